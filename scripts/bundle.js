@@ -1,0 +1,57 @@
+// Builds dist/, or the folder given as an argument. The same sources and lockfile give the same bytes.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const outdir = process.argv[2] ?? "dist";
+const entryPoints = {
+  cli: "src/cli/bin.ts",
+  index: "src/action/bin.ts",
+  library: "src/library/index.ts",
+  "typescript-hooks": "src/files/typescript-hooks.ts",
+};
+
+function bundledLicences(inputs) {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+    const texts = files.sort().map((file) => readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n").trim());
+    return [`${name} ${version} (${license ?? "see below"})`, ...texts].join("\n\n");
+  });
+  return `${notices.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+}
+
+async function suiteSchema() {
+  const { outputFiles } = await build({ entryPoints: ["src/suite/schema.ts"], format: "esm", write: false });
+  const { SUITE_SCHEMA } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  return `${JSON.stringify(SUITE_SCHEMA, null, 2)}\n`;
+}
+
+rmSync(outdir, { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints,
+  outdir,
+  bundle: true,
+  // What is imported on demand, such as each SDK, gets a chunk of its own and is loaded only when it is used.
+  splitting: true,
+  chunkNames: "chunk-[hash]",
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // jsonc-parser's main file hides its imports from bundlers.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  minify: true,
+  keepNames: true,
+  legalComments: "none",
+  metafile: true,
+  logLevel: "warning",
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+});
+
+chmodSync(join(outdir, "cli.js"), 0o755);
+writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');
+writeFileSync(join(outdir, "licenses.txt"), bundledLicences(Object.keys(metafile.inputs)));
+writeFileSync(join(outdir, "suite.schema.json"), await suiteSchema());

@@ -1,0 +1,35 @@
+import type { JsonObject } from "./json.js";
+import type { Tool } from "./tool.js";
+
+/** Where a model is reached. It holds no key and no header, so it can be stored. */
+export interface Address {
+  /** `openai`, `openai-responses`, `anthropic`, or the path of a provider module. */
+  provider: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  /** A digest of the headers as written, which tells that they changed without telling what they are. */
+  headersDigest?: string;
+  /** A digest of a provider module's code. */
+  code?: string;
+}
+
+/** Everything that a model is sent besides the conversation. */
+export interface Definition extends Address {
+  model: string;
+  system?: string;
+  params: JsonObject;
+  tools: Tool[];
+}
+
+export type ModelAgent = { kind: "model" } & Omit<Definition, "tools">;
+export type TracesAgent = { kind: "traces"; errorPattern?: string };
+
+/** The agent as a report stores it. */
+export type AgentSpec = (ModelAgent | TracesAgent) & { tools?: Tool[] };
+
+export interface Price {
+  input: number;
+  output: number;
+  cachedInput?: number;
+  cacheWrite?: number;
+}

@@ -1,0 +1,13 @@
+import { NoGrade } from "./trace.js";
+
+export const cancelled = (): NoGrade => new NoGrade("cancelled", "The run was stopped before this case was decided.");
+
+/** Stops waiting for `work` as soon as the run is stopped. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(cancelled());
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}

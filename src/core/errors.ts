@@ -1,0 +1,41 @@
+export type DataPath = readonly (string | number)[];
+
+/** A value in a file. Its line is worked out only when it has to be shown. */
+export interface Where {
+  file: string;
+  path: DataPath;
+}
+
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export const within = (where: Where, ...path: DataPath): Where => ({ ...where, path: [...where.path, ...path] });
+
+/** A user's mistake. It is shown as a sentence, never as a stack. */
+export class InputError extends Error {
+  override name = "InputError";
+
+  constructor(problem: string, remedy?: string, place?: string) {
+    const lead = place ? `${place}  ` : "";
+    const indent = " ".repeat(lead.length > 40 ? 2 : lead.length);
+    super(`${lead}${problem}${remedy ? `\n${indent}${remedy}` : ""}`);
+  }
+}
+
+/** A mistake in data whose file only the caller knows. */
+export class DataError extends InputError {
+  constructor(
+    readonly problem: string,
+    readonly remedy: string,
+    readonly path: DataPath = [],
+  ) {
+    super(problem, remedy);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;

@@ -1,0 +1,90 @@
+import { createHash, randomUUID } from "node:crypto";
+
+/** Whole numbers beyond 2^53 are bigints, so that two long ids are never rounded into one. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const asText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+export const asNumber = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
+export const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+
+export function asList<T>(value: T | T[] | undefined): T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+/** Reads a key that a user or a model chose, without finding `constructor` or `__proto__` on the prototype. */
+export const own = (object: JsonObject, key: string): Json | undefined =>
+  Object.hasOwn(object, key) ? object[key] : undefined;
+
+export const omit = (object: JsonObject, keys: readonly string[]): JsonObject =>
+  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+
+const BIG = `big-${randomUUID()}:`;
+const MAY_HOLD_BIG = /(?:^|[\s:,[])-?\d{16}/;
+const TEXT_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const MARKED_BIG = new RegExp(`"${BIG}(-?\\d+)"`, "g");
+
+export function parseJson(text: string): Json {
+  const rounded: Json = JSON.parse(text);
+  if (!MAY_HOLD_BIG.test(text)) return rounded;
+  // Node 20 gives a reviver no source text, so long integers travel through the parser as marked strings.
+  const marked = text.replace(TEXT_OR_NUMBER, (token) => {
+    const digits = /^(-?\d{16,})(?:\.0+)?$/.exec(token)?.[1];
+    return digits && !Number.isSafeInteger(Number(digits)) ? `"${BIG}${digits}"` : token;
+  });
+  return JSON.parse(marked, (_, value) =>
+    typeof value === "string" && value.startsWith(BIG) ? BigInt(value.slice(BIG.length)) : value,
+  );
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function toJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    const marked = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? `${BIG}${item}` : item), indent);
+    return marked.replace(MARKED_BIG, "$1");
+  }
+}
+
+/** Replaces the leaves of a value. Parts that do not change are shared, so an untouched value costs no copy. */
+export function mapLeaves<T>(value: T, change: (leaf: unknown) => unknown, changeKey?: (key: string) => string): T {
+  if (typeof value !== "object" || value === null) return change(value) as T;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => mapLeaves(item, change, changeKey));
+    return items.every((item, index) => item === value[index]) ? value : (items as T);
+  }
+  let changed = false;
+  const entries = Object.entries(value).map(([key, item]) => {
+    const entry = [changeKey?.(key) ?? key, mapLeaves(item, change, changeKey)] as const;
+    changed ||= entry[0] !== key || entry[1] !== item;
+    return entry;
+  });
+  return changed ? (Object.fromEntries(entries) as T) : value;
+}
+
+/** For validators, which know no bigint. */
+export const withPlainNumbers = <T>(value: T): T =>
+  mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));
+
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => nestsDeeperThan(item, levels - 1));
+}
+
+/** Key order counts: a model reads a schema's properties in the order in which they were written. */
+export const digest = (value: unknown): string => createHash("sha256").update(toJson(value)).digest("hex").slice(0, 32);

@@ -1,0 +1,35 @@
+import type { Contracts, Expectation } from "../core/case.js";
+import { findTool, type Tool } from "../core/tool.js";
+import type { Call } from "../core/trace.js";
+import type { MatchOptions } from "./match.js";
+
+/** What one exchange is graded with, besides its expectation. */
+export interface GradeContext {
+  /** Undefined if it is not known which tools were offered. */
+  tools: readonly Tool[] | undefined;
+  contracts: Contracts;
+  /** Tools that succeeded before this exchange. */
+  succeeded: readonly string[];
+  firstMove: boolean;
+  judge?: MatchOptions["judge"];
+}
+
+export const toolOf = (call: Call, context: GradeContext): Tool | undefined =>
+  call.offered === undefined ? findTool(context.tools, call.tool) : (call.offered ?? undefined);
+
+export function wasOffered(call: Call, context: GradeContext): boolean {
+  if (call.hosted) return true;
+  return (call.offered === undefined && context.tools === undefined) || toolOf(call, context) !== undefined;
+}
+
+export const writes = (call: Call, context: GradeContext): boolean => context.contracts.get(call.tool)?.writes === true;
+
+/** Whether the call may stand beside the expected ones without being one of them. */
+export function mayBeExtra(call: Call, expect: Expectation, context: GradeContext): boolean {
+  if (!expect.slots) return true;
+  return (expect.order === "set" || expect.order === "subsequence") && !writes(call, context);
+}
+
+/** A failure that a mock injects is an ordinary call, and broken arguments are a matter of structure. */
+export const isFailedAttempt = (call: Call): boolean =>
+  call.status === "failed" && !call.injected && call.malformed === undefined;

@@ -1,0 +1,108 @@
+import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import { DataError, type DataPath, InputError, messageOf } from "../core/errors.js";
+import { isObject, type Json, type JsonObject, own, toJson, withPlainNumbers } from "../core/json.js";
+import { compilePattern } from "../core/pattern.js";
+import { cached, once, show } from "../core/text.js";
+import { toDraft2020 } from "./dialects.js";
+
+/** A place at which a value is not what was wanted. */
+export interface Mismatch {
+  path: DataPath;
+  expected: string;
+  actual: Json | undefined;
+}
+
+const ajv = once(
+  () =>
+    new Ajv2020({
+      strict: false,
+      allErrors: true,
+      ownProperties: true,
+      validateSchema: false,
+      meta: false,
+      addUsedSchema: false,
+      logger: false,
+      multipleOfPrecision: 9,
+      formats: fullFormats,
+      code: { optimize: false, regExp: Object.assign((source: string) => compilePattern(source), { code: "pattern" }) },
+    }),
+);
+const bySchema = new WeakMap<JsonObject, ValidateFunction>();
+const byText = new Map<string, ValidateFunction>();
+
+export function compileSchema(schema: JsonObject): ValidateFunction {
+  return cached(bySchema, schema, () =>
+    cached(byText, toJson(schema), () => {
+      try {
+        return ajv().compile(toDraft2020(withPlainNumbers(schema)));
+      } catch (error) {
+        const problem = error instanceof DataError ? error.problem : messageOf(error);
+        throw new DataError(`this is not a valid JSON Schema: ${problem}`, "Correct the schema.");
+      }
+    }),
+  );
+}
+
+export function followPointer(root: Json, pointer: string): { path: DataPath; value: Json | undefined } {
+  const path: (string | number)[] = [];
+  let value: Json | undefined = root;
+  for (const part of pointer.split("/").slice(1)) {
+    const key = part.replaceAll("~1", "/").replaceAll("~0", "~");
+    path.push(Array.isArray(value) ? Number(key) : key);
+    if (Array.isArray(value)) value = value[Number(key)];
+    else value = isObject(value) ? own(value, key) : undefined;
+  }
+  return { path, value };
+}
+
+export const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  integer: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a mapping",
+  null: "null",
+};
+
+function toMismatch(error: ErrorObject, root: Json): Mismatch {
+  const { path, value } = followPointer(root, error.instancePath);
+  const { missingProperty, additionalProperty, unevaluatedProperty, allowedValues, type } = error.params;
+  const extra: string | undefined = additionalProperty ?? unevaluatedProperty;
+  if (missingProperty)
+    return { path: [...path, missingProperty], expected: "a value (it is required)", actual: undefined };
+  if (extra !== undefined && isObject(value)) return undeclared([...path, extra], own(value, extra));
+  if (allowedValues) return { path, expected: `one of ${show(allowedValues)}`, actual: value };
+  if (error.keyword !== "type") return { path, expected: `a value that ${error.message}`, actual: value };
+  const names = String(type).split(",");
+  return { path, expected: names.map((name) => TYPE_NAMES[name] ?? name).join(" or "), actual: value };
+}
+
+export const undeclared = (path: DataPath, actual: Json | undefined): Mismatch => ({
+  path,
+  expected: "nothing (the schema does not declare it)",
+  actual,
+});
+
+export function schemaMismatches(schema: JsonObject, value: Json): Mismatch[] {
+  const validate = compileSchema(schema);
+  try {
+    if (validate(withPlainNumbers(value))) return [];
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new InputError(`The schema ${show(schema)} refers to itself without end.`, "Correct its $ref.");
+  }
+  // Each branch of an anyOf complains; the anyOf's own error says it once.
+  const errors = (validate.errors ?? []).filter((error) => !/\/(anyOf|oneOf)\/\d+\//.test(error.schemaPath));
+  return (errors.length > 0 ? errors : (validate.errors ?? [])).map((error) => toMismatch(error, value));
+}
+
+export function pathText(path: DataPath): string {
+  return path.map((part, index) => (typeof part === "number" ? `[${part}]` : `${index ? "." : ""}${part}`)).join("");
+}
+
+export function mismatchText({ path, expected, actual }: Mismatch, subject: string): string {
+  const place = path.length > 0 ? `${subject}: ${pathText(path)}` : subject;
+  return `${place} is ${actual === undefined ? "missing" : show(actual)}, expected ${expected}`;
+}

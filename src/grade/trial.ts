@@ -1,0 +1,77 @@
+import { type Case, succeededIn } from "../core/case.js";
+import { groupBy } from "../core/text.js";
+import type { Tool } from "../core/tool.js";
+import {
+  type Dimension,
+  type Exchange,
+  type Finding,
+  type Grade,
+  perDimension,
+  type Trace,
+  type Trial,
+  ungraded,
+} from "../core/trace.js";
+import type { GradeContext } from "./context.js";
+import { type ExchangeGrade, gradeExchange } from "./exchange.js";
+import { viewOf } from "./view.js";
+
+/** Everything that decides a trace's grade. */
+export interface Rules {
+  testCase: Case;
+  paraphrase: number;
+  tools: readonly Tool[] | undefined;
+  judge?: GradeContext["judge"];
+}
+
+export function toGrade(all: readonly Finding[], reached: readonly Dimension[]): Grade {
+  const findings = [...groupBy(all, (finding) => finding.message).values()].flatMap((same) => same.slice(0, 1));
+  const dimensions = perDimension((dimension) => {
+    if (findings.some((finding) => finding.dimension === dimension)) return "fail";
+    return reached.includes(dimension) ? "pass" : "skip";
+  });
+  return { passed: findings.every((finding) => finding.advisory), dimensions, findings };
+}
+
+export function gradeExchanges(
+  trace: Trace,
+  { testCase, paraphrase, tools, judge }: Rules,
+): (ExchangeGrade & { exchange: Exchange })[] {
+  const { contracts, firstMove } = testCase;
+  const succeeded = succeededIn(testCase.openings[paraphrase] ?? []);
+  return viewOf(trace, testCase).map((exchange, index) => {
+    const expect = testCase.followUps[index - 1]?.expect ?? testCase.expect;
+    const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, judge });
+    succeeded.push(...exchange.calls.filter((call) => call.status === "success").map((call) => call.tool));
+    return { ...grade, exchange };
+  });
+}
+
+export function gradeTrace(trace: Trace, rules: Rules): Trial {
+  const grades = gradeExchanges(trace, rules);
+  const blind = grades.find((grade) => grade.unrecorded)?.unrecorded;
+  if (blind)
+    return ungraded(
+      "unrecorded",
+      `The case expects arguments of ${blind}, and the record holds none. Record them, or expect the tool alone.`,
+    );
+
+  const userTurns = rules.testCase.followUps.length + 1;
+  const findings = grades.flatMap((grade, index) =>
+    grade.findings.map((finding) =>
+      userTurns > 1 ? { ...finding, message: `user turn ${index + 1}: ${finding.message}` } : finding,
+    ),
+  );
+  if (grades.length < userTurns && rules.testCase.turns === undefined && findings.length === 0)
+    findings.push({
+      dimension: "sequence",
+      message: `the conversation ended after user turn ${grades.length}, expected ${userTurns}`,
+    });
+  return {
+    kind: "graded",
+    trace,
+    ...toGrade(
+      findings,
+      grades.flatMap((grade) => grade.reached),
+    ),
+  };
+}

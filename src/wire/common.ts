@@ -1,0 +1,52 @@
+import {
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  nestsDeeperThan,
+  objectsIn,
+  toJson,
+  tryParseJson,
+} from "../core/json.js";
+import { LIMITS } from "../core/limits.js";
+import type { Tool, ToolShape } from "../core/tool.js";
+import type { ModelCall } from "../core/trace.js";
+
+/** Compatible servers send arguments as JSON text, as an object, or as an empty string when there are none. */
+export function readArguments(raw: Json | undefined): Pick<ModelCall, "args" | "malformed"> {
+  if (raw === undefined || raw === null || (typeof raw === "string" && raw.trim() === "")) return { args: {} };
+  const args = typeof raw === "string" ? tryParseJson(raw) : raw;
+  if (args === undefined) return { malformed: String(raw) };
+  return nestsDeeperThan(args, LIMITS.nesting) ? { malformed: `nested over ${LIMITS.nesting} levels deep` } : { args };
+}
+
+export const argumentsText = (call: ModelCall): string => call.malformed ?? toJson(call.args ?? {});
+
+export const customInput = (call: ModelCall): Json => (isObject(call.args) ? (call.args.input ?? "") : "");
+
+export function readText(content: Json | undefined): string {
+  if (!Array.isArray(content)) return isObject(content) ? toJson(content) : String(content ?? "");
+  return objectsIn(content)
+    .map((part) => asText(part.text) ?? "")
+    .join("");
+}
+
+/** Results are matched to calls by id, so a missing or repeated one is replaced. */
+export function withUniqueIds(items: readonly JsonObject[], key: string): JsonObject[] {
+  const seen = new Set<string>();
+  return items.map((item, index) => {
+    let id = asText(item[key]) || `call_${index}`;
+    while (seen.has(id)) id += `_${index}`;
+    seen.add(id);
+    return id === item[key] ? item : { ...item, [key]: id };
+  });
+}
+
+/** Unknown keys go to the vendor whose shape they came in. Another vendor would reject them. */
+export const extraFor = (tool: Tool, ...shapes: ToolShape[]): JsonObject | undefined =>
+  tool.shape === "bare" || shapes.includes(tool.shape) ? tool.extra : undefined;
+
+export const NO_PARAMETERS: JsonObject = { type: "object", properties: {} };
+
+/** Providers reject an empty list of tools. */
+export const toolsField = (tools: Json[]): JsonObject => (tools.length > 0 ? { tools } : {});

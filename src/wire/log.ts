@@ -1,0 +1,81 @@
+import { DataError } from "../core/errors.js";
+import { asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import { show } from "../core/text.js";
+import type { Message, ModelCall } from "../core/trace.js";
+import { readAnthropicCall } from "./anthropic.js";
+import { readChatCall } from "./chat.js";
+import { readText } from "./common.js";
+import { readResponsesCall } from "./responses.js";
+
+const SHAPES = "Write messages as Chat Completions, Responses or Anthropic Messages do.";
+const isText = (part: JsonObject): boolean =>
+  typeof part.text === "string" && !/thinking|reasoning/.test(String(part.type));
+const isFlagged = (item: JsonObject): boolean | undefined =>
+  item.is_error === true || item.isError === true || item.status === "error" || item.status === "failed" || undefined;
+
+function readUser(item: JsonObject): Message[] {
+  if (!Array.isArray(item.content)) return [{ role: "user", text: readText(item.content) }];
+  const blocks = objectsIn(item.content);
+  const results = blocks.filter((block) => block.type === "tool_result");
+  const parts = blocks.filter((block) => block.type !== "tool_result");
+  // Text beside results is a framework's note to the model, not a new user turn.
+  if (results.length === 0)
+    return [{ role: "user", text: readText(parts), parts: parts.every(isText) ? undefined : parts }];
+  return results.map((block) => ({
+    role: "tool",
+    id: asText(block.tool_use_id),
+    text: readText(block.content),
+    failed: isFlagged(block),
+  }));
+}
+
+function readAssistant(item: JsonObject): Message {
+  const blocks = objectsIn(item.content);
+  const unknown = blocks.find((block) => /^(tool[-_]call|function_call)$/.test(String(block.type)));
+  if (unknown) throw new DataError(`a "${unknown.type}" part is in no format that routecheck reads.`, SHAPES);
+  const calls = [
+    ...objectsIn([item.tool_calls, item.function_call].flat()).map(readChatCall),
+    ...blocks.flatMap((block) => readAnthropicCall(block) ?? []),
+  ];
+  return {
+    role: "assistant",
+    text: readText(Array.isArray(item.content) ? blocks.filter(isText) : item.content),
+    calls,
+  };
+}
+
+function readItem(item: JsonObject): Message[] {
+  const { role, type } = item;
+  if (role === "user") return readUser(item);
+  if (role === "assistant") return [readAssistant(item)];
+  if (role === "system" || role === "developer") return [{ role: "system", text: readText(item.content) }];
+  if (role === "tool" || role === "function")
+    return [{ role: "tool", id: asText(item.tool_call_id), text: readText(item.content), failed: isFlagged(item) }];
+  if (type === "function_call_output" || type === "custom_tool_call_output") {
+    const custom = type === "custom_tool_call_output" || undefined;
+    return [{ role: "tool", id: asText(item.call_id), text: readText(item.output), failed: isFlagged(item), custom }];
+  }
+  if (role === undefined && /reasoning|reference|compaction|^tool_search|^mcp_|_output$/.test(String(type))) return [];
+  throw new DataError(
+    `a message has the unknown ${role === undefined ? `type ${show(type)}` : `role ${show(role)}`}.`,
+    SHAPES,
+  );
+}
+
+/** Reads a conversation in the shape of Chat Completions, Responses or Messages. */
+export function readLog(items: readonly Json[]): Message[] {
+  const messages: Message[] = [];
+  items.forEach((item, index) => {
+    try {
+      if (!isObject(item)) throw new DataError("a message must be a mapping.", SHAPES);
+      const call: ModelCall | undefined = readResponsesCall(item);
+      const last = messages.at(-1);
+      // Responses lists the calls of one turn as separate items.
+      if (call && last?.role === "assistant") last.calls.push(call);
+      else messages.push(...(call ? [{ role: "assistant" as const, text: "", calls: [call] }] : readItem(item)));
+    } catch (error) {
+      throw error instanceof DataError ? new DataError(error.problem, error.remedy, [index]) : error;
+    }
+  });
+  return messages;
+}

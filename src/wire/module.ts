@@ -1,0 +1,37 @@
+import { asList, asNumber, asObject, asText, type Json, objectsIn } from "../core/json.js";
+import type { Tool } from "../core/tool.js";
+import { chat, writeChatMessage } from "./chat.js";
+import { readArguments, withUniqueIds } from "./common.js";
+import type { Wire } from "./types.js";
+
+const writeTool = ({ name, description, parameters }: Tool): Json => ({ name, description, parameters });
+
+/** What a provider module is given and answers. docs/agents.md describes it for users. */
+export const moduleWire: Wire = {
+  history: "messages",
+  writeTool,
+  writeMessages: chat.writeMessages,
+
+  request: ({ model, system, tools, params }, messages) => ({
+    model,
+    system: system ?? "",
+    tools: tools.map(writeTool),
+    messages: chat.writeMessages(messages),
+    params,
+  }),
+
+  readTurn(response) {
+    const given = withUniqueIds(objectsIn(asList(response.calls)), "id");
+    if (response.reply === undefined && response.calls === undefined) return undefined;
+    if (given.some((call) => typeof call.tool !== "string")) return undefined;
+    const text = asText(response.reply) ?? "";
+    const calls = given.map((call) => ({ id: asText(call.id), tool: String(call.tool), ...readArguments(call.args) }));
+    return { text, calls, stop: "done", items: [writeChatMessage({ role: "assistant", text, calls })] };
+  },
+
+  readTokens(response) {
+    const usage = asObject(response.usage);
+    const [input, output] = [asNumber(usage.inputTokens), asNumber(usage.outputTokens)];
+    return input === undefined || output === undefined ? undefined : { input, output, cached: 0, cacheWrite: 0 };
+  },
+};
