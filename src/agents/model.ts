@@ -1,0 +1,84 @@
+import type { Definition, ModelAgent } from "../core/agent.js";
+import { type Case, toolsFor } from "../core/case.js";
+import { digest, type JsonObject, toJson } from "../core/json.js";
+import { cached } from "../core/text.js";
+import type { Tool } from "../core/tool.js";
+import type { Providers } from "../providers/providers.js";
+import { runLoop } from "../run/loop.js";
+import { Session } from "../run/session.js";
+import type { Access } from "../suite/types.js";
+import { wireFor } from "../wire/index.js";
+import type { Agent, Subject } from "./types.js";
+
+// OpenAI caches no prefix under 1,024 tokens.
+const CACHEABLE_CHARACTERS = 4096;
+
+/** The part of a trial's inputs that the case supplies. How it is graded is no input. */
+export function caseInputs(testCase: Case, paraphrase: number): unknown {
+  const requirements = [...testCase.contracts]
+    .filter(([, { requires }]) => requires.length > 0)
+    .map(([tool, { requires }]) => [tool, requires]);
+  const byName = (entries: unknown[][]): unknown[][] =>
+    entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
+  const { openings, followUps, mocks, script, invoke } = testCase;
+  return [
+    openings[paraphrase],
+    followUps.map(({ prompt }) => prompt),
+    byName([...mocks]),
+    byName(requirements),
+    script,
+    invoke,
+  ];
+}
+
+const summaries = new WeakMap<Definition, { sent: string; isCacheable: boolean }>();
+
+function summarise(definition: Definition): { sent: string; isCacheable: boolean } {
+  return cached(summaries, definition, () => {
+    const { provider, baseUrl, headersDigest, code } = definition;
+    const request = toJson(wireFor(provider).request(definition, []));
+    const isCacheable = provider === "anthropic" || (code === undefined && request.length >= CACHEABLE_CHARACTERS);
+    return { sent: digest([code ?? provider, baseUrl, headersDigest, request]), isCacheable };
+  });
+}
+
+export function modelSubject(
+  definition: Definition,
+  access: Access,
+  providers: Providers,
+  testCase: Case,
+  paraphrase: number,
+): Subject {
+  const { sent, isCacheable } = summarise(definition);
+  const opening = testCase.openings[paraphrase] ?? [];
+  const known = { inputs: digest([sent, caseInputs(testCase, paraphrase)]), tools: definition.tools, definition };
+  const why = providers.lacksKey(definition, access);
+  if (why) return { ...known, source: { kind: "unavailable", why } };
+  const model = providers.model(definition, access, definition.model, isCacheable ? sent : undefined);
+  const play = async (): Promise<Session["trace"]> => {
+    const session = new Session(testCase, opening);
+    const request: JsonObject = model.wire.request(definition, opening);
+    await runLoop(session, model, request, definition.tools);
+    return session.trace;
+  };
+  return { ...known, source: { kind: "live", play } };
+}
+
+/** A model with a prompt and tools, in routecheck's own loop. */
+export function modelAgent(spec: ModelAgent & { tools?: Tool[] }, access: Access, providers: Providers): Agent {
+  const { kind: _, ...rest } = spec;
+  const definitions = new WeakMap<Tool[], Definition>();
+  const replay: Agent["replay"] = (definition, testCase, paraphrase) =>
+    modelSubject(definition, access, providers, testCase, paraphrase);
+  return {
+    replay,
+    async prepare(testCase, paraphrase) {
+      const tools = toolsFor(testCase, spec.tools) ?? [];
+      return replay(
+        cached(definitions, tools, () => ({ ...rest, tools })),
+        testCase,
+        paraphrase,
+      );
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import type { Definition } from "../core/agent.js";
+import type { Case } from "../core/case.js";
+import type { Tool } from "../core/tool.js";
+import type { Attempt, Trace, Ungraded } from "../core/trace.js";
+import type { Report } from "../report/types.js";
+
+/** An agent made ready for one paraphrase of one case. */
+export interface Subject {
+  /** A digest of all that decides its behaviour. Absent where that cannot be known. */
+  inputs?: string;
+  /** The tools that its calls are graded against. */
+  tools?: Tool[];
+  /** Present if the definition alone decides, so that experiments can be run on it. */
+  definition?: Definition;
+  source:
+    | { kind: "live"; play(): Promise<Trace> }
+    | { kind: "recorded"; attempts: Attempt[] }
+    | { kind: "unavailable"; why: Ungraded };
+}
+
+export interface Agent {
+  prepare(testCase: Case, paraphrase: number): Promise<Subject>;
+  /** The same case under another definition, reached with this agent's key, headers or provider module. */
+  replay?(definition: Definition, testCase: Case, paraphrase: number): Subject;
+  /** What the report says of the files that were read. */
+  recordings?: Pick<Report, "sources" | "unknownRecords">;
+}

@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { isFile, withSlashes } from "./paths.js";
+
+const LOCKFILES = [
+  ...["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "deno.lock"],
+  ...["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml", "requirements.txt"],
+  ...["go.sum", "Cargo.lock", "Gemfile.lock", "composer.lock", "gradle.lockfile", "packages.lock.json"],
+];
+const JS_ENDINGS = ["", ".ts", ".js", ".mts", ".mjs", ".cjs", ".tsx", ".jsx", ".json", "/index.ts", "/index.js"];
+
+/** A folder and those above it, up to the root of its repository. */
+export function foldersUp(dir: string): string[] {
+  const isRoot = existsSync(join(dir, ".git")) || dirname(dir) === dir;
+  return isRoot ? [dir] : [dir, ...foldersUp(dirname(dir))];
+}
+
+export const lockfilesAbove = (dir: string): string[] =>
+  foldersUp(dir).flatMap((folder) => LOCKFILES.map((name) => join(folder, name)).filter(isFile));
+
+/** Any quoted relative path counts, not just an import: taking in too much only costs a reuse. */
+function pathsNamedIn(file: string, text: string): string[] {
+  return [...text.matchAll(/["'`](\.\.?(?:\/[^"'`\n]*)?|[\w-][\w./-]*\.(?:json|ya?ml|md|txt))["'`]/g)].flatMap(
+    ([, path = ""]) => {
+      const target = resolve(dirname(file), path);
+      return [...JS_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, "ts$1")];
+    },
+  );
+}
+
+function pythonImportsIn(file: string, text: string): string[] {
+  const roots = foldersUp(dirname(file)).flatMap((folder) => [folder, join(folder, "src")]);
+  return [...text.matchAll(/^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm)].flatMap(
+    ([, dots, from = "", names = ""]) => {
+      const starts = dots ? [resolve(dirname(file), "../".repeat(dots.length - 1))] : roots;
+      const modules = (names.match(/[\w.]+/g) ?? [""]).map((name) => `${from}.${name}`.split(".").filter(Boolean));
+      // Importing a.b.c runs a and a.b too.
+      const packages = modules.flatMap((parts) => [[], ...parts.map((_, index) => parts.slice(0, index + 1))]);
+      return starts.flatMap((start) =>
+        packages.flatMap((parts) => [`${join(start, ...parts)}.py`, join(start, ...parts, "__init__.py")]),
+      );
+    },
+  );
+}
+
+/** The files, with every local file that they import or name. */
+export function withLocalImports(files: readonly string[]): string[] {
+  const found = new Set(files.filter(isFile));
+  for (const file of found) {
+    if (!/\.([cm]?[jt]sx?|py)$/.test(file)) continue;
+    const text = readFileSync(file, "utf8");
+    const named = [...pathsNamedIn(file, text), ...(file.endsWith(".py") ? pythonImportsIn(file, text) : [])];
+    for (const path of new Set(named)) if (!/[\\/]node_modules[\\/]/.test(path) && isFile(path)) found.add(path);
+  }
+  return [...found].sort();
+}
+
+/** Equal for equal files at equal places relative to `dir`, whichever checkout they are in. */
+export function digestFiles(dir: string, files: readonly string[]): string {
+  const hash = createHash("sha256");
+  for (const file of files) {
+    const content = readFileSync(file, "latin1").replaceAll("\r\n", "\n");
+    hash.update(`${withSlashes(relative(dir, file))}\0${content.length}\0`).update(content, "latin1");
+  }
+  return hash.digest("hex").slice(0, 32);
+}
+
+/** A digest of the code, its local imports and the lockfiles that apply to it. */
+export function digestCode(dir: string, files: readonly string[]): string {
+  const folders = new Set(files.map((file) => dirname(file)));
+  const lockfiles = new Set([...folders].flatMap(lockfilesAbove));
+  return digestFiles(dir, [...withLocalImports(files), ...[...lockfiles].sort()]);
+}

@@ -1,0 +1,78 @@
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { rename, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { TextDecoder } from "node:util";
+import { codeOf, InputError, messageOf } from "../core/errors.js";
+import { LIMITS, mebibytes } from "../core/limits.js";
+import { displayPath } from "./paths.js";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "this is a folder, not a file",
+  ENOTDIR: "part of the path is not a folder",
+  EEXIST: "part of the path is not a folder",
+  EACCES: "permission is denied",
+};
+
+const fileError = (file: string, verb: string, error: unknown): InputError =>
+  new InputError(
+    `cannot be ${verb}: ${CAUSES[codeOf(error) ?? ""] ?? messageOf(error)}.`,
+    "Check the path.",
+    displayPath(file),
+  );
+
+export const encodingError = (file: string, line: number): InputError =>
+  new InputError("this is not UTF-8 or UTF-16 text.", "Save the file as UTF-8.", `${displayPath(file)}:${line}`);
+
+/** Tells the encoding from the first two bytes, as YAML 1.2 does. The decoder drops a byte-order mark. */
+export function decoderFor([first, second]: Uint8Array): TextDecoder {
+  let encoding = "utf-8";
+  if ((first === 0xff && second === 0xfe) || second === 0) encoding = "utf-16le";
+  else if ((first === 0xfe && second === 0xff) || first === 0) encoding = "utf-16be";
+  return new TextDecoder(encoding, { fatal: true });
+}
+
+export function readText(file: string, limit: number = LIMITS.fileBytes): string {
+  let bytes: Buffer | undefined;
+  try {
+    if (statSync(file).size <= limit) bytes = readFileSync(file);
+  } catch (error) {
+    throw fileError(file, "read", error);
+  }
+  if (!bytes)
+    throw new InputError(
+      `this file is over the limit of ${mebibytes(limit)}.`,
+      "Split it into several.",
+      displayPath(file),
+    );
+  try {
+    return decoderFor(bytes).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw encodingError(file, (bytes.toString().split("\ufffd")[0] ?? "").split("\n").length);
+  }
+}
+
+/** Fails early for a file that could not be written at the end of a long run. */
+export function prepareOutput(file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+  } catch (error) {
+    throw fileError(file, "written", error);
+  }
+}
+
+/** Writes beside the file and renames, so that a reader finds the old file or the whole new one. */
+export async function writeWhole(file: string, content: string | Uint8Array | Iterable<string>): Promise<void> {
+  prepareOutput(file);
+  // A pipe or a device, such as /dev/stdout, must be written to, not replaced.
+  const special = statSync(file, { throwIfNoEntry: false })?.isFile() === false || file.startsWith("/dev/");
+  const draft = special ? file : `${file}.${process.pid}.tmp`;
+  try {
+    await writeFile(draft, content);
+    if (!special) await rename(draft, file);
+  } catch (error) {
+    if (!special) await rm(draft, { force: true });
+    throw fileError(file, "written", error);
+  }
+}

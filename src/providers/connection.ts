@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { cancelled, untilAborted } from "../core/cancel.js";
+import { InputError } from "../core/errors.js";
+import { asObject, type JsonObject, toJson } from "../core/json.js";
+import { NoGrade } from "../core/trace.js";
+import type { Turn, Wire } from "../wire/types.js";
+import { classify, type Failure } from "./failure.js";
+import { Gate } from "./gate.js";
+import type { Meter, Spent } from "./meter.js";
+import type { Transport } from "./transport.js";
+
+export interface Answer {
+  turn: Turn;
+  response: JsonObject;
+}
+
+export class RejectedTool extends InputError {
+  constructor(
+    readonly tool: string | undefined,
+    readonly detail: string,
+  ) {
+    super(
+      `The provider rejects ${tool ? `the tool ${tool}` : "a tool definition"}. ${detail}`,
+      "Correct the definition; routecheck lint names common causes.",
+    );
+  }
+}
+
+const ATTEMPTS = { outage: 8, timeout: 5, whileDown: 2 };
+const FIRST_WAIT_MS = 40;
+const LONGEST_WAIT_MS = 120_000;
+// This many requests given up in a row, with no answer between them, mean that the provider is down.
+const DOWN_AFTER = 4;
+
+/** One model at one provider: retries what can be retried, and stops at once for what cannot. */
+export class Connection {
+  #gate: Gate;
+  #stopped?: Error;
+  #givenUp = 0;
+  #answers = 0;
+
+  constructor(
+    readonly wire: Wire,
+    private readonly transport: () => Promise<Transport>,
+    private readonly meter: Meter,
+    concurrency: number,
+    private readonly signal: AbortSignal,
+  ) {
+    this.#gate = new Gate(concurrency, signal);
+  }
+
+  async #attempt(request: JsonObject): Promise<Answer | Failure> {
+    if (this.#stopped) throw this.#stopped;
+    if (this.signal.aborted) throw cancelled();
+    const send = await this.transport();
+    const book = await this.meter.admit(String(request.model), () => Buffer.byteLength(toJson(request)));
+    let spent: Spent = "unknown";
+    try {
+      const reply = await untilAborted(send(request), this.signal);
+      const accepted = reply.kind === "answered" && reply.status < 300;
+      const response = accepted ? asObject(reply.body) : {};
+      spent = accepted || reply.kind === "timeout" ? (this.wire.readTokens(response) ?? "unknown") : "nothing";
+      const turn = response.error ? undefined : this.wire.readTurn(response);
+      if (turn) return { turn, response };
+      const failure = classify(reply, request);
+      if (failure.kind === "final" && failure.stopsAll) this.#stopped = new NoGrade(failure.reason, failure.detail);
+      if (failure.kind === "transient" && failure.limited)
+        this.#gate.backOff(Math.min(failure.waitMs ?? FIRST_WAIT_MS, LONGEST_WAIT_MS));
+      return failure;
+    } finally {
+      book(spent);
+    }
+  }
+
+  /** `onAttempt` is told when the first attempt has ended, one way or the other. */
+  async ask(request: JsonObject, onAttempt?: () => void): Promise<Answer> {
+    for (let failures = 0, answersSeen = this.#answers; ; ) {
+      const outcome = await this.#gate.run(() => this.#attempt(request)).finally(onAttempt);
+      if ("turn" in outcome) {
+        this.#answers++;
+        this.#givenUp = 0;
+        this.#gate.recover();
+        return outcome;
+      }
+      if (outcome.kind === "bad-tool") throw new RejectedTool(outcome.tool, outcome.detail);
+      if (outcome.kind === "final") throw new NoGrade(outcome.reason, outcome.detail);
+      if (outcome.kind === "malformed-call") {
+        const calls = [outcome.call];
+        return {
+          response: {},
+          turn: {
+            text: "",
+            calls,
+            stop: "done",
+            items: this.wire.writeMessages([{ role: "assistant", text: "", calls }]),
+          },
+        };
+      }
+      // While others get through, a rate limit is a queue, not a failure.
+      if (!outcome.limited || this.#answers === answersSeen) failures++;
+      answersSeen = this.#answers;
+      const allowed =
+        this.#givenUp >= DOWN_AFTER
+          ? ATTEMPTS.whileDown
+          : ATTEMPTS[outcome.reason === "timeout" ? "timeout" : "outage"];
+      const waitMs =
+        outcome.waitMs ?? FIRST_WAIT_MS * (outcome.limited ? 4 : 1) * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
+      if (failures >= allowed || waitMs > LONGEST_WAIT_MS) {
+        this.#givenUp++;
+        const error = new NoGrade(outcome.reason, outcome.detail);
+        if (waitMs > LONGEST_WAIT_MS) this.#stopped = error;
+        throw error;
+      }
+      await sleep(waitMs, undefined, { signal: this.signal }).catch(() => {});
+    }
+  }
+}

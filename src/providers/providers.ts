@@ -1,0 +1,66 @@
+import type { Address } from "../core/agent.js";
+import { digest, type JsonObject } from "../core/json.js";
+import type { Env } from "../core/secrets.js";
+import { cached, once } from "../core/text.js";
+import { type Ungraded, ungraded } from "../core/trace.js";
+import type { Access } from "../suite/types.js";
+import { wireFor } from "../wire/index.js";
+import type { Wire } from "../wire/types.js";
+import { type Answer, Connection } from "./connection.js";
+import type { Meter } from "./meter.js";
+import { missingKey, openTransport } from "./transport.js";
+
+export interface Model {
+  wire: Wire;
+  ask(request: JsonObject): Promise<Answer>;
+}
+
+export interface ProviderOptions {
+  env: Env;
+  meter: Meter;
+  concurrency: number;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** The run's connections, shared by everything that calls the same model. */
+export class Providers {
+  #connections = new Map<string, Connection>();
+  #leads = new Map<string, Promise<void>>();
+
+  constructor(readonly options: ProviderOptions) {}
+
+  lacksKey(address: Address, access: Access): Ungraded | undefined {
+    const name = missingKey(address, access, this.options.env);
+    return name
+      ? ungraded(
+          "no-key",
+          `${name} is not set, so the model cannot be called. Set it; for a server that needs no key, any value will do.`,
+        )
+      : undefined;
+  }
+
+  /** Of the requests that share a `prefix`, one goes ahead: a provider's cache holds it only once an answer has begun. */
+  model(address: Address, access: Access, name: string, prefix?: string): Model {
+    const { env, meter, concurrency, timeoutMs, signal } = this.options;
+    const key = digest([address.provider, address.baseUrl, address.apiKeyEnv, access, name]);
+    const connection = cached(this.#connections, key, () => {
+      const transport = once(() => openTransport(address, access, env, timeoutMs));
+      return new Connection(wireFor(address.provider), transport, meter, concurrency, signal);
+    });
+    const ask = async (request: JsonObject): Promise<Answer> => {
+      if (prefix === undefined) return connection.ask(request);
+      const lead = this.#leads.get(key + prefix);
+      if (lead) return lead.then(() => connection.ask(request));
+      let begun: (() => void) | undefined;
+      this.#leads.set(
+        key + prefix,
+        new Promise((resolve) => {
+          begun = resolve;
+        }),
+      );
+      return connection.ask(request, begun);
+    };
+    return { wire: connection.wire, ask };
+  }
+}

@@ -1,0 +1,131 @@
+import { dirname } from "node:path";
+import type { AgentSpec } from "../core/agent.js";
+import type { Where } from "../core/errors.js";
+import { asList, asObject, asText, isObject } from "../core/json.js";
+import { compilePattern } from "../core/pattern.js";
+import { isHostedMcp } from "../core/tool.js";
+import { errorAt, readAt } from "../files/locate.js";
+import { expand } from "../files/paths.js";
+import { readText } from "../files/text.js";
+import { namesIn } from "./expectation.js";
+import { existingFile, type Layer, mergedEntries, type Placed } from "./layers.js";
+import { type Environment, readModel, type Settings, toSettings } from "./model.js";
+import { checkToolSchemas, type LoadedTools, loadTools, toolPlaces } from "./tool-sources.js";
+import type { AgentFiles } from "./types.js";
+
+const ACCESS = ["baseUrl", "apiKeyEnv", "headers"];
+/** The key that selects each kind of agent, and the keys that go with it. */
+const KINDS: Record<string, string[]> = {
+  traces: ["errorPattern"],
+  provider: ["model", "system", "params", "files", "allowHostedMcp", ...ACCESS],
+};
+
+/** A suite that changes the kind of agent keeps only those inherited keys that still apply. */
+function agentEntries(layers: readonly Layer[]): { kind: string | undefined; entries: Map<string, Placed> } {
+  const entries = mergedEntries(layers, "agent");
+  const kindIn = (layer: Layer): string | undefined =>
+    Object.keys(KINDS).find((key) => key in asObject(layer.document.agent));
+  const decisive = layers.findLastIndex(kindIn);
+  const kind = layers.map(kindIn)[decisive];
+  if (!kind) return { kind, entries };
+  for (const [key, { where }] of entries) {
+    if (key === kind || key === "tools" || KINDS[kind]?.includes(key)) continue;
+    if (layers.findIndex((layer) => layer.file === where.file) >= decisive)
+      throw errorAt(where, `${key} does not go with ${kind}.`, "An agent is of one kind. Remove one of the two keys.");
+    entries.delete(key);
+  }
+  return { kind, entries };
+}
+
+function matchingFiles(placed: Placed | undefined): string[] {
+  if (!placed) return [];
+  const files = namesIn(placed.value).flatMap((pattern) => {
+    const matches = expand(dirname(placed.where.file), pattern);
+    if (matches.length === 0)
+      throw errorAt(placed.where, `no file matches ${pattern}.`, "Paths are relative to the file that holds them.");
+    return matches;
+  });
+  return [...new Set(files)];
+}
+
+function readSystem(settings: Settings, places: Map<string, Where>): string | undefined {
+  const placed = settings.get("system");
+  if (!placed || !isObject(placed.value)) return asText(placed?.value);
+  const file = existingFile({ value: placed.value.file ?? "", where: placed.where });
+  places.set("system", { file, path: [] });
+  return readText(file);
+}
+
+export function refuseHostedMcp(loaded: LoadedTools | undefined, allowed: boolean): void {
+  const hosted = loaded?.tools.find(isHostedMcp);
+  if (loaded && hosted && !allowed)
+    throw errorAt(
+      loaded.where,
+      `${hosted.name} is a hosted MCP server, whose tools would really run.`,
+      "Set agent.allowHostedMcp: true if that is safe.",
+    );
+}
+
+export interface LoadedAgent {
+  agent: AgentSpec;
+  files: AgentFiles;
+  allowHostedMcp: boolean;
+}
+
+export async function loadAgent(
+  layers: readonly Layer[],
+  where: Where,
+  environment: Environment,
+): Promise<LoadedAgent> {
+  const { kind, entries } = agentEntries(layers);
+  const settings = toSettings(entries, environment.env);
+  const toolSource = settings.get("tools");
+  const loaded = toolSource && (await loadTools(toolSource));
+  if (loaded) checkToolSchemas(loaded);
+  const tools = loaded?.tools;
+  const places = new Map([
+    ...[...settings].map(([key, placed]) => [key, placed.where] as const),
+    ...(loaded ? toolPlaces(loaded) : []),
+  ]);
+  const files: AgentFiles = {
+    access: { headers: {} },
+    traces: matchingFiles(settings.get("traces")),
+    code: loaded ? [loaded.where.file] : [],
+    places,
+  };
+
+  if (kind === "traces") {
+    const errorPattern = asText(settings.get("errorPattern")?.value);
+    if (errorPattern) readAt(places.get("errorPattern"), () => compilePattern(errorPattern));
+    return { agent: { kind, errorPattern, tools }, files, allowHostedMcp: true };
+  }
+  if (!kind)
+    throw errorAt(
+      where,
+      "the suite does not say what to test.",
+      `Under agent, give one of: ${Object.keys(KINDS).join(", ")}.`,
+    );
+
+  const allowHostedMcp = settings.get("allowHostedMcp")?.value === true;
+  const params = asObject(settings.get("params")?.value);
+  refuseHostedMcp(loaded, allowHostedMcp);
+  const reserved = [
+    "messages",
+    "input",
+    "tools",
+    "stream",
+    "conversation",
+    ...(allowHostedMcp ? [] : ["mcp_servers"]),
+  ].find((key) => params[key]);
+  if (reserved)
+    throw errorAt(
+      places.get("params") ?? where,
+      `params may not set ${reserved}.`,
+      reserved === "mcp_servers"
+        ? "Set agent.allowHostedMcp: true if hosted MCP tools may really run."
+        : "Remove it: routecheck builds the conversation.",
+    );
+  const { address, model, access } = readModel(settings, where, environment, matchingFiles(settings.get("files")));
+  const agent: AgentSpec = { kind: "model", ...address, model, system: readSystem(settings, places), params, tools };
+  return { agent, files: { ...files, access, code: [...files.code, ...asList(access.module)] }, allowHostedMcp };
+}

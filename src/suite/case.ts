@@ -1,0 +1,81 @@
+import type { Case, Contracts, Expectation, MockRule } from "../core/case.js";
+import { DataError, type DataPath, type Where } from "../core/errors.js";
+import { asList, asNumber, asObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import type { Tool } from "../core/tool.js";
+import type { Message } from "../core/trace.js";
+import { readLog } from "../wire/log.js";
+import { namesIn, readExpectation } from "./expectation.js";
+import { atPath } from "./matchers.js";
+import { readMocks } from "./mocks.js";
+import { checkToolName, type Scope } from "./scope.js";
+
+/** What the suite around a case gives it. */
+export interface Surroundings {
+  contracts: Contracts;
+  mocks: ReadonlyMap<string, MockRule[]>;
+  criticalByDefault: boolean;
+  /** Recorded runs are found by id, so their cases need no prompt. */
+  needsPrompt: boolean;
+}
+
+export interface WrittenCase {
+  source: JsonObject;
+  tools?: Tool[];
+  where?: Where;
+}
+
+export const criticalByDefault = (cases: readonly WrittenCase[]): boolean =>
+  cases.every(({ source }) => source.critical === undefined);
+
+const asTyped = (value: Json | undefined, path: DataPath, scope: Scope): string =>
+  (typeof value === "number" ? scope.typed?.(path) : undefined) ?? String(value);
+
+function readOpenings(source: JsonObject, needsPrompt: boolean, scope: Scope): Message[][] {
+  const { prompt, messages } = source;
+  if (prompt !== undefined && messages)
+    throw new DataError("has both a prompt and messages.", "Make the prompt the last message.", ["prompt"]);
+  if (messages) return [atPath(["messages"], () => readLog(asList(messages)))];
+  if (prompt !== undefined)
+    return asList(prompt).map((text, index) => [{ role: "user", text: asTyped(text, ["prompt", index], scope) }]);
+  if (needsPrompt) throw new DataError("has no prompt.", "Add prompt: TEXT, or messages.");
+  return [[]];
+}
+
+function testsFirstMove(source: JsonObject, expect: Expectation, contracts: Contracts): boolean {
+  const written = asObject(source.expect);
+  const { slots } = expect;
+  if (source.mocks || source.then || source.script || !slots || slots.length > 1 || Object.keys(written).length > 1)
+    return false;
+  const isGroup = objectsIn(asList(written.calls)).some((entry) => entry.tool === undefined);
+  const requires = (tool: string): boolean => (contracts.get(tool)?.requires.length ?? 0) > 0;
+  return !isGroup && slots.every((slot) => slot.result === undefined && !slot.tools.some(requires));
+}
+
+export function readCase({ source, tools, where }: WrittenCase, around: Surroundings, scope: Scope): Case {
+  const expect = readExpectation(asObject(source.expect), ["expect"], scope);
+  const without = namesIn(source.without).map((name) => checkToolName(name, "goes without", ["without"], scope));
+  const taken = expect.slots?.find((slot) => !slot.optional && slot.tools.every((tool) => without.includes(tool)));
+  if (taken)
+    throw new DataError(`expects ${taken.tools[0]} and also goes without it.`, "Remove one of the two.", ["without"]);
+  return {
+    id: asTyped(source.id, ["id"], scope),
+    critical: source.critical === true || (source.critical === undefined && around.criticalByDefault),
+    trials: asNumber(source.trials),
+    tags: asList(source.tags).map((tag, index) => asTyped(tag, ["tags", index], scope)),
+    holdout: source.holdout === true,
+    openings: readOpenings(source, around.needsPrompt, scope),
+    expect,
+    followUps: objectsIn(asList(source.then)).map((turn, index) => ({
+      prompt: asTyped(turn.prompt, ["then", index, "prompt"], scope),
+      expect: readExpectation(asObject(turn.expect), ["then", index, "expect"], scope),
+    })),
+    tools,
+    without,
+    mocks: source.mocks ? new Map([...around.mocks, ...readMocks(source.mocks, scope)]) : around.mocks,
+    contracts: around.contracts,
+    turns: asNumber(source.turns),
+    firstMove: testsFirstMove(source, expect, around.contracts),
+    source,
+    where,
+  };
+}

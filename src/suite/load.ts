@@ -1,0 +1,157 @@
+import type { Price } from "../core/agent.js";
+import type { Case } from "../core/case.js";
+import { InputError, type Where, within } from "../core/errors.js";
+import { asText, type JsonObject } from "../core/json.js";
+import { cached } from "../core/text.js";
+import { isYaml } from "../files/data.js";
+import { errorAt, locate, placeText, readAt, sourceText } from "../files/locate.js";
+import { displayPath, isFile, resolveFrom } from "../files/paths.js";
+import { readText } from "../files/text.js";
+import { type LoadedAgent, loadAgent, refuseHostedMcp } from "./agent.js";
+import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
+import { findCases } from "./case-files.js";
+import { type Layer, mergedEntries, type Placed, readLayers, valuesOf } from "./layers.js";
+import { readContracts, readMocks } from "./mocks.js";
+import type { Environment } from "./model.js";
+import type { Scope } from "./scope.js";
+import { checkToolSchemas, type LoadedTools, loadTools } from "./tool-sources.js";
+import type { LoadedSuite } from "./types.js";
+
+export const DEFAULT_SUITE = "cases/suite.yaml";
+
+export function findSuite(cwd: string, written = DEFAULT_SUITE): string {
+  const path = resolveFrom(cwd, written);
+  const stem = written === DEFAULT_SUITE ? path.replace(/\.yaml$/, "") : `${path}/suite`;
+  const file = [path, `${stem}.yaml`, `${stem}.yml`, `${stem}.json`].find(isFile);
+  if (file) return file;
+  throw new InputError(
+    "there is no suite here.",
+    "Give the suite's path, or write one with routecheck init.",
+    displayPath(path),
+  );
+}
+
+// Only a number such as 007, 1.10, 1e3 or 0x1F loses something when it is read.
+const LOSSY_NUMBER = /[\s[,:](?:\+\d|-?0[\dxo]|-?\d*\.\d*0\b|-?\d+\.[\s,\]}]|-?[\d.]+[eE][-+]?\d)/;
+
+function scopeFactory(): (where: Where, tools: Scope["tools"]) => Scope {
+  const lossy = new Map<string, boolean>();
+  return (where, tools) => ({
+    tools,
+    typed: (path) =>
+      cached(lossy, where.file, () => isYaml(where.file) && LOSSY_NUMBER.test(readText(where.file)))
+        ? sourceText(within(where, ...path))
+        : undefined,
+  });
+}
+
+async function withTools(
+  found: Placed<JsonObject>[],
+  { agent, allowHostedMcp }: LoadedAgent,
+): Promise<(WrittenCase & { where: Where })[]> {
+  const byPath = new Map<string, Promise<LoadedTools>>();
+  const written = [];
+  for (const { value: source, where } of found) {
+    let loaded: LoadedTools | undefined;
+    if (source.tools !== undefined) {
+      const load = (): Promise<LoadedTools> =>
+        loadTools({ value: source.tools ?? null, where: within(where, "tools") });
+      loaded = await (typeof source.tools === "string"
+        ? cached(byPath, `${where.file}\n${source.tools}`, load)
+        : load());
+      checkToolSchemas(loaded);
+      refuseHostedMcp(loaded, allowHostedMcp);
+    } else if (agent.kind === "model" && !agent.tools) {
+      throw errorAt(
+        where,
+        `case "${source.id}" has no tools to choose from.`,
+        "Add agent.tools, or tools on the case.",
+      );
+    }
+    written.push({ source, where, tools: loaded?.tools });
+  }
+  return written;
+}
+
+/** Within one file an id is unique. An extending suite's case replaces the one that it inherits. */
+function mergeById(perLayer: readonly Case[][]): Case[] {
+  const merged = new Map<string, Case>();
+  for (const cases of perLayer) {
+    const seen = new Map<string, Case>();
+    for (const testCase of cases) {
+      const twin = seen.get(testCase.id)?.where;
+      if (twin && testCase.where)
+        throw errorAt(
+          within(testCase.where, "id"),
+          `the id "${testCase.id}" is already used at ${placeText(locate(twin))}.`,
+          "Give each case an id of its own.",
+        );
+      seen.set(testCase.id, testCase);
+      merged.set(testCase.id, testCase);
+    }
+  }
+  return [...merged.values()];
+}
+
+export interface LoadOptions extends Environment {
+  /** A baseline's cases were accepted when they were merged, and may name tools that are gone. */
+  lenient?: boolean;
+}
+
+export async function loadSuite(file: string, options: LoadOptions): Promise<LoadedSuite> {
+  const layers = readLayers(file);
+  const loaded = await loadAgent(layers, { file, path: ["agent"] }, options);
+  const { agent, files } = loaded;
+  const perLayer = await Promise.all(findCases(layers).map((found) => withTools(found, loaded)));
+  const written = perLayer.flat();
+  if (written.length === 0)
+    throw errorAt(
+      { file, path: ["cases"] },
+      "the suite has no cases.",
+      "Add one under cases, or put a YAML file of cases beside the suite.",
+    );
+
+  const scopeAt = scopeFactory();
+  const known = (tools: Scope["tools"]): Scope["tools"] => (options.lenient ? undefined : tools);
+  const everyTool = written.every(({ tools }) => tools ?? agent.tools)
+    ? [...(agent.tools ?? []), ...written.flatMap(({ tools }) => tools ?? [])]
+    : undefined;
+  const readShared = <T>(read: (document: JsonObject, scope: Scope) => ReadonlyMap<string, T>): Map<string, T> =>
+    new Map(
+      layers.flatMap((layer: Layer) => {
+        const where = { file: layer.file, path: [] };
+        return [...readAt(where, () => read(layer.document, scopeAt(where, known(everyTool))), "the suite ")];
+      }),
+    );
+  const around: Surroundings = {
+    contracts: readShared((document, scope) => readContracts(document.contracts, scope)),
+    mocks: readShared((document, scope) => readMocks(document.mocks, scope)),
+    criticalByDefault: criticalByDefault(written),
+    needsPrompt: agent.kind !== "traces",
+  };
+  const cases = perLayer.map((layer) =>
+    layer.map((item) =>
+      readAt(
+        item.where,
+        () => readCase(item, around, scopeAt(item.where, known(item.tools ?? agent.tools))),
+        `case "${item.source.id}" `,
+      ),
+    ),
+  );
+
+  const merged = (key: string): JsonObject => valuesOf(mergedEntries(layers, key));
+  return {
+    file,
+    agent,
+    files,
+    cases: mergeById(cases),
+    contracts: around.contracts,
+    prices: new Map(Object.entries(merged("prices")) as unknown as [string, Price][]),
+    minimal:
+      layers
+        .map((layer) => asText(layer.document.privacy))
+        .findLast(Boolean)
+        ?.toLowerCase() === "minimal",
+    shared: { contracts: merged("contracts"), mocks: merged("mocks") },
+  };
+}

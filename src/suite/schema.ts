@@ -1,0 +1,178 @@
+import type { JsonObject } from "../core/json.js";
+
+// Where a key takes several types they are listed under `type`, not `anyOf`, so that a mistake gives one error.
+const ref = (name: string): JsonObject => ({ $ref: `#/$defs/${name}` });
+const text = (description: string): JsonObject => ({ type: "string", minLength: 1, description });
+const flag = (description: string): JsonObject => ({ type: "boolean", description });
+const whole = (minimum: number, description: string): JsonObject => ({ type: "integer", minimum, description });
+const anything = (description: string): JsonObject => ({ description });
+const dollars: JsonObject = { type: "number", minimum: 0 };
+
+const mapping = (properties: JsonObject, more: JsonObject = {}): JsonObject => ({
+  type: "object",
+  properties,
+  additionalProperties: false,
+  ...more,
+});
+const byName = (value: JsonObject, description: string): JsonObject => ({
+  type: "object",
+  additionalProperties: value,
+  description,
+});
+const oneOrList = (types: string[], description: string, more: JsonObject = {}): JsonObject => ({
+  type: [...types, "array"],
+  items: { type: types, minLength: 1 },
+  minLength: 1,
+  description,
+  ...more,
+});
+const names = (description: string, more?: JsonObject): JsonObject => oneOrList(["string"], description, more);
+const mappingOrList = (item: JsonObject, description: string): JsonObject => ({
+  ...item,
+  type: [item.type ?? [], "array"].flat(),
+  items: item,
+  description,
+});
+
+/** One of some words, in any letter case. */
+const word = (words: string[], description: string): JsonObject => ({
+  type: "string",
+  pattern: `^(${words.map((item) => item.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)).join("|")})$`,
+  examples: words,
+  description,
+});
+
+const match = word(["partial", "exact", "schema"], "How arguments are compared. Default: partial.");
+const entries = (description: string): JsonObject => ({ type: "array", items: ref("entry"), minItems: 1, description });
+
+const entry = mapping(
+  {
+    tool: names("The tool, or a list of which any one will do.", { minItems: 1 }),
+    args: { type: "object", description: "Expected arguments: values or matchers." },
+    match,
+    optional: flag("The call may be left out."),
+    result: anything("A matcher on what the call returned."),
+    anyOrder: entries("Calls with no order among themselves."),
+    together: entries("Calls issued in one turn."),
+  },
+  { type: ["string", "object"] },
+);
+
+const expectation = mapping({
+  calls: {
+    ...entry,
+    type: ["string", "object", "array"],
+    items: ref("entry"),
+    description: "The expected calls; [] means none.",
+  },
+  order: word(["strict", "any", "subsequence", "set"], "How calls are lined up. Default: strict."),
+  never: names("Tools that must not be tried."),
+  first: names("The first tool tried.", { minItems: 1 }),
+  counts: byName({ type: ["integer", "object"], minimum: 0 }, "Calls per tool, as a number or matcher."),
+  failedAttempts: whole(0, "Failed calls allowed. Default: 0."),
+  reply: anything("A matcher on the final text."),
+  state: { type: "object", description: "A matcher on the end state." },
+  anyOf: {
+    type: "array",
+    items: ref("expect"),
+    minItems: 1,
+    description: "Whole expectations, one of which must hold.",
+  },
+});
+
+const mock = mapping({
+  result: anything("What the tool returns."),
+  error: mapping({ status: { type: "integer" }, message: { type: "string" } }, { type: ["object", "string"] }),
+  when: { type: "object", description: "Argument matchers." },
+  match,
+  times: whole(1, "How often this answer is given."),
+  sets: { type: "object", description: "Writes to the trial's state." },
+});
+
+const tools = { type: ["string", "array", "object"], description: "A list of tools, or a JSON, YAML, JS or TS file." };
+
+const testCase = mapping(
+  {
+    id: { type: ["string", "number"], minLength: 1, description: "Stable and unique. The baseline is matched by it." },
+    prompt: oneOrList(["string", "number"], "One text, or paraphrases that must each work.", { minItems: 1 }),
+    messages: { type: "array", minItems: 1, description: "A conversation so far." },
+    expect: ref("expect"),
+    then: mappingOrList(
+      mapping(
+        { prompt: { type: ["string", "number"], minLength: 1 }, expect: ref("expect") },
+        { required: ["prompt", "expect"] },
+      ),
+      "Further user turns.",
+    ),
+    critical: flag("A regression here blocks. If no case says either way, all are critical."),
+    trials: { ...whole(1, "Trials in the first round."), maximum: 1000 },
+    tags: oneOrList(["string", "number"], "Cohorts."),
+    holdout: flag("Reported as a total only."),
+    tools,
+    without: names("Tools taken away for this case."),
+    mocks: ref("mocks"),
+    turns: whole(1, "Stop after this many model turns and grade what is there."),
+  },
+  { required: ["id", "expect"] },
+);
+
+const model = {
+  provider: text("openai, openai-responses, anthropic, or the path of a module."),
+  model: { type: ["string", "number"], description: "The model's name." },
+  baseUrl: text("The provider's address, for a compatible server or a gateway."),
+  apiKeyEnv: text("The environment variable that holds the key."),
+  headers: byName({ type: ["string", "number"] }, "Extra request headers. Never stored or printed."),
+  params: { type: "object", description: "Request parameters, sent as they are." },
+};
+
+const agent = mapping({
+  ...model,
+  system: mapping({ file: text("A file that holds the prompt.") }, { type: ["string", "object"], required: ["file"] }),
+  tools,
+  allowHostedMcp: flag("Let the provider call hosted MCP servers, whose tools really run."),
+  files: names("Globs for the code that decides the agent's behaviour."),
+  traces: names("Recorded runs: JSON or JSON Lines files, or globs."),
+  errorPattern: text("A recorded call failed if its result matches this pattern."),
+});
+
+export const SUITE_SCHEMA: JsonObject = {
+  $schema: "https://json-schema.org/draft/2020-12/schema",
+  title: "routecheck suite",
+  ...mapping({
+    $schema: { type: "string" },
+    extends: text("A suite to start from."),
+    agent,
+    contracts: byName(
+      mapping({
+        writes: flag("The tool changes something, so it is never allowed as an extra call."),
+        requires: names("Tools that must have succeeded earlier."),
+        was: text("The tool's name on the baseline."),
+      }),
+      "Rules that hold for a tool in every case.",
+    ),
+    mocks: ref("mocks"),
+    cases: {
+      type: ["string", "array", "object"],
+      if: { type: "object" },
+      then: ref("case"),
+      items: { if: { type: "string" }, else: ref("case") },
+      description: "Cases, paths or globs.",
+    },
+    privacy: word(["full", "minimal"], "With minimal, no report holds arguments, outputs or text."),
+    prices: byName(
+      mapping(
+        { input: dollars, output: dollars, cachedInput: dollars, cacheWrite: dollars },
+        { required: ["input", "output"] },
+      ),
+      "Dollars per million tokens, by model.",
+    ),
+  }),
+  // A place for YAML anchors.
+  patternProperties: { "^x-": true },
+  $defs: {
+    case: testCase,
+    expect: expectation,
+    entry,
+    mocks: byName(mappingOrList(mock, "Answers, tried in order."), "Answers by tool."),
+  },
+};

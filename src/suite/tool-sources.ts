@@ -1,0 +1,64 @@
+import { messageOf, type Where, within } from "../core/errors.js";
+import { asList, isObject, type Json, parseJson, toJson } from "../core/json.js";
+import { readTools, type Tool } from "../core/tool.js";
+import { readData } from "../files/data.js";
+import { errorAt, readAt } from "../files/locate.js";
+import { importModule, isModulePath } from "../files/modules.js";
+import { compileSchema } from "../grade/schema.js";
+import { existingFile, type Placed } from "./layers.js";
+
+export interface LoadedTools {
+  tools: Tool[];
+  /** Where the list is written. */
+  where: Where;
+}
+
+/** The tools that a module exports as `tools` or by default: a list, or a function that gives one. */
+export async function exportedTools(file: string): Promise<unknown> {
+  const exports = await importModule(file);
+  const fallback = exports.default as { tools?: unknown } | undefined;
+  const exported = exports.tools ?? fallback?.tools ?? fallback;
+  return typeof exported === "function" ? await exported() : await exported;
+}
+
+async function readToolModule(file: string, where: Where): Promise<Json> {
+  const exported = await exportedTools(file).catch((error) => {
+    throw errorAt(
+      where,
+      `the tools module does not load: ${messageOf(error)}`,
+      "Check that it runs, and that its dependencies are installed.",
+    );
+  });
+  if (!Array.isArray(exported))
+    throw errorAt(where, "the module exports no list of tools.", "Export the list as `tools`, or by default.");
+  return parseJson(toJson(exported));
+}
+
+export async function loadTools(placed: Placed): Promise<LoadedTools> {
+  let { value, where } = placed;
+  if (typeof value === "string") {
+    const file = existingFile(placed);
+    value = isModulePath(file) ? await readToolModule(file, where) : (readData(file) ?? null);
+    where = { file, path: [] };
+  }
+  const tools = readAt(where, () => readTools(value));
+  return { tools, where: isObject(value) && asList(value.tools).length > 0 ? within(where, "tools") : where };
+}
+
+export function checkToolSchemas({ tools, where }: LoadedTools): void {
+  for (const [index, { name, parameters }] of tools.entries()) {
+    if (parameters) readAt(within(where, index), () => compileSchema(parameters), `the parameters of ${name}: `);
+  }
+}
+
+export function toolPlaces({ tools, where }: LoadedTools): [string, Where][] {
+  return tools.flatMap(({ name, shape, kind }, index): [string, Where][] => {
+    const at = shape === "chat" ? within(where, index, kind) : within(where, index);
+    const schemaKey = { anthropic: "input_schema", mcp: "inputSchema" }[shape as string] ?? "parameters";
+    return [
+      [`tools.${name}`, within(at, "name")],
+      [`tools.${name}.description`, within(at, "description")],
+      [`tools.${name}.schema`, within(at, schemaKey)],
+    ];
+  });
+}

@@ -1,0 +1,41 @@
+import type { AgentSpec, Price } from "../core/agent.js";
+import type { Case, Contracts } from "../core/case.js";
+import type { Where } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
+
+/** What it takes to reach a model and may never be stored. */
+export interface Access {
+  headers: Record<string, string>;
+  /** A key that the agent itself sent, which takes the place of the one in the environment. */
+  key?: string;
+  /** A variable that a header needs and the environment lacks. */
+  missing?: string;
+  /** The provider module's file. */
+  module?: string;
+}
+
+/** The side of an agent that exists only beside its files. */
+export interface AgentFiles {
+  access: Access;
+  traces: string[];
+  /** The user's code that the agent and its tools are loaded from. */
+  code: string[];
+  /** Where each part of the definition is written, by the name that a cause has. */
+  places: Map<string, Where>;
+}
+
+export interface Suite {
+  file: string;
+  agent: AgentSpec;
+  cases: Case[];
+  contracts: Contracts;
+  prices: ReadonlyMap<string, Price>;
+  minimal: boolean;
+  /** The top-level keys that shape cases, as written, for the report. */
+  shared: JsonObject;
+}
+
+/** A suite that was read from its files, not back from a report. */
+export interface LoadedSuite extends Suite {
+  files: AgentFiles;
+}
