@@ -1,0 +1,37 @@
+import { relative } from "node:path";
+import { DataError } from "../core/errors.js";
+import { omit } from "../core/json.js";
+import { withSlashes } from "../files/paths.js";
+import type { StoredSuite } from "../report/types.js";
+import { criticalByDefault, readCase } from "../suite/case.js";
+import { readContracts, readMocks } from "../suite/mocks.js";
+import type { Suite } from "../suite/types.js";
+
+export function storeSuite({ file, agent, shared, cases }: Suite, cwd: string): StoredSuite {
+  const stored = cases.map(({ source, id, critical, openings, tools }) => {
+    // Numbers that stood for text are stored as that text.
+    const prompt = source.prompt === undefined ? undefined : openings.map((opening) => opening[0]?.text ?? "");
+    return { source: { ...omit(source, ["tools"]), id, critical, prompt }, tools };
+  });
+  return { path: withSlashes(relative(cwd, file)), agent, shared, cases: stored };
+}
+
+export function restoreSuite({ path, agent, shared, cases, redacted }: StoredSuite): Suite {
+  const contracts = readContracts(shared.contracts, {});
+  const around = {
+    contracts,
+    mocks: readMocks(shared.mocks, {}),
+    criticalByDefault: criticalByDefault(cases),
+    needsPrompt: false,
+  };
+  const restored = cases.flatMap((written) => {
+    try {
+      return [readCase(written, around, {})];
+    } catch (error) {
+      // Redaction can leave a case with nothing to expect.
+      if (redacted && error instanceof DataError) return [];
+      throw error;
+    }
+  });
+  return { file: path, agent, cases: restored, contracts, prices: new Map(), minimal: redacted === true, shared };
+}

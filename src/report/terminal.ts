@@ -1,0 +1,143 @@
+import picocolors from "picocolors";
+import { clip, count } from "../core/text.js";
+import { logSafe, oneLine } from "./escape.js";
+import type { CaseResult, Report } from "./types.js";
+import * as view from "./view.js";
+
+type Colours = ReturnType<typeof picocolors.createColors>;
+
+const MOST_SECTIONS = 25;
+const MOST_LINES = 20;
+
+const indented = (lines: (string | false | undefined)[], by = "  "): string[] =>
+  lines.flatMap((line) => (line ? by + line : []));
+const andMore = (total: number, shown: number): string | false =>
+  total > shown && `… and ${total - shown} more, in the --json or --html report`;
+
+export function columns(rows: string[][]): string[] {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("   ")
+      .trimEnd(),
+  );
+}
+
+function table(report: Report, colours: Colours): string[] {
+  const cells = view.dimensionTable(report);
+  if (!cells) return [];
+  const base = [
+    oneLine(view.baseName(report)),
+    report.baseline?.commit?.slice(0, 7),
+    cells.baseCases && `(${count(cells.baseCases, "case")} sampled)`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const [titles = "", ...rows] = columns([
+    ["", ...cells.dimensions.map(view.capitalised)],
+    ...(cells.base ? [[base, ...cells.base]] : []),
+    ["this change", ...cells.head],
+  ]);
+  return indented([
+    colours.dim(titles),
+    ...rows.map((row) => row.replace(/\(−\d+\)/g, colours.red).replace(/\(\+\d+\)/g, colours.green)),
+  ]);
+}
+
+const diff = (lines: view.DiffLine[], colours: Colours): string[] =>
+  lines.map(({ sign, text }) =>
+    ({ "-": colours.red, "+": colours.green, " ": colours.dim })[sign](`${sign} ${oneLine(text)}`),
+  );
+
+function section(report: Report, result: CaseResult, colours: Colours): string[] {
+  const mark = result.blocks && !result.accepted ? colours.red("✗") : colours.yellow("!");
+  const place = result.location ? `  ${oneLine(view.locationText(result.location))}` : "";
+  return [
+    `${mark} ${colours.bold(oneLine(result.id))} · ${view.labelsOf(result).join(" · ")}${colours.dim(place)}`,
+    ...indented([
+      result.prompt && colours.italic(`“${oneLine(clip(result.prompt, 200))}”`),
+      ...diff(view.caseDiff(result), colours),
+      ...result.findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
+      ...(result.hints ?? []).slice(0, 3).map((hint) => colours.dim(oneLine(hint))),
+      result.reason && oneLine(result.reason),
+      colours.dim(oneLine(view.evidenceText(report, result))),
+    ]),
+  ];
+}
+
+function cause(report: Report, group: CaseResult[], colours: Colours): string[] {
+  return (group[0] ? view.editsOf(report, group[0]) : []).flatMap((edit) => {
+    const place = edit.location ? colours.dim(`  ${oneLine(view.locationText(edit.location))}`) : "";
+    const of = group.length > 1 ? ` of these ${group.length}` : "";
+    return indented([
+      `${colours.bold(`Cause${of}:`)} ${view.editText(edit, oneLine)}${place}`,
+      ...indented(diff(view.editDiff(edit), colours)),
+    ]);
+  });
+}
+
+export function toTerminal(report: Report, coloured: boolean, extra: string[] = []): string {
+  const colours = picocolors.createColors(coloured);
+  const prominent = view.worstFirst(report.cases).filter(view.isProminent);
+  const minor = view.minorCases(report);
+  const unguarded = view.unguarded(report).map(({ id, why }) => `${oneLine(id)} (${why})`);
+  const [mark, paint] = (
+    { pass: ["✓", colours.green], blocked: ["✗", colours.red], inconclusive: ["?", colours.yellow] } as const
+  )[report.verdict];
+  const minorRows = minor.cases
+    .slice(0, MOST_LINES)
+    .map((result) => [
+      oneLine(result.id),
+      result.status,
+      view.scoreText(result.head),
+      oneLine(clip(result.findings[0]?.message ?? "", 100)),
+    ]);
+
+  const blocks: (string | false | undefined)[][] = [
+    ...view
+      .byCause(prominent.slice(0, MOST_SECTIONS))
+      .flatMap((group) =>
+        group.map((result, index) => [
+          ...section(report, result, colours),
+          ...(index === group.length - 1 ? cause(report, group, colours) : []),
+        ]),
+      ),
+    [andMore(prominent.length, MOST_SECTIONS)],
+    ...view
+      .ungradedByReason(report)
+      .slice(0, MOST_LINES)
+      .map(([reason, cases]) => [
+        `${colours.yellow("?")} Not graded: ${oneLine(clip(cases.map((result) => result.id).join(", "), 200))}`,
+        ...indented(reason.split("\n").map(oneLine)),
+      ]),
+    [
+      minor.summary && colours.bold(minor.summary),
+      ...indented([...columns(minorRows), andMore(minor.cases.length, MOST_LINES)]),
+    ],
+    [
+      unguarded.length > 0 &&
+        `${colours.yellow("!")} These critical cases guard nothing: ${clip(unguarded.join(", "), 400)}`,
+      ...[report.incomplete ?? [], report.warnings]
+        .flat()
+        .map((warning) => `${colours.yellow("!")} ${oneLine(warning)}`),
+      ...view.remarks(report).map((remark) => colours.dim(oneLine(remark))),
+    ],
+    table(report, colours),
+    indented(extra),
+    [
+      paint(
+        colours.bold(
+          `${mark} ${view.capitalised(report.verdict)}: ${view.headline(report).replace(/^inconclusive, /, "")}`,
+        ),
+      ),
+      colours.dim(`  ${view.footer(report)}`),
+    ],
+  ];
+  return logSafe(
+    `${blocks
+      .map((lines) => lines.filter(Boolean).join("\n"))
+      .filter(Boolean)
+      .join("\n\n")}\n`,
+  );
+}

@@ -1,0 +1,71 @@
+import { groupBy } from "../core/text.js";
+import type { Meter } from "../providers/meter.js";
+import type { CaseResult, EditResult } from "../report/types.js";
+import { firstRoundsOf, spreadLoss } from "../verdict/spread.js";
+import { isRegression } from "../verdict/status.js";
+import { type CaseRun, runCase } from "./case.js";
+import { causeFinder } from "./causes.js";
+import type { RunContext } from "./context.js";
+import type { RunOptions } from "./options.js";
+import type { Planned } from "./plan.js";
+import { mapPooled } from "./pool.js";
+import { decisiveOf, resultOf } from "./result.js";
+
+interface Entry {
+  result: CaseResult;
+  /** Kept only where something may still be sampled, since it holds every trial. */
+  run?: CaseRun;
+}
+
+/** Runs the cases, then looks for a thinly spread loss, then for causes: the order in which a budget is best spent. */
+export async function evaluate(
+  context: RunContext,
+  planned: readonly Planned[],
+  meter: Meter,
+  options: RunOptions & { concurrency: number },
+): Promise<{ cases: CaseResult[]; edits: EditResult[] }> {
+  const { concurrency, maxCost, onProgress } = options;
+  const entries = new Map<Planned, Entry>();
+  const report = (): void =>
+    onProgress?.({ done: entries.size, total: planned.length, modelCalls: meter.usage.modelCalls });
+  const canBlock = (item: Planned): boolean => item.critical || item.guard !== undefined;
+  const [first, second] = [planned.filter(canBlock), planned.filter((item) => !canBlock(item))];
+  report();
+  for (const phase of maxCost === undefined ? [[...first, ...second]] : [first, second]) {
+    // Under a budget few cases are open at once, so that it ends with cases decided, not all of them begun.
+    await mapPooled(phase, maxCost === undefined ? concurrency : Math.ceil(concurrency / 4), async (item) => {
+      const run = await runCase(context, item);
+      const result = resultOf(run);
+      entries.set(item, {
+        result,
+        run: isRegression(result) || run.outcomes.some((outcome) => outcome.sampleBase) ? run : undefined,
+      });
+      report();
+    });
+  }
+  const all = planned.flatMap((item) => entries.get(item) ?? []);
+
+  // The baseline was sampled only where the change failed. If that looks like a loss, the other cases must have their say.
+  if (spreadLoss(firstRoundsOf(all.map(({ result }) => result)))) {
+    await mapPooled(all, concurrency, async (entry) => {
+      if (!entry.run) return;
+      await Promise.all(entry.run.outcomes.map((outcome) => outcome.sampleBase?.()));
+      entry.result = resultOf(entry.run);
+    });
+  }
+
+  const explain = causeFinder(context, meter);
+  const edits: EditResult[] = [];
+  for (const { result, run } of all.toSorted((a, b) => Number(b.result.blocks) - Number(a.result.blocks))) {
+    const outcome = run && isRegression(result) ? decisiveOf(run) : undefined;
+    if (!outcome) continue;
+    const explanation = await explain(outcome);
+    result.causes = explanation.edits.map((edit) => edit.name);
+    result.experiment = explanation.experiment;
+    edits.push(...explanation.edits);
+  }
+  return {
+    cases: all.map(({ result }) => result),
+    edits: [...groupBy(edits, (edit) => edit.name).values()].flatMap((same) => same.slice(0, 1)),
+  };
+}

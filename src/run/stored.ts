@@ -1,0 +1,34 @@
+import { caseInputs } from "../agents/model.js";
+import type { Baseline } from "../baseline/types.js";
+import { type Case, expectationsOf, turnLimit } from "../core/case.js";
+import { digest } from "../core/json.js";
+import type { Trace } from "../core/trace.js";
+import type { Sample } from "../report/types.js";
+
+/** Whether a stored trace holds all that the case now looks at. */
+function covers(trace: Trace, testCase: Case): boolean {
+  const last = trace.exchanges.at(-1);
+  const limit = turnLimit(testCase) ?? Number.POSITIVE_INFINITY;
+  if (trace.recorded || !last) return true;
+  // The state at an earlier turn was not kept.
+  if (last.turns > limit) return expectationsOf(testCase).every((expect) => expect.state === undefined);
+  if (last.turns === limit) return true;
+  return last.end === "overrun"
+    ? testCase.turns === undefined
+    : last.end === "finished" && trace.exchanges.length > testCase.followUps.length;
+}
+
+/** The baseline's stored trials that can be graded as this paraphrase of this case. */
+export function storedSample(
+  baseline: Baseline,
+  baseCase: Case,
+  testCase: Case,
+  paraphrase: number,
+): Sample | undefined {
+  const samples = baseline.samples.get(testCase.id);
+  if (!samples) return undefined;
+  const wanted = digest(caseInputs(testCase, paraphrase));
+  const isRecorded = baseline.suite.agent.kind === "traces";
+  const sample = samples.find((_, index) => isRecorded || digest(caseInputs(baseCase, index)) === wanted);
+  return sample?.traces.length && sample.traces.every((trace) => covers(trace, testCase)) ? sample : undefined;
+}

@@ -1,0 +1,62 @@
+import { digest } from "../core/json.js";
+import { count, groupBy, sum, sumKnown, unique } from "../core/text.js";
+import type { Report } from "../report/types.js";
+import { spreadWarnings } from "./spread.js";
+import { verdictOf } from "./status.js";
+
+function shardProblems(reports: readonly Report[]): string[] {
+  const totals = unique(reports.map((report) => report.shard?.total ?? 1));
+  if (totals.length > 1) return [`The reports split the suite in different ways (${totals.join(" and ")} shards).`];
+  const total = Math.min(totals[0] ?? 1, 10_000);
+  const byIndex = groupBy(reports, (report) => report.shard?.index ?? 1);
+  const problems = Array.from({ length: total }, (_, index) => index + 1).flatMap((index) => {
+    const copies = byIndex.get(index)?.length ?? 0;
+    return copies === 1
+      ? []
+      : `Shard ${index}/${total} is ${copies === 0 ? "missing" : `repeated (${count(copies, "report")})`}.`;
+  });
+  const runs = unique(
+    reports.map(({ suite, commit, baseline, failOn }) =>
+      digest([suite.cases, suite.shared, suite.agent.tools, commit, baseline?.commit, failOn === "any"]),
+    ),
+  );
+  return runs.length > 1 ? [...problems, "The reports are of different suites, commits or baselines."] : problems;
+}
+
+/** The shards of one run as the report that an unsharded run gives. */
+export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
+  const [first] = reports;
+  const place = new Map(first.suite.cases.map(({ source }, index) => [String(source.id), index]));
+  const firstOfEach = <T>(items: T[], keyOf: (item: T) => string): T[] =>
+    [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+  const cases = firstOfEach(
+    reports.flatMap((report) => report.cases),
+    (result) => result.id,
+  ).sort((a, b) => (place.get(a.id) ?? place.size) - (place.get(b.id) ?? place.size));
+  const problems = unique([...shardProblems(reports), ...reports.flatMap((report) => report.incomplete ?? [])]);
+  const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
+  const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
+    sum(reports.map(({ usage }) => usage[key]));
+  return {
+    ...first,
+    // With a shard missing or repeated, not even a block speaks for the suite.
+    verdict: shardProblems(reports).length > 0 ? "inconclusive" : verdictOf({ cases, incomplete }),
+    shard: undefined,
+    incomplete,
+    durationMs: Math.max(...reports.map((report) => report.durationMs)),
+    usage: {
+      modelCalls: total("modelCalls"),
+      inputTokens: total("inputTokens"),
+      outputTokens: total("outputTokens"),
+      cachedInputTokens: total("cachedInputTokens"),
+      costUsd: sumKnown(reports.map(({ usage }) => usage.costUsd)),
+    },
+    notes: unique(reports.flatMap((report) => report.notes)),
+    warnings: unique([...spreadWarnings(cases), ...reports.flatMap((report) => report.warnings)]),
+    edits: firstOfEach(
+      reports.flatMap((report) => report.edits),
+      (edit) => edit.name,
+    ),
+    cases,
+  };
+}

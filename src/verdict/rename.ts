@@ -1,0 +1,66 @@
+import type { Case, Expectation } from "../core/case.js";
+import { digest } from "../core/json.js";
+import type { Message } from "../core/trace.js";
+
+export type Names = ReadonlyMap<string, string>;
+
+/** The same case for an agent whose tools have other names. */
+export function renameTools(testCase: Case, names: Names): Case {
+  if (names.size === 0) return testCase;
+  const to = (name: string): string => names.get(name) ?? name;
+  const inCalls = <T extends { tool: string }>(calls: T[]): T[] =>
+    calls.map((call) => ({ ...call, tool: to(call.tool) }));
+  const inMessage = (message: Message): Message =>
+    message.role === "assistant" ? { ...message, calls: inCalls(message.calls) } : message;
+  const inExpectation = ({ slots, never, first, counts, anyOf, ...rest }: Expectation): Expectation => ({
+    ...rest,
+    ...(slots && { slots: slots.map((slot) => ({ ...slot, tools: slot.tools.map(to) })) }),
+    ...(never && { never: never.map(to) }),
+    ...(first && { first: first.map(to) }),
+    ...(counts && { counts: counts.map(([tool, matcher]): [string, typeof matcher] => [to(tool), matcher]) }),
+    ...(anyOf && { anyOf: anyOf.map(inExpectation) }),
+  });
+  return {
+    ...testCase,
+    openings: testCase.openings.map((opening) => opening.map(inMessage)),
+    expect: inExpectation(testCase.expect),
+    followUps: testCase.followUps.map(({ prompt, expect }) => ({ prompt, expect: inExpectation(expect) })),
+    tools: testCase.tools?.map((tool) => ({ ...tool, name: to(tool.name) })),
+    without: testCase.without.map(to),
+    mocks: new Map([...testCase.mocks].map(([tool, rules]) => [to(tool), rules])),
+    contracts: new Map(
+      [...testCase.contracts].map(([tool, contract]) => [
+        to(tool),
+        { ...contract, requires: contract.requires.map(to) },
+      ]),
+    ),
+    script: testCase.script?.map((turn) => ({ ...turn, calls: inCalls(turn.calls) })),
+    invoke: testCase.invoke && { ...testCase.invoke, tool: to(testCase.invoke.tool) },
+  };
+}
+
+const sorted = <T>(entries: Iterable<[string, T]>): [string, T][] => [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
+const meaningOf = (expect: Expectation): unknown =>
+  sorted(Object.entries({ ...expect, anyOf: expect.anyOf?.map(meaningOf) }));
+
+/** A digest of what a case asks and how it is graded. Layout, tags and criticality are not part of it. */
+export function caseDigest(testCase: Case): string {
+  const { openings, expect, followUps, tools, without, mocks, contracts, turns, firstMove, script, invoke } = testCase;
+  const binding = sorted(contracts).flatMap(([tool, { writes, requires }]) =>
+    writes || requires.length > 0 ? [[tool, writes, requires]] : [],
+  );
+  const later = followUps.map((followUp) => [followUp.prompt, meaningOf(followUp.expect)]);
+  return digest([
+    openings,
+    meaningOf(expect),
+    later,
+    tools,
+    without,
+    sorted(mocks),
+    binding,
+    turns,
+    firstMove,
+    script,
+    invoke,
+  ]);
+}

@@ -1,0 +1,76 @@
+import type { CaseResult, Report, Status, Verdict } from "../report/types.js";
+import type { Decision, Observation } from "./sampler.js";
+
+/** The first that applies is the case's. */
+export const STATUSES = [
+  "weakened",
+  "regressed",
+  "unchanged",
+  "error",
+  "drifted",
+  "failing",
+  "fixed",
+  "flaky",
+  "passed",
+] as const;
+
+export const failsMost = (seen: readonly Observation[]): boolean =>
+  2 * seen.filter(({ failed }) => failed).length > seen.length;
+
+export interface Evidence {
+  decision: Decision;
+  head: readonly Observation[];
+  /** The baseline's trials that the decision rests on. */
+  base: readonly Observation[];
+  /** Its stored trials for the same inputs, if `base` was sampled afresh. */
+  stored: readonly Observation[];
+}
+
+export function statusOf({ decision, head, base, stored }: Evidence): Status {
+  if (decision.kind === "worse") return decision.event === "mishap" ? "error" : "regressed";
+  if (decision.kind === "cut-short" || head.length === 0) return "error";
+  if (failsMost(head))
+    return failsMost(base) && stored.length > 0 && stored.every(({ failed }) => !failed) ? "drifted" : "failing";
+  if (head.some(({ failed }) => failed)) return "flaky";
+  return failsMost(base) ? "fixed" : "passed";
+}
+
+// Among paraphrases, one that is undecided or still flaky outweighs one that is untouched or fixed.
+const WORST_FIRST: readonly Status[] = [
+  "weakened",
+  "regressed",
+  "error",
+  "drifted",
+  "failing",
+  "unchanged",
+  "flaky",
+  "fixed",
+  "passed",
+];
+export const severity = (status: Status): number => WORST_FIRST.indexOf(status);
+
+export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
+  status === "regressed" || status === "weakened";
+export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;
+
+export function verdictOf(report: Pick<Report, "cases" | "incomplete" | "acceptance" | "shard">): Verdict {
+  const { cases, incomplete, acceptance, shard } = report;
+  if (cases.some((result) => result.blocks && !result.accepted)) return "blocked";
+  const nothingGraded =
+    !shard && cases.every((result) => result.head.trials === 0 && result.status !== "unchanged" && !result.accepted);
+  const couldNotTell = incomplete !== undefined || nothingGraded || cases.some(isUndecided);
+  return couldNotTell && !acceptance?.inconclusive ? "inconclusive" : "pass";
+}
+
+/** Lets blocked cases through as an intended change. */
+export function accept(report: Report, ids: readonly string[], acceptance: NonNullable<Report["acceptance"]>): Report {
+  const accepted = new Set(ids);
+  const cases = report.cases.map((result) =>
+    result.blocks && accepted.has(result.id) ? { ...result, accepted: true } : result,
+  );
+  const changed = { ...report, cases, acceptance };
+  return { ...changed, verdict: verdictOf(changed) };
+}
+
+export const exitStatusOf = ({ verdict, failOn }: Report): number =>
+  failOn === "never" ? 0 : { pass: 0, blocked: 1, inconclusive: 3 }[verdict];
