@@ -1,0 +1,18 @@
+export const HELP = `routecheck: catches tool-routing regressions in LLM agents
+
+  routecheck run [SUITE]          run a suite (default: cases/suite.yaml)
+      --baseline REPORT|SUITE|GIT-REF   compare with it
+      --fail-on critical|any|never      which cases block (default: critical)
+      --accept ID…                      let these blocked cases through
+      --only ID|TAG                     run just these; may be repeated
+      --model [PROVIDER:]NAME           use another model for the change
+      --trials N                        a fixed number of trials
+      --concurrency N                   trials at once (default: 8)
+      --timeout SECONDS                 for one request or command (default: 120)
+      --fresh                           do not reuse the baseline's trials
+      --max-cost USD                    stop before this is spent
+      --shard I/N                       run one part of the suite
+      --json F  --markdown F            write the report
+
+Exit status: 0 pass, 1 blocked, 2 bad input or usage, 3 inconclusive.
+`;

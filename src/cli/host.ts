@@ -1,0 +1,19 @@
+import type { Env } from "../core/secrets.js";
+
+export interface Stream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
+
+/** The parts of a process that the command line uses. */
+export interface Host {
+  cwd: string;
+  env: Env;
+  stdout: Stream;
+  stderr: Stream;
+  signal: AbortSignal;
+}
+
+export const wantsColour = ({ env, stdout }: Host): boolean =>
+  !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && env.TERM !== "dumb");

@@ -1,0 +1,45 @@
+import { InputError, messageOf } from "../core/errors.js";
+import { Secrets } from "../core/secrets.js";
+import { suggest } from "../core/text.js";
+import { VERSION } from "../core/version.js";
+import { logSafe, printable } from "../report/escape.js";
+import { HELP } from "./help.js";
+import type { Host } from "./host.js";
+import { runCommand } from "./run.js";
+
+type Command = (args: string[], host: Host) => Promise<number>;
+
+const COMMANDS = new Map<string, Command>([
+  ["run", runCommand],
+  ["merge", async (args, host) => (await import("./merge.js")).mergeCommand(args, host)],
+]);
+
+/** Prints a failure as a sentence, and gives the exit status: anything but bad input means that we could not tell. */
+export function reportFailure(error: unknown, host: Host): number {
+  const isInput = error instanceof InputError;
+  const detail = host.env.ROUTECHECK_DEBUG && error instanceof Error ? error.stack : messageOf(error);
+  const text = isInput
+    ? error.message
+    : `routecheck stopped unexpectedly: ${detail}\nSet ROUTECHECK_DEBUG=1 to see where.`;
+  host.stderr.write(`${logSafe(printable(new Secrets(host.env).text(text)))}\n`);
+  return isInput ? 2 : 3;
+}
+
+export async function main([name, ...args]: string[], host: Host): Promise<number> {
+  const ownArgs = [name, ...(args.includes("--") ? args.slice(0, args.indexOf("--")) : args)];
+  if (name === undefined || name === "help" || ownArgs.some((arg) => arg === "--help" || arg === "-h")) {
+    (name ? host.stdout : host.stderr).write(HELP);
+    return name ? 0 : 2;
+  }
+  if (name === "--version" || name === "-v") {
+    host.stdout.write(`${VERSION}\n`);
+    return 0;
+  }
+  try {
+    const command = COMMANDS.get(name);
+    if (!command) throw new InputError(`Unknown command ${name}.`, suggest(name, [...COMMANDS.keys()]));
+    return await command(args, host);
+  } catch (error) {
+    return reportFailure(error, host);
+  }
+}

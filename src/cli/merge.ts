@@ -1,0 +1,37 @@
+import { InputError } from "../core/errors.js";
+import { expand } from "../files/paths.js";
+import { readReport } from "../files/report.js";
+import { readFailOn } from "../run/options.js";
+import { checkNames } from "../run/plan.js";
+import { mergeReports } from "../verdict/merge.js";
+import { accept } from "../verdict/status.js";
+import { readFlags } from "./flags.js";
+import type { Host } from "./host.js";
+import { OUTPUT_FLAGS, outputsFor } from "./outputs.js";
+
+export async function mergeCommand(args: string[], host: Host): Promise<number> {
+  const flags = readFlags(args, {
+    values: [...OUTPUT_FLAGS, "fail-on"],
+    lists: ["accept"],
+    mostPositionals: Number.POSITIVE_INFINITY,
+  });
+  const files = flags.positionals.flatMap((pattern) => {
+    const matches = expand(host.cwd, pattern, "**/*.json");
+    if (matches.length === 0) throw new InputError("there is no such report.", "Check the path.", pattern);
+    return matches;
+  });
+  const [first, ...rest] = files.map(readReport);
+  if (!first)
+    throw new InputError("merge needs the shards' reports.", "Write each with routecheck run --shard I/N --json FILE.");
+  const failOn = readFailOn("--fail-on", flags.one("fail-on")) ?? first.failOn;
+  if (failOn !== "never" && failOn !== first.failOn)
+    throw new InputError(`--fail-on ${failOn} decides how cases are sampled.`, "Give it to each shard's run.");
+  const merged = { ...mergeReports([first, ...rest]), failOn };
+  const ids = flags.all("accept");
+  checkNames(
+    "--accept",
+    ids,
+    merged.cases.map(({ id }) => id),
+  );
+  return outputsFor(flags, host)(ids.length > 0 ? accept(merged, ids, {}) : merged);
+}

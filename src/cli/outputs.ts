@@ -1,0 +1,29 @@
+import { resolveFrom } from "../files/paths.js";
+import { writeReport } from "../files/report.js";
+import { prepareOutput, writeWhole } from "../files/text.js";
+import { toMarkdown } from "../report/markdown.js";
+import { toTerminal } from "../report/terminal.js";
+import type { Report } from "../report/types.js";
+import { exitStatusOf } from "../verdict/status.js";
+import type { Flags } from "./flags.js";
+import { type Host, wantsColour } from "./host.js";
+
+const WRITERS: Record<string, (file: string, report: Report) => Promise<void>> = {
+  json: writeReport,
+  markdown: (file, report) => writeWhole(file, toMarkdown(report)),
+};
+
+export const OUTPUT_FLAGS = Object.keys(WRITERS);
+
+/** Checks the output paths now, and gives the function that shows a report and tells the exit status. */
+export function outputsFor(flags: Flags, host: Host): (report: Report) => Promise<number> {
+  const wanted = Object.entries(WRITERS).flatMap(([name, write]) =>
+    flags.all(name).map((path) => ({ write, file: resolveFrom(host.cwd, path) })),
+  );
+  for (const { file } of wanted) prepareOutput(file);
+  return async (report) => {
+    host.stdout.write(toTerminal(report, wantsColour(host)));
+    for (const { write, file } of wanted) await write(file, report);
+    return exitStatusOf(report);
+  };
+}

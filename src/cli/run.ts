@@ -1,0 +1,39 @@
+import { type RunOptions, readFailOn, readNumber, readShard } from "../run/options.js";
+import { runSuite } from "../run/run.js";
+import { type Flags, readFlags } from "./flags.js";
+import type { Host } from "./host.js";
+import { OUTPUT_FLAGS, outputsFor } from "./outputs.js";
+import { progressOn } from "./progress.js";
+
+export const SAMPLING_FLAGS = ["only", "model", "trials", "concurrency", "timeout", "max-cost"];
+
+export function samplingOptions(flags: Flags, { cwd, env, signal }: Host): RunOptions {
+  return {
+    suite: flags.positionals[0],
+    only: flags.all("only"),
+    model: flags.one("model"),
+    trials: readNumber("--trials", flags.one("trials"), "whole"),
+    concurrency: readNumber("--concurrency", flags.one("concurrency"), "whole"),
+    timeout: readNumber("--timeout", flags.one("timeout"), "positive"),
+    maxCost: readNumber("--max-cost", flags.one("max-cost"), "amount"),
+    cwd,
+    env,
+    signal,
+  };
+}
+
+export async function runCommand(args: string[], host: Host): Promise<number> {
+  const values = [...SAMPLING_FLAGS, ...OUTPUT_FLAGS, "baseline", "fail-on", "shard"];
+  const flags = readFlags(args, { values, switches: ["fresh"], lists: ["accept"], mostPositionals: 1 });
+  const options: RunOptions = {
+    ...samplingOptions(flags, host),
+    baseline: flags.one("baseline"),
+    failOn: readFailOn("--fail-on", flags.one("fail-on")),
+    shard: readShard("--shard", flags.one("shard")),
+    accept: flags.all("accept"),
+    fresh: flags.has("fresh"),
+  };
+  const show = outputsFor(flags, host);
+  const progress = progressOn(host);
+  return show(await runSuite({ ...options, onProgress: progress.update }).finally(progress.clear));
+}

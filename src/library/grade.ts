@@ -1,0 +1,53 @@
+import { traceOfRecord } from "../agents/recorded/record.js";
+import { InputError } from "../core/errors.js";
+import { asObject, type Json, parseJson, toJson } from "../core/json.js";
+import { readTools } from "../core/tool.js";
+import type { Grade, Trace } from "../core/trace.js";
+import { gradeTrace } from "../grade/trial.js";
+import { readCase } from "../suite/case.js";
+import { readContracts } from "../suite/mocks.js";
+import { validateSuite } from "../suite/validate.js";
+import type { ContractInput, ExpectInput, TraceInput } from "./types.js";
+
+/** Drops what JSON cannot hold, such as a tool's function. */
+const plain = (value: unknown): Json => parseJson(toJson(value ?? null));
+
+function readTrace(trace: TraceInput): Trace {
+  const written = plain(trace);
+  if (!Array.isArray(written))
+    return asObject(written).exchanges ? (written as unknown as Trace) : traceOfRecord(asObject(written));
+  const isLog = written.some((item) => asObject(item).role !== undefined || asObject(item).call_id !== undefined);
+  return traceOfRecord(isLog ? { messages: written } : { steps: written });
+}
+
+/** Grades one recorded run by the rules of a suite. Throws an InputError if it cannot be graded. */
+export function grade(
+  trace: TraceInput,
+  expect: ExpectInput,
+  tools?: readonly object[],
+  contracts: Record<string, ContractInput> = {},
+): Grade {
+  const source = { id: "trace", expect: plain(expect) };
+  validateSuite({ cases: [source], contracts: plain(contracts) });
+  const offered = tools && readTools(plain(tools));
+  const around = {
+    contracts: readContracts(plain(contracts), {}),
+    mocks: new Map(),
+    criticalByDefault: true,
+    needsPrompt: false,
+  };
+  const judge = (): never => {
+    throw new InputError(
+      "grade() calls no model, so it cannot ask a judge.",
+      "Put this expectation in a suite and use run().",
+    );
+  };
+  const trial = gradeTrace(readTrace(trace), {
+    testCase: readCase({ source }, around, {}),
+    paraphrase: 0,
+    tools: offered,
+    judge,
+  });
+  if (trial.kind === "ungraded") throw new InputError(trial.detail);
+  return { passed: trial.passed, dimensions: trial.dimensions, findings: trial.findings };
+}

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import { CORPUS, hasCorpus, NO_CORPUS, project } from "./support/project.js";
+import { model, SUITE } from "./support/shop.js";
+import { PROVIDERS } from "./support/stand-in-model.js";
+
+beforeEach(({ skip }) => skip(!hasCorpus, NO_CORPUS));
+const json = (name) => JSON.parse(readFileSync(join(CORPUS, name), "utf8"));
+const records = (name) => readFileSync(join(CORPUS, name), "utf8").trim().split("\n").map(JSON.parse);
+const MODELS = ["gpt-4o-2024-05-13", "gpt-4o-2024-08-06", "claude-3-5-sonnet-20240620"];
+const graded = async (name) => (await project().run([join(CORPUS, `bfcl/${name}.yaml`)])).report.cases;
+
+test("grades agree with the Berkeley leaderboard on at least 1,910 of 1,920 answers", async () => {
+  const official = json("bfcl/official-failures.json");
+  let agreed = 0;
+  for (const name of MODELS)
+    agreed += (await graded(name)).filter(
+      ({ id, status }) => (status === "failing") === official[name].includes(id),
+    ).length;
+  console.log(`BFCL: ${agreed} of 1920 agree`);
+  expect(agreed).toBeGreaterThanOrEqual(1910);
+});
+
+test.for(MODELS)("the answers of %s get the same grades through each SDK", async (name) => {
+  const answers = new Map(records(`bfcl/${name}.jsonl`).map((record) => [record.case, record.messages[0]]));
+  const cases = json("bfcl/cases.json").map((item) => ({ ...item, prompt: item.id }));
+  const server = await model(({ prompt }) => {
+    const { content, tool_calls } = answers.get(prompt);
+    return {
+      reply: content,
+      calls: (tool_calls ?? []).map((call) => ({ tool: call.function.name, raw: call.function.arguments })),
+    };
+  });
+  const expected = (await graded(name)).map((result) => result.dimensions);
+  for (const provider of PROVIDERS) {
+    const { report } = await project({ [SUITE]: { agent: { provider, model: name, baseUrl: server.url }, cases } }).run(
+      ["--trials", "1"],
+    );
+    expect(report.cases.map((result) => result.dimensions)).toEqual(expected);
+  }
+});
+
+test("the 117 tools of GitHub's MCP server load and compile", async () => {
+  const server = await model(() => ({ calls: [{ tool: "get_me" }] }));
+  const agent = {
+    provider: "anthropic",
+    model: "m",
+    baseUrl: server.url,
+    tools: join(CORPUS, "github-mcp/tools.json"),
+  };
+  const { status } = await project({
+    [SUITE]: { agent, cases: [{ id: "a", prompt: "Who am I?", expect: { calls: ["get_me"] } }] },
+  }).run();
+  expect([status, server.requests[0].tools.length]).toEqual([0, 117]);
+});
+
+test("200 airline conversations are graded as the official reward has it on at least 196", async () => {
+  const writing = json("tau-airline/tools.json")
+    .map((item) => item.function.name)
+    .filter((name) => /^(book|cancel|update|send)_/.test(name));
+  const runs = records("tau-airline/gpt-4o.jsonl");
+  const seen = {};
+  const named = runs.map((run) => ({ ...run, case: `${run.case}/${(seen[run.case] = (seen[run.case] ?? -1) + 1)}` }));
+  const cases = json("tau-airline/tasks.json").flatMap((task) => {
+    const calls = task.actions
+      .filter(({ name }) => writing.includes(name))
+      .map(({ name, kwargs }) => ({ tool: name, args: kwargs }));
+    // The reward looks only at the database, so writes are counted: a contract would also fail a try that was refused.
+    const counts = Object.fromEntries(writing.map((name) => [name, calls.filter((call) => call.tool === name).length]));
+    return task.rewards.map((reward, run) => ({
+      id: `${task.id}/${run}`,
+      tags: [String(reward)],
+      expect: { calls, counts, order: "set", failedAttempts: 99 },
+    }));
+  });
+  const suite = {
+    agent: { traces: "runs.json", tools: join(CORPUS, "tau-airline/tools.json"), errorPattern: "^Error" },
+    cases,
+  };
+  const agreed = (await project({ [SUITE]: suite, "cases/runs.json": named }).run()).report.cases.filter(
+    ({ status, tags }) => (status === "passed") === (tags[0] === "1"),
+  ).length;
+  console.log(`tau-airline: ${agreed} of 200 agree`);
+  expect(agreed).toBeGreaterThanOrEqual(196);
+});
