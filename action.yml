@@ -1,0 +1,43 @@
+name: routecheck
+description: Catch tool-routing regressions in an LLM agent on the pull request
+author: The routecheck authors
+branding: { icon: git-pull-request, color: green }
+inputs:
+  suite:
+    description: The suite's path.
+    default: cases/suite.yaml
+  github-token:
+    description: The token that reads baselines and posts the comment and the check.
+    default: ${{ github.token }}
+  baseline:
+    description: A report, a suite file or a git ref to compare with, in place of the base commit.
+  fail-on:
+    description: Which cases block. One of critical, any and never.
+    default: critical
+  check-name:
+    description: The check run's name. By default "Tool routing", with the path of any other suite than the default.
+  accept-label:
+    description: The label that accepts an intended change.
+    default: routing-accepted
+  comment:
+    description: Whether to comment on the pull request.
+    default: "true"
+  concurrency:
+    description: Trials at once.
+    default: "8"
+  max-cost:
+    description: Dollars to spend at most. Needs prices in the suite.
+  shard:
+    description: I/N. Runs one part of the suite and only uploads its report.
+  reports:
+    description: Merges the shards' reports and decides. Paths or globs, one to a line, or "artifacts" for those of this run.
+outputs:
+  verdict:
+    description: pass, blocked or inconclusive.
+  regressions:
+    description: The number of cases that regressed or were weakened.
+  report:
+    description: The path of the JSON report.
+runs:
+  using: node24
+  main: dist/index.js

@@ -1,0 +1,54 @@
+import { relative, resolve } from "node:path";
+import { repositoryRoot } from "../baseline/git.js";
+import type { Location } from "../core/errors.js";
+import { count } from "../core/text.js";
+import { withSlashes } from "../files/paths.js";
+import type { Annotation } from "../github/check.js";
+import { oneLine } from "../report/escape.js";
+import type { Report } from "../report/types.js";
+import { editText, evidenceText, isProminent, worstFirst } from "../report/view.js";
+
+/** Worst first, with the guilty edits ahead of the cases that they broke. */
+export function annotationsOf(report: Report, workspace: string): Annotation[] {
+  const suite = resolve(workspace, report.suite.path);
+  const root = repositoryRoot(resolve(suite, "..")) ?? workspace;
+  const at = (location: Location | undefined): Pick<Annotation, "path" | "line"> => ({
+    path: withSlashes(relative(root, location ? resolve(workspace, location.file) : suite)),
+    line: location?.line ?? 1,
+  });
+  const cases = worstFirst(report.cases).filter(
+    (result) => isProminent(result) || (result.critical && result.status === "error"),
+  );
+  const blocks = (result: Report["cases"][number]): boolean =>
+    (result.blocks && !result.accepted) || result.status === "error";
+
+  const edits = report.edits.flatMap((edit): Annotation[] => {
+    const broken = cases.filter((result) => result.causes.includes(edit.name));
+    if (!edit.location || broken.length === 0) return [];
+    const message = oneLine(
+      `The cause is ${editText(edit, String)}. It breaks ${broken.map((result) => result.id).join(", ")}.`,
+    );
+    return [
+      {
+        ...at(edit.location),
+        level: broken.some(blocks) ? "failure" : "warning",
+        title: `This edit breaks ${count(broken.length, "case")}`,
+        message,
+      },
+    ];
+  });
+  const ofCases = cases.map((result): Annotation => {
+    const lines = [
+      ...result.findings.slice(0, 4).map(({ dimension, message }) => `${dimension}: ${message}`),
+      result.reason ?? "",
+      evidenceText(report, result),
+    ];
+    return {
+      ...at(result.location),
+      level: blocks(result) ? "failure" : "warning",
+      title: oneLine(`${result.id}: ${result.status}`),
+      message: lines.filter(Boolean).map(oneLine).join("\n") || result.status,
+    };
+  });
+  return [...edits, ...ofCases];
+}

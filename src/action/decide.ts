@@ -1,0 +1,96 @@
+import * as core from "@actions/core";
+import { progressOn } from "../cli/progress.js";
+import { InputError } from "../core/errors.js";
+import { livePull } from "../github/pulls.js";
+import { toMarkdown } from "../report/markdown.js";
+import { toTerminal } from "../report/terminal.js";
+import type { Report } from "../report/types.js";
+import { headline } from "../report/view.js";
+import { runSuite } from "../run/run.js";
+import { isRegression, isUndecided } from "../verdict/status.js";
+import { adviceFor, isWorthAComment } from "./advice.js";
+import { annotationsOf } from "./annotations.js";
+import { findBaseline } from "./base.js";
+import { saveReport, store } from "./files.js";
+import { artifactNames, readRunInputs } from "./inputs.js";
+import type { Job } from "./job.js";
+import { applyLabel } from "./label.js";
+import { type Memory, memoryOf, readMemory } from "./memory.js";
+import { ownComment, publish } from "./publish.js";
+import { mergeShards } from "./shards.js";
+
+async function produceReport(job: Job): Promise<Report> {
+  const { reports, baseline, ...options } = readRunInputs();
+  if (reports.length > 0) {
+    const merged = await mergeShards(job, reports);
+    return { ...merged, failOn: options.failOn === "never" ? "never" : merged.failOn };
+  }
+  const { identity, situation, workspace, env, secrets, signal } = job;
+  const access = { server: job.serverUrl, token: identity.token };
+  return runSuite({
+    ...options,
+    suite: identity.suite,
+    fresh: situation.fresh,
+    cwd: workspace,
+    env,
+    secrets,
+    signal,
+    onProgress: progressOn({ stderr: process.stdout, env: { CI: "true" } }).update,
+    findBaseline: async (suite, notes) =>
+      baseline ? { kind: "named", name: baseline, access } : findBaseline(job, suite, notes),
+  });
+}
+
+async function withLabel(job: Job, report: Report): Promise<{ report: Report; memory: Memory }> {
+  const { pull, queued, sha } = job.situation;
+  const number = pull?.number ?? queued;
+  if (!number) return { report, memory: memoryOf(report, sha) };
+  const headSha = pull ? sha : ((await livePull(job.github, number).catch(() => undefined))?.headSha ?? sha);
+  const comment = await ownComment(job, number).catch(() => undefined);
+  return applyLabel(job, number, report, headSha, readMemory(comment?.body));
+}
+
+function setOutputs(report: Report, file: string): void {
+  core.setOutput("verdict", report.verdict);
+  core.setOutput("regressions", report.cases.filter(isRegression).length);
+  core.setOutput("report", file);
+}
+
+/** On main a known failure must not keep the branch red, but a run that could not tell must. */
+function passes({ situation }: Job, report: Report): boolean {
+  if (report.failOn === "never") return true;
+  if (situation.gates) return report.verdict === "pass";
+  return report.verdict !== "inconclusive" && !report.incomplete && !report.cases.some(isUndecided);
+}
+
+/** Runs or merges, then publishes. Gives why the step fails, if it does. */
+export async function decide(job: Job): Promise<string | undefined> {
+  const { identity, situation, signal } = job;
+  const names = artifactNames(identity);
+  const produced = await produceReport(job);
+  const { report, memory } = produced.shard ? { report: produced, memory: undefined } : await withLabel(job, produced);
+  process.stdout.write(toTerminal(report, false));
+  const file = await saveReport(job, report);
+  setOutputs(report, file);
+
+  if (!memory) {
+    const { index, total } = produced.shard ?? {};
+    if (await store(job, `${names.shardPrefix}${index}-of-${total}`, [file])) return undefined;
+    throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
+  }
+  // A cancelled step has ten seconds, and the check matters more than the files.
+  const fullReportUrl = (!signal.aborted && (await store(job, names.report, [file]))) || job.runUrl;
+  if (situation.stores && !report.incomplete) await store(job, names.baseline(situation.sha), [file]);
+
+  const passed = passes(job, report);
+  const advice = adviceFor(job, report, memory.label !== undefined);
+  await publish(job, {
+    passed,
+    title: headline(report),
+    markdown: (limit) => toMarkdown(report, { title: identity.checkName, limit, fullReportUrl, advice }),
+    annotations: annotationsOf(report, job.workspace),
+    isNews: isWorthAComment(report),
+    memory,
+  });
+  return passed ? undefined : `${identity.checkName}: ${headline(report)}`;
+}

@@ -1,0 +1,85 @@
+import type { context } from "@actions/github";
+import type { Env } from "../core/secrets.js";
+
+type Context = typeof context;
+
+export interface Pull {
+  number: number;
+  /** Why the run may have no secrets and no right to write. */
+  restricted?: "fork" | "dependabot";
+  /** The label that this very event adds, and who added it. */
+  labelled?: { name: string; by: string };
+}
+
+/** What an event asks of the action. */
+export interface Situation {
+  /** The commit that the check goes on. */
+  sha: string;
+  /** The branch that holds the baseline. */
+  branch: string;
+  /** How the baseline's commit is found. */
+  base: { from: "merge"; hint?: string } | { from: "merge-base" } | { from: "stored"; commits: string[] };
+  /** Whether a regression fails the step. */
+  gates: boolean;
+  stores: boolean;
+  fresh: boolean;
+  pull?: Pull;
+  /** The pull request that a merge queue is testing. */
+  queued?: number;
+}
+
+const branchOf = (ref: string): string => ref.replace(/^refs\/heads\//, "");
+
+function pullSituation({ payload, actor }: Context, pull: NonNullable<Context["payload"]["pull_request"]>): Situation {
+  const isFork = pull.head.repo?.id !== pull.base.repo?.id;
+  const restricted = isFork ? "fork" : actor === "dependabot[bot]" ? "dependabot" : undefined;
+  const labelled =
+    payload.action === "labeled" && payload.label
+      ? { name: payload.label.name, by: payload.sender?.login ?? actor }
+      : undefined;
+  return {
+    sha: pull.head.sha,
+    branch: pull.base.ref,
+    base: { from: "merge", hint: pull.base.sha },
+    gates: true,
+    stores: false,
+    fresh: false,
+    pull: { number: pull.number, restricted, labelled },
+  };
+}
+
+export function situationOf(context: Context, env: Env): Situation {
+  const { eventName, payload, sha, ref = "" } = context;
+  if (payload.pull_request) return pullSituation(context, payload.pull_request);
+  if (payload.merge_group) {
+    const { head_sha, head_ref, base_sha, base_ref } = payload.merge_group;
+    const queued = Number(/\/pr-(\d+)-[^/]*$/.exec(head_ref)?.[1]) || undefined;
+    return {
+      sha: head_sha,
+      branch: branchOf(base_ref),
+      base: { from: "merge", hint: base_sha },
+      gates: true,
+      stores: false,
+      fresh: false,
+      queued,
+    };
+  }
+  const branch = branchOf(ref);
+  const main: string = payload.repository?.default_branch ?? branch;
+  // A green job on a topic branch would satisfy the required check of its pull request, so it must be earned.
+  const isTrunk = eventName === "schedule" || branch === main || env.GITHUB_REF_PROTECTED === "true";
+  const stores = ["push", "schedule", "workflow_dispatch"].includes(eventName) && ref.startsWith("refs/heads/");
+  if (!isTrunk) return { sha, branch: main, base: { from: "merge-base" }, gates: true, stores, fresh: false };
+  const isPush = eventName === "push";
+  return {
+    sha,
+    branch,
+    base: {
+      from: "stored",
+      commits: [isPush ? payload.before : sha].filter((commit) => /[1-9a-f]/.test(commit ?? "")),
+    },
+    gates: false,
+    stores,
+    fresh: !isPush,
+  };
+}

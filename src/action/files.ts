@@ -1,0 +1,26 @@
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { info } from "@actions/core";
+import { messageOf } from "../core/errors.js";
+import { writeReport } from "../files/report.js";
+import { REPORT_FILE, upload } from "../github/artifacts.js";
+import type { Report } from "../report/types.js";
+import { type Job, warn } from "./job.js";
+
+/** Outside the workspace, which is the user's. */
+export async function saveReport(job: Job, report: Report): Promise<string> {
+  const file = join(await mkdtemp(join(job.env.RUNNER_TEMP ?? tmpdir(), "routing-report-")), REPORT_FILE);
+  await writeReport(file, report);
+  return file;
+}
+
+/** Gives the artifact's address, or undefined if it could not be stored. */
+export async function store(job: Job, name: string, files: [string, ...string[]]): Promise<string | undefined> {
+  if (!job.env.ACTIONS_RESULTS_URL) return void info(`There is no artifact service here, so ${name} is not stored.`);
+  try {
+    return `${job.runUrl}/artifacts/${await upload(name, files)}`;
+  } catch (error) {
+    return void warn(job, `${name} was not stored: ${messageOf(error)}`);
+  }
+}

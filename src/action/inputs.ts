@@ -1,0 +1,64 @@
+import { relative } from "node:path";
+import { getInput } from "@actions/core";
+import { InputError } from "../core/errors.js";
+import { digest } from "../core/json.js";
+import { resolveFrom, withSlashes } from "../files/paths.js";
+import { type RunOptions, readFailOn, readNumber, readShard } from "../run/options.js";
+import { DEFAULT_SUITE } from "../suite/load.js";
+
+/** What is needed to report anything at all, even that the other inputs are wrong. */
+export interface Identity {
+  suite?: string;
+  /** Tells this suite's comment and artifacts from another's in the same repository. */
+  key: string;
+  checkName: string;
+  token: string;
+  comment: boolean;
+  acceptLabel: string;
+}
+
+export function readIdentity(workspace: string): Identity {
+  const written = getInput("suite");
+  const path = written ? withSlashes(relative(workspace, resolveFrom(workspace, written))) : DEFAULT_SUITE;
+  const isDefault = path === DEFAULT_SUITE;
+  const checkName = getInput("check-name");
+  return {
+    suite: isDefault ? undefined : path,
+    key: `${isDefault ? "suite" : path.replace(/\W+/g, "-").slice(-40)}-${digest([path, checkName]).slice(0, 8)}`,
+    checkName: checkName || (isDefault ? "Tool routing" : `Tool routing (${path})`),
+    token: getInput("github-token"),
+    comment: getInput("comment").toLowerCase() !== "false",
+    acceptLabel: getInput("accept-label") || "routing-accepted",
+  };
+}
+
+export function readRunInputs(): RunOptions & { reports: string[] } {
+  if (!/^(true|false|)$/i.test(getInput("comment")))
+    throw new InputError(`The input comment cannot be "${getInput("comment")}".`, "Give true or false.");
+  const reports = getInput("reports")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const shard = readShard("The input shard", getInput("shard"));
+  if (shard && reports.length > 0)
+    throw new InputError(
+      "A step cannot have both shard and reports.",
+      "Run the shards in one job and merge their reports in another.",
+    );
+  return {
+    baseline: getInput("baseline") || undefined,
+    failOn: readFailOn("The input fail-on", getInput("fail-on")),
+    concurrency: readNumber("The input concurrency", getInput("concurrency"), "whole"),
+    maxCost: readNumber("The input max-cost", getInput("max-cost"), "amount"),
+    shard,
+    reports,
+  };
+}
+
+export const artifactNames = ({
+  key,
+}: Identity): { baseline(commit: string): string; report: string; shardPrefix: string } => ({
+  baseline: (commit) => `routecheck-baseline-${key}-${commit}`,
+  report: `routecheck-report-${key}`,
+  shardPrefix: `routecheck-shard-${key}-`,
+});

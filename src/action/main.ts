@@ -1,0 +1,85 @@
+import * as core from "@actions/core";
+import { context } from "@actions/github";
+import { InputError, messageOf } from "../core/errors.js";
+import { Secrets } from "../core/secrets.js";
+import { clip } from "../core/text.js";
+import { connect } from "../github/client.js";
+import { codeBlock, logSafe, printable, prose } from "../report/escape.js";
+import { decide } from "./decide.js";
+import { situationOf } from "./event.js";
+import { readIdentity } from "./inputs.js";
+import type { Job } from "./job.js";
+import { readMemory } from "./memory.js";
+import { ownComment, publish } from "./publish.js";
+import { relay } from "./relay.js";
+
+function openJob(signal: AbortSignal): Job {
+  const workspace = process.env.GITHUB_WORKSPACE ?? process.cwd();
+  process.chdir(workspace);
+  const identity = readIdentity(workspace);
+  const secrets = new Secrets(process.env);
+  secrets.add(identity.token);
+  const { apiUrl, serverUrl, repo, runId } = context;
+  // The agent under test has no business with the action's token or the runner's files.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(INPUT_|ACTIONS_(RUNTIME|ID)_TOKEN|GITHUB_(OUTPUT|ENV|PATH|STEP_SUMMARY)$)/.test(name),
+    ),
+  );
+  const runUrl = `${serverUrl}/${repo.owner}/${repo.repo}/actions/runs/${runId}`;
+  return {
+    github: connect(identity.token, apiUrl, repo),
+    identity,
+    situation: situationOf(context, env),
+    workspace,
+    serverUrl,
+    runId,
+    runUrl,
+    env,
+    secrets,
+    signal,
+  };
+}
+
+/** A run that broke must still end its check, as a failure. */
+async function publishFailure(job: Job, text: string): Promise<void> {
+  const { pull, sha } = job.situation;
+  const [, path, line] = /^([^\n]+?):(\d+)(?::\d+)? {2}/.exec(text) ?? [];
+  const label = pull && readMemory((await ownComment(job, pull.number).catch(() => undefined))?.body)?.label;
+  const title = "inconclusive, the suite could not run";
+  await publish(job, {
+    passed: false,
+    title,
+    markdown: () =>
+      `### ⚠️ ${prose(job.identity.checkName)}: ${title}\n\n${codeBlock(clip(text, 4000).split("\n"), "text")}\n`,
+    annotations: path
+      ? [{ path, line: Number(line), level: "failure", title: "The suite could not run", message: text }]
+      : [],
+    isNews: true,
+    memory: { sha, blocked: [], inconclusive: false, label },
+  });
+}
+
+const REFUSAL = new InputError(
+  "routecheck does not run on pull_request_target: that event would give your secrets to a pull request's suite and code.",
+  "Use pull_request, and the workflow_run recipe in the docs to comment on forks.",
+);
+
+export async function main(signal: AbortSignal): Promise<number> {
+  let job: Job | undefined;
+  let failure: string | undefined;
+  try {
+    job = openJob(signal);
+    if (context.eventName === "pull_request_target") throw REFUSAL;
+    if (context.eventName === "workflow_run") await relay(job, context.payload.workflow_run);
+    else failure = await decide(job);
+  } catch (error) {
+    const text = error instanceof InputError ? error.message : `routecheck stopped unexpectedly: ${messageOf(error)}`;
+    failure = printable((job?.secrets ?? new Secrets(process.env)).text(text));
+    core.setOutput("verdict", "inconclusive");
+    core.setOutput("regressions", 0);
+    if (job && context.eventName !== "workflow_run" && !core.getInput("shard")) await publishFailure(job, failure);
+  }
+  if (failure) core.error(logSafe(failure));
+  return failure ? 1 : 0;
+}

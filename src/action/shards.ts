@@ -1,0 +1,40 @@
+import { InputError, messageOf } from "../core/errors.js";
+import { groupBy } from "../core/text.js";
+import { expand } from "../files/paths.js";
+import { readReport } from "../files/report.js";
+import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
+import { explain } from "../github/client.js";
+import type { Report } from "../report/types.js";
+import { mergeReports } from "../verdict/merge.js";
+import { artifactNames } from "./inputs.js";
+import { type Job, warn } from "./job.js";
+
+async function uploadedShards(job: Job): Promise<Report[]> {
+  const { github, identity, runId } = job;
+  const artifacts = await artifactsOfRun(github, runId).catch((error) => {
+    throw new InputError(`The shards' reports cannot be listed: ${explain(error, "actions: read")}.`);
+  });
+  const shards = artifacts.filter(({ name }) => name.startsWith(artifactNames(identity).shardPrefix));
+  // A shard that was run again has uploaded again; the newest counts.
+  const newest = [...groupBy(shards, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
+  const reports = await Promise.all(
+    newest.map((artifact) =>
+      downloadReport(github, artifact).catch((error) =>
+        warn(job, `${artifact.name} cannot be read: ${messageOf(error)}`),
+      ),
+    ),
+  );
+  return reports.flatMap((report) => report ?? []);
+}
+
+/** The reports that `patterns` names on disk or, if it names none, those that this run's shards uploaded. */
+export async function mergeShards(job: Job, patterns: readonly string[]): Promise<Report> {
+  const files = new Set(patterns.flatMap((pattern) => expand(job.workspace, pattern, "**/*.json")));
+  const [first, ...rest] = files.size > 0 ? [...files].map(readReport) : await uploadedShards(job);
+  if (!first)
+    throw new InputError(
+      "No shard left a report.",
+      "See the shard jobs' logs. They need the same suite and check-name as this step.",
+    );
+  return mergeReports([first, ...rest]);
+}

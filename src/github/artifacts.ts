@@ -1,0 +1,66 @@
+import { dirname } from "node:path";
+import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { unzipSync } from "fflate";
+import { DataError, messageOf } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { parseReport } from "../files/report.js";
+import type { Report } from "../report/types.js";
+import type { GitHub } from "./client.js";
+
+export type Artifact = RestEndpointMethodTypes["actions"]["getArtifact"]["response"]["data"];
+
+export const REPORT_FILE = "report.json";
+const MOST_PAGES = 5;
+
+const newestFirst = (artifacts: Artifact[]): Artifact[] => artifacts.sort((a, b) => b.id - a.id);
+
+export async function artifactsNamed({ octokit, repo }: GitHub, name: string): Promise<Artifact[]> {
+  let pages = 0;
+  const found = await octokit.paginate(
+    octokit.rest.actions.listArtifactsForRepo,
+    { ...repo, name, per_page: 100 },
+    (response, done) => {
+      if (++pages === MOST_PAGES) done();
+      return response.data;
+    },
+  );
+  return newestFirst(found.filter((artifact) => artifact.name === name));
+}
+
+export const artifactsOfRun = async ({ octokit, repo }: GitHub, runId: number): Promise<Artifact[]> =>
+  newestFirst(
+    await octokit.paginate(octokit.rest.actions.listWorkflowRunArtifacts, { ...repo, run_id: runId, per_page: 100 }),
+  );
+
+/** Unpacked in memory and checked, since the archive may come from a fork. */
+export async function downloadReport({ octokit, repo }: GitHub, artifact: Artifact): Promise<Report> {
+  const { data } = await octokit.rest.actions.downloadArtifact({
+    ...repo,
+    artifact_id: artifact.id,
+    archive_format: "zip",
+  });
+  let bytes: Uint8Array | undefined;
+  try {
+    bytes = unzipSync(new Uint8Array(data as ArrayBuffer), {
+      filter: (file) => file.name === REPORT_FILE && file.originalSize <= LIMITS.reportBytes,
+    })[REPORT_FILE];
+  } catch {
+    throw new DataError("its archive is corrupt.", "");
+  }
+  if (!bytes) throw new DataError(`its archive holds no ${REPORT_FILE} that can be read.`, "");
+  return parseReport(new TextDecoder().decode(bytes));
+}
+
+/** Gives the artifact's id. */
+export async function upload(name: string, files: [string, ...string[]]): Promise<number | undefined> {
+  const { DefaultArtifactClient } = await import("@actions/artifact");
+  const client = new DefaultArtifactClient();
+  const send = async (): Promise<number | undefined> =>
+    (await client.uploadArtifact(name, files, dirname(files[0]))).id;
+  return send().catch(async (error) => {
+    // A name is taken once per run, and a re-run is the same run.
+    if (!/409|already exists/i.test(messageOf(error))) throw error;
+    await client.deleteArtifact(name);
+    return send();
+  });
+}
