@@ -7,6 +7,7 @@ const outdir = process.argv[2] ?? "dist";
 const entryPoints = {
   cli: "src/cli/bin.ts",
   index: "src/action/bin.ts",
+  "agent-host": "src/agents/code/host.ts",
   library: "src/library/index.ts",
   "typescript-hooks": "src/files/typescript-hooks.ts",
 };

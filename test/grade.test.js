@@ -16,14 +16,12 @@ const steps = (text) =>
     .split(" ")
     .filter(Boolean)
     .flatMap((turn, index) =>
-      turn
-        .split("+")
-        .map((call) => ({
-          tool: call[0],
-          turn: index + 1,
-          args: /\d/.test(call) ? { x: Number(call[1]) } : {},
-          status: { "!": "failed", "?": "pending" }[call.at(-1)],
-        })),
+      turn.split("+").map((call) => ({
+        tool: call[0],
+        turn: index + 1,
+        args: /\d/.test(call) ? { x: Number(call[1]) } : {},
+        status: { "!": "failed", "?": "pending" }[call.at(-1)],
+      })),
     );
 const withX = (name, x, more) => ({ tool: name, args: { x }, ...more });
 const CONTRACTS = { w: { writes: true }, r: { requires: "a" } };

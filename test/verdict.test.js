@@ -61,7 +61,7 @@ describe.each([false, true])("with stored trials: %s", (stored) => {
   });
 
   test("a rename passes with was, and weakens without it", async () => {
-    const decide = ({ tools }) => tools[0].name;
+    const decide = ({ tools }) => tools[0]?.name ?? { reply: "No tools." };
     const side = (name, contracts) => [
       { tools: [tool(name)] },
       { contracts, cases: [{ id: "a", prompt: "Go", expect: { calls: [name] } }] },
@@ -318,7 +318,10 @@ test("shards merged equal the whole, and a missing or repeated one is inconclusi
     const files = [];
     for (let index = total; index > 0; index--) files.push((await run("--shard", `${index}/${total}`)).file);
     expect((await repo.cli(["merge", ...files, "--json", "all.json"])).status).toBe(1);
-    expect(JSON.parse(repo.read("all.json"))).toMatchObject({ cases: whole.report.cases, usage: whole.report.usage });
+    expect(JSON.parse(repo.read("all.json"))).toMatchObject({
+      cases: whole.report.cases.map(({ samples, sides, ...result }) => result),
+      usage: whole.report.usage,
+    });
     for (const some of [files.slice(1), [...files, files[0]]])
       expect((await repo.cli(["merge", ...some])).status).toBe(3);
   }

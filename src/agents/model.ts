@@ -1,13 +1,13 @@
 import type { Definition, ModelAgent } from "../core/agent.js";
 import { type Case, toolsFor } from "../core/case.js";
-import { digest, type JsonObject, toJson } from "../core/json.js";
+import { digest, toJson } from "../core/json.js";
 import { cached } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import type { Providers } from "../providers/providers.js";
 import { runLoop } from "../run/loop.js";
 import { Session } from "../run/session.js";
 import type { Access } from "../suite/types.js";
-import { wireFor } from "../wire/index.js";
+import { writeRequest } from "../wire/request.js";
 import type { Agent, Subject } from "./types.js";
 
 // OpenAI caches no prefix under 1,024 tokens.
@@ -36,8 +36,9 @@ const summaries = new WeakMap<Definition, { sent: string; isCacheable: boolean }
 function summarise(definition: Definition): { sent: string; isCacheable: boolean } {
   return cached(summaries, definition, () => {
     const { provider, baseUrl, headersDigest, code } = definition;
-    const request = toJson(wireFor(provider).request(definition, []));
-    const isCacheable = provider === "anthropic" || (code === undefined && request.length >= CACHEABLE_CHARACTERS);
+    const request = toJson(writeRequest(definition, []));
+    const isCacheable =
+      provider === "anthropic" || (code === undefined && !definition.frame && request.length >= CACHEABLE_CHARACTERS);
     return { sent: digest([code ?? provider, baseUrl, headersDigest, request]), isCacheable };
   });
 }
@@ -57,12 +58,21 @@ export function modelSubject(
   const model = providers.model(definition, access, definition.model, isCacheable ? sent : undefined);
   const play = async (): Promise<Session["trace"]> => {
     const session = new Session(testCase, opening);
-    const request: JsonObject = model.wire.request(definition, opening);
-    await runLoop(session, model, request, definition.tools);
+    const { tools, passthrough } = definition;
+    const { end, reply } = await runLoop(session, model, writeRequest(definition, opening), tools, { passthrough });
+    session.close(end === "handed-over" ? "stopped" : end, reply);
     return session.trace;
   };
   return { ...known, source: { kind: "live", play } };
 }
+
+/** Sends a captured request again without the agent that built it. */
+export const replayCaptured = (
+  definition: Definition,
+  providers: Providers,
+  testCase: Case,
+  paraphrase: number,
+): Subject => modelSubject(definition, providers.remembered(definition), providers, testCase, paraphrase);
 
 /** A model with a prompt and tools, in routecheck's own loop. */
 export function modelAgent(spec: ModelAgent & { tools?: Tool[] }, access: Access, providers: Providers): Agent {

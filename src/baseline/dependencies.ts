@@ -24,13 +24,19 @@ function linkPackages(from: string, to: string, repository: string, root: string
 }
 
 /** Lends installed dependencies to each of the checkout's folders whose lockfiles equal the change's. */
-export function borrowDependencies(repository: string, root: string, folders: readonly string[]): void {
+export function borrowDependencies(
+  repository: string,
+  root: string,
+  folders: readonly string[],
+  hasSetup: boolean,
+): void {
   const home = realpathSync(repository);
   for (const folder of new Set(folders.filter((dir) => isInside(repository, dir)).flatMap(foldersUp))) {
     const twin = join(root, relative(repository, folder));
     if (!isFolder(twin) || digestFiles(folder, lockfilesAbove(folder)) !== digestFiles(twin, lockfilesAbove(twin)))
       continue;
-    for (const name of ["node_modules", ".venv", "venv"]) {
+    // A setup would install into a borrowed Python environment, which is the user's own.
+    for (const name of ["node_modules", ...(hasSetup ? [] : [".venv", "venv"])]) {
       const [from, to] = [join(folder, name), join(twin, name)];
       if (!isFolder(from) || lstatSync(to, { throwIfNoEntry: false })) continue;
       if (name === "node_modules") linkPackages(from, to, home, root);

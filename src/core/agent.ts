@@ -19,13 +19,29 @@ export interface Definition extends Address {
   system?: string;
   params: JsonObject;
   tools: Tool[];
+  /** For a captured request: its instructions and messages, just as the agent wrote them. */
+  frame?: JsonObject;
+  passthrough?: string[];
+}
+
+/** The user's own agent. */
+export interface CodeAgent extends Omit<Address, "provider" | "code"> {
+  kind: "command" | "url" | "module";
+  /** The command, URL or path, as written. */
+  run: string[];
+  loop: "harness" | "agent";
+  passthrough: string[];
+  errorPattern?: string;
+  allowHostedMcp?: boolean;
+  /** A digest of `agent.files`, their local imports and the lockfile. Absent if the suite names no files. */
+  code?: string;
 }
 
 export type ModelAgent = { kind: "model" } & Omit<Definition, "tools">;
 export type TracesAgent = { kind: "traces"; errorPattern?: string };
 
 /** The agent as a report stores it. */
-export type AgentSpec = (ModelAgent | TracesAgent) & { tools?: Tool[] };
+export type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | { kind: "tools" }) & { tools?: Tool[] };
 
 export interface Price {
   input: number;

@@ -1,7 +1,8 @@
 import { type Case, succeededIn } from "../core/case.js";
 import { groupBy } from "../core/text.js";
-import type { Tool } from "../core/tool.js";
+import { findTool, type Tool } from "../core/tool.js";
 import {
+  callsOf,
   type Dimension,
   type Exchange,
   type Finding,
@@ -13,6 +14,7 @@ import {
 } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
 import { type ExchangeGrade, gradeExchange } from "./exchange.js";
+import { gradeInvocation } from "./invoke.js";
 import { viewOf } from "./view.js";
 
 /** Everything that decides a trace's grade. */
@@ -47,6 +49,13 @@ export function gradeExchanges(
 }
 
 export function gradeTrace(trace: Trace, rules: Rules): Trial {
+  const [invoked] = rules.testCase.invoke ? callsOf(trace) : [];
+  if (invoked) {
+    const { findings, reached } = gradeInvocation(invoked, rules.testCase.expect, findTool(rules.tools, invoked.tool), {
+      judge: rules.judge,
+    });
+    return { kind: "graded", trace, ...toGrade(findings, reached) };
+  }
   const grades = gradeExchanges(trace, rules);
   const blind = grades.find((grade) => grade.unrecorded)?.unrecorded;
   if (blind)

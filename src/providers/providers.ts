@@ -1,5 +1,5 @@
 import type { Address } from "../core/agent.js";
-import { digest, type JsonObject } from "../core/json.js";
+import { type JsonObject, toJson } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
 import { cached, once } from "../core/text.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
@@ -23,12 +23,27 @@ export interface ProviderOptions {
   signal: AbortSignal;
 }
 
+const placeOf = ({ provider, baseUrl, apiKeyEnv, headersDigest }: Address): string =>
+  [provider, baseUrl, apiKeyEnv, headersDigest].join("\n");
+
 /** The run's connections, shared by everything that calls the same model. */
 export class Providers {
   #connections = new Map<string, Connection>();
+  #sent = new Map<string, Access>();
   #leads = new Map<string, Promise<void>>();
 
   constructor(readonly options: ProviderOptions) {}
+
+  /** Keeps, in memory only, the key and headers that an agent sent, for replaying requests to the same address. */
+  remember(address: Address, access: Access): void {
+    this.#sent.set(placeOf(address), access);
+  }
+
+  remembered(address: Address): Access {
+    return (
+      this.#sent.get(placeOf(address)) ?? { headers: {}, missing: address.headersDigest && "A header of the baseline" }
+    );
+  }
 
   lacksKey(address: Address, access: Access): Ungraded | undefined {
     const name = missingKey(address, access, this.options.env);
@@ -43,7 +58,7 @@ export class Providers {
   /** Of the requests that share a `prefix`, one goes ahead: a provider's cache holds it only once an answer has begun. */
   model(address: Address, access: Access, name: string, prefix?: string): Model {
     const { env, meter, concurrency, timeoutMs, signal } = this.options;
-    const key = digest([address.provider, address.baseUrl, address.apiKeyEnv, access, name]);
+    const key = toJson([placeOf(address), access, name]);
     const connection = cached(this.#connections, key, () => {
       const transport = once(() => openTransport(address, access, env, timeoutMs));
       return new Connection(wireFor(address.provider), transport, meter, concurrency, signal);

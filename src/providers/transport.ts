@@ -25,12 +25,17 @@ export const PATHS: Record<WireName, string> = {
 
 const vendorOf = ({ provider }: Address): string => (provider === "anthropic" ? "ANTHROPIC" : "OPENAI");
 const keyNameOf = (address: Address): string => address.apiKeyEnv ?? `${vendorOf(address)}_API_KEY`;
-const keyOf = (address: Address, access: Access, env: Env): string | undefined =>
+export const keyOf = (address: Address, access: Access, env: Env): string | undefined =>
   access.key ?? (env[keyNameOf(address)]?.trim() || undefined);
 
 export function baseUrlOf(address: Address, env: Env): string {
   const hosted = address.provider === "anthropic" ? "https://api.anthropic.com" : "https://api.openai.com/v1";
-  const url = (address.baseUrl || env[`${vendorOf(address)}_BASE_URL`] || hosted).replace(/\/+$/, "");
+  const url = (
+    address.baseUrl ||
+    env[`${vendorOf(address)}_BASE_URL`] ||
+    env[address.provider === "anthropic" ? "ANTHROPIC_API_URL" : "OPENAI_API_BASE"] ||
+    hosted
+  ).replace(/\/+$/, "");
   return address.provider === "anthropic" ? url.replace(/\/v1$/, "") : url;
 }
 

@@ -1,4 +1,4 @@
-import type { AgentSpec } from "../core/agent.js";
+import type { AgentSpec, Definition } from "../core/agent.js";
 import type { Location } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
@@ -38,6 +38,8 @@ export interface Sample {
   prompt: string;
   /** A digest of its inputs. Absent if the trials must not be reused. */
   inputs?: string;
+  /** The request that the user's own agent built, from which it can be sampled again. */
+  captured?: Definition;
   traces: Trace[];
   /** Failures in the first round, where both sides had one. */
   firstRound?: { head: number; base: number };

@@ -1,7 +1,9 @@
 import type { Definition } from "../core/agent.js";
 import type { Location } from "../core/errors.js";
 import { cached } from "../core/text.js";
+import { findAddedText } from "../files/code.js";
 import { locate } from "../files/locate.js";
+import { isModulePath } from "../files/modules.js";
 import type { Meter } from "../providers/meter.js";
 import type { CaseResult, EditResult } from "../report/types.js";
 import { findCause } from "../verdict/cause.js";
@@ -20,7 +22,12 @@ export interface Explanation {
 
 function placeOf({ suite }: RunContext, edit: Edit): Location | undefined {
   const where = suite.files.places.get(edit.name);
-  if (!where || (!/\.(ya?ml|json)$/i.test(where.file) && edit.name !== "system")) return undefined;
+  if (!where || suite.files.program || isModulePath(where.file))
+    return findAddedText(
+      suite.files.code,
+      edit.before,
+      edit.name.endsWith("description") || edit.name === "system" ? edit.after : "",
+    );
   const location = locate(where);
   if (where.path.length > 0) return location;
   const before = edit.before.split("\n");
@@ -64,7 +71,8 @@ export function causeFinder(context: RunContext, meter: Meter): (outcome: Outcom
     const openArm = async (made: readonly Edit[]): Promise<Trials | undefined> => {
       const undone = edits.filter((edit) => !made.includes(edit));
       const definition = undone.reduce((mixed: Definition, edit) => edit.undo(mixed), now);
-      const owner = undone.some((edit) => edit.name === "model") ? await context.baseline?.agent() : context.agent;
+      const owner =
+        !now.frame && undone.some((edit) => edit.name === "model") ? await context.baseline?.agent() : context.agent;
       const mixed = owner?.replay?.(definition, testCase, paraphrase);
       const rules = { testCase, paraphrase, tools: definition.tools };
       return (

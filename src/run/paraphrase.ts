@@ -48,7 +48,7 @@ const URL_FIRST_ROUND = 10;
 
 function firstRoundOf(context: RunContext, { testCase, critical }: Contest): number {
   // A url agent's baseline can never be sampled again, so more of its trials are stored.
-  const isUrl = (context.suite.agent.kind as string) === "url";
+  const isUrl = context.suite.agent.kind === "url";
   const usual = testCase.script || testCase.invoke ? 1 : isUrl && critical ? URL_FIRST_ROUND : FIRST_ROUND;
   return context.trials ?? testCase.trials ?? usual;
 }
@@ -115,7 +115,8 @@ export async function runParaphrase(context: RunContext, contest: Contest, parap
     const outcome = conclude({ kind: "cut-short", side: "head" }, head);
     return isUnchanged ? { ...outcome, status: "unchanged" } : outcome;
   }
-  if (!baseline || !onBase) return conclude(await settle(head, undefined, plan), head);
+  if (!baseline || !onBase || (testCase.invoke && !baseCase?.invoke))
+    return conclude(await settle(head, undefined, plan), head);
 
   const stored =
     sample &&

@@ -48,6 +48,7 @@ function sampleOf({ contest, paraphrase, subject, head, base, firstRound, reused
     prompt: promptOf(contest.testCase.openings[paraphrase] ?? []),
     // Trials cut short by an outage must not stand in for a later run's.
     inputs: head.problem ? undefined : subject.inputs,
+    captured: subject.definition?.frame && subject.definition,
     traces: head.graded.map((trial) => trial.trace),
     firstRound: hasBoth ? { head: failures(head), base: failures(base) } : undefined,
   };

@@ -44,12 +44,12 @@ export class Session {
 
   record(call: ModelCall, offered?: Call["offered"]): Call {
     const recorded: Call = { ...call, turn: this.turn, status: call.hosted ? "success" : "pending", offered };
-    if (call.hosted) this.#succeed(recorded);
+    if (call.hosted) this.succeed(recorded);
     this.calls.push(recorded);
     return recorded;
   }
 
-  #succeed(call: Call): void {
+  succeed(call: Call): void {
     call.status = "success";
     if (!this.#succeededAt.has(call.tool)) this.#succeededAt.set(call.tool, call.turn);
   }
@@ -83,7 +83,7 @@ export class Session {
       call.injected = true;
       return this.#fail(call, Math.max(400, rule.error.status ?? 500), rule.error.message);
     }
-    this.#succeed(call);
+    this.succeed(call);
     call.result = rule?.result === undefined ? { ok: true } : rule.result;
     return { status: 200, body: call.result };
   }
@@ -94,14 +94,17 @@ export class Session {
     return this.turn - (this.exchanges.at(-1)?.turns ?? 0) >= overrunsAfter(this.testCase) ? "overrun" : undefined;
   }
 
+  get nextPrompt(): string | undefined {
+    return this.limitReached === "stopped" ? undefined : this.testCase.followUps[this.exchanges.length]?.prompt;
+  }
+
   /** Ends the exchange, and gives the user's next turn if the trial goes on. */
   close(end: Exchange["end"], reply?: string): string | undefined {
     const state = Object.keys(this.#state).length > 0 ? this.#state : undefined;
+    const next = end === "finished" ? this.nextPrompt : undefined;
     this.exchanges.push({ calls: this.calls, reply, state, turns: this.turn, end });
     this.calls = [];
-    return end === "finished" && !this.limitReached
-      ? this.testCase.followUps[this.exchanges.length - 1]?.prompt
-      : undefined;
+    return next;
   }
 
   get trace(): Trace {

@@ -18,6 +18,17 @@ function covers(trace: Trace, testCase: Case): boolean {
     : last.end === "finished" && trace.exchanges.length > testCase.followUps.length;
 }
 
+/** The stored sample that was given what this paraphrase of this case gives. */
+export function sampleFor(
+  samples: readonly Sample[] | undefined,
+  baseCase: Case | undefined,
+  testCase: Case,
+  paraphrase: number,
+): Sample | undefined {
+  const wanted = samples && digest(caseInputs(testCase, paraphrase));
+  return baseCase && samples?.find((_, index) => digest(caseInputs(baseCase, index)) === wanted);
+}
+
 /** The baseline's stored trials that can be graded as this paraphrase of this case. */
 export function storedSample(
   baseline: Baseline,
@@ -26,9 +37,7 @@ export function storedSample(
   paraphrase: number,
 ): Sample | undefined {
   const samples = baseline.samples.get(testCase.id);
-  if (!samples) return undefined;
-  const wanted = digest(caseInputs(testCase, paraphrase));
-  const isRecorded = baseline.suite.agent.kind === "traces";
-  const sample = samples.find((_, index) => isRecorded || digest(caseInputs(baseCase, index)) === wanted);
+  const sample =
+    baseline.suite.agent.kind === "traces" ? samples?.[0] : sampleFor(samples, baseCase, testCase, paraphrase);
   return sample?.traces.length && sample.traces.every((trace) => covers(trace, testCase)) ? sample : undefined;
 }

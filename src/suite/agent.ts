@@ -10,13 +10,18 @@ import { readText } from "../files/text.js";
 import { namesIn } from "./expectation.js";
 import { existingFile, type Layer, mergedEntries, type Placed } from "./layers.js";
 import { type Environment, readModel, type Settings, toSettings } from "./model.js";
+import { readCodeAgent } from "./program.js";
 import { checkToolSchemas, type LoadedTools, loadTools, toolPlaces } from "./tool-sources.js";
 import type { AgentFiles } from "./types.js";
 
 const ACCESS = ["baseUrl", "apiKeyEnv", "headers"];
+const INTERCEPTED = ["loop", "passthrough", "errorPattern", "allowHostedMcp", ...ACCESS];
 /** The key that selects each kind of agent, and the keys that go with it. */
 const KINDS: Record<string, string[]> = {
   traces: ["errorPattern"],
+  command: [...INTERCEPTED, "files", "setup"],
+  module: [...INTERCEPTED, "files", "setup"],
+  url: INTERCEPTED,
   provider: ["model", "system", "params", "files", "allowHostedMcp", ...ACCESS],
 };
 
@@ -80,7 +85,7 @@ export async function loadAgent(
   const { kind, entries } = agentEntries(layers);
   const settings = toSettings(entries, environment.env);
   const toolSource = settings.get("tools");
-  const loaded = toolSource && (await loadTools(toolSource));
+  const loaded = toolSource && (await loadTools(toolSource, environment.env));
   if (loaded) checkToolSchemas(loaded);
   const tools = loaded?.tools;
   const places = new Map([
@@ -91,13 +96,22 @@ export async function loadAgent(
     access: { headers: {} },
     traces: matchingFiles(settings.get("traces")),
     code: loaded ? [loaded.where.file] : [],
+    realTools: loaded?.real,
     places,
   };
 
-  if (kind === "traces") {
-    const errorPattern = asText(settings.get("errorPattern")?.value);
-    if (errorPattern) readAt(places.get("errorPattern"), () => compilePattern(errorPattern));
-    return { agent: { kind, errorPattern, tools }, files, allowHostedMcp: true };
+  const errorPattern = asText(settings.get("errorPattern")?.value);
+  if (errorPattern) readAt(places.get("errorPattern"), () => compilePattern(errorPattern));
+  if (kind === "traces") return { agent: { kind, errorPattern, tools }, files, allowHostedMcp: true };
+  if (!kind && tools && settings.size === 1) return { agent: { kind: "tools", tools }, files, allowHostedMcp: true };
+  const selector = settings.get(kind ?? "");
+  if (selector && (kind === "command" || kind === "url" || kind === "module")) {
+    const own = readCodeAgent(kind, selector, settings, matchingFiles(settings.get("files")), environment);
+    return {
+      agent: { ...own.agent, tools },
+      files: { ...files, ...own.files, code: [...files.code, ...own.files.code] },
+      allowHostedMcp: true,
+    };
   }
   if (!kind)
     throw errorAt(

@@ -1,8 +1,16 @@
-import type { Case, Contracts, Expectation, MockRule } from "../core/case.js";
+import {
+  branchesOf,
+  type Case,
+  type Contracts,
+  type Expectation,
+  type MockRule,
+  type ScriptedTurn,
+} from "../core/case.js";
 import { DataError, type DataPath, type Where } from "../core/errors.js";
 import { asList, asNumber, asObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
+import { readArguments } from "../wire/common.js";
 import { readLog } from "../wire/log.js";
 import { namesIn, readExpectation } from "./expectation.js";
 import { atPath } from "./matchers.js";
@@ -37,7 +45,8 @@ function readOpenings(source: JsonObject, needsPrompt: boolean, scope: Scope): M
   if (messages) return [atPath(["messages"], () => readLog(asList(messages)))];
   if (prompt !== undefined)
     return asList(prompt).map((text, index) => [{ role: "user", text: asTyped(text, ["prompt", index], scope) }]);
-  if (needsPrompt) throw new DataError("has no prompt.", "Add prompt: TEXT, or messages.");
+  if (source.script) return [[{ role: "user", text: "Go ahead." }]];
+  if (needsPrompt && !source.invoke) throw new DataError("has no prompt.", "Add prompt: TEXT, or messages.");
   return [[]];
 }
 
@@ -49,6 +58,46 @@ function testsFirstMove(source: JsonObject, expect: Expectation, contracts: Cont
   const isGroup = objectsIn(asList(written.calls)).some((entry) => entry.tool === undefined);
   const requires = (tool: string): boolean => (contracts.get(tool)?.requires.length ?? 0) > 0;
   return !isGroup && slots.every((slot) => slot.result === undefined && !slot.tools.some(requires));
+}
+
+function readScript(script: Json): ScriptedTurn[] {
+  return asList(script).map((turn, index) => {
+    const parts = objectsIn(asList(turn));
+    if (parts.length === 0 || parts.some(({ tool, reply }) => tool === undefined && reply === undefined))
+      throw new DataError("has an empty turn in its script.", "Write {tool, args}, a list of those, or {reply}.", [
+        "script",
+        index,
+      ]);
+    const calls = parts.flatMap(({ tool, args }) =>
+      tool === undefined ? [] : { tool: String(tool), ...readArguments(args) },
+    );
+    return { text: parts.map(({ reply }) => reply ?? "").join(""), calls };
+  });
+}
+
+function readInvoke(source: JsonObject, expect: Expectation, scope: Scope): Case["invoke"] {
+  const isAboutOutput = (key: string): boolean => key === "result" || key === "error";
+  if (!source.invoke) {
+    if (branchesOf(expect).flatMap(Object.keys).some(isAboutOutput))
+      throw new DataError(
+        "expects a result or an error, which only invoke gives.",
+        "Put result on the call, as {tool, result}.",
+        ["expect"],
+      );
+    return undefined;
+  }
+  const stray = [
+    ...["prompt", "messages", "script", "then", "mocks"].filter((key) => key in source),
+    ...Object.keys(asObject(source.expect)).filter((key) => !isAboutOutput(key)),
+  ];
+  if (stray.length > 0)
+    throw new DataError(
+      `has ${stray[0]}, which does not go with invoke.`,
+      "Such a case calls no model, and expects only a result or an error.",
+      ["invoke"],
+    );
+  const { tool, args = {} } = asObject(source.invoke);
+  return { tool: checkToolName(String(tool), "invokes", ["invoke", "tool"], scope), args };
 }
 
 export function readCase({ source, tools, where }: WrittenCase, around: Surroundings, scope: Scope): Case {
@@ -74,6 +123,8 @@ export function readCase({ source, tools, where }: WrittenCase, around: Surround
     mocks: source.mocks ? new Map([...around.mocks, ...readMocks(source.mocks, scope)]) : around.mocks,
     contracts: around.contracts,
     turns: asNumber(source.turns),
+    script: source.script ? readScript(source.script) : undefined,
+    invoke: readInvoke(source, expect, scope),
     firstMove: testsFirstMove(source, expect, around.contracts),
     source,
     where,

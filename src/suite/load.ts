@@ -47,15 +47,28 @@ function scopeFactory(): (where: Where, tools: Scope["tools"]) => Scope {
 
 async function withTools(
   found: Placed<JsonObject>[],
-  { agent, allowHostedMcp }: LoadedAgent,
+  { agent, files, allowHostedMcp }: LoadedAgent,
+  { env, lenient }: LoadOptions,
 ): Promise<(WrittenCase & { where: Where })[]> {
   const byPath = new Map<string, Promise<LoadedTools>>();
   const written = [];
   for (const { value: source, where } of found) {
+    if (source.invoke && !files.realTools)
+      throw errorAt(
+        within(where, "invoke"),
+        "invoke calls a real tool, and the suite has none.",
+        "Make agent.tools a module or an MCP server.",
+      );
+    if (agent.kind === "tools" && !source.invoke && !source.script && !lenient)
+      throw errorAt(
+        where,
+        `case "${source.id}" needs an agent, and the suite has only tools.`,
+        "Under agent, add a provider, command, url, module or traces.",
+      );
     let loaded: LoadedTools | undefined;
     if (source.tools !== undefined) {
       const load = (): Promise<LoadedTools> =>
-        loadTools({ value: source.tools ?? null, where: within(where, "tools") });
+        loadTools({ value: source.tools ?? null, where: within(where, "tools") }, env);
       loaded = await (typeof source.tools === "string"
         ? cached(byPath, `${where.file}\n${source.tools}`, load)
         : load());
@@ -102,7 +115,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
   const layers = readLayers(file);
   const loaded = await loadAgent(layers, { file, path: ["agent"] }, options);
   const { agent, files } = loaded;
-  const perLayer = await Promise.all(findCases(layers).map((found) => withTools(found, loaded)));
+  const perLayer = await Promise.all(findCases(layers).map((found) => withTools(found, loaded, options)));
   const written = perLayer.flat();
   if (written.length === 0)
     throw errorAt(
@@ -112,7 +125,9 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     );
 
   const scopeAt = scopeFactory();
-  const known = (tools: Scope["tools"]): Scope["tools"] => (options.lenient ? undefined : tools);
+  // Such an agent may offer tools that the suite does not list, such as handoffs.
+  const isOpenEnded = "loop" in agent && agent.loop === "harness";
+  const known = (tools: Scope["tools"]): Scope["tools"] => (options.lenient || isOpenEnded ? undefined : tools);
   const everyTool = written.every(({ tools }) => tools ?? agent.tools)
     ? [...(agent.tools ?? []), ...written.flatMap(({ tools }) => tools ?? [])]
     : undefined;

@@ -72,6 +72,9 @@ const expectation = mapping({
   failedAttempts: whole(0, "Failed calls allowed. Default: 0."),
   reply: anything("A matcher on the final text."),
   state: { type: "object", description: "A matcher on the end state." },
+  judge: text("A rubric for the judge."),
+  result: anything("For invoke: a matcher on the tool's result."),
+  error: anything("For invoke: true, or a matcher on the tool's error."),
   anyOf: {
     type: "array",
     items: ref("expect"),
@@ -89,7 +92,13 @@ const mock = mapping({
   sets: { type: "object", description: "Writes to the trial's state." },
 });
 
-const tools = { type: ["string", "array", "object"], description: "A list of tools, or a JSON, YAML, JS or TS file." };
+const tools = {
+  type: ["string", "array", "object"],
+  description: "A list of tools, a JSON, YAML, JS or TS file, or {mcp: command or URL}.",
+};
+
+const call = { tool: text("The tool's name."), args: anything("Its arguments.") };
+const argv = (description: string): JsonObject => oneOrList(["string", "number"], description, { minItems: 1 });
 
 const testCase = mapping(
   {
@@ -111,6 +120,11 @@ const testCase = mapping(
     tools,
     without: names("Tools taken away for this case."),
     mocks: ref("mocks"),
+    script: mappingOrList(
+      mappingOrList(mapping({ ...call, reply: { type: "string" } }), "One model turn."),
+      "Fixed model turns, played in place of a provider.",
+    ),
+    invoke: mapping(call, { required: ["tool"], description: "Calls the real tool, with no model." }),
     turns: whole(1, "Stop after this many model turns and grade what is there."),
   },
   { required: ["id", "expect"] },
@@ -129,6 +143,12 @@ const agent = mapping({
   ...model,
   system: mapping({ file: text("A file that holds the prompt.") }, { type: ["string", "object"], required: ["file"] }),
   tools,
+  command: argv("Your own agent: it reads the prompt on standard input and prints its reply."),
+  url: text("Your own agent, as an HTTP endpoint."),
+  module: text("Your own agent, as a JS or TS function of the prompt and callTool."),
+  loop: word(["harness", "agent"], "Who answers the model's calls: routecheck's mocks, or the agent's own tools."),
+  passthrough: names("Calls that go to the agent under loop: harness. * stands for anything."),
+  setup: argv("Prepares a checkout of the baseline to run."),
   allowHostedMcp: flag("Let the provider call hosted MCP servers, whose tools really run."),
   files: names("Globs for the code that decides the agent's behaviour."),
   traces: names("Recorded runs: JSON or JSON Lines files, or globs."),

@@ -1,16 +1,21 @@
+import { listMcpTools } from "../agents/mcp.js";
 import { messageOf, type Where, within } from "../core/errors.js";
 import { asList, isObject, type Json, parseJson, toJson } from "../core/json.js";
+import type { Env } from "../core/secrets.js";
 import { readTools, type Tool } from "../core/tool.js";
 import { readData } from "../files/data.js";
 import { errorAt, readAt } from "../files/locate.js";
 import { importModule, isModulePath } from "../files/modules.js";
 import { compileSchema } from "../grade/schema.js";
 import { existingFile, type Placed } from "./layers.js";
+import { readProgram } from "./program.js";
+import type { RealTools } from "./types.js";
 
 export interface LoadedTools {
   tools: Tool[];
   /** Where the list is written. */
   where: Where;
+  real?: RealTools;
 }
 
 /** The tools that a module exports as `tools` or by default: a list, or a function that gives one. */
@@ -34,15 +39,26 @@ async function readToolModule(file: string, where: Where): Promise<Json> {
   return parseJson(toJson(exported));
 }
 
-export async function loadTools(placed: Placed): Promise<LoadedTools> {
+export async function loadTools(placed: Placed, env: Env): Promise<LoadedTools> {
   let { value, where } = placed;
-  if (typeof value === "string") {
+  let real: RealTools | undefined;
+  if (isObject(value) && value.mcp !== undefined) {
+    real = { mcp: readProgram({ value: value.mcp, where }) };
+    value = await listMcpTools(real.mcp, env).catch((error) => {
+      throw errorAt(
+        where,
+        `the MCP server gives no tools: ${messageOf(error)}`,
+        "Check that it starts, or that it is running.",
+      );
+    });
+  } else if (typeof value === "string") {
     const file = existingFile(placed);
+    real = isModulePath(file) ? { module: file } : undefined;
     value = isModulePath(file) ? await readToolModule(file, where) : (readData(file) ?? null);
     where = { file, path: [] };
   }
   const tools = readAt(where, () => readTools(value));
-  return { tools, where: isObject(value) && asList(value.tools).length > 0 ? within(where, "tools") : where };
+  return { tools, real, where: isObject(value) && asList(value.tools).length > 0 ? within(where, "tools") : where };
 }
 
 export function checkToolSchemas({ tools, where }: LoadedTools): void {

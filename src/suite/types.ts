@@ -14,10 +14,21 @@ export interface Access {
   module?: string;
 }
 
+export interface Program {
+  argv: string[];
+  cwd: string;
+}
+
+/** Where the real tools are, for `invoke`. */
+export type RealTools = { mcp: Program } | { module: string };
+
 /** The side of an agent that exists only beside its files. */
 export interface AgentFiles {
   access: Access;
   traces: string[];
+  program?: Program;
+  setup?: Program;
+  realTools?: RealTools;
   /** The user's code that the agent and its tools are loaded from. */
   code: string[];
   /** Where each part of the definition is written, by the name that a cause has. */

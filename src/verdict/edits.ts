@@ -78,7 +78,10 @@ function orderEdit(base: Definition, head: Definition): Edit {
 }
 
 export function editsBetween(base: Definition, head: Definition): Edit[] {
-  const { provider, model, baseUrl, apiKeyEnv, headersDigest, code, params, system } = base;
+  const { provider, model, baseUrl, apiKeyEnv, headersDigest, code, params, system, frame } = base;
+  // An agent's code may also wrap the user's words in instructions of its own.
+  const wording = (definition: Definition): string =>
+    system === head.system ? pretty(definition.frame) : (definition.system ?? "");
   const restore =
     (part: Partial<Definition>) =>
     (definition: Definition): Definition => ({ ...definition, ...part });
@@ -90,7 +93,7 @@ export function editsBetween(base: Definition, head: Definition): Edit[] {
       undo: restore({ provider, model, baseUrl, apiKeyEnv, headersDigest, code }),
     },
     { name: "params", before: pretty(params), after: pretty(head.params), undo: restore({ params }) },
-    { name: "system", before: system ?? "", after: head.system ?? "", undo: restore({ system }) },
+    { name: "system", before: wording(base), after: wording(head), undo: restore({ system, frame }) },
     ...unique([...base.tools, ...head.tools].map((tool) => tool.name)).flatMap((name) => toolEdits(name, base, head)),
     orderEdit(base, head),
   ].filter((edit) => edit.before !== edit.after);

@@ -8,6 +8,7 @@ import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js
 import { displayPath } from "../../files/paths.js";
 import type { Suite } from "../../suite/types.js";
 import type { Agent } from "../types.js";
+import { isOtlp, SpanCollector } from "./otlp.js";
 import { eachRecord } from "./read.js";
 import { traceOfRecord } from "./record.js";
 
@@ -40,10 +41,19 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
   );
   const attempts = new Map<string, Attempt[]>();
 
-  const add = (record: JsonObject): void => {
+  const add = (record: JsonObject, isSpans = false): void => {
     if (!["string", "number", "bigint"].includes(typeof record.case))
-      throw new DataError("this record names no case.", 'Add "case": ID.');
+      throw new DataError(
+        "this record names no case.",
+        isSpans ? "Set the attribute routecheck.case on one of the trace's spans." : 'Add "case": ID.',
+      );
     const id = String(record.case);
+    if (isSpans && !record.steps) {
+      cached(attempts, id, () => []).push(
+        ungraded("unrecorded", "Its trace holds no GenAI or Vercel AI SDK span, so its calls are not known."),
+      );
+      return;
+    }
     const testCase = cases.get(id);
     const trace = traceOfRecord(record, testCase?.openings[0], errorPattern);
     if (suite.minimal) refuseContent(trace, record);
@@ -59,17 +69,25 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
 
   const sources = [];
   for (const file of files) {
-    const sha256 = await eachRecord(file, (record, line) => {
+    const spans = new SpanCollector();
+    const at = (line: () => number, read: () => void): void => {
       try {
-        if (!isObject(record))
-          throw new DataError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.');
-        add(record);
+        read();
       } catch (error) {
         throw error instanceof DataError
           ? new InputError(error.problem, error.remedy, `${displayPath(file)}:${line()}`)
           : error;
       }
-    });
+    };
+    const sha256 = await eachRecord(file, (record, line) =>
+      at(line, () => {
+        if (!isObject(record))
+          throw new DataError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.');
+        if (isOtlp(record)) spans.add(record, line);
+        else add(record);
+      }),
+    );
+    for (const { record, line } of spans.records()) at(line, () => add(record, true));
     sources.push({ file: displayPath(file), sha256 });
   }
 

@@ -1,0 +1,3 @@
+extends: ../shop.yaml
+agent:
+  command: [../.venv/bin/python, openai_agents_agent.py]

@@ -1,0 +1,3 @@
+extends: ../shop.yaml
+agent:
+  command: [../.venv/bin/python, pydantic_ai_agent.py]

@@ -1,0 +1,36 @@
+// Runs a module agent in a process of its own, so that one that hangs or crashes can be ended like any command.
+import { writeFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { asObject, parseJson, toJson } from "../../core/json.js";
+import { importModule, mainFunction } from "../../files/modules.js";
+
+const REPLY_DESCRIPTOR = 3;
+const url = process.env.ROUTECHECK_URL;
+let underWay = 0;
+let batch = 0;
+
+/** Calls that are under way together count as one turn. */
+async function callTool(name: string, args: unknown = {}): Promise<unknown> {
+  if (underWay++ === 0) batch++;
+  try {
+    const response = await fetch(`${url}/tools/${encodeURIComponent(name)}`, {
+      method: "POST",
+      headers: { "x-routecheck-turn": String(batch) },
+      body: toJson(args),
+    });
+    const body = parseJson(await response.text());
+    if (response.ok) return body;
+    throw Object.assign(new Error(String(asObject(asObject(body).error).message)), { status: response.status });
+  } finally {
+    underWay--;
+  }
+}
+
+const agent = mainFunction(await importModule(process.argv[2] ?? ""));
+if (!agent) {
+  process.stderr.write("The module exports no function. Export one by default: (prompt, callTool) => reply.");
+  process.exit(1);
+}
+const reply = await agent(await text(process.stdin), callTool);
+writeFileSync(REPLY_DESCRIPTOR, typeof reply === "string" ? reply : reply === undefined ? "" : toJson(reply));
+process.exit(0);

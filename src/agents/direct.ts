@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Workspace } from "../baseline/types.js";
+import { untilAborted } from "../core/cancel.js";
+import { type Case, toolsFor } from "../core/case.js";
+import { messageOf } from "../core/errors.js";
+import { asObject, type Json, parseJson, toJson } from "../core/json.js";
+import { readTool } from "../core/tool.js";
+import { type Call, NoGrade, type Trace, ungraded } from "../core/trace.js";
+import { runLoop, scriptedModel } from "../run/loop.js";
+import { Session } from "../run/session.js";
+import { exportedTools } from "../suite/tool-sources.js";
+import type { LoadedSuite, Program } from "../suite/types.js";
+import { readText } from "../wire/common.js";
+import { withMcp } from "./mcp.js";
+import type { Agent, Subject } from "./types.js";
+
+type Invocation = NonNullable<Case["invoke"]>;
+type Ending = Pick<Call, "status" | "result" | "error">;
+
+const RUNNERS = ["execute", "handler", "run", "invoke"];
+// JSON-RPC's codes for a closed connection and a time-out: the server failed, not the tool.
+const NO_ANSWER = [-32000, -32001];
+
+async function invokeMcp(server: Program, { tool, args }: Invocation, { env, providers }: Workspace): Promise<Ending> {
+  const call = withMcp(server, env, async (client): Promise<Ending> => {
+    try {
+      const answer = asObject(
+        await client.callTool({ name: tool, arguments: asObject(args) }, undefined, {
+          timeout: providers.options.timeoutMs,
+        }),
+      );
+      return answer.isError
+        ? { status: "failed", error: readText(answer.content) }
+        : { status: "success", result: answer.structuredContent ?? readText(answer.content) };
+    } catch (error) {
+      if (NO_ANSWER.includes((error as { code?: number }).code ?? -32000)) throw error;
+      return { status: "failed", error: messageOf(error) };
+    }
+  });
+  return call.catch((error) => {
+    throw new NoGrade("crash", `The MCP server failed: ${messageOf(error)}`);
+  });
+}
+
+async function invokeModule(file: string, { tool, args }: Invocation, { providers }: Workspace): Promise<Ending> {
+  const { timeoutMs, signal } = providers.options;
+  const found = ((await exportedTools(file)) as Record<string, unknown>[]).find(
+    (item) => readTool(item as Json).name === tool,
+  );
+  const runner = RUNNERS.map((name) => found?.[name]).find((value) => typeof value === "function");
+  if (!runner)
+    throw new NoGrade("unrecorded", `The tools module gives ${tool} no function. Add one as ${RUNNERS.join(", ")}.`);
+  const ending = (async (): Promise<Ending> => ({
+    status: "success",
+    result: parseJson(toJson((await runner.call(found, structuredClone(args))) ?? null)),
+  }))();
+  const late = sleep(timeoutMs, undefined, { signal }).catch(() => {});
+  const first = await untilAborted(
+    Promise.race([ending.catch((error): Ending => ({ status: "failed", error: messageOf(error) })), late]),
+    signal,
+  );
+  if (!first) throw new NoGrade("timeout", `${tool} did not finish in ${timeoutMs / 1000} s.`);
+  return first;
+}
+
+const cannot = (detail: string): Subject => ({ source: { kind: "unavailable", why: ungraded("unrecorded", detail) } });
+
+/** Takes the cases that need no model off an agent: a tool called by itself, and a script for routecheck's own loop. */
+export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, workspace: Workspace): Agent {
+  const { realTools, program } = suite.files;
+  return {
+    ...agent,
+    async prepare(testCase, paraphrase) {
+      const { invoke, script } = testCase;
+      const tools = toolsFor(testCase, suite.agent.tools);
+      if (invoke) {
+        if (!realTools) return cannot("invoke needs agent.tools to be a module or an MCP server.");
+        const play = async (): Promise<Trace> => {
+          const ending = await ("mcp" in realTools
+            ? invokeMcp(realTools.mcp, invoke, workspace)
+            : invokeModule(realTools.module, invoke, workspace));
+          return { exchanges: [{ calls: [{ ...invoke, turn: 1, ...ending }], turns: 1, end: "finished" }] };
+        };
+        return { tools, source: { kind: "live", play } };
+      }
+      if (!script || program || suite.agent.kind === "traces")
+        return agent?.prepare(testCase, paraphrase) ?? cannot("The suite has tools but no agent to run.");
+      const play = async (): Promise<Trace> => {
+        const session = new Session(testCase, testCase.openings[paraphrase] ?? []);
+        const { end, reply } = await runLoop(session, scriptedModel(script, "openai"), {}, tools ?? []);
+        session.close(end === "handed-over" ? "stopped" : end, reply);
+        return session.trace;
+      };
+      return { tools, source: { kind: "live", play } };
+    },
+  };
+}

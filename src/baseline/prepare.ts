@@ -1,0 +1,64 @@
+import { dirname, join, relative } from "node:path";
+import { openAgent } from "../agents/open.js";
+import type { Agent } from "../agents/types.js";
+import { once } from "../core/text.js";
+import { asUngraded, type Ungraded, ungraded } from "../core/trace.js";
+import { digestFiles, lockfilesAbove } from "../files/code.js";
+import { isInside } from "../files/paths.js";
+import type { LoadedSuite, Program } from "../suite/types.js";
+import type { Workspace } from "./types.js";
+
+const SETUP_TIMEOUT_MS = 20 * 60_000;
+
+function lockfilesDiffer(suite: LoadedSuite, repository: string, root: string): boolean {
+  return [suite.file, ...suite.files.code]
+    .filter((file) => isInside(root, file))
+    .some((file) => {
+      const [theirs, ours] = [dirname(file), join(repository, relative(root, dirname(file)))];
+      return digestFiles(root, lockfilesAbove(theirs)) !== digestFiles(repository, lockfilesAbove(ours));
+    });
+}
+
+/** The baseline's agent in its own checkout. Its setup runs when it is first needed. */
+export async function agentInCheckout(
+  suite: LoadedSuite,
+  repository: string,
+  root: string,
+  workspace: Workspace,
+): Promise<Agent> {
+  const { program, setup } = suite.files;
+  if (!program) return openAgent(suite, workspace);
+  // An absolute path into the repository would run the change's code as the baseline's.
+  const moved = ({ argv, cwd }: Program): Program => ({
+    cwd,
+    argv: argv.map((word) => word.replaceAll(`${repository}/`, `${root}/`)),
+  });
+  const agent = await openAgent({ ...suite, files: { ...suite.files, program: moved(program) } }, workspace);
+  const ready = once(async (): Promise<Ungraded | undefined> => {
+    if (!setup)
+      return lockfilesDiffer(suite, repository, root)
+        ? ungraded(
+            "rejected",
+            "Its lockfile differs from the change's, and it has no agent.setup to install its dependencies.",
+          )
+        : undefined;
+    const { runProcess } = await import("../agents/code/process.js");
+    const { env, secrets, providers } = workspace;
+    const failure = await runProcess({
+      ...moved(setup),
+      env,
+      input: "",
+      timeoutMs: SETUP_TIMEOUT_MS,
+      signal: providers.options.signal,
+      mask: secrets.text,
+    }).then(() => undefined, asUngraded);
+    return failure && { ...failure, detail: failure.detail.replace("The agent", "Its agent.setup") };
+  });
+  return {
+    ...agent,
+    async prepare(testCase, paraphrase) {
+      const why = await ready();
+      return why ? { source: { kind: "unavailable", why } } : agent.prepare(testCase, paraphrase);
+    },
+  };
+}
