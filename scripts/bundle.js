@@ -1,6 +1,7 @@
 // Builds dist/, or the folder given as an argument. The same sources and lockfile give the same bytes.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { generateDtsBundle } from "dts-bundle-generator";
 import { build } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
@@ -52,6 +53,11 @@ const { metafile } = await build({
   },
 });
 
+const [types] = generateDtsBundle(
+  [{ filePath: entryPoints.library, output: { noBanner: true, exportReferencedTypes: false } }],
+  { preferredConfigPath: "tsconfig.json" },
+);
+writeFileSync(join(outdir, "library.d.ts"), types);
 chmodSync(join(outdir, "cli.js"), 0o755);
 writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');
 writeFileSync(join(outdir, "licenses.txt"), bundledLicences(Object.keys(metafile.inputs)));

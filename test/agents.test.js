@@ -62,6 +62,21 @@ describe("the model side", () => {
     expect(server.requests.at(-1)).toMatchObject({ prompts: ["Hello", "Now search"], tools: { length: 2 } });
   });
 
+  test("a change that keeps the request and crashes every other run is an error", async () => {
+    const server = await model(byDescription);
+    const repo = project();
+    repo.commit({
+      "cases/agent.mjs": loopWith(),
+      [SUITE]: { agent: { ...COMMAND, baseUrl: server.url }, cases: one({ calls: ["search"], reply: "Done." }) },
+    });
+    const crash =
+      'import fs from "node:fs"; fs.appendFileSync("runs", "x"); if (fs.statSync("runs").size % 2 === 0) process.exit(1);';
+    const { cases } = await repo
+      .write({ "cases/agent.mjs": crash + loopWith() })
+      .run(["--baseline", "main", "--concurrency", "1"]);
+    expect(cases.a).toMatchObject({ status: "error", reason: expect.stringContaining("crashed or overran") });
+  });
+
   test("a script catches a result under the wrong id, with no key", async () => {
     const cases = one({ calls: ["search"] }, { script: [{ tool: "search" }, { reply: "Done." }] });
     const run = async (source) => (await runCode(source, cases, {}, [], { env: {} })).status;

@@ -60,8 +60,11 @@ test("200 airline conversations are graded as the official reward has it on at l
     .map((item) => item.function.name)
     .filter((name) => /^(book|cancel|update|send)_/.test(name));
   const runs = records("tau-airline/gpt-4o.jsonl");
-  const seen = {};
-  const named = runs.map((run) => ({ ...run, case: `${run.case}/${(seen[run.case] = (seen[run.case] ?? -1) + 1)}` }));
+
+  const named = runs.map((run) => ({
+    ...run,
+    case: `${run.case}/${runs.filter((other) => other.case === run.case).indexOf(run)}`,
+  }));
   const cases = json("tau-airline/tasks.json").flatMap((task) => {
     const calls = task.actions
       .filter(({ name }) => writing.includes(name))

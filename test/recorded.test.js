@@ -4,7 +4,7 @@ import { jsonLines, project, tool } from "./support/project.js";
 import { SUITE } from "./support/shop.js";
 
 const TWO = { calls: [{ tool: "a", args: { x: 1 } }, "b"], reply: "Done." };
-const runOf = (records, expectation = TWO, rest = {}) =>
+const runOf = (records, expectation = TWO, rest = {}, args = []) =>
   project({
     [SUITE]: {
       agent: { traces: "*.jsonl", errorPattern: "^Error" },
@@ -12,7 +12,7 @@ const runOf = (records, expectation = TWO, rest = {}) =>
       ...rest,
     },
     "cases/t.jsonl": typeof records === "string" ? records : jsonLines(records),
-  }).run();
+  }).run(args);
 
 const LOGS = {
   chat: (name, result) => [
@@ -107,5 +107,10 @@ test("privacy: minimal refuses content, and keeps text out of the report and the
   const refused = await minimal({ tool: "a", args: { card: "private" } });
   const kept = await minimal({ tool: "b" });
   expect([refused.status, kept.status]).toEqual([2, 1]);
+  const { file } = await minimal({ tool: "a" });
+  expect(
+    (await runOf([{ case: "c", steps: ["b"] }], { calls: ["a"] }, { privacy: "minimal" }, ["--baseline", file])).cases.c
+      .status,
+  ).toBe("regressed");
   expect(refused.stderr + kept.stdout + kept.markdown + JSON.stringify(kept.report)).not.toContain("private");
 });

@@ -319,7 +319,7 @@ test("shards merged equal the whole, and a missing or repeated one is inconclusi
     for (let index = total; index > 0; index--) files.push((await run("--shard", `${index}/${total}`)).file);
     expect((await repo.cli(["merge", ...files, "--json", "all.json"])).status).toBe(1);
     expect(JSON.parse(repo.read("all.json"))).toMatchObject({
-      cases: whole.report.cases.map(({ samples, sides, ...result }) => result),
+      cases: whole.report.cases.map(({ samples, sides, durationMs, ...result }) => result),
       usage: whole.report.usage,
     });
     for (const some of [files.slice(1), [...files, files[0]]])

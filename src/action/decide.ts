@@ -11,7 +11,7 @@ import { isRegression, isUndecided } from "../verdict/status.js";
 import { adviceFor, isWorthAComment } from "./advice.js";
 import { annotationsOf } from "./annotations.js";
 import { findBaseline } from "./base.js";
-import { saveReport, store } from "./files.js";
+import { savePage, saveReport, store } from "./files.js";
 import { artifactNames, readRunInputs } from "./inputs.js";
 import type { Job } from "./job.js";
 import { applyLabel } from "./label.js";
@@ -79,7 +79,8 @@ export async function decide(job: Job): Promise<string | undefined> {
     throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
   }
   // A cancelled step has ten seconds, and the check matters more than the files.
-  const fullReportUrl = (!signal.aborted && (await store(job, names.report, [file]))) || job.runUrl;
+  const fullReportUrl =
+    (!signal.aborted && (await store(job, names.report, [file, await savePage(file, report)]))) || job.runUrl;
   if (situation.stores && !report.incomplete) await store(job, names.baseline(situation.sha), [file]);
 
   const passed = passes(job, report);

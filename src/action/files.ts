@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { info } from "@actions/core";
 import { messageOf } from "../core/errors.js";
 import { writeReport } from "../files/report.js";
+import { writeWhole } from "../files/text.js";
 import { REPORT_FILE, upload } from "../github/artifacts.js";
+import { toHtml } from "../report/page/page.js";
 import type { Report } from "../report/types.js";
 import { type Job, warn } from "./job.js";
 
@@ -12,6 +14,12 @@ import { type Job, warn } from "./job.js";
 export async function saveReport(job: Job, report: Report): Promise<string> {
   const file = join(await mkdtemp(join(job.env.RUNNER_TEMP ?? tmpdir(), "routing-report-")), REPORT_FILE);
   await writeReport(file, report);
+  return file;
+}
+
+export async function savePage(reportFile: string, report: Report): Promise<string> {
+  const file = reportFile.replace(/json$/, "html");
+  await writeWhole(file, toHtml(report));
   return file;
 }
 

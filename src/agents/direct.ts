@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Workspace } from "../baseline/types.js";
 import { untilAborted } from "../core/cancel.js";
-import { type Case, toolsFor } from "../core/case.js";
+import { type Case, isOutline, OUTLINE, toolsFor } from "../core/case.js";
 import { messageOf } from "../core/errors.js";
 import { asObject, type Json, parseJson, toJson } from "../core/json.js";
 import { readTool } from "../core/tool.js";
@@ -73,6 +73,8 @@ export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, wo
     async prepare(testCase, paraphrase) {
       const { invoke, script } = testCase;
       const tools = toolsFor(testCase, suite.agent.tools);
+      if (isOutline(testCase) && suite.agent.kind !== "traces")
+        return cannot(`This is an outline. Write a prompt in place of the one that starts with "${OUTLINE}".`);
       if (invoke) {
         if (!realTools) return cannot("invoke needs agent.tools to be a module or an MCP server.");
         const play = async (): Promise<Trace> => {

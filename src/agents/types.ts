@@ -10,6 +10,8 @@ export interface Subject {
   inputs?: string;
   /** The tools that its calls are graded against. */
   tools?: Tool[];
+  /** The tools in the first request of the user's own agent. */
+  offered?: Tool[];
   /** Present if the definition alone decides, so that experiments can be run on it. */
   definition?: Definition;
   source:

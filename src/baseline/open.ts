@@ -79,6 +79,7 @@ async function loadCommit(
 const fromFiles = (title: Title, { suite, agent }: Loaded): Baseline => ({
   ...title,
   suite,
+  judgeAccess: suite.files.judge?.access,
   samples: new Map(),
   agent: async () => agent,
   prepare: agent.prepare,

@@ -6,17 +6,23 @@ import type { StoredSuite } from "../report/types.js";
 import { criticalByDefault, readCase } from "../suite/case.js";
 import { readContracts, readMocks } from "../suite/mocks.js";
 import type { Suite } from "../suite/types.js";
+import { caseDigest } from "../verdict/rename.js";
 
-export function storeSuite({ file, agent, shared, cases }: Suite, cwd: string): StoredSuite {
-  const stored = cases.map(({ source, id, critical, openings, tools }) => {
+export function storeSuite({ file, agent, judge, shared, cases, minimal }: Suite, cwd: string): StoredSuite {
+  const stored = cases.map((testCase) => {
+    const { source, id, critical, openings, tools } = testCase;
     // Numbers that stood for text are stored as that text.
     const prompt = source.prompt === undefined ? undefined : openings.map((opening) => opening[0]?.text ?? "");
-    return { source: { ...omit(source, ["tools"]), id, critical, prompt }, tools };
+    return {
+      source: { ...omit(source, ["tools"]), id, critical, prompt },
+      tools,
+      digest: minimal ? caseDigest(testCase) : undefined,
+    };
   });
-  return { path: withSlashes(relative(cwd, file)), agent, shared, cases: stored };
+  return { path: withSlashes(relative(cwd, file)), agent, judge, shared, cases: stored };
 }
 
-export function restoreSuite({ path, agent, shared, cases, redacted }: StoredSuite): Suite {
+export function restoreSuite({ path, agent, judge, shared, cases, redacted }: StoredSuite): Suite {
   const contracts = readContracts(shared.contracts, {});
   const around = {
     contracts,
@@ -26,12 +32,21 @@ export function restoreSuite({ path, agent, shared, cases, redacted }: StoredSui
   };
   const restored = cases.flatMap((written) => {
     try {
-      return [readCase(written, around, {})];
+      return [{ ...readCase(written, around, {}), digest: written.digest }];
     } catch (error) {
       // Redaction can leave a case with nothing to expect.
       if (redacted && error instanceof DataError) return [];
       throw error;
     }
   });
-  return { file: path, agent, cases: restored, contracts, prices: new Map(), minimal: redacted === true, shared };
+  return {
+    file: path,
+    agent,
+    judge,
+    cases: restored,
+    contracts,
+    prices: new Map(),
+    minimal: redacted === true,
+    shared,
+  };
 }

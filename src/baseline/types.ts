@@ -3,7 +3,7 @@ import type { Case } from "../core/case.js";
 import type { Env, Secrets } from "../core/secrets.js";
 import type { Providers } from "../providers/providers.js";
 import type { Report, Sample } from "../report/types.js";
-import type { LoadedSuite, Suite } from "../suite/types.js";
+import type { Access, LoadedSuite, Suite } from "../suite/types.js";
 
 /** One run's suite and surroundings. */
 export interface Workspace {
@@ -34,6 +34,8 @@ export interface Baseline {
   commit?: string;
   ref?: string;
   suite: Suite;
+  /** Present if the baseline was read from its own files. */
+  judgeAccess?: Access;
   /** Stored trials, by case. */
   samples: ReadonlyMap<string, Sample[]>;
   /** Undefined if the agent cannot be run from its own files. */

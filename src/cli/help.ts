@@ -12,7 +12,18 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
       --fresh                           do not reuse the baseline's trials
       --max-cost USD                    stop before this is spent
       --shard I/N                       run one part of the suite
-      --json F  --markdown F            write the report
+      --json F  --markdown F  --junit F  --html F   write the report
+
+  routecheck init TOOLS-FILE      write a suite and a workflow
+      --mcp "COMMAND"|URL  --command "COMMAND"      other sources of tools
+      --model [PROVIDER:]NAME           draft the prompts with it
+      --system F  --base-url URL  --suite F
+  routecheck add TRACE [SUITE]    turn a recorded run into a case
+      --case ID  --id ID  --prompt TEXT  --to F
+  routecheck lint [SUITE|TOOLS-FILE] [--all] [--provider NAME] [--json F]
+  routecheck compare [SUITE] --model A --model B [--trials N] [--json F] [--markdown F]
+  routecheck calibrate [SUITE]    measure the judge against your labels
+  routecheck merge REPORT…        join the reports of shards
 
 Exit status: 0 pass, 1 blocked, 2 bad input or usage, 3 inconclusive.
 `;

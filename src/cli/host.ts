@@ -1,4 +1,5 @@
 import type { Env } from "../core/secrets.js";
+import { logSafe, oneLine } from "../report/escape.js";
 
 export interface Stream {
   write(text: string): unknown;
@@ -14,6 +15,9 @@ export interface Host {
   stderr: Stream;
   signal: AbortSignal;
 }
+
+export const print = ({ stdout }: Host, lines: readonly string[]): unknown =>
+  stdout.write(logSafe(`${lines.map(oneLine).join("\n")}\n`));
 
 export const wantsColour = ({ env, stdout }: Host): boolean =>
   !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && env.TERM !== "dumb");

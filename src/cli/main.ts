@@ -11,6 +11,11 @@ type Command = (args: string[], host: Host) => Promise<number>;
 
 const COMMANDS = new Map<string, Command>([
   ["run", runCommand],
+  ["compare", async (args, host) => (await import("./compare.js")).compareCommand(args, host)],
+  ["lint", async (args, host) => (await import("./lint.js")).lintCommand(args, host)],
+  ["init", async (args, host) => (await import("./init.js")).initCommand(args, host)],
+  ["add", async (args, host) => (await import("./add.js")).addCommand(args, host)],
+  ["calibrate", async (args, host) => (await import("./calibrate.js")).calibrateCommand(args, host)],
   ["merge", async (args, host) => (await import("./merge.js")).mergeCommand(args, host)],
 ]);
 
@@ -26,8 +31,7 @@ export function reportFailure(error: unknown, host: Host): number {
 }
 
 export async function main([name, ...args]: string[], host: Host): Promise<number> {
-  const ownArgs = [name, ...(args.includes("--") ? args.slice(0, args.indexOf("--")) : args)];
-  if (name === undefined || name === "help" || ownArgs.some((arg) => arg === "--help" || arg === "-h")) {
+  if (name === undefined || name === "help" || [name, ...args].some((arg) => arg === "--help" || arg === "-h")) {
     (name ? host.stdout : host.stderr).write(HELP);
     return name ? 0 : 2;
   }

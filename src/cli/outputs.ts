@@ -10,6 +10,8 @@ import { type Host, wantsColour } from "./host.js";
 
 const WRITERS: Record<string, (file: string, report: Report) => Promise<void>> = {
   json: writeReport,
+  junit: async (file, report) => writeWhole(file, (await import("../report/junit.js")).toJunit(report)),
+  html: async (file, report) => writeWhole(file, (await import("../report/page/page.js")).toHtml(report)),
   markdown: (file, report) => writeWhole(file, toMarkdown(report)),
 };
 

@@ -43,6 +43,14 @@ export type TracesAgent = { kind: "traces"; errorPattern?: string };
 /** The agent as a report stores it. */
 export type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | { kind: "tools" }) & { tools?: Tool[] };
 
+/** A judge as a report stores it. */
+export interface JudgeSpec extends Address {
+  model: string;
+  params: JsonObject;
+  /** The rubrics on which it has been shown to agree with the user. */
+  trusted: string[];
+}
+
 export interface Price {
   input: number;
   output: number;

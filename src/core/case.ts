@@ -78,6 +78,8 @@ export interface Case {
   /** As the user wrote it, which is the form that a report stores. */
   source: JsonObject;
   where?: Where;
+  /** What the case came to before `privacy: minimal` took its content out. */
+  digest?: string;
 }
 
 /** The turn after which a live trial stops, if there is one. */
@@ -98,6 +100,22 @@ export const branchesOf = (expect: Expectation): Expectation[] => [expect, ...(e
 
 export const expectationsOf = (testCase: Case): Expectation[] =>
   [testCase.expect, ...testCase.followUps.map((followUp) => followUp.expect)].flatMap(branchesOf);
+
+function rubricsIn(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) =>
+    key === "$judge" && typeof item === "string" ? item : rubricsIn(item),
+  );
+}
+
+export const rubricsOf = (testCase: Case): string[] =>
+  expectationsOf(testCase).flatMap(({ judge, anyOf: _, ...rest }) => [...(judge ? [judge] : []), ...rubricsIn(rest)]);
+
+/** How the prompt of a case that is yet to be written starts. */
+export const OUTLINE = "TODO:";
+
+export const isOutline = (testCase: Case): boolean =>
+  testCase.openings.some((opening) => promptOf(opening).startsWith(OUTLINE));
 
 /** The tools that succeeded in a conversation so far. They count for `requires`. */
 export function succeededIn(opening: readonly Message[]): string[] {

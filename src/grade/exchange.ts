@@ -127,7 +127,8 @@ export function gradeExchange(exchange: Exchange, expect: Expectation, context: 
     parts
       .map((part) => gradeAgainst(exchange, part, context))
       .reduce((all, grade) => ({
-        ...all,
+        pairs: all.pairs,
+        expect: all.expect,
         findings: [...all.findings, ...grade.findings],
         reached: [...all.reached, ...grade.reached],
         unrecorded: all.unrecorded ?? grade.unrecorded,

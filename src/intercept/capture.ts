@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import type { Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import type { JsonObject } from "../core/json.js";
@@ -11,11 +12,13 @@ import { type Incoming, refuse } from "./server.js";
 import type { Setting } from "./trial.js";
 import { upstreamOf } from "./upstream.js";
 
+const WAIT_FOR_TOOLS_MS = 200;
+
 /** Takes an agent's request without calling a model, so it needs no key and costs nothing. */
 export class Capture implements Listener {
   readonly tools = [];
   readonly over = new AbortController();
-  failure?: unknown;
+
   #definition?: Definition;
   #codeDecides = false;
 
@@ -30,6 +33,10 @@ export class Capture implements Listener {
     return this.#codeDecides ? undefined : this.#definition;
   }
 
+  get offered(): Definition["tools"] | undefined {
+    return this.#definition?.tools;
+  }
+
   #giveUp(): void {
     this.#codeDecides = true;
     this.over.abort();
@@ -37,13 +44,15 @@ export class Capture implements Listener {
 
   takesToolless = (): boolean => false;
 
-  onFailure(error: unknown): void {
-    this.failure = error;
+  /** The trials meet the same failure, and report it. */
+  onFailure(): void {
     this.#giveUp();
   }
 
   async onOther({ response }: Incoming): Promise<void> {
     this.#giveUp();
+    // A guardrail often runs beside the first request, which is still worth seeing.
+    if (!this.#definition) await setTimeout(WAIT_FOR_TOOLS_MS);
     refuse(response, 400, "this run only captures the agent's request.");
   }
 

@@ -1,5 +1,6 @@
 import { clip, count } from "../core/text.js";
 import { code, codeBlock, prose } from "./escape.js";
+import { summaryLines } from "./summary.js";
 import type { CaseResult, Report } from "./types.js";
 import * as view from "./view.js";
 
@@ -32,14 +33,7 @@ function table(report: Report): string | undefined {
   const cells = view.dimensionTable(report);
   if (!cells) return undefined;
   const row = (label: string, values: string[]): string => `| ${[label, ...values].join(" | ")} |`;
-  const commit = report.baseline?.commit?.replace(/\W/g, "").slice(0, 7);
-  const base = [
-    baseName(report),
-    commit && code(commit),
-    cells.baseCases && `(${count(cells.baseCases, "case")} sampled)`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const base = view.baseRowTitle(report, cells, prose, (commit) => code(commit.replace(/\W/g, "")));
   return [
     row("", cells.dimensions.map(view.capitalised)),
     row(
@@ -65,7 +59,7 @@ function cause(report: Report, group: CaseResult[]): string {
 function section(report: Report, result: CaseResult, ownCause: string): string {
   const lines = [
     ...result.findings.slice(0, 4).map((finding) => finding.message),
-    ...(result.hints ?? []).slice(0, 3),
+    ...(result.hints ?? []).slice(0, 5),
     ...(result.reason ? [result.reason] : []),
   ];
   return paragraphs(
@@ -126,13 +120,16 @@ function opening(report: Report, { title = "Tool routing", advice = [] }: Markdo
       .remarks(report)
       .slice(0, 8)
       .map((remark) => prose(clip(remark, 600))),
+    summaryLines(report)
+      .map((line) => `- ${prose(clip(line, 600))}`)
+      .join("\n"),
   );
 }
 
 function minorLine(report: Report, result: CaseResult): string {
   const finding =
     result.status !== "fixed" && result.findings[0]
-      ? ` ${prose(clip(view.capitalised(result.findings[0].dimension) + `: ${result.findings[0].message}`, 200))}`
+      ? ` ${prose(clip(`${view.capitalised(result.findings[0].dimension)}: ${result.findings[0].message}`, 200))}`
       : "";
   return `- ${id(result.id)} ${result.status}. ${view.evidenceText(report, result, baseName(report))}${finding}`;
 }

@@ -29,6 +29,7 @@ function bareCase(result: CaseResult): CaseResult {
   return {
     ...result,
     prompt: "",
+    hints: undefined,
     expected: result.expected?.map((call) => call.replace(/ \{.*/s, "")),
     findings: result.findings.map(bareFinding),
     reason: result.reason?.split(/[:\n]/)[0],
@@ -73,7 +74,7 @@ function bareSuite({ path, agent, shared, cases }: StoredSuite): StoredSuite {
     path,
     agent: bareAgent,
     shared: omit(shared, ["mocks"]),
-    cases: cases.map(({ source, tools }) => ({ source: bare(source), tools })),
+    cases: cases.map((stored) => ({ ...stored, source: bare(stored.source) })),
     redacted: true,
   };
 }

@@ -5,6 +5,7 @@ import { clip, once } from "../core/text.js";
 import { DIMENSIONS, perDimension } from "../core/trace.js";
 import { VERSION } from "../core/version.js";
 import { STATUSES } from "../verdict/status.js";
+import { withSummary } from "./summary.js";
 import { FORMAT, type Report } from "./types.js";
 
 // A report may come from a fork, so everything that is later printed without escaping is pinned down here.
@@ -56,6 +57,8 @@ const result = shape(
     reason: text,
     expected: list(text),
     hints: list(text),
+    choices: list(shape({ expected: text, called: text, trials: number })),
+    durationMs: amount,
     location,
   },
 );
@@ -113,7 +116,7 @@ export function checkReport(value: Json | undefined): Report {
     );
   }
   const validate = validator();
-  if (format === FORMAT && validate(value)) return value as unknown as Report;
+  if (format === FORMAT && validate(value)) return withSummary(value as unknown as Report);
   const [error] = format === FORMAT ? (validate.errors ?? []) : [];
   throw new DataError(
     `this is not a whole routecheck report (${error ? `${error.instancePath || "it"} ${error.message}` : "it has no format"}).`,

@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
-import { clip, count } from "../core/text.js";
+import { clip } from "../core/text.js";
 import { logSafe, oneLine } from "./escape.js";
+import { summaryLines } from "./summary.js";
 import type { CaseResult, Report } from "./types.js";
 import * as view from "./view.js";
 
@@ -27,13 +28,7 @@ export function columns(rows: string[][]): string[] {
 function table(report: Report, colours: Colours): string[] {
   const cells = view.dimensionTable(report);
   if (!cells) return [];
-  const base = [
-    oneLine(view.baseName(report)),
-    report.baseline?.commit?.slice(0, 7),
-    cells.baseCases && `(${count(cells.baseCases, "case")} sampled)`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const base = view.baseRowTitle(report, cells, oneLine, oneLine);
   const [titles = "", ...rows] = columns([
     ["", ...cells.dimensions.map(view.capitalised)],
     ...(cells.base ? [[base, ...cells.base]] : []),
@@ -59,7 +54,7 @@ function section(report: Report, result: CaseResult, colours: Colours): string[]
       result.prompt && colours.italic(`“${oneLine(clip(result.prompt, 200))}”`),
       ...diff(view.caseDiff(result), colours),
       ...result.findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
-      ...(result.hints ?? []).slice(0, 3).map((hint) => colours.dim(oneLine(hint))),
+      ...(result.hints ?? []).map((hint) => colours.dim(oneLine(hint))),
       result.reason && oneLine(result.reason),
       colours.dim(oneLine(view.evidenceText(report, result))),
     ]),
@@ -77,7 +72,7 @@ function cause(report: Report, group: CaseResult[], colours: Colours): string[] 
   });
 }
 
-export function toTerminal(report: Report, coloured: boolean, extra: string[] = []): string {
+export function toTerminal(report: Report, coloured: boolean): string {
   const colours = picocolors.createColors(coloured);
   const prominent = view.worstFirst(report.cases).filter(view.isProminent);
   const minor = view.minorCases(report);
@@ -124,7 +119,7 @@ export function toTerminal(report: Report, coloured: boolean, extra: string[] = 
       ...view.remarks(report).map((remark) => colours.dim(oneLine(remark))),
     ],
     table(report, colours),
-    indented(extra),
+    indented(summaryLines(report).map(oneLine)),
     [
       paint(
         colours.bold(

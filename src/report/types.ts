@@ -1,4 +1,4 @@
-import type { AgentSpec, Definition } from "../core/agent.js";
+import type { AgentSpec, Definition, JudgeSpec } from "../core/agent.js";
 import type { Location } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
@@ -45,6 +45,28 @@ export interface Sample {
   firstRound?: { head: number; base: number };
 }
 
+/** How often a tool was called first where another, or the same, was expected. */
+export interface Choice {
+  expected: string;
+  called: string;
+  trials: number;
+}
+
+export interface Cohort {
+  cases: number;
+  /** The cases that pass most of their trials. */
+  passed: number;
+}
+
+export interface Summary {
+  firstChoiceAccuracy: number | null;
+  confusion: { expected: string; called: string; cases: number }[];
+  tags: ({ tag: string } & Cohort)[];
+  /** `gap` is the pass rate of the other cases less that of these. */
+  holdout?: Cohort & { gap: number | null };
+  cost: { totalUsd: number | null; acceptedRuns: number; perAcceptedRunUsd: number | null; savedUsd: number | null };
+}
+
 export interface CaseResult {
   id: string;
   critical: boolean;
@@ -71,6 +93,10 @@ export interface CaseResult {
   notes: string[];
   /** Where the two paths part, and likely reasons, the likeliest first. */
   hints?: string[];
+  choices?: Choice[];
+  /** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
+  costUsd?: number | null;
+  durationMs?: number | null;
   tags: string[];
   holdout?: boolean;
   /** The paraphrase that fared worst. */
@@ -93,9 +119,10 @@ export interface EditResult {
 export interface StoredSuite {
   path: string;
   agent: AgentSpec;
+  judge?: JudgeSpec;
   /** Contracts and mocks, in the suite's own syntax. */
   shared: JsonObject;
-  cases: { source: JsonObject; tools?: Tool[] }[];
+  cases: { source: JsonObject; tools?: Tool[]; digest?: string }[];
   /** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
   redacted?: boolean;
 }
@@ -123,6 +150,7 @@ export interface Report {
   edits: EditResult[];
   sources?: { file: string; sha256: string }[];
   unknownRecords?: { case: string; records: number }[];
+  summary?: Summary;
   suite: StoredSuite;
   cases: CaseResult[];
 }

@@ -77,6 +77,22 @@ export function dimensionTable({ cases: all }: Report): Table | undefined {
   };
 }
 
+export function baseRowTitle(
+  report: Report,
+  { baseCases }: Table,
+  text: (name: string) => string,
+  code: (commit: string) => string,
+): string {
+  const commit = report.baseline?.commit?.slice(0, 7);
+  return [
+    text(clip(baseName(report), 80)),
+    commit && code(commit),
+    baseCases && `(${count(baseCases, "case")} sampled)`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 const weight = (result: CaseResult): number => (result.blocks && !result.accepted ? 0 : 2) + (result.critical ? 0 : 1);
 
 /** Holdout cases are left out: they are reported as a total only. */

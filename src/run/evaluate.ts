@@ -1,4 +1,5 @@
 import { groupBy } from "../core/text.js";
+import type { Tool } from "../core/tool.js";
 import type { Meter } from "../providers/meter.js";
 import type { CaseResult, EditResult } from "../report/types.js";
 import { firstRoundsOf, spreadLoss } from "../verdict/spread.js";
@@ -7,9 +8,22 @@ import { type CaseRun, runCase } from "./case.js";
 import { causeFinder } from "./causes.js";
 import type { RunContext } from "./context.js";
 import type { RunOptions } from "./options.js";
+import type { Outcome } from "./paraphrase.js";
 import type { Planned } from "./plan.js";
 import { mapPooled } from "./pool.js";
 import { decisiveOf, resultOf } from "./result.js";
+
+interface Evaluation {
+  cases: CaseResult[];
+  edits: EditResult[];
+  /** The tools that the user's own agent offered on each side, where both were seen. */
+  captured?: { head?: Tool[]; base?: Tool[] };
+}
+
+async function capturedTools({ baseline }: RunContext, { contest, subject }: Outcome): Promise<Evaluation["captured"]> {
+  const base = contest.baseCase && (await baseline?.prepare(contest.baseCase, 0));
+  return { head: subject.offered, base: base?.offered ?? base?.definition?.tools };
+}
 
 interface Entry {
   result: CaseResult;
@@ -23,8 +37,9 @@ export async function evaluate(
   planned: readonly Planned[],
   meter: Meter,
   options: RunOptions & { concurrency: number },
-): Promise<{ cases: CaseResult[]; edits: EditResult[] }> {
+): Promise<Evaluation> {
   const { concurrency, maxCost, onProgress } = options;
+  let seen: Outcome | undefined;
   const entries = new Map<Planned, Entry>();
   const report = (): void =>
     onProgress?.({ done: entries.size, total: planned.length, modelCalls: meter.usage.modelCalls });
@@ -36,6 +51,7 @@ export async function evaluate(
     await mapPooled(phase, maxCost === undefined ? concurrency : Math.ceil(concurrency / 4), async (item) => {
       const run = await runCase(context, item);
       const result = resultOf(run);
+      seen ??= run.outcomes.find(({ subject, contest, reused }) => subject.offered && contest.isUnedited && !reused);
       entries.set(item, {
         result,
         run: isRegression(result) || run.outcomes.some((outcome) => outcome.sampleBase) ? run : undefined,
@@ -65,6 +81,7 @@ export async function evaluate(
     edits.push(...explanation.edits);
   }
   return {
+    captured: seen && (await capturedTools(context, seen)),
     cases: all.map(({ result }) => result),
     edits: [...groupBy(edits, (edit) => edit.name).values()].flatMap((same) => same.slice(0, 1)),
   };

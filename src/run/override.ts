@@ -2,7 +2,12 @@ import { InputError } from "../core/errors.js";
 import type { LoadedSuite } from "../suite/types.js";
 import { isWireName } from "../wire/index.js";
 
-/** The suite with another model. A colon that follows no provider is part of the name, as in `llama3:8b`. */
+/** A colon that follows no provider is part of the name, as in `llama3:8b`. */
+export function splitModel(written: string): { provider?: string; model: string } {
+  const [prefix = "", ...rest] = written.split(":");
+  return isWireName(prefix) && rest.length > 0 ? { provider: prefix, model: rest.join(":") } : { model: written };
+}
+
 export function withModel(suite: LoadedSuite, written: string | undefined): LoadedSuite {
   if (!written) return suite;
   const { agent, files } = suite;
@@ -11,9 +16,7 @@ export function withModel(suite: LoadedSuite, written: string | undefined): Load
       "--model needs a suite whose agent has a provider.",
       "Change the model where the agent chooses it.",
     );
-  const [prefix = "", ...rest] = written.split(":");
-  const provider = isWireName(prefix) && rest.length > 0 ? prefix : undefined;
-  const model = provider ? rest.join(":") : written;
+  const { provider, model } = splitModel(written);
   const places = new Map([...files.places].filter(([name]) => name !== "model"));
   const isSameVendor =
     !provider || (!agent.code && provider.startsWith("openai") === agent.provider.startsWith("openai"));

@@ -69,10 +69,13 @@ export async function runParaphrase(context: RunContext, contest: Contest, parap
     (trace: Trace): Promise<Trial> =>
       context.grade(trace, { testCase: graded, paraphrase, tools }, contest.asWrittenOn);
   const sequenceOf =
-    ({ inputs }: Subject) =>
+    ({ inputs, offered }: Subject, side: "head" | "base") =>
     (play: () => Promise<Trace>): Sequence =>
+      // Two programs that send the same request may still differ in how often they crash.
       inputs
-        ? cached(contest.sequences, `${inputs} ${turnLimit(testCase)}`, () => liveSequence(play, context))
+        ? cached(contest.sequences, `${inputs} ${turnLimit(testCase)} ${offered && side}`, () =>
+            liveSequence(play, context),
+          )
         : liveSequence(play, context);
 
   const subject = await context.agent.prepare(testCase, paraphrase);
@@ -104,7 +107,7 @@ export async function runParaphrase(context: RunContext, contest: Contest, parap
     };
   }
 
-  const head = await Trials.of(subject, sequenceOf(subject), gradeHead);
+  const head = await Trials.of(subject, sequenceOf(subject, "head"), gradeHead);
   await head.fill?.(firstRound);
   const plan = { firstRound, fixed, critical, rules: rulesFor(critical, context.criticalTests) };
   if (head.problem) {
@@ -125,7 +128,7 @@ export async function runParaphrase(context: RunContext, contest: Contest, parap
     const baseSubject = await baseline.prepare(onBase, paraphrase);
     const base = await Trials.of(
       baseSubject,
-      (play) => forgiving(sequenceOf(baseSubject)(play)),
+      (play) => forgiving(sequenceOf(baseSubject, "base")(play)),
       grader(onBase, baseSubject.tools),
     );
     await base.fill?.(firstRound);

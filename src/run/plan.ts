@@ -1,4 +1,4 @@
-import type { Case } from "../core/case.js";
+import { type Case, rubricsOf } from "../core/case.js";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
 import { suggest, sum, unique } from "../core/text.js";
@@ -35,7 +35,7 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
   const baseCases = new Map(base?.cases.map((testCase) => [testCase.id, testCase]));
   const headCases = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
   const isNoLongerLive = base !== undefined && base.agent.kind !== "traces" && head.agent.kind === "traces";
-  const judgeChanged = digest(head.shared.judge ?? null) !== digest(base?.shared.judge ?? null);
+  const judgeChanged = digest(head.judge ?? null) !== digest(base?.judge ?? null);
 
   return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): Planned[] => {
     const [testCase, baseCase] = [headCases.get(id), baseCases.get(id)];
@@ -45,13 +45,7 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
     if (!testCase && !wasCritical) return [];
 
     const asWritten = renameTools(baseCase, newNames);
-    const isJudged =
-      judgeChanged &&
-      /"\$?judge":/.test(
-        JSON.stringify([baseCase.source.expect, baseCase.source.then], (_, value) =>
-          typeof value === "bigint" ? 0 : value,
-        ),
-      );
+    const isJudged = judgeChanged && rubricsOf(baseCase).length > 0;
     const isUnedited = testCase !== undefined && caseDigest(testCase) === caseDigest(asWritten) && !isJudged;
     let change: Planned["change"];
     if (!testCase) change = "removed";

@@ -1,8 +1,10 @@
 import { promptOf, type Slot } from "../core/case.js";
-import { count, groupBy, show, sum, unique } from "../core/text.js";
+import { count, groupBy, show, sum, sumKnown, unique } from "../core/text.js";
 import { callsOf, type Finding, type Graded, perDimension } from "../core/trace.js";
 import { locate } from "../files/locate.js";
 import type { CaseResult, Sample, Score, SideResult } from "../report/types.js";
+import { diagnose, firstChoices } from "../verdict/diagnose.js";
+import { firstToolsOf } from "../verdict/first-tools.js";
 import { tally } from "../verdict/sampler.js";
 import { severity } from "../verdict/status.js";
 import type { CaseRun } from "./case.js";
@@ -123,6 +125,18 @@ export function resultOf(run: CaseRun): CaseResult {
       ...shown.flatMap((outcome) => outcome.note ?? []),
       ...(unmocked.length > 0 ? [`No mock answered ${unmocked.join(", ")}, so the model got {"ok":true}.`] : []),
     ]),
+    hints:
+      worst && typical && !typical.passed
+        ? diagnose(
+            typical,
+            worst.contest.testCase.expect.slots ?? [],
+            worst.subject.tools,
+            baseTypical?.passed ? baseTypical.trace : undefined,
+          )
+        : undefined,
+    choices: worst && firstChoices(heads, firstToolsOf(worst.contest.testCase.expect)),
+    costUsd: heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace.costUsd)) : null,
+    durationMs: heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace.durationMs)) : null,
     tags: testCase?.tags ?? [],
     holdout: testCase?.holdout || undefined,
     prompt: promptOf((worst ? worst.contest.testCase.openings[worst.paraphrase] : testCase?.openings[0]) ?? []),

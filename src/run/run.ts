@@ -9,12 +9,13 @@ import { Secrets } from "../core/secrets.js";
 import { sumKnown } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import { errorAt } from "../files/locate.js";
-import { gradeTrace } from "../grade/trial.js";
+import { toolWarnings } from "../lint/changes.js";
 import { RejectedTool } from "../providers/connection.js";
 import { Gate } from "../providers/gate.js";
 import { Meter } from "../providers/meter.js";
 import { Providers } from "../providers/providers.js";
 import { protect } from "../report/protect.js";
+import { withSummary } from "../report/summary.js";
 import { FORMAT, type Report } from "../report/types.js";
 import { findSuite, loadSuite } from "../suite/load.js";
 import type { LoadedSuite } from "../suite/types.js";
@@ -22,6 +23,7 @@ import { spreadWarnings } from "../verdict/spread.js";
 import { accept, verdictOf } from "../verdict/status.js";
 import type { RunContext } from "./context.js";
 import { evaluate } from "./evaluate.js";
+import { graderFor } from "./judges.js";
 import { DEFAULTS, type RunOptions } from "./options.js";
 import { withModel } from "./override.js";
 import { checkNames, criticalTestsOf, oldNamesOf, planCases, select } from "./plan.js";
@@ -53,6 +55,7 @@ export async function withWorkspace<T>(
     suite = withModel(await loadSuite(findSuite(cwd, options.suite), { env, secrets }), options.model);
     const meter = new Meter(suite.prices, options.maxCost);
     if (suite.agent.kind === "model") meter.requirePrice(suite.agent.model);
+    if (suite.judge) meter.requirePrice(suite.judge.model);
     const providers = new Providers({ env, meter, concurrency, timeoutMs: timeout * 1000, signal });
     return await work({
       suite,
@@ -107,9 +110,12 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     gate: new Gate(concurrency),
     signal,
     secrets,
-    grade: async (trace, rules) => gradeTrace(trace, rules),
+    grade: graderFor(workspace, baseline),
   };
-  const { cases, edits } = await evaluate(context, select(planned, only, shard), meter, { ...options, concurrency });
+  const { cases, edits, captured } = await evaluate(context, select(planned, only, shard), meter, {
+    ...options,
+    concurrency,
+  });
 
   const recordedCosts = cases.flatMap(({ samples }) =>
     samples.flatMap(({ traces }) => traces.map((trace) => trace.costUsd)),
@@ -134,13 +140,23 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     shard,
     incomplete,
     notes,
-    warnings: shard ? [] : spreadWarnings(cases),
+    warnings: [
+      ...(shard ? [] : spreadWarnings(cases)),
+      ...toolWarnings(
+        suite.agent.tools ?? captured?.head,
+        baseline?.suite.agent.tools ?? captured?.base,
+        suite,
+        oldNames,
+      ),
+    ],
     edits,
     ...agent.recordings,
     suite: storeSuite(suite, workspace.cwd),
     cases,
   };
-  return protect(options.accept?.length ? accept(report, options.accept, {}) : report, secrets, suite.minimal);
+  return withSummary(
+    protect(options.accept?.length ? accept(report, options.accept, {}) : report, secrets, suite.minimal),
+  );
 }
 
 /** Runs a suite, compares it with the baseline and gives the report. Bad input throws an InputError. */

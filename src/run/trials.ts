@@ -29,8 +29,12 @@ export function liveSequence(
     for (let mishaps = 0; ; mishaps++) {
       if (signal.aborted) return asUngraded(cancelled());
       try {
+        const started = performance.now();
         const trace = await play();
-        return { kind: "traced", trace: mishaps > 0 ? { ...trace, mishaps } : trace };
+        return {
+          kind: "traced",
+          trace: { ...trace, mishaps: mishaps || undefined, durationMs: Math.round(performance.now() - started) },
+        };
       } catch (error) {
         const failure = asUngraded(error);
         if (!MISHAPS.includes(failure.reason) || mishaps + 1 >= ATTEMPTS) return failure;

@@ -8,7 +8,7 @@ import type { Layer, Placed } from "./layers.js";
 import { validateCases } from "./validate.js";
 
 const looksLikeCase = (item: Json): boolean =>
-  isObject(item) && ["id", "prompt", "expect"].some((key) => key in item) && !("case" in item);
+  isObject(item) && ["id", "prompt", "expect"].some((key) => key in item) && !("case" in item || "label" in item);
 
 /** The cases of a file that holds a list of them, bare or under `cases`. Undefined for any other file. */
 function readCaseFile(file: string): Placed<JsonObject>[] | undefined {

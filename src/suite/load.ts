@@ -10,6 +10,7 @@ import { readText } from "../files/text.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
+import { loadJudge } from "./judge.js";
 import { type Layer, mergedEntries, type Placed, readLayers, valuesOf } from "./layers.js";
 import { readContracts, readMocks } from "./mocks.js";
 import type { Environment } from "./model.js";
@@ -109,6 +110,7 @@ function mergeById(perLayer: readonly Case[][]): Case[] {
 export interface LoadOptions extends Environment {
   /** A baseline's cases were accepted when they were merged, and may name tools that are gone. */
   lenient?: boolean;
+  mayBeEmpty?: boolean;
 }
 
 export async function loadSuite(file: string, options: LoadOptions): Promise<LoadedSuite> {
@@ -117,7 +119,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
   const { agent, files } = loaded;
   const perLayer = await Promise.all(findCases(layers).map((found) => withTools(found, loaded, options)));
   const written = perLayer.flat();
-  if (written.length === 0)
+  if (written.length === 0 && !options.mayBeEmpty)
     throw errorAt(
       { file, path: ["cases"] },
       "the suite has no cases.",
@@ -155,11 +157,15 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
   );
 
   const merged = (key: string): JsonObject => valuesOf(mergedEntries(layers, key));
+  const all = mergeById(cases);
+  const judge = await loadJudge(file, layers, all, options);
+  const costs = merged("costs");
   return {
     file,
     agent,
-    files,
-    cases: mergeById(cases),
+    files: { ...files, judge },
+    judge: judge?.spec,
+    cases: all,
     contracts: around.contracts,
     prices: new Map(Object.entries(merged("prices")) as unknown as [string, Price][]),
     minimal:
@@ -167,6 +173,10 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
         .map((layer) => asText(layer.document.privacy))
         .findLast(Boolean)
         ?.toLowerCase() === "minimal",
-    shared: { contracts: merged("contracts"), mocks: merged("mocks") },
+    shared: {
+      contracts: merged("contracts"),
+      mocks: merged("mocks"),
+      costs: Object.keys(costs).length > 0 ? costs : undefined,
+    },
   };
 }

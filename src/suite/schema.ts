@@ -178,6 +178,14 @@ export const SUITE_SCHEMA: JsonObject = {
       items: { if: { type: "string" }, else: ref("case") },
       description: "Cases, paths or globs.",
     },
+    judge: mapping(
+      { ...model, calibration: text("A file of examples that you have labelled.") },
+      { description: "The model that decides what rules cannot." },
+    ),
+    costs: mapping(
+      { reviewUsd: dollars, otherUsd: dollars, baselineUsd: dollars },
+      { description: "Totals that a trace cannot show." },
+    ),
     privacy: word(["full", "minimal"], "With minimal, no report holds arguments, outputs or text."),
     prices: byName(
       mapping(

@@ -1,7 +1,8 @@
-import type { AgentSpec, Price } from "../core/agent.js";
+import type { AgentSpec, JudgeSpec, Price } from "../core/agent.js";
 import type { Case, Contracts } from "../core/case.js";
 import type { Where } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
+import type { LoadedJudge } from "./judge.js";
 
 /** What it takes to reach a model and may never be stored. */
 export interface Access {
@@ -29,6 +30,7 @@ export interface AgentFiles {
   program?: Program;
   setup?: Program;
   realTools?: RealTools;
+  judge?: LoadedJudge;
   /** The user's code that the agent and its tools are loaded from. */
   code: string[];
   /** Where each part of the definition is written, by the name that a cause has. */
@@ -41,6 +43,7 @@ export interface Suite {
   cases: Case[];
   contracts: Contracts;
   prices: ReadonlyMap<string, Price>;
+  judge?: JudgeSpec;
   minimal: boolean;
   /** The top-level keys that shape cases, as written, for the report. */
   shared: JsonObject;

@@ -1,5 +1,6 @@
 import { digest } from "../core/json.js";
 import { count, groupBy, sum, sumKnown, unique } from "../core/text.js";
+import { withSummary } from "../report/summary.js";
 import type { Report } from "../report/types.js";
 import { spreadWarnings } from "./spread.js";
 import { verdictOf } from "./status.js";
@@ -37,7 +38,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
   const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
   const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
     sum(reports.map(({ usage }) => usage[key]));
-  return {
+  return withSummary({
     ...first,
     // With a shard missing or repeated, not even a block speaks for the suite.
     verdict: shardProblems(reports).length > 0 ? "inconclusive" : verdictOf({ cases, incomplete }),
@@ -58,5 +59,5 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
       (edit) => edit.name,
     ),
     cases,
-  };
+  });
 }

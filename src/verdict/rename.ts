@@ -45,6 +45,7 @@ const meaningOf = (expect: Expectation): unknown =>
 
 /** A digest of what a case asks and how it is graded. Layout, tags and criticality are not part of it. */
 export function caseDigest(testCase: Case): string {
+  if (testCase.digest) return testCase.digest;
   const { openings, expect, followUps, tools, without, mocks, contracts, turns, firstMove, script, invoke } = testCase;
   const binding = sorted(contracts).flatMap(([tool, { writes, requires }]) =>
     writes || requires.length > 0 ? [[tool, writes, requires]] : [],

@@ -85,19 +85,19 @@ export function codeAgent(
     return started;
   });
 
-  async function capture(testCase: Case, paraphrase: number): Promise<Subject | undefined> {
+  async function capture(testCase: Case, paraphrase: number): Promise<Partial<Subject>> {
     const listener = new Capture(setting, testCase, paraphrase);
     const prompt = promptOf(testCase.openings[paraphrase] ?? []);
     const run = (url: string): Promise<string | undefined> =>
       launch(setting, program, { url, prompt, earlier: [], over: listener.over.signal }).catch(() => undefined);
     const printed = await gate.run(async () => (await interceptor()).withTrial(routerFor(listener), run));
-    const { definition } = listener;
-    if (!definition) return undefined;
+    const { definition, offered } = listener;
+    if (!definition) return { offered };
     const subject = replayCaptured(definition, providers, testCase, paraphrase);
     // Code stands between the model's reply and the agent's, so where the reply is graded that code is an input too.
     const readsReply = expectationsOf(testCase).some(({ reply, judge }) => reply !== undefined || judge !== undefined);
     const crashed = printed === undefined && !listener.over.signal.aborted;
-    return { ...subject, inputs: digest([subject.inputs, crashed, readsReply && [printed, agent.code]]) };
+    return { ...subject, offered, inputs: digest([subject.inputs, crashed, readsReply && [printed, agent.code]]) };
   }
 
   return {
@@ -113,10 +113,11 @@ export function codeAgent(
         agent.kind === "command" && agent.loop === "harness" && !testCase.script
           ? await capture(testCase, paraphrase)
           : undefined;
-      if (captured) return { ...captured, source: captured.source.kind === "live" ? live : captured.source };
+      if (captured?.source) return { ...captured, source: captured.source.kind === "live" ? live : captured.source };
       return {
         inputs: agent.code && digest([{ ...agent, tools }, testCase.without, caseInputs(testCase, paraphrase)]),
         tools,
+        offered: captured?.offered,
         source: live,
       };
     },

@@ -1,0 +1,88 @@
+import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson, tryParseJson } from "../core/json.js";
+import type { Secrets } from "../core/secrets.js";
+import { groupBy } from "../core/text.js";
+import type { Call, Exchange } from "../core/trace.js";
+
+const SECRET_KEY =
+  /pass(word|wd|phrase)|secret|(^|_)token$|api_?key|private_key|authorization|credential|cookie|card_?number|cvv|(^|_)ssn$/;
+const VOLATILE_KEY =
+  /^(request|trace|span|session|correlation|idempotency)_?(id|key)$|^(nonce|timestamp|etag|cursor|now)$|(created|updated|generated|expires)_?at$/;
+const SECRET_VALUE =
+  /\b(sk-[\w-]{12,}|[sr]k_(live|test)_\w{8,}|gh[pousr]_\w{16,}|github_pat_\w+|xox[a-z]-[\w-]+|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]+\.[\w-]+\.[\w-]*|Bearer [\w.~+/=-]{12,})|-----BEGIN[\s\S]*/g;
+const VOLATILE_VALUE = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d.*)$/i;
+const LEFT_OUT = "[left out]";
+
+/** Drops what looks secret or volatile. A value that the user typed is stable, whatever it looks like. */
+function stable(value: Json | undefined, said: string, inList: Json): Json | undefined {
+  if (typeof value === "string")
+    return value.search(SECRET_VALUE) >= 0 ||
+      value.includes(LEFT_OUT) ||
+      (VOLATILE_VALUE.test(value) && !said.includes(value))
+      ? undefined
+      : value;
+  if (Array.isArray(value)) return value.map((item) => (item === null ? null : (stable(item, said, inList) ?? inList)));
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([key]) => {
+    const name = key
+      .replace(/([a-z])([A-Z])/g, "$1_$2")
+      .replaceAll("-", "_")
+      .toLowerCase();
+    return !SECRET_KEY.test(name) && !VOLATILE_KEY.test(name);
+  });
+  return Object.fromEntries(
+    kept.map(([key, item]) => [key, stable(item, said, inList)]).filter(([, item]) => item !== undefined),
+  );
+}
+
+/** The calls of a run become the expectation, and their results the mocks. `prompts` has one text for each exchange. */
+export function caseFromTrace(
+  id: string,
+  prompts: readonly string[],
+  recorded: readonly Exchange[],
+  secrets: Secrets,
+): JsonObject {
+  const scrub = <T>(value: T): T =>
+    mapLeaves(secrets.mask(value), (leaf) =>
+      typeof leaf === "string" ? leaf.replace(SECRET_VALUE, LEFT_OUT).replaceAll("[masked]", LEFT_OUT) : leaf,
+    );
+  const parsed = (result: Json | undefined): Json | undefined =>
+    typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;
+  const said = prompts.join("\n");
+  const entryOf = ({ tool, args }: Call): Json => {
+    const kept = asObject(stable(scrub(args), said, { $absent: false }));
+    return Object.keys(kept).length > 0 ? { tool, args: kept } : tool;
+  };
+  const expectOf = ({ calls }: Exchange): JsonObject => {
+    const turns = [...groupBy(calls, (call) => call.turn).values()];
+    return {
+      calls: turns.flatMap((group) => (group.length > 1 ? { anyOrder: group.map(entryOf) } : group.map(entryOf))),
+    };
+  };
+  const answerOf = ({ status, error, result }: Call): JsonObject => {
+    const answer = scrub(parsed(result));
+    return status === "failed"
+      ? { error: { message: scrub(error) ?? "The tool failed." } }
+      : { result: (typeof answer === "object" ? stable(answer, said, LEFT_OUT) : answer) ?? { ok: true } };
+  };
+  const mocks = [
+    ...groupBy(
+      recorded.flatMap(({ calls }) => calls),
+      (call) => call.tool,
+    ),
+  ].map(([tool, calls]) => {
+    const answers = calls.map(answerOf);
+    if (new Set(answers.map((answer) => toJson(answer))).size === 1) return [tool, answers[0]];
+    return [tool, calls.map((call, index) => ({ when: asObject(entryOf(call)).args, ...answers[index], times: 1 }))];
+  });
+  const [first, ...later] = recorded.map((exchange, index) => ({
+    prompt: scrub(prompts[index]),
+    expect: expectOf(exchange),
+  }));
+  return {
+    id,
+    prompt: first?.prompt,
+    mocks: mocks.length > 0 ? Object.fromEntries(mocks) : undefined,
+    expect: first?.expect,
+    then: later.length > 0 ? later : undefined,
+  };
+}

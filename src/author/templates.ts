@@ -1,0 +1,66 @@
+import { Document, visit } from "yaml";
+import { OUTLINE } from "../core/case.js";
+import type { JsonObject } from "../core/json.js";
+import type { Brief } from "./briefs.js";
+
+/** YAML as a person would write it: lists of plain values on one line. */
+export function toYaml(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_, node) {
+      node.flow = node.items.every(
+        (item) => typeof (item as { value?: unknown }).value === "string" && String(item).length < 60,
+      );
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+export function suiteText(
+  agent: JsonObject,
+  briefs: readonly Brief[],
+  prompts: readonly (string | undefined)[],
+): string {
+  const cases = briefs.map(({ id, wanted, expect }, index) => {
+    const prompt = prompts[index];
+    return {
+      id,
+      critical: false,
+      tags: [prompt ? "model-drafted" : "outline"],
+      prompt: prompt || `${OUTLINE} write ${wanted}`,
+      expect,
+    };
+  });
+  return `# Review each case, and set \`critical: true\` on those that must never break: only they can block.
+# A model wrote the prompts tagged model-drafted. A prompt that starts with "${OUTLINE}" is an outline, and is not run.
+${toYaml({ agent })}
+${toYaml({ cases })}`;
+}
+
+export function workflowText(suite: string | undefined, keyNames: readonly string[], runsCode: boolean): string {
+  const install = runsCode ? "      # Install your agent's dependencies here.\n" : "";
+  const input = suite ? `        with:\n          suite: ${JSON.stringify(suite)}\n` : "";
+  const env =
+    keyNames.length > 0
+      ? `        env:\n${keyNames.map((name) => `          ${name}: \${{ secrets.${name} }}\n`).join("")}`
+      : "";
+  return `name: Routing
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+  merge_group:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+  actions: read
+  checks: write
+  pull-requests: write
+jobs:
+  routing:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+${install}      - uses: OWNER/routecheck@v1
+${input}${env}`;
+}

@@ -1,0 +1,99 @@
+import { InputError } from "../core/errors.js";
+import { toJson } from "../core/json.js";
+import { count, sum, unique } from "../core/text.js";
+import { resolveFrom } from "../files/paths.js";
+import { prepareOutput, writeWhole } from "../files/text.js";
+import { prose } from "../report/escape.js";
+import { percent } from "../report/summary.js";
+import { columns } from "../report/terminal.js";
+import type { Report } from "../report/types.js";
+import { capitalised, dollars, ungradedByReason } from "../report/view.js";
+import { runSuite, withWorkspace } from "../run/run.js";
+import { compareModels, type ModelResult, type Rate } from "../verdict/compare.js";
+import { FIRST_ROUND } from "../verdict/rule.js";
+import { readFlags } from "./flags.js";
+import { type Host, print } from "./host.js";
+import { progressOn } from "./progress.js";
+import { SAMPLING_FLAGS, samplingOptions } from "./run.js";
+
+const points = (share: number): string => `${share < 0 ? "−" : "+"}${Math.abs(Math.round(100 * share))}`;
+const rateText = (rate: Rate | undefined): string =>
+  rate ? `${rate.passed}/${rate.cases} (${rate.interval.map(percent).join("–")})` : "–";
+
+function differenceText(rate: Rate | undefined): string {
+  const { value, interval, withinNoise } = rate?.difference ?? {};
+  if (value === undefined || !interval) return "–";
+  return `${points(value)} (${interval.map(points).join(" to ")}) ${withinNoise ? "within noise" : value > 0 ? "better" : "worse"}`;
+}
+
+function tableOf(results: readonly ModelResult[]): string[][] {
+  const row = (
+    title: string,
+    cell: (result: ModelResult) => string,
+    against: (result: ModelResult) => string = () => "",
+  ): string[] => [
+    title,
+    ...results.flatMap((result, index) => (index === 0 ? [cell(result)] : [cell(result), against(result)])),
+  ];
+  const measures = unique(results.flatMap(({ rates }) => rates.map(({ measure }) => measure)));
+  return [
+    row(
+      "",
+      ({ model }) => model,
+      () => `points against ${results[0]?.model}`,
+    ),
+    ...measures.map((measure) => {
+      const rateOf = ({ rates }: ModelResult): Rate | undefined => rates.find((rate) => rate.measure === measure);
+      return row(
+        capitalised(measure),
+        (result) => rateText(rateOf(result)),
+        (result) => differenceText(rateOf(result)),
+      );
+    }),
+    row("Median latency", ({ medianLatencyMs }) => (medianLatencyMs === null ? "unknown" : `${medianLatencyMs} ms`)),
+    row("Cost", ({ usage }) => dollars(usage.costUsd)),
+  ];
+}
+
+export async function compareCommand(args: string[], host: Host): Promise<number> {
+  const flags = readFlags(args, { values: [...SAMPLING_FLAGS, "json", "markdown"], mostPositionals: 1 });
+  const models = flags.all("model");
+  if (models.length < 2) throw new InputError("compare needs at least two models.", "Give --model once for each.");
+  const { trials = FIRST_ROUND, maxCost, ...options } = samplingOptions(flags, host);
+  const [json, markdown] = ["json", "markdown"].map((name) =>
+    flags.all(name).map((path) => resolveFrom(host.cwd, path)),
+  );
+  for (const file of [json ?? [], markdown ?? []].flat()) prepareOutput(file);
+  // A missing price must show before the first model has spent anything.
+  if (maxCost !== undefined)
+    for (const model of models) await withWorkspace({ ...options, model, maxCost }, async () => {});
+
+  const runs: { model: string; report: Report }[] = [];
+  for (const model of models) {
+    const progress = progressOn(host);
+    const left =
+      maxCost && Math.max(0, maxCost - sum(runs.map(({ report }) => report.usage.costUsd ?? maxCost / models.length)));
+    runs.push({
+      model,
+      report: await runSuite({ ...options, model, trials, maxCost: left, onProgress: progress.update }).finally(
+        progress.clear,
+      ),
+    });
+  }
+  const results = compareModels(runs);
+  const table = tableOf(results);
+  const gaps = runs.flatMap(({ model, report }) =>
+    ungradedByReason(report).map(
+      ([reason, cases]) => `? ${model}: ${count(cases.length, "case")} not graded. ${reason}`,
+    ),
+  );
+  const method = `Cases that pass most of ${count(trials, "trial")}, with 95% intervals.`;
+  print(host, [...columns(table), "", method, ...gaps]);
+  const rows = table
+    .map((cells) => `| ${cells.map(prose).join(" | ")} |`)
+    .toSpliced(1, 0, `|${" --- |".repeat(table[0]?.length ?? 0)}`);
+  for (const file of json ?? []) await writeWhole(file, `${toJson({ trials, models: results }, 2)}\n`);
+  for (const file of markdown ?? [])
+    await writeWhole(file, `${rows.join("\n")}\n\n${[method, ...gaps].map(prose).join("\n\n")}\n`);
+  return results.some(({ ungraded }) => ungraded > 0) ? 3 : 0;
+}

@@ -1,0 +1,91 @@
+import { asNumber, asObject } from "../core/json.js";
+import { count, groupBy, sum, sumKnown } from "../core/text.js";
+import type { CaseResult, Cohort, Report, Summary } from "./types.js";
+import { dollars } from "./view.js";
+
+const cohortOf = (cases: readonly CaseResult[]): Cohort => ({
+  cases: cases.length,
+  passed: cases.filter(({ head }) => 2 * head.passed > head.trials).length,
+});
+const rateOf = ({ cases, passed }: Cohort): number => passed / cases;
+
+function costOf({ usage, cases, suite }: Omit<Report, "summary">): Summary["cost"] {
+  const { reviewUsd, otherUsd, baselineUsd } = asObject(suite.shared.costs);
+  const totalUsd = sumKnown([usage.costUsd, asNumber(reviewUsd) ?? 0, asNumber(otherUsd) ?? 0]);
+  const acceptedRuns = sum(cases.filter((result) => !result.reused).map(({ head }) => head.passed));
+  return {
+    totalUsd,
+    acceptedRuns,
+    perAcceptedRunUsd: totalUsd === null || acceptedRuns === 0 ? null : totalUsd / acceptedRuns,
+    savedUsd: totalUsd === null || typeof baselineUsd !== "number" ? null : baselineUsd - totalUsd,
+  };
+}
+
+/** Figures across cases. Each case counts once, however many trials it took, since failing ones are sampled more. */
+export function withSummary(report: Omit<Report, "summary">): Report {
+  const graded = report.cases.filter((result) => result.head.trials > 0 && result.change !== "removed");
+  const [open, holdout] = [graded.filter((result) => !result.holdout), graded.filter((result) => result.holdout)];
+  const shares = open.flatMap(({ choices = [], head }) =>
+    choices.map(({ expected, called, trials }) => ({ expected, called, cases: trials / head.trials })),
+  );
+  const confusion = [...groupBy(shares, ({ expected, called }) => `${expected}\n${called}`).values()].flatMap((same) =>
+    same.slice(0, 1).map((cell) => ({ ...cell, cases: sum(same.map(({ cases }) => cases)) })),
+  );
+  const judged = sum(confusion.map(({ cases }) => cases));
+  const tagged = groupBy(
+    open.flatMap((result) => result.tags.map((tag) => ({ tag, result }))),
+    ({ tag }) => tag,
+  );
+  const summary: Summary = {
+    firstChoiceAccuracy:
+      judged === 0
+        ? null
+        : sum(confusion.map(({ expected, called, cases }) => (expected === called ? cases : 0))) / judged,
+    confusion,
+    tags: [...tagged].map(([tag, members]) => ({ tag, ...cohortOf(members.map(({ result }) => result)) })),
+    holdout:
+      holdout.length > 0
+        ? { ...cohortOf(holdout), gap: open.length > 0 ? rateOf(cohortOf(open)) - rateOf(cohortOf(holdout)) : null }
+        : undefined,
+    cost: costOf(report),
+  };
+  return { ...report, summary };
+}
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+const exactDollars = (amount: number): string => `$${Number(amount.toFixed(4))}`;
+
+export function costLine({ cost }: Summary): string {
+  const { totalUsd, acceptedRuns, perAcceptedRunUsd, savedUsd } = cost;
+  if (totalUsd === null && acceptedRuns > 0) return "Cost per accepted run: unknown.";
+  const each = perAcceptedRunUsd === null ? "undefined, with none accepted" : exactDollars(perAcceptedRunUsd);
+  const saved =
+    savedUsd === null
+      ? ""
+      : `; ${exactDollars(Math.abs(savedUsd))} ${savedUsd < 0 ? "more than" : "saved against"} the baseline`;
+  return `Cost per accepted run: ${each} (${dollars(totalUsd)} in all, ${count(acceptedRuns, "accepted run")})${saved}.`;
+}
+
+export function summaryLines({ summary, suite }: Report): string[] {
+  if (!summary) return [];
+  const { firstChoiceAccuracy, confusion, tags, holdout } = summary;
+  const mixUps = confusion
+    .filter(({ expected, called }) => expected !== called)
+    .sort((a, b) => b.cases - a.cases)
+    .slice(0, 3);
+  const gap =
+    holdout?.gap == null
+      ? ""
+      : `, ${Math.abs(Math.round(100 * holdout.gap))} points ${holdout.gap < 0 ? "above" : "below"} the rest`;
+  return [
+    firstChoiceAccuracy !== null &&
+      `First choice right: ${percent(firstChoiceAccuracy)}${mixUps.map(({ expected, called }) => ` · ${called} for ${expected}`).join("")}`,
+    tags.length > 0 &&
+      `By tag: ${tags
+        .slice(0, 12)
+        .map(({ tag, passed, cases }) => `${tag} ${passed}/${cases}`)
+        .join(" · ")}`,
+    holdout && `Holdout: ${holdout.passed}/${holdout.cases}${gap}`,
+    suite.shared.costs !== undefined && costLine(summary),
+  ].filter((line) => typeof line === "string");
+}
