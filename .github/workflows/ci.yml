@@ -1,0 +1,21 @@
+name: CI
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  ci:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
+      # The corpus is not part of the repository, so its tests skip here.
+      - run: bash .ci/run
+        env:
+          WITHOUT_CORPUS: "1"

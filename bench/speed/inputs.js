@@ -1,0 +1,64 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { dump } from "js-yaml";
+
+const tools = [
+  "orders",
+  "users",
+  "invoices",
+  "parcels",
+  "tickets",
+  "refunds",
+  "coupons",
+  "reviews",
+  "stores",
+  "carts",
+].map((noun) => ({
+  type: "function",
+  function: {
+    name: `get_${noun}`,
+    description: `Fetch one of the shop's ${noun} by its id.`,
+    parameters: {
+      type: "object",
+      properties: { id: { type: "string", description: `The id among the ${noun}.` } },
+      required: ["id"],
+    },
+  },
+}));
+
+const casesOf = (length) =>
+  Array.from({ length }, (_, n) => {
+    const { name } = tools[n % tools.length].function;
+    return {
+      id: `c${n}`,
+      prompt: `Use ${name} for id${n}`,
+      expect: { calls: [{ tool: name, args: { id: `id${n}` } }] },
+    };
+  });
+
+/** The same cases for each contender. */
+export function writeCases(dir, length) {
+  const cases = casesOf(length);
+  const check =
+    "output.length === 1 && output[0].function.name === context.vars.tool && JSON.parse(output[0].function.arguments).id === context.vars.id";
+  const promptfoo = {
+    prompts: ["{{prompt}}"],
+    providers: [{ id: "openai:chat:m", config: { tools } }],
+    defaultTest: { assert: [{ type: "is-valid-openai-tools-call" }, { type: "javascript", value: check }] },
+    tests: cases.map(({ prompt, expect }) => ({
+      vars: { prompt, tool: expect.calls[0].tool, id: expect.calls[0].args.id },
+    })),
+  };
+  writeFileSync(join(dir, "suite.yaml"), dump({ agent: { provider: "openai", model: "m", tools }, cases }));
+  writeFileSync(join(dir, "promptfooconfig.yaml"), dump(promptfoo));
+  writeFileSync(join(dir, "bare.json"), JSON.stringify({ tools, prompts: cases.map(({ prompt }) => prompt) }));
+}
+
+export function writeTraces(dir, length) {
+  const cases = casesOf(1000);
+  const lines = Array.from({ length }, (_, n) =>
+    JSON.stringify({ case: cases[n % 1000].id, steps: cases[n % 1000].expect.calls, reply: "Here it is." }),
+  );
+  writeFileSync(join(dir, "traces.jsonl"), lines.join("\n"));
+  writeFileSync(join(dir, "suite.yaml"), dump({ agent: { traces: "traces.jsonl", tools }, cases }));
+}
