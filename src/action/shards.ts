@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../core/errors.js";
-import { groupBy } from "../core/text.js";
+import { uniqueBy } from "../core/text.js";
 import { expand } from "../files/paths.js";
 import { readReport } from "../files/report.js";
 import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
@@ -16,7 +16,7 @@ async function uploadedShards(job: Job): Promise<Report[]> {
   });
   const shards = artifacts.filter(({ name }) => name.startsWith(artifactNames(identity).shardPrefix));
   // A shard that was run again has uploaded again; the newest counts.
-  const newest = [...groupBy(shards, ({ name }) => name).values()].flatMap((same) => same.slice(0, 1));
+  const newest = uniqueBy(shards, ({ name }) => name);
   const reports = await Promise.all(
     newest.map((artifact) =>
       downloadReport(github, artifact).catch((error) =>

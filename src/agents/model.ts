@@ -43,7 +43,7 @@ function summarise(definition: Definition): { sent: string; isCacheable: boolean
   });
 }
 
-export function modelSubject(
+function modelSubject(
   definition: Definition,
   access: Access,
   providers: Providers,

@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import { DataError } from "../core/errors.js";
 import { omit } from "../core/json.js";
 import { withSlashes } from "../files/paths.js";
+import { readPrices } from "../providers/meter.js";
 import type { StoredSuite } from "../report/types.js";
 import { criticalByDefault, readCase } from "../suite/case.js";
 import { readContracts, readMocks } from "../suite/mocks.js";
@@ -45,7 +46,7 @@ export function restoreSuite({ path, agent, judge, shared, cases, redacted }: St
     judge,
     cases: restored,
     contracts,
-    prices: new Map(),
+    prices: readPrices(shared.prices),
     minimal: redacted === true,
     shared,
   };

@@ -1,7 +1,7 @@
 import { openAgent } from "../agents/open.js";
 import type { Where } from "../core/errors.js";
 import { asObject, toJson } from "../core/json.js";
-import { count, groupBy } from "../core/text.js";
+import { count, uniqueBy } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import { readData } from "../files/data.js";
 import { locate, placeText } from "../files/locate.js";
@@ -79,9 +79,7 @@ export async function lintCommand(args: string[], host: Host): Promise<number> {
     tools,
   } = await (isToolsFile ? lintToolsFile : lintSuite)(file, flags.one("provider"), host);
 
-  const remarks = [...groupBy(found, ({ message }) => message).values()]
-    .flatMap((same) => same.slice(0, 1))
-    .sort((a, b) => b.weight - a.weight);
+  const remarks = uniqueBy(found, ({ message }) => message).sort((a, b) => b.weight - a.weight);
   const findings = remarks.map(({ rule, weight, message, tool, where }) => ({
     level: weight >= ERROR ? "error" : "warning",
     rule,

@@ -2,8 +2,8 @@ import { mapLeaves } from "./json.js";
 
 export type Env = Record<string, string | undefined>;
 
-export const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$|(^|_)(SECRET|PASSWORD)_/i;
-export const MASK = "[masked]";
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$|(^|_)(SECRET|PASSWORD)_/i;
+const MASK = "[masked]";
 // Masking a short placeholder, such as "none", would damage ordinary text.
 const SHORTEST = 8;
 

@@ -37,8 +37,8 @@ export const sum = (values: readonly number[]): number => values.reduce((total, 
 export const sumKnown = (values: readonly (number | null | undefined)[]): number | null =>
   values.every((value) => typeof value === "number") ? sum(values) : null;
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -47,6 +47,10 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+/** The first item of each key. */
+export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first);
 
 export function once<T>(make: () => T): () => T {
   let made: { value: T } | undefined;

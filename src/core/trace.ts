@@ -117,9 +117,6 @@ export type Trial = Graded | Ungraded;
 /** A trial before it is graded. */
 export type Attempt = { kind: "traced"; trace: Trace } | Ungraded;
 
-export const isGraded = (trial: Trial): trial is Graded => trial.kind === "graded";
-export const isUngraded = (trial: Trial): trial is Ungraded => trial.kind === "ungraded";
-
 export const ungraded = (reason: UngradedReason, detail: string): Ungraded => ({ kind: "ungraded", reason, detail });
 
 /** Ends a trial without a grade. */

@@ -47,7 +47,7 @@ function pythonImportsIn(file: string, text: string): string[] {
 }
 
 /** The files, with every local file that they import or name. */
-export function withLocalImports(files: readonly string[]): string[] {
+function withLocalImports(files: readonly string[]): string[] {
   const found = new Set(files.filter(isFile));
   for (const file of found) {
     if (!/\.([cm]?[jt]sx?|py)$/.test(file)) continue;

@@ -5,7 +5,7 @@ import type { Call, Dimension, Exchange, Finding } from "../core/trace.js";
 import { type GradeContext, isFailedAttempt, mayBeExtra, toolOf } from "./context.js";
 import { mismatchesInMode } from "./match.js";
 import { asksOutcome, outcomeFindings, resultFindings } from "./outcome.js";
-import { type Pairs, pairCalls } from "./pair.js";
+import { pairCalls } from "./pair.js";
 import { mismatchText, pathText } from "./schema.js";
 import { gradeSelection } from "./selection.js";
 import { isOrdered, sequenceFindings } from "./sequence.js";
@@ -15,9 +15,7 @@ export interface ExchangeGrade {
   findings: Finding[];
   /** The dimensions that were asked and reached. */
   reached: Dimension[];
-  pairs: Pairs;
-  /** The alternative that was graded, where there were several. */
-  expect: Expectation;
+
   /** A tool whose arguments were expected, and not recorded. */
   unrecorded?: string;
 }
@@ -97,7 +95,7 @@ function gradeAgainst(exchange: Exchange, expect: Expectation, context: GradeCon
     ([slot, call]) => slot.args !== undefined && call.args === undefined && call.malformed === undefined,
   );
   const reached = asked.filter(([, isAsked]) => isAsked).map(([dimension]) => dimension);
-  return { findings, reached, pairs, expect, unrecorded: blind?.[1].tool };
+  return { findings, reached, unrecorded: blind?.[1].tool };
 }
 
 /** Each way to satisfy an expectation, as the expectations that must then all hold. */
@@ -127,8 +125,6 @@ export function gradeExchange(exchange: Exchange, expect: Expectation, context: 
     parts
       .map((part) => gradeAgainst(exchange, part, context))
       .reduce((all, grade) => ({
-        pairs: all.pairs,
-        expect: all.expect,
         findings: [...all.findings, ...grade.findings],
         reached: [...all.reached, ...grade.reached],
         unrecorded: all.unrecorded ?? grade.unrecorded,

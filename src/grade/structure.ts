@@ -19,7 +19,7 @@ export function partsOf(schema: JsonObject, root: JsonObject, seen = new Set<Jso
 
 const declarations = new WeakMap<JsonObject, (name: string) => boolean>();
 
-export function declares(schema: JsonObject, name: string): boolean {
+function declares(schema: JsonObject, name: string): boolean {
   return cached(declarations, schema, () => {
     const parts = partsOf(schema, schema);
     if (parts.some((part) => part.additionalProperties || part.unevaluatedProperties)) return () => true;

@@ -1,10 +1,9 @@
 import { type Case, succeededIn } from "../core/case.js";
-import { groupBy } from "../core/text.js";
+import { uniqueBy } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 import {
   callsOf,
   type Dimension,
-  type Exchange,
   type Finding,
   type Grade,
   perDimension,
@@ -25,8 +24,8 @@ export interface Rules {
   judge?: GradeContext["judge"];
 }
 
-export function toGrade(all: readonly Finding[], reached: readonly Dimension[]): Grade {
-  const findings = [...groupBy(all, (finding) => finding.message).values()].flatMap((same) => same.slice(0, 1));
+function toGrade(all: readonly Finding[], reached: readonly Dimension[]): Grade {
+  const findings = uniqueBy(all, (finding) => finding.message);
   const dimensions = perDimension((dimension) => {
     if (findings.some((finding) => finding.dimension === dimension)) return "fail";
     return reached.includes(dimension) ? "pass" : "skip";
@@ -34,17 +33,14 @@ export function toGrade(all: readonly Finding[], reached: readonly Dimension[]):
   return { passed: findings.every((finding) => finding.advisory), dimensions, findings };
 }
 
-export function gradeExchanges(
-  trace: Trace,
-  { testCase, paraphrase, tools, judge }: Rules,
-): (ExchangeGrade & { exchange: Exchange })[] {
+function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Rules): ExchangeGrade[] {
   const { contracts, firstMove } = testCase;
   const succeeded = succeededIn(testCase.openings[paraphrase] ?? []);
   return viewOf(trace, testCase).map((exchange, index) => {
     const expect = testCase.followUps[index - 1]?.expect ?? testCase.expect;
     const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, judge });
     succeeded.push(...exchange.calls.filter((call) => call.status === "success").map((call) => call.tool));
-    return { ...grade, exchange };
+    return grade;
   });
 }
 

@@ -9,7 +9,7 @@ import { SERVING } from "../wire/serve.js";
 import { adapt, around, STOPPED_REPLY } from "./conversation.js";
 import type { Listener, ModelRequest } from "./router.js";
 import { type Incoming, refuse } from "./server.js";
-import type { Setting } from "./trial.js";
+import type { Setting } from "./upstream.js";
 import { upstreamOf } from "./upstream.js";
 
 const WAIT_FOR_TOOLS_MS = 200;
@@ -62,7 +62,7 @@ export class Capture implements Listener {
   };
 
   async onModel(asked: ModelRequest): Promise<JsonObject> {
-    const { agent, access: configured, providers, secrets } = this.setting;
+    const { agent, providers } = this.setting;
     const { testCase } = this;
     const request = adapt(
       asked,
@@ -70,8 +70,7 @@ export class Capture implements Listener {
       testCase.without,
       agent.allowHostedMcp === true,
     );
-    const { address, access } = upstreamOf(asked.provider, asked.incoming.request.headers, agent, configured);
-    secrets.add(access.key);
+    const { address, access } = upstreamOf(asked.provider, asked.incoming.request.headers, this.setting);
     providers.remember(address, access);
     const definition = { ...address, ...readRequest(request), passthrough: agent.passthrough };
     const names = definition.tools.map(({ name }) => ({ tool: name }));

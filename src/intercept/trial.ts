@@ -1,31 +1,21 @@
 import { settleCall } from "../agents/recorded/messages.js";
-import type { CodeAgent } from "../core/agent.js";
 import { type Case, overrunsAfter } from "../core/case.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
-import type { Secrets } from "../core/secrets.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { type Call, type Exchange, type ModelCall, NoGrade } from "../core/trace.js";
-import type { Model, Providers } from "../providers/providers.js";
+import type { Model } from "../providers/providers.js";
 import { isTypedOutput, refuseUnfinished, runLoop, scriptedModel } from "../run/loop.js";
 import { type MockAnswer, Session } from "../run/session.js";
-import type { Access } from "../suite/types.js";
-import type { WireName, wireFor } from "../wire/index.js";
+import type { WireName } from "../wire/index.js";
 import { readLog } from "../wire/log.js";
 import { historyOf, readRequest } from "../wire/request.js";
 import { SERVING } from "../wire/serve.js";
 import { adapt, around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
 import type { Listener, ModelRequest } from "./router.js";
 import type { Incoming } from "./server.js";
-import { forward, type Upstream, upstreamOf } from "./upstream.js";
-
-export interface Setting {
-  agent: CodeAgent;
-  access: Access;
-  providers: Providers;
-  secrets: Secrets;
-}
+import { forward, type Setting, type Upstream, upstreamOf } from "./upstream.js";
 
 // Calls on the tool side are not model turns, so they get more room before they count as an overrun.
 const TOOL_CALLS_PER_TURN = 10;
@@ -63,9 +53,7 @@ export class InterceptedTrial implements Listener {
   }
 
   #upstream(provider: WireName, { request }: Incoming): Upstream {
-    const upstream = upstreamOf(provider, request.headers, this.setting.agent, this.setting.access);
-    this.setting.secrets.add(upstream.access.key);
-    return upstream;
+    return upstreamOf(provider, request.headers, this.setting);
   }
 
   #stop(end: Exchange["end"]): void {
@@ -175,7 +163,7 @@ export class InterceptedTrial implements Listener {
       : say(last.turn.text, last.handed);
   }
 
-  #collectResults(wire: ReturnType<typeof wireFor>, request: JsonObject): void {
+  #collectResults(wire: Model["wire"], request: JsonObject): void {
     const { errorPattern } = this.setting.agent;
     const results = historyOf(wire, request).flatMap((item) => {
       try {

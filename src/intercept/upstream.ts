@@ -2,6 +2,7 @@ import { request as httpRequest, type IncomingHttpHeaders } from "node:http";
 import { request as httpsRequest } from "node:https";
 import type { Address, CodeAgent } from "../core/agent.js";
 import { asObject, type JsonObject, tryParseJson } from "../core/json.js";
+import type { Secrets } from "../core/secrets.js";
 import { NoGrade } from "../core/trace.js";
 import type { Spent } from "../providers/meter.js";
 import type { Providers } from "../providers/providers.js";
@@ -16,6 +17,14 @@ export const PLACEHOLDER_KEY = "routecheck-placeholder";
 const PER_HOP =
   /^(host|connection|keep-alive|content-(length|type)|transfer-encoding|accept.*|expect|user-agent|authorization|x-api-key|x-stainless-.*|sec-fetch-.*|idempotency-key|traceparent|tracestate|baggage)$/;
 
+/** What every trial of the user's own agent shares. */
+export interface Setting {
+  agent: CodeAgent;
+  access: Access;
+  providers: Providers;
+  secrets: Secrets;
+}
+
 export interface Upstream {
   address: Address;
   access: Access;
@@ -25,14 +34,22 @@ export interface Upstream {
 export function upstreamOf(
   provider: WireName,
   sent: IncomingHttpHeaders,
-  agent: CodeAgent,
-  configured: Access,
+  { agent, access, secrets }: Setting,
 ): Upstream {
-  const given = String(sent["x-api-key"] ?? sent.authorization ?? "").replace(/^Bearer /i, "");
+  // A url agent's headers are for the agent itself.
+  const configured = agent.kind === "url" ? { headers: {} } : access;
+  const given = [sent["x-api-key"]?.toString(), sent.authorization?.replace(/^Bearer /i, "")].find(
+    (value) => value && value !== PLACEHOLDER_KEY,
+  );
   const own = Object.entries(sent).flatMap(([name, value]) => (PER_HOP.test(name) ? [] : [[name, String(value)]]));
   const { baseUrl, apiKeyEnv, headersDigest } = agent;
-  const key = apiKeyEnv || given === PLACEHOLDER_KEY ? undefined : given || undefined;
-  const bearer = key && provider === "anthropic" && !sent["x-api-key"] ? { authorization: `Bearer ${key}` } : {};
+  const key = apiKeyEnv ? undefined : given;
+  const bearer = key && provider === "anthropic" && key !== sent["x-api-key"] ? { authorization: `Bearer ${key}` } : {};
+  for (const secret of [
+    given,
+    ...own.map(([name = "", value]) => (/key|token|secret|auth/.test(name) ? value : undefined)),
+  ])
+    secrets.add(secret);
   return {
     address: { provider, baseUrl, apiKeyEnv, headersDigest },
     access: { ...configured, key, headers: { ...Object.fromEntries(own), ...bearer, ...configured.headers } },

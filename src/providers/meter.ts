@@ -1,5 +1,6 @@
 import type { Price } from "../core/agent.js";
 import { InputError } from "../core/errors.js";
+import { asObject, type Json } from "../core/json.js";
 import { NoGrade } from "../core/trace.js";
 import type { Usage } from "../report/types.js";
 import type { Tokens } from "../wire/types.js";
@@ -18,6 +19,9 @@ export function costOf({ input, output, cached, cacheWrite }: Tokens, price: Pri
   );
 }
 
+export const readPrices = (written: Json | undefined): Map<string, Price> =>
+  new Map(Object.entries(asObject(written)) as unknown as [string, Price][]);
+
 /** Counts calls, tokens and dollars, and keeps the run within its budget. */
 export class Meter {
   readonly usage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0, cachedInputTokens: 0, costUsd: 0 };
@@ -26,9 +30,14 @@ export class Meter {
   #largest = new Map<string, { tokensPerByte: number; output: number }>();
 
   constructor(
-    private readonly prices: ReadonlyMap<string, Price>,
+    private prices: ReadonlyMap<string, Price>,
     private readonly budget?: number,
   ) {}
+
+  /** A change that swaps the model may drop the old one's price, and the baseline is still sampled on it. */
+  fallBackOn(prices: ReadonlyMap<string, Price>): void {
+    this.prices = new Map([...prices, ...this.prices]);
+  }
 
   requirePrice(model: string): void {
     if (this.budget !== undefined && !this.prices.has(model))

@@ -17,7 +17,7 @@ export type Reply =
 /** Sends one request once. */
 export type Transport = (request: JsonObject) => Promise<Reply>;
 
-export const PATHS: Record<WireName, string> = {
+const PATHS: Record<WireName, string> = {
   openai: "/chat/completions",
   "openai-responses": "/responses",
   anthropic: "/v1/messages",

@@ -1,7 +1,8 @@
 import { isUndecided } from "../verdict/status.js";
+import { caseDiff } from "./diff.js";
 import { html } from "./escape.js";
 import type { CaseResult, Report } from "./types.js";
-import { caseDiff, evidenceText, headline } from "./view.js";
+import { evidenceText, headline } from "./view.js";
 
 interface Test {
   name: string;

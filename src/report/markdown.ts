@@ -1,6 +1,8 @@
 import { clip, count } from "../core/text.js";
+import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { code, codeBlock, prose } from "./escape.js";
 import { summaryLines } from "./summary.js";
+import { baseRowTitle, dimensionTable } from "./table.js";
 import type { CaseResult, Report } from "./types.js";
 import * as view from "./view.js";
 
@@ -17,7 +19,7 @@ const ICONS = { pass: "✅", blocked: "❌", inconclusive: "⚠️" };
 const MOST_NAMED = 30;
 
 const id = (text: string): string => code(clip(text, 100));
-const diff = (lines: view.DiffLine[]): string =>
+const diff = (lines: DiffLine[]): string =>
   lines.length > 0
     ? codeBlock(
         lines.map(({ sign, text }) => `${sign} ${text}`),
@@ -30,10 +32,10 @@ const named = (items: string[]): string =>
 const baseName = (report: Report): string => prose(clip(view.baseName(report), 80));
 
 function table(report: Report): string | undefined {
-  const cells = view.dimensionTable(report);
+  const cells = dimensionTable(report);
   if (!cells) return undefined;
   const row = (label: string, values: string[]): string => `| ${[label, ...values].join(" | ")} |`;
-  const base = view.baseRowTitle(report, cells, prose, (commit) => code(commit.replace(/\W/g, "")));
+  const base = baseRowTitle(report, cells, prose, (commit) => code(commit.replace(/\W/g, "")));
   return [
     row("", cells.dimensions.map(view.capitalised)),
     row(
@@ -53,7 +55,7 @@ function cause(report: Report, group: CaseResult[]): string {
       view.editText(edit, id) + (edit.location ? ` (${prose(clip(view.locationText(edit.location), 200))})` : ""),
   );
   const of = group.length > 1 ? ` of the ${group.length} cases below` : "";
-  return paragraphs(`**Cause${of}:** ${words.join(" and ")}.`, ...edits.map((edit) => diff(view.editDiff(edit))));
+  return paragraphs(`**Cause${of}:** ${words.join(" and ")}.`, ...edits.map((edit) => diff(editDiff(edit))));
 }
 
 function section(report: Report, result: CaseResult, ownCause: string): string {
@@ -65,7 +67,7 @@ function section(report: Report, result: CaseResult, ownCause: string): string {
   return paragraphs(
     `#### ${[id(result.id), ...view.labelsOf(result)].join(" · ")}`,
     result.prompt.trim() && `> ${prose(clip(result.prompt, 300))}`,
-    diff(view.caseDiff(result)),
+    diff(caseDiff(result)),
     lines.map((line) => `- ${prose(clip(line, 400))}`).join("\n"),
     `${view.evidenceText(report, result, baseName(report))} Reproduce: ${code(clip(view.reproduction(report, result), 400))}`.trim(),
     ownCause,

@@ -101,8 +101,6 @@ const validator = once(() =>
   new Ajv2020({ strict: false, validateSchema: false, meta: false, code: { optimize: false } }).compile(REPORT),
 );
 
-export class NewerFormat extends DataError {}
-
 export function checkReport(value: Json | undefined): Report {
   const { format, version } = asObject(value);
   if (typeof format === "number" && format > FORMAT) {
@@ -110,7 +108,7 @@ export function checkReport(value: Json | undefined): Report {
       typeof version === "string" && version !== VERSION
         ? `routecheck ${clip(version, 30)} or later`
         : "a later routecheck";
-    throw new NewerFormat(
+    throw new DataError(
       `this report is in format ${format}, and routecheck ${VERSION} reads format ${FORMAT}.`,
       `Upgrade to ${needed}.`,
     );

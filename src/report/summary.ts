@@ -28,9 +28,10 @@ export function withSummary(report: Omit<Report, "summary">): Report {
   const shares = open.flatMap(({ choices = [], head }) =>
     choices.map(({ expected, called, trials }) => ({ expected, called, cases: trials / head.trials })),
   );
-  const confusion = [...groupBy(shares, ({ expected, called }) => `${expected}\n${called}`).values()].flatMap((same) =>
-    same.slice(0, 1).map((cell) => ({ ...cell, cases: sum(same.map(({ cases }) => cases)) })),
-  );
+  const confusion = [...groupBy(shares, ({ expected, called }) => `${expected}\n${called}`).values()].map((same) => ({
+    ...same[0],
+    cases: sum(same.map(({ cases }) => cases)),
+  }));
   const judged = sum(confusion.map(({ cases }) => cases));
   const tagged = groupBy(
     open.flatMap((result) => result.tags.map((tag) => ({ tag, result }))),

@@ -1,7 +1,9 @@
 import picocolors from "picocolors";
 import { clip } from "../core/text.js";
+import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
 import { summaryLines } from "./summary.js";
+import { baseRowTitle, dimensionTable } from "./table.js";
 import type { CaseResult, Report } from "./types.js";
 import * as view from "./view.js";
 
@@ -26,9 +28,9 @@ export function columns(rows: string[][]): string[] {
 }
 
 function table(report: Report, colours: Colours): string[] {
-  const cells = view.dimensionTable(report);
+  const cells = dimensionTable(report);
   if (!cells) return [];
-  const base = view.baseRowTitle(report, cells, oneLine, oneLine);
+  const base = baseRowTitle(report, cells, oneLine, oneLine);
   const [titles = "", ...rows] = columns([
     ["", ...cells.dimensions.map(view.capitalised)],
     ...(cells.base ? [[base, ...cells.base]] : []),
@@ -40,7 +42,7 @@ function table(report: Report, colours: Colours): string[] {
   ]);
 }
 
-const diff = (lines: view.DiffLine[], colours: Colours): string[] =>
+const diff = (lines: DiffLine[], colours: Colours): string[] =>
   lines.map(({ sign, text }) =>
     ({ "-": colours.red, "+": colours.green, " ": colours.dim })[sign](`${sign} ${oneLine(text)}`),
   );
@@ -52,7 +54,7 @@ function section(report: Report, result: CaseResult, colours: Colours): string[]
     `${mark} ${colours.bold(oneLine(result.id))} · ${view.labelsOf(result).join(" · ")}${colours.dim(place)}`,
     ...indented([
       result.prompt && colours.italic(`“${oneLine(clip(result.prompt, 200))}”`),
-      ...diff(view.caseDiff(result), colours),
+      ...diff(caseDiff(result), colours),
       ...result.findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
       ...(result.hints ?? []).map((hint) => colours.dim(oneLine(hint))),
       result.reason && oneLine(result.reason),
@@ -67,7 +69,7 @@ function cause(report: Report, group: CaseResult[], colours: Colours): string[] 
     const of = group.length > 1 ? ` of these ${group.length}` : "";
     return indented([
       `${colours.bold(`Cause${of}:`)} ${view.editText(edit, oneLine)}${place}`,
-      ...indented(diff(view.editDiff(edit), colours)),
+      ...indented(diff(editDiff(edit), colours)),
     ]);
   });
 }

@@ -1,9 +1,8 @@
-import { diffArrays } from "diff";
 import type { Location } from "../core/errors.js";
-import { clip, count, groupBy, show, unique } from "../core/text.js";
-import { type Call, callsOf, DIMENSIONS, type Dimension, type Trace } from "../core/trace.js";
+import { clip, count, groupBy, unique } from "../core/text.js";
+import { DIMENSIONS, type Dimension } from "../core/trace.js";
 import { isRegression, isUndecided, severity } from "../verdict/status.js";
-import type { CaseResult, EditResult, Report, Score, SideResult } from "./types.js";
+import type { CaseResult, EditResult, Report, Score } from "./types.js";
 
 /** What the terminal, the comment and the page all say, before any of them formats it. */
 
@@ -32,65 +31,6 @@ export function headline(report: Report): string {
   const minor = cases.filter(isRegression).length;
   if (minor > 0) return `no critical path regressed, ${count(minor, "other case")} did`;
   return report.baseline ? "no regressions" : "no critical path fails";
-}
-
-export interface Table {
-  dimensions: Dimension[];
-  base?: string[];
-  head: string[];
-  /** How many cases the baseline has trials of, if that is not all. */
-  baseCases?: number;
-}
-
-export function dimensionTable({ cases: all }: Report): Table | undefined {
-  const cases = all.filter((result) => result.head.trials > 0 && result.change !== "removed");
-  if (cases.length === 0) return undefined;
-  const paired = cases.filter((result) => result.sides.base);
-  const having = (sides: (SideResult | undefined)[], dimension: Dimension, grade: string): number =>
-    sides.filter((side) => side?.mostly[dimension] === grade).length;
-  const cell = (sides: (SideResult | undefined)[], dimension: Dimension): string => {
-    const [passed, failed] = [having(sides, dimension, "pass"), having(sides, dimension, "fail")];
-    return passed + failed === 0 ? "–" : `${passed}/${passed + failed}`;
-  };
-  const [heads, bases] = [cases.map(({ sides }) => sides.head), paired.map(({ sides }) => sides.base)];
-  const dimensions = DIMENSIONS.filter(
-    (dimension) => dimension !== "outcome" || cell([...heads, ...bases], dimension) !== "–",
-  );
-  const change = (dimension: Dimension): string => {
-    const gained =
-      having(bases, dimension, "fail") -
-      having(
-        paired.map(({ sides }) => sides.head),
-        dimension,
-        "fail",
-      );
-    return gained === 0 ? "" : ` (${gained > 0 ? "+" : "−"}${Math.abs(gained)})`;
-  };
-  return {
-    dimensions,
-    base: paired.length > 0 ? dimensions.map((dimension) => cell(bases, dimension)) : undefined,
-    head: dimensions.map((dimension) => cell(heads, dimension) + change(dimension)),
-    baseCases:
-      paired.length > 0 && cases.some((result) => !result.sides.base && result.change !== "new")
-        ? paired.length
-        : undefined,
-  };
-}
-
-export function baseRowTitle(
-  report: Report,
-  { baseCases }: Table,
-  text: (name: string) => string,
-  code: (commit: string) => string,
-): string {
-  const commit = report.baseline?.commit?.slice(0, 7);
-  return [
-    text(clip(baseName(report), 80)),
-    commit && code(commit),
-    baseCases && `(${count(baseCases, "case")} sampled)`,
-  ]
-    .filter(Boolean)
-    .join(" ");
 }
 
 const weight = (result: CaseResult): number => (result.blocks && !result.accepted ? 0 : 2) + (result.critical ? 0 : 1);
@@ -122,59 +62,6 @@ export function labelsOf(result: CaseResult): string[] {
     ...(accepted ? ["accepted"] : []),
   ];
 }
-
-export function callText(call: Call): string {
-  const args =
-    call.malformed === undefined ? (call.args === undefined ? "" : show(call.args, 200)) : clip(call.malformed, 200);
-  const status = call.status === "failed" || call.status === "pending" ? `(${call.status})` : "";
-  return [clip(call.tool, 80), args, status].filter(Boolean).join(" ");
-}
-
-export function traceLines(trace: Trace, withReply = false): string[] {
-  const reply = trace.exchanges.at(-1)?.reply;
-  const calls = callsOf(trace).map(
-    (call, index, all) => `${all[index - 1]?.turn === call.turn ? "& " : ""}${callText(call)}`,
-  );
-  return [
-    ...(calls.length > 0 ? calls : ["(no call)"]),
-    ...(reply && (withReply || calls.length === 0) ? [`reply ${show(reply, 200)}`] : []),
-  ];
-}
-
-export interface DiffLine {
-  sign: "-" | "+" | " ";
-  text: string;
-}
-
-const MOST_DIFF_LINES = 14;
-
-function lineDiff(before: string[], after: string[], context: number): DiffLine[] {
-  const parts = diffArrays(before, after, { maxEditLength: 500 }) ?? [
-    { removed: true, added: false, value: before },
-    { removed: false, added: true, value: after },
-  ];
-  const lines = parts.flatMap(({ added, removed, value }) =>
-    value.map((text): DiffLine => ({ sign: added ? "+" : removed ? "-" : " ", text: clip(text, 400) })),
-  );
-  const near = lines.filter((_, index) =>
-    lines.slice(Math.max(0, index - context), index + context + 1).some(({ sign }) => sign !== " "),
-  );
-  const shown = near.length > 0 ? near : lines;
-  return shown.length > MOST_DIFF_LINES ? [...shown.slice(0, MOST_DIFF_LINES), { sign: " ", text: "…" }] : shown;
-}
-
-/** What the baseline did, or else what was expected, against what the change did. */
-export function caseDiff(result: CaseResult): DiffLine[] {
-  const { head, base } = result.sides;
-  if (!head.example) return [];
-  const withReply = result.dimensions.outcome === "fail";
-  const after = traceLines(head.example, withReply);
-  if (base?.example && isRegression(result)) return lineDiff(traceLines(base.example, withReply), after, 3);
-  return lineDiff(result.expected?.length === 0 ? ["(no call)"] : (result.expected ?? []), after, 3);
-}
-
-export const editDiff = ({ before, after }: EditResult): DiffLine[] =>
-  lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1);
 
 /** An edit in words. `name` formats a tool's name. */
 export function editText(edit: Pick<EditResult, "name" | "after">, name: (tool: string) => string): string {

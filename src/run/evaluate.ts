@@ -1,4 +1,4 @@
-import { groupBy } from "../core/text.js";
+import { uniqueBy } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import type { Meter } from "../providers/meter.js";
 import type { CaseResult, EditResult } from "../report/types.js";
@@ -83,6 +83,6 @@ export async function evaluate(
   return {
     captured: seen && (await capturedTools(context, seen)),
     cases: all.map(({ result }) => result),
-    edits: [...groupBy(edits, (edit) => edit.name).values()].flatMap((same) => same.slice(0, 1)),
+    edits: uniqueBy(edits, (edit) => edit.name),
   };
 }

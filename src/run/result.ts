@@ -19,7 +19,7 @@ const scoreOf = (trials: readonly Graded[]): Score => ({
 });
 const failureRate = ({ head }: Outcome): number => tally(head.seen, "failed").events / Math.max(1, head.seen.length);
 
-export const worstOf = (outcomes: readonly Outcome[]): Outcome | undefined =>
+const worstOf = (outcomes: readonly Outcome[]): Outcome | undefined =>
   outcomes.toSorted((a, b) => severity(a.status) - severity(b.status) || failureRate(b) - failureRate(a))[0];
 
 /** The most frequent first. */
@@ -31,7 +31,7 @@ function findingsOf(trials: readonly Graded[]): Finding[] {
   return [...groups.values()]
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_FINDINGS)
-    .flatMap((same) => same.slice(0, 1));
+    .map(([first]) => first);
 }
 
 function sideOf(perParaphrase: readonly (Trials | undefined)[], example: Graded | undefined): SideResult {

@@ -55,6 +55,7 @@ export async function withWorkspace<T>(
     suite = withModel(await loadSuite(findSuite(cwd, options.suite), { env, secrets }), options.model);
     const meter = new Meter(suite.prices, options.maxCost);
     if (suite.agent.kind === "model") meter.requirePrice(suite.agent.model);
+    if ("loop" in suite.agent && suite.prices.size === 0) meter.requirePrice("MODEL");
     if (suite.judge) meter.requirePrice(suite.judge.model);
     const providers = new Providers({ env, meter, concurrency, timeoutMs: timeout * 1000, signal });
     return await work({
@@ -91,6 +92,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     : await options.findBaseline?.(suite, notes);
   const baseline = request && (await openBaseline(request, workspace));
 
+  if (baseline) meter.fallBackOn(baseline.suite.prices);
   const oldNames = oldNamesOf(suite, baseline?.suite);
   const planned = planCases(suite, baseline?.suite, oldNames, failOn === "any");
   if (options.accept?.length)

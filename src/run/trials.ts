@@ -57,7 +57,7 @@ export const forgiving =
       throw error;
     });
 
-export const observe = ({ passed, findings, trace }: Graded): Observation => ({
+const observe = ({ passed, findings, trace }: Graded): Observation => ({
   failed: !passed,
   hazard: findings.some((finding) => finding.hazard),
   mishap: trace.mishaps !== undefined,

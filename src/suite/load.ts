@@ -1,4 +1,3 @@
-import type { Price } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { InputError, type Where, within } from "../core/errors.js";
 import { asText, type JsonObject } from "../core/json.js";
@@ -7,6 +6,7 @@ import { isYaml } from "../files/data.js";
 import { errorAt, locate, placeText, readAt, sourceText } from "../files/locate.js";
 import { displayPath, isFile, resolveFrom } from "../files/paths.js";
 import { readText } from "../files/text.js";
+import { readPrices } from "../providers/meter.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
@@ -167,7 +167,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     judge: judge?.spec,
     cases: all,
     contracts: around.contracts,
-    prices: new Map(Object.entries(merged("prices")) as unknown as [string, Price][]),
+    prices: readPrices(merged("prices")),
     minimal:
       layers
         .map((layer) => asText(layer.document.privacy))
@@ -176,6 +176,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     shared: {
       contracts: merged("contracts"),
       mocks: merged("mocks"),
+      prices: merged("prices"),
       costs: Object.keys(costs).length > 0 ? costs : undefined,
     },
   };

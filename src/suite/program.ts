@@ -27,7 +27,7 @@ export function readProgram({ value, where }: Placed): Program {
   return { argv, cwd };
 }
 
-export const filesNamedBy = ({ argv, cwd }: Program): string[] =>
+const filesNamedBy = ({ argv, cwd }: Program): string[] =>
   argv
     .slice(1)
     .map((word) => resolve(cwd, word))

@@ -22,7 +22,7 @@ export interface ModelResult {
   usage: Usage;
 }
 
-export function wilson(passed: number, cases: number): [number, number] {
+function wilson(passed: number, cases: number): [number, number] {
   const centre = (passed + (Z * Z) / 2) / (cases + Z * Z);
   const spread = (Z * Math.sqrt((passed * (cases - passed)) / cases + (Z * Z) / 4)) / (cases + Z * Z);
   return [Math.max(0, centre - spread), Math.min(1, centre + spread)];

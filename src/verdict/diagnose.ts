@@ -115,7 +115,5 @@ export function firstChoices(trials: readonly Graded[], right: readonly string[]
     const called = opening.find((tool) => !right.includes(tool)) ?? opening[0] ?? NO_CALL;
     return { expected: right.includes(called) ? called : (right[0] ?? NO_CALL), called };
   });
-  return [...groupBy(pairs, (pair) => toJson(pair)).values()].flatMap((same) =>
-    same.slice(0, 1).map((pair) => ({ ...pair, trials: same.length })),
-  );
+  return [...groupBy(pairs, (pair) => toJson(pair)).values()].map((same) => ({ ...same[0], trials: same.length }));
 }

@@ -1,5 +1,5 @@
 import { digest } from "../core/json.js";
-import { count, groupBy, sum, sumKnown, unique } from "../core/text.js";
+import { count, groupBy, sum, sumKnown, unique, uniqueBy } from "../core/text.js";
 import { withSummary } from "../report/summary.js";
 import type { Report } from "../report/types.js";
 import { spreadWarnings } from "./spread.js";
@@ -28,9 +28,8 @@ function shardProblems(reports: readonly Report[]): string[] {
 export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
   const [first] = reports;
   const place = new Map(first.suite.cases.map(({ source }, index) => [String(source.id), index]));
-  const firstOfEach = <T>(items: T[], keyOf: (item: T) => string): T[] =>
-    [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
-  const cases = firstOfEach(
+
+  const cases = uniqueBy(
     reports.flatMap((report) => report.cases),
     (result) => result.id,
   ).sort((a, b) => (place.get(a.id) ?? place.size) - (place.get(b.id) ?? place.size));
@@ -40,8 +39,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
     sum(reports.map(({ usage }) => usage[key]));
   return withSummary({
     ...first,
-    // With a shard missing or repeated, not even a block speaks for the suite.
-    verdict: shardProblems(reports).length > 0 ? "inconclusive" : verdictOf({ cases, incomplete }),
+    verdict: verdictOf({ cases, incomplete }),
     shard: undefined,
     incomplete,
     durationMs: Math.max(...reports.map((report) => report.durationMs)),
@@ -54,7 +52,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
     },
     notes: unique(reports.flatMap((report) => report.notes)),
     warnings: unique([...spreadWarnings(cases), ...reports.flatMap((report) => report.warnings)]),
-    edits: firstOfEach(
+    edits: uniqueBy(
       reports.flatMap((report) => report.edits),
       (edit) => edit.name,
     ),

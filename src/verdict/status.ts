@@ -55,10 +55,12 @@ export const isUndecided = (result: CaseResult): boolean => result.critical && r
 
 export function verdictOf(report: Pick<Report, "cases" | "incomplete" | "acceptance" | "shard">): Verdict {
   const { cases, incomplete, acceptance, shard } = report;
+  // After a cancellation, or with a shard missing, not even a block speaks for the whole suite.
+  if (incomplete !== undefined && !acceptance?.inconclusive) return "inconclusive";
   if (cases.some((result) => result.blocks && !result.accepted)) return "blocked";
   const nothingGraded =
     !shard && cases.every((result) => result.head.trials === 0 && result.status !== "unchanged" && !result.accepted);
-  const couldNotTell = incomplete !== undefined || nothingGraded || cases.some(isUndecided);
+  const couldNotTell = nothingGraded || cases.some(isUndecided);
   return couldNotTell && !acceptance?.inconclusive ? "inconclusive" : "pass";
 }
 

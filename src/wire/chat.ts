@@ -12,7 +12,7 @@ export function readChatCall(raw: JsonObject): ModelCall {
   return { id, tool: asText(body.name) ?? "", ...readArguments(body.arguments ?? body.args) };
 }
 
-export const writeChatCall = (call: ModelCall): JsonObject =>
+const writeChatCall = (call: ModelCall): JsonObject =>
   call.custom
     ? { id: call.id, type: "custom", custom: { name: call.tool, input: customInput(call) } }
     : { id: call.id, type: "function", function: { name: call.tool, arguments: argumentsText(call) } };

@@ -8,7 +8,8 @@ import { type Call, type Message, NoGrade, type Trace } from "../../core/trace.j
 import { Capture } from "../../intercept/capture.js";
 import { routerFor } from "../../intercept/router.js";
 import { Interceptor } from "../../intercept/server.js";
-import { InterceptedTrial, type Setting } from "../../intercept/trial.js";
+import { InterceptedTrial } from "../../intercept/trial.js";
+import type { Setting } from "../../intercept/upstream.js";
 import { Gate } from "../../providers/gate.js";
 import type { AgentFiles, Program } from "../../suite/types.js";
 import { caseInputs, replayCaptured } from "../model.js";

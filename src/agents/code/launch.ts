@@ -5,7 +5,7 @@ import type { Env } from "../../core/secrets.js";
 import { clip } from "../../core/text.js";
 import { type Message, NoGrade } from "../../core/trace.js";
 import { bundledFile } from "../../files/bundle.js";
-import type { Setting } from "../../intercept/trial.js";
+import type { Setting } from "../../intercept/upstream.js";
 import { PLACEHOLDER_KEY } from "../../intercept/upstream.js";
 import { lightFetch } from "../../providers/fetch.js";
 import type { Program } from "../../suite/types.js";
@@ -48,7 +48,8 @@ function environment({ agent, providers }: Setting, url: string): Env {
   };
 }
 
-async function post(target: string, { providers }: Setting, { url, prompt, earlier }: Start): Promise<string> {
+async function post(target: string, { providers, access }: Setting, { url, prompt, earlier }: Start): Promise<string> {
+  if (access.missing) throw new NoGrade("no-key", `${access.missing} is not set, and a header for the agent needs it.`);
   const { signal, timeoutMs } = providers.options;
   const late = AbortSignal.timeout(Math.ceil(timeoutMs));
   const body = toJson({
@@ -58,7 +59,7 @@ async function post(target: string, { providers }: Setting, { url, prompt, earli
   });
   const response = await lightFetch(target, {
     method: "POST",
-    headers: new Headers({ "content-type": "application/json" }),
+    headers: new Headers({ ...access.headers, "content-type": "application/json" }),
     body,
     signal: AbortSignal.any([signal, late]),
   }).catch((error) => {

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { clip, groupBy, show, sum, unique } from "../../core/text.js";
 import { callsOf, DIMENSIONS, type Trace } from "../../core/trace.js";
+import { callText, type DiffLine, editDiff } from "../diff.js";
 import { html } from "../escape.js";
 import { costLine, summaryLines } from "../summary.js";
+import { baseRowTitle, dimensionTable } from "../table.js";
 import type { CaseResult, Report, Summary } from "../types.js";
 import * as view from "../view.js";
 import script from "./page.browser.js" with { type: "text" };
@@ -13,7 +15,7 @@ const MOST_TOOLS = 20;
 function steps(trace: Trace | undefined): string[] | undefined {
   if (!trace) return undefined;
   const calls = callsOf(trace).flatMap((call) => [
-    `${call.turn}. ${view.callText(call)}`,
+    `${call.turn}. ${callText(call)}`,
     ...(call.result === undefined && !call.error ? [] : [`   → ${show(call.error ?? call.result, 200)}`]),
   ]);
   const reply = trace.exchanges.at(-1)?.reply;
@@ -74,13 +76,13 @@ function table(className: string, corner: string, titles: string[], rows: [strin
 }
 
 function dimensions(report: Report): string {
-  const cells = view.dimensionTable(report);
+  const cells = dimensionTable(report);
   if (!cells) return "";
   const row = (title: string, values: string[]): [string, string[]] => [
     title,
     values.map((value) => `<td>${value}</td>`),
   ];
-  const base = cells.base ? [row(view.baseRowTitle(report, cells, String, String), cells.base)] : [];
+  const base = cells.base ? [row(baseRowTitle(report, cells, String, String), cells.base)] : [];
   return table("", "", cells.dimensions.map(view.capitalised), [...base, row("this change", cells.head)]);
 }
 
@@ -107,11 +109,11 @@ function heatMap({ confusion }: Summary): string {
 }
 
 function edits(report: Report): string {
-  const line = ({ sign, text }: view.DiffLine): string =>
+  const line = ({ sign, text }: DiffLine): string =>
     `<span class="${{ "-": "removed", "+": "added", " ": "soft" }[sign]}">${sign} ${html(text)}</span>`;
   const items = report.edits.map(
     (edit) =>
-      `<h3>${html(view.capitalised(view.editText(edit, String)))} <span class="soft">${html(edit.location ? view.locationText(edit.location) : "")}</span></h3><pre>${view.editDiff(edit).map(line).join("\n")}</pre>`,
+      `<h3>${html(view.capitalised(view.editText(edit, String)))} <span class="soft">${html(edit.location ? view.locationText(edit.location) : "")}</span></h3><pre>${editDiff(edit).map(line).join("\n")}</pre>`,
   );
   return items.length > 0 ? `<h2>Causes</h2>${items.join("")}` : "";
 }
