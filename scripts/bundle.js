@@ -44,7 +44,6 @@ const { metafile } = await build({
   // jsonc-parser's main file hides its imports from bundlers.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   minify: true,
-  keepNames: true,
   legalComments: "none",
   metafile: true,
   logLevel: "warning",

@@ -27,7 +27,7 @@ export const show = (value: Json | undefined, length = 120): string =>
   value === undefined ? "nothing" : clip(toJson(value), length);
 
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-  `${amount.toLocaleString("en-US")} ${amount === 1 ? noun : plural}`;
+  `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 

@@ -8,7 +8,7 @@ export async function lightFetch(url: string | URL | Request, init: RequestInit 
   const send = target.startsWith("https:") ? (await import("node:https")).request : httpRequest;
   const headers = Object.fromEntries(init.headers as Headers);
   return new Promise((resolve, reject) => {
-    const request = send(target, { method: init.method, headers, signal: init.signal ?? undefined }, (response) => {
+    const request = send(target, { method: init.method, headers }, (response) => {
       const chunks: Buffer[] = [];
       let size = 0;
       response.on("data", (chunk: Buffer) => {
@@ -37,7 +37,12 @@ export async function lightFetch(url: string | URL | Request, init: RequestInit 
         } as Response);
       });
     });
-    request.on("error", reject);
+    // Node's own signal option watches every stream, which costs more than the rest of the request.
+    const { signal } = init;
+    const abort = (): void => void request.destroy(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    if (signal?.aborted) abort();
+    request.on("error", reject).on("close", () => signal?.removeEventListener("abort", abort));
     request.end(init.body);
   });
 }
