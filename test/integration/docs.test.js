@@ -1,0 +1,90 @@
+// Runs each page's examples. A block whose first line is a comment with a path is a file; a `sh` block is run.
+import { chmodSync, cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import answer from "../../cases/agent/stand-in.js";
+import { CLI, execute, KEYS, project, ROOT } from "../support/project.js";
+import { model } from "../support/shop.js";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const blocksOf = (page) =>
+  [...read(page).matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, text]) => ({ language, text }));
+
+/** The example's stand-in, which also drafts and judges after a fashion. */
+function standIn({ system, tools, prompts, prompt, results, body }) {
+  if (system.includes("rubric")) return { reply: JSON.stringify({ pass: /help/.test(JSON.parse(prompt).data) }) };
+  if (tools.length === 0) return { reply: "Good morning!" };
+  const names = JSON.stringify(body.messages).match(/(?<="name":")\w+/g) ?? [];
+  const messages = [
+    ...prompts.map((content) => ({ role: "user", content })),
+    { tool_calls: names.map((name) => ({ function: { name } })) },
+    ...results.map((content) => ({ role: "tool", content })),
+  ];
+  return answer({
+    system,
+    messages,
+    tools: tools.map((tool) => ({ ...tool, parameters: tool.parameters ?? tool.input_schema })),
+  });
+}
+
+/** Lints the workflows under a folder as users of this very action.yml. */
+async function lintWorkflows(folder) {
+  const names = readdirSync(folder.path(".github/workflows")).map((name) => `.github/workflows/${name}`);
+  folder.commit({
+    "action.yml": read("action.yml"),
+    "dist/index.js": "",
+    ...Object.fromEntries(names.map((name) => [name, folder.read(name).replaceAll("OWNER/routecheck@v1", "./")])),
+  });
+  expect(await execute("actionlint", names, { cwd: folder.dir })).toMatchObject({ status: 0, stdout: "" });
+}
+
+test.each(PAGES.filter((page) => blocksOf(page).length > 0))("the examples in %s work", async (page) => {
+  const server = await model(standIn);
+  const folder = project({
+    "tools.json": read("cases/agent/tools.json"),
+    "prompt.md": read("cases/agent/prompt.md"),
+    ".gitignore": "node_modules",
+    "node_modules/.bin/routecheck": `#!/bin/sh\nexec node ${CLI} "$@"`,
+  });
+  chmodSync(folder.path("node_modules/.bin/routecheck"), 0o755);
+  symlinkSync(ROOT, folder.path("node_modules/routecheck"));
+  folder.commit();
+  const env = {
+    ...KEYS,
+    OPENAI_BASE_URL: server.url,
+    ANTHROPIC_BASE_URL: server.origin,
+    PATH: `${folder.path("node_modules/.bin")}:${process.env.PATH}`,
+  };
+
+  for (const { language, text } of blocksOf(page)) {
+    const [, name, content] = /^(?:#|\/\/) (\S+)\n(.*)/s.exec(text) ?? [];
+    if (language !== "sh") expect(name, text).toBeDefined();
+    if (name) folder.write({ [name]: content });
+    // .ci/run itself runs the README's npm commands.
+    for (const line of name
+      ? []
+      : text
+          .trim()
+          .split("\n")
+          .filter((command) => !command.startsWith("npm "))) {
+      const result = await execute("sh", ["-c", line], { cwd: line.startsWith("node dist/") ? ROOT : folder.dir, env });
+      expect(result, line).toMatchObject({ status: Number(/# exits (\d)/.exec(line)?.[1] ?? 0) });
+    }
+  }
+  if (readdirSync(folder.dir).includes(".github")) await lintWorkflows(folder);
+});
+
+test("our own workflows pass actionlint", async () => {
+  const folder = project();
+  cpSync(join(ROOT, ".github"), folder.path(".github"), { recursive: true });
+  await lintWorkflows(folder);
+});
+
+test("the README's comment is what the example gives", async () => {
+  const { markdown } = await project().run(["cases/edited.yaml", "--baseline", "cases/suite.yaml"], { cwd: ROOT });
+  const quoted = read("README.md")
+    .match(/^>.*/gm)
+    .map((line) => line.replace(/^> ?/, ""));
+  expect(markdown).toContain(quoted.join("\n"));
+});
