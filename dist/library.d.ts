@@ -1,0 +1,417 @@
+type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+interface JsonObject {
+	[key: string]: Json | undefined;
+}
+type ToolShape = "chat" | "responses" | "anthropic" | "mcp" | "bare";
+interface Tool {
+	name: string;
+	description?: string;
+	parameters?: JsonObject;
+	outputSchema?: JsonObject;
+	strict?: boolean;
+	/** A `custom` tool takes text. A `builtin` is defined by the provider, so its schema is not known here. */
+	kind: "function" | "custom" | "builtin";
+	shape: ToolShape;
+	/** Keys that mean nothing to routecheck, kept for the provider whose shape this is. */
+	extra?: JsonObject;
+	/** The same, for keys beside `function` in OpenAI's nested shape. */
+	outer?: JsonObject;
+}
+interface Address {
+	/** `openai`, `openai-responses`, `anthropic`, or the path of a provider module. */
+	provider: string;
+	baseUrl?: string;
+	apiKeyEnv?: string;
+	/** A digest of the headers as written, which tells that they changed without telling what they are. */
+	headersDigest?: string;
+	/** A digest of a provider module's code. */
+	code?: string;
+}
+interface Definition extends Address {
+	model: string;
+	system?: string;
+	params: JsonObject;
+	tools: Tool[];
+	/** For a captured request: its instructions and messages, just as the agent wrote them. */
+	frame?: JsonObject;
+	passthrough?: string[];
+}
+interface CodeAgent extends Omit<Address, "provider" | "code"> {
+	kind: "command" | "url" | "module";
+	/** The command, URL or path, as written. */
+	run: string[];
+	loop: "harness" | "agent";
+	passthrough: string[];
+	errorPattern?: string;
+	allowHostedMcp?: boolean;
+	/** A digest of `agent.files`, their local imports and the lockfile. Absent if the suite names no files. */
+	code?: string;
+}
+type ModelAgent = {
+	kind: "model";
+} & Omit<Definition, "tools">;
+type TracesAgent = {
+	kind: "traces";
+	errorPattern?: string;
+};
+type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | {
+	kind: "tools";
+}) & {
+	tools?: Tool[];
+};
+interface JudgeSpec extends Address {
+	model: string;
+	params: JsonObject;
+	/** The rubrics on which it has been shown to agree with the user. */
+	trusted: string[];
+}
+interface Location {
+	file: string;
+	line: number;
+	column: number;
+}
+/** A user's mistake. It is shown as a sentence, never as a stack. */
+export declare class InputError extends Error {
+	name: string;
+	constructor(problem: string, remedy?: string, place?: string);
+}
+interface ModelCall {
+	id?: string;
+	tool: string;
+	/** Absent if the recording left the arguments out, or if they were not JSON. */
+	args?: Json;
+	/** The arguments' text, where it is not JSON. */
+	malformed?: string;
+	/** Run by the provider, so never mocked. */
+	hosted?: boolean;
+	/** A call of a custom tool, whose text is in `args.input`. */
+	custom?: boolean;
+}
+interface Call extends ModelCall {
+	/** Counted from 1 through the whole trial. Calls of one turn have no order among themselves. */
+	turn: number;
+	/** `unanswered` is a call at the end of a log: pending, unless the case stops there. */
+	status: "success" | "failed" | "pending" | "unanswered";
+	result?: Json;
+	error?: string;
+	/** The failure came from a mock. */
+	injected?: boolean;
+	unmocked?: boolean;
+	/** The tool as its own request offered it, or null if that request did not. Absent: see the agent's tools. */
+	offered?: Tool | null;
+}
+interface Exchange {
+	calls: Call[];
+	reply?: string;
+	state?: JsonObject;
+	/** The number of its last model turn. */
+	turns: number;
+	end: "finished" | "stopped" | "overrun";
+}
+interface Ruling {
+	holds: boolean;
+	reason: string;
+}
+export interface Trace {
+	exchanges: Exchange[];
+	recorded?: boolean;
+	/** The judge's answers, by a digest of judge, rubric and text. */
+	rulings?: Record<string, Ruling>;
+	/** Attempts at this trial that crashed or overran before this one got through. */
+	mishaps?: number;
+	costUsd?: number | null;
+	durationMs?: number | null;
+}
+declare const DIMENSIONS: readonly [
+	"selection",
+	"structure",
+	"value",
+	"sequence",
+	"outcome"
+];
+export type Dimension = (typeof DIMENSIONS)[number];
+type Dimensions = Record<Dimension, "pass" | "fail" | "skip">;
+export interface Finding {
+	dimension: Dimension;
+	message: string;
+	tool?: string;
+	/** The argument at fault, such as `items[0].sku`. */
+	path?: string;
+	/** A try of a `never` tool or of an unwanted `writes` tool. */
+	hazard?: boolean;
+	/** From a judge that is not calibrated: shown, but the trial does not fail by it. */
+	advisory?: boolean;
+}
+export interface Grade {
+	passed: boolean;
+	dimensions: Dimensions;
+	findings: Finding[];
+}
+export type Verdict = "pass" | "blocked" | "inconclusive";
+export type Status = "weakened" | "regressed" | "unchanged" | "error" | "drifted" | "failing" | "fixed" | "flaky" | "passed";
+type FailOn = "critical" | "any" | "never";
+interface Usage {
+	modelCalls: number;
+	inputTokens: number;
+	outputTokens: number;
+	cachedInputTokens: number;
+	/** Null if it is not known. */
+	costUsd: number | null;
+}
+interface Score {
+	/** Graded trials. */
+	trials: number;
+	passed: number;
+}
+interface SideResult {
+	/** A dimension is `fail` here only if most trials failed it. */
+	mostly: Dimensions;
+	/** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
+	example?: Trace;
+}
+interface Sample {
+	prompt: string;
+	/** A digest of its inputs. Absent if the trials must not be reused. */
+	inputs?: string;
+	/** The request that the user's own agent built, from which it can be sampled again. */
+	captured?: Definition;
+	traces: Trace[];
+	/** Failures in the first round, where both sides had one. */
+	firstRound?: {
+		head: number;
+		base: number;
+	};
+}
+interface Choice {
+	expected: string;
+	called: string;
+	trials: number;
+}
+interface Cohort {
+	cases: number;
+	/** The cases that pass most of their trials. */
+	passed: number;
+}
+interface Summary {
+	firstChoiceAccuracy: number | null;
+	confusion: {
+		expected: string;
+		called: string;
+		cases: number;
+	}[];
+	tags: ({
+		tag: string;
+	} & Cohort)[];
+	/** `gap` is the pass rate of the other cases less that of these. */
+	holdout?: Cohort & {
+		gap: number | null;
+	};
+	cost: {
+		totalUsd: number | null;
+		acceptedRuns: number;
+		perAcceptedRunUsd: number | null;
+		savedUsd: number | null;
+	};
+}
+export interface CaseResult {
+	id: string;
+	critical: boolean;
+	status: Status;
+	head: Score;
+	/** Null if the baseline has no trial of this case. */
+	base: Score | null;
+	dimensions: Dimensions;
+	findings: Finding[];
+	causes: string[];
+	blocks: boolean;
+	accepted?: boolean;
+	/** Some paraphrase, or the baseline's version of the case, has too few graded trials. */
+	undecided?: boolean;
+	/** A regression that rests on all trials against none, with no further trials to be had. */
+	unconfirmed?: boolean;
+	/** What the change does to the case itself. */
+	change?: "new" | "edited" | "demoted" | "removed";
+	reused?: boolean;
+	/** The change with its causes put back, or "unsettled" if the experiment found none. */
+	experiment?: Score | "unsettled";
+	/** Why trials have no grade. */
+	reason?: string;
+	notes: string[];
+	/** Where the two paths part, and likely reasons, the likeliest first. */
+	hints?: string[];
+	choices?: Choice[];
+	/** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
+	costUsd?: number | null;
+	durationMs?: number | null;
+	tags: string[];
+	holdout?: boolean;
+	/** The paraphrase that fared worst. */
+	prompt: string;
+	/** The expected calls, for showing where there is no baseline trial. */
+	expected?: string[];
+	location?: Location;
+	sides: {
+		head: SideResult;
+		base?: SideResult;
+	};
+	samples: Sample[];
+}
+interface EditResult {
+	name: string;
+	before: string;
+	after: string;
+	location?: Location;
+}
+interface StoredSuite {
+	path: string;
+	agent: AgentSpec;
+	judge?: JudgeSpec;
+	/** Contracts and mocks, in the suite's own syntax. */
+	shared: JsonObject;
+	cases: {
+		source: JsonObject;
+		tools?: Tool[];
+		digest?: string;
+	}[];
+	/** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
+	redacted?: boolean;
+}
+export interface Report {
+	format: number;
+	/** The release of routecheck that wrote it. */
+	version: string;
+	verdict: Verdict;
+	failOn: FailOn;
+	createdAt: string;
+	durationMs: number;
+	usage: Usage;
+	/** The commit that was tested, if the working tree held nothing else. */
+	commit?: string;
+	/** `ref` is what --baseline takes to compare with it again. */
+	baseline?: {
+		label: string;
+		commit?: string;
+		ref?: string;
+	};
+	shard?: {
+		index: number;
+		total: number;
+	};
+	/** Why the run as a whole cannot pass, such as a cancellation or a missing shard. */
+	incomplete?: string;
+	acceptance?: {
+		by?: string;
+		inconclusive?: boolean;
+	};
+	notes: string[];
+	warnings: string[];
+	/** The edits that are the cause of some case. */
+	edits: EditResult[];
+	sources?: {
+		file: string;
+		sha256: string;
+	}[];
+	unknownRecords?: {
+		case: string;
+		records: number;
+	}[];
+	summary?: Summary;
+	suite: StoredSuite;
+	cases: CaseResult[];
+}
+type Env = Record<string, string | undefined>;
+interface Progress {
+	done: number;
+	total: number;
+	modelCalls: number;
+}
+export interface RunOptions {
+	/** The suite's path. Default: cases/suite.yaml. */
+	suite?: string;
+	/** A report, a suite file or a git ref. */
+	baseline?: string;
+	failOn?: FailOn;
+	/** Ids of blocked cases to let through. */
+	accept?: string[];
+	/** Ids or tags. */
+	only?: string[];
+	/** `NAME` or `PROVIDER:NAME`. It changes the head only. */
+	model?: string;
+	/** A fixed number of trials, in place of sampling until the evidence decides. */
+	trials?: number;
+	concurrency?: number;
+	/** Seconds for one model request, or for one run of a command. */
+	timeout?: number;
+	/** Sample again even where stored trials could be reused. */
+	fresh?: boolean;
+	/** In dollars. */
+	maxCost?: number;
+	shard?: Report["shard"];
+	cwd?: string;
+	env?: Env;
+	/** Stops the run, which then reports what was finished as inconclusive. */
+	signal?: AbortSignal;
+	onProgress?(progress: Progress): void;
+}
+export interface StepInput {
+	tool: string;
+	id?: string;
+	args?: unknown;
+	status?: "success" | "failed" | "pending";
+	error?: unknown;
+	result?: unknown;
+	/** Steps of one turn have no order among themselves. */
+	turn?: number;
+	costUsd?: number;
+	durationMs?: number;
+}
+/** A record as a traces file holds it, its steps or messages alone, or a trace from a report. */
+export type TraceInput = {
+	case?: string;
+	steps?: readonly StepInput[];
+	messages?: readonly object[];
+	reply?: string;
+	state?: object;
+	tools?: readonly object[];
+} | readonly StepInput[] | readonly object[] | Trace;
+export type CallInput = string | {
+	tool: string | readonly string[];
+	args?: object;
+	match?: "partial" | "exact" | "schema";
+	optional?: boolean;
+	result?: unknown;
+} | {
+	anyOrder: readonly CallInput[];
+} | {
+	together: readonly CallInput[];
+};
+export interface ExpectInput {
+	calls?: CallInput | readonly CallInput[];
+	order?: "strict" | "any" | "subsequence" | "set";
+	never?: string | readonly string[];
+	first?: string | readonly string[];
+	counts?: Record<string, number | object>;
+	failedAttempts?: number;
+	reply?: unknown;
+	state?: object;
+	anyOf?: readonly ExpectInput[];
+}
+export interface ContractInput {
+	writes?: boolean;
+	requires?: string | readonly string[];
+}
+/** Grades one recorded run by the rules of a suite. Throws an InputError if it cannot be graded. */
+export declare function grade(trace: TraceInput, expect: ExpectInput, tools?: readonly object[], contracts?: Record<string, ContractInput>): Grade;
+/** Runs a suite as `routecheck run` does, and gives its report. Bad input rejects with an InputError. */
+export declare function run(suite?: string | RunOptions, options?: RunOptions): Promise<Report>;
+/** A matcher for Vitest and Playwright: `expect.extend({ toRoute })`, then `expect(trace).toRoute({ calls: [...] })`. */
+export declare function toRoute(trace: TraceInput, expect: ExpectInput, tools?: readonly object[], contracts?: Record<string, ContractInput>): {
+	pass: boolean;
+	message(): string;
+};
+/** For Vitest's types: `declare module "vitest" { interface Matchers<T> extends RouteMatchers {} }`. */
+export interface RouteMatchers {
+	toRoute(expect: ExpectInput, tools?: readonly object[], contracts?: Record<string, ContractInput>): void;
+}
+
+export {};
