@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -148,6 +148,19 @@ describe("the tool side", () => {
     ).toBe(status);
   });
 
+  test.each([
+    [{ error: { status: 504, message: "timed out" } }, "504"],
+    [{ result: "" }, '200 ""'],
+    [{ result: null }, "200 null"],
+    [{ result: "<html>" }, "<html>"],
+  ])("the fault %j reaches the agent as it was written", async (fault, seen) => {
+    const source = `${PRELUDE} const answer = await post("/tools/search", {}); console.log(answer.status, await answer.text());`;
+    expect(
+      (await runCode(source, one({ calls: ["search"], reply: { $contains: seen } }, { mocks: { search: fault } })))
+        .status,
+    ).toBe(0);
+  });
+
   test("MCP lists the suite's tools and answers from the mocks", async () => {
     const sdk = (path) => pathToFileURL(join(ROOT, "node_modules/@modelcontextprotocol/sdk/dist/esm/client", path));
     const source = `import { Client } from "${sdk("index.js")}"; import { StreamableHTTPClientTransport } from "${sdk("streamableHttp.js")}";
@@ -248,6 +261,14 @@ test.each([
     expect.stringMatching(reason),
     [],
   ]);
+});
+
+test("SIGTERM leaves no process and no checkout behind", async () => {
+  const [repo, temp, pids] = [project(), project(), project()];
+  const source = `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(pids.path("pid"))}, String(process.pid)); process.kill(process.ppid, "SIGTERM"); setInterval(() => {}, 1000);`;
+  repo.commit({ "cases/agent.mjs": source, [SUITE]: { agent: COMMAND, cases: one({ calls: [] }) } });
+  const { report } = await repo.run(["--baseline", "main"], { env: { ...KEYS, TMPDIR: temp.dir } });
+  expect([report.verdict, readdirSync(temp.dir), isRunning(pids.read("pid"))]).toEqual(["inconclusive", [], false]);
 });
 
 test("invoke checks a real tool's result, error and output schema, with no agent", async () => {

@@ -138,6 +138,13 @@ test("noise on both sides is flaky, not a block", async () => {
   expect([status, cases.search.status]).toEqual([0, "flaky"]);
 });
 
+test("a case that the baseline mostly passes is not called already failing", async () => {
+  const slips = everyNth(3);
+  const decide = ({ system }) => (system || slips() ? "refund" : "search");
+  const { markdown } = await compare([], [NEW], { decide, args: ["--trials", "3", "--only", "search"] });
+  expect(markdown).toContain("`search` (failing)");
+});
+
 test("a break in one paraphrase of several is caught", async () => {
   const rest = { cases: [firstMove("search", { prompt: ["search", "do search", "search now", "find"] })] };
   const { cases } = await compare([{}, rest], [NEW, rest], {

@@ -92,7 +92,8 @@ async function draft(
       };
     });
   } catch (error) {
-    if (error instanceof InputError) error.message = error.message.replace(/^\S*\.init-\d+\.json\S* +/, "");
+    if (error instanceof InputError)
+      error.message = error.message.replace(/^\S*\.init-\d+\.json\S* +/, "").replace(/\n +/, "\n");
     throw error;
   } finally {
     await rm(scratch, { force: true });

@@ -110,15 +110,17 @@ export function reproduction({ suite, baseline }: Report, result: CaseResult): s
     .join(" ");
 }
 
+/** A case can fail most trials here and pass on the baseline, where there were too few to prove it worse. */
+const statusText = ({ status, base }: CaseResult): string =>
+  status === "failing" && base && 2 * base.passed < base.trials ? "already failing" : status;
+
 /** Critical cases that protect nothing, each with why. */
 export function unguarded(report: Report): { id: string; why: string }[] {
   return worstFirst(report.cases).flatMap((result) => {
     const { id, change, status, critical } = result;
     if (isProminent(result)) return [];
     if (change === "removed" || change === "demoted") return { id, why: change };
-    return critical && (status === "failing" || status === "drifted")
-      ? { id, why: status === "failing" ? "already failing" : "drifted" }
-      : [];
+    return critical && (status === "failing" || status === "drifted") ? { id, why: statusText(result) } : [];
   });
 }
 
@@ -137,8 +139,8 @@ export function minorCases(report: Report): { summary: string; cases: CaseResult
       result.change !== "removed" &&
       (["flaky", "fixed", "failing", "drifted"].includes(result.status) || result.findings.length > 0),
   );
-  const label = ({ status, base }: CaseResult): string =>
-    status === "failing" && base ? "already failing" : status === "passed" ? "doubted by the judge" : status;
+  const label = (result: CaseResult): string =>
+    result.status === "passed" ? "doubted by the judge" : statusText(result);
   return { summary: [...groupBy(cases, label)].map(([name, group]) => `${group.length} ${name}`).join(" · "), cases };
 }
 

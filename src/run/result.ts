@@ -1,5 +1,5 @@
 import { promptOf, type Slot } from "../core/case.js";
-import { count, groupBy, show, sum, sumKnown, unique } from "../core/text.js";
+import { count, groupBy, show, sumKnown, unique } from "../core/text.js";
 import { callsOf, type Finding, type Graded, perDimension } from "../core/trace.js";
 import { locate } from "../files/locate.js";
 import type { CaseResult, Sample, Score, SideResult } from "../report/types.js";
@@ -98,20 +98,17 @@ export function resultOf(run: CaseRun): CaseResult {
     heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : []))),
   );
   const isQuiet = status === "passed" || status === "unchanged";
-  const perDimensionOf = (trial: Graded, dimension: keyof Graded["dimensions"]): number =>
-    ["skip", "pass", "fail"].indexOf(trial.dimensions[dimension]);
 
   return {
     id: planned.id,
     critical,
     status,
     head: scoreOf(heads),
-    base: sum(shown.map(({ base }) => base?.graded.length ?? 0)) > 0 ? scoreOf(bases) : null,
+    base: bases.length > 0 ? scoreOf(bases) : null,
     dimensions: perDimension(
       (dimension) =>
-        (["skip", "pass", "fail"] as const)[
-          heads.reduce((most, trial) => Math.max(most, perDimensionOf(trial, dimension)), 0)
-        ] ?? "skip",
+        (["fail", "pass"] as const).find((grade) => heads.some((trial) => trial.dimensions[dimension] === grade)) ??
+        "skip",
     ),
     findings,
     causes: [],

@@ -1,0 +1,81 @@
+import { dirname } from "node:path";
+import { openAgent } from "../agents/open.js";
+import type { Agent } from "../agents/types.js";
+import { InputError } from "../core/errors.js";
+import { ungraded } from "../core/trace.js";
+import { loadSuite } from "../suite/load.js";
+import type { LoadedSuite } from "../suite/types.js";
+import { type Checkout, checkOut, suiteIn } from "./checkout.js";
+import { borrowDependencies } from "./dependencies.js";
+import { repositoryRoot } from "./git.js";
+import { agentInCheckout } from "./prepare.js";
+import type { Baseline, GitAccess, Workspace } from "./types.js";
+
+export type Title = Pick<Baseline, "label" | "commit" | "ref">;
+interface Loaded {
+  suite: LoadedSuite;
+  agent: Agent;
+}
+
+/** The baseline's own files are at fault. That must not block the change that repairs them. */
+export class Unusable extends Error {}
+
+export const ONLY_ONE_DEPLOYMENT: Agent = {
+  prepare: async () => ({
+    source: { kind: "unavailable", why: ungraded("rejected", "What answers at a url agent's address is the change.") },
+  }),
+};
+
+export async function loadFiles(
+  file: string,
+  workspace: Workspace,
+  checkout?: Checkout & { repository: string },
+): Promise<Loaded> {
+  try {
+    const suite = await loadSuite(file, { ...workspace, lenient: true });
+    if (suite.agent.kind === "url") return { suite, agent: ONLY_ONE_DEPLOYMENT };
+    return {
+      suite,
+      agent: await (checkout
+        ? agentInCheckout(suite, checkout.repository, checkout.root, workspace)
+        : openAgent(suite, workspace)),
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const [problem = ""] = error.message.split("\n");
+    throw new Unusable(`its suite does not load (${checkout ? problem.replaceAll(`${checkout.root}/`, "") : problem})`);
+  }
+}
+
+export async function loadCommit(
+  ref: string,
+  access: GitAccess | undefined,
+  workspace: Workspace,
+): Promise<Loaded & Checkout> {
+  const { suite } = workspace;
+  const repository = repositoryRoot(dirname(suite.file));
+  if (!repository)
+    throw new InputError(
+      `The baseline ${ref} is not a file, and the suite is not in a git repository.`,
+      "Give the path of a report or a suite file.",
+    );
+  const checkout = await checkOut(repository, ref, access, workspace);
+  const file = await suiteIn(checkout, repository, suite.file);
+  if (!file) throw new Unusable("it has no such suite yet");
+  borrowDependencies(
+    repository,
+    checkout.root,
+    [dirname(suite.file), ...suite.files.code.map((path) => dirname(path))],
+    suite.files.setup !== undefined,
+  );
+  return { ...checkout, ...(await loadFiles(file, workspace, { ...checkout, repository })) };
+}
+
+export const fromFiles = (title: Title, { suite, agent }: Loaded): Baseline => ({
+  ...title,
+  suite,
+  judgeAccess: suite.files.judge?.access,
+  samples: new Map(),
+  agent: async () => agent,
+  prepare: agent.prepare,
+});
