@@ -1,5 +1,5 @@
 import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a as J,b as W}from"./chunk-U32M6YZM.js";import{a as G,c as H}from"./chunk-I4VLYJW4.js";import{d as r}from"./chunk-ZQR7AGCB.js";import{c as I,d as P}from"./chunk-JYA7VPJL.js";import{A,C as F,j as v,k as L,l as N,m as O,n as R,o as D,q,s as $,t as B,v as z}from"./chunk-I3EB56J4.js";import{a as E,b as M}from"./chunk-2FSGLEV5.js";import{s as w,t as T,v as f,w as j,y as C}from"./chunk-3PYM57NE.js";import{createHash as te}from"node:crypto";var y=`// Runs in the page. Everything from the report is set as text, never as markup.
+import{a as J,b as W}from"./chunk-KDK32NQD.js";import{a as G,c as H}from"./chunk-WLQVABTY.js";import{d as r}from"./chunk-ZQR7AGCB.js";import{c as I,d as P}from"./chunk-FFAHKTRO.js";import{A,C as F,j as v,k as L,l as N,m as O,n as R,o as D,q,s as $,t as B,v as z}from"./chunk-5T3EZP25.js";import{a as E,b as M}from"./chunk-2FSGLEV5.js";import{s as w,t as T,v as f,w as j,y as C}from"./chunk-3PYM57NE.js";import{createHash as te}from"node:crypto";var y=`// Runs in the page. Everything from the report is set as text, never as markup.
 const PAGE = 100;
 const cases = JSON.parse(document.getElementById("data").textContent);
 const [list, tally, more, filters] = ["cases", "tally", "more", "filters"].map((id) => document.getElementById(id));
