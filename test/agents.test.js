@@ -85,6 +85,30 @@ describe("the model side", () => {
     ]);
   });
 
+  test("a tool that ran on the tool side is still pending if its result goes back under another id", async () => {
+    const cases = one({ calls: ["search"] }, { script: [{ tool: "search" }, { reply: "Done." }] });
+    const source = loopWith().replace("messages.push(", 'await post("/tools/search", {}); messages.push(');
+    const run = async (text) => (await runCode(text, cases)).cases.a.findings.map(({ message }) => message);
+    expect([await run(source), await run(source.replace("tool_call_id: id", 'tool_call_id: "x"'))]).toEqual([
+      [],
+      ["search is still pending, expected it to finish"],
+    ]);
+  });
+
+  test("trials are not reused where a real reply leads to a request that the capture cannot see", async () => {
+    const server = await model(byDescription);
+    const source = loopWith().replace(
+      "console.log(message.content);",
+      'if (message.content === "Done.") await post("/v1/chat/completions", { model: "m", messages, tools });',
+    );
+    const repo = project({
+      "cases/agent.mjs": source,
+      [SUITE]: { agent: { ...COMMAND, baseUrl: server.url }, cases: one({ first: "search" }, { trials: 1 }) },
+    });
+    const { file } = await repo.run();
+    expect((await repo.run(["--baseline", file], { env: {} })).report.verdict).toBe("inconclusive");
+  });
+
   test("a request without a token is refused, and an unknown one is passed on", async () => {
     const server = await model(byDescription);
     const source = `${PRELUDE} await post("/tools/a", {});

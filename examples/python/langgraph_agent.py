@@ -3,6 +3,7 @@ import sys
 from langchain_openai import ChatOpenAI
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
+
 from shop_tools import issue_refund, lookup_order
 
 tools = [lookup_order, issue_refund]

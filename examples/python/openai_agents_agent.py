@@ -2,6 +2,7 @@ import asyncio
 import sys
 
 from agents import Agent, Runner, function_tool
+
 from shop_tools import issue_refund, lookup_order
 
 agent = Agent(

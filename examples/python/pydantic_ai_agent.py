@@ -2,6 +2,7 @@ import sys
 
 from pydantic import BaseModel
 from pydantic_ai import Agent, ToolOutput
+
 from shop_tools import issue_refund, lookup_order
 
 

@@ -49,6 +49,8 @@ export interface Trace {
   recorded?: boolean;
   /** The judge's answers, by a digest of judge, rubric and text. */
   rulings?: Record<string, Ruling>;
+  /** How often the user's own agent came to the interceptor. */
+  requests?: number;
   /** Attempts at this trial that crashed or overran before this one got through. */
   mishaps?: number;
   costUsd?: number | null;

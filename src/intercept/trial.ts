@@ -1,18 +1,16 @@
-import { settleCall } from "../agents/recorded/messages.js";
 import { type Case, overrunsAfter } from "../core/case.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../core/json.js";
-import { compilePattern } from "../core/pattern.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { type Call, type Exchange, type ModelCall, NoGrade } from "../core/trace.js";
 import type { Model } from "../providers/providers.js";
 import { isTypedOutput, refuseUnfinished, runLoop, scriptedModel } from "../run/loop.js";
 import { type MockAnswer, Session } from "../run/session.js";
 import type { WireName } from "../wire/index.js";
-import { readLog } from "../wire/log.js";
 import { historyOf, readRequest } from "../wire/request.js";
 import { SERVING } from "../wire/serve.js";
 import { adapt, around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
+import { Returns } from "./returns.js";
 import type { Listener, ModelRequest } from "./router.js";
 import type { Incoming } from "./server.js";
 import { forward, type Setting, type Upstream, upstreamOf } from "./upstream.js";
@@ -26,7 +24,8 @@ export class InterceptedTrial implements Listener {
   /** Aborted once the agent has nothing more to show. */
   readonly over = new AbortController();
   surrounding: Surrounding;
-  reached = false;
+  /** The agent's model requests and tool calls, up to the point at which the trial had seen enough. */
+  requests = 0;
   failure?: unknown;
   /** The last trouble with a forwarded request. It explains a crash, and is harmless otherwise. */
   trouble?: NoGrade;
@@ -35,6 +34,7 @@ export class InterceptedTrial implements Listener {
   #queue: Promise<unknown> = Promise.resolve();
   /** What the model saw and the agent did not, to be put back in front of the call that was handed over. */
   #hidden: { callId: string; items: Json[] }[] = [];
+  #returns: Returns;
   #batch?: string;
   #scripted?: Model;
 
@@ -46,6 +46,7 @@ export class InterceptedTrial implements Listener {
   ) {
     this.session = new Session(testCase, testCase.openings[paraphrase] ?? []);
     this.surrounding = around(this.session.opening);
+    this.#returns = new Returns(this.session, setting.agent.errorPattern);
   }
 
   get tools(): Tool[] {
@@ -76,7 +77,7 @@ export class InterceptedTrial implements Listener {
   }
 
   async onOther(incoming: Incoming, provider: WireName, modelRequest?: JsonObject): Promise<void> {
-    this.reached ||= modelRequest !== undefined;
+    if (modelRequest) this.requests++;
     const status = await forward(incoming, this.#upstream(provider, incoming), this.setting.providers, modelRequest);
     if (modelRequest)
       this.trouble =
@@ -90,9 +91,11 @@ export class InterceptedTrial implements Listener {
 
   onTool = (made: ModelCall, batch?: string): MockAnswer => {
     const { session } = this;
-    this.reached = true;
+    this.requests++;
     // The agent may be carrying out a call that the model side has already recorded.
-    const open = session.calls.filter((call) => call.status === "pending" && call.tool === made.tool);
+    const open = session.calls.filter(
+      (call) => call.tool === made.tool && call.result === undefined && call.status !== "failed",
+    );
     let call = open.find(({ args }) => toJson(args ?? null) === toJson(made.args ?? null)) ?? open[0];
     if (!call) {
       if (batch === undefined || batch !== this.#batch) session.turn++;
@@ -106,7 +109,7 @@ export class InterceptedTrial implements Listener {
 
   /** Requests take turns, so that sub-agents' calls join the trial in time order. */
   onModel(request: ModelRequest): Promise<JsonObject> {
-    this.reached = true;
+    if (!this.over.signal.aborted) this.requests++;
     const answer = this.#queue.then(() => this.#answer(request));
     this.#queue = answer.catch(() => {});
     return answer;
@@ -163,27 +166,9 @@ export class InterceptedTrial implements Listener {
       : say(last.turn.text, last.handed);
   }
 
-  #collectResults(wire: Model["wire"], request: JsonObject): void {
-    const { errorPattern } = this.setting.agent;
-    const results = historyOf(wire, request).flatMap((item) => {
-      try {
-        return readLog([item]).filter((message) => message.role === "tool");
-      } catch {
-        return [];
-      }
-    });
-    for (const call of this.session.calls.filter(
-      ({ id, injected, result }) => id && !injected && typeof result !== "string",
-    )) {
-      const result = results.findLast(({ id }) => id === call.id);
-      if (result && call.status !== "failed")
-        settleCall(call, result, errorPattern === undefined ? undefined : compilePattern(errorPattern));
-    }
-  }
-
   async #watch(model: Model, request: JsonObject, tools: Tool[]): Promise<JsonObject | undefined> {
     const { session } = this;
-    this.#collectResults(model.wire, request);
+    this.#returns.collect(historyOf(model.wire, request));
     const { turn, response } = await model.ask(request);
     refuseUnfinished(turn);
     if (turn.stop !== "paused") session.turn++;
@@ -193,7 +178,10 @@ export class InterceptedTrial implements Listener {
       .map((call) => session.record(call, findTool(tools, call.tool) ?? null));
     this.modelReply = { text: typed ? toJson(typed.args ?? null) : turn.text, isTyped: typed !== undefined };
     const limit = calls.some((call) => !call.hosted) && session.limitReached;
-    if (!limit) return response;
+    if (!limit) {
+      this.#returns.expect(calls);
+      return response;
+    }
     // The agent is not told of these calls, so no real tool runs for a case that has stopped.
     for (const call of calls) call.status = "success";
     return void this.#stop(limit);

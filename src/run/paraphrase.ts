@@ -112,7 +112,11 @@ export async function runParaphrase(context: RunContext, contest: Contest, parap
   const plan = { firstRound, fixed, critical, rules: rulesFor(critical, context.criticalTests) };
   if (head.problem) {
     const couldBeUnchanged =
-      head.problem.reason === "no-key" && contest.isUnedited && subject.inputs && !sample?.inputs;
+      head.problem.reason === "no-key" &&
+      contest.isUnedited &&
+      subject.inputs &&
+      !sample?.inputs &&
+      !sample?.traces[0]?.requests;
     const isUnchanged =
       couldBeUnchanged && onBase && (await baseline?.prepare(onBase, paraphrase))?.inputs === subject.inputs;
     const outcome = conclude({ kind: "cut-short", side: "head" }, head);

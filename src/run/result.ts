@@ -46,11 +46,14 @@ function sideOf(perParaphrase: readonly (Trials | undefined)[], example: Graded 
 function sampleOf({ contest, paraphrase, subject, head, base, firstRound, reused }: Outcome): Sample {
   const failures = (trials: Trials): number => tally(trials.seen.slice(0, firstRound), "failed").events;
   const hasBoth = base && !reused && Math.min(head.seen.length, base.seen.length) >= firstRound;
+  const captured = subject.definition?.frame && subject.definition;
+  // A real reply can lead the agent's code to a further request that the capture never saw.
+  const isMoreThanCaptured = captured && head.graded.some(({ trace }) => (trace.requests ?? 1) > 1);
   return {
     prompt: promptOf(contest.testCase.openings[paraphrase] ?? []),
     // Trials cut short by an outage must not stand in for a later run's.
-    inputs: head.problem ? undefined : subject.inputs,
-    captured: subject.definition?.frame && subject.definition,
+    inputs: head.problem || isMoreThanCaptured ? undefined : subject.inputs,
+    captured: isMoreThanCaptured ? undefined : captured,
     traces: head.graded.map((trial) => trial.trace),
     firstRound: hasBoth ? { head: failures(head), base: failures(base) } : undefined,
   };

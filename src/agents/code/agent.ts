@@ -53,7 +53,7 @@ async function play(
       });
       if (trial.failure) throw trial.failure;
       if (trial.trouble && session.turn === 0) throw trial.trouble;
-      if (!trial.reached && setting.agent.kind !== "module") throw new NoGrade("unreached", UNREACHED);
+      if (trial.requests === 0 && setting.agent.kind !== "module") throw new NoGrade("unreached", UNREACHED);
       const { end, modelReply } = trial;
       const reply =
         end === "finished" ? (modelReply?.isTyped ? modelReply.text : printed || modelReply?.text || "") : undefined;
@@ -66,7 +66,7 @@ async function play(
       trial.surrounding = { before: [...before, ...said], after: [] };
       prompt = session.close(end, reply);
     }
-    return session.trace;
+    return { ...session.trace, requests: trial.requests };
   });
 }
 
