@@ -112,6 +112,7 @@ describe("arguments", () => {
   test.each([
     [undefined, {}, { x: 1 }],
     [{ properties: { x: { type: "integer", optional: true, format: "odd" } } }, { x: 1 }, { x: 1, y: 2 }],
+    [{ properties: { x: { pattern: "(?P<n>a)" } } }, { x: "a" }, { x: "b" }],
     [{ additionalProperties: true }, { y: 2 }, "{broken"],
     [
       { $schema: "http://json-schema.org/draft-07/schema#", properties: { x: { items: [{ type: "string" }] } } },
@@ -136,6 +137,19 @@ describe("arguments", () => {
     ],
   ])("the schema %j takes %j and not %j", (parameters, good, bad) => {
     expect([structure(parameters, good), structure(parameters, bad)]).toEqual(["", "structure"]);
+  });
+
+  test("a schema tells integers beyond 2^53 apart", () => {
+    const [a, b] = [2n ** 53n, 2n ** 53n + 1n];
+    for (const [x, good, bad] of [
+      [{ const: b }, b, a],
+      [{ $ref: "#/$defs/id" }, b, a],
+      [{ maximum: a }, a, b],
+      [{ uniqueItems: true }, [a, b], [b, b]],
+    ]) {
+      const parameters = { properties: { x }, $defs: { id: { type: "integer", enum: [b] } } };
+      expect([structure(parameters, { x: good }), structure(parameters, { x: bad })]).toEqual(["", "structure"]);
+    }
   });
 
   test("a finding gives the path, the value and what was expected", () => {
@@ -176,6 +190,16 @@ describe("arguments", () => {
     expect([{ tool: "a", args: '{"__proto__":{}}' }]).toRoute(proto);
     expect(steps("a")).not.toRoute(proto);
   });
+});
+
+test.each([
+  [{ a: "secret" }, true],
+  [{ $contains: "secret" }, true],
+  [{ $not: { a: "secret" } }, false],
+  [{ $oneOf: [{ $not: { $contains: "secret" } }] }, false],
+  [{ $not: { $contains: "other" } }, true],
+])("a reply of JSON text against %j passes: %s", (reply, passes) => {
+  expect(grade({ steps: [], reply: '{"a":"secret"}' }, { reply }).passed).toBe(passes);
 });
 
 test("a tool that was not offered is never an allowed extra, and a fallback does not hide it", () => {

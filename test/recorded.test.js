@@ -105,7 +105,7 @@ test.each([
 test("privacy: minimal refuses content, and keeps text out of the report and the comment", async () => {
   const minimal = (step) => runOf([{ case: "c", steps: [step] }], { calls: ["a"] }, { privacy: "minimal" });
   const refused = await minimal({ tool: "a", args: { card: "private" } });
-  const kept = await minimal({ tool: "b" });
+  const kept = await minimal({ tool: "a", status: "failed", error: "a private error" });
   expect([refused.status, kept.status]).toEqual([2, 1]);
   const { file } = await minimal({ tool: "a" });
   expect(

@@ -1,8 +1,10 @@
-import { dirname } from "node:path";
+import { realpathSync } from "node:fs";
+import { dirname, relative } from "node:path";
 import { openAgent } from "../agents/open.js";
 import type { Agent } from "../agents/types.js";
 import { InputError } from "../core/errors.js";
 import { ungraded } from "../core/trace.js";
+import { isInside } from "../files/paths.js";
 import { loadSuite } from "../suite/load.js";
 import type { LoadedSuite } from "../suite/types.js";
 import { type Checkout, checkOut, suiteIn } from "./checkout.js";
@@ -26,6 +28,25 @@ export const ONLY_ONE_DEPLOYMENT: Agent = {
   }),
 };
 
+/** What a checked-out suite reads from the change, by an absolute path, a link or a local server. Both sides would then fail alike. */
+function takenFromChange(
+  { files, cases }: LoadedSuite,
+  { root, repository }: Checkout & { repository: string },
+): string | undefined {
+  const [server = ""] = files.realTools && "mcp" in files.realTools ? files.realTools.mcp.argv : [];
+  if (/^https?:\/\/(localhost|127\.|\[::1\])/i.test(server)) return "its tools from a local MCP server";
+  const home = realpathSync(repository);
+  const read = new Set([
+    ...files.traces,
+    ...(files.program ? [] : files.code),
+    ...[...files.places.values(), ...cases.flatMap(({ where }) => where ?? [])].map(({ file }) => file),
+  ]);
+  const shared = [...read]
+    .map((file) => realpathSync(file))
+    .find((file) => isInside(home, file) && !isInside(root, file) && !file.includes("node_modules"));
+  return shared && relative(home, shared);
+}
+
 export async function loadFiles(
   file: string,
   workspace: Workspace,
@@ -33,6 +54,8 @@ export async function loadFiles(
 ): Promise<Loaded> {
   try {
     const suite = await loadSuite(file, { ...workspace, lenient: true });
+    const taken = checkout && takenFromChange(suite, checkout);
+    if (taken) throw new Unusable(`it would read ${taken}, which belongs to the change`);
     if (suite.agent.kind === "url") return { suite, agent: ONLY_ONE_DEPLOYMENT };
     return {
       suite,

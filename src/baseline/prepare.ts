@@ -1,4 +1,4 @@
-import { dirname, join, relative } from "node:path";
+import { delimiter, dirname, join, relative } from "node:path";
 import { openAgent } from "../agents/open.js";
 import type { Agent } from "../agents/types.js";
 import { once } from "../core/text.js";
@@ -29,10 +29,9 @@ export async function agentInCheckout(
   const { program, setup } = suite.files;
   if (!program) return openAgent(suite, workspace);
   // An absolute path into the repository would run the change's code as the baseline's.
-  const moved = ({ argv, cwd }: Program): Program => ({
-    cwd,
-    argv: argv.map((word) => word.replaceAll(`${repository}/`, `${root}/`)),
-  });
+  const move = (path: string): string => `${path}/`.replaceAll(`${repository}/`, `${root}/`).slice(0, -1);
+  const PYTHONPATH = workspace.env.PYTHONPATH?.split(delimiter).map(move).join(delimiter);
+  const moved = ({ argv, cwd }: Program): Program => ({ cwd, argv: argv.map(move), env: { PYTHONPATH } });
   const agent = await openAgent({ ...suite, files: { ...suite.files, program: moved(program) } }, workspace);
   const ready = once(async (): Promise<Ungraded | undefined> => {
     if (!setup)

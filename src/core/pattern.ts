@@ -11,7 +11,8 @@ const patterns = new Map<string, Pattern>();
 const sandbox = once(() => ({ context: createContext({}), script: new Script("regex.test(text)") }));
 
 function toRegExp(source: string): RegExp {
-  const [, flags = "", body = source] = /^\(\?([ims]+)\)(.*)$/s.exec(source) ?? [];
+  // Schemas that come from Python bring its inline flags and its way of naming groups.
+  const [, flags = "", body = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source.replaceAll("(?P<", "(?<")) ?? [];
   try {
     return new RegExp(body, `${flags}u`);
   } catch {

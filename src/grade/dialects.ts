@@ -1,5 +1,7 @@
 import { asList, asObject, isObject, type Json, type JsonObject, omit, own } from "../core/json.js";
 
+import { withExactKeywords } from "./exact.js";
+
 const SCHEMA_MAPS = ["properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies"];
 const SUBSCHEMAS = [
   ...["items", "prefixItems", "additionalItems", "contains", "additionalProperties", "propertyNames"],
@@ -35,5 +37,5 @@ export function toDraft2020(written: JsonObject): JsonObject {
   // Ajv passes over a property of this name, but not over a pattern for it.
   const proto = own(asObject(schema.properties), "__proto__");
   if (proto !== undefined) schema.patternProperties = { ...asObject(schema.patternProperties), "^__proto__$": proto };
-  return schema;
+  return withExactKeywords(schema);
 }

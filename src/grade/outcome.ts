@@ -3,7 +3,7 @@ import { type Json, toJson, tryParseJson } from "../core/json.js";
 import { clip, show } from "../core/text.js";
 import type { Call, Exchange, Finding } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
-import { type MatchOptions, mismatches } from "./match.js";
+import { isMatcher, type MatchOptions, mismatches } from "./match.js";
 import { mismatchText, pathText } from "./schema.js";
 
 const finding = (message: string): Finding => ({ dimension: "outcome", message });
@@ -24,9 +24,10 @@ export function compareOutput(
 ): Finding[] {
   const parsed = typeof actual === "string" ? tryParseJson(actual) : undefined;
   const asGiven = compare(subject, expected, actual, options);
-  if (asGiven.length === 0 || parsed === undefined) return asGiven;
-  // A negated text matcher holds for any mapping, so it must not get a second chance there.
-  return /^\{"\$(not|optional)"/.test(toJson(expected)) ? asGiven : compare(subject, expected, parsed, options);
+  if (parsed === undefined) return asGiven;
+  // A negation holds for whichever form it was not meant for, so it has to hold for both.
+  const isNegated = isMatcher(expected) && toJson(expected).includes('"$not"');
+  return asGiven.length > 0 === isNegated ? asGiven : compare(subject, expected, parsed, options);
 }
 
 export const resultFindings = (expected: Json, call: Call, context: GradeContext): Finding[] =>

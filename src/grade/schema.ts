@@ -5,12 +5,24 @@ import { isObject, type Json, type JsonObject, own, toJson, withPlainNumbers } f
 import { compilePattern } from "../core/pattern.js";
 import { cached, once, show } from "../core/text.js";
 import { toDraft2020 } from "./dialects.js";
+import { EXACT_KEYWORD, holdsExactly } from "./exact.js";
 
 /** A place at which a value is not what was wanted. */
 export interface Mismatch {
   path: DataPath;
   expected: string;
   actual: Json | undefined;
+}
+
+/** `this` holds the value under validation as it was before its integers were rounded. */
+function validateExactly(
+  this: { root: Json },
+  keywords: string,
+  _rounded: unknown,
+  _schema: unknown,
+  at?: { instancePath: string },
+): boolean {
+  return holdsExactly(keywords, followPointer(this.root, at?.instancePath ?? "").value);
 }
 
 const ajv = once(
@@ -25,6 +37,15 @@ const ajv = once(
       logger: false,
       multipleOfPrecision: 9,
       formats: fullFormats,
+      passContext: true,
+      keywords: [
+        {
+          keyword: EXACT_KEYWORD,
+          errors: false,
+          validate: validateExactly,
+          error: { message: ({ schema }) => `satisfies ${schema}` },
+        },
+      ],
       code: { optimize: false, regExp: Object.assign((source: string) => compilePattern(source), { code: "pattern" }) },
     }),
 );
@@ -35,7 +56,7 @@ export function compileSchema(schema: JsonObject): ValidateFunction {
   return cached(bySchema, schema, () =>
     cached(byText, toJson(schema), () => {
       try {
-        return ajv().compile(toDraft2020(withPlainNumbers(schema)));
+        return ajv().compile(withPlainNumbers(toDraft2020(schema)));
       } catch (error) {
         const problem = error instanceof DataError ? error.problem : messageOf(error);
         throw new DataError(`this is not a valid JSON Schema: ${problem}`, "Correct the schema.");
@@ -88,7 +109,7 @@ export const undeclared = (path: DataPath, actual: Json | undefined): Mismatch =
 export function schemaMismatches(schema: JsonObject, value: Json): Mismatch[] {
   const validate = compileSchema(schema);
   try {
-    if (validate(withPlainNumbers(value))) return [];
+    if (validate.call({ root: value }, withPlainNumbers(value))) return [];
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new InputError(`The schema ${show(schema)} refers to itself without end.`, "Correct its $ref.");

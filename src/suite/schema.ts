@@ -70,7 +70,7 @@ const expectation = mapping({
   first: names("The first tool tried.", { minItems: 1 }),
   counts: byName({ type: ["integer", "object"], minimum: 0 }, "Calls per tool, as a number or matcher."),
   failedAttempts: whole(0, "Failed calls allowed. Default: 0."),
-  reply: anything("A matcher on the final text."),
+  reply: { type: ["string", "number", "object", "array"], description: "A matcher on the final text." },
   state: { type: "object", description: "A matcher on the end state." },
   judge: text("A rubric for the judge."),
   result: anything("For invoke: a matcher on the tool's result."),

@@ -18,6 +18,8 @@ export interface Access {
 export interface Program {
   argv: string[];
   cwd: string;
+  /** Laid over the run's environment. */
+  env?: Record<string, string | undefined>;
 }
 
 /** Where the real tools are, for `invoke`. */

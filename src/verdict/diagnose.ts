@@ -40,7 +40,7 @@ function nearMisses(slot: Slot, call: Call): string[] {
       );
     if (other) return `it wrote the argument ${other} for ${name}`;
     if (expected.replaceAll('"', "") === got.replaceAll('"', ""))
-      return `${name} is right but for its type, text against a number or flag`;
+      return `${name} is right but for its type, text against a number or flag; in YAML, such a text needs quotes`;
     if (loosen(expected) === loosen(got))
       return `${name} differs only in letter case, spacing or punctuation, which $loose would allow`;
     return expected.length > 6 && distance(expected, got) <= 2 ? `${name} is a near miss, ${got} for ${expected}` : [];

@@ -84,7 +84,7 @@ export function launch(setting: Setting, program: Program, start: Start): Promis
   return runProcess({
     argv,
     cwd: program.cwd,
-    env: environment(setting, start.url),
+    env: { ...environment(setting, start.url), ...program.env },
     input: start.prompt,
     timeoutMs,
     signal,

@@ -19,14 +19,11 @@ function refuseContent(trace: Trace, record: JsonObject): void {
   const holdsContent =
     record.messages != null ||
     trace.exchanges.some(({ reply, state }) => reply || state) ||
-    callsOf(trace).some(
-      (call) =>
-        [call.args, call.malformed, call.result].some((part) => part !== undefined) || /\s/.test(call.error ?? ""),
-    );
+    callsOf(trace).some((call) => [call.args, call.malformed, call.result].some((part) => part !== undefined));
   if (holdsContent)
     throw new DataError(
       "this record holds arguments, outputs or text, and the suite has privacy: minimal.",
-      "Record only tool names, statuses and error codes.",
+      "Record only tool names and statuses.",
     );
 }
 
