@@ -29,7 +29,7 @@ const oneOrList = (types: string[], description: string, more: JsonObject = {}):
 const names = (description: string, more?: JsonObject): JsonObject => oneOrList(["string"], description, more);
 const mappingOrList = (item: JsonObject, description: string): JsonObject => ({
   ...item,
-  type: [item.type ?? [], "array"].flat(),
+  type: ["object", "array"],
   items: item,
   description,
 });
