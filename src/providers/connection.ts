@@ -26,7 +26,8 @@ export class RejectedTool extends InputError {
   }
 }
 
-const ATTEMPTS = { outage: 8, timeout: 5, whileDown: 2 };
+const ATTEMPTS = { inAll: 10, timedOut: 5, whileDown: 2 };
+const LONGEST_BACKOFF_MS = 2000;
 const FIRST_WAIT_MS = 40;
 const LONGEST_WAIT_MS = 120_000;
 // This many requests given up in a row, with no answer between them, mean that the provider is down.
@@ -74,7 +75,7 @@ export class Connection {
 
   /** `onAttempt` is told when the first attempt has ended, one way or the other. */
   async ask(request: JsonObject, onAttempt?: () => void): Promise<Answer> {
-    for (let failures = 0, answersSeen = this.#answers; ; ) {
+    for (let failures = 0, timeouts = 0, answersSeen = this.#answers; ; ) {
       const outcome = await this.#gate.run(() => this.#attempt(request)).finally(onAttempt);
       if ("turn" in outcome) {
         this.#answers++;
@@ -99,13 +100,14 @@ export class Connection {
       // While others get through, a rate limit is a queue, not a failure.
       if (!outcome.limited || this.#answers === answersSeen) failures++;
       answersSeen = this.#answers;
-      const allowed =
-        this.#givenUp >= DOWN_AFTER
-          ? ATTEMPTS.whileDown
-          : ATTEMPTS[outcome.reason === "timeout" ? "timeout" : "outage"];
+      if (outcome.reason === "timeout") timeouts++;
+      const allowed = this.#givenUp >= DOWN_AFTER ? ATTEMPTS.whileDown : ATTEMPTS.inAll;
       const waitMs =
-        outcome.waitMs ?? FIRST_WAIT_MS * (outcome.limited ? 4 : 1) * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
-      if (failures >= allowed || waitMs > LONGEST_WAIT_MS) {
+        outcome.waitMs ??
+        Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS) *
+          (outcome.limited ? 4 : 1) *
+          (0.75 + Math.random() / 2);
+      if (failures >= allowed || timeouts >= ATTEMPTS.timedOut || waitMs > LONGEST_WAIT_MS) {
         this.#givenUp++;
         const error = new NoGrade(outcome.reason, outcome.detail);
         if (waitMs > LONGEST_WAIT_MS) this.#stopped = error;

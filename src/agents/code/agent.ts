@@ -97,8 +97,9 @@ export function codeAgent(
     const subject = replayCaptured(definition, providers, testCase, paraphrase);
     // Code stands between the model's reply and the agent's, so where the reply is graded that code is an input too.
     const readsReply = expectationsOf(testCase).some(({ reply, judge }) => reply !== undefined || judge !== undefined);
-    const crashed = printed === undefined && !listener.over.signal.aborted;
-    return { ...subject, offered, inputs: digest([subject.inputs, crashed, readsReply && [printed, agent.code]]) };
+    // An agent that was cut short ends in one way or another by timing alone.
+    const ending = listener.over.signal.aborted ? "cut short" : [printed === undefined, readsReply && printed];
+    return { ...subject, offered, inputs: digest([subject.inputs, ending, readsReply && agent.code]) };
   }
 
   return {
