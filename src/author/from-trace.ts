@@ -1,5 +1,5 @@
 import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson, tryParseJson } from "../core/json.js";
-import type { Secrets } from "../core/secrets.js";
+import { MASK, type Secrets } from "../core/secrets.js";
 import { groupBy } from "../core/text.js";
 import type { Call, Exchange } from "../core/trace.js";
 
@@ -43,7 +43,7 @@ export function caseFromTrace(
 ): JsonObject {
   const scrub = <T>(value: T): T =>
     mapLeaves(secrets.mask(value), (leaf) =>
-      typeof leaf === "string" ? leaf.replace(SECRET_VALUE, LEFT_OUT).replaceAll("[masked]", LEFT_OUT) : leaf,
+      typeof leaf === "string" ? leaf.replace(SECRET_VALUE, LEFT_OUT).replaceAll(MASK, LEFT_OUT) : leaf,
     );
   const parsed = (result: Json | undefined): Json | undefined =>
     typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;

@@ -3,7 +3,7 @@ import { mapLeaves } from "./json.js";
 export type Env = Record<string, string | undefined>;
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$|(^|_)(SECRET|PASSWORD)_/i;
-const MASK = "[masked]";
+export const MASK = "[masked]";
 // Masking a short placeholder, such as "none", would damage ordinary text.
 const SHORTEST = 8;
 

@@ -1,4 +1,4 @@
-import { asObject, type Json, type JsonObject, mapLeaves, omit } from "../core/json.js";
+import { asObject, type Json, type JsonObject, omit } from "../core/json.js";
 import type { Secrets } from "../core/secrets.js";
 import type { Finding, Trace } from "../core/trace.js";
 import type { CaseResult, Report, SideResult, StoredSuite } from "./types.js";
@@ -91,9 +91,7 @@ export function protect(report: Report, secrets: Secrets, minimal: boolean): Rep
   });
   const edits = minimal ? report.edits.map((edit) => ({ ...edit, before: "", after: "" })) : report.edits;
   return {
-    ...mapLeaves({ ...report, edits, suite: minimal ? bareSuite(report.suite) : report.suite, cases: [] }, (leaf) =>
-      secrets.mask(leaf),
-    ),
+    ...secrets.mask({ ...report, edits, suite: minimal ? bareSuite(report.suite) : report.suite, cases: [] }),
     cases,
   };
 }

@@ -1,6 +1,5 @@
 import type { Agent } from "../agents/types.js";
 import type { Baseline } from "../baseline/types.js";
-import type { Secrets } from "../core/secrets.js";
 import type { Trace, Trial } from "../core/trace.js";
 import type { Rules } from "../grade/trial.js";
 import type { Gate } from "../providers/gate.js";
@@ -21,7 +20,6 @@ export interface RunContext {
   fresh: boolean;
   gate: Gate;
   signal: AbortSignal;
-  secrets: Secrets;
   /** Grades by the rules of one side, whose judge may differ from the other's. */
   grade(trace: Trace, rules: Rules, asWrittenOn: "head" | "base"): Promise<Trial>;
 }

@@ -111,7 +111,6 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     fresh: options.fresh === true,
     gate: new Gate(concurrency),
     signal,
-    secrets,
     grade: graderFor(workspace, baseline),
   };
   const { cases, edits, captured } = await evaluate(context, select(planned, only, shard), meter, {
