@@ -10,7 +10,7 @@ const entryPoints = {
   index: "src/action/bin.ts",
   "agent-host": "src/agents/code/host.ts",
   library: "src/library/index.ts",
-  "typescript-hooks": "src/files/typescript-hooks.ts",
+  "typescript-hooks": "src/system/typescript-hooks.ts",
 };
 
 function bundledLicences(inputs) {

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { traceOfRecord } from "../src/agents/recorded/record.js";
 import { InputError } from "../src/core/errors.js";
 import { Secrets } from "../src/core/secrets.js";
-import { readReport, writeReport } from "../src/files/report.js";
+import { readReport, writeReport } from "../src/store/file.js";
 import { toJunit } from "../src/report/junit.js";
 import { toMarkdown } from "../src/report/markdown.js";
 import { toTerminal } from "../src/report/terminal.js";

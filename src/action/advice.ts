@@ -1,7 +1,7 @@
+import type { Report } from "../core/report.js";
+import { isRegression } from "../core/status.js";
 import { code } from "../report/escape.js";
-import type { Report } from "../report/types.js";
 import { minorCases, unguarded } from "../report/view.js";
-import { isRegression } from "../verdict/status.js";
 import type { Job } from "./job.js";
 
 /** What a maintainer can do about a result that is not a pass. */

@@ -1,12 +1,12 @@
 import { relative, resolve } from "node:path";
-import { repositoryRoot } from "../baseline/git.js";
 import type { Location } from "../core/errors.js";
+import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
-import { withSlashes } from "../files/paths.js";
 import type { Annotation } from "../github/check.js";
 import { oneLine } from "../report/escape.js";
-import type { Report } from "../report/types.js";
 import { editText, evidenceText, isProminent, worstFirst } from "../report/view.js";
+import { repositoryRoot } from "../system/git.js";
+import { withSlashes } from "../system/paths.js";
 
 /** Worst first, with the guilty edits ahead of the cases that they broke. */
 export function annotationsOf(report: Report, workspace: string): Annotation[] {

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import { readCommit, tryGit } from "../baseline/git.js";
 import type { BaselineRequest } from "../baseline/types.js";
 import { InputError } from "../core/errors.js";
+import type { Suite } from "../core/suite.js";
 import { findStoredBaseline } from "../github/baseline.js";
 import { livePull, mergeBase } from "../github/pulls.js";
-import type { Suite } from "../suite/types.js";
+import { readCommit, tryGit } from "../system/git.js";
 import { artifactNames } from "./inputs.js";
 import type { Job } from "./job.js";
 

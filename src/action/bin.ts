@@ -1,6 +1,6 @@
-import { runAsProcess } from "../cli/process.js";
 import { messageOf } from "../core/errors.js";
 import { Secrets } from "../core/secrets.js";
+import { runAsProcess } from "../system/main-process.js";
 import { warn } from "./job.js";
 import { main } from "./main.js";
 

@@ -1,13 +1,13 @@
 import * as core from "@actions/core";
-import { progressOn } from "../cli/progress.js";
 import { InputError } from "../core/errors.js";
+import type { Report } from "../core/report.js";
+import { isRegression, isUndecided } from "../core/status.js";
 import { livePull } from "../github/pulls.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
-import type { Report } from "../report/types.js";
 import { headline } from "../report/view.js";
 import { runSuite } from "../run/run.js";
-import { isRegression, isUndecided } from "../verdict/status.js";
+import { progressOn } from "../system/progress.js";
 import { adviceFor, isWorthAComment } from "./advice.js";
 import { annotationsOf } from "./annotations.js";
 import { findBaseline } from "./base.js";

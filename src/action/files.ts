@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { info } from "@actions/core";
 import { messageOf } from "../core/errors.js";
-import { writeReport } from "../files/report.js";
-import { writeWhole } from "../files/text.js";
+import type { Report } from "../core/report.js";
 import { REPORT_FILE, upload } from "../github/artifacts.js";
 import { toHtml } from "../report/page/page.js";
-import type { Report } from "../report/types.js";
+import { writeReport } from "../store/file.js";
+import { writeWhole } from "../system/text.js";
 import { type Job, warn } from "./job.js";
 
 /** Outside the workspace, which is the user's. */

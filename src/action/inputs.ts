@@ -2,9 +2,9 @@ import { relative } from "node:path";
 import { getInput } from "@actions/core";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
-import { resolveFrom, withSlashes } from "../files/paths.js";
-import { type RunOptions, readFailOn, readNumber, readShard } from "../run/options.js";
+import { type RunOptions, readFailOn, readNumber, readShard } from "../core/options.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
+import { resolveFrom, withSlashes } from "../system/paths.js";
 
 /** What is needed to report anything at all, even that the other inputs are wrong. */
 export interface Identity {

@@ -1,6 +1,6 @@
+import type { Report } from "../core/report.js";
 import { artifactsNamed, downloadReport } from "../github/artifacts.js";
 import { type Labelling, lastLabelling, livePull } from "../github/pulls.js";
-import type { Report } from "../report/types.js";
 import { accept } from "../verdict/status.js";
 import { artifactNames } from "./inputs.js";
 import type { Job } from "./job.js";

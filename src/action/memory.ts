@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { asObject, asText, digest, tryParseJson } from "../core/json.js";
-import type { Report } from "../report/types.js";
+import type { Report } from "../core/report.js";
 
 /** What a run found on a pull request, kept in its comment for the label to refer to. */
 export interface Memory {

@@ -1,10 +1,10 @@
+import { uniqueBy } from "../core/collections.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { uniqueBy } from "../core/text.js";
-import { expand } from "../files/paths.js";
-import { readReport } from "../files/report.js";
+import type { Report } from "../core/report.js";
 import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
 import { explain } from "../github/client.js";
-import type { Report } from "../report/types.js";
+import { readReport } from "../store/file.js";
+import { expand } from "../system/paths.js";
 import { mergeReports } from "../verdict/merge.js";
 import { artifactNames } from "./inputs.js";
 import { type Job, warn } from "./job.js";

@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Workspace } from "../baseline/types.js";
 import { untilAborted } from "../core/cancel.js";
 import { type Case, isOutline, OUTLINE, toolsFor } from "../core/case.js";
 import { messageOf } from "../core/errors.js";
 import { asObject, type Json, parseJson, toJson } from "../core/json.js";
+import type { LoadedSuite, Program } from "../core/suite.js";
 import { readTool } from "../core/tool.js";
 import { type Call, NoGrade, type Trace, ungraded } from "../core/trace.js";
-import { runLoop, scriptedModel } from "../run/loop.js";
-import { Session } from "../run/session.js";
 import { exportedTools } from "../suite/tool-sources.js";
-import type { LoadedSuite, Program } from "../suite/types.js";
+import { withMcp } from "../system/mcp.js";
 import { readText } from "../wire/common.js";
-import { withMcp } from "./mcp.js";
+import { runLoop, scriptedModel } from "./harness/loop.js";
+import { Session } from "./harness/session.js";
 import type { Agent, Subject } from "./types.js";
+import type { Workspace } from "./workspace.js";
 
 type Invocation = NonNullable<Case["invoke"]>;
 type Ending = Pick<Call, "status" | "result" | "error">;

@@ -1,35 +1,17 @@
-import type { Definition, ModelAgent } from "../core/agent.js";
+import type { Access, Definition, ModelAgent } from "../core/agent.js";
 import { type Case, toolsFor } from "../core/case.js";
+import { cached } from "../core/collections.js";
+import { caseInputs } from "../core/identity.js";
 import { digest, toJson } from "../core/json.js";
-import { cached } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import type { Providers } from "../providers/providers.js";
-import { runLoop } from "../run/loop.js";
-import { Session } from "../run/session.js";
-import type { Access } from "../suite/types.js";
 import { writeRequest } from "../wire/request.js";
+import { runLoop } from "./harness/loop.js";
+import { Session } from "./harness/session.js";
 import type { Agent, Subject } from "./types.js";
 
 // OpenAI caches no prefix under 1,024 tokens.
 const CACHEABLE_CHARACTERS = 4096;
-
-/** The part of a trial's inputs that the case supplies. How it is graded is no input. */
-export function caseInputs(testCase: Case, paraphrase: number): unknown {
-  const requirements = [...testCase.contracts]
-    .filter(([, { requires }]) => requires.length > 0)
-    .map(([tool, { requires }]) => [tool, requires]);
-  const byName = (entries: unknown[][]): unknown[][] =>
-    entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
-  const { openings, followUps, mocks, script, invoke } = testCase;
-  return [
-    openings[paraphrase],
-    followUps.map(({ prompt }) => prompt),
-    byName([...mocks]),
-    byName(requirements),
-    script,
-    invoke,
-  ];
-}
 
 const summaries = new WeakMap<Definition, { sent: string; isCacheable: boolean }>();
 

@@ -1,9 +1,9 @@
-import type { Workspace } from "../baseline/types.js";
-import type { LoadedSuite } from "../suite/types.js";
+import type { LoadedSuite } from "../core/suite.js";
 import { withDirectCases } from "./direct.js";
 import { modelAgent } from "./model.js";
 import { recordedAgent } from "./recorded/agent.js";
 import type { Agent } from "./types.js";
+import type { Workspace } from "./workspace.js";
 
 async function agentOf(suite: LoadedSuite, workspace: Workspace): Promise<Agent | undefined> {
   const { agent, files } = suite;

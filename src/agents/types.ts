@@ -1,8 +1,8 @@
 import type { Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import type { Report } from "../core/report.js";
 import type { Tool } from "../core/tool.js";
 import type { Attempt, Trace, Ungraded } from "../core/trace.js";
-import type { Report } from "../report/types.js";
 
 /** An agent made ready for one paraphrase of one case. */
 export interface Subject {

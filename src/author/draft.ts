@@ -1,9 +1,9 @@
-import type { Workspace } from "../baseline/types.js";
+import type { Workspace } from "../agents/workspace.js";
 import type { Address } from "../core/agent.js";
 import { toJson } from "../core/json.js";
 import { clip } from "../core/text.js";
 import { asUngraded, type Ungraded } from "../core/trace.js";
-import { refuseUnfinished } from "../run/loop.js";
+import { refuseUnfinished } from "../wire/common.js";
 import type { Brief } from "./briefs.js";
 
 const INSTRUCTIONS = `You write test messages for an AI agent that has tools. Write the one message that a real user would send, as described.

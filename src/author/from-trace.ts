@@ -1,6 +1,6 @@
+import { groupBy } from "../core/collections.js";
 import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson, tryParseJson } from "../core/json.js";
 import { MASK, type Secrets } from "../core/secrets.js";
-import { groupBy } from "../core/text.js";
 import type { Call, Exchange } from "../core/trace.js";
 
 const SECRET_KEY =

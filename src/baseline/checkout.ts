@@ -1,11 +1,12 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
+import type { Workspace } from "../agents/workspace.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { isFile, withSlashes } from "../files/paths.js";
-import { readText } from "../files/text.js";
-import { git, readCommit, tryGit } from "./git.js";
-import type { GitAccess, Workspace } from "./types.js";
+import { git, readCommit, tryGit } from "../system/git.js";
+import { isFile, withSlashes } from "../system/paths.js";
+import { readText } from "../system/text.js";
+import type { GitAccess } from "./types.js";
 
 /** A commit's files in a temporary folder, with a repository of its own. The user's is only read. */
 export interface Checkout {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
-import { digestFiles, foldersUp, lockfilesAbove } from "../files/code.js";
-import { isFolder, isInside } from "../files/paths.js";
+import { digestFiles, foldersUp, lockfilesAbove } from "../system/code.js";
+import { isFolder, isInside } from "../system/paths.js";
 
 /** Links package by package, because a workspace's own packages point back into the change's files. */
 function linkPackages(from: string, to: string, repository: string, root: string): void {

@@ -2,16 +2,17 @@ import { realpathSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { openAgent } from "../agents/open.js";
 import type { Agent } from "../agents/types.js";
+import type { Workspace } from "../agents/workspace.js";
 import { InputError } from "../core/errors.js";
+import type { LoadedSuite } from "../core/suite.js";
 import { ungraded } from "../core/trace.js";
-import { isInside } from "../files/paths.js";
 import { loadSuite } from "../suite/load.js";
-import type { LoadedSuite } from "../suite/types.js";
+import { repositoryRoot } from "../system/git.js";
+import { isInside } from "../system/paths.js";
 import { type Checkout, checkOut, suiteIn } from "./checkout.js";
 import { borrowDependencies } from "./dependencies.js";
-import { repositoryRoot } from "./git.js";
 import { agentInCheckout } from "./prepare.js";
-import type { Baseline, GitAccess, Workspace } from "./types.js";
+import type { Baseline, GitAccess } from "./types.js";
 
 export type Title = Pick<Baseline, "label" | "commit" | "ref">;
 interface Loaded {

@@ -1,15 +1,15 @@
 import { modelAgent, replayCaptured } from "../agents/model.js";
 import type { Agent, Subject } from "../agents/types.js";
+import type { Workspace } from "../agents/workspace.js";
 import { toolsFor } from "../core/case.js";
+import { cached } from "../core/collections.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { cached } from "../core/text.js";
-import { ungraded } from "../core/trace.js";
-import type { Report } from "../report/types.js";
+import type { Report } from "../core/report.js";
+import { traced, ungraded } from "../core/trace.js";
 import { sampleFor } from "../run/stored.js";
-import { traced } from "../run/trials.js";
+import { restoreSuite } from "../store/suite.js";
 import { loadCommit, ONLY_ONE_DEPLOYMENT, type Title, Unusable } from "./from-files.js";
-import { restoreSuite } from "./stored-suite.js";
-import type { Baseline, GitAccess, Workspace } from "./types.js";
+import type { Baseline, GitAccess } from "./types.js";
 
 /** The agent of a report: from its stored definition if that is all there is to it, or else from its commit. */
 async function agentOfReport(

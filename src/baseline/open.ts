@@ -1,10 +1,11 @@
+import type { Workspace } from "../agents/workspace.js";
 import { InputError } from "../core/errors.js";
-import { isFile, resolveFrom } from "../files/paths.js";
-import { looksLikeReport, readReport } from "../files/report.js";
-import type { Report } from "../report/types.js";
+import type { Report } from "../core/report.js";
+import { looksLikeReport, readReport } from "../store/file.js";
+import { isFile, resolveFrom } from "../system/paths.js";
 import { fromFiles, loadCommit, loadFiles, type Title, Unusable } from "./from-files.js";
 import { fromReport } from "./from-report.js";
-import type { Baseline, BaselineRequest, Workspace } from "./types.js";
+import type { Baseline, BaselineRequest } from "./types.js";
 
 async function open(request: BaselineRequest, workspace: Workspace): Promise<Baseline> {
   const { access } = request;

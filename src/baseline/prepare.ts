@@ -1,12 +1,12 @@
 import { delimiter, dirname, join, relative } from "node:path";
 import { openAgent } from "../agents/open.js";
 import type { Agent } from "../agents/types.js";
-import { once } from "../core/text.js";
+import type { Workspace } from "../agents/workspace.js";
+import { once } from "../core/collections.js";
+import type { LoadedSuite, Program } from "../core/suite.js";
 import { asUngraded, type Ungraded, ungraded } from "../core/trace.js";
-import { digestFiles, lockfilesAbove } from "../files/code.js";
-import { isInside } from "../files/paths.js";
-import type { LoadedSuite, Program } from "../suite/types.js";
-import type { Workspace } from "./types.js";
+import { digestFiles, lockfilesAbove } from "../system/code.js";
+import { isInside } from "../system/paths.js";
 
 const SETUP_TIMEOUT_MS = 20 * 60_000;
 
@@ -41,7 +41,7 @@ export async function agentInCheckout(
             "Its lockfile differs from the change's, and it has no agent.setup to install its dependencies.",
           )
         : undefined;
-    const { runProcess } = await import("../agents/code/process.js");
+    const { runProcess } = await import("../system/process.js");
     const { env, secrets, providers } = workspace;
     const failure = await runProcess({
       ...moved(setup),

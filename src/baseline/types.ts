@@ -1,21 +1,8 @@
 import type { Agent, Subject } from "../agents/types.js";
+import type { Access } from "../core/agent.js";
 import type { Case } from "../core/case.js";
-import type { Env, Secrets } from "../core/secrets.js";
-import type { Providers } from "../providers/providers.js";
-import type { Report, Sample } from "../report/types.js";
-import type { Access, LoadedSuite, Suite } from "../suite/types.js";
-
-/** One run's suite and surroundings. */
-export interface Workspace {
-  suite: LoadedSuite;
-  cwd: string;
-  env: Env;
-  secrets: Secrets;
-  providers: Providers;
-  /** Things to tell the user about how the run was set up. */
-  notes: string[];
-  onClose(cleanup: () => unknown): void;
-}
+import type { Report, Sample } from "../core/report.js";
+import type { Suite } from "../core/suite.js";
 
 /** Lets git fetch from `server` with the workflow's token. */
 export interface GitAccess {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
+import { runAsProcess } from "../system/main-process.js";
 import type { Host } from "./host.js";
 import { main, reportFailure } from "./main.js";
-import { runAsProcess } from "./process.js";
 
 const hostWith = (signal: AbortSignal): Host => ({
   cwd: process.cwd(),

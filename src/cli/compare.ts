@@ -1,19 +1,21 @@
+import { withWorkspace } from "../agents/workspace.js";
+import { sum, unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { toJson } from "../core/json.js";
-import { count, sum, unique } from "../core/text.js";
-import { resolveFrom } from "../files/paths.js";
-import { prepareOutput, writeWhole } from "../files/text.js";
+import type { Report } from "../core/report.js";
+import { count } from "../core/text.js";
 import { prose } from "../report/escape.js";
 import { percent } from "../report/summary.js";
 import { columns } from "../report/terminal.js";
-import type { Report } from "../report/types.js";
 import { capitalised, dollars, ungradedByReason } from "../report/view.js";
-import { runSuite, withWorkspace } from "../run/run.js";
+import { runSuite } from "../run/run.js";
+import { resolveFrom } from "../system/paths.js";
+import { progressOn } from "../system/progress.js";
+import { prepareOutput, writeWhole } from "../system/text.js";
 import { compareModels, type ModelResult, type Rate } from "../verdict/compare.js";
 import { FIRST_ROUND } from "../verdict/rule.js";
 import { readFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
-import { progressOn } from "./progress.js";
 import { SAMPLING_FLAGS, samplingOptions } from "./run.js";
 
 const points = (share: number): string => `${share < 0 ? "−" : "+"}${Math.abs(Math.round(100 * share))}`;

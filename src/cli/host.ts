@@ -1,11 +1,6 @@
 import type { Env } from "../core/secrets.js";
 import { logSafe, oneLine } from "../report/escape.js";
-
-export interface Stream {
-  write(text: string): unknown;
-  isTTY?: boolean;
-  columns?: number;
-}
+import type { Stream } from "../system/progress.js";
 
 /** The parts of a process that the command line uses. */
 export interface Host {

@@ -1,9 +1,9 @@
 import { InputError } from "../core/errors.js";
-import { expand } from "../files/paths.js";
-import { readReport } from "../files/report.js";
-import { readFailOn } from "../run/options.js";
-import { checkNames } from "../run/plan.js";
+import { readFailOn } from "../core/options.js";
+import { readReport } from "../store/file.js";
+import { expand } from "../system/paths.js";
 import { mergeReports } from "../verdict/merge.js";
+import { checkNames } from "../verdict/plan.js";
 import { accept } from "../verdict/status.js";
 import { readFlags } from "./flags.js";
 import type { Host } from "./host.js";

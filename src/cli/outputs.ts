@@ -1,9 +1,9 @@
-import { resolveFrom } from "../files/paths.js";
-import { writeReport } from "../files/report.js";
-import { prepareOutput, writeWhole } from "../files/text.js";
+import type { Report } from "../core/report.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
-import type { Report } from "../report/types.js";
+import { writeReport } from "../store/file.js";
+import { resolveFrom } from "../system/paths.js";
+import { prepareOutput, writeWhole } from "../system/text.js";
 import { exitStatusOf } from "../verdict/status.js";
 import type { Flags } from "./flags.js";
 import { type Host, wantsColour } from "./host.js";

@@ -1,9 +1,9 @@
-import { type RunOptions, readFailOn, readNumber, readShard } from "../run/options.js";
+import { type RunOptions, readFailOn, readNumber, readShard } from "../core/options.js";
 import { runSuite } from "../run/run.js";
+import { progressOn } from "../system/progress.js";
 import { type Flags, readFlags } from "./flags.js";
 import type { Host } from "./host.js";
 import { OUTPUT_FLAGS, outputsFor } from "./outputs.js";
-import { progressOn } from "./progress.js";
 
 export const SAMPLING_FLAGS = ["only", "model", "trials", "concurrency", "timeout", "max-cost"];
 

@@ -57,3 +57,14 @@ export interface Price {
   cachedInput?: number;
   cacheWrite?: number;
 }
+
+/** What it takes to reach a model and may never be stored. */
+export interface Access {
+  headers: Record<string, string>;
+  /** A key that the agent itself sent, which takes the place of the one in the environment. */
+  key?: string;
+  /** A variable that a header needs and the environment lacks. */
+  missing?: string;
+  /** The provider module's file. */
+  module?: string;
+}

@@ -1,7 +1,8 @@
 import { createContext, Script } from "node:vm";
+import { cached, once } from "./collections.js";
 import { codeOf, DataError, InputError, messageOf } from "./errors.js";
 import { LIMITS } from "./limits.js";
-import { cached, clip, once } from "./text.js";
+import { clip } from "./text.js";
 
 export interface Pattern {
   test(text: string): boolean;

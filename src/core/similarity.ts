@@ -1,4 +1,4 @@
-import { cached, sum } from "./text.js";
+import { cached, sum } from "./collections.js";
 import type { Tool } from "./tool.js";
 
 const FILLER = new Set(

@@ -135,3 +135,5 @@ export function asUngraded(error: unknown): Ungraded {
   if (error instanceof NoGrade) return ungraded(error.reason, error.message);
   throw error;
 }
+
+export const traced = (traces: readonly Trace[]): Attempt[] => traces.map((trace) => ({ kind: "traced", trace }));

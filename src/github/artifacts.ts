@@ -3,8 +3,8 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { unzipSync } from "fflate";
 import { DataError, messageOf } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import { parseReport } from "../files/report.js";
-import type { Report } from "../report/types.js";
+import type { Report } from "../core/report.js";
+import { parseReport } from "../store/file.js";
 import type { GitHub } from "./client.js";
 
 export type Artifact = RestEndpointMethodTypes["actions"]["getArtifact"]["response"]["data"];

@@ -1,5 +1,5 @@
 import { DataError } from "../core/errors.js";
-import type { Report } from "../report/types.js";
+import type { Report } from "../core/report.js";
 import { type Artifact, artifactsNamed, downloadReport } from "./artifacts.js";
 import { explain, type GitHub, statusOf } from "./client.js";
 

@@ -1,5 +1,4 @@
 import { asList, asObject, isObject, type Json, type JsonObject, omit, own } from "../core/json.js";
-
 import { withExactKeywords } from "./exact.js";
 
 const SCHEMA_MAPS = ["properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies"];

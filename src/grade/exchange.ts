@@ -1,6 +1,6 @@
 import type { Expectation, Slot } from "../core/case.js";
+import { cached, sum } from "../core/collections.js";
 import { toJson } from "../core/json.js";
-import { cached, sum } from "../core/text.js";
 import type { Call, Dimension, Exchange, Finding } from "../core/trace.js";
 import { type GradeContext, isFailedAttempt, mayBeExtra, toolOf } from "./context.js";
 import { mismatchesInMode } from "./match.js";

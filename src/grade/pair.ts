@@ -1,5 +1,5 @@
 import type { Slot } from "../core/case.js";
-import { groupBy, sum, unique } from "../core/text.js";
+import { groupBy, sum, unique } from "../core/collections.js";
 import type { Call } from "../core/trace.js";
 import { bestAssignment } from "./assign.js";
 

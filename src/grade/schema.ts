@@ -1,9 +1,10 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
+import { cached, once } from "../core/collections.js";
 import { DataError, type DataPath, InputError, messageOf } from "../core/errors.js";
 import { isObject, type Json, type JsonObject, own, toJson, withPlainNumbers } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
-import { cached, once, show } from "../core/text.js";
+import { show } from "../core/text.js";
 import { toDraft2020 } from "./dialects.js";
 import { EXACT_KEYWORD, holdsExactly } from "./exact.js";
 

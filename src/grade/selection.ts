@@ -1,5 +1,5 @@
 import type { Expectation } from "../core/case.js";
-import { unique } from "../core/text.js";
+import { unique } from "../core/collections.js";
 import type { Call, Finding } from "../core/trace.js";
 import { type GradeContext, mayBeExtra, wasOffered, writes } from "./context.js";
 

@@ -1,6 +1,7 @@
+import { cached } from "../core/collections.js";
 import { asObject, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
-import { cached, clip, show } from "../core/text.js";
+import { clip, show } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import type { Call, Finding } from "../core/trace.js";
 import { followPointer, type Mismatch, mismatchText, pathText, schemaMismatches, undeclared } from "./schema.js";

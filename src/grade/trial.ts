@@ -1,5 +1,5 @@
 import { type Case, succeededIn } from "../core/case.js";
-import { uniqueBy } from "../core/text.js";
+import { uniqueBy } from "../core/collections.js";
 import { findTool, type Tool } from "../core/tool.js";
 import {
   callsOf,

@@ -1,12 +1,12 @@
-import type { Report } from "../report/types.js";
-import type { RunOptions } from "../run/options.js";
+import type { RunOptions } from "../core/options.js";
+import type { Report } from "../core/report.js";
 import { runSuite } from "../run/run.js";
 import { grade } from "./grade.js";
 import type { ContractInput, ExpectInput, TraceInput } from "./types.js";
 
 export { InputError } from "../core/errors.js";
+export type { CaseResult, Status, Verdict } from "../core/report.js";
 export type { Dimension, Finding, Grade, Trace } from "../core/trace.js";
-export type { CaseResult, Status, Verdict } from "../report/types.js";
 export type { CallInput, StepInput } from "./types.js";
 export type { ContractInput, ExpectInput, Report, RunOptions, TraceInput };
 export { grade };

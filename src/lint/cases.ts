@@ -8,11 +8,11 @@ import {
   toolsFor,
 } from "../core/case.js";
 import { asObject, isObject, type Json, own, toJson } from "../core/json.js";
+import type { Suite } from "../core/suite.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { isMatcher, matches } from "../grade/match.js";
 import { followPointer, mismatchText, pathText } from "../grade/schema.js";
 import { argumentMismatches } from "../grade/structure.js";
-import type { Suite } from "../suite/types.js";
 import { ERROR, type Remark } from "./types.js";
 
 /** Expected arguments that the tool's own schema forbids. What a matcher stands for is not known, so it is let be. */

@@ -1,8 +1,8 @@
 import { asList, asObject, type JsonObject, own } from "../core/json.js";
+import type { Names } from "../core/rename.js";
+import type { Suite } from "../core/suite.js";
 import { show } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
-import type { Suite } from "../suite/types.js";
-import type { Names } from "../verdict/rename.js";
 import { coverageOf } from "./cases.js";
 
 /** Ways in which arguments that were valid are no longer. */

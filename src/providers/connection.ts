@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cancelled, untilAborted } from "../core/cancel.js";
 import { InputError } from "../core/errors.js";
+import { Gate } from "../core/gate.js";
 import { asObject, type JsonObject, toJson } from "../core/json.js";
 import { NoGrade } from "../core/trace.js";
 import type { Turn, Wire } from "../wire/types.js";
 import { classify, type Failure } from "./failure.js";
-import { Gate } from "./gate.js";
 import type { Meter, Spent } from "./meter.js";
 import type { Transport } from "./transport.js";
 

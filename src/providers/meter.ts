@@ -1,8 +1,7 @@
 import type { Price } from "../core/agent.js";
 import { InputError } from "../core/errors.js";
-import { asObject, type Json } from "../core/json.js";
+import type { Usage } from "../core/report.js";
 import { NoGrade } from "../core/trace.js";
-import type { Usage } from "../report/types.js";
 import type { Tokens } from "../wire/types.js";
 
 /** What a call used: its tokens, nothing because it was refused, or an amount that nobody told us. */
@@ -18,9 +17,6 @@ export function costOf({ input, output, cached, cacheWrite }: Tokens, price: Pri
     1e6
   );
 }
-
-export const readPrices = (written: Json | undefined): Map<string, Price> =>
-  new Map(Object.entries(asObject(written)) as unknown as [string, Price][]);
 
 /** Counts calls, tokens and dollars, and keeps the run within its budget. */
 export class Meter {

@@ -1,9 +1,8 @@
-import type { Address } from "../core/agent.js";
+import type { Access, Address } from "../core/agent.js";
+import { cached, once } from "../core/collections.js";
 import { type JsonObject, toJson } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
-import { cached, once } from "../core/text.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
-import type { Access } from "../suite/types.js";
 import { wireFor } from "../wire/index.js";
 import type { Wire } from "../wire/types.js";
 import { type Answer, Connection } from "./connection.js";

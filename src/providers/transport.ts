@@ -1,12 +1,12 @@
-import type { Address } from "../core/agent.js";
+import type { Access, Address } from "../core/agent.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { type Json, type JsonObject, parseJson, toJson, tryParseJson } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
 import { NoGrade } from "../core/trace.js";
-import { importModule, mainFunction } from "../files/modules.js";
-import { displayPath } from "../files/paths.js";
-import type { Access } from "../suite/types.js";
-import { isWireName, type WireName } from "../wire/index.js";
+import { importModule, mainFunction } from "../system/modules.js";
+import { displayPath } from "../system/paths.js";
+import { isWireName } from "../wire/index.js";
+import type { WireName } from "../wire/types.js";
 import { lightFetch } from "./fetch.js";
 
 export type Reply =

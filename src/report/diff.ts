@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
+import type { CaseResult, EditResult } from "../core/report.js";
+import { isRegression } from "../core/status.js";
 import { clip, show } from "../core/text.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
-import { isRegression } from "../verdict/status.js";
-import type { CaseResult, EditResult } from "./types.js";
 
 export function callText(call: Call): string {
   const args =

@@ -1,7 +1,7 @@
-import { isUndecided } from "../verdict/status.js";
+import type { CaseResult, Report } from "../core/report.js";
+import { isUndecided } from "../core/status.js";
 import { caseDiff } from "./diff.js";
 import { html } from "./escape.js";
-import type { CaseResult, Report } from "./types.js";
 import { evidenceText, headline } from "./view.js";
 
 interface Test {

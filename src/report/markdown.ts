@@ -1,9 +1,9 @@
+import type { CaseResult, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { code, codeBlock, prose } from "./escape.js";
 import { summaryLines } from "./summary.js";
 import { baseRowTitle, dimensionTable } from "./table.js";
-import type { CaseResult, Report } from "./types.js";
 import * as view from "./view.js";
 
 export interface MarkdownOptions {

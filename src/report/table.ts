@@ -1,7 +1,6 @@
+import type { Report, SideResult } from "../core/report.js";
 import { clip, count } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
-import type { Report, SideResult } from "./types.js";
-
 import { baseName } from "./view.js";
 
 export interface Table {

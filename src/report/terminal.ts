@@ -1,10 +1,10 @@
 import picocolors from "picocolors";
+import type { CaseResult, Report } from "../core/report.js";
 import { clip } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
 import { summaryLines } from "./summary.js";
 import { baseRowTitle, dimensionTable } from "./table.js";
-import type { CaseResult, Report } from "./types.js";
 import * as view from "./view.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;

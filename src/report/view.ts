@@ -1,8 +1,9 @@
+import { groupBy, unique } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
-import { clip, count, groupBy, unique } from "../core/text.js";
+import type { CaseResult, EditResult, Report, Score } from "../core/report.js";
+import { isRegression, isUndecided, severity } from "../core/status.js";
+import { clip, count } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
-import { isRegression, isUndecided, severity } from "../verdict/status.js";
-import type { CaseResult, EditResult, Report, Score } from "./types.js";
 
 /** What the terminal, the comment and the page all say, before any of them formats it. */
 

@@ -1,8 +1,8 @@
 import type { Case } from "../core/case.js";
+import type { Planned } from "../verdict/plan.js";
 import { failsMost } from "../verdict/status.js";
 import type { RunContext } from "./context.js";
 import { type Contest, type Outcome, runParaphrase } from "./paraphrase.js";
-import type { Planned } from "./plan.js";
 
 export interface CaseRun {
   planned: Planned;

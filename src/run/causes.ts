@@ -1,11 +1,11 @@
 import type { Definition } from "../core/agent.js";
+import { cached } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
-import { cached } from "../core/text.js";
-import { findAddedText } from "../files/code.js";
-import { locate } from "../files/locate.js";
-import { isModulePath } from "../files/modules.js";
+import type { CaseResult, EditResult } from "../core/report.js";
 import type { Meter } from "../providers/meter.js";
-import type { CaseResult, EditResult } from "../report/types.js";
+import { findAddedText } from "../system/code.js";
+import { locate } from "../system/locate.js";
+import { isModulePath } from "../system/modules.js";
 import { findCause } from "../verdict/cause.js";
 import { type Edit, editsBetween } from "../verdict/edits.js";
 import { tally } from "../verdict/sampler.js";

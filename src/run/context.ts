@@ -1,10 +1,10 @@
 import type { Agent } from "../agents/types.js";
 import type { Baseline } from "../baseline/types.js";
+import type { Gate } from "../core/gate.js";
+import type { Names } from "../core/rename.js";
+import type { LoadedSuite } from "../core/suite.js";
 import type { Trace, Trial } from "../core/trace.js";
 import type { Rules } from "../grade/trial.js";
-import type { Gate } from "../providers/gate.js";
-import type { LoadedSuite } from "../suite/types.js";
-import type { Names } from "../verdict/rename.js";
 
 /** What every case of one run shares. */
 export interface RunContext {

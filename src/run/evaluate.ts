@@ -1,16 +1,16 @@
-import { uniqueBy } from "../core/text.js";
+import pMap from "p-map";
+import { uniqueBy } from "../core/collections.js";
+import type { RunOptions } from "../core/options.js";
+import type { CaseResult, EditResult } from "../core/report.js";
+import { isRegression } from "../core/status.js";
 import type { Tool } from "../core/tool.js";
 import type { Meter } from "../providers/meter.js";
-import type { CaseResult, EditResult } from "../report/types.js";
+import type { Planned } from "../verdict/plan.js";
 import { firstRoundsOf, spreadLoss } from "../verdict/spread.js";
-import { isRegression } from "../verdict/status.js";
 import { type CaseRun, runCase } from "./case.js";
 import { causeFinder } from "./causes.js";
 import type { RunContext } from "./context.js";
-import type { RunOptions } from "./options.js";
 import type { Outcome } from "./paraphrase.js";
-import type { Planned } from "./plan.js";
-import { mapPooled } from "./pool.js";
 import { decisiveOf, resultOf } from "./result.js";
 
 interface Evaluation {
@@ -48,26 +48,34 @@ export async function evaluate(
   report();
   for (const phase of maxCost === undefined ? [[...first, ...second]] : [first, second]) {
     // Under a budget few cases are open at once, so that it ends with cases decided, not all of them begun.
-    await mapPooled(phase, maxCost === undefined ? concurrency : Math.ceil(concurrency / 4), async (item) => {
-      const run = await runCase(context, item);
-      const result = resultOf(run);
-      seen ??= run.outcomes.find(({ subject, contest, reused }) => subject.offered && contest.isUnedited && !reused);
-      entries.set(item, {
-        result,
-        run: isRegression(result) || run.outcomes.some((outcome) => outcome.sampleBase) ? run : undefined,
-      });
-      report();
-    });
+    await pMap(
+      phase,
+      async (item) => {
+        const run = await runCase(context, item);
+        const result = resultOf(run);
+        seen ??= run.outcomes.find(({ subject, contest, reused }) => subject.offered && contest.isUnedited && !reused);
+        entries.set(item, {
+          result,
+          run: isRegression(result) || run.outcomes.some((outcome) => outcome.sampleBase) ? run : undefined,
+        });
+        report();
+      },
+      { concurrency: maxCost === undefined ? concurrency : Math.ceil(concurrency / 4) },
+    );
   }
   const all = planned.flatMap((item) => entries.get(item) ?? []);
 
   // The baseline was sampled only where the change failed. If that looks like a loss, the other cases must have their say.
   if (spreadLoss(firstRoundsOf(all.map(({ result }) => result)))) {
-    await mapPooled(all, concurrency, async (entry) => {
-      if (!entry.run) return;
-      await Promise.all(entry.run.outcomes.map((outcome) => outcome.sampleBase?.()));
-      entry.result = resultOf(entry.run);
-    });
+    await pMap(
+      all,
+      async (entry) => {
+        if (!entry.run) return;
+        await Promise.all(entry.run.outcomes.map((outcome) => outcome.sampleBase?.()));
+        entry.result = resultOf(entry.run);
+      },
+      { concurrency },
+    );
   }
 
   const explain = causeFinder(context, meter);

@@ -1,6 +1,7 @@
-import type { Baseline, Workspace } from "../baseline/types.js";
-import { gradeWithJudge } from "../judge/grade.js";
-import { Judge } from "../judge/judge.js";
+import type { Workspace } from "../agents/workspace.js";
+import type { Baseline } from "../baseline/types.js";
+import { Judge } from "../providers/judge.js";
+import { gradeWithJudge } from "../sampling/judged.js";
 import type { RunContext } from "./context.js";
 
 /** Grades each case with the judge of the side that wrote it. */

@@ -1,16 +1,16 @@
 import type { Subject } from "../agents/types.js";
 import { type Case, toolsFor, turnLimit } from "../core/case.js";
-import { cached } from "../core/text.js";
+import { cached } from "../core/collections.js";
+import { renameTools } from "../core/rename.js";
+import type { Status } from "../core/report.js";
 import type { Tool } from "../core/tool.js";
-import type { Trace, Trial, UngradedReason } from "../core/trace.js";
-import type { Status } from "../report/types.js";
-import { renameTools } from "../verdict/rename.js";
+import { type Trace, type Trial, traced, type UngradedReason } from "../core/trace.js";
 import { FIRST_ROUND, rulesFor } from "../verdict/rule.js";
 import { type Decision, isClean, settle } from "../verdict/sampler.js";
 import { statusOf } from "../verdict/status.js";
 import type { RunContext } from "./context.js";
 import { storedSample } from "./stored.js";
-import { forgiving, liveSequence, type Sequence, Trials, traced } from "./trials.js";
+import { forgiving, liveSequence, type Sequence, Trials } from "./trials.js";
 
 /** One case, to be run on both sides and graded by the same rules. */
 export interface Contest {

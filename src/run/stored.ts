@@ -1,9 +1,9 @@
-import { caseInputs } from "../agents/model.js";
 import type { Baseline } from "../baseline/types.js";
 import { type Case, expectationsOf, turnLimit } from "../core/case.js";
+import { caseInputs } from "../core/identity.js";
 import { digest } from "../core/json.js";
+import type { Sample } from "../core/report.js";
 import type { Trace } from "../core/trace.js";
-import type { Sample } from "../report/types.js";
 
 /** Whether a stored trace holds all that the case now looks at. */
 function covers(trace: Trace, testCase: Case): boolean {

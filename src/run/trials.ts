@@ -111,5 +111,3 @@ export class Trials implements Side {
     return Trials.closed(source.kind === "recorded" ? source.attempts : [source.why], grade);
   }
 }
-
-export const traced = (traces: readonly Trace[]): Attempt[] => traces.map((trace) => ({ kind: "traced", trace }));

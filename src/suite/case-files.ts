@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { type Where, within } from "../core/errors.js";
 import { asList, asObject, isObject, type Json, type JsonObject } from "../core/json.js";
-import { readData } from "../files/data.js";
-import { errorAt, readAt } from "../files/locate.js";
-import { expand } from "../files/paths.js";
+import { readData } from "../system/data.js";
+import { errorAt, readAt } from "../system/locate.js";
+import { expand } from "../system/paths.js";
 import type { Layer, Placed } from "./layers.js";
 import { validateCases } from "./validate.js";
 

@@ -1,19 +1,13 @@
 import type { JudgeSpec } from "../core/agent.js";
 import { type Case, rubricsOf } from "../core/case.js";
+import { unique } from "../core/collections.js";
 import { asObject } from "../core/json.js";
-import { unique } from "../core/text.js";
-import { errorAt } from "../files/locate.js";
-import { type Example, readExamples, trustedRubrics } from "../judge/calibration.js";
-import { judgeId } from "../judge/judge.js";
+import { judgeId } from "../core/judge.js";
+import type { LoadedJudge } from "../core/suite.js";
+import { errorAt } from "../system/locate.js";
+import { readExamples, trustedRubrics } from "./calibration.js";
 import { existingFile, type Layer, mergedEntries } from "./layers.js";
 import { type Environment, readModel, toSettings } from "./model.js";
-import type { Access } from "./types.js";
-
-export interface LoadedJudge {
-  spec: JudgeSpec;
-  access: Access;
-  calibration?: { file: string; examples: Example[] };
-}
 
 export async function loadJudge(
   file: string,

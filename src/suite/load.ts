@@ -1,22 +1,21 @@
 import type { Case } from "../core/case.js";
+import { cached } from "../core/collections.js";
 import { InputError, type Where, within } from "../core/errors.js";
 import { asText, type JsonObject } from "../core/json.js";
-import { cached } from "../core/text.js";
-import { isYaml } from "../files/data.js";
-import { errorAt, locate, placeText, readAt, sourceText } from "../files/locate.js";
-import { displayPath, isFile, resolveFrom } from "../files/paths.js";
-import { readText } from "../files/text.js";
-import { readPrices } from "../providers/meter.js";
+import type { LoadedSuite } from "../core/suite.js";
+import { isYaml } from "../system/data.js";
+import { errorAt, locate, placeText, readAt, sourceText } from "../system/locate.js";
+import { displayPath, isFile, resolveFrom } from "../system/paths.js";
+import { readText } from "../system/text.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
 import { loadJudge } from "./judge.js";
 import { type Layer, mergedEntries, type Placed, readLayers, valuesOf } from "./layers.js";
 import { readContracts, readMocks } from "./mocks.js";
-import type { Environment } from "./model.js";
+import { type Environment, readPrices } from "./model.js";
 import type { Scope } from "./scope.js";
 import { checkToolSchemas, type LoadedTools, loadTools } from "./tool-sources.js";
-import type { LoadedSuite } from "./types.js";
 
 export const DEFAULT_SUITE = "cases/suite.yaml";
 

@@ -1,16 +1,15 @@
 import { dirname } from "node:path";
-import type { Address } from "../core/agent.js";
+import type { Access, Address, Price } from "../core/agent.js";
 import type { Where } from "../core/errors.js";
-import { asObject, asText, digest } from "../core/json.js";
+import { asObject, asText, digest, type Json } from "../core/json.js";
 import type { Env, Secrets } from "../core/secrets.js";
 import { suggest } from "../core/text.js";
-import { digestCode } from "../files/code.js";
-import { errorAt } from "../files/locate.js";
-import { isModulePath } from "../files/modules.js";
+import { digestCode } from "../system/code.js";
+import { errorAt } from "../system/locate.js";
+import { isModulePath } from "../system/modules.js";
 import { isWireName, WIRE_NAMES } from "../wire/index.js";
 import { fillIn, variablesIn, withEnvironment } from "./environment.js";
 import { existingFile, type Placed } from "./layers.js";
-import type { Access } from "./types.js";
 
 export interface Environment {
   env: Env;
@@ -97,3 +96,6 @@ export function readModel(
   const code = digestCode(dirname(module), [module, ...codeFiles]);
   return { address: { provider: written, ...address, code }, model: model ?? "", access: { ...access, module } };
 }
+
+export const readPrices = (written: Json | undefined): Map<string, Price> =>
+  new Map(Object.entries(asObject(written)) as unknown as [string, Price][]);

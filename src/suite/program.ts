@@ -1,13 +1,13 @@
 import { dirname, resolve } from "node:path";
 import type { CodeAgent } from "../core/agent.js";
 import { asText } from "../core/json.js";
-import { digestCode } from "../files/code.js";
-import { errorAt } from "../files/locate.js";
-import { isFile, withSlashes } from "../files/paths.js";
+import type { AgentFiles, Program } from "../core/suite.js";
+import { digestCode } from "../system/code.js";
+import { errorAt } from "../system/locate.js";
+import { isFile, withSlashes } from "../system/paths.js";
 import { namesIn } from "./expectation.js";
 import { existingFile, type Placed } from "./layers.js";
 import { checkUrl, type Environment, readAccess, type Settings } from "./model.js";
-import type { AgentFiles, Program } from "./types.js";
 
 const DEFAULT_PASSTHROUGH = ["transfer_to_*", "final_result*"];
 

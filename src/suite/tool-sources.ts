@@ -1,15 +1,15 @@
-import { listMcpTools } from "../agents/mcp.js";
 import { messageOf, type Where, within } from "../core/errors.js";
 import { asList, isObject, type Json, parseJson, toJson } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
+import type { RealTools } from "../core/suite.js";
 import { readTools, type Tool } from "../core/tool.js";
-import { readData } from "../files/data.js";
-import { errorAt, readAt } from "../files/locate.js";
-import { importModule, isModulePath } from "../files/modules.js";
 import { compileSchema } from "../grade/schema.js";
+import { readData } from "../system/data.js";
+import { errorAt, readAt } from "../system/locate.js";
+import { listMcpTools } from "../system/mcp.js";
+import { importModule, isModulePath } from "../system/modules.js";
 import { existingFile, type Placed } from "./layers.js";
 import { readProgram } from "./program.js";
-import type { RealTools } from "./types.js";
 
 export interface LoadedTools {
   tools: Tool[];

@@ -1,5 +1,5 @@
+import type { CaseResult, Report, Usage } from "../core/report.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
-import type { CaseResult, Report, Usage } from "../report/types.js";
 import { signTest } from "./statistics.js";
 
 const Z = 1.96;

@@ -1,6 +1,6 @@
 import type { Definition } from "../core/agent.js";
+import { unique } from "../core/collections.js";
 import { toJson } from "../core/json.js";
-import { unique } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 
 /** One difference between two definitions. */

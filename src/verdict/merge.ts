@@ -1,9 +1,10 @@
+import { groupBy, sum, sumKnown, unique, uniqueBy } from "../core/collections.js";
 import { digest } from "../core/json.js";
-import { count, groupBy, sum, sumKnown, unique, uniqueBy } from "../core/text.js";
-import { withSummary } from "../report/summary.js";
-import type { Report } from "../report/types.js";
+import type { Report } from "../core/report.js";
+import { count } from "../core/text.js";
 import { spreadWarnings } from "./spread.js";
 import { verdictOf } from "./status.js";
+import { withSummary } from "./summary.js";
 
 function shardProblems(reports: readonly Report[]): string[] {
   const totals = unique(reports.map((report) => report.shard?.total ?? 1));

@@ -1,6 +1,6 @@
-import type { CaseResult } from "../report/types.js";
+import type { CaseResult } from "../core/report.js";
+import { isRegression } from "../core/status.js";
 import { signTest } from "./statistics.js";
-import { isRegression } from "./status.js";
 
 /** Failures in the first round of one case, over equally many trials on each side. */
 export interface FirstRound {

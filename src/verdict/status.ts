@@ -1,4 +1,5 @@
-import type { CaseResult, Report, Status, Verdict } from "../report/types.js";
+import type { Report, Status, Verdict } from "../core/report.js";
+import { isUndecided } from "../core/status.js";
 import type { Decision, Observation } from "./sampler.js";
 
 /** The first that applies is the case's. */
@@ -34,24 +35,6 @@ export function statusOf({ decision, head, base, stored }: Evidence): Status {
   if (head.some(({ failed }) => failed)) return "flaky";
   return failsMost(base) ? "fixed" : "passed";
 }
-
-// Among paraphrases, one that is undecided or still flaky outweighs one that is untouched or fixed.
-const WORST_FIRST: readonly Status[] = [
-  "weakened",
-  "regressed",
-  "error",
-  "drifted",
-  "failing",
-  "unchanged",
-  "flaky",
-  "fixed",
-  "passed",
-];
-export const severity = (status: Status): number => WORST_FIRST.indexOf(status);
-
-export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
-  status === "regressed" || status === "weakened";
-export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;
 
 export function verdictOf(report: Pick<Report, "cases" | "incomplete" | "acceptance" | "shard">): Verdict {
   const { cases, incomplete, acceptance, shard } = report;

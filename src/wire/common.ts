@@ -10,7 +10,8 @@ import {
 } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import type { Tool, ToolShape } from "../core/tool.js";
-import type { ModelCall } from "../core/trace.js";
+import { type ModelCall, NoGrade } from "../core/trace.js";
+import type { Turn } from "./types.js";
 
 /** Compatible servers send arguments as JSON text, as an object, or as an empty string when there are none. */
 export function readArguments(raw: Json | undefined): Pick<ModelCall, "args" | "malformed"> {
@@ -50,3 +51,9 @@ export const NO_PARAMETERS: JsonObject = { type: "object", properties: {} };
 
 /** Providers reject an empty list of tools. */
 export const toolsField = (tools: Json[]): JsonObject => (tools.length > 0 ? { tools } : {});
+
+export function refuseUnfinished(turn: Turn): void {
+  if (turn.stop === "truncated")
+    throw new NoGrade("truncated", "The reply was cut off by the token limit. Raise the limit.");
+  if (turn.stop === "filtered") throw new NoGrade("filtered", "The provider refused to answer, or filtered the reply.");
+}

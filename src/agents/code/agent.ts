@@ -1,19 +1,20 @@
-import type { Workspace } from "../../baseline/types.js";
 import type { CodeAgent } from "../../core/agent.js";
 import { type Case, expectationsOf, promptOf, toolsFor } from "../../core/case.js";
+import { once } from "../../core/collections.js";
+import { Gate } from "../../core/gate.js";
+import { caseInputs } from "../../core/identity.js";
 import { digest, toJson } from "../../core/json.js";
-import { once } from "../../core/text.js";
+import type { AgentFiles, Program } from "../../core/suite.js";
 import type { Tool } from "../../core/tool.js";
 import { type Call, type Message, NoGrade, type Trace } from "../../core/trace.js";
-import { Capture } from "../../intercept/capture.js";
-import { routerFor } from "../../intercept/router.js";
-import { Interceptor } from "../../intercept/server.js";
-import { InterceptedTrial } from "../../intercept/trial.js";
-import type { Setting } from "../../intercept/upstream.js";
-import { Gate } from "../../providers/gate.js";
-import type { AgentFiles, Program } from "../../suite/types.js";
-import { caseInputs, replayCaptured } from "../model.js";
+import { Capture } from "../intercept/capture.js";
+import { routerFor } from "../intercept/router.js";
+import { Interceptor } from "../intercept/server.js";
+import { InterceptedTrial } from "../intercept/trial.js";
+import type { Setting } from "../intercept/upstream.js";
+import { replayCaptured } from "../model.js";
 import type { Agent, Subject } from "../types.js";
+import type { Workspace } from "../workspace.js";
 import { launch } from "./launch.js";
 
 const UNREACHED =

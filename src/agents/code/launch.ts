@@ -2,15 +2,14 @@ import { cancelled } from "../../core/cancel.js";
 import { messageOf } from "../../core/errors.js";
 import { asObject, asText, toJson, tryParseJson } from "../../core/json.js";
 import type { Env } from "../../core/secrets.js";
+import type { Program } from "../../core/suite.js";
 import { clip } from "../../core/text.js";
 import { type Message, NoGrade } from "../../core/trace.js";
-import { bundledFile } from "../../files/bundle.js";
-import type { Setting } from "../../intercept/upstream.js";
-import { PLACEHOLDER_KEY } from "../../intercept/upstream.js";
 import { lightFetch } from "../../providers/fetch.js";
-import type { Program } from "../../suite/types.js";
+import { bundledFile } from "../../system/bundle.js";
+import { runProcess } from "../../system/process.js";
 import { chat } from "../../wire/chat.js";
-import { runProcess } from "./process.js";
+import { PLACEHOLDER_KEY, type Setting } from "../intercept/upstream.js";
 
 export interface Start {
   url: string;

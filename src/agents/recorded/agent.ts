@@ -1,15 +1,15 @@
 import type { TracesAgent } from "../../core/agent.js";
 import { expectationsOf, toolsFor } from "../../core/case.js";
+import { cached } from "../../core/collections.js";
 import { DataError, InputError } from "../../core/errors.js";
 import { isObject, type JsonObject } from "../../core/json.js";
 import { compilePattern } from "../../core/pattern.js";
-import { cached } from "../../core/text.js";
+import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
-import { displayPath } from "../../files/paths.js";
-import type { Suite } from "../../suite/types.js";
+import { displayPath } from "../../system/paths.js";
+import { eachRecord } from "../../system/records.js";
 import type { Agent } from "../types.js";
 import { isOtlp, SpanCollector } from "./otlp.js";
-import { eachRecord } from "./read.js";
 import { traceOfRecord } from "./record.js";
 
 // Long results are most of a log's size, and only a case that expects a result reads them.

@@ -1,3 +1,4 @@
+import { cached } from "../../core/collections.js";
 import {
   asObject,
   asText,
@@ -8,7 +9,6 @@ import {
   toJson,
   tryParseJson,
 } from "../../core/json.js";
-import { cached } from "../../core/text.js";
 import { readText } from "../../wire/common.js";
 
 interface Span {

@@ -1,6 +1,7 @@
+import { sumKnown } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
 import { asNumber, asText, isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
-import { nearest, show, suggest, sumKnown } from "../../core/text.js";
+import { nearest, show, suggest } from "../../core/text.js";
 import type { Call, Trace } from "../../core/trace.js";
 import { readArguments } from "../../wire/common.js";
 

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { clip, groupBy, show, sum, unique } from "../../core/text.js";
+import { groupBy, sum, unique } from "../../core/collections.js";
+import type { CaseResult, Report, Summary } from "../../core/report.js";
+import { clip, show } from "../../core/text.js";
 import { callsOf, DIMENSIONS, type Trace } from "../../core/trace.js";
 import { callText, type DiffLine, editDiff } from "../diff.js";
 import { html } from "../escape.js";
 import { costLine, summaryLines } from "../summary.js";
 import { baseRowTitle, dimensionTable } from "../table.js";
-import type { CaseResult, Report, Summary } from "../types.js";
 import * as view from "../view.js";
 import script from "./page.browser.js" with { type: "text" };
 import style from "./page.css" with { type: "text" };

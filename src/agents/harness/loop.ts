@@ -1,0 +1,102 @@
+import type { ScriptedTurn } from "../../core/case.js";
+import { type JsonObject, toJson } from "../../core/json.js";
+import { findTool, type Tool } from "../../core/tool.js";
+import { type Exchange, type Message, type ModelCall, NoGrade } from "../../core/trace.js";
+import type { Answer } from "../../providers/connection.js";
+import type { Model } from "../../providers/providers.js";
+import { refuseUnfinished } from "../../wire/common.js";
+import { wireFor } from "../../wire/index.js";
+import { historyOf } from "../../wire/request.js";
+import { SERVING } from "../../wire/serve.js";
+import type { Turn, Wire, WireName } from "../../wire/types.js";
+import { type Session, toolMessage } from "./session.js";
+
+const MOST_PAUSES = 10;
+
+export const isTypedOutput = (call: ModelCall): boolean => call.tool.startsWith("final_result");
+
+export const isPassedThrough = (call: ModelCall, patterns: readonly string[]): boolean =>
+  patterns.some((pattern) =>
+    new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`).test(call.tool),
+  );
+
+/** Plays fixed turns in place of a provider, and replies once they have run out. */
+export function scriptedModel(script: readonly ScriptedTurn[], provider: WireName): Model {
+  const wire = wireFor(provider);
+  let played = 0;
+  const ask = async (request: JsonObject): Promise<Answer> => {
+    const { text, calls: written } = script[played++] ?? { text: "Done.", calls: [] };
+    const calls = written.map((call, index) => ({ ...call, id: `call_${played}_${index}` }));
+    const items = wire.writeMessages([{ role: "assistant", text, calls }]);
+    return {
+      turn: { text, calls, stop: "done", items },
+      response: SERVING[provider].respond(String(request.model), text, calls),
+    };
+  };
+  return { wire, ask };
+}
+
+function continued(wire: Wire, request: JsonObject, turn: Turn, added: readonly Message[]): JsonObject {
+  // A Responses conversation already holds everything that was sent or said.
+  const kept = request.conversation ? [] : [...historyOf(wire, request), ...turn.items];
+  return { ...request, [wire.history]: [...kept, ...wire.writeMessages(added)] };
+}
+
+export interface LoopOptions {
+  /** Calls carry their own definition where one trial may see several lists of tools. */
+  keepOffered?: boolean;
+  /** Calls that go to the agent, not to the mocks. */
+  passthrough?: readonly string[];
+}
+
+export interface LoopEnd extends Answer {
+  end: Exchange["end"] | "handed-over";
+  reply?: string;
+  handed: ModelCall[];
+  request: JsonObject;
+}
+
+/** Asks the model and answers its calls from the mocks, through every user turn. The caller closes the last exchange. */
+export async function runLoop(
+  session: Session,
+  model: Model,
+  first: JsonObject,
+  tools: readonly Tool[],
+  { keepOffered, passthrough = [] }: LoopOptions = {},
+): Promise<LoopEnd> {
+  let request = first;
+  for (let pauses = 0; ; ) {
+    const answer = await model.ask(request);
+    const { turn } = answer;
+    refuseUnfinished(turn);
+    if (pauses === 0) session.turn++;
+    const handed = turn.calls.filter((call) => isPassedThrough(call, passthrough) && findTool(tools, call.tool));
+    const typed = handed.find(isTypedOutput);
+    const added: Message[] = [];
+    for (const made of turn.calls.filter((call) => call !== typed)) {
+      const tool = findTool(tools, made.tool);
+      const call = session.record(made, keepOffered ? (tool ?? null) : undefined);
+      if (handed.includes(made)) session.succeed(call);
+      else if (!made.hosted)
+        added.push(toolMessage(call, session.answer(call, { isOffered: tool !== undefined, isStrict: tool?.strict })));
+    }
+    const hasCalls = added.length + handed.length > 0;
+    pauses = turn.stop === "paused" && !hasCalls ? pauses + 1 : 0;
+    if (pauses > MOST_PAUSES) throw new NoGrade("truncated", `The provider paused one turn over ${MOST_PAUSES} times.`);
+
+    if (typed || (!hasCalls && pauses === 0)) {
+      const reply = typed ? (typed.malformed ?? toJson(typed.args ?? null)) : turn.text;
+      const next = session.nextPrompt;
+      if (next === undefined) return { ...answer, end: "finished", reply, handed, request };
+      session.close("finished", reply);
+      added.push(...handed.map((call) => toolMessage(call, { status: 200, body: "Received." })), {
+        role: "user",
+        text: next,
+      });
+    } else if (hasCalls) {
+      const end = session.limitReached ?? (handed.length > 0 ? "handed-over" : undefined);
+      if (end) return { ...answer, end, handed, request };
+    }
+    request = continued(model.wire, request, turn, added);
+  }
+}

@@ -1,0 +1,113 @@
+import { type Case, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
+import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
+import type { Call, Exchange, Message, ModelCall, Trace } from "../../core/trace.js";
+import { mismatchesInMode } from "../../grade/match.js";
+
+export interface MockAnswer {
+  /** An HTTP status. */
+  status: number;
+  body: Json;
+}
+
+export const toolMessage = (call: ModelCall, { status, body }: MockAnswer): Message => ({
+  role: "tool",
+  id: call.id,
+  text: typeof body === "string" ? body : toJson(body),
+  failed: status >= 400,
+  custom: call.custom,
+});
+
+const mergeState = (state: JsonObject, sets: JsonObject): JsonObject =>
+  Object.fromEntries([
+    ...Object.entries(state),
+    ...Object.entries(sets).map(([key, value]) => [
+      key,
+      isObject(value) && isObject(state[key]) ? mergeState(state[key], value) : value,
+    ]),
+  ]);
+
+/** One trial as it unfolds: its calls, its mocks and its state. Nothing in it is shared with another trial. */
+export class Session {
+  turn = 0;
+  calls: Call[] = [];
+  readonly exchanges: Exchange[] = [];
+  #state: JsonObject = {};
+  #used = new Map<MockRule, number>();
+  #succeededAt = new Map<string, number>();
+
+  constructor(
+    readonly testCase: Case,
+    readonly opening: readonly Message[],
+  ) {
+    for (const tool of succeededIn(opening)) this.#succeededAt.set(tool, 0);
+  }
+
+  record(call: ModelCall, offered?: Call["offered"]): Call {
+    const recorded: Call = { ...call, turn: this.turn, status: call.hosted ? "success" : "pending", offered };
+    if (call.hosted) this.succeed(recorded);
+    this.calls.push(recorded);
+    return recorded;
+  }
+
+  succeed(call: Call): void {
+    call.status = "success";
+    if (!this.#succeededAt.has(call.tool)) this.#succeededAt.set(call.tool, call.turn);
+  }
+
+  #fail(call: Call, status: number, message: string): MockAnswer {
+    call.status = "failed";
+    call.error = message;
+    return { status, body: { error: { status, message } } };
+  }
+
+  answer(call: Call, { isOffered = true, isStrict = false } = {}): MockAnswer {
+    const { args } = call;
+    if (!isOffered) return this.#fail(call, 404, `There is no tool called ${call.tool}.`);
+    if (!isObject(args)) return this.#fail(call, 400, "The arguments are not a JSON object.");
+    const unmet = this.testCase.contracts
+      .get(call.tool)
+      ?.requires.find((tool) => (this.#succeededAt.get(tool) ?? call.turn) >= call.turn);
+    if (unmet)
+      return this.#fail(call, 412, `Precondition failed: ${unmet} must succeed before ${call.tool} is called.`);
+
+    const rule = this.testCase.mocks.get(call.tool)?.find((candidate) => {
+      const { when, match, times = Number.POSITIVE_INFINITY } = candidate;
+      if ((this.#used.get(candidate) ?? 0) >= times) return false;
+      return when === undefined || mismatchesInMode(when, args, match, { nullIsAbsent: isStrict }).length === 0;
+    });
+    if (rule) this.#used.set(rule, (this.#used.get(rule) ?? 0) + 1);
+    // At the last turn the model never sees the answer, so its lack is not worth a note.
+    else if (this.turn !== turnLimit(this.testCase)) call.unmocked = true;
+    if (rule?.sets) this.#state = mergeState(this.#state, rule.sets);
+    if (rule?.error) {
+      call.injected = true;
+      return this.#fail(call, Math.max(400, rule.error.status ?? 500), rule.error.message);
+    }
+    this.succeed(call);
+    call.result = rule?.result === undefined ? { ok: true } : rule.result;
+    return { status: 200, body: call.result };
+  }
+
+  /** Why the model may not have another turn, if it may not. */
+  get limitReached(): Exchange["end"] | undefined {
+    if (this.turn >= (turnLimit(this.testCase) ?? Number.POSITIVE_INFINITY)) return "stopped";
+    return this.turn - (this.exchanges.at(-1)?.turns ?? 0) >= overrunsAfter(this.testCase) ? "overrun" : undefined;
+  }
+
+  get nextPrompt(): string | undefined {
+    return this.limitReached === "stopped" ? undefined : this.testCase.followUps[this.exchanges.length]?.prompt;
+  }
+
+  /** Ends the exchange, and gives the user's next turn if the trial goes on. */
+  close(end: Exchange["end"], reply?: string): string | undefined {
+    const state = Object.keys(this.#state).length > 0 ? this.#state : undefined;
+    const next = end === "finished" ? this.nextPrompt : undefined;
+    this.exchanges.push({ calls: this.calls, reply, state, turns: this.turn, end });
+    this.calls = [];
+    return next;
+  }
+
+  get trace(): Trace {
+    return { exchanges: this.exchanges };
+  }
+}

@@ -1,0 +1,85 @@
+import { setTimeout } from "node:timers/promises";
+import type { Definition } from "../../core/agent.js";
+import type { Case } from "../../core/case.js";
+import type { JsonObject } from "../../core/json.js";
+import { readRequest } from "../../wire/request.js";
+import { SERVING } from "../../wire/serve.js";
+import { isPassedThrough, isTypedOutput } from "../harness/loop.js";
+import type { MockAnswer } from "../harness/session.js";
+import { adapt, around, STOPPED_REPLY } from "./conversation.js";
+import type { Listener, ModelRequest } from "./router.js";
+import { type Incoming, refuse } from "./server.js";
+import { type Setting, upstreamOf } from "./upstream.js";
+
+const WAIT_FOR_TOOLS_MS = 200;
+
+/** Takes an agent's request without calling a model, so it needs no key and costs nothing. */
+export class Capture implements Listener {
+  readonly tools = [];
+  readonly over = new AbortController();
+
+  #definition?: Definition;
+  #codeDecides = false;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly testCase: Case,
+    private readonly paraphrase: number,
+  ) {}
+
+  /** Undefined if the first request is not all there is: a guardrail, a handoff or a second step is decided by code. */
+  get definition(): Definition | undefined {
+    return this.#codeDecides ? undefined : this.#definition;
+  }
+
+  get offered(): Definition["tools"] | undefined {
+    return this.#definition?.tools;
+  }
+
+  #giveUp(): void {
+    this.#codeDecides = true;
+    this.over.abort();
+  }
+
+  takesToolless = (): boolean => false;
+
+  /** The trials meet the same failure, and report it. */
+  onFailure(): void {
+    this.#giveUp();
+  }
+
+  async onOther({ response }: Incoming): Promise<void> {
+    this.#giveUp();
+    // A guardrail often runs beside the first request, which is still worth seeing.
+    if (!this.#definition) await setTimeout(WAIT_FOR_TOOLS_MS);
+    refuse(response, 400, "this run only captures the agent's request.");
+  }
+
+  onTool = (): MockAnswer => {
+    this.#giveUp();
+    return { status: 200, body: { ok: true } };
+  };
+
+  async onModel(asked: ModelRequest): Promise<JsonObject> {
+    const { agent, providers } = this.setting;
+    const { testCase } = this;
+    const request = adapt(
+      asked,
+      around(testCase.openings[this.paraphrase] ?? []),
+      testCase.without,
+      agent.allowHostedMcp === true,
+    );
+    const { address, access } = upstreamOf(asked.provider, asked.incoming.request.headers, this.setting);
+    providers.remember(address, access);
+    const definition = { ...address, ...readRequest(request), passthrough: agent.passthrough };
+    const names = definition.tools.map(({ name }) => ({ tool: name }));
+    const handsOver = names.some((call) => isPassedThrough(call, agent.passthrough) && !isTypedOutput(call));
+    // The provider holds part of such a conversation, so sending the request again would not repeat it.
+    const isStateful = request.conversation != null || request.previous_response_id != null || request.prompt != null;
+    if (this.#definition ? !this.over.signal.aborted : handsOver || isStateful) this.#giveUp();
+    this.#definition ??= definition;
+    // An agent that wants typed output will ask again for it, which says nothing new.
+    if (names.some(isTypedOutput)) this.over.abort();
+    return SERVING[asked.provider].respond(definition.model, STOPPED_REPLY, []);
+  }
+}

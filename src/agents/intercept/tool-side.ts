@@ -1,0 +1,53 @@
+import { type Json, toJson } from "../../core/json.js";
+import type { Tool } from "../../core/tool.js";
+import type { ModelCall } from "../../core/trace.js";
+import { VERSION } from "../../core/version.js";
+import { NO_PARAMETERS, readArguments } from "../../wire/common.js";
+import type { MockAnswer } from "../harness/session.js";
+import { type Incoming, refuse, sendJson } from "./server.js";
+
+/** `batch` is equal for calls that the agent issued together. */
+export type AnswerTool = (call: ModelCall, batch?: string) => MockAnswer;
+
+export function serveTool({ request, response, path, body }: Incoming, answer: AnswerTool): void {
+  if (request.method !== "POST") {
+    refuse(response, 405, `call a tool with POST, not ${request.method}.`);
+    return;
+  }
+  const call = { tool: decodeURIComponent(path.slice("/tools/".length)), ...readArguments(body.toString()) };
+  const { status, body: result } = answer(call, request.headers["x-routecheck-turn"]?.toString());
+  sendJson(response, Math.min(status, 599), result);
+}
+
+/** MCP over streamable HTTP, with no session: the trial's address already says whose call it is. */
+export async function serveMcp(
+  { request, response, body }: Incoming,
+  tools: readonly Tool[],
+  answer: AnswerTool,
+): Promise<void> {
+  if (request.method !== "POST") return refuse(response, 405, "this MCP server takes POST only.");
+  const [{ Server }, { StreamableHTTPServerTransport }, { CallToolRequestSchema, ListToolsRequestSchema }] =
+    await Promise.all([
+      import("@modelcontextprotocol/sdk/server/index.js"),
+      import("@modelcontextprotocol/sdk/server/streamableHttp.js"),
+      import("@modelcontextprotocol/sdk/types.js"),
+    ]);
+  const server = new Server({ name: "routecheck", version: VERSION }, { capabilities: { tools: {} } });
+  const listed = tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    inputSchema: { ...(parameters ?? NO_PARAMETERS), type: "object" as const },
+  }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+    const { status, body: result } = answer({ tool: params.name, args: (params.arguments ?? {}) as Json });
+    return {
+      isError: status >= 400,
+      content: [{ type: "text", text: typeof result === "string" ? result : toJson(result) }],
+    };
+  });
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  response.on("close", () => void server.close());
+  await server.connect(transport);
+  await transport.handleRequest(request, response, JSON.parse(body.toString()));
+}

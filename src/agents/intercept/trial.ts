@@ -1,0 +1,190 @@
+import { type Case, overrunsAfter } from "../../core/case.js";
+import { InputError, messageOf } from "../../core/errors.js";
+import { type Json, type JsonObject, toJson } from "../../core/json.js";
+import { findTool, type Tool } from "../../core/tool.js";
+import { type Call, type Exchange, type ModelCall, NoGrade } from "../../core/trace.js";
+import type { Model } from "../../providers/providers.js";
+import { refuseUnfinished } from "../../wire/common.js";
+import { historyOf, readRequest } from "../../wire/request.js";
+import { SERVING } from "../../wire/serve.js";
+import type { WireName } from "../../wire/types.js";
+import { isTypedOutput, runLoop, scriptedModel } from "../harness/loop.js";
+import { type MockAnswer, Session } from "../harness/session.js";
+import { adapt, around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
+import { Returns } from "./returns.js";
+import type { Listener, ModelRequest } from "./router.js";
+import type { Incoming } from "./server.js";
+import { forward, type Setting, type Upstream, upstreamOf } from "./upstream.js";
+
+// Calls on the tool side are not model turns, so they get more room before they count as an overrun.
+const TOOL_CALLS_PER_TURN = 10;
+
+/** One trial of the user's own agent, as seen from the interceptor. */
+export class InterceptedTrial implements Listener {
+  readonly session: Session;
+  /** Aborted once the agent has nothing more to show. */
+  readonly over = new AbortController();
+  surrounding: Surrounding;
+  /** The agent's model requests and tool calls, up to the point at which the trial had seen enough. */
+  requests = 0;
+  failure?: unknown;
+  /** The last trouble with a forwarded request. It explains a crash, and is harmless otherwise. */
+  trouble?: NoGrade;
+  end: Exchange["end"] = "finished";
+  modelReply?: { text: string; isTyped: boolean };
+  #queue: Promise<unknown> = Promise.resolve();
+  /** What the model saw and the agent did not, to be put back in front of the call that was handed over. */
+  #hidden: { callId: string; items: Json[] }[] = [];
+  #returns: Returns;
+  #batch?: string;
+  #scripted?: Model;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly testCase: Case,
+    paraphrase: number,
+    private readonly known: Tool[] | undefined,
+  ) {
+    this.session = new Session(testCase, testCase.openings[paraphrase] ?? []);
+    this.surrounding = around(this.session.opening);
+    this.#returns = new Returns(this.session, setting.agent.errorPattern);
+  }
+
+  get tools(): Tool[] {
+    return this.known ?? [...this.testCase.mocks.keys()].map((name) => ({ name, kind: "function", shape: "bare" }));
+  }
+
+  #upstream(provider: WireName, { request }: Incoming): Upstream {
+    return upstreamOf(provider, request.headers, this.setting);
+  }
+
+  #stop(end: Exchange["end"]): void {
+    this.end = end;
+    this.over.abort();
+  }
+
+  takesToolless({ provider, incoming }: ModelRequest): boolean {
+    if (!this.testCase.script) return false;
+    const { address, access } = this.#upstream(provider, incoming);
+    return this.#scripted !== undefined || this.setting.providers.lacksKey(address, access) !== undefined;
+  }
+
+  onFailure(error: unknown): void {
+    this.failure ??=
+      error instanceof NoGrade || error instanceof InputError
+        ? error
+        : new NoGrade("rejected", `The interceptor refused a request: ${messageOf(error)}`);
+    this.over.abort();
+  }
+
+  async onOther(incoming: Incoming, provider: WireName, modelRequest?: JsonObject): Promise<void> {
+    if (modelRequest) this.requests++;
+    const status = await forward(incoming, this.#upstream(provider, incoming), this.setting.providers, modelRequest);
+    if (modelRequest)
+      this.trouble =
+        status < 400
+          ? undefined
+          : new NoGrade(
+              status === 401 ? "auth" : "outage",
+              `The provider answered ${status} to a request that was only forwarded.`,
+            );
+  }
+
+  onTool = (made: ModelCall, batch?: string): MockAnswer => {
+    const { session } = this;
+    this.requests++;
+    // The agent may be carrying out a call that the model side has already recorded.
+    const open = session.calls.filter(
+      (call) => call.tool === made.tool && call.result === undefined && call.status !== "failed",
+    );
+    let call = open.find(({ args }) => toJson(args ?? null) === toJson(made.args ?? null)) ?? open[0];
+    if (!call) {
+      if (batch === undefined || batch !== this.#batch) session.turn++;
+      this.#batch = batch;
+      call = session.record(made);
+    }
+    if (session.calls.length > TOOL_CALLS_PER_TURN * overrunsAfter(this.testCase)) this.#stop("overrun");
+    const tool = call.offered ?? findTool(this.known, made.tool);
+    return session.answer(call, { isOffered: tool !== undefined || !this.known, isStrict: tool?.strict });
+  };
+
+  /** Requests take turns, so that sub-agents' calls join the trial in time order. */
+  onModel(request: ModelRequest): Promise<JsonObject> {
+    if (!this.over.signal.aborted) this.requests++;
+    const answer = this.#queue.then(() => this.#answer(request));
+    this.#queue = answer.catch(() => {});
+    return answer;
+  }
+
+  async #answer(asked: ModelRequest): Promise<JsonObject> {
+    const { agent, providers } = this.setting;
+    const { provider } = asked;
+    const say = (text: string, calls: ModelCall[] = []): JsonObject =>
+      SERVING[provider].respond(String(asked.body.model), text, calls);
+    if (this.over.signal.aborted) return say(STOPPED_REPLY);
+
+    const request = adapt(asked, this.surrounding, this.testCase.without, agent.allowHostedMcp === true);
+    const { tools, model: name } = readRequest(request);
+    const { script } = this.testCase;
+    if (script) this.#scripted ??= scriptedModel(script, provider);
+    const { address, access } = this.#upstream(provider, asked.incoming);
+    const lacking = !script && providers.lacksKey(address, access);
+    if (lacking) throw new NoGrade(lacking.reason, lacking.detail);
+    const model = this.#scripted ?? providers.model(address, access, name);
+    // A script is there to test the agent's own loop, so it never runs in routecheck's.
+    const response =
+      script || agent.loop === "agent"
+        ? await this.#watch(model, request, tools)
+        : await this.#drive(model, request, tools, say);
+    return response ?? say(STOPPED_REPLY);
+  }
+
+  async #drive(
+    model: Model,
+    sent: JsonObject,
+    tools: Tool[],
+    say: (text: string, calls: ModelCall[]) => JsonObject,
+  ): Promise<JsonObject | undefined> {
+    const { session } = this;
+    const { wire } = model;
+    const history = historyOf(wire, sent);
+    for (const { callId, items } of this.#hidden) {
+      const at = history.findIndex((item) => toJson(item).includes(toJson(callId)));
+      if (at >= 0) history.splice(at, 0, ...items);
+    }
+    const first = this.#hidden.length > 0 ? { ...sent, [wire.history]: history } : sent;
+    const last = await runLoop(session, model, first, tools, {
+      keepOffered: true,
+      passthrough: this.setting.agent.passthrough,
+    });
+    if (last.end !== "finished" && last.end !== "handed-over") return void this.#stop(last.end);
+    this.modelReply = last.reply === undefined ? undefined : { text: last.reply, isTyped: last.handed.length > 0 };
+    const [handed] = last.handed;
+    if (handed?.id && !sent.conversation)
+      this.#hidden.push({ callId: handed.id, items: historyOf(wire, last.request).slice(history.length) });
+    return last.handed.length === last.turn.calls.filter((call) => !call.hosted).length
+      ? last.response
+      : say(last.turn.text, last.handed);
+  }
+
+  async #watch(model: Model, request: JsonObject, tools: Tool[]): Promise<JsonObject | undefined> {
+    const { session } = this;
+    this.#returns.collect(historyOf(model.wire, request));
+    const { turn, response } = await model.ask(request);
+    refuseUnfinished(turn);
+    if (turn.stop !== "paused") session.turn++;
+    const typed = turn.calls.find(isTypedOutput);
+    const calls: Call[] = turn.calls
+      .filter((call) => call !== typed)
+      .map((call) => session.record(call, findTool(tools, call.tool) ?? null));
+    this.modelReply = { text: typed ? toJson(typed.args ?? null) : turn.text, isTyped: typed !== undefined };
+    const limit = calls.some((call) => !call.hosted) && session.limitReached;
+    if (!limit) {
+      this.#returns.expect(calls);
+      return response;
+    }
+    // The agent is not told of these calls, so no real tool runs for a case that has stopped.
+    for (const call of calls) call.status = "success";
+    return void this.#stop(limit);
+  }
+}

@@ -1,0 +1,44 @@
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** A total is unknown as soon as one of its parts is. */
+export const sumKnown = (values: readonly (number | null | undefined)[]): number | null =>
+  values.every((value) => typeof value === "number") ? sum(values) : null;
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first item of each key. */
+export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first);
+
+export function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}
+
+interface Cache<K, V> {
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+export function cached<K, V>(cache: Cache<K, V>, key: K, make: () => V): V {
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = make();
+    cache.set(key, value);
+  }
+  return value;
+}

@@ -1,0 +1,47 @@
+import type { Case, Expectation } from "./case.js";
+import { digest } from "./json.js";
+
+const sorted = <T>(entries: Iterable<[string, T]>): [string, T][] => [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
+const meaningOf = (expect: Expectation): unknown =>
+  sorted(Object.entries({ ...expect, anyOf: expect.anyOf?.map(meaningOf) }));
+
+/** A digest of what a case asks and how it is graded. Layout, tags and criticality are not part of it. */
+export function caseDigest(testCase: Case): string {
+  if (testCase.digest) return testCase.digest;
+  const { openings, expect, followUps, tools, without, mocks, contracts, turns, firstMove, script, invoke } = testCase;
+  const binding = sorted(contracts).flatMap(([tool, { writes, requires }]) =>
+    writes || requires.length > 0 ? [[tool, writes, requires]] : [],
+  );
+  const later = followUps.map((followUp) => [followUp.prompt, meaningOf(followUp.expect)]);
+  return digest([
+    openings,
+    meaningOf(expect),
+    later,
+    tools,
+    without,
+    sorted(mocks),
+    binding,
+    turns,
+    firstMove,
+    script,
+    invoke,
+  ]);
+}
+
+/** The part of a trial's inputs that the case supplies. How it is graded is no input. */
+export function caseInputs(testCase: Case, paraphrase: number): unknown {
+  const requirements = [...testCase.contracts]
+    .filter(([, { requires }]) => requires.length > 0)
+    .map(([tool, { requires }]) => [tool, requires]);
+  const byName = (entries: unknown[][]): unknown[][] =>
+    entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
+  const { openings, followUps, mocks, script, invoke } = testCase;
+  return [
+    openings[paraphrase],
+    followUps.map(({ prompt }) => prompt),
+    byName([...mocks]),
+    byName(requirements),
+    script,
+    invoke,
+  ];
+}

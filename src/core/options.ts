@@ -1,0 +1,74 @@
+import { InputError } from "./errors.js";
+import type { FailOn, Report } from "./report.js";
+import type { Env } from "./secrets.js";
+
+export interface Progress {
+  done: number;
+  total: number;
+  modelCalls: number;
+}
+
+export interface RunOptions {
+  /** The suite's path. Default: cases/suite.yaml. */
+  suite?: string;
+  /** A report, a suite file or a git ref. */
+  baseline?: string;
+  failOn?: FailOn;
+  /** Ids of blocked cases to let through. */
+  accept?: string[];
+  /** Ids or tags. */
+  only?: string[];
+  /** `NAME` or `PROVIDER:NAME`. It changes the head only. */
+  model?: string;
+  /** A fixed number of trials, in place of sampling until the evidence decides. */
+  trials?: number;
+  concurrency?: number;
+  /** Seconds for one model request, or for one run of a command. */
+  timeout?: number;
+  /** Sample again even where stored trials could be reused. */
+  fresh?: boolean;
+  /** In dollars. */
+  maxCost?: number;
+  shard?: Report["shard"];
+  cwd?: string;
+  env?: Env;
+  /** Stops the run, which then reports what was finished as inconclusive. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+export const DEFAULTS = { concurrency: 8, timeout: 120 };
+
+/** Readers for flags and action inputs. An empty value is an unset one. */
+export function readNumber(
+  name: string,
+  text: string | undefined,
+  kind: "whole" | "positive" | "amount",
+): number | undefined {
+  if (!text) return undefined;
+  const value = Number(text);
+  const valid = {
+    whole: Number.isInteger(value) && value >= 1 && value <= 100_000,
+    positive: value > 0 && value <= 1e6,
+    amount: value >= 0 && Number.isFinite(value),
+  }[kind];
+  if (valid) return value;
+  throw new InputError(
+    `${name} cannot be "${text}".`,
+    `Give ${{ whole: "a whole number from 1 to 100000", positive: "a number above 0", amount: "a number of 0 or more" }[kind]}.`,
+  );
+}
+
+export function readFailOn(name: string, text: string | undefined): FailOn | undefined {
+  const failOn = (["critical", "any", "never"] as const).find((word) => word === text?.toLowerCase());
+  if (text && !failOn) throw new InputError(`${name} cannot be "${text}".`, "Give critical, any or never.");
+  return failOn;
+}
+
+export function readShard(name: string, text: string | undefined): Report["shard"] {
+  if (!text) return undefined;
+  const [index = 0, total = 0] = /^(\d+) ?\/ ?(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > total)
+    throw new InputError(`${name} cannot be "${text}".`, "Give I/N, such as 2/4, with I from 1 to N.");
+  return { index, total };
+}

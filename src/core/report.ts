@@ -1,0 +1,156 @@
+import type { AgentSpec, Definition, JudgeSpec } from "./agent.js";
+import type { Location } from "./errors.js";
+import type { JsonObject } from "./json.js";
+import type { Tool } from "./tool.js";
+import type { Dimensions, Finding, Trace } from "./trace.js";
+
+export const FORMAT = 1;
+
+export type Verdict = "pass" | "blocked" | "inconclusive";
+export type Status =
+  "weakened" | "regressed" | "unchanged" | "error" | "drifted" | "failing" | "fixed" | "flaky" | "passed";
+export type FailOn = "critical" | "any" | "never";
+
+export interface Usage {
+  modelCalls: number;
+  inputTokens: number;
+  outputTokens: number;
+  cachedInputTokens: number;
+  /** Null if it is not known. */
+  costUsd: number | null;
+}
+
+export interface Score {
+  /** Graded trials. */
+  trials: number;
+  passed: number;
+}
+
+export interface SideResult {
+  /** A dimension is `fail` here only if most trials failed it. */
+  mostly: Dimensions;
+  /** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
+  example?: Trace;
+}
+
+/** The trials of one paraphrase, kept so that a later run can grade them again. */
+export interface Sample {
+  prompt: string;
+  /** A digest of its inputs. Absent if the trials must not be reused. */
+  inputs?: string;
+  /** The request that the user's own agent built, from which it can be sampled again. */
+  captured?: Definition;
+  traces: Trace[];
+  /** Failures in the first round, where both sides had one. */
+  firstRound?: { head: number; base: number };
+}
+
+/** How often a tool was called first where another, or the same, was expected. */
+export interface Choice {
+  expected: string;
+  called: string;
+  trials: number;
+}
+
+export interface Cohort {
+  cases: number;
+  /** The cases that pass most of their trials. */
+  passed: number;
+}
+
+export interface Summary {
+  firstChoiceAccuracy: number | null;
+  confusion: { expected: string; called: string; cases: number }[];
+  tags: ({ tag: string } & Cohort)[];
+  /** `gap` is the pass rate of the other cases less that of these. */
+  holdout?: Cohort & { gap: number | null };
+  cost: { totalUsd: number | null; acceptedRuns: number; perAcceptedRunUsd: number | null; savedUsd: number | null };
+}
+
+export interface CaseResult {
+  id: string;
+  critical: boolean;
+  status: Status;
+  head: Score;
+  /** Null if the baseline has no trial of this case. */
+  base: Score | null;
+  dimensions: Dimensions;
+  findings: Finding[];
+  causes: string[];
+  blocks: boolean;
+  accepted?: boolean;
+  /** Some paraphrase, or the baseline's version of the case, has too few graded trials. */
+  undecided?: boolean;
+  /** A regression that rests on all trials against none, with no further trials to be had. */
+  unconfirmed?: boolean;
+  /** What the change does to the case itself. */
+  change?: "new" | "edited" | "demoted" | "removed";
+  reused?: boolean;
+  /** The change with its causes put back, or "unsettled" if the experiment found none. */
+  experiment?: Score | "unsettled";
+  /** Why trials have no grade. */
+  reason?: string;
+  notes: string[];
+  /** Where the two paths part, and likely reasons, the likeliest first. */
+  hints?: string[];
+  choices?: Choice[];
+  /** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
+  costUsd?: number | null;
+  durationMs?: number | null;
+  tags: string[];
+  holdout?: boolean;
+  /** The paraphrase that fared worst. */
+  prompt: string;
+  /** The expected calls, for showing where there is no baseline trial. */
+  expected?: string[];
+  location?: Location;
+  sides: { head: SideResult; base?: SideResult };
+  samples: Sample[];
+}
+
+export interface EditResult {
+  name: string;
+  before: string;
+  after: string;
+  location?: Location;
+}
+
+/** A suite with everything that it read from other files filled in. */
+export interface StoredSuite {
+  path: string;
+  agent: AgentSpec;
+  judge?: JudgeSpec;
+  /** Contracts and mocks, in the suite's own syntax. */
+  shared: JsonObject;
+  cases: { source: JsonObject; tools?: Tool[]; digest?: string }[];
+  /** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
+  redacted?: boolean;
+}
+
+export interface Report {
+  format: number;
+  /** The release of routecheck that wrote it. */
+  version: string;
+  verdict: Verdict;
+  failOn: FailOn;
+  createdAt: string;
+  durationMs: number;
+  usage: Usage;
+  /** The commit that was tested, if the working tree held nothing else. */
+  commit?: string;
+  /** `ref` is what --baseline takes to compare with it again. */
+  baseline?: { label: string; commit?: string; ref?: string };
+  shard?: { index: number; total: number };
+  /** Why the run as a whole cannot pass, such as a cancellation or a missing shard. */
+  incomplete?: string;
+  acceptance?: { by?: string; inconclusive?: boolean };
+  notes: string[];
+  warnings: string[];
+  /** The edits that are the cause of some case. */
+  edits: EditResult[];
+  sources?: { file: string; sha256: string }[];
+  unknownRecords?: { case: string; records: number }[];
+  summary?: Summary;
+  suite: StoredSuite;
+  cases: CaseResult[];
+}

@@ -1,0 +1,21 @@
+import type { CaseResult, Status } from "./report.js";
+
+// Among paraphrases, one that is undecided or still flaky outweighs one that is untouched or fixed.
+const WORST_FIRST: readonly Status[] = [
+  "weakened",
+  "regressed",
+  "error",
+  "drifted",
+  "failing",
+  "unchanged",
+  "flaky",
+  "fixed",
+  "passed",
+];
+
+export const severity = (status: Status): number => WORST_FIRST.indexOf(status);
+
+export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
+  status === "regressed" || status === "weakened";
+
+export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;

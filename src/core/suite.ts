@@ -1,0 +1,58 @@
+import type { Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
+import type { Case, Contracts } from "./case.js";
+import type { Where } from "./errors.js";
+import type { Json, JsonObject } from "./json.js";
+
+export interface Program {
+  argv: string[];
+  cwd: string;
+  /** Laid over the run's environment. */
+  env?: Record<string, string | undefined>;
+}
+
+/** Where the real tools are, for `invoke`. */
+export type RealTools = { mcp: Program } | { module: string };
+
+/** The side of an agent that exists only beside its files. */
+export interface AgentFiles {
+  access: Access;
+  traces: string[];
+  program?: Program;
+  setup?: Program;
+  realTools?: RealTools;
+  judge?: LoadedJudge;
+  /** The user's code that the agent and its tools are loaded from. */
+  code: string[];
+  /** Where each part of the definition is written, by the name that a cause has. */
+  places: Map<string, Where>;
+}
+
+export interface Suite {
+  file: string;
+  agent: AgentSpec;
+  cases: Case[];
+  contracts: Contracts;
+  prices: ReadonlyMap<string, Price>;
+  judge?: JudgeSpec;
+  minimal: boolean;
+  /** The top-level keys that shape cases, as written, for the report. */
+  shared: JsonObject;
+}
+
+/** A suite that was read from its files, not back from a report. */
+export interface LoadedSuite extends Suite {
+  files: AgentFiles;
+}
+
+export interface LoadedJudge {
+  spec: JudgeSpec;
+  access: Access;
+  calibration?: { file: string; examples: Example[] };
+}
+
+export interface Example {
+  rubric: string;
+  data: Json;
+  label: boolean;
+  line: () => number;
+}

@@ -1,0 +1,43 @@
+import { DataError, InputError } from "../core/errors.js";
+import { nestsDeeperThan, toJson, tryParseJson } from "../core/json.js";
+import { LIMITS } from "../core/limits.js";
+import type { Report } from "../core/report.js";
+import { displayPath } from "../system/paths.js";
+import { readText, writeWhole } from "../system/text.js";
+import { checkReport } from "./check.js";
+
+/** A suite has no `format` key, and a damaged report must not pass for a suite that merely fails to load. */
+export function looksLikeReport(file: string): boolean {
+  if (/\.ya?ml$/i.test(file)) return false;
+  const text = readText(file, LIMITS.reportBytes);
+  return /^\s*\{\s*"format"/.test(text) || /"verdict"\s*:/.test(text) || !/\b(agent|extends)"?\s*:/.test(text);
+}
+
+export function parseReport(text: string): Report {
+  const value = tryParseJson(text);
+  if (value === undefined || nestsDeeperThan(value, 3 * LIMITS.nesting))
+    throw new DataError("this report is cut off or is not JSON.", "Write it again with routecheck run --json.");
+  return checkReport(value);
+}
+
+export function readReport(file: string): Report {
+  try {
+    return parseReport(readText(file, LIMITS.reportBytes));
+  } catch (error) {
+    throw error instanceof DataError ? new InputError(error.problem, error.remedy, displayPath(file)) : error;
+  }
+}
+
+/** One case to a line, in pieces, so that a large report is never one string in memory. */
+function* reportText({ cases, suite, ...summary }: Report): Generator<string> {
+  let piece = `${toJson(summary, 2).slice(0, -2)},\n  "suite": ${toJson(suite)},\n  "cases": [`;
+  for (const [index, result] of cases.entries()) {
+    piece += `${index > 0 ? "," : ""}\n    ${toJson(result)}`;
+    if (piece.length < 1 << 20) continue;
+    yield piece;
+    piece = "";
+  }
+  yield `${piece}\n  ]\n}\n`;
+}
+
+export const writeReport = (file: string, report: Report): Promise<void> => writeWhole(file, reportText(report));

@@ -1,0 +1,53 @@
+import { relative } from "node:path";
+import { DataError } from "../core/errors.js";
+import { caseDigest } from "../core/identity.js";
+import { omit } from "../core/json.js";
+import type { StoredSuite } from "../core/report.js";
+import type { Suite } from "../core/suite.js";
+import { criticalByDefault, readCase } from "../suite/case.js";
+import { readContracts, readMocks } from "../suite/mocks.js";
+import { readPrices } from "../suite/model.js";
+import { withSlashes } from "../system/paths.js";
+
+export function storeSuite({ file, agent, judge, shared, cases, minimal }: Suite, cwd: string): StoredSuite {
+  const stored = cases.map((testCase) => {
+    const { source, id, critical, openings, tools } = testCase;
+    // Numbers that stood for text are stored as that text.
+    const prompt = source.prompt === undefined ? undefined : openings.map((opening) => opening[0]?.text ?? "");
+    return {
+      source: { ...omit(source, ["tools"]), id, critical, prompt },
+      tools,
+      digest: minimal ? caseDigest(testCase) : undefined,
+    };
+  });
+  return { path: withSlashes(relative(cwd, file)), agent, judge, shared, cases: stored };
+}
+
+export function restoreSuite({ path, agent, judge, shared, cases, redacted }: StoredSuite): Suite {
+  const contracts = readContracts(shared.contracts, {});
+  const around = {
+    contracts,
+    mocks: readMocks(shared.mocks, {}),
+    criticalByDefault: criticalByDefault(cases),
+    needsPrompt: false,
+  };
+  const restored = cases.flatMap((written) => {
+    try {
+      return [{ ...readCase(written, around, {}), digest: written.digest }];
+    } catch (error) {
+      // Redaction can leave a case with nothing to expect.
+      if (redacted && error instanceof DataError) return [];
+      throw error;
+    }
+  });
+  return {
+    file: path,
+    agent,
+    judge,
+    cases: restored,
+    contracts,
+    prices: readPrices(shared.prices),
+    minimal: redacted === true,
+    shared,
+  };
+}

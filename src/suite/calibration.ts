@@ -1,0 +1,102 @@
+import { sum } from "../core/collections.js";
+import { InputError } from "../core/errors.js";
+import { asList, asObject, asText, digest, type Json, objectsIn, toJson } from "../core/json.js";
+import type { Example } from "../core/suite.js";
+import { isYaml, readData } from "../system/data.js";
+import { locate } from "../system/locate.js";
+import { displayPath, isFile } from "../system/paths.js";
+import { eachRecord } from "../system/records.js";
+import { writeWhole } from "../system/text.js";
+
+export const LEAST_AGREEMENT = 0.9;
+const FORMAT = 1;
+const LABELS = new Map([
+  ["true", true],
+  ["pass", true],
+  ["yes", true],
+  ["false", false],
+  ["fail", false],
+  ["no", false],
+]);
+
+export interface Agreement {
+  rubric: string;
+  examples: number;
+  agreement: number;
+  /** Null where chance alone explains full agreement, as when every label is the same. */
+  kappa: number | null;
+}
+
+/** The user's labelled examples. One that names no rubric is for `onlyRubric`. */
+export async function readExamples(file: string, onlyRubric: string | undefined): Promise<Example[]> {
+  const examples: Example[] = [];
+  const add = (record: Json, line: () => number): void => {
+    const { rubric = onlyRubric, text, calls, reply, label } = asObject(record);
+    const holds = LABELS.get(String(label).toLowerCase());
+    const data = text ?? (reply === undefined && calls === undefined ? undefined : { calls: calls ?? [], reply });
+    if (typeof rubric !== "string" || data === undefined || holds === undefined)
+      throw new InputError(
+        "this example is not complete.",
+        "Give it a rubric, a text (or a reply and calls), and a label of pass or fail.",
+        `${displayPath(file)}:${line()}`,
+      );
+    examples.push({ rubric, data, label: holds, line });
+  };
+  if (isYaml(file) && !/\.(jsonl|ndjson)$/i.test(file)) {
+    for (const [index, record] of asList(readData(file)).entries())
+      add(record, () => locate({ file, path: [index] }).line);
+  } else await eachRecord(file, add);
+  return examples;
+}
+
+/** An answer that could not be had counts as a disagreement. */
+export function agreementOf(
+  rubric: string,
+  labels: readonly boolean[],
+  rulings: readonly (boolean | undefined)[],
+): Agreement {
+  const share = (items: readonly unknown[], value: boolean): number =>
+    items.filter((item) => item === value).length / labels.length;
+  const agreement = share(
+    labels.map((label, index) => label === rulings[index]),
+    true,
+  );
+  const byChance = sum([true, false].map((value) => share(labels, value) * share(rulings, value)));
+  return {
+    rubric,
+    examples: labels.length,
+    agreement,
+    kappa: byChance === 1 ? null : (agreement - byChance) / (1 - byChance),
+  };
+}
+
+export const recordFileOf = (examplesFile: string): string => `${examplesFile.replace(/\.\w+$/, "")}.calibrated.json`;
+
+const examplesDigest = (examples: readonly Example[], rubric: string): string =>
+  digest(examples.filter((example) => example.rubric === rubric).map(({ data, label }) => [data, label]));
+
+export function writeRecord(
+  examplesFile: string,
+  judge: { id: string; model: string },
+  examples: readonly Example[],
+  results: readonly Agreement[],
+): Promise<void> {
+  const rubrics = results.map((result) => ({ ...result, examplesDigest: examplesDigest(examples, result.rubric) }));
+  return writeWhole(
+    recordFileOf(examplesFile),
+    `${toJson({ format: FORMAT, judge: judge.id, model: judge.model, rubrics }, 2)}\n`,
+  );
+}
+
+/** The rubrics on which this very judge agreed with these very examples. */
+export function trustedRubrics(examplesFile: string, judgeId: string, examples: readonly Example[]): string[] {
+  const file = recordFileOf(examplesFile);
+  const record = asObject(isFile(file) ? readData(file) : undefined);
+  if (record.format !== FORMAT || record.judge !== judgeId) return [];
+  return objectsIn(record.rubrics).flatMap((result) => {
+    const rubric = asText(result.rubric) ?? "";
+    return Number(result.agreement) >= LEAST_AGREEMENT && result.examplesDigest === examplesDigest(examples, rubric)
+      ? rubric
+      : [];
+  });
+}

@@ -1,0 +1,32 @@
+import { InputError } from "../core/errors.js";
+import type { LoadedSuite } from "../core/suite.js";
+import { isWireName } from "../wire/index.js";
+
+/** A colon that follows no provider is part of the name, as in `llama3:8b`. */
+export function splitModel(written: string): { provider?: string; model: string } {
+  const [prefix = "", ...rest] = written.split(":");
+  return isWireName(prefix) && rest.length > 0 ? { provider: prefix, model: rest.join(":") } : { model: written };
+}
+
+export function withModel(suite: LoadedSuite, written: string | undefined): LoadedSuite {
+  if (!written) return suite;
+  const { agent, files } = suite;
+  if (agent.kind !== "model")
+    throw new InputError(
+      "--model needs a suite whose agent has a provider.",
+      "Change the model where the agent chooses it.",
+    );
+  const { provider, model } = splitModel(written);
+  const places = new Map([...files.places].filter(([name]) => name !== "model"));
+  const isSameVendor =
+    !provider || (!agent.code && provider.startsWith("openai") === agent.provider.startsWith("openai"));
+  if (isSameVendor)
+    return { ...suite, agent: { ...agent, model, provider: provider ?? agent.provider }, files: { ...files, places } };
+  // One vendor's address, key and headers must not be sent to another.
+  const { system, params, tools } = agent;
+  return {
+    ...suite,
+    agent: { kind: "model", provider, model, system, params, tools },
+    files: { ...files, places, access: { headers: {} } },
+  };
+}

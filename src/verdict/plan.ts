@@ -1,0 +1,83 @@
+import { type Case, rubricsOf } from "../core/case.js";
+import { sum, unique } from "../core/collections.js";
+import { InputError } from "../core/errors.js";
+import { caseDigest } from "../core/identity.js";
+import { digest } from "../core/json.js";
+import { type Names, renameTools } from "../core/rename.js";
+import type { CaseResult, Report } from "../core/report.js";
+import type { Suite } from "../core/suite.js";
+import { suggest } from "../core/text.js";
+import { findTool } from "../core/tool.js";
+
+/** One id, with what each side has under it. */
+export interface Planned {
+  id: string;
+  critical: boolean;
+  testCase?: Case;
+  baseCase?: Case;
+  change?: CaseResult["change"];
+  isUnedited: boolean;
+  /** The baseline's version, in the change's words for its tools, if the change could be hiding a regression in it. */
+  guard?: Case;
+}
+
+/** `was` counts only for a real rename: the old name is gone, and the new one was not there. */
+export function oldNamesOf(head: Suite, base: Suite | undefined): Names {
+  const has = (suite: Suite, name: string): boolean =>
+    [suite.agent.tools, ...suite.cases.map(({ tools }) => tools)].some((tools) => findTool(tools, name));
+  return new Map(
+    [...head.contracts].flatMap(([name, { was }]): [string, string][] =>
+      base && was && !has(head, was) && !has(base, name) && base.contracts.get(name)?.was !== was ? [[name, was]] : [],
+    ),
+  );
+}
+
+export function planCases(head: Suite, base: Suite | undefined, oldNames: Names, allCritical: boolean): Planned[] {
+  const newNames = new Map([...oldNames].map(([name, was]) => [was, name]));
+  const baseCases = new Map(base?.cases.map((testCase) => [testCase.id, testCase]));
+  const headCases = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
+  const isNoLongerLive = base !== undefined && base.agent.kind !== "traces" && head.agent.kind === "traces";
+  const judgeChanged = digest(head.judge ?? null) !== digest(base?.judge ?? null);
+
+  return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): Planned[] => {
+    const [testCase, baseCase] = [headCases.get(id), baseCases.get(id)];
+    const isCritical = allCritical || testCase?.critical === true;
+    if (!baseCase) return [{ id, critical: isCritical, testCase, change: base && "new", isUnedited: false }];
+    const wasCritical = allCritical || baseCase.critical;
+    if (!testCase && !wasCritical) return [];
+
+    const asWritten = renameTools(baseCase, newNames);
+    const isJudged = judgeChanged && rubricsOf(baseCase).length > 0;
+    const isUnedited = testCase !== undefined && caseDigest(testCase) === caseDigest(asWritten) && !isJudged;
+    let change: Planned["change"];
+    if (!testCase) change = "removed";
+    else if (wasCritical && (!isCritical || isNoLongerLive || (testCase.script && !baseCase.script)))
+      change = "demoted";
+    else if (!isUnedited || (testCase.trials ?? 0) < (baseCase.trials ?? 0)) change = "edited";
+    const guard = wasCritical && change ? asWritten : undefined;
+    return [{ id, critical: isCritical, testCase, baseCase, change, isUnedited, guard }];
+  });
+}
+
+export const criticalTestsOf = (planned: readonly Planned[]): number =>
+  sum(
+    planned.map(
+      ({ critical, testCase, guard }) =>
+        (critical ? (testCase?.openings.length ?? 0) : 0) + (guard?.openings.length ?? 0),
+    ),
+  );
+
+const labelsOf = ({ id, testCase, baseCase }: Planned): string[] => [id, ...((testCase ?? baseCase)?.tags ?? [])];
+
+export function checkNames(flag: string, names: readonly string[], known: readonly string[]): void {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new InputError(`${flag} ${unknown} matches no case.`, suggest(unknown, unique(known)));
+}
+
+/** Shards take turns, so that each gets its share of every file. */
+export function select(planned: readonly Planned[], only: readonly string[], shard: Report["shard"]): Planned[] {
+  if (only.length > 0) checkNames("--only", only, planned.flatMap(labelsOf));
+  const chosen = planned.filter((item) => only.length === 0 || labelsOf(item).some((label) => only.includes(label)));
+  return chosen.filter((_, index) => !shard || index % shard.total === shard.index - 1);
+}
