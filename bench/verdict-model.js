@@ -29,14 +29,24 @@ export const HARSH = drawFrom([
 
 function side(rate, random, isHazard) {
   const seen = [];
-  const fill = async (trials) => {
+  const fill = (trials) => {
     while (seen.length < trials) {
       const failed = random() >= rate;
       seen.push({ failed, hazard: failed && isHazard, mishap: false });
     }
-    return true;
   };
-  return { seen, fill };
+  return { seen, fill, canGrow: true, hasStopped: false };
+}
+
+/** Gives the sampler the trials that it asks for, until it has decided. */
+function isWorse(head, base, plan) {
+  head.fill(plan.firstRound);
+  for (;;) {
+    const step = settle(head, base, plan);
+    if (step.kind !== "open") return step.kind === "worse";
+    head.fill(step.trials);
+    base.fill(step.trials);
+  }
 }
 
 const failures = (seen) => seen.filter(({ failed }) => failed).length;
@@ -49,11 +59,11 @@ function simpleRules(head, base) {
 }
 
 /** The share of pull requests that each rule blocks. With `change`, the share in which that one case is caught. */
-export async function simulate(
+export function simulate(
   { pulls, cases = 50, mix = MILD, change, firstRound = FIRST_ROUND, isHazard = false },
   random,
 ) {
-  const plan = { firstRound, fixed: false, critical: true, rules: rulesFor(true, cases) };
+  const plan = { firstRound, fixed: false, critical: true, criticalTests: cases };
   const blocked = [0, 0, 0, 0];
   let trials = 0;
   for (let pull = 0; pull < pulls; pull++) {
@@ -61,7 +71,7 @@ export async function simulate(
     for (let index = 0; index < (change ? 1 : cases); index++) {
       const [before, after = before] = change ?? [mix(random)];
       const [head, base] = [side(after, random, isHazard), side(before, random, isHazard)];
-      pairs.push({ head, base, isWorse: (await settle(head, base, plan)).kind === "worse" });
+      pairs.push({ head, base, isWorse: isWorse(head, base, plan) });
     }
     const rounds = pairs.map(({ head, base }) => ({
       head: failures(head.seen.slice(0, firstRound)),
@@ -121,23 +131,19 @@ export function worstSuite(cases) {
 }
 
 /** One guilty edit among `edits`, searched for after the sampler has proved the regression. */
-export async function simulateCauses({ runs, edits = 8, change: [before, after] }, random) {
+export function simulateCauses({ runs, edits = 8, change: [before, after] }, random) {
   const all = Array.from({ length: edits }, (_, index) => index);
   const counts = { right: 0, wrong: 0, trials: 0 };
   for (let run = 0; run < runs; ) {
     const [head, base] = [side(after, random, false), side(before, random, false)];
-    if (
-      (await settle(head, base, { firstRound: FIRST_ROUND, fixed: false, critical: true, rules: rulesFor(true, 50) }))
-        .kind !== "worse"
-    )
-      continue;
+    if (!isWorse(head, base, { firstRound: FIRST_ROUND, fixed: false, critical: true, criticalTests: 50 })) continue;
     const guilty = run++ % edits;
-    const experiment = async (made, trials) => {
+    const experiment = (made, trials) => {
       counts.trials += trials;
       return Array.from({ length: trials }, () => random() >= (made.includes(guilty) ? after : before));
     };
     const tally = ({ seen }) => ({ trials: seen.length, events: failures(seen) });
-    const cause = await findCause(all, tally(head), tally(base), experiment);
+    const cause = findCause(all, tally(head), tally(base), experiment);
     if (cause) counts[String(cause.guilty) === String(guilty) ? "right" : "wrong"]++;
   }
   return { right: counts.right / runs, wrong: counts.wrong / runs, trials: counts.trials / runs };

@@ -20,7 +20,7 @@ console.log(
   "| Blocked | routecheck | One trial | Three retries | Majority of five | Trials per case |\n|---|---|---|---|---|---|",
 );
 for (const [name, row] of Object.entries(ROWS)) {
-  const { rates, trialsPerCase } = await simulate({ pulls: 4000, ...row }, seededRandom(1));
+  const { rates, trialsPerCase } = simulate({ pulls: 4000, ...row }, seededRandom(1));
   console.log(`| ${name} | ${rates.map(percent).join(" | ")} | ${row.change ? "" : trialsPerCase.toFixed(2)} |`);
 }
 console.log(
@@ -37,6 +37,6 @@ for (const [change, edits] of [
   [[0.8, 0.1], 8],
   [[0.99, 0], 64],
 ]) {
-  const { right, wrong, trials } = await simulateCauses({ runs: 4000, edits, change }, seededRandom(1));
+  const { right, wrong, trials } = simulateCauses({ runs: 4000, edits, change }, seededRandom(1));
   console.log(`| ${change.join(" → ")} | ${edits} | ${percent(right)} | ${percent(wrong)} | ${trials.toFixed(0)} |`);
 }

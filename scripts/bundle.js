@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { generateDtsBundle } from "dts-bundle-generator";
 import { build } from "esbuild";
+import { writeReportSchema } from "./report-schema.js";
 
 const outdir = process.argv[2] ?? "dist";
 const entryPoints = {
@@ -10,7 +11,7 @@ const entryPoints = {
   index: "src/action/bin.ts",
   "agent-host": "src/agents/code/host.ts",
   library: "src/library/index.ts",
-  "typescript-hooks": "src/system/typescript-hooks.ts",
+  "module-hooks": "src/system/module-hooks.ts",
 };
 
 function bundledLicences(inputs) {
@@ -25,11 +26,19 @@ function bundledLicences(inputs) {
 }
 
 async function suiteSchema() {
-  const { outputFiles } = await build({ entryPoints: ["src/suite/schema.ts"], format: "esm", write: false });
+  const { outputFiles } = await build({
+    entryPoints: ["src/suite/schema.ts"],
+    bundle: true,
+    platform: "node",
+    external: ["openai", "@anthropic-ai/sdk"],
+    format: "esm",
+    write: false,
+  });
   const { SUITE_SCHEMA } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   return `${JSON.stringify(SUITE_SCHEMA, null, 2)}\n`;
 }
 
+writeReportSchema();
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints,

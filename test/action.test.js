@@ -130,6 +130,25 @@ test("a cancelled step ends the check as a failure", async () => {
   expect([result.status, result.outputs.verdict, hub.checks[0].conclusion]).toEqual([1, "inconclusive", "failure"]);
 });
 
+test("a run on main that lacks a shard stores no baseline", async () => {
+  const { hub, repo } = await setUp();
+  await repo.onMain("push", { runId: 1, inputs: { shard: "1/2" } });
+  const merged = await repo.onMain("push", { runId: 1, inputs: { reports: "artifacts" } });
+  expect([merged.status, hub.artifacts.map(({ name }) => name.split("-")[1])]).toEqual([1, ["shard", "report"]]);
+});
+
+test("the agent is given neither the action's token nor the runner's files", async () => {
+  const hub = await serveGitHub();
+  const repo = repository(hub, {
+    [SUITE]: { agent: { module: "agent.mjs" }, cases: [{ id: "a", prompt: "Go", expect: { calls: [] } }] },
+    "cases/agent.mjs": "export default () => Object.keys(process.env).join(' ');",
+  });
+  const { report } = await repo.onMain();
+  const names = report.cases[0].samples[0].traces[0].exchanges[0].reply.split(" ");
+  expect(names).toContain("GITHUB_SHA");
+  expect(names.filter((name) => /^INPUT_|TOKEN|^GITHUB_(OUTPUT|STEP_SUMMARY)$/.test(name))).toEqual([]);
+});
+
 test("fail-on: never changes the step and the check, not the verdict", async () => {
   const { hub, server, repo } = await setUp();
   repo.propose({ [SUITE]: shop(server, BROKEN) });

@@ -109,6 +109,27 @@ describe("the model side", () => {
     expect((await repo.run(["--baseline", file], { env: {} })).report.verdict).toBe("inconclusive");
   });
 
+  test("a request that is meant for no known vendor is sent nowhere, and gets no vendor's key", async () => {
+    const server = await model(byDescription);
+    const source = `${PRELUDE} await post("/tools/a", {});
+      const other = await fetch(url + "/v1beta/models/m:generateContent", { method: "POST", body: "{}" });
+      console.log(await other.text());`;
+    const expectation = { reply: { $contains: "/v1beta/models/m:generateContent belongs to no provider" } };
+    expect((await runCode(source, one(expectation), { baseUrl: server.url })).status).toBe(0);
+  });
+
+  test.each([
+    ["/v1/chat/completions", [{ usage: null }, { usage: { prompt_tokens: 7, completion_tokens: 2 } }]],
+    ["/v1/responses", [{ response: { usage: { input_tokens: 7, output_tokens: 2 } } }]],
+    ["/v1/messages", [{ message: { usage: { input_tokens: 7, output_tokens: 1 } } }, { usage: { output_tokens: 2 } }]],
+  ])("the tokens of a stream that is only passed on to %s are counted", async (path, events) => {
+    const body = events.map((event) => `: ping\r\ndata:${JSON.stringify(event)}\r\n\r\n`).join("");
+    const server = await model(() => ({ body }));
+    const source = `${PRELUDE} await (await post("${path}", { model: "m", stream: true, messages: [] })).text();`;
+    const { report } = await runCode(source, one({ calls: [] }), { baseUrl: server.url, loop: "agent" });
+    expect(report.usage).toMatchObject({ inputTokens: 7, outputTokens: 2 });
+  });
+
   test("a request without a token is refused, and an unknown one is passed on", async () => {
     const server = await model(byDescription);
     const source = `${PRELUDE} await post("/tools/a", {});

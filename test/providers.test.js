@@ -225,6 +225,23 @@ test.each([
   ]).toEqual([3, true, false]);
 });
 
+test.each([
+  ["openai", "anthropic", (headers) => headers["x-api-key"], KEYS.ANTHROPIC_API_KEY],
+  ["anthropic", "openai", (headers) => headers.authorization, `Bearer ${KEYS.OPENAI_API_KEY}`],
+])("--model sends none of %s's address, key or headers to %s", async (provider, other, keyIn, key) => {
+  const [own, others] = await Promise.all([model(byDescription), model(byDescription)]);
+  const suite = shop(own, { provider, apiKeyEnv: "GATEWAY_KEY", headers: { "x-team": "ours" } });
+  const env = {
+    ...KEYS,
+    GATEWAY_KEY: "the-gateway-key",
+    OPENAI_BASE_URL: others.url,
+    ANTHROPIC_BASE_URL: others.origin,
+  };
+  await project({ [SUITE]: suite }).run(["--model", `${other}:n`], { env });
+  const { headers } = others.requests[0];
+  expect([own.requests, keyIn(headers), headers["x-team"]]).toEqual([[], key, undefined]);
+});
+
 test("headers are sent, and neither stored nor printed", async () => {
   const result = await runOn(
     ({ headers }) => ({ reply: headers["x-team"] }),

@@ -6,10 +6,10 @@ import { expect, test } from "vitest";
 import { traceOfRecord } from "../src/agents/recorded/record.js";
 import { InputError } from "../src/core/errors.js";
 import { Secrets } from "../src/core/secrets.js";
-import { readReport, writeReport } from "../src/store/file.js";
 import { toJunit } from "../src/report/junit.js";
 import { toMarkdown } from "../src/report/markdown.js";
 import { toTerminal } from "../src/report/terminal.js";
+import { readReport, writeReport } from "../src/store/file.js";
 import { loadSuite } from "../src/suite/load.js";
 import { jsonLines, project, ROOT, tool } from "./support/project.js";
 import { SUITE } from "./support/shop.js";
@@ -18,32 +18,6 @@ const FIXTURE = join(ROOT, "test/fixtures/report-format-1.json");
 const SEED = { seed: 11, numRuns: 200 };
 const recorded = (cases, records, rest) =>
   project({ [SUITE]: { agent: { traces: "t.jsonl" }, cases, ...rest }, "cases/t.jsonl": jsonLines(records) });
-
-test("a report in format 1 opens whole: as a baseline that is graded again, and to be merged", async () => {
-  const { cases } = await project().run([join(ROOT, "test/fixtures/format-1-suite.json"), "--baseline", FIXTURE], {
-    env: {},
-  });
-  expect(Object.values(cases).map(({ id, status, reused }) => [id, status, reused])).toEqual([
-    ["search", "failing", true],
-    ["lookup", "passed", true],
-  ]);
-  expect(await project().cli(["merge", FIXTURE])).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining("the new description of refund"),
-  });
-});
-
-test.each([
-  ['{"format":2,"version":"7.0.0"}', "Upgrade to routecheck 7.0.0"],
-  ['{"format":1,"cases":[', "cut off"],
-  ['{"format":1}', "not a whole routecheck report"],
-])("the baseline %s is refused", async (text, message) => {
-  const folder = recorded([{ id: "a", expect: { calls: [] } }], []).write({ "base.json": text });
-  expect(await folder.run(["--baseline", "base.json"])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining(message),
-  });
-});
 
 test("$125 for 80 accepted runs is $1.5625 each and $75 saved; with none accepted it is undefined", async () => {
   const costOf = async (accepted) => {

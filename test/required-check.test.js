@@ -71,6 +71,15 @@ describe("without secrets or the right to write", () => {
     expect(hub.comments.map(({ body }) => body)).toEqual([
       expect.stringMatching(/⚠️ Tool routing: inconclusive[\s\S]*&lt;img src=x&gt; @\u200beveryone/),
     ]);
+    const selfAccepted = report.cases.map((result) => ({
+      ...result,
+      status: "regressed",
+      blocks: true,
+      accepted: true,
+      undecided: false,
+    }));
+    await relay({ ...report, verdict: "pass", cases: selfAccepted });
+    expect(hub.comments[0].body).toContain("❌ Tool routing: 2 critical paths regressed");
     expect([hub.checks, server.requests]).toEqual([[], []]);
   });
 
@@ -107,7 +116,7 @@ test("a stored baseline is used only if it is main's own, whole and readable", a
     [() => Object.assign(artifact, { expired: true }), "has expired"],
     [() => Object.assign(artifact, { zip: Buffer.from("not a zip") }), "corrupt"],
     [
-      () => Object.assign(artifact, { zip: zipped({ format: 2, version: "9.0.0" }) }),
+      () => Object.assign(artifact, { zip: zipped({ format: 3, version: "9.0.0" }) }),
       "Upgrade to routecheck 9.0.0 or later",
     ],
     [() => Object.assign(hub.faults, { "actions/list-artifacts-for-repo": 403 }), 'permission "actions: read"'],

@@ -15,7 +15,4 @@ jobs:
         with:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
-      # The corpus is not part of the repository, so its tests skip here.
       - run: bash .ci/run
-        env:
-          WITHOUT_CORPUS: "1"

@@ -18,7 +18,7 @@ function openJob(signal: AbortSignal): Job {
   process.chdir(workspace);
   const identity = readIdentity(workspace);
   const secrets = new Secrets(process.env);
-  secrets.add(identity.token);
+  secrets.add("github-token", identity.token);
   const { apiUrl, serverUrl, repo, runId } = context;
   // The agent under test has no business with the action's token or the runner's files.
   const env = Object.fromEntries(

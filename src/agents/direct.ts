@@ -4,14 +4,15 @@ import { type Case, isOutline, OUTLINE, toolsFor } from "../core/case.js";
 import { messageOf } from "../core/errors.js";
 import { asObject, type Json, parseJson, toJson } from "../core/json.js";
 import type { LoadedSuite, Program } from "../core/suite.js";
-import { readTool } from "../core/tool.js";
 import { type Call, NoGrade, type Trace, ungraded } from "../core/trace.js";
 import { exportedTools } from "../suite/tool-sources.js";
 import { withMcp } from "../system/mcp.js";
 import { readText } from "../wire/common.js";
+import { moduleWire } from "../wire/module.js";
+import { readTool } from "../wire/tools.js";
 import { runLoop, scriptedModel } from "./harness/loop.js";
 import { Session } from "./harness/session.js";
-import type { Agent, Subject } from "./types.js";
+import { type Agent, type Prepared, unavailable } from "./types.js";
 import type { Workspace } from "./workspace.js";
 
 type Invocation = NonNullable<Case["invoke"]>;
@@ -38,7 +39,7 @@ async function invokeMcp(server: Program, { tool, args }: Invocation, { env, pro
     }
   });
   return call.catch((error) => {
-    throw new NoGrade("crash", `The MCP server failed: ${messageOf(error)}`);
+    throw new NoGrade("crash", "The MCP server failed.", { quote: messageOf(error) });
   });
 }
 
@@ -63,7 +64,7 @@ async function invokeModule(file: string, { tool, args }: Invocation, { provider
   return first;
 }
 
-const cannot = (detail: string): Subject => ({ source: { kind: "unavailable", why: ungraded("unrecorded", detail) } });
+const cannot = (detail: string): Prepared => unavailable(ungraded("unrecorded", detail));
 
 /** Takes the cases that need no model off an agent: a tool called by itself, and a script for routecheck's own loop. */
 export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, workspace: Workspace): Agent {
@@ -89,7 +90,7 @@ export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, wo
         return agent?.prepare(testCase, paraphrase) ?? cannot("The suite has tools but no agent to run.");
       const play = async (): Promise<Trace> => {
         const session = new Session(testCase, testCase.openings[paraphrase] ?? []);
-        const { end, reply } = await runLoop(session, scriptedModel(script, "openai"), {}, tools ?? []);
+        const { end, reply } = await runLoop(session, scriptedModel(script, moduleWire), {}, tools ?? []);
         session.close(end === "handed-over" ? "stopped" : end, reply);
         return session.trace;
       };

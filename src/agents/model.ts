@@ -1,37 +1,33 @@
 import type { Access, Definition, ModelAgent } from "../core/agent.js";
 import { type Case, toolsFor } from "../core/case.js";
-import { cached } from "../core/collections.js";
+import { remembered } from "../core/collections.js";
 import { caseInputs } from "../core/identity.js";
 import { digest, toJson } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import type { Providers } from "../providers/providers.js";
+import { wireFor } from "../wire/index.js";
 import { writeRequest } from "../wire/request.js";
 import { runLoop } from "./harness/loop.js";
 import { Session } from "./harness/session.js";
-import type { Agent, Subject } from "./types.js";
+import type { Agent, Prepared } from "./types.js";
 
-// OpenAI caches no prefix under 1,024 tokens.
-const CACHEABLE_CHARACTERS = 4096;
+/** A digest of all that the definition sends, and whether that is long enough for the provider to cache. */
+const summarise = remembered((definition: Definition): { sent: string; isCacheable: boolean } => {
+  const { provider, baseUrl, headersDigest, code } = definition;
+  const request = toJson(writeRequest(definition, []));
+  return {
+    sent: digest([code ?? provider, baseUrl, headersDigest, request]),
+    isCacheable: request.length >= (wireFor(provider).cachesFrom ?? Number.POSITIVE_INFINITY),
+  };
+});
 
-const summaries = new WeakMap<Definition, { sent: string; isCacheable: boolean }>();
-
-function summarise(definition: Definition): { sent: string; isCacheable: boolean } {
-  return cached(summaries, definition, () => {
-    const { provider, baseUrl, headersDigest, code } = definition;
-    const request = toJson(writeRequest(definition, []));
-    const isCacheable =
-      provider === "anthropic" || (code === undefined && !definition.frame && request.length >= CACHEABLE_CHARACTERS);
-    return { sent: digest([code ?? provider, baseUrl, headersDigest, request]), isCacheable };
-  });
-}
-
-function modelSubject(
+function prepareModel(
   definition: Definition,
   access: Access,
   providers: Providers,
   testCase: Case,
   paraphrase: number,
-): Subject {
+): Prepared {
   const { sent, isCacheable } = summarise(definition);
   const opening = testCase.openings[paraphrase] ?? [];
   const known = { inputs: digest([sent, caseInputs(testCase, paraphrase)]), tools: definition.tools, definition };
@@ -54,23 +50,16 @@ export const replayCaptured = (
   providers: Providers,
   testCase: Case,
   paraphrase: number,
-): Subject => modelSubject(definition, providers.remembered(definition), providers, testCase, paraphrase);
+): Prepared => prepareModel(definition, providers.remembered(definition), providers, testCase, paraphrase);
 
 /** A model with a prompt and tools, in routecheck's own loop. */
 export function modelAgent(spec: ModelAgent & { tools?: Tool[] }, access: Access, providers: Providers): Agent {
   const { kind: _, ...rest } = spec;
-  const definitions = new WeakMap<Tool[], Definition>();
-  const replay: Agent["replay"] = (definition, testCase, paraphrase) =>
-    modelSubject(definition, access, providers, testCase, paraphrase);
+  const definitionWith = remembered((tools: Tool[]): Definition => ({ ...rest, tools }));
+  const vary = async (definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared> =>
+    prepareModel(definition, access, providers, testCase, paraphrase);
   return {
-    replay,
-    async prepare(testCase, paraphrase) {
-      const tools = toolsFor(testCase, spec.tools) ?? [];
-      return replay(
-        cached(definitions, tools, () => ({ ...rest, tools })),
-        testCase,
-        paraphrase,
-      );
-    },
+    vary,
+    prepare: (testCase, paraphrase) => vary(definitionWith(toolsFor(testCase, spec.tools) ?? []), testCase, paraphrase),
   };
 }

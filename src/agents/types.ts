@@ -1,29 +1,32 @@
-import type { Definition } from "../core/agent.js";
+import type { AgentInputs, Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import type { Report } from "../core/report.js";
-import type { Tool } from "../core/tool.js";
-import type { Attempt, Trace, Ungraded } from "../core/trace.js";
+import { type Attempt, type Trace, type Ungraded, ungraded } from "../core/trace.js";
 
 /** An agent made ready for one paraphrase of one case. */
-export interface Subject {
-  /** A digest of all that decides its behaviour. Absent where that cannot be known. */
-  inputs?: string;
-  /** The tools that its calls are graded against. */
-  tools?: Tool[];
-  /** The tools in the first request of the user's own agent. */
-  offered?: Tool[];
-  /** Present if the definition alone decides, so that experiments can be run on it. */
-  definition?: Definition;
+export interface Prepared extends AgentInputs {
   source:
     | { kind: "live"; play(): Promise<Trace> }
     | { kind: "recorded"; attempts: Attempt[] }
     | { kind: "unavailable"; why: Ungraded };
 }
 
+/** What each kind of agent has to provide. `startAgent` starts one. */
 export interface Agent {
-  prepare(testCase: Case, paraphrase: number): Promise<Subject>;
+  prepare(testCase: Case, paraphrase: number): Promise<Prepared>;
   /** The same case under another definition, reached with this agent's key, headers or provider module. */
-  replay?(definition: Definition, testCase: Case, paraphrase: number): Subject;
+  vary?(definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared>;
+  /** Stops whatever it has started. It is called when the run ends, however that happens. */
+  end?(): Promise<void>;
   /** What the report says of the files that were read. */
   recordings?: Pick<Report, "sources" | "unknownRecords">;
 }
+
+export const unavailable = (why: Ungraded): Prepared => ({ source: { kind: "unavailable", why } });
+
+/** The baseline of an agent that lacks `canRunBaseline`. */
+export const ONLY_ONE_DEPLOYMENT: Agent = {
+  prepare: async () => unavailable(ungraded("rejected", "What answers at a url agent's address is the change.")),
+};
+
+export const CANNOT_VARY = unavailable(ungraded("rejected", "This agent cannot be run under another definition."));

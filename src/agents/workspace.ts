@@ -1,13 +1,18 @@
 import { setMaxListeners } from "node:events";
+import { InputError } from "../core/errors.js";
 import { DEFAULTS, type RunOptions } from "../core/options.js";
 import { type Env, Secrets } from "../core/secrets.js";
-import type { LoadedSuite } from "../core/suite.js";
+import type { LoadedSuite, Suite } from "../core/suite.js";
 import { RejectedTool } from "../providers/connection.js";
 import { Meter } from "../providers/meter.js";
 import { Providers } from "../providers/providers.js";
-import { findSuite, loadSuite } from "../suite/load.js";
+import { ungradedText } from "../report/words/obstacles.js";
+import { quoting } from "../report/words/quote.js";
+import { DEFAULT_SUITE, findSuite, type LoadOptions, loadSuite } from "../suite/load.js";
 import { withModel } from "../suite/override.js";
 import { errorAt } from "../system/locate.js";
+import { forgetModules } from "../system/modules.js";
+import { resolveFrom } from "../system/paths.js";
 
 /** One run's suite and surroundings. */
 export interface Workspace {
@@ -21,44 +26,48 @@ export interface Workspace {
   onClose(cleanup: () => unknown): void;
 }
 
+export interface WorkspaceOptions extends RunOptions, Pick<LoadOptions, "unwritten"> {
+  secrets?: Secrets;
+}
+
+/** A cost limit cannot be kept without a price, which must show before anything is spent. */
+function requirePrices({ agent, abilities, judge, prices }: Suite, meter: Meter): void {
+  if (agent.kind === "model") meter.requirePrice(agent.model);
+  if (abilities.runsOwnCode && prices.size === 0) meter.requirePrice("MODEL");
+  if (judge) meter.requirePrice(judge.model);
+}
+
+function explainRejection({ message, why, tool }: RejectedTool, suite: LoadedSuite, secrets: Secrets): InputError {
+  const problem = `${message} ${ungradedText(why, quoting(secrets))}`;
+  const remedy = "Correct the definition; routecheck lint names common causes.";
+  const where = suite.files.places.get(tool ? `tools.${tool}` : "tools");
+  return where ? errorAt(where, problem, remedy) : new InputError(problem, remedy);
+}
+
 /** Loads the suite, lends it to `work` with the means to call models, and cleans up whatever happens. */
 export async function withWorkspace<T>(
-  options: RunOptions & { secrets?: Secrets },
+  options: WorkspaceOptions,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const {
-    cwd = process.cwd(),
-    env = process.env,
-    concurrency = DEFAULTS.concurrency,
-    timeout = DEFAULTS.timeout,
-  } = options;
+  const { cwd = process.cwd(), env = process.env, unwritten } = options;
+  const { concurrency = DEFAULTS.concurrency, timeout = DEFAULTS.timeout } = options;
   const secrets = options.secrets ?? new Secrets(env);
   const finished = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, finished.signal]) : finished.signal;
   setMaxListeners(0, signal);
   const cleanups: (() => unknown)[] = [];
+  const onClose = (cleanup: () => unknown): void => void cleanups.push(cleanup);
   let suite: LoadedSuite | undefined;
   try {
-    suite = withModel(await loadSuite(findSuite(cwd, options.suite), { env, secrets }), options.model);
+    forgetModules();
+    const file = unwritten ? resolveFrom(cwd, options.suite ?? DEFAULT_SUITE) : findSuite(cwd, options.suite);
+    suite = withModel(await loadSuite(file, { env, secrets, unwritten }), options.model);
     const meter = new Meter(suite.prices, options.maxCost);
-    if (suite.agent.kind === "model") meter.requirePrice(suite.agent.model);
-    if ("loop" in suite.agent && suite.prices.size === 0) meter.requirePrice("MODEL");
-    if (suite.judge) meter.requirePrice(suite.judge.model);
+    requirePrices(suite, meter);
     const providers = new Providers({ env, meter, concurrency, timeoutMs: timeout * 1000, signal });
-    return await work({
-      suite,
-      cwd,
-      env,
-      secrets,
-      providers,
-      notes: [],
-      onClose: (cleanup) => void cleanups.push(cleanup),
-    });
+    return await work({ suite, cwd, env, secrets, providers, notes: [], onClose });
   } catch (error) {
-    const where =
-      error instanceof RejectedTool && suite?.files.places.get(error.tool ? `tools.${error.tool}` : "tools");
-    const [problem = "", remedy = ""] = where ? error.message.split("\n") : [];
-    const thrown = where ? errorAt(where, problem, remedy) : error;
+    const thrown = error instanceof RejectedTool && suite ? explainRejection(error, suite, secrets) : error;
     if (thrown instanceof Error) thrown.message = secrets.text(thrown.message);
     throw thrown;
   } finally {

@@ -1,9 +1,9 @@
 import type { Workspace } from "../agents/workspace.js";
 import type { Address } from "../core/agent.js";
 import { toJson } from "../core/json.js";
-import { clip } from "../core/text.js";
 import { asUngraded, type Ungraded } from "../core/trace.js";
-import { refuseUnfinished } from "../wire/common.js";
+import { quoting } from "../report/words/quote.js";
+import { refuseUnfinished, withoutThinking } from "../wire/common.js";
 import type { Brief } from "./briefs.js";
 
 const INSTRUCTIONS = `You write test messages for an AI agent that has tools. Write the one message that a real user would send, as described.
@@ -14,7 +14,7 @@ export function draftPrompts(
   briefs: readonly Brief[],
   address: Address,
   name: string,
-  { providers, suite }: Workspace,
+  { providers, suite, secrets }: Workspace,
 ): Promise<(string | Ungraded)[]> {
   const { access } = suite.files;
   const lacking = providers.lacksKey(address, access);
@@ -30,13 +30,7 @@ export function draftPrompts(
       model.wire.request({ model: name, system: INSTRUCTIONS, tools: [], params: {} }, [{ role: "user", text }]),
     );
     refuseUnfinished(turn);
-    return clip(
-      turn.text
-        .replace(/^\s*<think>.*?<\/think>/s, "")
-        .trim()
-        .replace(/^"(.*)"$/s, "$1"),
-      2000,
-    );
+    return quoting(secrets).text(withoutThinking(turn.text).replace(/^"(.*)"$/s, "$1"), 2000);
   };
   return Promise.all(briefs.map((brief) => lacking ?? draft(brief).catch(asUngraded)));
 }

@@ -24,7 +24,7 @@ async function credentials(
   let settings: string[][];
   if (access && url.startsWith(`${access.server}/`)) {
     const basic = Buffer.from(`x-access-token:${access.token}`).toString("base64");
-    secrets.add(basic);
+    secrets.add("git-credentials", basic);
     settings = [[`http.${access.server}/.extraheader`, `AUTHORIZATION: basic ${basic}`]];
   } else {
     const listed = await tryGit(repository, [
@@ -60,7 +60,7 @@ async function fetchInto(
   const remote = named ?? remotes.find((name) => name === "origin") ?? remotes[0];
   if (!remote) throw new Error("it is not in this repository, which has no remote to fetch it from");
   const written = await git(repository, ["remote", "get-url", remote]);
-  if (URL.canParse(written)) workspace.secrets.add(new URL(written).password);
+  if (URL.canParse(written)) workspace.secrets.add("git-password", new URL(written).password);
   const url = written.includes(":") ? written : resolve(repository, written);
   const env = await credentials(repository, url, access, workspace);
   const wanted = named ? ref.slice(named.length + 1) : ref;

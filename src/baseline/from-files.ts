@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { openAgent } from "../agents/open.js";
-import type { Agent } from "../agents/types.js";
+import { startAgent } from "../agents/start.js";
+import type { LoadedAndStarted } from "../agents/stored.js";
+import { ONLY_ONE_DEPLOYMENT } from "../agents/types.js";
 import type { Workspace } from "../agents/workspace.js";
 import { InputError } from "../core/errors.js";
 import type { LoadedSuite } from "../core/suite.js";
-import { ungraded } from "../core/trace.js";
 import { loadSuite } from "../suite/load.js";
 import { repositoryRoot } from "../system/git.js";
 import { isInside } from "../system/paths.js";
@@ -15,19 +15,9 @@ import { agentInCheckout } from "./prepare.js";
 import type { Baseline, GitAccess } from "./types.js";
 
 export type Title = Pick<Baseline, "label" | "commit" | "ref">;
-interface Loaded {
-  suite: LoadedSuite;
-  agent: Agent;
-}
 
 /** The baseline's own files are at fault. That must not block the change that repairs them. */
 export class Unusable extends Error {}
-
-export const ONLY_ONE_DEPLOYMENT: Agent = {
-  prepare: async () => ({
-    source: { kind: "unavailable", why: ungraded("rejected", "What answers at a url agent's address is the change.") },
-  }),
-};
 
 /** What a checked-out suite reads from the change, by an absolute path, a link or a local server. Both sides would then fail alike. */
 function takenFromChange(
@@ -52,17 +42,17 @@ export async function loadFiles(
   file: string,
   workspace: Workspace,
   checkout?: Checkout & { repository: string },
-): Promise<Loaded> {
+): Promise<LoadedAndStarted> {
   try {
     const suite = await loadSuite(file, { ...workspace, lenient: true });
     const taken = checkout && takenFromChange(suite, checkout);
     if (taken) throw new Unusable(`it would read ${taken}, which belongs to the change`);
-    if (suite.agent.kind === "url") return { suite, agent: ONLY_ONE_DEPLOYMENT };
+    if (!suite.abilities.canRunBaseline) return { suite, agent: ONLY_ONE_DEPLOYMENT };
     return {
       suite,
       agent: await (checkout
         ? agentInCheckout(suite, checkout.repository, checkout.root, workspace)
-        : openAgent(suite, workspace)),
+        : startAgent(suite, workspace)),
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -75,7 +65,7 @@ export async function loadCommit(
   ref: string,
   access: GitAccess | undefined,
   workspace: Workspace,
-): Promise<Loaded & Checkout> {
+): Promise<LoadedAndStarted & Checkout> {
   const { suite } = workspace;
   const repository = repositoryRoot(dirname(suite.file));
   if (!repository)
@@ -95,11 +85,20 @@ export async function loadCommit(
   return { ...checkout, ...(await loadFiles(file, workspace, { ...checkout, repository })) };
 }
 
-export const fromFiles = (title: Title, { suite, agent }: Loaded): Baseline => ({
+export const fromFiles = (title: Title, { suite, agent }: LoadedAndStarted): Baseline => ({
   ...title,
   suite,
   judgeAccess: suite.files.judge?.access,
   samples: new Map(),
-  agent: async () => agent,
-  prepare: agent.prepare,
+  agent,
 });
+
+export async function fromGit(
+  title: Title,
+  ref: string,
+  access: GitAccess | undefined,
+  workspace: Workspace,
+): Promise<Baseline> {
+  const loaded = await loadCommit(ref, access, workspace);
+  return fromFiles({ ...title, commit: loaded.commit }, loaded);
+}

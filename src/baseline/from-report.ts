@@ -1,91 +1,71 @@
-import { modelAgent, replayCaptured } from "../agents/model.js";
-import type { Agent, Subject } from "../agents/types.js";
+import { type LoadedAndStarted, storedAgent } from "../agents/stored.js";
 import type { Workspace } from "../agents/workspace.js";
-import { toolsFor } from "../core/case.js";
-import { cached } from "../core/collections.js";
-import { InputError, messageOf } from "../core/errors.js";
-import type { Report } from "../core/report.js";
-import { traced, ungraded } from "../core/trace.js";
-import { sampleFor } from "../run/stored.js";
+import { once } from "../core/collections.js";
+import { InputError } from "../core/errors.js";
+import type { Report, StoredTrials } from "../core/report.js";
+import { type Ungraded, ungraded } from "../core/trace.js";
+import { type Unmasked, unmaskReport } from "../store/masking.js";
 import { restoreSuite } from "../store/suite.js";
-import { loadCommit, ONLY_ONE_DEPLOYMENT, type Title, Unusable } from "./from-files.js";
+import { abilitiesOf } from "../suite/abilities.js";
+import { fromGit, loadCommit, type Title, Unusable } from "./from-files.js";
 import type { Baseline, GitAccess } from "./types.js";
 
-/** The agent of a report: from its stored definition if that is all there is to it, or else from its commit. */
-async function agentOfReport(
-  report: Report,
+async function loadItsCommit(
+  { commit }: Report,
   access: GitAccess | undefined,
   workspace: Workspace,
-  needsFiles: boolean,
-): Promise<Agent> {
-  if (report.suite.agent.kind === "url") return ONLY_ONE_DEPLOYMENT;
-  const stored = report.suite.agent;
-  const { agent: head, files } = workspace.suite;
-  if (stored.kind === "model" && !needsFiles) {
-    const theirs = head.kind === "model" ? head : undefined;
-    // The change's headers and provider module are borrowed only where they are provably the baseline's own.
-    const hasHeaders = !stored.headersDigest || stored.headersDigest === theirs?.headersDigest;
-    const hasModule = !stored.code || stored.code === theirs?.code;
-    if (hasHeaders && hasModule) {
-      const headers = stored.headersDigest ? files.access : undefined;
-      return modelAgent(
-        stored,
-        { headers: headers?.headers ?? {}, missing: headers?.missing, module: stored.code && files.access.module },
-        workspace.providers,
-      );
-    }
+): Promise<LoadedAndStarted | Ungraded> {
+  if (!commit) return ungraded("rejected", "Its report names no commit to run it from.");
+  try {
+    return await loadCommit(commit, access, workspace);
+  } catch (error) {
+    if (!(error instanceof Unusable || error instanceof InputError)) throw error;
+    return ungraded("rejected", "Its commit cannot be run.", { quote: error.message.split("\n")[0] });
   }
-  if (!report.commit) throw new Unusable("Its report names no commit to run it from.");
-  const { suite, agent } = await loadCommit(report.commit, access, workspace);
-  // The report's definition holds what the environment and --model gave at the time.
-  if (stored.kind === "model" && !needsFiles) return modelAgent(stored, suite.files.access, workspace.providers);
-  if ("loop" in stored && "loop" in suite.agent && stored.code !== suite.agent.code)
-    throw new Unusable("Its commit does not hold the code that its report was made with.");
-  return agent;
 }
 
-export function fromReport(
+/** Why a report cannot stand for its commit, and how to get one that can. */
+function shortcomingOf({ report, isDamaged, missing }: Unmasked): InputError | undefined {
+  const { canRepeat } = abilitiesOf(report.suite.agent);
+  if (report.suite.redacted && canRepeat)
+    return new InputError(
+      "The baseline report was written under privacy: minimal, so it holds no prompts to run again.",
+      "Give a git ref as the baseline.",
+    );
+  // Trials that are masked can be sampled again, but recorded ones cannot.
+  const isWhole = !isDamaged(report.suite) && (canRepeat || !isDamaged(report.cases.map(({ samples }) => samples)));
+  // An older report does not tell its masks from a user's own text, so with no commit it is taken as it is.
+  if (isWhole || (!report.masked && !report.commit)) return undefined;
+  return new InputError(
+    `The baseline report needs the value that ${missing.join(" and ")} had when it was written, which it does not store.`,
+    "Set the same value, or give a git ref as the baseline.",
+  );
+}
+
+/** A stored report as the baseline. One that does not hold all that it ran gives way to its commit. */
+export async function fromReport(
   title: Title,
-  report: Report,
+  stored: Report,
   access: GitAccess | undefined,
   workspace: Workspace,
-): Baseline {
+): Promise<Baseline> {
+  const unmasked = unmaskReport(stored, workspace.secrets);
+  const { report, isDamaged } = unmasked;
+  const shortcoming = shortcomingOf(unmasked);
+  if (shortcoming && !report.commit) throw shortcoming;
+  if (shortcoming && report.commit) return fromGit(title, report.commit, access, workspace);
+
   const suite = restoreSuite(report.suite);
-  const samples = new Map(report.cases.map((result) => [result.id, result.samples]));
-  const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
-  const agents = new Map<boolean, Promise<Agent | string>>();
-  const opened = (needsFiles = false): Promise<Agent | string> =>
-    cached(agents, needsFiles, () =>
-      agentOfReport(report, access, workspace, needsFiles).catch((error) => {
-        if (error instanceof Unusable || error instanceof InputError) return messageOf(error).split("\n")[0] ?? "";
-        throw error;
-      }),
-    );
-  const prepare: Baseline["prepare"] = async (testCase, paraphrase): Promise<Subject> => {
-    const tools = toolsFor(testCase, suite.agent.tools);
-    if (suite.agent.kind === "traces") {
-      const attempts = traced(samples.get(testCase.id)?.[0]?.traces ?? []);
-      return {
-        tools,
-        source: {
-          kind: "recorded",
-          attempts: attempts.length > 0 ? attempts : [ungraded("unrecorded", "It has no record of this case.")],
-        },
-      };
-    }
-    const captured = sampleFor(samples.get(testCase.id), cases.get(testCase.id), testCase, paraphrase)?.captured;
-    const replayed = captured && replayCaptured(captured, workspace.providers, testCase, paraphrase);
-    if (replayed) return replayed;
-    const agent = await opened(suite.agent.kind === "model" && (testCase.invoke ?? testCase.script) !== undefined);
-    return typeof agent === "string"
-      ? { tools, source: { kind: "unavailable", why: ungraded("rejected", agent) } }
-      : agent.prepare(testCase, paraphrase);
-  };
+  // A masked trace could be graded differently, and a masked request would be answered differently.
+  const whole = (trials: StoredTrials): StoredTrials =>
+    suite.abilities.canRepeat && isDamaged(trials) ? { prompt: trials.prompt, traces: [] } : trials;
+  const samples = new Map(report.cases.map((result) => [result.id, result.samples.map(whole)]));
+  const load = once(() => loadItsCommit(report, access, workspace));
   return {
+    commit: report.commit,
     ...title,
     suite,
     samples,
-    prepare,
-    agent: () => opened().then((agent) => (typeof agent === "string" ? undefined : agent)),
+    agent: storedAgent({ suite, samples, loadCommit: load }, workspace),
   };
 }

@@ -1,6 +1,6 @@
 import { delimiter, dirname, join, relative } from "node:path";
-import { openAgent } from "../agents/open.js";
-import type { Agent } from "../agents/types.js";
+import { startAgent } from "../agents/start.js";
+import { type Agent, unavailable } from "../agents/types.js";
 import type { Workspace } from "../agents/workspace.js";
 import { once } from "../core/collections.js";
 import type { LoadedSuite, Program } from "../core/suite.js";
@@ -27,12 +27,12 @@ export async function agentInCheckout(
   workspace: Workspace,
 ): Promise<Agent> {
   const { program, setup } = suite.files;
-  if (!program) return openAgent(suite, workspace);
+  if (!program) return startAgent(suite, workspace);
   // An absolute path into the repository would run the change's code as the baseline's.
   const move = (path: string): string => `${path}/`.replaceAll(`${repository}/`, `${root}/`).slice(0, -1);
   const PYTHONPATH = workspace.env.PYTHONPATH?.split(delimiter).map(move).join(delimiter);
   const moved = ({ argv, cwd }: Program): Program => ({ cwd, argv: argv.map(move), env: { PYTHONPATH } });
-  const agent = await openAgent({ ...suite, files: { ...suite.files, program: moved(program) } }, workspace);
+  const agent = await startAgent({ ...suite, files: { ...suite.files, program: moved(program) } }, workspace);
   const ready = once(async (): Promise<Ungraded | undefined> => {
     if (!setup)
       return lockfilesDiffer(suite, repository, root)
@@ -42,22 +42,21 @@ export async function agentInCheckout(
           )
         : undefined;
     const { runProcess } = await import("../system/process.js");
-    const { env, secrets, providers } = workspace;
-    const failure = await runProcess({
+    const { env, providers } = workspace;
+    return runProcess({
       ...moved(setup),
       env,
       input: "",
       timeoutMs: SETUP_TIMEOUT_MS,
       signal: providers.options.signal,
-      mask: secrets.text,
+      title: "Its agent.setup",
     }).then(() => undefined, asUngraded);
-    return failure && { ...failure, detail: failure.detail.replace("The agent", "Its agent.setup") };
   });
   return {
     ...agent,
     async prepare(testCase, paraphrase) {
       const why = await ready();
-      return why ? { source: { kind: "unavailable", why } } : agent.prepare(testCase, paraphrase);
+      return why ? unavailable(why) : agent.prepare(testCase, paraphrase);
     },
   };
 }

@@ -12,7 +12,7 @@ import { runSuite } from "../run/run.js";
 import { resolveFrom } from "../system/paths.js";
 import { progressOn } from "../system/progress.js";
 import { prepareOutput, writeWhole } from "../system/text.js";
-import { compareModels, type ModelResult, type Rate } from "../verdict/compare.js";
+import { compareModels, type ModelResult, type Rate } from "../verdict/models.js";
 import { FIRST_ROUND } from "../verdict/rule.js";
 import { readFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
@@ -89,7 +89,7 @@ export async function compareCommand(args: string[], host: Host): Promise<number
       ([reason, cases]) => `? ${model}: ${count(cases.length, "case")} not graded. ${reason}`,
     ),
   );
-  const method = `Cases that pass most of ${count(trials, "trial")}, with 95% intervals.`;
+  const method = `Cases that pass ${trials % 2 === 1 ? "most" : "at least half"} of ${count(trials, "trial")}, with 95% intervals.`;
   print(host, [...columns(table), "", method, ...gaps]);
   const rows = table
     .map((cells) => `| ${cells.map(prose).join(" | ")} |`)

@@ -3,7 +3,7 @@ import type { Tool } from "./tool.js";
 
 /** Where a model is reached. It holds no key and no header, so it can be stored. */
 export interface Address {
-  /** `openai`, `openai-responses`, `anthropic`, or the path of a provider module. */
+  /** The name of a vendor's API, or the path of a provider module. */
   provider: string;
   baseUrl?: string;
   apiKeyEnv?: string;
@@ -13,11 +13,14 @@ export interface Address {
   code?: string;
 }
 
-/** Everything that a model is sent besides the conversation. */
-export interface Definition extends Address {
+export interface ModelSettings extends Address {
   model: string;
   system?: string;
   params: JsonObject;
+}
+
+/** Everything that a model is sent besides the conversation. */
+export interface Definition extends ModelSettings {
   tools: Tool[];
   /** For a captured request: its instructions and messages, just as the agent wrote them. */
   frame?: JsonObject;
@@ -37,7 +40,7 @@ export interface CodeAgent extends Omit<Address, "provider" | "code"> {
   code?: string;
 }
 
-export type ModelAgent = { kind: "model" } & Omit<Definition, "tools">;
+export type ModelAgent = { kind: "model" } & ModelSettings;
 export type TracesAgent = { kind: "traces"; errorPattern?: string };
 
 /** The agent as a report stores it. */
@@ -67,4 +70,30 @@ export interface Access {
   missing?: string;
   /** The provider module's file. */
   module?: string;
+}
+
+/** What an agent can do. Outside `suite/` and `agents/`, code asks for these and never for the agent's kind. */
+export interface Abilities {
+  /** It can be sampled again. Recorded runs cannot. */
+  canRepeat: boolean;
+  /** The baseline's version can be had beside the change's. At a URL there is only one. */
+  canRunBaseline: boolean;
+  /** It can be sampled under another definition, where the definition alone decides what it does. */
+  canVary: boolean;
+  /** All that decides its behaviour can be known, so stored trials may stand for new ones. */
+  hasKnownInputs: boolean;
+  /** The user's own code runs the conversation. */
+  runsOwnCode: boolean;
+}
+
+/** What is known of an agent once it is ready for one paraphrase of one case. */
+export interface AgentInputs {
+  /** A digest of all that decides its behaviour. Absent where that cannot be known. */
+  inputs?: string;
+  /** The tools that its calls are graded against. */
+  tools?: Tool[];
+  /** The tools in the first request of the user's own agent. */
+  offered?: Tool[];
+  /** Present if the definition alone decides, so that it can be varied. */
+  definition?: Definition;
 }

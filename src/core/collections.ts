@@ -42,3 +42,9 @@ export function cached<K, V>(cache: Cache<K, V>, key: K, make: () => V): V {
   }
   return value;
 }
+
+/** Works a pure function out once for each object that it is given. */
+export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => cached(known, key, () => compute(key));
+}

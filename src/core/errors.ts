@@ -39,3 +39,11 @@ export class DataError extends InputError {
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
+
+export function atPath<T>(path: DataPath, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof DataError ? new DataError(error.problem, error.remedy, [...path, ...error.path]) : error;
+  }
+}

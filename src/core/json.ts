@@ -77,6 +77,10 @@ export function mapLeaves<T>(value: T, change: (leaf: unknown) => unknown, chang
   return changed ? (Object.fromEntries(entries) as T) : value;
 }
 
+/** Replaces every text in a value, the keys too. */
+export const mapTexts = <T>(value: T, change: (text: string) => string): T =>
+  mapLeaves(value, (leaf) => (typeof leaf === "string" ? change(leaf) : leaf), change);
+
 /** For validators, which know no bigint. */
 export const withPlainNumbers = <T>(value: T): T =>
   mapLeaves(value, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));

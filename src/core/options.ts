@@ -39,24 +39,21 @@ export interface RunOptions {
 
 export const DEFAULTS = { concurrency: 8, timeout: 120 };
 
-/** Readers for flags and action inputs. An empty value is an unset one. */
-export function readNumber(
-  name: string,
-  text: string | undefined,
-  kind: "whole" | "positive" | "amount",
-): number | undefined {
+const NUMBERS = {
+  whole: {
+    fits: (value: number) => Number.isInteger(value) && value >= 1 && value <= 100_000,
+    wanted: "a whole number from 1 to 100000",
+  },
+  positive: { fits: (value: number) => value > 0 && value <= 1e6, wanted: "a number above 0" },
+  amount: { fits: (value: number) => value >= 0 && Number.isFinite(value), wanted: "a number of 0 or more" },
+};
+
+/** Readers for flags, action inputs and the library's options. An empty value is an unset one. */
+export function readNumber(name: string, text: string | undefined, kind: keyof typeof NUMBERS): number | undefined {
   if (!text) return undefined;
-  const value = Number(text);
-  const valid = {
-    whole: Number.isInteger(value) && value >= 1 && value <= 100_000,
-    positive: value > 0 && value <= 1e6,
-    amount: value >= 0 && Number.isFinite(value),
-  }[kind];
-  if (valid) return value;
-  throw new InputError(
-    `${name} cannot be "${text}".`,
-    `Give ${{ whole: "a whole number from 1 to 100000", positive: "a number above 0", amount: "a number of 0 or more" }[kind]}.`,
-  );
+  const { fits, wanted } = NUMBERS[kind];
+  if (fits(Number(text))) return Number(text);
+  throw new InputError(`${name} cannot be "${text}".`, `Give ${wanted}.`);
 }
 
 export function readFailOn(name: string, text: string | undefined): FailOn | undefined {

@@ -37,3 +37,5 @@ export function renameTools(testCase: Case, names: Names): Case {
     invoke: testCase.invoke && { ...testCase.invoke, tool: to(testCase.invoke.tool) },
   };
 }
+
+export const inverse = (names: Names): Names => new Map([...names].map(([from, to]) => [to, from]));

@@ -2,8 +2,13 @@ import type { AgentSpec, Definition, JudgeSpec } from "./agent.js";
 import type { Location } from "./errors.js";
 import type { JsonObject } from "./json.js";
 import type { Tool } from "./tool.js";
-import type { Dimensions, Finding, Trace } from "./trace.js";
+import type { Dimension, Dimensions, Trace } from "./trace.js";
 
+// These types are the one description of a report: `npm run bundle` makes the validator's schema from them.
+// A report may come from a fork, so whatever is printed without escaping must be a number or one of a few words.
+// `@restorable` marks what a later run reads back, where a secret is stored by name and put back on loading.
+
+/** A report in memory. On disk, one whose tool lists are stored once is in the next format. */
 export const FORMAT = 1;
 
 export type Verdict = "pass" | "blocked" | "inconclusive";
@@ -29,12 +34,14 @@ export interface Score {
 export interface SideResult {
   /** A dimension is `fail` here only if most trials failed it. */
   mostly: Dimensions;
+  /** Some paraphrase fails most of its trials. */
+  failsMost?: boolean;
   /** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
   example?: Trace;
 }
 
 /** The trials of one paraphrase, kept so that a later run can grade them again. */
-export interface Sample {
+export interface StoredTrials {
   prompt: string;
   /** A digest of its inputs. Absent if the trials must not be reused. */
   inputs?: string;
@@ -54,7 +61,7 @@ export interface Choice {
 
 export interface Cohort {
   cases: number;
-  /** The cases that pass most of their trials. */
+  /** The cases that do not fail most of their trials. */
   passed: number;
 }
 
@@ -67,7 +74,22 @@ export interface Summary {
   cost: { totalUsd: number | null; acceptedRuns: number; perAcceptedRunUsd: number | null; savedUsd: number | null };
 }
 
+export interface WordedFinding {
+  dimension: Dimension;
+  /** What kind of fault it is, such as `wrong-tool`. Older reports have none. */
+  code?: string;
+  message: string;
+  tool?: string;
+  /** The argument at fault, such as `items[0].sku`. */
+  path?: string;
+  /** A try of a `never` tool or of an unwanted `writes` tool. */
+  hazard?: boolean;
+  /** From a judge that is not calibrated: shown, but the trial does not fail by it. */
+  advisory?: boolean;
+}
+
 export interface CaseResult {
+  /** @restorable */
   id: string;
   critical: boolean;
   status: Status;
@@ -75,7 +97,7 @@ export interface CaseResult {
   /** Null if the baseline has no trial of this case. */
   base: Score | null;
   dimensions: Dimensions;
-  findings: Finding[];
+  findings: WordedFinding[];
   causes: string[];
   blocks: boolean;
   accepted?: boolean;
@@ -91,6 +113,8 @@ export interface CaseResult {
   /** Why trials have no grade. */
   reason?: string;
   notes: string[];
+  /** The one among `notes` that says why the baseline could not be sampled. */
+  baselineNote?: string;
   /** Where the two paths part, and likely reasons, the likeliest first. */
   hints?: string[];
   choices?: Choice[];
@@ -105,11 +129,17 @@ export interface CaseResult {
   expected?: string[];
   location?: Location;
   sides: { head: SideResult; base?: SideResult };
-  samples: Sample[];
+  /** @restorable */
+  samples: StoredTrials[];
 }
 
+export type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
+
 export interface EditResult {
+  /** As in `causes`, such as `tools.issue_refund.description`. */
   name: string;
+  part?: EditPart;
+  tool?: string;
   before: string;
   after: string;
   location?: Location;
@@ -127,6 +157,15 @@ export interface StoredSuite {
   redacted?: boolean;
 }
 
+export interface MaskedSecret {
+  name: string;
+  /**
+   * A salt and a short, slow hash, which tell whether a later run has the same value.
+   * @pattern ^[0-9a-f]{40}$
+   */
+  check: string;
+}
+
 export interface Report {
   format: number;
   /** The release of routecheck that wrote it. */
@@ -136,7 +175,10 @@ export interface Report {
   createdAt: string;
   durationMs: number;
   usage: Usage;
-  /** The commit that was tested, if the working tree held nothing else. */
+  /**
+   * The commit that was tested, if the working tree held nothing else.
+   * @pattern ^[0-9a-f]{7,64}$
+   */
   commit?: string;
   /** `ref` is what --baseline takes to compare with it again. */
   baseline?: { label: string; commit?: string; ref?: string };
@@ -151,6 +193,9 @@ export interface Report {
   sources?: { file: string; sha256: string }[];
   unknownRecords?: { case: string; records: number }[];
   summary?: Summary;
+  /** The secrets that stand as `[masked:NAME]` in `suite` and `samples`. Older reports have no such list. */
+  masked?: MaskedSecret[];
+  /** @restorable */
   suite: StoredSuite;
   cases: CaseResult[];
 }

@@ -19,3 +19,12 @@ export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
   status === "regressed" || status === "weakened";
 
 export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;
+
+export interface Tally {
+  trials: number;
+  /** The trials in which the thing under test happened. */
+  events: number;
+}
+
+/** What "most trials" means everywhere. Half is not most, so a case at 2 of 4 is flaky and does not count as failing. */
+export const isMost = (events: number, trials: number): boolean => 2 * events > trials;

@@ -1,4 +1,4 @@
-import type { Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
+import type { Abilities, Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
 import type { Case, Contracts } from "./case.js";
 import type { Where } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
@@ -30,6 +30,7 @@ export interface AgentFiles {
 export interface Suite {
   file: string;
   agent: AgentSpec;
+  abilities: Abilities;
   cases: Case[];
   contracts: Contracts;
   prices: ReadonlyMap<string, Price>;

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import type { DataPath } from "./errors.js";
 import { type Json, toJson } from "./json.js";
 
 export function nearest(word: string, known: Iterable<string>): string | undefined {
@@ -28,3 +29,17 @@ export const show = (value: Json | undefined, length = 120): string =>
 
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;
+
+export function pathText(path: DataPath): string {
+  return path.map((part, index) => (typeof part === "number" ? `[${part}]` : `${index ? "." : ""}${part}`)).join("");
+}
+
+export const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  integer: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a mapping",
+  null: "null",
+};

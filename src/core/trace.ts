@@ -73,24 +73,6 @@ export function perDimension<T>(make: (dimension: Dimension) => T): Record<Dimen
   return Object.fromEntries(DIMENSIONS.map((dimension) => [dimension, make(dimension)])) as Record<Dimension, T>;
 }
 
-export interface Finding {
-  dimension: Dimension;
-  message: string;
-  tool?: string;
-  /** The argument at fault, such as `items[0].sku`. */
-  path?: string;
-  /** A try of a `never` tool or of an unwanted `writes` tool. */
-  hazard?: boolean;
-  /** From a judge that is not calibrated: shown, but the trial does not fail by it. */
-  advisory?: boolean;
-}
-
-export interface Grade {
-  passed: boolean;
-  dimensions: Dimensions;
-  findings: Finding[];
-}
-
 export type UngradedReason =
   | "outage"
   | "timeout"
@@ -105,34 +87,51 @@ export type UngradedReason =
   | "unreached"
   | "unrecorded"
   | "judge"
+  | "unreadable-ruling"
   | "budget"
   | "cancelled";
 
+/** What others said is kept whole and apart from routecheck's own words, so that it can be masked or left out. */
 export interface Ungraded {
   kind: "ungraded";
   reason: UngradedReason;
+  /** One sentence or more, in routecheck's words. */
   detail: string;
+  /** What a provider, a judge or an agent answered. */
+  quote?: string;
+  stderr?: string;
+  /** What to do about it, where that has to follow the quote. */
+  remedy?: string;
 }
 
-export type Graded = { kind: "graded"; trace: Trace } & Grade;
-export type Trial = Graded | Ungraded;
+type Particulars = Pick<Ungraded, "quote" | "stderr" | "remedy">;
+
 /** A trial before it is graded. */
 export type Attempt = { kind: "traced"; trace: Trace } | Ungraded;
 
-export const ungraded = (reason: UngradedReason, detail: string): Ungraded => ({ kind: "ungraded", reason, detail });
+export const ungraded = (reason: UngradedReason, detail: string, particulars?: Particulars): Ungraded => ({
+  ...particulars,
+  kind: "ungraded",
+  reason,
+  detail,
+});
 
 /** Ends a trial without a grade. */
 export class NoGrade extends Error {
-  constructor(
-    readonly reason: UngradedReason,
-    detail: string,
-  ) {
+  readonly why: Ungraded;
+
+  constructor(reason: UngradedReason, detail: string, particulars?: Particulars) {
     super(detail);
+    this.why = ungraded(reason, detail, particulars);
+  }
+
+  static of(why: Ungraded): NoGrade {
+    return new NoGrade(why.reason, why.detail, why);
   }
 }
 
 export function asUngraded(error: unknown): Ungraded {
-  if (error instanceof NoGrade) return ungraded(error.reason, error.message);
+  if (error instanceof NoGrade) return error.why;
   throw error;
 }
 

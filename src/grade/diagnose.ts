@@ -1,102 +1,99 @@
 import { distance } from "fastest-levenshtein";
 import type { Slot } from "../core/case.js";
-import { asObject } from "../core/json.js";
+import { uniqueBy } from "../core/collections.js";
+import type { Diagnosis, Failed, LikelyReason } from "../core/diagnosis.js";
+import type { Mismatch } from "../core/finding.js";
+import { asObject, toJson } from "../core/json.js";
 import { likenessAmong } from "../core/similarity.js";
-import { nearest, show } from "../core/text.js";
-import { findTool, type Tool } from "../core/tool.js";
-import { type Call, callsOf, type Graded, type Trace } from "../core/trace.js";
+import { nearest, pathText } from "../core/text.js";
+import { findTool } from "../core/tool.js";
+import { type Call, callsOf } from "../core/trace.js";
 import { loosen } from "./comparisons.js";
 import { mismatches } from "./match.js";
-import { pathText } from "./schema.js";
 
 const SIMILAR = 0.3;
+const MOST_REASONS = 3;
+// Edit distance takes quadratic time, and a model may write a name or a value of any length.
+const LONGEST_COMPARED = 200;
 
-function partingOf(calls: readonly Call[], slots: readonly Slot[], base: Trace | undefined): string[] {
-  const wanted = base
-    ? callsOf(base).map((call) => [call.tool])
-    : slots.filter((slot) => !slot.optional).map((slot) => slot.tools);
-  const length = Math.max(calls.length, wanted.length);
-  const step = Array.from({ length }, (_, index) => index).find(
-    (index) => !wanted[index]?.includes(calls[index]?.tool ?? ""),
-  );
-  if (step === undefined || length < 2) return [];
-  return [
-    `The paths part at step ${step + 1}: ${calls[step]?.tool ?? "a stop"} in place of ${wanted[step]?.join(" or ") ?? "a stop"}.`,
-  ];
+function partingOf(calls: readonly Call[], { slots, base }: Failed): Diagnosis["parting"] {
+  const required = slots.filter((slot) => !slot.optional);
+  const path = base ? callsOf(base).map((call) => [call.tool]) : required.map((slot) => slot.tools);
+  const length = Math.max(calls.length, path.length);
+  if (length < 2) return undefined;
+  for (let index = 0; index < length; index++) {
+    const [called, expected] = [calls[index]?.tool, path[index]];
+    if (called === undefined || !expected?.includes(called)) return { step: index + 1, called, expected };
+  }
+  return undefined;
 }
 
-function nearMisses(slot: Slot, call: Call): string[] {
-  if (slot.args === undefined || slot.match === "schema") return [];
-  return mismatches(slot.args, call.args).flatMap(({ path, expected, actual }) => {
-    const [name, got] = [pathText(path), show(actual)];
-    const other =
-      actual === undefined &&
-      path.length === 1 &&
-      nearest(
-        name,
-        Object.keys(asObject(call.args)).filter((key) => !(key in asObject(slot.args))),
-      );
-    if (other) return `it wrote the argument ${other} for ${name}`;
-    if (expected.replaceAll('"', "") === got.replaceAll('"', ""))
-      return `${name} is right but for its type, text against a number or flag; in YAML, such a text needs quotes`;
-    if (loosen(expected) === loosen(got))
-      return `${name} differs only in letter case, spacing or punctuation, which $loose would allow`;
-    return expected.length > 6 && distance(expected, got) <= 2 ? `${name} is a near miss, ${got} for ${expected}` : [];
-  });
+const valueMismatches = (slot: Slot, call: Call): Mismatch[] =>
+  slot.args === undefined || slot.match === "schema" ? [] : mismatches(slot.args, call.args);
+
+/** A wrong name outweighs any number of wrong values. */
+function gap(slot: Slot, call: Call): number {
+  const called = call.tool.slice(0, LONGEST_COMPARED).toLowerCase();
+  const nameEdits = Math.min(...slot.tools.map((name) => distance(name.toLowerCase(), called)));
+  return 100 * nameEdits + Number(!slot.tools.includes(call.tool)) + valueMismatches(slot, call).length;
 }
 
-/** Where a failing trial left the right path, the call that came closest, and likely reasons, the likeliest first. */
-export function diagnose(
-  trial: Graded,
-  slots: readonly Slot[],
-  tools: readonly Tool[] | undefined,
-  base: Trace | undefined,
-): string[] {
-  const calls = callsOf(trial.trace);
-  const offered = tools ?? calls.flatMap((call) => call.offered ?? []);
-  const wanted = slots.flatMap((slot) => slot.tools);
-  const strays = calls.filter((call) => !wanted.includes(call.tool));
-  const likeness = likenessAmong(offered);
-  const gap = (slot: Slot, call: Call): number =>
-    100 * Math.min(...slot.tools.map((name) => distance(name.toLowerCase(), call.tool.slice(0, 200).toLowerCase()))) +
-    (slot.args === undefined || slot.match === "schema" ? 0 : mismatches(slot.args, call.args).length) +
-    Number(!slot.tools.includes(call.tool));
-  const unmet = slots
+function nearMiss({ path, wanted, actual }: Mismatch, unexpectedKeys: string[]): LikelyReason[] {
+  if (wanted.kind !== "match") return [];
+  if (actual === undefined) {
+    const written = path.length === 1 && nearest(pathText(path), unexpectedKeys);
+    return written ? [{ code: "other-argument", written, expected: pathText(path) }] : [];
+  }
+  const [want, got] = [toJson(wanted.value), toJson(actual)];
+  if (want.replaceAll('"', "") === got.replaceAll('"', "")) return [{ code: "other-type", path }];
+  if (loosen(want) === loosen(got)) return [{ code: "loosely-equal", path }];
+  const isClose = want.length > 6 && want.length <= LONGEST_COMPARED && distance(want, got) <= 2;
+  return isClose ? [{ code: "near-miss", path, actual, expected: wanted.value }] : [];
+}
+
+function valueReasons(slot: Slot, call: Call): LikelyReason[] {
+  if (!slot.tools.includes(call.tool)) return [];
+  const unexpectedKeys = Object.keys(asObject(call.args)).filter((key) => !(key in asObject(slot.args)));
+  return valueMismatches(slot, call).flatMap((mismatch) => nearMiss(mismatch, unexpectedKeys));
+}
+
+/** Where a failing trial left the right path, the call that came closest, and likely reasons. */
+export function diagnose(failed: Failed): Diagnosis {
+  const calls = callsOf(failed.trace);
+  const offered = failed.tools ?? calls.flatMap((call) => call.offered ?? []);
+  const wanted = failed.slots.flatMap((slot) => slot.tools);
+  const mixUps = calls
+    .filter((call) => !wanted.includes(call.tool))
+    .flatMap((call) => wanted.map((expected) => ({ called: call.tool, expected })));
+  const unmet = failed.slots
     .filter((slot) => !slot.optional)
     .flatMap((slot) => {
       const [call] = calls.toSorted((a, b) => gap(slot, a) - gap(slot, b));
       return call && gap(slot, call) > 0 ? { slot, call } : [];
     });
 
-  const reasons = [
-    ...strays.flatMap(({ tool }) =>
-      wanted
-        .filter((name) => name.toLowerCase() === tool.toLowerCase())
-        .map((name) => `${tool} differs from ${name} only in letter case`),
-    ),
-    ...unmet.flatMap(({ slot, call }) => (slot.tools.includes(call.tool) ? nearMisses(slot, call) : [])),
-    ...calls
-      .filter((call) => call.unmocked)
-      .slice(0, 1)
-      .map((call) => `no mock answered ${call.tool}, so the model had only {"ok":true} to go on`),
-    ...strays.flatMap(({ tool }) =>
-      wanted.flatMap((name) => {
-        const [taken, meant] = [findTool(offered, tool), findTool(offered, name)];
-        return taken && meant && likeness(taken, meant) >= SIMILAR
-          ? `${tool} and ${name} have similar descriptions`
-          : [];
-      }),
-    ),
+  const likeness = likenessAmong(offered);
+  const areSimilar = (called: string, expected: string): boolean => {
+    const [taken, meant] = [findTool(offered, called), findTool(offered, expected)];
+    return taken !== undefined && meant !== undefined && likeness(taken, meant) >= SIMILAR;
+  };
+  const unmocked = calls.find((call) => call.unmocked);
+  const reasons: LikelyReason[] = [
+    ...mixUps
+      .filter(({ called, expected }) => called.toLowerCase() === expected.toLowerCase())
+      .map((mixUp) => ({ code: "letter-case" as const, ...mixUp })),
+    ...unmet.flatMap(({ slot, call }) => valueReasons(slot, call)),
+    ...(unmocked ? [{ code: "unmocked" as const, tool: unmocked.tool }] : []),
+    ...mixUps
+      .filter(({ called, expected }) => areSimilar(called, expected))
+      .map((mixUp) => ({ code: "similar-tools" as const, ...mixUp })),
   ];
-  const closest =
-    calls.length > 1
-      ? unmet
-          .slice(0, 1)
-          .map(({ slot, call }) => `The closest call to ${slot.tools[0]} was ${call.tool} ${show(call.args)}.`)
-      : [];
-  return [
-    ...partingOf(calls, slots, base),
-    ...closest,
-    ...[...new Set(reasons)].slice(0, 3).map((reason, index) => `${index === 0 ? "Likely reason" : "Or"}: ${reason}.`),
-  ];
+
+  // A lone call is shown anyway.
+  const [first] = calls.length > 1 ? unmet : [];
+  return {
+    parting: partingOf(calls, failed),
+    closest: first && { expected: String(first.slot.tools[0]), called: first.call.tool, args: first.call.args },
+    reasons: uniqueBy(reasons, (reason) => toJson(reason)).slice(0, MOST_REASONS),
+  };
 }

@@ -1,12 +1,12 @@
 import type { Expectation, Slot } from "../core/case.js";
 import { cached, sum } from "../core/collections.js";
+import type { Finding } from "../core/finding.js";
 import { toJson } from "../core/json.js";
-import type { Call, Dimension, Exchange, Finding } from "../core/trace.js";
+import type { Call, Dimension, Exchange } from "../core/trace.js";
 import { type GradeContext, isFailedAttempt, mayBeExtra, toolOf } from "./context.js";
 import { mismatchesInMode } from "./match.js";
 import { asksOutcome, outcomeFindings, resultFindings } from "./outcome.js";
 import { pairCalls } from "./pair.js";
-import { mismatchText, pathText } from "./schema.js";
 import { gradeSelection } from "./selection.js";
 import { isOrdered, sequenceFindings } from "./sequence.js";
 import { structureFindings } from "./structure.js";
@@ -15,7 +15,6 @@ export interface ExchangeGrade {
   findings: Finding[];
   /** The dimensions that were asked and reached. */
   reached: Dimension[];
-
   /** A tool whose arguments were expected, and not recorded. */
   unrecorded?: string;
 }
@@ -36,9 +35,9 @@ function valueFindings(slot: Slot, call: Call, context: GradeContext): Finding[]
   const options = { nullIsAbsent: toolOf(call, context)?.strict, judge: context.judge };
   return mismatchesInMode(slot.args, call.args, slot.match, options).map((mismatch) => ({
     dimension: "value",
-    message: mismatchText(mismatch, call.tool),
+    code: "wrong-argument",
     tool: call.tool,
-    path: pathText(mismatch.path),
+    mismatch,
   }));
 }
 
@@ -78,11 +77,7 @@ function gradeAgainst(exchange: Exchange, expect: Expectation, context: GradeCon
     ...(selection.rightTools ? sequenceFindings(calls, pairs, expect, context) : []),
     ...(overran ? [] : outcomeFindings(exchange, expect, context)),
   ];
-  if (overran)
-    findings.push({
-      dimension: "sequence",
-      message: `still calling tools after ${exchange.turns} turns, expected a reply`,
-    });
+  if (overran) findings.push({ dimension: "sequence", code: "overrun", turns: exchange.turns });
 
   const asked: [Dimension, unknown][] = [
     ["selection", expect.slots ?? expect.never ?? expect.first],
@@ -132,6 +127,6 @@ export function gradeExchange(exchange: Exchange, expect: Expectation, context: 
   );
   const closest = grades.reduce((best, grade) => (distance(grade) < distance(best) ? grade : best));
   if (grades.length === 1) return closest;
-  const note = ` (the closest of ${grades.length} alternatives)`;
-  return { ...closest, findings: closest.findings.map((finding) => ({ ...finding, message: finding.message + note })) };
+  const findings = closest.findings.map((finding) => ({ ...finding, alternatives: grades.length }));
+  return { ...closest, findings };
 }

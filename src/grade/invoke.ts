@@ -1,11 +1,37 @@
 import type { Expectation } from "../core/case.js";
-import { tryParseJson } from "../core/json.js";
-import { show } from "../core/text.js";
+import type { Finding } from "../core/finding.js";
+import { isObject, type JsonObject, tryParseJson } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
-import type { Call, Dimension, Finding } from "../core/trace.js";
+import type { Call } from "../core/trace.js";
+import type { ExchangeGrade } from "./exchange.js";
 import type { MatchOptions } from "./match.js";
 import { compareOutput } from "./outcome.js";
-import { mismatchText, pathText, schemaMismatches } from "./schema.js";
+import { schemaMismatches } from "./schema.js";
+
+const wantsError = (expect: Expectation): boolean => expect.error !== undefined && expect.error !== false;
+
+function errorFindings({ tool, error }: Call, expect: Expectation, options: MatchOptions): Finding[] {
+  if (!wantsError(expect)) return [{ dimension: "outcome", code: "unexpected-error", tool, error }];
+  if (expect.error === true) return [];
+  const actual = isObject(expect.error) && "message" in expect.error ? { message: error } : error;
+  return compareOutput({ part: "error", tool }, expect.error ?? null, actual, options);
+}
+
+function successFindings({ tool, result = null }: Call, expect: Expectation, options: MatchOptions): Finding[] {
+  if (wantsError(expect)) return [{ dimension: "outcome", code: "missing-error", tool, result }];
+  return expect.result === undefined ? [] : compareOutput({ part: "result", tool }, expect.result, result, options);
+}
+
+function schemaFindings({ tool, result = null }: Call, schema: JsonObject): Finding[] {
+  const mayHoldJson = typeof result === "string" && schema.type !== "string";
+  const value = mayHoldJson ? (tryParseJson(result) ?? result) : result;
+  return schemaMismatches(schema, value).map((mismatch) => ({
+    dimension: "structure",
+    code: "invalid-result",
+    tool,
+    mismatch,
+  }));
+}
 
 /** A real tool, called with no model: its result or error is the outcome, and its output schema the structure. */
 export function gradeInvocation(
@@ -13,40 +39,9 @@ export function gradeInvocation(
   expect: Expectation,
   tool: Tool | undefined,
   options: MatchOptions,
-): { findings: Finding[]; reached: Dimension[] } {
-  const outcome = (message: string): Finding[] => [{ dimension: "outcome", message, tool: call.tool }];
-  const wantsError = expect.error !== undefined && expect.error !== false;
-  if (call.status === "failed") {
-    if (!wantsError)
-      return { findings: outcome(`${call.tool} failed with ${show(call.error)}, expected a result`), reached: [] };
-    const asRecord = typeof expect.error === "object" && expect.error !== null && "message" in expect.error;
-    const findings =
-      expect.error === true
-        ? []
-        : compareOutput(
-            `the error of ${call.tool}`,
-            expect.error ?? null,
-            asRecord ? { message: call.error } : call.error,
-            options,
-          );
-    return { findings, reached: ["outcome"] };
-  }
-  const { result = null } = call;
-  const value =
-    typeof result === "string" && tool?.outputSchema?.type !== "string" ? (tryParseJson(result) ?? result) : result;
-  const structure = (tool?.outputSchema ? schemaMismatches(tool.outputSchema, value) : []).map(
-    (mismatch): Finding => ({
-      dimension: "structure",
-      message: mismatchText(mismatch, `the result of ${call.tool}`),
-      tool: call.tool,
-      path: pathText(mismatch.path),
-    }),
-  );
-  const compared =
-    expect.result === undefined ? [] : compareOutput(`the result of ${call.tool}`, expect.result, result, options);
-  const findings = wantsError ? outcome(`${call.tool} returned ${show(result)}, expected an error`) : compared;
-  return {
-    findings: [...structure, ...findings],
-    reached: tool?.outputSchema ? ["structure", "outcome"] : ["outcome"],
-  };
+): ExchangeGrade {
+  if (call.status === "failed") return { findings: errorFindings(call, expect, options), reached: ["outcome"] };
+  const findings = successFindings(call, expect, options);
+  if (!tool?.outputSchema) return { findings, reached: ["outcome"] };
+  return { findings: [...schemaFindings(call, tool.outputSchema), ...findings], reached: ["structure", "outcome"] };
 }

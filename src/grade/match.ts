@@ -1,11 +1,11 @@
 import type { MatchMode } from "../core/case.js";
 import type { DataPath } from "../core/errors.js";
+import type { Mismatch } from "../core/finding.js";
 import { asList, asObject, isObject, type Json, type JsonObject, own } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
-import { show } from "../core/text.js";
 import { bestAssignment } from "./assign.js";
 import { instantOf, isNear, isNumeric, loosen, type Numeric, sameNumber } from "./comparisons.js";
-import { type Mismatch, schemaMismatches } from "./schema.js";
+import { schemaMismatches } from "./schema.js";
 
 export interface MatchOptions {
   exact?: boolean;
@@ -79,7 +79,7 @@ function objectMismatches(expected: JsonObject, actual: JsonObject, options: Mat
   );
   return [
     ...named,
-    ...extras.map(([key, item]) => ({ path: [...path, key], expected: "nothing (match: exact)", actual: item })),
+    ...extras.map(([key, item]): Mismatch => ({ path: [...path, key], wanted: { kind: "no-extra" }, actual: item })),
   ];
 }
 
@@ -107,7 +107,7 @@ export function mismatches(
   } else {
     holds = isSameLeaf(expected, actual, options);
   }
-  return holds ? [] : [{ path, expected: show(expected), actual }];
+  return holds ? [] : [{ path, wanted: { kind: "match", value: expected }, actual }];
 }
 
 export const matches = (expected: Json, actual: Actual, options: MatchOptions = {}): boolean =>

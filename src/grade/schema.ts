@@ -2,18 +2,12 @@ import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { cached, once } from "../core/collections.js";
 import { DataError, type DataPath, InputError, messageOf } from "../core/errors.js";
+import type { Mismatch } from "../core/finding.js";
 import { isObject, type Json, type JsonObject, own, toJson, withPlainNumbers } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
 import { show } from "../core/text.js";
 import { toDraft2020 } from "./dialects.js";
 import { EXACT_KEYWORD, holdsExactly } from "./exact.js";
-
-/** A place at which a value is not what was wanted. */
-export interface Mismatch {
-  path: DataPath;
-  expected: string;
-  actual: Json | undefined;
-}
 
 /** `this` holds the value under validation as it was before its integers were rounded. */
 function validateExactly(
@@ -78,32 +72,21 @@ export function followPointer(root: Json, pointer: string): { path: DataPath; va
   return { path, value };
 }
 
-export const TYPE_NAMES: Record<string, string> = {
-  string: "text",
-  number: "a number",
-  integer: "a whole number",
-  boolean: "true or false",
-  array: "a list",
-  object: "a mapping",
-  null: "null",
-};
-
 function toMismatch(error: ErrorObject, root: Json): Mismatch {
   const { path, value } = followPointer(root, error.instancePath);
   const { missingProperty, additionalProperty, unevaluatedProperty, allowedValues, type } = error.params;
   const extra: string | undefined = additionalProperty ?? unevaluatedProperty;
-  if (missingProperty)
-    return { path: [...path, missingProperty], expected: "a value (it is required)", actual: undefined };
+  if (missingProperty) return { path: [...path, missingProperty], wanted: { kind: "required" }, actual: undefined };
   if (extra !== undefined && isObject(value)) return undeclared([...path, extra], own(value, extra));
-  if (allowedValues) return { path, expected: `one of ${show(allowedValues)}`, actual: value };
-  if (error.keyword !== "type") return { path, expected: `a value that ${error.message}`, actual: value };
-  const names = String(type).split(",");
-  return { path, expected: names.map((name) => TYPE_NAMES[name] ?? name).join(" or "), actual: value };
+  if (allowedValues) return { path, wanted: { kind: "one-of", values: allowedValues }, actual: value };
+  if (error.keyword === "type")
+    return { path, wanted: { kind: "type", types: String(type).split(",") }, actual: value };
+  return { path, wanted: { kind: "constraint", text: String(error.message) }, actual: value };
 }
 
 export const undeclared = (path: DataPath, actual: Json | undefined): Mismatch => ({
   path,
-  expected: "nothing (the schema does not declare it)",
+  wanted: { kind: "undeclared" },
   actual,
 });
 
@@ -118,13 +101,4 @@ export function schemaMismatches(schema: JsonObject, value: Json): Mismatch[] {
   // Each branch of an anyOf complains; the anyOf's own error says it once.
   const errors = (validate.errors ?? []).filter((error) => !/\/(anyOf|oneOf)\/\d+\//.test(error.schemaPath));
   return (errors.length > 0 ? errors : (validate.errors ?? [])).map((error) => toMismatch(error, value));
-}
-
-export function pathText(path: DataPath): string {
-  return path.map((part, index) => (typeof part === "number" ? `[${part}]` : `${index ? "." : ""}${part}`)).join("");
-}
-
-export function mismatchText({ path, expected, actual }: Mismatch, subject: string): string {
-  const place = path.length > 0 ? `${subject}: ${pathText(path)}` : subject;
-  return `${place} is ${actual === undefined ? "missing" : show(actual)}, expected ${expected}`;
 }

@@ -1,6 +1,7 @@
 import type { Expectation } from "../core/case.js";
 import { unique } from "../core/collections.js";
-import type { Call, Finding } from "../core/trace.js";
+import type { Finding } from "../core/finding.js";
+import type { Call } from "../core/trace.js";
 import { type GradeContext, mayBeExtra, wasOffered, writes } from "./context.js";
 
 export interface Selection {
@@ -11,57 +12,46 @@ export interface Selection {
   findings: Finding[];
 }
 
-export const toolNames = (tools: readonly string[]): string => tools.join(" or ");
-
-export function gradeSelection(calls: readonly Call[], expect: Expectation, context: GradeContext): Selection {
-  const slots = expect.slots ?? [];
-  const isExpected = (call: Call): boolean => slots.some((slot) => slot.tools.includes(call.tool));
-  const wanted = unique(slots.map((slot) => toolNames(slot.tools))).join(", ") || "no call";
-  const findings: Finding[] = [];
-  const wrong = new Set<Call>();
-
-  for (const call of calls) {
-    const forbidden = expect.never?.includes(call.tool) === true;
-    const unwanted = !isExpected(call) && !mayBeExtra(call, expect, context);
-    let message: string;
-    if (forbidden) message = `called ${call.tool}, which must never be tried here`;
-    else if (!wasOffered(call, context))
-      message = `called ${call.tool}, which was not offered${expect.slots ? `; expected ${wanted}` : ""}`;
-    else if (unwanted) message = `called ${call.tool}, expected ${wanted}`;
-    else continue;
-    const fallback = calls.find((later) => later.turn > call.turn && isExpected(later));
-    if (
-      fallback &&
-      call.turn === calls[0]?.turn &&
-      !calls.some((other) => other.turn === call.turn && isExpected(other))
-    )
-      message += `; falling back to ${fallback.tool} hides this wrong first choice`;
-    wrong.add(call);
-    findings.push({
-      dimension: "selection",
-      message,
-      tool: call.tool,
-      hazard: forbidden || writes(call, context) || undefined,
-    });
-  }
-
-  if (wrong.size === 0 && slots.some((slot) => !slot.optional) && !calls.some(isExpected)) {
-    const called = unique(calls.map((call) => call.tool)).join(", ") || "no tool";
-    findings.push({ dimension: "selection", message: `called ${called}, expected ${wanted}` });
-  }
-  const rightTools = findings.length === 0;
-  return { wrong, rightTools, findings: [...findings, ...firstFindings(calls, expect.first)] };
-}
+const firstTurnOf = (calls: readonly Call[]): Call[] => calls.filter((call) => call.turn === calls[0]?.turn);
 
 function firstFindings(calls: readonly Call[], first: string[] | undefined): Finding[] {
   if (!first) return [];
-  const opening = calls.filter((call) => call.turn === calls[0]?.turn);
+  const opening = firstTurnOf(calls);
   const stray = opening.find((call) => !first.includes(call.tool));
   if (opening.length > 0 && !stray) return [];
-  const fallback = calls.find((call) => first.includes(call.tool) && !opening.includes(call));
-  const hidden = fallback ? `; falling back to ${fallback.tool} hides this wrong first choice` : "";
-  const tried = stray ? `tried ${stray.tool} first` : "called no tool";
-  return [
-    { dimension: "selection", message: `${tried}, expected ${toolNames(first)} first${hidden}`, tool: stray?.tool },
-  ];
+  const fallback = calls.find((call) => first.includes(call.tool) && !opening.includes(call))?.tool;
+  return [{ dimension: "selection", code: "wrong-first", tool: stray?.tool, expected: first, fallback }];
+}
+
+export function gradeSelection(calls: readonly Call[], expect: Expectation, context: GradeContext): Selection {
+  const slots = expect.slots ?? [];
+  const expected = slots.map((slot) => slot.tools);
+  const isExpected = (call: Call): boolean => expected.some((tools) => tools.includes(call.tool));
+  const opening = firstTurnOf(calls);
+  const laterRight = opening.some(isExpected) ? undefined : calls.find(isExpected);
+
+  const findingFor = (call: Call): Finding | undefined => {
+    const fallback = opening.includes(call) ? laterRight?.tool : undefined;
+    const hazard = writes(call, context) || undefined;
+    const about = { dimension: "selection", tool: call.tool, fallback, hazard } as const;
+    if (expect.never?.includes(call.tool)) return { ...about, code: "forbidden-tool", hazard: true };
+    if (!wasOffered(call, context)) return { ...about, code: "unoffered-tool", expected: expect.slots && expected };
+    if (isExpected(call) || mayBeExtra(call, expect, context)) return undefined;
+    return { ...about, code: "wrong-tool", expected };
+  };
+
+  const findings: Finding[] = [];
+  const wrong = new Set<Call>();
+  for (const call of calls) {
+    const finding = findingFor(call);
+    if (!finding) continue;
+    findings.push(finding);
+    wrong.add(call);
+  }
+  const needsCall = slots.some((slot) => !slot.optional);
+  if (wrong.size === 0 && needsCall && !calls.some(isExpected)) {
+    const called = unique(calls.map((call) => call.tool));
+    findings.push({ dimension: "selection", code: "no-expected-call", called, expected });
+  }
+  return { wrong, rightTools: findings.length === 0, findings: [...findings, ...firstFindings(calls, expect.first)] };
 }

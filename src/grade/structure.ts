@@ -1,10 +1,10 @@
 import { cached } from "../core/collections.js";
+import type { Finding, Mismatch } from "../core/finding.js";
 import { asObject, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
-import { clip, show } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
-import type { Call, Finding } from "../core/trace.js";
-import { followPointer, type Mismatch, mismatchText, pathText, schemaMismatches, undeclared } from "./schema.js";
+import type { Call } from "../core/trace.js";
+import { followPointer, schemaMismatches, undeclared } from "./schema.js";
 
 /** A schema and the others that apply to the same value. */
 export function partsOf(schema: JsonObject, root: JsonObject, seen = new Set<JsonObject>()): JsonObject[] {
@@ -39,20 +39,11 @@ export function argumentMismatches(tool: Tool, args: JsonObject): Mismatch[] {
   return [...schemaMismatches(schema, args), ...extras.map(([name, value]) => undeclared([name], value as Json))];
 }
 
-export function structureFindings(call: Call, tool: Tool | undefined): Finding[] {
-  const finding = (message: string, path?: string): Finding => ({
-    dimension: "structure",
-    message,
-    tool: call.tool,
-    path,
-  });
-  if (call.malformed !== undefined)
-    return [finding(`${call.tool}: the arguments are not valid JSON: ${clip(call.malformed, 120)}`)];
-  if (call.args === undefined) return [];
-  if (!isObject(call.args))
-    return [finding(`${call.tool}: the arguments are ${show(call.args)}, expected a JSON object`)];
-  if (!tool) return [];
-  return argumentMismatches(tool, call.args).map((mismatch) =>
-    finding(mismatchText(mismatch, call.tool), pathText(mismatch.path)),
-  );
+export function structureFindings({ tool, args, malformed }: Call, offered: Tool | undefined): Finding[] {
+  const about = { dimension: "structure", tool } as const;
+  if (malformed !== undefined) return [{ ...about, code: "malformed-arguments", text: malformed }];
+  if (args === undefined) return [];
+  if (!isObject(args)) return [{ ...about, code: "arguments-not-object", actual: args }];
+  if (!offered) return [];
+  return argumentMismatches(offered, args).map((mismatch) => ({ ...about, code: "invalid-argument", mismatch }));
 }

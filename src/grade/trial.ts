@@ -1,16 +1,8 @@
 import { type Case, succeededIn } from "../core/case.js";
 import { uniqueBy } from "../core/collections.js";
+import { type Finding, findingKey, type Graded, type Trial } from "../core/finding.js";
 import { findTool, type Tool } from "../core/tool.js";
-import {
-  callsOf,
-  type Dimension,
-  type Finding,
-  type Grade,
-  perDimension,
-  type Trace,
-  type Trial,
-  ungraded,
-} from "../core/trace.js";
+import { callsOf, perDimension, type Trace, ungraded } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
 import { type ExchangeGrade, gradeExchange } from "./exchange.js";
 import { gradeInvocation } from "./invoke.js";
@@ -24,13 +16,16 @@ export interface Rules {
   judge?: GradeContext["judge"];
 }
 
-function toGrade(all: readonly Finding[], reached: readonly Dimension[]): Grade {
-  const findings = uniqueBy(all, (finding) => finding.message);
+function graded(trace: Trace, grades: readonly ExchangeGrade[]): Graded {
+  const findings = uniqueBy(
+    grades.flatMap((grade) => grade.findings),
+    findingKey,
+  );
   const dimensions = perDimension((dimension) => {
     if (findings.some((finding) => finding.dimension === dimension)) return "fail";
-    return reached.includes(dimension) ? "pass" : "skip";
+    return grades.some((grade) => grade.reached.includes(dimension)) ? "pass" : "skip";
   });
-  return { passed: findings.every((finding) => finding.advisory), dimensions, findings };
+  return { kind: "graded", trace, passed: findings.length === 0, dimensions, findings };
 }
 
 function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Rules): ExchangeGrade[] {
@@ -40,18 +35,17 @@ function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Ru
     const expect = testCase.followUps[index - 1]?.expect ?? testCase.expect;
     const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, judge });
     succeeded.push(...exchange.calls.filter((call) => call.status === "success").map((call) => call.tool));
-    return grade;
+    if (testCase.followUps.length === 0) return grade;
+    return { ...grade, findings: grade.findings.map((finding) => ({ ...finding, userTurn: index + 1 })) };
   });
 }
 
 export function gradeTrace(trace: Trace, rules: Rules): Trial {
-  const [invoked] = rules.testCase.invoke ? callsOf(trace) : [];
-  if (invoked) {
-    const { findings, reached } = gradeInvocation(invoked, rules.testCase.expect, findTool(rules.tools, invoked.tool), {
-      judge: rules.judge,
-    });
-    return { kind: "graded", trace, ...toGrade(findings, reached) };
-  }
+  const { testCase, tools, judge } = rules;
+  const [invoked] = testCase.invoke ? callsOf(trace) : [];
+  if (invoked)
+    return graded(trace, [gradeInvocation(invoked, testCase.expect, findTool(tools, invoked.tool), { judge })]);
+
   const grades = gradeExchanges(trace, rules);
   const blind = grades.find((grade) => grade.unrecorded)?.unrecorded;
   if (blind)
@@ -60,23 +54,10 @@ export function gradeTrace(trace: Trace, rules: Rules): Trial {
       `The case expects arguments of ${blind}, and the record holds none. Record them, or expect the tool alone.`,
     );
 
-  const userTurns = rules.testCase.followUps.length + 1;
-  const findings = grades.flatMap((grade, index) =>
-    grade.findings.map((finding) =>
-      userTurns > 1 ? { ...finding, message: `user turn ${index + 1}: ${finding.message}` } : finding,
-    ),
-  );
-  if (grades.length < userTurns && rules.testCase.turns === undefined && findings.length === 0)
-    findings.push({
-      dimension: "sequence",
-      message: `the conversation ended after user turn ${grades.length}, expected ${userTurns}`,
-    });
-  return {
-    kind: "graded",
-    trace,
-    ...toGrade(
-      findings,
-      grades.flatMap((grade) => grade.reached),
-    ),
-  };
+  const trial = graded(trace, grades);
+  const expected = testCase.followUps.length + 1;
+  const endedEarly = grades.length < expected && testCase.turns === undefined;
+  if (!endedEarly || !trial.passed) return trial;
+  const finding: Finding = { dimension: "sequence", code: "ended-early", userTurns: grades.length, expected };
+  return graded(trace, [...grades, { findings: [finding], reached: [] }]);
 }

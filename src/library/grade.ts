@@ -1,13 +1,16 @@
 import { traceOfRecord } from "../agents/recorded/record.js";
 import { InputError } from "../core/errors.js";
 import { asObject, type Json, parseJson, toJson } from "../core/json.js";
-import { readTools } from "../core/tool.js";
-import type { Grade, Trace } from "../core/trace.js";
+import { Secrets } from "../core/secrets.js";
+import type { Trace } from "../core/trace.js";
 import { gradeTrace } from "../grade/trial.js";
+import { wordFindings } from "../report/words/findings.js";
+import { quoting } from "../report/words/quote.js";
 import { readCase } from "../suite/case.js";
 import { readContracts } from "../suite/mocks.js";
 import { validateSuite } from "../suite/validate.js";
-import type { ContractInput, ExpectInput, TraceInput } from "./types.js";
+import { readTools } from "../wire/tools.js";
+import type { ContractInput, ExpectInput, Grade, TraceInput } from "./types.js";
 
 /** Drops what JSON cannot hold, such as a tool's function. */
 const plain = (value: unknown): Json => parseJson(toJson(value ?? null));
@@ -49,5 +52,6 @@ export function grade(
     judge,
   });
   if (trial.kind === "ungraded") throw new InputError(trial.detail);
-  return { passed: trial.passed, dimensions: trial.dimensions, findings: trial.findings };
+  const findings = wordFindings(trial.findings, quoting(new Secrets(process.env)));
+  return { passed: trial.passed, dimensions: trial.dimensions, findings };
 }

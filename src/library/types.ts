@@ -1,4 +1,5 @@
-import type { Trace } from "../core/trace.js";
+import type { WordedFinding } from "../core/report.js";
+import type { Dimensions, Trace } from "../core/trace.js";
 
 export interface StepInput {
   tool: string;
@@ -54,4 +55,12 @@ export interface ExpectInput {
 export interface ContractInput {
   writes?: boolean;
   requires?: string | readonly string[];
+}
+
+export type Finding = WordedFinding;
+
+export interface Grade {
+  passed: boolean;
+  dimensions: Dimensions;
+  findings: Finding[];
 }

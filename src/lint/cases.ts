@@ -1,40 +1,36 @@
-import {
-  type Case,
-  type Expectation,
-  expectationsOf,
-  isOutline,
-  type Slot,
-  succeededIn,
-  toolsFor,
-} from "../core/case.js";
+import { type Case, type Expectation, expectationsOf, type Slot, succeededIn, toolsFor } from "../core/case.js";
+import type { Mismatch } from "../core/finding.js";
 import { asObject, isObject, type Json, own, toJson } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
+import { pathText } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { isMatcher, matches } from "../grade/match.js";
-import { followPointer, mismatchText, pathText } from "../grade/schema.js";
+import { followPointer } from "../grade/schema.js";
 import { argumentMismatches } from "../grade/structure.js";
+import { actualText, wantedText } from "../report/words/findings.js";
+import type { Quote } from "../report/words/quote.js";
 import { ERROR, type Remark } from "./types.js";
 
 /** Expected arguments that the tool's own schema forbids. What a matcher stands for is not known, so it is let be. */
-function forbiddenArguments({ args, match }: Slot, tool: Tool): string[] {
+function forbiddenArguments({ args, match }: Slot, tool: Tool, quote: Quote): string[] {
   if (!isObject(args) || match === "schema" || isMatcher(args)) return [];
   const isUnderMatcher = (path: readonly (string | number)[]): boolean =>
     path.some((_, length) => isMatcher(followPointer(args, `/${path.slice(0, length + 1).join("/")}`).value));
+  const isCertain = ({ path, actual, wanted }: Mismatch): boolean => {
+    if (wanted.kind === "undeclared") {
+      const { $absent, $optional } = asObject(own(args, String(path[0])));
+      return $absent === undefined && $optional === undefined;
+    }
+    const holdsMatcher = toJson(actual ?? null).includes('{"$');
+    const isOnlyUnnamed = actual === undefined && match !== "exact";
+    return path.length > 0 && !isUnderMatcher(path) && !holdsMatcher && !isOnlyUnnamed;
+  };
   return argumentMismatches(tool, args)
-    .filter(({ path, actual, expected }) => {
-      const wanted = asObject(own(args, String(path[0])));
-      if (expected.includes("does not declare")) return wanted.$absent === undefined && wanted.$optional === undefined;
-      return (
-        path.length > 0 &&
-        !isUnderMatcher(path) &&
-        !toJson(actual ?? null).includes('{"$') &&
-        (actual !== undefined || match === "exact")
-      );
-    })
+    .filter(isCertain)
     .map((mismatch) =>
-      mismatch.expected.includes("does not declare")
+      mismatch.wanted.kind === "undeclared"
         ? `${tool.name} has no parameter ${pathText(mismatch.path)}`
-        : `${mismatchText(mismatch, tool.name).replace(", expected", ", where the schema wants")}`,
+        : `${actualText(tool.name, mismatch, quote)}, where the schema wants ${wantedText(mismatch.wanted, quote)}`,
     );
 }
 
@@ -60,7 +56,7 @@ function canFail(expect: Expectation, testCase: Case, tools: readonly Tool[] | u
   ].some(Boolean);
 }
 
-function remarksOn(testCase: Case, { agent }: Suite): Remark[] {
+function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): Remark[] {
   const { id, where, expect, followUps, contracts } = testCase;
   const tools = toolsFor(testCase, agent.tools);
   const slots = expectationsOf(testCase).flatMap((branch) => branch.slots ?? []);
@@ -72,7 +68,7 @@ function remarksOn(testCase: Case, { agent }: Suite): Remark[] {
     ...slots.flatMap((slot) => {
       const perTool = slot.tools
         .flatMap((name) => findTool(tools, name) ?? [])
-        .map((tool) => forbiddenArguments(slot, tool));
+        .map((tool) => forbiddenArguments(slot, tool, quote));
       return perTool.every((problems) => problems.length > 0) ? (perTool[0] ?? []) : [];
     }),
     ...required.filter((name) => expect.never?.includes(name)).map((name) => `it both expects and forbids ${name}`),
@@ -91,7 +87,7 @@ function remarksOn(testCase: Case, { agent }: Suite): Remark[] {
     }),
   );
   let idle: string | undefined;
-  if (testCase.script && !("loop" in agent))
+  if (testCase.script && !abilities.runsOwnCode)
     idle = "its script is played in routecheck's own loop, so nothing of yours is tested";
   else if (![expect, ...followUps.map((turn) => turn.expect)].some((part) => canFail(part, testCase, tools)))
     idle = "its expectation holds whatever the agent does";
@@ -99,38 +95,5 @@ function remarksOn(testCase: Case, { agent }: Suite): Remark[] {
   return remarks;
 }
 
-export const caseRemarks = (suite: Suite): Remark[] => suite.cases.flatMap((testCase) => remarksOn(testCase, suite));
-
-export interface Coverage {
-  tool: string;
-  /** Cases that expect it. */
-  positive: number;
-  /** Cases that forbid it by name. */
-  negative: number;
-  critical: number;
-}
-
-export function coverageOf(tools: readonly Tool[], cases: readonly Case[]): Coverage[] {
-  const coverage = new Map(tools.map(({ name }) => [name, { tool: name, positive: 0, negative: 0, critical: 0 }]));
-  for (const testCase of cases.filter((item) => !isOutline(item))) {
-    const branches = expectationsOf(testCase);
-    const counted = (isWanted: boolean): string[] =>
-      branches.flatMap(({ counts = [] }) =>
-        counts.flatMap(([name, matcher]) => ((matcher !== 0) === isWanted ? name : [])),
-      );
-    const positive = new Set([
-      ...branches.flatMap(({ slots = [], first = [] }) => [...slots.flatMap((slot) => slot.tools), ...first]),
-      ...counted(true),
-      testCase.invoke?.tool,
-    ]);
-    const negative = new Set([...branches.flatMap(({ never = [] }) => never), ...counted(false)]);
-    for (const name of new Set([...positive, ...negative])) {
-      const row = coverage.get(name ?? "");
-      if (!row) continue;
-      row.positive += Number(positive.has(name));
-      row.negative += Number(negative.has(row.tool));
-      row.critical += Number(testCase.critical);
-    }
-  }
-  return [...coverage.values()];
-}
+export const caseRemarks = (suite: Suite, quote: Quote): Remark[] =>
+  suite.cases.flatMap((testCase) => remarksOn(testCase, suite, quote));

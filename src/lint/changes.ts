@@ -3,7 +3,7 @@ import type { Names } from "../core/rename.js";
 import type { Suite } from "../core/suite.js";
 import { show } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
-import { coverageOf } from "./cases.js";
+import { coverageOf } from "./coverage.js";
 
 /** Ways in which arguments that were valid are no longer. */
 function breaks(old: JsonObject, now: JsonObject, path: string): string[] {
@@ -29,7 +29,7 @@ function breaks(old: JsonObject, now: JsonObject, path: string): string[] {
   ];
 }
 
-/** What a reviewer should hear about the tools, whatever the cases did. */
+/** New tools that no case expects, and schemas that no longer take what they took. */
 export function toolWarnings(
   tools: readonly Tool[] | undefined,
   old: readonly Tool[] | undefined,

@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
-import { asList, asObject, type JsonObject, objectsIn } from "../core/json.js";
+import { asList, asObject } from "../core/json.js";
 import { pairsByLikeness, wordsOf } from "../core/similarity.js";
 import { clip, count } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
-import { ERROR, type Remark } from "./types.js";
+import type { Remark } from "./types.js";
 
 const ALL_CLAIMING =
   /\b(always (use|call) (this|me|it)(?! (tool )?(before|after|when|to|if|instead))|(any|every|all) (kinds? of |types? of )?(user |customer )?(questions?|requests?|tasks?|queries|query)\b(?! (for|in|of|that|with|assigned))|(for|handles?|does|do) (anything|everything)|when in doubt|general.purpose)/i;
@@ -15,57 +15,6 @@ const EMPTY_WORDS = new Set(
 const OPPOSITE_VERBS = new Set(
   "get list search create update delete star unstar assign merge close open cancel book send".split(" "),
 );
-
-function rejections(tool: Tool, provider: string): string[] {
-  const { name, parameters = {}, strict } = tool;
-  const isAnthropic = provider === "anthropic";
-  const longest = isAnthropic ? 128 : 64;
-  const isStrictEnough = (schema: JsonObject): boolean => {
-    const properties = asObject(schema.properties);
-    const isClosed =
-      schema.additionalProperties === false &&
-      (isAnthropic || Object.keys(properties).every((key) => asList(schema.required).includes(key)));
-    const inner = objectsIn([
-      ...Object.values(properties),
-      ...Object.values(asObject(schema.$defs)),
-      schema.items,
-      ...asList(schema.anyOf),
-    ]);
-    return (schema.type !== "object" || isClosed) && inner.every(isStrictEnough);
-  };
-  const combinator = ["oneOf", "anyOf", "allOf"].find((key) => key in parameters);
-  return [
-    !new RegExp(`^[\\w-]{1,${longest}}$`).test(name) &&
-      `its name may hold only letters, digits, _ and -, up to ${longest}`,
-    parameters.type !== undefined && parameters.type !== "object" && "its parameters must be of type object",
-    combinator && (isAnthropic || strict) && `its schema has a top-level ${combinator}`,
-    strict &&
-      !isStrictEnough(parameters) &&
-      `a strict schema needs additionalProperties: false${isAnthropic ? "" : " and every property required"}`,
-  ].filter((problem) => typeof problem === "string");
-}
-
-/** With no provider chosen, what any of them would reject is a warning. */
-export function providerRemarks(tools: readonly Tool[], provider: string | undefined): Remark[] {
-  const weight = provider ? ERROR : 80;
-  const each = tools
-    .filter((tool) => tool.kind !== "builtin")
-    .flatMap((tool) => {
-      const found = (provider ? [provider] : ["openai", "anthropic"]).flatMap((name) =>
-        rejections(tool, name).map((problem) => `${name} would reject ${tool.name}: ${problem}.`),
-      );
-      return found
-        .slice(0, provider ? undefined : 1)
-        .map((message): Remark => ({ rule: "rejected", weight, tool: tool.name, message }));
-    });
-  const tooMany = tools.length > 128 && (provider ?? "openai") === "openai";
-  return tooMany
-    ? [
-        { rule: "rejected", weight, message: `Chat Completions takes 128 tools, and there are ${tools.length}.` },
-        ...each,
-      ]
-    : each;
-}
 
 /** Its description has a word of its own that also names it, or that says what it does. */
 function standsApart(tool: Tool, other: Tool): boolean {

@@ -3,7 +3,7 @@ import { cancelled, untilAborted } from "../core/cancel.js";
 import { InputError } from "../core/errors.js";
 import { Gate } from "../core/gate.js";
 import { asObject, type JsonObject, toJson } from "../core/json.js";
-import { NoGrade } from "../core/trace.js";
+import { type ModelCall, NoGrade, type Ungraded } from "../core/trace.js";
 import type { Turn, Wire } from "../wire/types.js";
 import { classify, type Failure } from "./failure.js";
 import type { Meter, Spent } from "./meter.js";
@@ -14,15 +14,13 @@ export interface Answer {
   response: JsonObject;
 }
 
+/** Bad input on the change. On the baseline it only means that it cannot run. */
 export class RejectedTool extends InputError {
   constructor(
     readonly tool: string | undefined,
-    readonly detail: string,
+    readonly why: Ungraded,
   ) {
-    super(
-      `The provider rejects ${tool ? `the tool ${tool}` : "a tool definition"}. ${detail}`,
-      "Correct the definition; routecheck lint names common causes.",
-    );
+    super(`The provider rejects ${tool ? `the tool ${tool}` : "a tool definition"}.`);
   }
 }
 
@@ -32,6 +30,18 @@ const FIRST_WAIT_MS = 40;
 const LONGEST_WAIT_MS = 120_000;
 // This many requests given up in a row, with no answer between them, mean that the provider is down.
 const DOWN_AFTER = 4;
+
+function backoffMs(failures: number, isRateLimit = false): number {
+  const doubled = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
+  const jitter = 0.75 + Math.random() / 2;
+  return doubled * (isRateLimit ? 4 : 1) * jitter;
+}
+
+function answerWith(call: ModelCall, wire: Wire): Answer {
+  const calls = [call];
+  const items = wire.writeMessages([{ role: "assistant", text: "", calls }]);
+  return { response: {}, turn: { text: "", calls, stop: "done", items } };
+}
 
 /** One model at one provider: retries what can be retried, and stops at once for what cannot. */
 export class Connection {
@@ -63,9 +73,9 @@ export class Connection {
       spent = accepted || reply.kind === "timeout" ? (this.wire.readTokens(response) ?? "unknown") : "nothing";
       const turn = response.error ? undefined : this.wire.readTurn(response);
       if (turn) return { turn, response };
-      const failure = classify(reply, request);
-      if (failure.kind === "final" && failure.stopsAll) this.#stopped = new NoGrade(failure.reason, failure.detail);
-      if (failure.kind === "transient" && failure.limited)
+      const failure = classify(reply, this.wire, request);
+      if (failure.kind === "final" && failure.stopsAll) this.#stopped = NoGrade.of(failure.why);
+      if (failure.kind === "transient" && failure.isRateLimit)
         this.#gate.backOff(Math.min(failure.waitMs ?? FIRST_WAIT_MS, LONGEST_WAIT_MS));
       return failure;
     } finally {
@@ -75,41 +85,31 @@ export class Connection {
 
   /** `onAttempt` is told when the first attempt has ended, one way or the other. */
   async ask(request: JsonObject, onAttempt?: () => void): Promise<Answer> {
-    for (let failures = 0, timeouts = 0, answersSeen = this.#answers; ; ) {
-      const outcome = await this.#gate.run(() => this.#attempt(request)).finally(onAttempt);
-      if ("turn" in outcome) {
+    let failures = 0;
+    let timeouts = 0;
+    let answersSeen = this.#answers;
+    for (;;) {
+      const result = await this.#gate.run(() => this.#attempt(request)).finally(onAttempt);
+      if ("turn" in result) {
         this.#answers++;
         this.#givenUp = 0;
         this.#gate.recover();
-        return outcome;
+        return result;
       }
-      if (outcome.kind === "bad-tool") throw new RejectedTool(outcome.tool, outcome.detail);
-      if (outcome.kind === "final") throw new NoGrade(outcome.reason, outcome.detail);
-      if (outcome.kind === "malformed-call") {
-        const calls = [outcome.call];
-        return {
-          response: {},
-          turn: {
-            text: "",
-            calls,
-            stop: "done",
-            items: this.wire.writeMessages([{ role: "assistant", text: "", calls }]),
-          },
-        };
-      }
+      if (result.kind === "malformed-call") return answerWith(result.call, this.wire);
+      if (result.kind === "bad-tool") throw new RejectedTool(result.tool, result.why);
+      if (result.kind === "final") throw NoGrade.of(result.why);
+
       // While others get through, a rate limit is a queue, not a failure.
-      if (!outcome.limited || this.#answers === answersSeen) failures++;
+      const isQueued = result.isRateLimit && this.#answers > answersSeen;
       answersSeen = this.#answers;
-      if (outcome.reason === "timeout") timeouts++;
+      if (!isQueued) failures++;
+      if (result.why.reason === "timeout") timeouts++;
       const allowed = this.#givenUp >= DOWN_AFTER ? ATTEMPTS.whileDown : ATTEMPTS.inAll;
-      const waitMs =
-        outcome.waitMs ??
-        Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS) *
-          (outcome.limited ? 4 : 1) *
-          (0.75 + Math.random() / 2);
+      const waitMs = result.waitMs ?? backoffMs(failures, result.isRateLimit);
       if (failures >= allowed || timeouts >= ATTEMPTS.timedOut || waitMs > LONGEST_WAIT_MS) {
         this.#givenUp++;
-        const error = new NoGrade(outcome.reason, outcome.detail);
+        const error = NoGrade.of(result.why);
         if (waitMs > LONGEST_WAIT_MS) this.#stopped = error;
         throw error;
       }

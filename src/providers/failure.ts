@@ -1,84 +1,66 @@
-import {
-  asNumber,
-  asObject,
-  asText,
-  isObject,
-  type JsonObject,
-  objectsIn,
-  toJson,
-  tryParseJson,
-} from "../core/json.js";
-import { clip } from "../core/text.js";
-import type { ModelCall, UngradedReason } from "../core/trace.js";
-import type { Reply } from "./transport.js";
+import { asList, asObject, type JsonObject } from "../core/json.js";
+import { type ModelCall, type Ungraded, type UngradedReason, ungraded } from "../core/trace.js";
+import { VENDORS } from "../wire/index.js";
+import { readTool } from "../wire/tools.js";
+import type { ProviderError, Reply, Wire } from "../wire/types.js";
+import type { ErrorMeaning } from "../wire/vendor.js";
 
 export type Failure =
-  | { kind: "transient"; reason: UngradedReason; detail: string; limited?: boolean; waitMs?: number }
+  | { kind: "transient"; why: Ungraded; isRateLimit?: boolean; waitMs?: number }
   /** `stopsAll` if no other request to this model can fare better. */
-  | { kind: "final"; reason: UngradedReason; detail: string; stopsAll?: boolean }
-  | { kind: "bad-tool"; tool?: string; detail: string }
+  | { kind: "final"; why: Ungraded; stopsAll?: boolean }
+  | { kind: "bad-tool"; why: Ungraded; tool?: string }
   | { kind: "malformed-call"; call: ModelCall };
 
-function rejectedTool(message: string, request: JsonObject): string | undefined {
-  const names = objectsIn(request.tools).map(
-    (tool) => asText(asObject(tool.function ?? tool.custom).name ?? tool.name ?? tool.type) ?? "",
-  );
-  const index = /tools[.[](\d+)/.exec(message)?.[1];
-  const words = new Set(message.match(/[\w.-]*\w/g));
-  return index === undefined ? names.find((name) => words.has(name)) : names[Number(index)];
+/** Every vendor's signs count, because a gateway passes on the words of the vendor behind it. */
+const means = (meaning: ErrorMeaning, { said }: ProviderError): boolean =>
+  VENDORS.some((vendor) => vendor.errorSigns[meaning]?.test(said));
+
+function rejectedTool({ said }: ProviderError, request: JsonObject): string | undefined {
+  const names = asList(request.tools ?? []).map((tool) => readTool(tool).name);
+  const index = /tools[.[](\d+)/.exec(said)?.[1];
+  if (index !== undefined) return names[Number(index)];
+  const words = new Set(said.match(/[\w.-]*\w/g));
+  return names.find((name) => words.has(name));
 }
 
-function malformedCall(error: JsonObject, message: string): ModelCall {
-  const generated = asText(error.failed_generation) ?? message;
-  const named =
-    asText(asObject(tryParseJson(generated)).name) ?? /(?:<function=|"name":\s*")([\w.-]+)/.exec(generated)?.[1];
-  return { id: "call_0", tool: named ?? "", malformed: generated };
+function classifyAnswer(reply: Reply & { kind: "answered" }, wire: Wire, request: JsonObject): Failure {
+  const body = asObject(reply.body);
+  const error = wire.readError(body, reply.text);
+  if (error.malformedCall) return { kind: "malformed-call", call: error.malformedCall };
+
+  const status = reply.status === 200 ? (error.status ?? 200) : reply.status;
+  const isEmpty = reply.status === 200 && !body.error;
+  const detail = `The provider answered ${reply.status}${isEmpty ? " with no model turn" : ""}.`;
+  const quote = /^(\d+ )?\s*</.test(error.message) ? "an HTML page" : error.message;
+  const because = (reason: UngradedReason, remedy?: string): Ungraded => ungraded(reason, detail, { quote, remedy });
+  const waitMs = reply.retryAfterMs;
+
+  if (status === 402 || means("quota", error)) return { kind: "final", why: because("quota"), stopsAll: true };
+  if (status === 401 || status === 403 || means("auth", error)) {
+    // The message is left out, since it often holds part of the key.
+    const why = ungraded("auth", `The provider refused the key (${reply.status}). Check the key and its rights.`);
+    return { kind: "final", why, stopsAll: true };
+  }
+  if (status === 429) return { kind: "transient", why: because("outage"), isRateLimit: true, waitMs };
+  if (status < 300 || status >= 500 || status === 408 || status === 409)
+    return { kind: "transient", why: because("outage"), waitMs };
+  if (status === 413 || means("too-long", error)) return { kind: "final", why: because("truncated") };
+  if (means("filtered", error)) return { kind: "final", why: because("filtered") };
+  if (status === 404 || status < 400 || means("no-such-model", error))
+    return { kind: "final", why: because("rejected", "Check the model's name and baseUrl."), stopsAll: true };
+  if (means("bad-tool", error))
+    return { kind: "bad-tool", why: because("rejected"), tool: rejectedTool(error, request) };
+  return { kind: "final", why: because("rejected") };
 }
+
+export const unreachable = (quote: string): Ungraded =>
+  ungraded("outage", "The provider cannot be reached.", { quote });
 
 /** Why a reply holds no model turn, and whether asking again can help. */
-export function classify(reply: Reply, request: JsonObject): Failure {
-  if (reply.kind === "timeout")
-    return {
-      kind: "transient",
-      reason: "timeout",
-      detail: "The model did not answer in time. Raise --timeout if it is just slow.",
-    };
-  if (reply.kind === "unreachable")
-    return { kind: "transient", reason: "outage", detail: `The provider cannot be reached: ${reply.detail}` };
-
-  const body = asObject(reply.body);
-  const error = isObject(body.error) ? body.error : body;
-  const message = asText(error.message) ?? asText(body.error) ?? reply.text;
-  const said = `${message} ${toJson([error.code ?? null, error.type ?? null, error.param ?? null])}`;
-  // Some gateways put the real status inside a 200.
-  const status = reply.status === 200 ? (asNumber(error.code) ?? asNumber(error.status) ?? 200) : reply.status;
-  const quoted = /^(\d+ )?\s*</.test(message) ? "an HTML page" : clip(message.replace(/\s+/g, " "), 300);
-  const detail = `The provider answered ${reply.status}${reply.status === 200 && !body.error ? " with no model turn" : ""}: ${quoted}`;
-
-  if (error.code === "tool_use_failed") return { kind: "malformed-call", call: malformedCall(error, message) };
-  if (status === 402 || /insufficient_quota|credit balance|billing_(hard_limit|error|not_active)/i.test(said))
-    return { kind: "final", reason: "quota", detail, stopsAll: true };
-  if (status === 401 || status === 403 || /invalid_api_key|authentication_error/.test(said))
-    return {
-      kind: "final",
-      reason: "auth",
-      detail: `The provider refused the key (${reply.status}). Check the key and its rights.`,
-      stopsAll: true,
-    };
-  if (status === 429) return { kind: "transient", reason: "outage", detail, limited: true, waitMs: reply.retryAfterMs };
-  if (status < 300 || status >= 500 || status === 408 || status === 409)
-    return { kind: "transient", reason: "outage", detail, waitMs: reply.retryAfterMs };
-  if (status === 413 || /context.(length|window|size)|prompt is too long/i.test(said))
-    return { kind: "final", reason: "truncated", detail };
-  if (/content.(filter|policy|management)/i.test(said)) return { kind: "final", reason: "filtered", detail };
-  if (status === 404 || status < 400 || /model_(not_found|decommissioned)/.test(said))
-    return {
-      kind: "final",
-      reason: "rejected",
-      detail: `${detail} Check the model's name and baseUrl.`,
-      stopsAll: true,
-    };
-  if (/tools[.[]\d|schema|'tools'|"tools"|invalid_function|function.name/i.test(said))
-    return { kind: "bad-tool", tool: rejectedTool(said, request), detail };
-  return { kind: "final", reason: "rejected", detail };
+export function classify(reply: Reply, wire: Wire, request: JsonObject): Failure {
+  if (reply.kind === "answered") return classifyAnswer(reply, wire, request);
+  if (reply.kind === "unreachable") return { kind: "transient", why: unreachable(reply.detail) };
+  const why = ungraded("timeout", "The model did not answer in time. Raise --timeout if it is just slow.");
+  return { kind: "transient", why };
 }

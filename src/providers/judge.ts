@@ -2,24 +2,20 @@ import type { Access, JudgeSpec } from "../core/agent.js";
 import { cached } from "../core/collections.js";
 import { asObject, asText, type Json, toJson, tryParseJson } from "../core/json.js";
 import { JUDGE_INSTRUCTIONS, rulingKey } from "../core/judge.js";
-import { clip } from "../core/text.js";
-import { NoGrade, type Ruling } from "../core/trace.js";
-import { refuseUnfinished } from "../wire/common.js";
+import { asUngraded, NoGrade, type Ruling, type Ungraded } from "../core/trace.js";
+import { refuseUnfinished, withoutThinking } from "../wire/common.js";
 import type { Providers } from "./providers.js";
 
 /** Only a whole answer counts: a verdict found inside other text could be one that the graded text planted. */
 function readRuling(text: string): Ruling | undefined {
-  const answer = asObject(
-    tryParseJson(
-      text
-        .replace(/^\s*<think>.*?<\/think>/s, "")
-        .trim()
-        .replace(/^```(?:json)?(.*)```$/s, "$1"),
-    ),
-  );
-  return typeof answer.pass === "boolean"
-    ? { holds: answer.pass, reason: clip(asText(answer.reason) ?? "", 300) }
-    : undefined;
+  const unfenced = withoutThinking(text).replace(/^```(?:json)?(.*)```$/s, "$1");
+  const { pass, reason } = asObject(tryParseJson(unfenced));
+  return typeof pass === "boolean" ? { holds: pass, reason: asText(reason) ?? "" } : undefined;
+}
+
+function noRuling(why: Ungraded): NoGrade {
+  const reason = why.reason === "no-key" || why.reason === "unreadable-ruling" ? why.reason : "judge";
+  return new NoGrade(reason, `The judge gave no ruling. ${why.detail}`, why);
 }
 
 export class Judge {
@@ -36,9 +32,7 @@ export class Judge {
     return cached(this.#rulings, key, () =>
       this.#ask(rubric, data).catch((error) => {
         this.#rulings.delete(key);
-        throw error instanceof NoGrade
-          ? new NoGrade(error.reason === "no-key" ? "no-key" : "judge", `The judge gave no ruling. ${error.message}`)
-          : error;
+        throw noRuling(asUngraded(error));
       }),
     );
   }
@@ -46,7 +40,7 @@ export class Judge {
   async #ask(rubric: string, data: Json): Promise<Ruling> {
     const { spec, access, providers } = this;
     const lacking = providers.lacksKey(spec, access);
-    if (lacking) throw new NoGrade(lacking.reason, lacking.detail);
+    if (lacking) throw NoGrade.of(lacking);
     const model = providers.model(spec, access, spec.model);
     const { turn } = await model.ask(
       model.wire.request({ ...spec, system: JUDGE_INSTRUCTIONS, tools: [] }, [
@@ -55,7 +49,7 @@ export class Judge {
     );
     refuseUnfinished(turn);
     const ruling = readRuling(turn.text);
-    if (!ruling) throw new NoGrade("judge", `Its answer cannot be parsed: ${clip(turn.text, 120)}`);
+    if (!ruling) throw new NoGrade("unreadable-ruling", "Its answer cannot be parsed.", { quote: turn.text });
     return ruling;
   }
 }

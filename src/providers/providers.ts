@@ -6,8 +6,9 @@ import { type Ungraded, ungraded } from "../core/trace.js";
 import { wireFor } from "../wire/index.js";
 import type { Wire } from "../wire/types.js";
 import { type Answer, Connection } from "./connection.js";
+import { missingKey } from "./endpoint.js";
 import type { Meter } from "./meter.js";
-import { missingKey, openTransport } from "./transport.js";
+import { openTransport } from "./transport.js";
 
 export interface Model {
   wire: Wire;

@@ -123,11 +123,7 @@ export function toTerminal(report: Report, coloured: boolean): string {
     table(report, colours),
     indented(summaryLines(report).map(oneLine)),
     [
-      paint(
-        colours.bold(
-          `${mark} ${view.capitalised(report.verdict)}: ${view.headline(report).replace(/^inconclusive, /, "")}`,
-        ),
-      ),
+      paint(colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${view.groundsOf(report)}`)),
       colours.dim(`  ${view.footer(report)}`),
     ],
   ];

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
-import type { CaseResult, EditResult, Report, Score } from "../core/report.js";
+import type { CaseResult, EditPart, EditResult, Report, Score } from "../core/report.js";
 import { isRegression, isUndecided, severity } from "../core/status.js";
 import { clip, count } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
@@ -13,17 +13,28 @@ export const locationText = ({ file, line }: Location): string => `${file}:${lin
 export const baseName = (report: Report): string => report.baseline?.label ?? "the baseline";
 
 export function headline(report: Report): string {
-  const { cases, verdict, incomplete, acceptance } = report;
+  return report.verdict === "inconclusive" ? `inconclusive, ${groundsOf(report)}` : groundsOf(report);
+}
+
+function blockedText(cases: readonly CaseResult[]): string {
   const blocking = cases.filter((result) => result.blocks && !result.accepted);
-  if (verdict === "blocked") {
-    const kinds = groupBy(blocking, (result) => (isRegression(result) ? result.status : "failing"));
-    return [...kinds]
-      .map(([status, group], index) => `${index === 0 ? count(group.length, "critical path") : group.length} ${status}`)
-      .join(", ");
-  }
+  const kinds = groupBy(blocking, (result) => (isRegression(result) ? result.status : "failing"));
+  return [...kinds]
+    .map(([status, group], index) => `${index === 0 ? count(group.length, "critical path") : group.length} ${status}`)
+    .join(", ");
+}
+
+function inconclusiveText({ cases, incomplete }: Report): string {
   const undecided = cases.filter(isUndecided).length;
-  if (verdict === "inconclusive")
-    return `inconclusive, ${undecided > 0 ? `${count(undecided, "critical path")} could not be graded` : incomplete ? "the run is incomplete" : "nothing was graded"}`;
+  if (undecided > 0) return `${count(undecided, "critical path")} could not be graded`;
+  return incomplete ? "the run is incomplete" : "nothing was graded";
+}
+
+/** What the verdict rests on, without the verdict itself. */
+export function groundsOf(report: Report): string {
+  const { cases, verdict, acceptance } = report;
+  if (verdict === "blocked") return blockedText(cases);
+  if (verdict === "inconclusive") return inconclusiveText(report);
   const accepted = cases.filter((result) => result.accepted).length;
   if (accepted > 0) return `${count(accepted, "intended change")} accepted`;
   if (acceptance?.inconclusive) return "an inconclusive run was accepted";
@@ -65,17 +76,19 @@ export function labelsOf(result: CaseResult): string[] {
 }
 
 /** An edit in words. `name` formats a tool's name. */
-export function editText(edit: Pick<EditResult, "name" | "after">, name: (tool: string) => string): string {
-  const [, tool, part] = /^tools\.(.+?)(?:\.(description|schema))?$/s.exec(edit.name) ?? [];
-  if (tool)
-    return part ? `the new ${part} of ${name(tool)}` : `the ${edit.after ? "added" : "removed"} tool ${name(tool)}`;
-  const words = new Map([
-    ["model", "the new model"],
-    ["params", "the new parameters"],
-    ["system", "the new system prompt"],
-    ["toolOrder", "the new order of the tools"],
-  ]);
-  return words.get(edit.name) ?? name(edit.name);
+export function editText(edit: EditResult, name: (tool: string) => string): string {
+  const tool = name(edit.tool ?? edit.name);
+  const texts: Record<EditPart, string> = {
+    model: "the new model",
+    params: "the new parameters",
+    system: "the new system prompt",
+    toolOrder: "the new order of the tools",
+    added: `the added tool ${tool}`,
+    removed: `the removed tool ${tool}`,
+    description: `the new description of ${tool}`,
+    schema: `the new schema of ${tool}`,
+  };
+  return edit.part ? texts[edit.part] : tool;
 }
 
 export const editsOf = (report: Report, result: CaseResult): EditResult[] =>
@@ -112,8 +125,8 @@ export function reproduction({ suite, baseline }: Report, result: CaseResult): s
 }
 
 /** A case can fail most trials here and pass on the baseline, where there were too few to prove it worse. */
-const statusText = ({ status, base }: CaseResult): string =>
-  status === "failing" && base && 2 * base.passed < base.trials ? "already failing" : status;
+const statusText = ({ status, sides }: CaseResult): string =>
+  status === "failing" && sides.base?.failsMost ? "already failing" : status;
 
 /** Critical cases that protect nothing, each with why. */
 export function unguarded(report: Report): { id: string; why: string }[] {
@@ -153,7 +166,7 @@ export function remarks(report: Report): string[] {
   const unknown = report.unknownRecords ?? [];
   return unique([
     ...report.notes,
-    ...report.cases.flatMap((result) => result.notes.filter((note) => note.startsWith("The baseline"))).slice(0, 1),
+    ...report.cases.flatMap((result) => result.baselineNote ?? []).slice(0, 1),
     ...(holdout.length > 0 ? [`${count(holdout.length, "holdout case")}: ${statuses.join(", ")}.`] : []),
     ...(unknown.length > 0
       ? [`Records for unknown cases were not scored: ${clip(unknown.map((item) => item.case).join(", "), 300)}.`]

@@ -1,26 +1,23 @@
 import { dirname } from "node:path";
-import { openAgent } from "../agents/open.js";
+import { startAgent } from "../agents/start.js";
+import type { Agent } from "../agents/types.js";
 import { type Workspace, withWorkspace } from "../agents/workspace.js";
+import { baselineJudge } from "../baseline/judge.js";
 import { openBaseline } from "../baseline/open.js";
-import type { BaselineRequest } from "../baseline/types.js";
-import { sumKnown } from "../core/collections.js";
-import { Gate } from "../core/gate.js";
+import type { Baseline, BaselineRequest } from "../baseline/types.js";
 import type { RunOptions } from "../core/options.js";
-import { FORMAT, type Report } from "../core/report.js";
+import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
 import type { LoadedSuite } from "../core/suite.js";
-import { VERSION } from "../core/version.js";
-import { toolWarnings } from "../lint/changes.js";
-import { protect } from "../store/protect.js";
-import { storeSuite } from "../store/suite.js";
+import { Judge } from "../providers/judge.js";
+import { Sampler } from "../sampling/sampler.js";
 import { cleanCommit } from "../system/git.js";
 import { checkNames, criticalTestsOf, oldNamesOf, planCases, select } from "../verdict/plan.js";
-import { spreadWarnings } from "../verdict/spread.js";
-import { accept, verdictOf } from "../verdict/status.js";
-import { withSummary } from "../verdict/summary.js";
-import type { RunContext } from "./context.js";
-import { evaluate } from "./evaluate.js";
-import { graderFor } from "./judges.js";
+import { conclude } from "../verdict/results.js";
+import { startEvidence } from "../verdict/start.js";
+import { gatherEvidence } from "./gather.js";
+import { reportOf } from "./report.js";
+import { warningsOnTools } from "./warnings.js";
 
 /** What only the action passes. */
 export interface HostOptions {
@@ -28,84 +25,52 @@ export interface HostOptions {
   secrets?: Secrets;
 }
 
+async function baselineFor(workspace: Workspace, options: RunOptions & HostOptions): Promise<Baseline | undefined> {
+  const request: BaselineRequest | undefined = options.baseline
+    ? { kind: "named", name: options.baseline }
+    : await options.findBaseline?.(workspace.suite, workspace.notes);
+  return request && openBaseline(request, workspace);
+}
+
+function samplerFor(workspace: Workspace, agent: Agent, baseline: Baseline | undefined): Sampler {
+  const { suite, providers } = workspace;
+  const { judge } = suite.files;
+  const judges = {
+    head: judge && new Judge(judge.spec, judge.access, providers),
+    base: baseline && baselineJudge(baseline, workspace),
+  };
+  return new Sampler({ agents: { head: agent, base: baseline?.agent }, judges }, providers.options);
+}
+
 async function runIn(workspace: Workspace, options: RunOptions & HostOptions): Promise<Report> {
-  const started = Date.now();
-  const { suite, providers, secrets, notes } = workspace;
-  const { meter, concurrency, signal } = providers.options;
-  const { failOn = "critical", only = [], shard } = options;
+  const startedAt = Date.now();
+  const { suite } = workspace;
+  const { meter, concurrency } = workspace.providers.options;
+  const { failOn, only = [], accept = [], shard, trials, fresh, maxCost, onProgress } = options;
   const commit = cleanCommit(dirname(suite.file));
-  const agent = await openAgent(suite, workspace);
-  const request = options.baseline
-    ? { kind: "named" as const, name: options.baseline }
-    : await options.findBaseline?.(suite, notes);
-  const baseline = request && (await openBaseline(request, workspace));
-
+  const agent = await startAgent(suite, workspace);
+  const baseline = await baselineFor(workspace, options);
   if (baseline) meter.fallBackOn(baseline.suite.prices);
-  const oldNames = oldNamesOf(suite, baseline?.suite);
-  const planned = planCases(suite, baseline?.suite, oldNames, failOn === "any");
-  if (options.accept?.length)
-    checkNames(
-      "--accept",
-      options.accept,
-      planned.map(({ id }) => id),
-    );
-  const context: RunContext = {
-    suite,
-    agent,
-    baseline,
-    oldNames,
-    criticalTests: criticalTestsOf(planned),
-    trials: options.trials,
-    fresh: options.fresh === true,
-    gate: new Gate(concurrency),
-    signal,
-    grade: graderFor(workspace, baseline),
-  };
-  const { cases, edits, captured } = await evaluate(context, select(planned, only, shard), meter, {
-    ...options,
-    concurrency,
-  });
 
-  const recordedCosts = cases.flatMap(({ samples }) =>
-    samples.flatMap(({ traces }) => traces.map((trace) => trace.costUsd)),
+  const oldNames = oldNamesOf(suite, baseline?.suite);
+  const plans = planCases(suite, baseline?.suite, oldNames, failOn === "any");
+  checkNames(
+    "--accept",
+    accept,
+    plans.map(({ id }) => id),
   );
-  const incomplete = signal.aborted ? "The run was stopped before it finished." : undefined;
-  const report: Report = {
-    format: FORMAT,
-    version: VERSION,
-    verdict: verdictOf({ cases, incomplete, shard }),
-    failOn,
-    createdAt: new Date().toISOString(),
-    durationMs: Date.now() - started,
-    usage: {
-      ...meter.usage,
-      costUsd:
-        suite.agent.kind === "traces"
-          ? sumKnown([meter.usage.costUsd, ...(recordedCosts.length > 0 ? recordedCosts : [null])])
-          : meter.usage.costUsd,
-    },
-    commit: await commit,
-    baseline: baseline && { label: baseline.label, commit: baseline.commit, ref: baseline.ref },
-    shard,
-    incomplete,
-    notes,
-    warnings: [
-      ...(shard ? [] : spreadWarnings(cases)),
-      ...toolWarnings(
-        suite.agent.tools ?? captured?.head,
-        baseline?.suite.agent.tools ?? captured?.base,
-        suite,
-        oldNames,
-      ),
-    ],
-    edits,
-    ...agent.recordings,
-    suite: storeSuite(suite, workspace.cwd),
-    cases,
-  };
-  return withSummary(
-    protect(options.accept?.length ? accept(report, options.accept, {}) : report, secrets, suite.minimal),
-  );
+  const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
+  const terms = { suite, baseline, oldNames, criticalTests: criticalTestsOf(plans), trials, fresh, mostOpen };
+  const start = startEvidence(select(plans, only, shard), terms);
+
+  const tell = (done: number): void =>
+    onProgress?.({ done, total: start.cases.length, modelCalls: meter.usage.modelCalls });
+  tell(0);
+  const evidence = await gatherEvidence(start, samplerFor(workspace, agent, baseline), concurrency, tell);
+
+  const toolWarnings = baseline ? await warningsOnTools(evidence, suite, baseline, oldNames) : [];
+  const facts = { startedAt, baseline, toolWarnings, commit: await commit, ...agent.recordings };
+  return reportOf(conclude(evidence), facts, workspace, options);
 }
 
 /** Runs a suite, compares it with the baseline and gives the report. Bad input throws an InputError. */

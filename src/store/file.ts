@@ -5,6 +5,7 @@ import type { Report } from "../core/report.js";
 import { displayPath } from "../system/paths.js";
 import { readText, writeWhole } from "../system/text.js";
 import { checkReport } from "./check.js";
+import { shareToolLists } from "./tool-lists.js";
 
 /** A suite has no `format` key, and a damaged report must not pass for a suite that merely fails to load. */
 export function looksLikeReport(file: string): boolean {
@@ -29,8 +30,10 @@ export function readReport(file: string): Report {
 }
 
 /** One case to a line, in pieces, so that a large report is never one string in memory. */
-function* reportText({ cases, suite, ...summary }: Report): Generator<string> {
-  let piece = `${toJson(summary, 2).slice(0, -2)},\n  "suite": ${toJson(suite)},\n  "cases": [`;
+function* reportText(report: Report): Generator<string> {
+  const { cases, suite, toolLists, ...summary } = shareToolLists(report);
+  const lists = toolLists ? `\n  "toolLists": ${toJson(toolLists)},` : "";
+  let piece = `${toJson(summary, 2).slice(0, -2)},${lists}\n  "suite": ${toJson(suite)},\n  "cases": [`;
   for (const [index, result] of cases.entries()) {
     piece += `${index > 0 ? "," : ""}\n    ${toJson(result)}`;
     if (piece.length < 1 << 20) continue;

@@ -4,6 +4,7 @@ import { caseDigest } from "../core/identity.js";
 import { omit } from "../core/json.js";
 import type { StoredSuite } from "../core/report.js";
 import type { Suite } from "../core/suite.js";
+import { abilitiesOf } from "../suite/abilities.js";
 import { criticalByDefault, readCase } from "../suite/case.js";
 import { readContracts, readMocks } from "../suite/mocks.js";
 import { readPrices } from "../suite/model.js";
@@ -43,6 +44,7 @@ export function restoreSuite({ path, agent, judge, shared, cases, redacted }: St
   return {
     file: path,
     agent,
+    abilities: abilitiesOf(agent),
     judge,
     cases: restored,
     contracts,

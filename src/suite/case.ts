@@ -6,14 +6,13 @@ import {
   type MockRule,
   type ScriptedTurn,
 } from "../core/case.js";
-import { DataError, type DataPath, type Where } from "../core/errors.js";
+import { atPath, DataError, type DataPath, type Where } from "../core/errors.js";
 import { asList, asNumber, asObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import { readArguments } from "../wire/common.js";
 import { readLog } from "../wire/log.js";
 import { namesIn, readExpectation } from "./expectation.js";
-import { atPath } from "./matchers.js";
 import { readMocks } from "./mocks.js";
 import { checkToolName, type Scope } from "./scope.js";
 

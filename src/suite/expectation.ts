@@ -1,9 +1,9 @@
 import type { Expectation, MatchMode, Order, Slot } from "../core/case.js";
-import { DataError, type DataPath } from "../core/errors.js";
+import { atPath, DataError, type DataPath } from "../core/errors.js";
 import { asList, asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import { findTool } from "../core/tool.js";
 import { compileSchema } from "../grade/schema.js";
-import { atPath, checkMatchers } from "./matchers.js";
+import { checkMatchers } from "./matchers.js";
 import { checkNotMisspelt, checkToolName, SchemaView, type Scope } from "./scope.js";
 
 export const namesIn = (value: Json | undefined): string[] => asList(value).map(String);

@@ -25,14 +25,18 @@ export function existingFile({ value, where }: Placed): string {
   throw errorAt(where, `there is no file ${displayPath(file)}.`, "Paths are relative to the file that holds them.");
 }
 
+export function toLayer(file: string, document: Json): Layer {
+  readAt({ file, path: [] }, () => validateSuite(document));
+  return { file, document: asObject(document) };
+}
+
 /** The suite and those that it extends, the furthest first. */
 export function readLayers(file: string, extenders: readonly string[] = []): Layer[] {
   const where = { file, path: [] };
   const document = readData(file);
   if (document === undefined)
     throw errorAt(where, "the suite is empty, so it has no cases.", "Add an agent and cases, or run routecheck init.");
-  readAt(where, () => validateSuite(document));
-  const layer = { file, document: asObject(document) };
+  const layer = toLayer(file, document);
   const parent = asText(layer.document.extends);
   if (parent === undefined) return [layer];
 

@@ -7,11 +7,12 @@ import { isYaml } from "../system/data.js";
 import { errorAt, locate, placeText, readAt, sourceText } from "../system/locate.js";
 import { displayPath, isFile, resolveFrom } from "../system/paths.js";
 import { readText } from "../system/text.js";
+import { abilitiesOf } from "./abilities.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
 import { loadJudge } from "./judge.js";
-import { type Layer, mergedEntries, type Placed, readLayers, valuesOf } from "./layers.js";
+import { type Layer, mergedEntries, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
 import type { Scope } from "./scope.js";
@@ -110,10 +111,12 @@ export interface LoadOptions extends Environment {
   /** A baseline's cases were accepted when they were merged, and may name tools that are gone. */
   lenient?: boolean;
   mayBeEmpty?: boolean;
+  /** The content of a suite file that is yet to be written. */
+  unwritten?: JsonObject;
 }
 
 export async function loadSuite(file: string, options: LoadOptions): Promise<LoadedSuite> {
-  const layers = readLayers(file);
+  const layers = options.unwritten ? [toLayer(file, options.unwritten)] : readLayers(file);
   const loaded = await loadAgent(layers, { file, path: ["agent"] }, options);
   const { agent, files } = loaded;
   const perLayer = await Promise.all(findCases(layers).map((found) => withTools(found, loaded, options)));
@@ -162,6 +165,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
   return {
     file,
     agent,
+    abilities: abilitiesOf(agent),
     files: { ...files, judge },
     judge: judge?.spec,
     cases: all,

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { DataError, type DataPath } from "../core/errors.js";
+import { atPath, DataError, type DataPath } from "../core/errors.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
 import { show, suggest } from "../core/text.js";
@@ -25,14 +25,6 @@ const OPERANDS: Record<string, [(value: Json) => boolean, string]> = {
   ],
   $absent: [(value) => typeof value === "boolean", "true or false"],
 };
-
-export function atPath<T>(path: DataPath, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof DataError ? new DataError(error.problem, error.remedy, [...path, ...error.path]) : error;
-  }
-}
 
 function checkNumber(value: number, path: DataPath, schema: SchemaView, scope: Scope): void {
   if (!Number.isFinite(value))

@@ -7,7 +7,7 @@ import { suggest } from "../core/text.js";
 import { digestCode } from "../system/code.js";
 import { errorAt } from "../system/locate.js";
 import { isModulePath } from "../system/modules.js";
-import { isWireName, WIRE_NAMES } from "../wire/index.js";
+import { findProvider, PROVIDER_NAMES } from "../wire/index.js";
 import { fillIn, variablesIn, withEnvironment } from "./environment.js";
 import { existingFile, type Placed } from "./layers.js";
 
@@ -32,8 +32,9 @@ export function checkUrl(placed: Placed | undefined, secrets: Secrets): string |
       "Write it in full, such as http://127.0.0.1:8080/v1.",
     );
   const url = new URL(text);
-  secrets.add(url.password);
-  for (const [name, value] of url.searchParams) if (/key|token|secret|sig/i.test(name)) secrets.add(value);
+  secrets.add("url-password", url.password);
+  for (const [name, value] of url.searchParams)
+    if (/key|token|secret|sig/i.test(name)) secrets.add(`url-${name}`, value);
   return text;
 }
 
@@ -50,8 +51,8 @@ export function readAccess(
       return "";
     });
     access.headers[name] = value.trim();
-    for (const secret of [value, ...variablesIn(String(template)).map((variable) => env[variable])])
-      secrets.add(secret);
+    for (const variable of variablesIn(String(template))) secrets.add(variable, env[variable]);
+    secrets.addHeader(name, value);
   }
   const keyName = settings.get("apiKeyEnv");
   const apiKeyEnv = asText(keyName?.value);
@@ -61,7 +62,7 @@ export function readAccess(
       "apiKeyEnv is not the name of an environment variable.",
       "Write the name alone, such as MY_API_KEY, never the key.",
     );
-  if (apiKeyEnv) secrets.add(env[apiKeyEnv]);
+  if (apiKeyEnv) secrets.add(apiKeyEnv, env[apiKeyEnv]);
   const baseUrl = checkUrl(settings.get("baseUrl"), secrets);
   return {
     address: { baseUrl, apiKeyEnv, headersDigest: written === undefined ? undefined : digest(written) },
@@ -77,12 +78,16 @@ export function readModel(
 ): { address: Address; model: string; access: Access } {
   const placed = settings.get("provider");
   if (!placed)
-    throw errorAt(where, "there is no provider.", `Add provider: ${WIRE_NAMES.join(", ")}, or the path of a module.`);
+    throw errorAt(
+      where,
+      "there is no provider.",
+      `Add provider: ${PROVIDER_NAMES.join(", ")}, or the path of a module.`,
+    );
   const { address, access } = readAccess(settings, environment);
   const written = String(placed.value);
   const model = settings.get("model")?.value?.toString();
   const provider = written.toLowerCase();
-  if (isWireName(provider)) {
+  if (findProvider(provider)) {
     if (!model) throw errorAt(placed.where, `provider ${provider} needs a model.`, "Add model: NAME.");
     return { address: { provider, ...address }, model, access };
   }
@@ -90,7 +95,7 @@ export function readModel(
     throw errorAt(
       placed.where,
       `"${written}" is neither a provider nor a JS or TS file.`,
-      suggest(written, WIRE_NAMES),
+      suggest(written, PROVIDER_NAMES),
     );
   const module = existingFile(placed);
   const code = digestCode(dirname(module), [module, ...codeFiles]);

@@ -1,11 +1,11 @@
 import { InputError } from "../core/errors.js";
 import type { LoadedSuite } from "../core/suite.js";
-import { isWireName } from "../wire/index.js";
+import { findProvider } from "../wire/index.js";
 
 /** A colon that follows no provider is part of the name, as in `llama3:8b`. */
 export function splitModel(written: string): { provider?: string; model: string } {
   const [prefix = "", ...rest] = written.split(":");
-  return isWireName(prefix) && rest.length > 0 ? { provider: prefix, model: rest.join(":") } : { model: written };
+  return findProvider(prefix) && rest.length > 0 ? { provider: prefix, model: rest.join(":") } : { model: written };
 }
 
 export function withModel(suite: LoadedSuite, written: string | undefined): LoadedSuite {
@@ -18,8 +18,7 @@ export function withModel(suite: LoadedSuite, written: string | undefined): Load
     );
   const { provider, model } = splitModel(written);
   const places = new Map([...files.places].filter(([name]) => name !== "model"));
-  const isSameVendor =
-    !provider || (!agent.code && provider.startsWith("openai") === agent.provider.startsWith("openai"));
+  const isSameVendor = !provider || findProvider(provider)?.vendor === findProvider(agent.provider)?.vendor;
   if (isSameVendor)
     return { ...suite, agent: { ...agent, model, provider: provider ?? agent.provider }, files: { ...files, places } };
   // One vendor's address, key and headers must not be sent to another.

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../core/json.js";
+import { PROVIDER_NAMES } from "../wire/index.js";
 
 // Where a key takes several types they are listed under `type`, not `anyOf`, so that a mistake gives one error.
 const ref = (name: string): JsonObject => ({ $ref: `#/$defs/${name}` });
@@ -131,7 +132,7 @@ const testCase = mapping(
 );
 
 const model = {
-  provider: text("openai, openai-responses, anthropic, or the path of a module."),
+  provider: text(`${PROVIDER_NAMES.join(", ")}, or the path of a module.`),
   model: { type: ["string", "number"], description: "The model's name." },
   baseUrl: text("The provider's address, for a compatible server or a gateway."),
   apiKeyEnv: text("The environment variable that holds the key."),

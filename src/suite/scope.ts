@@ -2,8 +2,9 @@ import { distance } from "fastest-levenshtein";
 import { DataError, type DataPath } from "../core/errors.js";
 import { asObject, type Json, type JsonObject, objectsIn, own } from "../core/json.js";
 import { suggest } from "../core/text.js";
-import { findTool, isHostedMcp, type Tool } from "../core/tool.js";
+import { findTool, type Tool } from "../core/tool.js";
 import { partsOf } from "../grade/structure.js";
+import { isHostedMcp } from "../wire/tools.js";
 
 /** What the parts of a case are checked against as they are read. */
 export interface Scope {

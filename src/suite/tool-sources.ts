@@ -2,12 +2,13 @@ import { messageOf, type Where, within } from "../core/errors.js";
 import { asList, isObject, type Json, parseJson, toJson } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
 import type { RealTools } from "../core/suite.js";
-import { readTools, type Tool } from "../core/tool.js";
+import type { Tool } from "../core/tool.js";
 import { compileSchema } from "../grade/schema.js";
 import { readData } from "../system/data.js";
 import { errorAt, readAt } from "../system/locate.js";
 import { listMcpTools } from "../system/mcp.js";
 import { importModule, isModulePath } from "../system/modules.js";
+import { pathsIn, readTools } from "../wire/tools.js";
 import { existingFile, type Placed } from "./layers.js";
 import { readProgram } from "./program.js";
 
@@ -68,9 +69,10 @@ export function checkToolSchemas({ tools, where }: LoadedTools): void {
 }
 
 export function toolPlaces({ tools, where }: LoadedTools): [string, Where][] {
-  return tools.flatMap(({ name, shape, kind }, index): [string, Where][] => {
-    const at = shape === "chat" ? within(where, index, kind) : within(where, index);
-    const schemaKey = { anthropic: "input_schema", mcp: "inputSchema" }[shape as string] ?? "parameters";
+  return tools.flatMap((tool, index): [string, Where][] => {
+    const { name } = tool;
+    const { body, schemaKey } = pathsIn(tool);
+    const at = within(where, index, ...body);
     return [
       [`tools.${name}`, within(at, "name")],
       [`tools.${name}.description`, within(at, "description")],

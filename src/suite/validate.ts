@@ -2,8 +2,8 @@ import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
 import { once } from "../core/collections.js";
 import { DataError, type DataPath } from "../core/errors.js";
 import { asList, asObject, isObject, type Json, withPlainNumbers } from "../core/json.js";
-import { show, suggest } from "../core/text.js";
-import { followPointer, pathText, TYPE_NAMES } from "../grade/schema.js";
+import { pathText, show, suggest, TYPE_NAMES } from "../core/text.js";
+import { followPointer } from "../grade/schema.js";
 import { SUITE_SCHEMA } from "./schema.js";
 
 const validator = once(() =>

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { createPathsMatcher, getTsconfig } from "get-tsconfig";
+import { unique } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
 import { locationIn } from "./locate.js";
 import { isFile, withSlashes } from "./paths.js";
@@ -21,14 +23,32 @@ export function foldersUp(dir: string): string[] {
 export const lockfilesAbove = (dir: string): string[] =>
   foldersUp(dir).flatMap((folder) => LOCKFILES.map((name) => join(folder, name)).filter(isFile));
 
+const filesMeantBy = (target: string): string[] => [
+  ...JS_ENDINGS.map((ending) => target + ending),
+  target.replace(/js(x?)$/, "ts$1"),
+];
+
 /** Any quoted relative path counts, not just an import: taking in too much only costs a reuse. */
 function pathsNamedIn(file: string, text: string): string[] {
-  return [...text.matchAll(/["'`](\.\.?(?:\/[^"'`\n]*)?|[\w-][\w./-]*\.(?:json|ya?ml|md|txt))["'`]/g)].flatMap(
-    ([, path = ""]) => {
-      const target = resolve(dirname(file), path);
-      return [...JS_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, "ts$1")];
-    },
-  );
+  const quoted = text.matchAll(/["'`](\.\.?(?:\/[^"'`\n]*)?|[\w-][\w./-]*\.(?:json|ya?ml|md|txt))["'`]/g);
+  return [...quoted].flatMap(([, path = ""]) => filesMeantBy(resolve(dirname(file), path)));
+}
+
+function aliasesFor(file: string): ((specifier: string) => string[]) | null {
+  try {
+    const config = getTsconfig(dirname(file));
+    return config && createPathsMatcher(config);
+  } catch {
+    // It extends a package that is not installed. Loading the file reports that.
+    return null;
+  }
+}
+
+/** The files that imports reach through the `paths` and `baseUrl` of a tsconfig.json. */
+function aliasedIn(file: string, text: string): string[] {
+  const specifiers = [...text.matchAll(/\b(?:from|import|require)[\s(]*["']([^"'.\n][^"'\n]*)["']/g)];
+  const aliases = specifiers.length > 0 ? aliasesFor(file) : null;
+  return specifiers.flatMap(([, specifier = ""]) => aliases?.(specifier).flatMap(filesMeantBy) ?? []);
 }
 
 function pythonImportsIn(file: string, text: string): string[] {
@@ -46,14 +66,24 @@ function pythonImportsIn(file: string, text: string): string[] {
   );
 }
 
+type Finder = (file: string, text: string) => string[];
+
+const byPath: Finder = (file, text) => [
+  ...pathsNamedIn(file, text),
+  ...(file.endsWith(".py") ? pythonImportsIn(file, text) : []),
+];
+const byPathOrAlias: Finder = (file, text) => [
+  ...byPath(file, text),
+  ...(file.endsWith(".py") ? [] : aliasedIn(file, text)),
+];
+
 /** The files, with every local file that they import or name. */
-function withLocalImports(files: readonly string[]): string[] {
+function withLocalImports(files: readonly string[], find = byPathOrAlias): string[] {
   const found = new Set(files.filter(isFile));
   for (const file of found) {
     if (!/\.([cm]?[jt]sx?|py)$/.test(file)) continue;
-    const text = readFileSync(file, "utf8");
-    const named = [...pathsNamedIn(file, text), ...(file.endsWith(".py") ? pythonImportsIn(file, text) : [])];
-    for (const path of new Set(named)) if (!/[\\/]node_modules[\\/]/.test(path) && isFile(path)) found.add(path);
+    for (const path of new Set(find(file, readFileSync(file, "utf8"))))
+      if (!/[\\/]node_modules[\\/]/.test(path) && isFile(path)) found.add(resolve(path));
   }
   return [...found].sort();
 }
@@ -82,9 +112,15 @@ export function digestFiles(dir: string, files: readonly string[]): string {
   return hash.digest("hex").slice(0, 32);
 }
 
-/** A digest of the code, its local imports and the lockfiles that apply to it. */
+/** A digest of the code, its local imports and the lockfiles that apply to it. Files behind aliases add a second part. */
 export function digestCode(dir: string, files: readonly string[]): string {
-  const folders = new Set(files.map((file) => dirname(file)));
-  const lockfiles = new Set([...folders].flatMap(lockfilesAbove));
-  return digestFiles(dir, [...withLocalImports(files), ...[...lockfiles].sort()]);
+  const lockfiles = unique(unique(files.map((file) => dirname(file))).flatMap(lockfilesAbove)).sort();
+  const direct = withLocalImports(files, byPath);
+  const aliased = withLocalImports(files).filter((file) => !direct.includes(file));
+  const first = digestFiles(dir, [...direct, ...lockfiles]);
+  return aliased.length > 0 ? `${first}+${digestFiles(dir, aliased)}` : first;
 }
+
+/** Older reports hold only the first part of a digest. */
+export const isSameCode = (stored: string | undefined, now: string | undefined): boolean =>
+  stored === now || stored === now?.split("+")[0];

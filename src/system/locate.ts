@@ -1,7 +1,7 @@
 import { EVENT_ID, type Event, getScalarValue, parseEvents } from "js-yaml";
 import { cached } from "../core/collections.js";
 import { DataError, InputError, type Location, type Where, within } from "../core/errors.js";
-import { displayPath } from "./paths.js";
+import { displayPath, isFile } from "./paths.js";
 import { readText } from "./text.js";
 
 interface Node {
@@ -83,8 +83,9 @@ export function sourceText(where: Where): string | undefined {
 
 export const placeText = ({ file, line, column }: Location): string => `${file}:${line}:${column}`;
 
+/** A file that is yet to be written has no place to name. */
 export const errorAt = (where: Where, problem: string, remedy: string): InputError =>
-  new InputError(problem, remedy, placeText(locate(where)));
+  new InputError(problem, remedy, isFile(where.file) ? placeText(locate(where)) : undefined);
 
 /** Gives a file and line to the mistakes that `read` finds in a value. */
 export function readAt<T>(where: Where | undefined, read: () => T, subject = ""): T {

@@ -1,11 +1,12 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
 import { cancelled } from "../core/cancel.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import type { Env } from "../core/secrets.js";
-import { NoGrade } from "../core/trace.js";
+import { NoGrade, type UngradedReason } from "../core/trace.js";
 
 export interface Launch {
   argv: readonly string[];
@@ -18,12 +19,13 @@ export interface Launch {
   over?: AbortSignal;
   /** The descriptor that carries the reply. */
   replyOn?: 1 | 3;
-  mask(text: string): string;
+  /** What to call it in a message. */
+  title?: string;
 }
 
 const GRACE_MS = 1000;
+// Far more than is shown, so that a secret which is cut here is never in view.
 const STDERR_KEPT = 16_384;
-const STDERR_SHOWN = 1500;
 
 function kill(pid: number): void {
   try {
@@ -60,7 +62,7 @@ export async function runProcess({
   signal,
   over,
   replyOn = 1,
-  mask,
+  title = "The agent",
 }: Launch): Promise<string> {
   if (signal.aborted) throw cancelled();
   const [program = "", ...args] = argv;
@@ -77,10 +79,10 @@ export async function runProcess({
   let stderr = "";
   let size = 0;
 
-  const ending = await new Promise<[NoGrade["reason"], string] | undefined>((resolve) => {
-    const after = (ms: number, outcome?: [NoGrade["reason"], string]): void =>
+  const ending = await new Promise<[UngradedReason, string] | undefined>((resolve) => {
+    const after = (ms: number, ending?: [UngradedReason, string]): void =>
       void sleep(ms, undefined, { signal: finished.signal }).then(
-        () => resolve(outcome),
+        () => resolve(ending),
         () => {},
       );
     for (const descriptor of [1, 2, 3]) {
@@ -107,7 +109,5 @@ export async function runProcess({
   finished.abort();
   if (!ending) return Buffer.concat(reply).toString().trim();
   if (ending[0] === "cancelled") throw cancelled();
-  // Masked before it is cut, or half a secret could be left.
-  const tail = mask(stderr).trim().slice(-STDERR_SHOWN);
-  throw new NoGrade(ending[0], `The agent ${ending[1]}${tail ? `. The end of its stderr:\n${tail}` : "."}`);
+  throw new NoGrade(ending[0], `${title} ${ending[1]}.`, { stderr: stderr.trim() || undefined });
 }

@@ -52,11 +52,12 @@ export function readText(file: string, limit: number = LIMITS.fileBytes): string
   }
 }
 
-/** Fails early for a file that could not be written at the end of a long run. */
-export function prepareOutput(file: string): void {
+/** Fails early for a file that could not be written at the end of a long run. Gives the top folder that it made, if any. */
+export function prepareOutput(file: string): string | undefined {
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    const created = mkdirSync(dirname(file), { recursive: true });
     if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+    return created;
   } catch (error) {
     throw fileError(file, "written", error);
   }

@@ -1,7 +1,7 @@
-import type { Tally } from "./statistics.js";
+import type { Tally } from "../core/status.js";
 
-/** Runs the case with only these edits made. Gives whether the fault showed in each trial, or undefined if it cannot be run. */
-export type Experiment<E> = (made: readonly E[], trials: number) => Promise<boolean[] | undefined>;
+/** Whether the fault showed in each of the next trials with only these edits made. Undefined if there are none. */
+export type Experiment<E> = (made: readonly E[], trials: number) => boolean[] | undefined;
 
 export interface Cause<E> {
   guilty: E[];
@@ -19,22 +19,22 @@ class Unsettled extends Error {}
 const rateOf = ({ trials, events }: Tally): number => (events + 1) / (trials + 2);
 
 /** Finds the edits that a regression is due to, by putting parts of the change back. `suspects` are tried first. */
-export async function findCause<E>(
+export function findCause<E>(
   edits: readonly E[],
   head: Tally,
   base: Tally,
   experiment: Experiment<E>,
   suspects: readonly E[] = [],
-): Promise<Cause<E> | undefined> {
+): Cause<E> | undefined {
   const [broken, sound] = [rateOf(head), rateOf(base)];
   const weights = { fault: Math.log(broken / sound), clean: Math.log((1 - broken) / (1 - sound)) };
   let spent = 0;
 
   // Wald's sequential test of "fails as the change does" against "passes as the baseline does".
-  const probe = async (made: readonly E[], { odds, fewest, most } = SEARCH): Promise<Tally & { fails: boolean }> => {
+  const probe = (made: readonly E[], { odds, fewest, most } = SEARCH): Tally & { fails: boolean } => {
     const seen = { trials: 0, events: 0 };
     for (let batch = fewest; seen.trials < most && spent + batch <= MOST_TRIALS; batch = 1) {
-      const faults = await experiment(made, batch);
+      const faults = experiment(made, batch);
       if (!faults) break;
       spent += batch;
       seen.trials += batch;
@@ -46,40 +46,35 @@ export async function findCause<E>(
   };
 
   // The fewest candidates that fail on top of `given`, by halving. Edits that only fail together are all found.
-  const narrow = async (given: readonly E[], candidates: readonly E[]): Promise<E[]> => {
+  const narrow = (given: readonly E[], candidates: readonly E[]): E[] => {
     if (candidates.length <= 1) return [...candidates];
     const [left, right] = [candidates.slice(0, candidates.length >> 1), candidates.slice(candidates.length >> 1)];
-    if ((await probe([...given, ...left])).fails) return narrow(given, left);
-    const fromRight = await narrow([...given, ...left], right);
-    if ((await probe([...given, ...fromRight])).fails) return fromRight;
-    return [...(await narrow([...given, ...fromRight], left)), ...fromRight];
+    if (probe([...given, ...left]).fails) return narrow(given, left);
+    const fromRight = narrow([...given, ...left], right);
+    if (probe([...given, ...fromRight]).fails) return fromRight;
+    return [...narrow([...given, ...fromRight], left), ...fromRight];
   };
 
-  const confirmed = async (group: readonly E[]): Promise<boolean> => {
-    if (!(await probe(group, CONFIRM)).fails) return false;
-    for (const edit of group.length > 1 ? group : [])
-      if (
-        (
-          await probe(
-            group.filter((other) => other !== edit),
-            CONFIRM,
-          )
-        ).fails
-      )
-        return false;
-    return true;
+  const confirmed = (group: readonly E[]): boolean => {
+    if (!probe(group, CONFIRM).fails) return false;
+    const isNeeded = (edit: E): boolean =>
+      !probe(
+        group.filter((other) => other !== edit),
+        CONFIRM,
+      ).fails;
+    return group.length === 1 || group.every(isNeeded);
   };
 
   try {
     const guilty: E[] = [];
-    let hint = suspects.length > 0 && (await probe(suspects)).fails ? suspects : undefined;
+    let hint = suspects.length > 0 && probe(suspects).fails ? suspects : undefined;
     for (let rest = edits; rest.length > 0; hint = undefined) {
-      const group = await narrow([], hint ?? rest);
-      if (!(await confirmed(group))) continue;
+      const group = narrow([], hint ?? rest);
+      if (!confirmed(group)) continue;
       guilty.push(...group);
       rest = rest.filter((edit) => !group.includes(edit));
       // If it still fails, another edit breaks the case on its own.
-      const { fails, ...restored } = await probe(rest, CONFIRM);
+      const { fails, ...restored } = probe(rest, CONFIRM);
       if (!fails) return { guilty: edits.filter((edit) => guilty.includes(edit)), restored };
     }
   } catch (error) {

@@ -1,8 +1,8 @@
 import type { Expectation } from "../core/case.js";
 import { groupBy } from "../core/collections.js";
+import type { Graded } from "../core/finding.js";
 import { toJson } from "../core/json.js";
 import type { Choice } from "../core/report.js";
-import type { Graded } from "../core/trace.js";
 
 const NO_CALL = "(no call)";
 

@@ -2,9 +2,16 @@ import { groupBy, sum, sumKnown, unique, uniqueBy } from "../core/collections.js
 import { digest } from "../core/json.js";
 import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
+import { measureTools } from "../core/tool.js";
 import { spreadWarnings } from "./spread.js";
 import { verdictOf } from "./status.js";
 import { withSummary } from "./summary.js";
+
+/** Equal for the shards of one run. */
+function runDigest({ suite, commit, baseline, failOn }: Report): string {
+  const cases = suite.cases.map(({ tools, ...rest }) => [rest, tools && measureTools(tools).digest]);
+  return digest([cases, suite.shared, suite.agent.tools, commit, baseline?.commit, failOn === "any"]);
+}
 
 function shardProblems(reports: readonly Report[]): string[] {
   const totals = unique(reports.map((report) => report.shard?.total ?? 1));
@@ -17,11 +24,7 @@ function shardProblems(reports: readonly Report[]): string[] {
       ? []
       : `Shard ${index}/${total} is ${copies === 0 ? "missing" : `repeated (${count(copies, "report")})`}.`;
   });
-  const runs = unique(
-    reports.map(({ suite, commit, baseline, failOn }) =>
-      digest([suite.cases, suite.shared, suite.agent.tools, commit, baseline?.commit, failOn === "any"]),
-    ),
-  );
+  const runs = unique(reports.map(runDigest));
   return runs.length > 1 ? [...problems, "The reports are of different suites, commits or baselines."] : problems;
 }
 
@@ -57,6 +60,12 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
       reports.flatMap((report) => report.edits),
       (edit) => edit.name,
     ),
+    masked:
+      first.masked &&
+      uniqueBy(
+        reports.flatMap((report) => report.masked ?? []),
+        (secret) => secret.name,
+      ),
     cases,
   });
 }

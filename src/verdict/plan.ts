@@ -3,14 +3,14 @@ import { sum, unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { caseDigest } from "../core/identity.js";
 import { digest } from "../core/json.js";
-import { type Names, renameTools } from "../core/rename.js";
+import { inverse, type Names, renameTools } from "../core/rename.js";
 import type { CaseResult, Report } from "../core/report.js";
 import type { Suite } from "../core/suite.js";
 import { suggest } from "../core/text.js";
 import { findTool } from "../core/tool.js";
 
 /** One id, with what each side has under it. */
-export interface Planned {
+export interface CasePlan {
   id: string;
   critical: boolean;
   testCase?: Case;
@@ -32,14 +32,14 @@ export function oldNamesOf(head: Suite, base: Suite | undefined): Names {
   );
 }
 
-export function planCases(head: Suite, base: Suite | undefined, oldNames: Names, allCritical: boolean): Planned[] {
-  const newNames = new Map([...oldNames].map(([name, was]) => [was, name]));
+export function planCases(head: Suite, base: Suite | undefined, oldNames: Names, allCritical: boolean): CasePlan[] {
+  const newNames = inverse(oldNames);
   const baseCases = new Map(base?.cases.map((testCase) => [testCase.id, testCase]));
   const headCases = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
-  const isNoLongerLive = base !== undefined && base.agent.kind !== "traces" && head.agent.kind === "traces";
+  const isNoLongerLive = base?.abilities.canRepeat === true && !head.abilities.canRepeat;
   const judgeChanged = digest(head.judge ?? null) !== digest(base?.judge ?? null);
 
-  return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): Planned[] => {
+  return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): CasePlan[] => {
     const [testCase, baseCase] = [headCases.get(id), baseCases.get(id)];
     const isCritical = allCritical || testCase?.critical === true;
     if (!baseCase) return [{ id, critical: isCritical, testCase, change: base && "new", isUnedited: false }];
@@ -49,25 +49,24 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
     const asWritten = renameTools(baseCase, newNames);
     const isJudged = judgeChanged && rubricsOf(baseCase).length > 0;
     const isUnedited = testCase !== undefined && caseDigest(testCase) === caseDigest(asWritten) && !isJudged;
-    let change: Planned["change"];
+    const isScripted = testCase?.script !== undefined && baseCase.script === undefined;
+    const hasFewerTrials = (testCase?.trials ?? 0) < (baseCase.trials ?? 0);
+    let change: CasePlan["change"];
     if (!testCase) change = "removed";
-    else if (wasCritical && (!isCritical || isNoLongerLive || (testCase.script && !baseCase.script)))
-      change = "demoted";
-    else if (!isUnedited || (testCase.trials ?? 0) < (baseCase.trials ?? 0)) change = "edited";
+    else if (wasCritical && (!isCritical || isNoLongerLive || isScripted)) change = "demoted";
+    else if (!isUnedited || hasFewerTrials) change = "edited";
     const guard = wasCritical && change ? asWritten : undefined;
     return [{ id, critical: isCritical, testCase, baseCase, change, isUnedited, guard }];
   });
 }
 
-export const criticalTestsOf = (planned: readonly Planned[]): number =>
-  sum(
-    planned.map(
-      ({ critical, testCase, guard }) =>
-        (critical ? (testCase?.openings.length ?? 0) : 0) + (guard?.openings.length ?? 0),
-    ),
-  );
+const paraphrasesOf = (testCase: Case | undefined): number => testCase?.openings.length ?? 0;
 
-const labelsOf = ({ id, testCase, baseCase }: Planned): string[] => [id, ...((testCase ?? baseCase)?.tags ?? [])];
+/** The paraphrases that can block. */
+export const criticalTestsOf = (plans: readonly CasePlan[]): number =>
+  sum(plans.map(({ critical, testCase, guard }) => (critical ? paraphrasesOf(testCase) : 0) + paraphrasesOf(guard)));
+
+const labelsOf = ({ id, testCase, baseCase }: CasePlan): string[] => [id, ...((testCase ?? baseCase)?.tags ?? [])];
 
 export function checkNames(flag: string, names: readonly string[], known: readonly string[]): void {
   const unknown = names.find((name) => !known.includes(name));
@@ -76,8 +75,8 @@ export function checkNames(flag: string, names: readonly string[], known: readon
 }
 
 /** Shards take turns, so that each gets its share of every file. */
-export function select(planned: readonly Planned[], only: readonly string[], shard: Report["shard"]): Planned[] {
-  if (only.length > 0) checkNames("--only", only, planned.flatMap(labelsOf));
-  const chosen = planned.filter((item) => only.length === 0 || labelsOf(item).some((label) => only.includes(label)));
+export function select(plans: readonly CasePlan[], only: readonly string[], shard: Report["shard"]): CasePlan[] {
+  if (only.length > 0) checkNames("--only", only, plans.flatMap(labelsOf));
+  const chosen = plans.filter((item) => only.length === 0 || labelsOf(item).some((label) => only.includes(label)));
   return chosen.filter((_, index) => !shard || index % shard.total === shard.index - 1);
 }

@@ -1,4 +1,5 @@
-import { fisher, type Tally } from "./statistics.js";
+import type { Tally } from "../core/status.js";
+import { fisher } from "./statistics.js";
 
 /** When to stop sampling. The constants come from exact calculation; `npm run bench:verdict` repeats it. */
 export interface Rule {

@@ -17,7 +17,7 @@ export function spreadLoss(rounds: readonly FirstRound[]): { worse: number; bett
   return signTest(worse, better) <= ALPHA ? { worse, better } : undefined;
 }
 
-export const firstRoundsOf = (cases: readonly CaseResult[]): FirstRound[] =>
+const firstRoundsOf = (cases: readonly CaseResult[]): FirstRound[] =>
   cases
     .filter((result) => !isRegression(result))
     .flatMap(({ samples }) => samples.flatMap((sample) => sample.firstRound ?? []));

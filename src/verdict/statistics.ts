@@ -1,8 +1,4 @@
-export interface Tally {
-  trials: number;
-  /** The trials in which the thing under test happened. */
-  events: number;
-}
+import type { Tally } from "../core/status.js";
 
 const logFactorials = [0];
 

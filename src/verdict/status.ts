@@ -1,24 +1,10 @@
 import type { Report, Status, Verdict } from "../core/report.js";
-import { isUndecided } from "../core/status.js";
-import type { Decision, Observation } from "./sampler.js";
+import { isMost, isUndecided } from "../core/status.js";
+import { type Decision, type Observation, tally } from "./sampler.js";
 
-/** The first that applies is the case's. */
-export const STATUSES = [
-  "weakened",
-  "regressed",
-  "unchanged",
-  "error",
-  "drifted",
-  "failing",
-  "fixed",
-  "flaky",
-  "passed",
-] as const;
+export const failsMost = (seen: readonly Observation[]): boolean => isMost(tally(seen, "failed").events, seen.length);
 
-export const failsMost = (seen: readonly Observation[]): boolean =>
-  2 * seen.filter(({ failed }) => failed).length > seen.length;
-
-export interface Evidence {
+interface Grounds {
   decision: Decision;
   head: readonly Observation[];
   /** The baseline's trials that the decision rests on. */
@@ -27,11 +13,11 @@ export interface Evidence {
   stored: readonly Observation[];
 }
 
-export function statusOf({ decision, head, base, stored }: Evidence): Status {
+export function statusOf({ decision, head, base, stored }: Grounds): Status {
   if (decision.kind === "worse") return decision.event === "mishap" ? "error" : "regressed";
   if (decision.kind === "cut-short" || head.length === 0) return "error";
-  if (failsMost(head))
-    return failsMost(base) && stored.length > 0 && stored.every(({ failed }) => !failed) ? "drifted" : "failing";
+  const passedWhenStored = stored.length > 0 && stored.every(({ failed }) => !failed);
+  if (failsMost(head)) return failsMost(base) && passedWhenStored ? "drifted" : "failing";
   if (head.some(({ failed }) => failed)) return "flaky";
   return failsMost(base) ? "fixed" : "passed";
 }

@@ -4,7 +4,7 @@ import type { CaseResult, Cohort, Report, Summary } from "../core/report.js";
 
 const cohortOf = (cases: readonly CaseResult[]): Cohort => ({
   cases: cases.length,
-  passed: cases.filter(({ head }) => 2 * head.passed > head.trials).length,
+  passed: cases.filter(({ sides }) => !sides.head.failsMost).length,
 });
 
 const rateOf = ({ cases, passed }: Cohort): number => passed / cases;

@@ -1,4 +1,6 @@
+import { randomUUID } from "node:crypto";
 import {
+  asNumber,
   asText,
   isObject,
   type Json,
@@ -9,9 +11,9 @@ import {
   tryParseJson,
 } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
-import type { Tool, ToolShape } from "../core/tool.js";
+import type { Tool } from "../core/tool.js";
 import { type ModelCall, NoGrade } from "../core/trace.js";
-import type { Turn } from "./types.js";
+import type { ProviderError, Turn } from "./types.js";
 
 /** Compatible servers send arguments as JSON text, as an object, or as an empty string when there are none. */
 export function readArguments(raw: Json | undefined): Pick<ModelCall, "args" | "malformed"> {
@@ -44,8 +46,8 @@ export function withUniqueIds(items: readonly JsonObject[], key: string): JsonOb
 }
 
 /** Unknown keys go to the vendor whose shape they came in. Another vendor would reject them. */
-export const extraFor = (tool: Tool, ...shapes: ToolShape[]): JsonObject | undefined =>
-  tool.shape === "bare" || shapes.includes(tool.shape) ? tool.extra : undefined;
+export const extraFor = (tool: Tool, shape: string): JsonObject | undefined =>
+  tool.shape === "bare" || tool.shape === shape ? tool.extra : undefined;
 
 export const NO_PARAMETERS: JsonObject = { type: "object", properties: {} };
 
@@ -57,3 +59,16 @@ export function refuseUnfinished(turn: Turn): void {
     throw new NoGrade("truncated", "The reply was cut off by the token limit. Raise the limit.");
   if (turn.stop === "filtered") throw new NoGrade("filtered", "The provider refused to answer, or filtered the reply.");
 }
+
+export const newId = (prefix: string): string => `${prefix}${randomUUID().replaceAll("-", "")}`;
+
+/** Reads `{error: {message, type, code}}`, the same without the wrapper, or `{error: "message"}`. */
+export function readErrorObject(body: JsonObject, text: string): ProviderError {
+  const error = isObject(body.error) ? body.error : body;
+  const message = asText(error.message) ?? asText(body.error) ?? text;
+  const labels = toJson([error.code ?? null, error.type ?? null, error.param ?? null]);
+  return { message, said: `${message} ${labels}`, status: asNumber(error.code) ?? asNumber(error.status) };
+}
+
+/** The answer of a model that writes its reasoning out first. */
+export const withoutThinking = (text: string): string => text.replace(/^\s*<think>.*?<\/think>/s, "").trim();

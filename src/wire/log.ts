@@ -1,11 +1,11 @@
-import { DataError } from "../core/errors.js";
+import { atPath, DataError } from "../core/errors.js";
 import { asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import { show } from "../core/text.js";
-import type { Message, ModelCall } from "../core/trace.js";
-import { readAnthropicCall } from "./anthropic.js";
-import { readChatCall } from "./chat.js";
+import type { Message } from "../core/trace.js";
+import { readAnthropicCall } from "./anthropic/messages.js";
 import { readText } from "./common.js";
-import { readResponsesCall } from "./responses.js";
+import { readChatCall } from "./openai/chat.js";
+import { readResponsesCall } from "./openai/responses.js";
 
 const SHAPES = "Write messages as Chat Completions, Responses or Anthropic Messages do.";
 const isText = (part: JsonObject): boolean =>
@@ -65,17 +65,16 @@ function readItem(item: JsonObject): Message[] {
 /** Reads a conversation in the shape of Chat Completions, Responses or Messages. */
 export function readLog(items: readonly Json[]): Message[] {
   const messages: Message[] = [];
-  items.forEach((item, index) => {
-    try {
+  for (const [index, item] of items.entries()) {
+    atPath([index], () => {
       if (!isObject(item)) throw new DataError("a message must be a mapping.", SHAPES);
-      const call: ModelCall | undefined = readResponsesCall(item);
+      const call = readResponsesCall(item);
       const last = messages.at(-1);
+      if (!call) messages.push(...readItem(item));
       // Responses lists the calls of one turn as separate items.
-      if (call && last?.role === "assistant") last.calls.push(call);
-      else messages.push(...(call ? [{ role: "assistant" as const, text: "", calls: [call] }] : readItem(item)));
-    } catch (error) {
-      throw error instanceof DataError ? new DataError(error.problem, error.remedy, [index]) : error;
-    }
-  });
+      else if (last?.role === "assistant") last.calls.push(call);
+      else messages.push({ role: "assistant", text: "", calls: [call] });
+    });
+  }
   return messages;
 }

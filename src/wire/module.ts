@@ -1,7 +1,8 @@
 import { asList, asNumber, asObject, asText, type Json, objectsIn } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
-import { chat, writeChatMessage } from "./chat.js";
 import { readArguments, withUniqueIds } from "./common.js";
+import { chatWire, writeChatMessage } from "./openai/chat.js";
+import { readOpenAiError } from "./openai/errors.js";
 import type { Wire } from "./types.js";
 
 const writeTool = ({ name, description, parameters }: Tool): Json => ({ name, description, parameters });
@@ -10,13 +11,15 @@ const writeTool = ({ name, description, parameters }: Tool): Json => ({ name, de
 export const moduleWire: Wire = {
   history: "messages",
   writeTool,
-  writeMessages: chat.writeMessages,
+  // A module may well throw what an SDK threw.
+  readError: readOpenAiError,
+  writeMessages: chatWire.writeMessages,
 
   request: ({ model, system, tools, params }, messages) => ({
     model,
     system: system ?? "",
     tools: tools.map(writeTool),
-    messages: chat.writeMessages(messages),
+    messages: chatWire.writeMessages(messages),
     params,
   }),
 
@@ -35,3 +38,6 @@ export const moduleWire: Wire = {
     return input === undefined || output === undefined ? undefined : { input, output, cached: 0, cacheWrite: 0 };
   },
 };
+
+/** A conversation as users' own code is given it, which is in the shape of Chat Completions. */
+export const messagesForUsers = moduleWire.writeMessages;

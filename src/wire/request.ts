@@ -1,12 +1,10 @@
 import type { Definition } from "../core/agent.js";
-import { asList, asText, isObject, type Json, type JsonObject, omit } from "../core/json.js";
-import { readTool } from "../core/tool.js";
+import { asList, asText, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import type { Message } from "../core/trace.js";
 import { readText } from "./common.js";
 import { wireFor } from "./index.js";
+import { readTool } from "./tools.js";
 import type { Wire } from "./types.js";
-
-const FRAME = ["system", "instructions", "messages", "input"];
 
 export function historyOf(wire: Wire, request: JsonObject): Json[] {
   const written = request[wire.history];
@@ -14,21 +12,19 @@ export function historyOf(wire: Wire, request: JsonObject): Json[] {
 }
 
 /** A request as an agent built it, taken apart into the pieces that a cause can name. */
-export function readRequest(request: JsonObject): Pick<Definition, "model" | "system" | "params" | "tools" | "frame"> {
-  const instructions = [request.messages, request.input]
-    .flat()
-    .filter((item) => isObject(item) && (item.role === "system" || item.role === "developer"));
-  const texts = [
-    request.system,
-    request.instructions,
-    ...instructions.map((item) => (isObject(item) ? item.content : null)),
-  ];
+export function readRequest(
+  wire: Wire,
+  request: JsonObject,
+): Pick<Definition, "model" | "system" | "params" | "tools" | "frame"> {
+  const frameKeys = [wire.history, ...asList(wire.instructions)];
+  const instructions = objectsIn(request[wire.history]).filter(({ role }) => role === "system" || role === "developer");
+  const texts = [wire.instructions && request[wire.instructions], ...instructions.map((item) => item.content)];
   return {
     model: asText(request.model) ?? "",
     system: texts.map(readText).filter(Boolean).join("\n\n"),
-    params: omit(request, [...FRAME, "model", "tools"]),
+    params: omit(request, [...frameKeys, "model", "tools"]),
     tools: asList(request.tools ?? []).map(readTool),
-    frame: Object.fromEntries(Object.entries(request).filter(([key]) => FRAME.includes(key))),
+    frame: Object.fromEntries(Object.entries(request).filter(([key]) => frameKeys.includes(key))),
   };
 }
 

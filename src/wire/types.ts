@@ -2,8 +2,6 @@ import type { Json, JsonObject } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import type { Message, ModelCall } from "../core/trace.js";
 
-export type WireName = "openai" | "openai-responses" | "anthropic";
-
 export interface Tokens {
   /** All input tokens, the cached ones included. */
   input: number;
@@ -29,14 +27,40 @@ export interface Prompt {
   params: JsonObject;
 }
 
-/** One vendor's format. */
+/** What came back from sending one request once. */
+export type Reply =
+  | { kind: "answered"; status: number; body: Json | undefined; text: string; retryAfterMs?: number }
+  | { kind: "timeout" }
+  | { kind: "unreachable"; detail: string };
+
+/** An error response, in no vendor's format. */
+export interface ProviderError {
+  message: string;
+  /** The message with the error's code and type, which is where a vendor's `errorSigns` are looked for. */
+  said: string;
+  /** Some gateways put the real status inside a 200. */
+  status?: number;
+  /** The error is about a call that the model made, and that the provider could not parse. */
+  malformedCall?: ModelCall;
+}
+
+/** One format of requests and responses. */
 export interface Wire {
   /** The request's key for the conversation. */
   history: string;
+  /** Its key for the system prompt, where that is not part of the conversation. */
+  instructions?: string;
+  /** The provider caches the start of requests that have at least this many characters. */
+  cachesFrom?: number;
   request(prompt: Prompt, messages: readonly Message[]): JsonObject;
   writeTool(tool: Tool): Json;
   writeMessages(messages: readonly Message[]): Json[];
   /** Undefined if the body is not an answer in this format. */
   readTurn(response: JsonObject): Turn | undefined;
   readTokens(response: JsonObject): Tokens | undefined;
+  readError(body: JsonObject, text: string): ProviderError;
+  /** Whether the provider holds part of this request's conversation, so that sending it again would not repeat it. */
+  isStateful?(request: JsonObject): boolean;
+  /** Whether the provider adds each turn to the conversation by itself. */
+  keepsHistory?(request: JsonObject): boolean;
 }

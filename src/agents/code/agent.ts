@@ -1,24 +1,24 @@
 import type { CodeAgent } from "../../core/agent.js";
 import { type Case, expectationsOf, promptOf, toolsFor } from "../../core/case.js";
-import { once } from "../../core/collections.js";
 import { Gate } from "../../core/gate.js";
 import { caseInputs } from "../../core/identity.js";
 import { digest, toJson } from "../../core/json.js";
 import type { AgentFiles, Program } from "../../core/suite.js";
 import type { Tool } from "../../core/tool.js";
-import { type Call, type Message, NoGrade, type Trace } from "../../core/trace.js";
+import { asUngraded, type Call, type Message, NoGrade, type Trace } from "../../core/trace.js";
+import { abilitiesOf } from "../../suite/abilities.js";
+import { URL_VARIABLES } from "../../wire/index.js";
 import { Capture } from "../intercept/capture.js";
 import { routerFor } from "../intercept/router.js";
 import { Interceptor } from "../intercept/server.js";
 import { InterceptedTrial } from "../intercept/trial.js";
 import type { Setting } from "../intercept/upstream.js";
 import { replayCaptured } from "../model.js";
-import type { Agent, Subject } from "../types.js";
+import type { Agent, Prepared } from "../types.js";
 import type { Workspace } from "../workspace.js";
 import { launch } from "./launch.js";
 
-const UNREACHED =
-  "The agent never reached the interceptor, so nothing was seen of it. It must take its model's address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL, or call tools at ROUTECHECK_URL.";
+const UNREACHED = `The agent never reached the interceptor, so nothing was seen of it. It must take its model's address from ${URL_VARIABLES}, or call tools at ROUTECHECK_URL.`;
 
 function asMessages(calls: readonly Call[], turn: number): Message[] {
   return calls.flatMap((call, index): Message[] => {
@@ -49,7 +49,7 @@ async function play(
         over: trial.over.signal,
       }).catch((error) => {
         // An agent may well choke on the reply that ends a trial early.
-        if (trial.over.signal.aborted && error.reason !== "cancelled") return "";
+        if (trial.over.signal.aborted && asUngraded(error).reason !== "cancelled") return "";
         throw trial.trouble ?? error;
       });
       if (trial.failure) throw trial.failure;
@@ -81,13 +81,13 @@ export function codeAgent(
   const { providers, secrets } = workspace;
   const setting: Setting = { agent, access, providers, secrets };
   const gate = new Gate(providers.options.concurrency);
-  const interceptor = once(async () => {
-    const started = await Interceptor.start();
-    workspace.onClose(() => started.close());
+  let started: Promise<Interceptor> | undefined;
+  const interceptor = (): Promise<Interceptor> => {
+    started ??= Interceptor.start();
     return started;
-  });
+  };
 
-  async function capture(testCase: Case, paraphrase: number): Promise<Partial<Subject>> {
+  async function capture(testCase: Case, paraphrase: number): Promise<Partial<Prepared>> {
     const listener = new Capture(setting, testCase, paraphrase);
     const prompt = promptOf(testCase.openings[paraphrase] ?? []);
     const run = (url: string): Promise<string | undefined> =>
@@ -95,16 +95,17 @@ export function codeAgent(
     const printed = await gate.run(async () => (await interceptor()).withTrial(routerFor(listener), run));
     const { definition, offered } = listener;
     if (!definition) return { offered };
-    const subject = replayCaptured(definition, providers, testCase, paraphrase);
+    const replayed = replayCaptured(definition, providers, testCase, paraphrase);
     // Code stands between the model's reply and the agent's, so where the reply is graded that code is an input too.
     const readsReply = expectationsOf(testCase).some(({ reply, judge }) => reply !== undefined || judge !== undefined);
     // An agent that was cut short ends in one way or another by timing alone.
     const ending = listener.over.signal.aborted ? "cut short" : [printed === undefined, readsReply && printed];
-    return { ...subject, offered, inputs: digest([subject.inputs, ending, readsReply && agent.code]) };
+    return { ...replayed, offered, inputs: digest([replayed.inputs, ending, readsReply && agent.code]) };
   }
 
   return {
-    replay: (definition, testCase, paraphrase) => replayCaptured(definition, providers, testCase, paraphrase),
+    end: async () => (await started)?.close(),
+    vary: async (definition, testCase, paraphrase) => replayCaptured(definition, providers, testCase, paraphrase),
     async prepare(testCase, paraphrase) {
       const tools = toolsFor(testCase, agent.tools);
       const live = {
@@ -112,10 +113,7 @@ export function codeAgent(
         play: async () =>
           play(setting, program, await interceptor(), new InterceptedTrial(setting, testCase, paraphrase, tools)),
       };
-      const captured =
-        agent.kind === "command" && agent.loop === "harness" && !testCase.script
-          ? await capture(testCase, paraphrase)
-          : undefined;
+      const captured = abilitiesOf(agent).canVary && !testCase.script ? await capture(testCase, paraphrase) : undefined;
       if (captured?.source) return { ...captured, source: captured.source.kind === "live" ? live : captured.source };
       return {
         inputs: agent.code && digest([{ ...agent, tools }, testCase.without, caseInputs(testCase, paraphrase)]),

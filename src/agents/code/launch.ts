@@ -1,14 +1,14 @@
 import { cancelled } from "../../core/cancel.js";
 import { messageOf } from "../../core/errors.js";
-import { asObject, asText, toJson, tryParseJson } from "../../core/json.js";
+import { asList, asObject, asText, toJson, tryParseJson } from "../../core/json.js";
 import type { Env } from "../../core/secrets.js";
 import type { Program } from "../../core/suite.js";
-import { clip } from "../../core/text.js";
 import { type Message, NoGrade } from "../../core/trace.js";
 import { lightFetch } from "../../providers/fetch.js";
 import { bundledFile } from "../../system/bundle.js";
 import { runProcess } from "../../system/process.js";
-import { chat } from "../../wire/chat.js";
+import { VENDORS } from "../../wire/index.js";
+import { messagesForUsers } from "../../wire/module.js";
 import { PLACEHOLDER_KEY, type Setting } from "../intercept/upstream.js";
 
 export interface Start {
@@ -19,28 +19,20 @@ export interface Start {
   over: AbortSignal;
 }
 
+/** The interceptor's address, under every name that a vendor's client looks for. */
 function addresses(url: string): Env {
-  return {
-    ROUTECHECK_URL: url,
-    OPENAI_BASE_URL: `${url}/v1`,
-    OPENAI_API_BASE: `${url}/v1`,
-    ANTHROPIC_BASE_URL: url,
-    ANTHROPIC_API_URL: url,
-  };
+  const perVendor = VENDORS.flatMap((vendor) => vendor.urlVariables.map((name) => [name, vendor.interceptorUrl(url)]));
+  return { ROUTECHECK_URL: url, ...Object.fromEntries(perVendor) };
 }
 
 function environment({ agent, providers }: Setting, url: string): Env {
   const { env } = providers.options;
-  const keys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", ...(agent.apiKeyEnv ? [agent.apiKeyEnv] : [])].map((name) => [
-    name,
-    env[name] || PLACEHOLDER_KEY,
-  ]);
+  const keyVariables = [...VENDORS.map((vendor) => vendor.keyVariable), ...asList(agent.apiKeyEnv)];
   const direct = [env.NO_PROXY ?? env.no_proxy, "127.0.0.1"].filter(Boolean).join();
-  // The OpenAI Agents SDK would upload its traces to OpenAI, whatever the base URL.
   return {
-    OPENAI_AGENTS_DISABLE_TRACING: "1",
+    ...Object.assign({}, ...VENDORS.map((vendor) => vendor.agentDefaults)),
     ...env,
-    ...Object.fromEntries(keys),
+    ...Object.fromEntries(keyVariables.map((name) => [name, env[name] || PLACEHOLDER_KEY])),
     ...addresses(url),
     NO_PROXY: direct,
     no_proxy: direct,
@@ -53,7 +45,7 @@ async function post(target: string, { providers, access }: Setting, { url, promp
   const late = AbortSignal.timeout(Math.ceil(timeoutMs));
   const body = toJson({
     prompt,
-    messages: chat.writeMessages([...earlier, { role: "user", text: prompt }]),
+    messages: messagesForUsers([...earlier, { role: "user", text: prompt }]),
     ...addresses(url),
   });
   const response = await lightFetch(target, {
@@ -65,17 +57,17 @@ async function post(target: string, { providers, access }: Setting, { url, promp
     if (signal.aborted) throw cancelled();
     throw late.aborted
       ? new NoGrade("hang", `The agent did not answer in ${timeoutMs / 1000} s.`)
-      : new NoGrade("crash", `The agent cannot be reached: ${messageOf(error)}`);
+      : new NoGrade("crash", "The agent cannot be reached.", { quote: messageOf(error) });
   });
   const text = await response.text();
-  if (!response.ok) throw new NoGrade("crash", `The agent answered ${response.status}: ${clip(text, 300)}`);
+  if (!response.ok) throw new NoGrade("crash", `The agent answered ${response.status}.`, { quote: text });
   const parsed = tryParseJson(text);
   return asText(parsed) ?? asText(asObject(parsed).reply) ?? text.trim();
 }
 
 /** Hands the agent one prompt, and gives its reply. */
 export function launch(setting: Setting, program: Program, start: Start): Promise<string> {
-  const { agent, providers, secrets } = setting;
+  const { agent, providers } = setting;
   if (agent.kind === "url") return post(program.argv[0] ?? "", setting, start);
   const { timeoutMs, signal } = providers.options;
   const isModule = agent.kind === "module";
@@ -89,6 +81,5 @@ export function launch(setting: Setting, program: Program, start: Start): Promis
     signal,
     over: start.over,
     replyOn: isModule ? 3 : 1,
-    mask: secrets.text,
   });
 }

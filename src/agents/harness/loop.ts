@@ -5,10 +5,9 @@ import { type Exchange, type Message, type ModelCall, NoGrade } from "../../core
 import type { Answer } from "../../providers/connection.js";
 import type { Model } from "../../providers/providers.js";
 import { refuseUnfinished } from "../../wire/common.js";
-import { wireFor } from "../../wire/index.js";
 import { historyOf } from "../../wire/request.js";
-import { SERVING } from "../../wire/serve.js";
-import type { Turn, Wire, WireName } from "../../wire/types.js";
+import type { Turn, Wire } from "../../wire/types.js";
+import type { Api } from "../../wire/vendor.js";
 import { type Session, toolMessage } from "./session.js";
 
 const MOST_PAUSES = 10;
@@ -21,8 +20,7 @@ export const isPassedThrough = (call: ModelCall, patterns: readonly string[]): b
   );
 
 /** Plays fixed turns in place of a provider, and replies once they have run out. */
-export function scriptedModel(script: readonly ScriptedTurn[], provider: WireName): Model {
-  const wire = wireFor(provider);
+export function scriptedModel(script: readonly ScriptedTurn[], wire: Wire & Partial<Pick<Api, "respond">>): Model {
   let played = 0;
   const ask = async (request: JsonObject): Promise<Answer> => {
     const { text, calls: written } = script[played++] ?? { text: "Done.", calls: [] };
@@ -30,15 +28,14 @@ export function scriptedModel(script: readonly ScriptedTurn[], provider: WireNam
     const items = wire.writeMessages([{ role: "assistant", text, calls }]);
     return {
       turn: { text, calls, stop: "done", items },
-      response: SERVING[provider].respond(String(request.model), text, calls),
+      response: wire.respond?.(String(request.model), text, calls) ?? {},
     };
   };
   return { wire, ask };
 }
 
 function continued(wire: Wire, request: JsonObject, turn: Turn, added: readonly Message[]): JsonObject {
-  // A Responses conversation already holds everything that was sent or said.
-  const kept = request.conversation ? [] : [...historyOf(wire, request), ...turn.items];
+  const kept = wire.keepsHistory?.(request) ? [] : [...historyOf(wire, request), ...turn.items];
   return { ...request, [wire.history]: [...kept, ...wire.writeMessages(added)] };
 }
 

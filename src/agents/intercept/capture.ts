@@ -3,7 +3,6 @@ import type { Definition } from "../../core/agent.js";
 import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
 import { readRequest } from "../../wire/request.js";
-import { SERVING } from "../../wire/serve.js";
 import { isPassedThrough, isTypedOutput } from "../harness/loop.js";
 import type { MockAnswer } from "../harness/session.js";
 import { adapt, around, STOPPED_REPLY } from "./conversation.js";
@@ -63,23 +62,24 @@ export class Capture implements Listener {
   async onModel(asked: ModelRequest): Promise<JsonObject> {
     const { agent, providers } = this.setting;
     const { testCase } = this;
+    const { api } = asked.provider;
     const request = adapt(
       asked,
       around(testCase.openings[this.paraphrase] ?? []),
       testCase.without,
       agent.allowHostedMcp === true,
     );
-    const { address, access } = upstreamOf(asked.provider, asked.incoming.request.headers, this.setting);
+    const { address, access } = upstreamOf(asked.provider, asked.incoming.headers, this.setting);
     providers.remember(address, access);
-    const definition = { ...address, ...readRequest(request), passthrough: agent.passthrough };
+    const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };
     const names = definition.tools.map(({ name }) => ({ tool: name }));
     const handsOver = names.some((call) => isPassedThrough(call, agent.passthrough) && !isTypedOutput(call));
-    // The provider holds part of such a conversation, so sending the request again would not repeat it.
-    const isStateful = request.conversation != null || request.previous_response_id != null || request.prompt != null;
-    if (this.#definition ? !this.over.signal.aborted : handsOver || isStateful) this.#giveUp();
+    const isSecondStep = this.#definition !== undefined && !this.over.signal.aborted;
+    const leadsToMore = this.#definition === undefined && (handsOver || api.isStateful?.(request));
+    if (isSecondStep || leadsToMore) this.#giveUp();
     this.#definition ??= definition;
     // An agent that wants typed output will ask again for it, which says nothing new.
     if (names.some(isTypedOutput)) this.over.abort();
-    return SERVING[asked.provider].respond(definition.model, STOPPED_REPLY, []);
+    return api.respond(definition.model, STOPPED_REPLY, []);
   }
 }

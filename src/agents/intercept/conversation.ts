@@ -1,9 +1,8 @@
 import { InputError } from "../../core/errors.js";
 import { asList, isObject, type JsonObject } from "../../core/json.js";
-import { isHostedMcp, readTool } from "../../core/tool.js";
 import type { Message } from "../../core/trace.js";
-import { wireFor } from "../../wire/index.js";
 import { historyOf } from "../../wire/request.js";
+import { isHostedMcp, readTool } from "../../wire/tools.js";
 import type { ModelRequest } from "./router.js";
 
 /** An agent is handed one prompt. The rest of the conversation is put around it on the way to the model. */
@@ -32,7 +31,7 @@ export function adapt(
     );
   const request = { ...body, tools: tools.length > 0 ? tools : undefined };
   if (before.length + after.length === 0) return request;
-  const wire = wireFor(provider);
+  const wire = provider.api;
   const history = historyOf(wire, body);
   const prompt = Math.max(
     0,

@@ -5,13 +5,17 @@ import type { AddressInfo } from "node:net";
 import { messageOf } from "../../core/errors.js";
 import { type Json, toJson } from "../../core/json.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
+import type { HttpHeaders } from "../../wire/vendor.js";
 
 const PORT = 4790;
 
 export interface Incoming {
   request: IncomingMessage;
   response: ServerResponse;
-  /** After the trial's token, without `/v1` and without the query. */
+  headers: HttpHeaders;
+  /** After the trial's token, without the query. */
+  fullPath: string;
+  /** The same without `/v1`, which clients add once, twice or not at all. */
   path: string;
   query: string;
   body: Buffer;
@@ -52,13 +56,16 @@ export class Interceptor {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [, token = "", path = "", query = ""] = /^\/t\/(\w+)(?:\/+v1)*\/*([^?]*)(.*)$/.exec(request.url ?? "") ?? [];
+    const [, token = "", written = "", query = ""] = /^\/t\/(\w+)([^?]*)(.*)$/.exec(request.url ?? "") ?? [];
     const handler = this.#handlers.get(token);
     if (!handler)
       return refuse(response, 403, "this address belongs to no trial that is under way. Use ROUTECHECK_URL.");
     const body = await readBody(request);
     if (!body) return refuse(response, 413, `the request is over the limit of ${mebibytes(LIMITS.responseBytes)}.`);
-    await handler({ request, response, path: `/${path.replace(/\/$/, "")}`, query, body });
+    const fullPath = written.replace(/^\/*/, "/");
+    const path = fullPath.replace(/^(\/+v1(?=\/|$))*\/*/, "/").replace(/(?<=.)\/$/, "");
+    const headers = Object.fromEntries(Object.entries(request.headers).map(([name, value]) => [name, String(value)]));
+    await handler({ request, response, headers, fullPath, path, query, body });
   }
 
   async withTrial<T>(handler: (incoming: Incoming) => Promise<void>, work: (url: string) => Promise<T>): Promise<T> {

@@ -5,16 +5,16 @@ import { findTool, type Tool } from "../../core/tool.js";
 import { type Call, type Exchange, type ModelCall, NoGrade } from "../../core/trace.js";
 import type { Model } from "../../providers/providers.js";
 import { refuseUnfinished } from "../../wire/common.js";
+import type { Provider } from "../../wire/index.js";
 import { historyOf, readRequest } from "../../wire/request.js";
-import { SERVING } from "../../wire/serve.js";
-import type { WireName } from "../../wire/types.js";
 import { isTypedOutput, runLoop, scriptedModel } from "../harness/loop.js";
 import { type MockAnswer, Session } from "../harness/session.js";
 import { adapt, around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
+import { forward } from "./forward.js";
 import { Returns } from "./returns.js";
 import type { Listener, ModelRequest } from "./router.js";
-import type { Incoming } from "./server.js";
-import { forward, type Setting, type Upstream, upstreamOf } from "./upstream.js";
+import { type Incoming, refuse } from "./server.js";
+import { type Setting, type Upstream, upstreamOf } from "./upstream.js";
 
 // Calls on the tool side are not model turns, so they get more room before they count as an overrun.
 const TOOL_CALLS_PER_TURN = 10;
@@ -54,8 +54,8 @@ export class InterceptedTrial implements Listener {
     return this.known ?? [...this.testCase.mocks.keys()].map((name) => ({ name, kind: "function", shape: "bare" }));
   }
 
-  #upstream(provider: WireName, { request }: Incoming): Upstream {
-    return upstreamOf(provider, request.headers, this.setting);
+  #upstream(provider: Provider, { headers }: Incoming): Upstream {
+    return upstreamOf(provider, headers, this.setting);
   }
 
   #stop(end: Exchange["end"]): void {
@@ -73,21 +73,17 @@ export class InterceptedTrial implements Listener {
     this.failure ??=
       error instanceof NoGrade || error instanceof InputError
         ? error
-        : new NoGrade("rejected", `The interceptor refused a request: ${messageOf(error)}`);
+        : new NoGrade("rejected", "The interceptor refused a request.", { quote: messageOf(error) });
     this.over.abort();
   }
 
-  async onOther(incoming: Incoming, provider: WireName, modelRequest?: JsonObject): Promise<void> {
+  async onOther(incoming: Incoming, provider: Provider | undefined, modelRequest?: JsonObject): Promise<void> {
+    if (!provider) return refuse(incoming.response, 404, `${incoming.fullPath} belongs to no provider that is known.`);
     if (modelRequest) this.requests++;
     const status = await forward(incoming, this.#upstream(provider, incoming), this.setting.providers, modelRequest);
-    if (modelRequest)
-      this.trouble =
-        status < 400
-          ? undefined
-          : new NoGrade(
-              status === 401 ? "auth" : "outage",
-              `The provider answered ${status} to a request that was only forwarded.`,
-            );
+    if (!modelRequest) return;
+    const detail = `The provider answered ${status} to a request that was only forwarded.`;
+    this.trouble = status < 400 ? undefined : new NoGrade(status === 401 ? "auth" : "outage", detail);
   }
 
   onTool = (made: ModelCall, batch?: string): MockAnswer => {
@@ -120,16 +116,16 @@ export class InterceptedTrial implements Listener {
     const { agent, providers } = this.setting;
     const { provider } = asked;
     const say = (text: string, calls: ModelCall[] = []): JsonObject =>
-      SERVING[provider].respond(String(asked.body.model), text, calls);
+      provider.api.respond(String(asked.body.model), text, calls);
     if (this.over.signal.aborted) return say(STOPPED_REPLY);
 
     const request = adapt(asked, this.surrounding, this.testCase.without, agent.allowHostedMcp === true);
-    const { tools, model: name } = readRequest(request);
+    const { tools, model: name } = readRequest(provider.api, request);
     const { script } = this.testCase;
-    if (script) this.#scripted ??= scriptedModel(script, provider);
+    if (script) this.#scripted ??= scriptedModel(script, provider.api);
     const { address, access } = this.#upstream(provider, asked.incoming);
     const lacking = !script && providers.lacksKey(address, access);
-    if (lacking) throw new NoGrade(lacking.reason, lacking.detail);
+    if (lacking) throw NoGrade.of(lacking);
     const model = this.#scripted ?? providers.model(address, access, name);
     // A script is there to test the agent's own loop, so it never runs in routecheck's.
     const response =
@@ -160,7 +156,7 @@ export class InterceptedTrial implements Listener {
     if (last.end !== "finished" && last.end !== "handed-over") return void this.#stop(last.end);
     this.modelReply = last.reply === undefined ? undefined : { text: last.reply, isTyped: last.handed.length > 0 };
     const [handed] = last.handed;
-    if (handed?.id && !sent.conversation)
+    if (handed?.id && !wire.keepsHistory?.(sent))
       this.#hidden.push({ callId: handed.id, items: historyOf(wire, last.request).slice(history.length) });
     return last.handed.length === last.turn.calls.filter((call) => !call.hosted).length
       ? last.response

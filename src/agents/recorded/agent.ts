@@ -3,9 +3,9 @@ import { expectationsOf, toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
 import { DataError, InputError } from "../../core/errors.js";
 import { isObject, type JsonObject } from "../../core/json.js";
-import { compilePattern } from "../../core/pattern.js";
 import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
+import { errorPatternOf } from "../../suite/agent-parts.js";
 import { displayPath } from "../../system/paths.js";
 import { eachRecord } from "../../system/records.js";
 import type { Agent } from "../types.js";
@@ -29,7 +29,7 @@ function refuseContent(trace: Trace, record: JsonObject): void {
 
 /** Recorded runs: each record is one trial, and no more can be had. */
 export async function recordedAgent(suite: Suite, spec: TracesAgent, files: readonly string[]): Promise<Agent> {
-  const errorPattern = spec.errorPattern === undefined ? undefined : compilePattern(spec.errorPattern);
+  const errorPattern = errorPatternOf(spec);
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const expectsResults = new Set(
     suite.cases.filter((testCase) =>

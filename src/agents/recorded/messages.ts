@@ -1,5 +1,4 @@
 import type { Pattern } from "../../core/pattern.js";
-import { clip } from "../../core/text.js";
 import type { Call, Exchange, Message } from "../../core/trace.js";
 
 const isSame = (a: Message, b: Message | undefined): boolean =>
@@ -17,7 +16,7 @@ function afterOpening(log: readonly Message[], opening: readonly Message[]): Mes
 export function settleCall(call: Call, result: Message & { role: "tool" }, errorPattern?: Pattern): void {
   const failed = result.failed === true || errorPattern?.test(result.text) === true;
   call.status = failed ? "failed" : "success";
-  if (failed) call.error = clip(result.text, 500);
+  if (failed) call.error = result.text;
   else call.result = result.text;
 }
 

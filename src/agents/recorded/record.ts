@@ -1,9 +1,10 @@
 import { DataError } from "../../core/errors.js";
 import { asList, asNumber, isObject, type JsonObject } from "../../core/json.js";
 import type { Pattern } from "../../core/pattern.js";
-import { findTool, readTools } from "../../core/tool.js";
+import { findTool } from "../../core/tool.js";
 import { callsOf, type Message, type Trace } from "../../core/trace.js";
 import { readLog } from "../../wire/log.js";
+import { readTools } from "../../wire/tools.js";
 import { exchangesOfLog } from "./messages.js";
 import { traceOfSteps } from "./steps.js";
 

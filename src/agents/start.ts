@@ -1,0 +1,31 @@
+import type { Case } from "../core/case.js";
+import type { LoadedSuite } from "../core/suite.js";
+import type { Tool } from "../core/tool.js";
+import { withDirectCases } from "./direct.js";
+import { modelAgent } from "./model.js";
+import { recordedAgent } from "./recorded/agent.js";
+import type { Agent } from "./types.js";
+import type { Workspace } from "./workspace.js";
+
+async function agentOf(suite: LoadedSuite, workspace: Workspace): Promise<Agent | undefined> {
+  const { agent, files } = suite;
+  if (agent.kind === "traces") return recordedAgent(suite, agent, files.traces);
+  if (agent.kind === "model") return modelAgent(agent, files.access, workspace.providers);
+  if (agent.kind === "tools" || !files.program) return undefined;
+  return (await import("./code/agent.js")).codeAgent(agent, files, files.program, workspace);
+}
+
+/** Starts the suite's agent, and has it ended when the workspace closes. */
+export async function startAgent(suite: LoadedSuite, workspace: Workspace): Promise<Agent> {
+  const agent = withDirectCases(await agentOf(suite, workspace), suite, workspace);
+  workspace.onClose(() => agent.end?.());
+  return agent;
+}
+
+/** The tools that the suite lists, or else those that the agent offers when it is given this case. */
+export async function toolsOfAgent(workspace: Workspace, testCase: Case | undefined): Promise<Tool[] | undefined> {
+  const { suite } = workspace;
+  if (suite.agent.tools || !suite.abilities.canVary || !testCase) return suite.agent.tools;
+  const agent = await startAgent(suite, workspace);
+  return (await agent.prepare({ ...testCase, without: [] }, 0)).offered;
+}

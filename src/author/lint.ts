@@ -1,0 +1,79 @@
+import { toolsOfAgent } from "../agents/start.js";
+import { type Workspace, withWorkspace } from "../agents/workspace.js";
+import { uniqueBy } from "../core/collections.js";
+import type { Where } from "../core/errors.js";
+import { asObject } from "../core/json.js";
+import type { RunOptions } from "../core/options.js";
+import type { Env } from "../core/secrets.js";
+import type { Tool } from "../core/tool.js";
+import { caseRemarks } from "../lint/cases.js";
+import { type Coverage, coverageOf } from "../lint/coverage.js";
+import { providerRemarks } from "../lint/rejections.js";
+import { wordingRemarks } from "../lint/tools.js";
+import type { Remark } from "../lint/types.js";
+import { quoting } from "../report/words/quote.js";
+import { providerOf } from "../suite/agent-parts.js";
+import { checkToolSchemas, loadTools, toolPlaces } from "../suite/tool-sources.js";
+import { readData } from "../system/data.js";
+import { isModulePath } from "../system/modules.js";
+import { findProvider } from "../wire/index.js";
+
+export interface Linted {
+  remarks: Remark[];
+  coverage?: Coverage[];
+  tools: number;
+}
+
+function remarksOnTools(
+  tools: readonly Tool[],
+  provider: string | undefined,
+  placeOf: (tool?: string) => Where | undefined,
+): Remark[] {
+  const remarks = [...providerRemarks(tools, findProvider(provider ?? "")), ...wordingRemarks(tools)];
+  return remarks.map((remark) => ({ ...remark, where: placeOf(remark.tool) }));
+}
+
+async function lintToolsFile(file: string, provider: string | undefined, env: Env): Promise<Linted> {
+  const loaded = await loadTools({ value: file, where: { file, path: [] } }, env);
+  checkToolSchemas(loaded);
+  const places = new Map(toolPlaces(loaded));
+  return {
+    remarks: remarksOnTools(loaded.tools, provider, (tool) => places.get(`tools.${tool}`)),
+    tools: loaded.tools.length,
+  };
+}
+
+async function lintSuite(workspace: Workspace, chosen: string | undefined): Promise<Linted> {
+  const { suite, secrets } = workspace;
+  const { agent, cases, files } = suite;
+  const provider = chosen ?? providerOf(agent);
+  const tools = await toolsOfAgent(
+    workspace,
+    cases.find((testCase) => !testCase.script && !testCase.invoke),
+  );
+  const remarks = [
+    ...remarksOnTools(tools ?? [], provider, (tool) => files.places.get(`tools.${tool}`)),
+    ...cases.flatMap((testCase) =>
+      testCase.tools ? remarksOnTools(testCase.tools, provider, () => testCase.where) : [],
+    ),
+    ...caseRemarks({ ...suite, agent: { ...agent, tools } }, quoting(secrets)),
+  ];
+  const all = uniqueBy([...(tools ?? []), ...cases.flatMap((testCase) => testCase.tools ?? [])], (tool) => tool.name);
+  return secrets.mask({ remarks, coverage: coverageOf(all, cases), tools: all.length });
+}
+
+function isToolsFile(file: string): boolean {
+  if (isModulePath(file)) return true;
+  const document = readData(file);
+  return Array.isArray(document) || (asObject(document).tools !== undefined && asObject(document).agent === undefined);
+}
+
+/** Lints a suite, or a file of tools. It calls no model. */
+export function lintFile(
+  file: string,
+  provider: string | undefined,
+  options: RunOptions & { env: Env },
+): Promise<Linted> {
+  if (isToolsFile(file)) return lintToolsFile(file, provider, options.env);
+  return withWorkspace({ ...options, suite: file }, (workspace) => lintSuite(workspace, provider));
+}

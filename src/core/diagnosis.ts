@@ -1,0 +1,43 @@
+import type { Slot } from "./case.js";
+import type { DataPath } from "./errors.js";
+import type { Json } from "./json.js";
+import type { Tally } from "./status.js";
+import type { Tool } from "./tool.js";
+import type { Trace, Ungraded } from "./trace.js";
+
+export type LikelyReason =
+  | { code: "letter-case" | "similar-tools"; called: string; expected: string }
+  | { code: "other-argument"; written: string; expected: string }
+  | { code: "other-type" | "loosely-equal"; path: DataPath }
+  | { code: "near-miss"; path: DataPath; actual: Json | undefined; expected: Json }
+  | { code: "unmocked"; tool: string };
+
+/** Help in reading a failed trial. No grade depends on it. */
+export interface Diagnosis {
+  /** Where the trial left the right path. A missing `called` or `expected` is a stop. */
+  parting?: { step: number; called?: string; expected?: string[] };
+  closest?: { expected: string; called: string; args: Json | undefined };
+  /** The likeliest first. */
+  reasons: LikelyReason[];
+}
+
+/** Why a case is an `error`, or is `weakened` though it was not seen to regress. */
+export type Obstacle =
+  | { code: "ungraded" | "baseline-ungraded" | "guard-unrecorded"; why: Ungraded }
+  | { code: "guard-no-longer-live" }
+  | { code: "more-mishaps"; head: Tally; base: Tally };
+
+/** The baseline could not be sampled, and the case was decided all the same. */
+export interface WithoutBaseline {
+  why: Ungraded;
+  storedTrialsStand: boolean;
+}
+
+/** A failed trial, with what it is measured against. */
+export interface Failed {
+  trace: Trace;
+  slots: readonly Slot[];
+  tools?: readonly Tool[];
+  /** A trial that the baseline passed. */
+  base?: Trace;
+}

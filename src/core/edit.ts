@@ -1,0 +1,55 @@
+import type { Address, Definition } from "./agent.js";
+import type { JsonObject } from "./json.js";
+import type { Tool } from "./tool.js";
+
+export type ModelChoice = Address & Pick<Definition, "model">;
+export type Instructions = Pick<Definition, "system" | "frame">;
+
+/** One difference between two definitions, as data. It can be applied, and so can its reverse. */
+export type Edit =
+  | { part: "model"; before: ModelChoice; after: ModelChoice }
+  | { part: "params"; before: JsonObject; after: JsonObject }
+  | { part: "system"; before: Instructions; after: Instructions }
+  | { part: "toolOrder"; before: string[]; after: string[] }
+  | { part: "added" | "removed"; tool: string; definition: Tool; position: number }
+  | { part: "description"; tool: string; before: string | undefined; after: string | undefined }
+  | { part: "schema"; tool: string; before: Tool; after: Tool };
+
+/** Its name as a cause, such as `tools.issue_refund.description`. */
+export function editName(edit: Edit): string {
+  if (!("tool" in edit)) return edit.part;
+  return "definition" in edit ? `tools.${edit.tool}` : `tools.${edit.tool}.${edit.part}`;
+}
+
+export function reverseEdit(edit: Edit): Edit {
+  if ("definition" in edit) return { ...edit, part: edit.part === "added" ? "removed" : "added" };
+  return { ...edit, before: edit.after, after: edit.before } as Edit;
+}
+
+function applyToTools(tools: Tool[], edit: Edit): Tool[] {
+  const changing = (name: string, change: (tool: Tool) => Tool): Tool[] =>
+    tools.map((tool) => (tool.name === name ? change(tool) : tool));
+  switch (edit.part) {
+    case "added":
+      return tools.toSpliced(edit.position, 0, edit.definition);
+    case "removed":
+      return tools.filter((tool) => tool.name !== edit.tool);
+    case "description":
+      return changing(edit.tool, (tool) => ({ ...tool, description: edit.after }));
+    case "schema":
+      return changing(edit.tool, ({ description }) => ({ ...edit.after, description }));
+    case "toolOrder": {
+      const rank = ({ name }: Tool): number =>
+        edit.after.includes(name) ? edit.after.indexOf(name) : edit.after.length;
+      return tools.toSorted((a, b) => rank(a) - rank(b));
+    }
+    default:
+      return tools;
+  }
+}
+
+export function applyEdit(definition: Definition, edit: Edit): Definition {
+  if (edit.part === "model" || edit.part === "system") return { ...definition, ...edit.after };
+  if (edit.part === "params") return { ...definition, params: edit.after };
+  return { ...definition, tools: applyToTools(definition.tools, edit) };
+}

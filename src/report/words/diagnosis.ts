@@ -1,0 +1,35 @@
+import type { Diagnosis, LikelyReason } from "../../core/diagnosis.js";
+import { pathText } from "../../core/text.js";
+import type { Quote } from "./quote.js";
+
+function likelyText(reason: LikelyReason, quote: Quote): string {
+  switch (reason.code) {
+    case "letter-case":
+      return `${reason.called} differs from ${reason.expected} only in letter case`;
+    case "similar-tools":
+      return `${reason.called} and ${reason.expected} have similar descriptions`;
+    case "other-argument":
+      return `it wrote the argument ${reason.written} for ${reason.expected}`;
+    case "other-type":
+      return `${pathText(reason.path)} is right but for its type, text against a number or flag; in YAML, such a text needs quotes`;
+    case "loosely-equal":
+      return `${pathText(reason.path)} differs only in letter case, spacing or punctuation, which $loose would allow`;
+    case "near-miss":
+      return `${pathText(reason.path)} is a near miss, ${quote.value(reason.actual)} for ${quote.value(reason.expected)}`;
+    case "unmocked":
+      return `no mock answered ${reason.tool}, so the model had only {"ok":true} to go on`;
+  }
+}
+
+export function hintsOf({ parting, closest, reasons }: Diagnosis, quote: Quote): string[] {
+  const hints: string[] = [];
+  if (parting) {
+    const { step, called = "a stop", expected = ["a stop"] } = parting;
+    hints.push(`The paths part at step ${step}: ${called} in place of ${expected.join(" or ")}.`);
+  }
+  if (closest)
+    hints.push(`The closest call to ${closest.expected} was ${closest.called} ${quote.value(closest.args)}.`);
+  for (const [index, reason] of reasons.entries())
+    hints.push(`${index === 0 ? "Likely reason" : "Or"}: ${likelyText(reason, quote)}.`);
+  return hints;
+}

@@ -1,0 +1,17 @@
+import type { Json } from "../../core/json.js";
+import type { Secrets } from "../../core/secrets.js";
+import { clip, show } from "../../core/text.js";
+
+/** The only way in which a value or another's text gets into a sentence: masked first, and then clipped. */
+export interface Quote {
+  value(value: Json | undefined, length?: number): string;
+  text(text: string, length: number): string;
+  /** The end of a text. */
+  tail(text: string, length: number): string;
+}
+
+export const quoting = (secrets: Secrets): Quote => ({
+  value: (value, length) => show(secrets.mask(value), length),
+  text: (text, length) => clip(secrets.text(text), length),
+  tail: (text, length) => secrets.text(text).slice(-length),
+});

@@ -1,0 +1,85 @@
+import type { Workspace } from "../agents/workspace.js";
+import type { Baseline } from "../baseline/types.js";
+import { sumKnown, uniqueBy } from "../core/collections.js";
+import { editName } from "../core/edit.js";
+import type { RunOptions } from "../core/options.js";
+import { type EditResult, FORMAT, type Report, type Usage } from "../core/report.js";
+import type { LoadedSuite } from "../core/suite.js";
+import { VERSION } from "../core/version.js";
+import { quoting } from "../report/words/quote.js";
+import { storeCase } from "../store/case.js";
+import { maskReport } from "../store/masking.js";
+import { minimalReport } from "../store/minimal.js";
+import { storeSuite } from "../store/suite.js";
+import { locateEdit } from "../suite/places.js";
+import { editTexts } from "../verdict/edit-texts.js";
+import type { Result } from "../verdict/results.js";
+import { spreadWarnings } from "../verdict/spread.js";
+import { accept, verdictOf } from "../verdict/status.js";
+import { withSummary } from "../verdict/summary.js";
+
+/** What a run knows besides its results. */
+export interface RunFacts extends Pick<Report, "commit" | "sources" | "unknownRecords"> {
+  startedAt: number;
+  baseline?: Baseline;
+  toolWarnings: string[];
+}
+
+function editsOfRun(results: readonly Result[], suite: LoadedSuite): EditResult[] {
+  const blockingFirst = results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks));
+  return uniqueBy(
+    blockingFirst.flatMap((result) => result.causes),
+    editName,
+  ).map((edit) => ({
+    name: editName(edit),
+    part: edit.part,
+    tool: "tool" in edit ? edit.tool : undefined,
+    ...editTexts(edit),
+    location: locateEdit(suite, edit),
+  }));
+}
+
+/** Recorded runs tell their own cost. */
+function usageOf(results: readonly Result[], { suite, providers }: Workspace): Usage {
+  const { usage } = providers.options.meter;
+  if (suite.abilities.canRepeat) return { ...usage };
+  const traces = results.flatMap(({ samples }) => samples.flatMap((sample) => sample.traces));
+  const costUsd = traces.length > 0 ? sumKnown([usage.costUsd, ...traces.map((trace) => trace.costUsd)]) : null;
+  return { ...usage, costUsd };
+}
+
+/** The results as a report that is safe to show and to store. */
+export function reportOf(
+  results: readonly Result[],
+  facts: RunFacts,
+  workspace: Workspace,
+  options: RunOptions,
+): Report {
+  const { suite, secrets, providers, notes, cwd } = workspace;
+  const { startedAt, baseline, toolWarnings, ...known } = facts;
+  const { failOn = "critical", accept: accepted = [], shard } = options;
+  const quote = quoting(secrets);
+  const cases = results.map((result) => storeCase(result, quote, suite.minimal));
+  const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : undefined;
+  let report: Report = {
+    format: FORMAT,
+    version: VERSION,
+    verdict: verdictOf({ cases, incomplete, shard }),
+    failOn,
+    createdAt: new Date().toISOString(),
+    durationMs: Date.now() - startedAt,
+    usage: usageOf(results, workspace),
+    ...known,
+    baseline: baseline && { label: baseline.label, commit: baseline.commit, ref: baseline.ref },
+    shard,
+    incomplete,
+    notes,
+    warnings: [...(shard ? [] : spreadWarnings(cases)), ...toolWarnings],
+    edits: editsOfRun(results, suite),
+    suite: storeSuite(suite, cwd),
+    cases,
+  };
+  if (accepted.length > 0) report = accept(report, accepted, {});
+  if (suite.minimal) report = minimalReport(report);
+  return withSummary(maskReport(report, secrets));
+}

@@ -1,0 +1,35 @@
+// Older reports say some things only in a name or a sentence. Their wording can no longer change, so it is read here.
+import type { CaseResult, EditPart, EditResult, Report, Score, SideResult } from "../core/report.js";
+import { isMost } from "../core/status.js";
+
+function withPart(edit: EditResult): EditResult {
+  if (edit.part) return edit;
+  const [, tool, aspect] = /^tools\.(.+?)(?:\.(description|schema))?$/s.exec(edit.name) ?? [];
+  if (tool) return { ...edit, tool, part: (aspect as EditPart | undefined) ?? (edit.after ? "added" : "removed") };
+  return { ...edit, part: (["model", "params", "system", "toolOrder"] as const).find((part) => part === edit.name) };
+}
+
+const withFailsMost = (side: SideResult, { trials, passed }: Score): SideResult => ({
+  failsMost: isMost(trials - passed, trials),
+  ...side,
+});
+
+function withFields(result: CaseResult): CaseResult {
+  const { head, base, sides, notes } = result;
+  if (sides.head.failsMost !== undefined) return result;
+  return {
+    ...result,
+    baselineNote: notes.find((note) => note.startsWith("The baseline")),
+    sides: {
+      head: withFailsMost(sides.head, head),
+      base: sides.base && base ? withFailsMost(sides.base, base) : undefined,
+    },
+  };
+}
+
+/** Fills in the fields that a report of an older release lacks. */
+export const upToDate = (report: Report): Report => ({
+  ...report,
+  edits: report.edits.map(withPart),
+  cases: report.cases.map(withFields),
+});

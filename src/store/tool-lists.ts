@@ -1,0 +1,44 @@
+import { cached, sum, uniqueBy } from "../core/collections.js";
+import { asList, asObject, type JsonObject, objectsIn } from "../core/json.js";
+import { FORMAT, type Report } from "../core/report.js";
+import { measureTools, type Tool } from "../core/tool.js";
+
+/** The format of a report whose tool lists are each stored once, under `toolLists`, and referred to by position. */
+export const SHARED_LISTS_FORMAT = 2;
+// Below this, a report stays in the format that every release and every reader knows.
+const MOST_REPEATED_CHARACTERS = 16 * 1024 * 1024;
+
+function repeatsTooMuch({ suite, cases }: Report): boolean {
+  const captured = cases.flatMap(({ samples }) => samples.map((sample) => sample.captured));
+  const lists = [...suite.cases, ...captured].flatMap((holder) => (holder?.tools ? [measureTools(holder.tools)] : []));
+  const size = (measured: typeof lists): number => sum(measured.map(({ characters }) => characters));
+  return size(lists) - size(uniqueBy(lists, (list) => list.digest)) > MOST_REPEATED_CHARACTERS;
+}
+
+/** A report as it is written to a file. */
+export function shareToolLists(report: Report): { suite: unknown; cases: unknown[]; toolLists?: Tool[][] } {
+  if (!repeatsTooMuch(report)) return report;
+  const toolLists: Tool[][] = [];
+  const positions = new Map<string, number>();
+  const shared = <T extends { tools?: Tool[] }>(holder: T | undefined): unknown => {
+    const tools = holder?.tools;
+    if (!tools) return holder;
+    return { ...holder, tools: cached(positions, measureTools(tools).digest, () => toolLists.push(tools) - 1) };
+  };
+  const suite = { ...report.suite, cases: report.suite.cases.map(shared) };
+  const cases = report.cases.map((result) => ({
+    ...result,
+    samples: result.samples.map((sample) => ({ ...sample, captured: shared(sample.captured) })),
+  }));
+  const written = { ...report, format: SHARED_LISTS_FORMAT, toolLists, suite, cases };
+  return written;
+}
+
+/** Puts each list back in its places, in a report that was just parsed. A position that is wrong fails the validator. */
+export function expandToolLists({ toolLists, ...report }: JsonObject): JsonObject {
+  const samples = objectsIn(report.cases).flatMap((result) => objectsIn(result.samples));
+  const holders = [...objectsIn(asObject(report.suite).cases), ...objectsIn(samples.map((sample) => sample.captured))];
+  for (const holder of holders)
+    if (typeof holder.tools === "number") holder.tools = asList(toolLists)[holder.tools] ?? null;
+  return { ...report, format: FORMAT };
+}

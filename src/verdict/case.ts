@@ -1,0 +1,94 @@
+import { remembered } from "../core/collections.js";
+import type { Obstacle } from "../core/diagnosis.js";
+import type { Status } from "../core/report.js";
+import { isMost, severity } from "../core/status.js";
+import { type CaseEvidence, type CaseWants, type Evidence, seenIn, type Trials } from "./evidence.js";
+import { type Decided, decideParaphrase } from "./paraphrase.js";
+import { tally } from "./sampler.js";
+
+/** A case that needs no further trial. */
+export interface DecidedCase {
+  evidence: CaseEvidence;
+  status: Status;
+  critical: boolean;
+  blocks: boolean;
+  /** Each paraphrase of the case as the change has it. */
+  own: Decided[];
+  /** The same for the case as the baseline wrote it. */
+  guards: Decided[];
+  /** The paraphrase that the case is shown by: one of the guards, where it is they that matter. */
+  decisive?: Decided;
+  /** Why the baseline's version cannot be run any more. */
+  lostGuard?: Obstacle;
+}
+
+function failureRate({ head }: Decided): number {
+  const { events, trials } = tally(seenIn(head), "failed");
+  return events / Math.max(1, trials);
+}
+
+const worstOf = (paraphrases: readonly Decided[]): Decided | undefined =>
+  paraphrases.toSorted((a, b) => severity(a.status) - severity(b.status) || failureRate(b) - failureRate(a))[0];
+
+function decisiveOf(own: Decided | undefined, guard: Decided | undefined): Decided | undefined {
+  if (!own || guard?.status === "regressed") return guard;
+  return guard?.status === "error" && own.status !== "regressed" ? guard : own;
+}
+
+function judged(evidence: CaseEvidence, own: Decided[], guards: Decided[], lostGuard?: Obstacle): DecidedCase {
+  const decisive = decisiveOf(worstOf(own), worstOf(guards));
+  const isGuard = decisive?.comparison.writtenOn === "base";
+  const isWeakened = lostGuard !== undefined || (isGuard && decisive.status === "regressed");
+  const status = isWeakened ? "weakened" : (decisive?.status ?? "failing");
+  const failsAlone = own.some((paraphrase) => paraphrase.status === "failing" && !paraphrase.base);
+  const blocks = isWeakened || (evidence.critical && (status === "regressed" || failsAlone));
+  return {
+    evidence,
+    status,
+    critical: evidence.critical || isWeakened || isGuard,
+    blocks,
+    own,
+    guards,
+    decisive,
+    lostGuard,
+  };
+}
+
+/** A recording that cannot be graded counts against the baseline here. */
+function recordsFailMost({ graded, ungraded }: Trials): boolean {
+  const failed = graded.filter((trial) => !trial.passed).length + ungraded.length;
+  return isMost(failed, graded.length + ungraded.length);
+}
+
+/** Decides one case, or says which trials it needs next. */
+export const decideCase = remembered((evidence: CaseEvidence): DecidedCase | CaseWants["wants"] => {
+  const steps = evidence.comparisons.map(decideParaphrase);
+  const wants = steps.flatMap((step, comparison) =>
+    Array.isArray(step) ? step.map((want) => ({ ...want, comparison })) : [],
+  );
+  if (wants.length > 0) return wants;
+
+  const paraphrases = steps as Decided[];
+  const own = paraphrases.filter(({ comparison }) => comparison.writtenOn === "head");
+  const guards = paraphrases.slice(own.length);
+  if (evidence.isNoLongerLive) return judged(evidence, own, [], { code: "guard-no-longer-live" });
+  const why = guards.map(({ head }) => head.ungraded[0]).find((problem) => problem?.reason === "unrecorded");
+  if (!why) return judged(evidence, own, guards);
+
+  // Nothing is lost with a guard that the baseline's own recordings did not pass.
+  const first = guards[0]?.comparison;
+  if (first?.onBaseline?.canRepeat === false) {
+    if (!first.base) return [{ of: "base", trials: 0, comparison: own.length }];
+    if (recordsFailMost(first.base)) return judged(evidence, own, []);
+  }
+  return judged(evidence, own, [], { code: "guard-unrecorded", why });
+});
+
+/** All the cases, once none of them needs a trial. */
+export function decidedCases({ cases }: Evidence): DecidedCase[] {
+  return cases.map((evidence) => {
+    const step = decideCase(evidence);
+    if (Array.isArray(step)) throw new Error(`The case ${evidence.id} still needs trials.`);
+    return step;
+  });
+}

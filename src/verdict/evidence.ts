@@ -1,0 +1,97 @@
+import type { AgentInputs } from "../core/agent.js";
+import type { Case } from "../core/case.js";
+import { type Edit, editName } from "../core/edit.js";
+import type { Graded } from "../core/finding.js";
+import { toJson } from "../core/json.js";
+import type { Names } from "../core/rename.js";
+import type { StoredTrials } from "../core/report.js";
+import type { Tool } from "../core/tool.js";
+import type { Ungraded } from "../core/trace.js";
+import type { CasePlan } from "./plan.js";
+import type { Observation, Observed, SamplingPlan } from "./sampler.js";
+
+/** The trials that one agent has had on one paraphrase. */
+export interface Trials extends AgentInputs {
+  graded: readonly Graded[];
+  /** Sampling stops at the first of these. */
+  ungraded: readonly Ungraded[];
+  /** False for recorded runs and stored trials, and for an agent that cannot be run. */
+  canGrow: boolean;
+}
+
+/** How the baseline takes part in a comparison. */
+export interface OnBaseline {
+  /** The case in the baseline's words for its tools, with the baseline's own tools. */
+  testCase: Case;
+  /** The tools that its stored trials are graded against. */
+  tools?: Tool[];
+  /** The baseline's names for the tools that the change renames. */
+  oldNames: Names;
+  canRepeat: boolean;
+  /** Its report's trials, if they hold all that the case looks at. */
+  kept?: StoredTrials;
+  /** If the change has the inputs of `kept`, these trials stand for its own: as they are, or with more added. */
+  reuse?: "as-they-are" | "topped-up";
+}
+
+/** One paraphrase of one case, run on the change and on the baseline and graded by the same rules. */
+export interface Comparison {
+  testCase: Case;
+  paraphrase: number;
+  /** With `base`, this is the case as the baseline wrote it, kept as a guard because the change alters it. */
+  writtenOn: "head" | "base";
+  /** The case asks what the baseline's asks. */
+  isUnedited: boolean;
+  plan: SamplingPlan;
+  onBaseline?: OnBaseline;
+
+  head?: Trials;
+  /** The baseline's trials of this run. */
+  base?: Trials;
+  /** The baseline's kept trials, graded again. */
+  stored?: Trials;
+  /** The change has the baseline's inputs, so `head` holds the trials of both. */
+  isShared?: boolean;
+  /** Trials of the change with some of its edits undone, by `variantKey`. */
+  variants?: Readonly<Record<string, Trials>>;
+}
+
+export interface CaseEvidence extends CasePlan {
+  comparisons: readonly Comparison[];
+  /** The baseline runs its guard live, and the change has only recordings. */
+  isNoLongerLive: boolean;
+}
+
+/** All that is known of a run so far. It is never changed: more trials make new evidence. */
+export interface Evidence {
+  cases: readonly CaseEvidence[];
+  /** Under a budget few cases are open at once, so that it ends with cases decided, not with all of them begun. */
+  mostOpen?: number;
+  /** Whether trials may be spent on finding causes. */
+  allowsExperiments: boolean;
+}
+
+/** Asks that there be this many trials in all. With 0, only the agent's inputs and its recordings are wanted. */
+export type Want = { trials: number } & ({ of: "head" | "base" } | { of: "variant"; undone: readonly Edit[] });
+
+/** What is wanted for one case. Both numbers are positions in the evidence. */
+export interface CaseWants {
+  index: number;
+  wants: (Want & { comparison: number })[];
+}
+
+export const variantKey = (undone: readonly Edit[]): string => toJson(undone.map(editName));
+
+const observe = ({ passed, findings, trace }: Graded): Observation => ({
+  failed: !passed,
+  hazard: findings.some((finding) => finding.hazard),
+  mishap: trace.mishaps !== undefined,
+});
+
+export const observed = ({ graded, ungraded, canGrow }: Trials): Observed => ({
+  seen: graded.map(observe),
+  canGrow,
+  hasStopped: ungraded.length > 0,
+});
+
+export const seenIn = (trials: Trials | undefined): readonly Observation[] => trials?.graded.map(observe) ?? [];

@@ -1,0 +1,183 @@
+import { promptOf, type Slot } from "../core/case.js";
+import { groupBy, sumKnown, unique } from "../core/collections.js";
+import type { Failed, Obstacle, WithoutBaseline } from "../core/diagnosis.js";
+import type { Edit } from "../core/edit.js";
+import type { Where } from "../core/errors.js";
+import { type Finding, findingKey, type Graded } from "../core/finding.js";
+import type { CaseResult, Score, SideResult, StoredTrials } from "../core/report.js";
+import { isMost } from "../core/status.js";
+import { callsOf, type Dimensions, perDimension } from "../core/trace.js";
+import { type DecidedCase, decidedCases } from "./case.js";
+import { type Evidence, seenIn, type Trials } from "./evidence.js";
+import { type Explanation, explainRegressions } from "./explain.js";
+import { firstChoices, firstToolsOf } from "./first-choices.js";
+import { type Decided, firstRoundOf, isReused } from "./paraphrase.js";
+import { tally } from "./sampler.js";
+import { failsMost } from "./status.js";
+
+const MOST_FINDINGS = 20;
+
+/** The fields of a report's case that are sentences or places, and so are not the verdict's to fill in. */
+type Worded = "findings" | "causes" | "reason" | "notes" | "baselineNote" | "hints" | "expected" | "location";
+
+/** What the evidence says of one case, before any of it is masked or put into words. */
+export interface Result extends Omit<CaseResult, Worded> {
+  /** The most frequent first. */
+  findings: Finding[];
+  causes: Edit[];
+  obstacle?: Obstacle;
+  withoutBaseline: WithoutBaseline[];
+  /** The tools that no mock answered. */
+  unmocked: string[];
+  expected?: Slot[];
+  /** A typical failure, to be diagnosed. */
+  failed?: Failed;
+  where?: Where;
+}
+
+const scoreOf = (trials: readonly Graded[]): Score => ({
+  trials: trials.length,
+  passed: trials.filter((trial) => trial.passed).length,
+});
+
+function commonestFindings(trials: readonly Graded[]): Finding[] {
+  const groups = groupBy(
+    trials.flatMap((trial) => trial.findings),
+    findingKey,
+  );
+  const ranked = [...groups.values()].sort((a, b) => b.length - a.length);
+  return ranked.slice(0, MOST_FINDINGS).map(([first]) => first);
+}
+
+/** `fail` where a group of trials fails the dimension by `fails`, and `skip` where no trial reached it. */
+function dimensionsOf(
+  groups: readonly (readonly Graded[])[],
+  fails: (failed: number, trials: number) => boolean,
+): Dimensions {
+  return perDimension((dimension) => {
+    const failures = (trials: readonly Graded[]): number =>
+      trials.filter((trial) => trial.dimensions[dimension] === "fail").length;
+    if (groups.some((trials) => fails(failures(trials), trials.length))) return "fail";
+    return groups.some((trials) => trials.some((trial) => trial.dimensions[dimension] !== "skip")) ? "pass" : "skip";
+  });
+}
+
+const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): SideResult => ({
+  mostly: dimensionsOf(
+    perParaphrase.map((trials) => trials.graded),
+    isMost,
+  ),
+  failsMost: perParaphrase.some((trials) => failsMost(seenIn(trials))),
+  example: example?.trace,
+});
+
+function toKeep(paraphrase: Decided): StoredTrials {
+  const { comparison, head } = paraphrase;
+  const captured = head.definition?.frame ? head.definition : undefined;
+  // A real reply can lead the agent's code to a further request that the capture never saw.
+  const isMoreThanCaptured = captured && head.graded.some(({ trace }) => (trace.requests ?? 1) > 1);
+  // Trials cut short by an outage must not stand in for a later run's.
+  const isCutShort = head.ungraded.length > 0;
+  return {
+    prompt: promptOf(comparison.testCase.openings[comparison.paraphrase] ?? []),
+    inputs: isCutShort || isMoreThanCaptured ? undefined : head.inputs,
+    captured: isMoreThanCaptured ? undefined : captured,
+    traces: head.graded.map((trial) => trial.trace),
+    firstRound: firstRoundOf(paraphrase),
+  };
+}
+
+function obstacleOf({ decision, status, head, base }: Decided): Obstacle | undefined {
+  if (status !== "error") return undefined;
+  if (decision.kind === "worse")
+    return { code: "more-mishaps", head: tally(seenIn(head), "mishap"), base: tally(seenIn(base), "mishap") };
+  const isBase = decision.kind === "cut-short" && decision.side === "base";
+  const why = (isBase ? base : head)?.ungraded[0];
+  return why && { code: isBase ? "baseline-ungraded" : "ungraded", why };
+}
+
+type TrialFields = Pick<
+  Result,
+  "head" | "base" | "dimensions" | "findings" | "failed" | "unmocked" | "choices" | "costUsd" | "durationMs" | "sides"
+>;
+
+/** The fields that say what the trials did. `shown` holds the paraphrases of the decisive version of the case. */
+function trialFields(shown: readonly Decided[], decisive: Decided | undefined, isQuiet: boolean): TrialFields {
+  const heads = shown.flatMap(({ head }) => head.graded);
+  const bases = shown.flatMap(({ base }) => base?.graded ?? []);
+  const own = decisive?.head.graded ?? [];
+  // The decisive paraphrase counts twice, so that its findings lead.
+  const findings = commonestFindings([...own, ...heads]);
+  const leading = findings[0] && findingKey(findings[0]);
+  const typical = own.find((trial) => trial.findings.some((finding) => findingKey(finding) === leading)) ?? own[0];
+  const basePass = decisive?.base?.graded.find((trial) => trial.passed);
+  const baseTypical = basePass ?? decisive?.base?.graded[0];
+  const expect = decisive?.comparison.testCase.expect;
+  const total = (key: "costUsd" | "durationMs"): number | null =>
+    heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace[key])) : null;
+  return {
+    head: scoreOf(heads),
+    base: bases.length > 0 ? scoreOf(bases) : null,
+    dimensions: dimensionsOf([heads], (failed) => failed > 0),
+    findings,
+    failed:
+      typical?.passed === false
+        ? { trace: typical.trace, slots: expect?.slots ?? [], tools: decisive?.head.tools, base: basePass?.trace }
+        : undefined,
+    unmocked: unique(heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : [])))),
+    choices: expect && firstChoices(heads, firstToolsOf(expect)),
+    costUsd: total("costUsd"),
+    durationMs: total("durationMs"),
+    sides: {
+      head: sideOf(
+        shown.map(({ head }) => head),
+        isQuiet && findings.length === 0 ? undefined : typical,
+      ),
+      base:
+        bases.length > 0
+          ? sideOf(
+              shown.flatMap(({ base }) => base ?? []),
+              isQuiet ? undefined : baseTypical,
+            )
+          : undefined,
+    },
+  };
+}
+
+function resultFor(decided: DecidedCase, explanation: Explanation | undefined): Result {
+  const { evidence, status, critical, blocks, own, guards, decisive, lostGuard } = decided;
+  const shown = decisive?.comparison.writtenOn === "base" ? guards : own;
+  const testCase = evidence.testCase ?? evidence.baseCase;
+  const opening = decisive
+    ? decisive.comparison.testCase.openings[decisive.comparison.paraphrase]
+    : testCase?.openings[0];
+  const isQuiet = status === "passed" || status === "unchanged";
+  return {
+    id: evidence.id,
+    critical,
+    status,
+    blocks,
+    undecided: [...own, ...guards].some((paraphrase) => paraphrase.status === "error") || undefined,
+    unconfirmed: (decisive?.decision.kind === "worse" && decisive.decision.unconfirmed) || undefined,
+    change: evidence.change,
+    reused: (shown.length > 0 && shown.every(isReused)) || undefined,
+    tags: testCase?.tags ?? [],
+    holdout: testCase?.holdout || undefined,
+    prompt: promptOf(opening ?? []),
+    ...trialFields(shown, decisive, isQuiet),
+    causes: explanation?.causes ?? [],
+    experiment: explanation?.experiment,
+    obstacle: lostGuard ?? (decisive && obstacleOf(decisive)),
+    withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
+    expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,
+    where: isQuiet ? undefined : evidence.testCase?.where,
+    samples: own.map(toKeep),
+  };
+}
+
+/** Turns complete evidence into one result for each case. */
+export function conclude(evidence: Evidence): Result[] {
+  const cases = decidedCases(evidence);
+  const { explanations } = explainRegressions(cases, evidence.allowsExperiments);
+  return cases.map((decided) => resultFor(decided, explanations.get(decided)));
+}

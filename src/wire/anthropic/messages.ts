@@ -1,0 +1,126 @@
+import { asNumber, asObject, asText, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import type { Tool } from "../../core/tool.js";
+import type { Message, ModelCall } from "../../core/trace.js";
+import {
+  extraFor,
+  NO_PARAMETERS,
+  readArguments,
+  readErrorObject,
+  readText,
+  toolsField,
+  withUniqueIds,
+} from "../common.js";
+import type { Turn, Wire } from "../types.js";
+
+const MAX_TOKENS = 4096;
+const CACHED = { cache_control: { type: "ephemeral" } };
+
+/** The call in a content block, if it is one. A tool search only loads definitions, so it is none. */
+export function readAnthropicCall(block: JsonObject): ModelCall | undefined {
+  const hosted = block.type === "server_tool_use" || block.type === "mcp_tool_use";
+  const tool = asText(block.name) ?? "";
+  if (hosted ? tool.startsWith("tool_search") : block.type !== "tool_use") return undefined;
+  return { id: asText(block.id), tool, ...readArguments(block.input), hosted: hosted || undefined };
+}
+
+export const writeAnthropicBlocks = (text: string, calls: readonly ModelCall[]): JsonObject[] => [
+  ...(text ? [{ type: "text", text }] : []),
+  ...calls.map((call) => ({ type: "tool_use", id: call.id, name: call.tool, input: call.args ?? {} })),
+];
+
+function writeMessages(messages: readonly Message[]): Json[] {
+  const written: JsonObject[] = [];
+  let results: Json[] | undefined;
+  for (const message of messages) {
+    if (message.role === "tool") {
+      // The results of parallel calls must share one message.
+      if (!results) {
+        results = [];
+        written.push({ role: "user", content: results });
+      }
+      results.push({
+        type: "tool_result",
+        tool_use_id: message.id,
+        content: message.text,
+        is_error: message.failed || undefined,
+      });
+      continue;
+    }
+    results = undefined;
+    if (message.role === "user") written.push({ role: "user", content: message.parts ?? message.text });
+    if (message.role === "assistant")
+      written.push({ role: "assistant", content: writeAnthropicBlocks(message.text, message.calls) });
+  }
+  return written;
+}
+
+function writeTool(tool: Tool): JsonObject {
+  if (tool.kind === "builtin") return tool.extra ?? {};
+  const { name, description, strict } = tool;
+  const text = { type: "object", properties: { input: { type: "string" } }, required: ["input"] };
+  const schema = tool.kind === "custom" ? text : { type: "object", ...(tool.parameters ?? NO_PARAMETERS) };
+  return { name, description, input_schema: schema, strict, ...extraFor(tool, "anthropic") };
+}
+
+/** Anthropic caches only up to a mark. Marks of the user's own are left as they are. */
+function markedTools(tools: readonly Tool[]): Json[] {
+  const written = tools.map(writeTool);
+  if (written.some((tool) => tool.cache_control)) return written;
+  const last = written.findLastIndex((tool) => !tool.defer_loading);
+  return written.map((tool, index) => (index === last ? { ...tool, ...CACHED } : tool));
+}
+
+const STOPS: Record<string, Turn["stop"]> = {
+  pause_turn: "paused",
+  max_tokens: "truncated",
+  model_context_window_exceeded: "truncated",
+  refusal: "filtered",
+};
+
+export const messagesWire: Wire = {
+  history: "messages",
+  instructions: "system",
+  cachesFrom: 0,
+  readError: readErrorObject,
+  writeTool,
+  writeMessages,
+
+  request({ model, system, tools, params }, messages) {
+    const texts = [system, ...messages.map((message) => message.role === "system" && message.text)];
+    const text = texts.filter(Boolean).join("\n\n");
+    return {
+      model,
+      max_tokens: MAX_TOKENS + (asNumber(asObject(params.thinking).budget_tokens) ?? 0),
+      system: text ? [{ type: "text", text, ...CACHED }] : undefined,
+      messages: writeMessages(messages),
+      ...toolsField(markedTools(tools)),
+      ...params,
+    };
+  },
+
+  readTurn(response) {
+    if (!Array.isArray(response.content)) return undefined;
+    const received = objectsIn(response.content);
+    const identified = withUniqueIds(
+      received.filter((block) => block.type === "tool_use"),
+      "id",
+    );
+    const blocks = received.map((block) => (block.type === "tool_use" ? (identified.shift() ?? block) : block));
+    return {
+      text: readText(blocks.filter((block) => block.type === "text")),
+      calls: blocks.flatMap((block) => readAnthropicCall(block) ?? []),
+      stop: STOPS[String(response.stop_reason)] ?? "done",
+      // An assistant message with no content is rejected when it is sent back.
+      items: blocks.length > 0 ? [{ role: "assistant", content: blocks }] : [],
+    };
+  },
+
+  readTokens(response) {
+    const usage = asObject(response.usage);
+    const [uncached, output] = [asNumber(usage.input_tokens), asNumber(usage.output_tokens)];
+    if (uncached === undefined || output === undefined) return undefined;
+    const cached = asNumber(usage.cache_read_input_tokens) ?? 0;
+    const cacheWrite = asNumber(usage.cache_creation_input_tokens) ?? 0;
+    return { input: uncached + cached + cacheWrite, output, cached, cacheWrite };
+  },
+};

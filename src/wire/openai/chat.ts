@@ -1,0 +1,77 @@
+import { asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import type { Tool } from "../../core/tool.js";
+import type { Message, ModelCall } from "../../core/trace.js";
+import { argumentsText, customInput, extraFor, readArguments, readText, toolsField, withUniqueIds } from "../common.js";
+import type { Turn, Wire } from "../types.js";
+import { readOpenAiError } from "./errors.js";
+
+export function readChatCall(raw: JsonObject): ModelCall {
+  const id = asText(raw.id);
+  if (isObject(raw.custom))
+    return { id, tool: String(raw.custom.name), args: { input: raw.custom.input }, custom: true };
+  const body = isObject(raw.function) ? raw.function : raw;
+  return { id, tool: asText(body.name) ?? "", ...readArguments(body.arguments ?? body.args) };
+}
+
+const writeChatCall = (call: ModelCall): JsonObject =>
+  call.custom
+    ? { id: call.id, type: "custom", custom: { name: call.tool, input: customInput(call) } }
+    : { id: call.id, type: "function", function: { name: call.tool, arguments: argumentsText(call) } };
+
+export function writeChatMessage(message: Message): JsonObject {
+  if (message.role === "tool") return { role: "tool", tool_call_id: message.id, content: message.text };
+  if (message.role === "user") return { role: "user", content: message.parts ?? message.text };
+  if (message.role === "system" || message.calls.length === 0) return { role: message.role, content: message.text };
+  return { role: "assistant", content: message.text || null, tool_calls: message.calls.map(writeChatCall) };
+}
+
+function writeTool(tool: Tool): Json {
+  if (tool.kind === "builtin") return tool.extra ?? null;
+  const { name, description, parameters, strict, kind } = tool;
+  return { type: kind, [kind]: { name, description, parameters, strict, ...extraFor(tool, "chat") }, ...tool.outer };
+}
+
+// OpenAI caches no prefix under 1,024 tokens.
+export const CACHED_FROM = 4096;
+
+const STOPS: Record<string, Turn["stop"]> = {
+  length: "truncated",
+  model_length: "truncated",
+  content_filter: "filtered",
+};
+
+export const chatWire: Wire = {
+  history: "messages",
+  cachesFrom: CACHED_FROM,
+  readError: readOpenAiError,
+  writeTool,
+  writeMessages: (messages) => messages.map(writeChatMessage),
+
+  request: ({ model, system, tools, params }, messages) => ({
+    model,
+    messages: [...(system ? [{ role: "system", content: system }] : []), ...messages.map(writeChatMessage)],
+    ...toolsField(tools.map(writeTool)),
+    ...params,
+  }),
+
+  readTurn(response) {
+    const [choice] = objectsIn(response.choices);
+    if (!choice || !isObject(choice.message) || choice.error || choice.finish_reason === "error") return undefined;
+    const { message } = choice;
+    // Some servers end a turn that holds calls with "stop", so calls are read whatever the reason.
+    const calls = withUniqueIds(objectsIn(message.tool_calls), "id");
+    return {
+      text: readText(message.content),
+      calls: calls.map(readChatCall),
+      stop: message.refusal ? "filtered" : (STOPS[String(choice.finish_reason)] ?? "done"),
+      items: [{ role: "assistant", ...message, tool_calls: calls.length > 0 ? calls : undefined }],
+    };
+  },
+
+  readTokens(response) {
+    const usage = asObject(response.usage);
+    const [input, output] = [asNumber(usage.prompt_tokens), asNumber(usage.completion_tokens)];
+    if (input === undefined || output === undefined) return undefined;
+    return { input, output, cached: asNumber(asObject(usage.prompt_tokens_details).cached_tokens) ?? 0, cacheWrite: 0 };
+  },
+};

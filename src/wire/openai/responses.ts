@@ -1,0 +1,101 @@
+import { asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import type { Tool } from "../../core/tool.js";
+import type { Message, ModelCall } from "../../core/trace.js";
+import {
+  argumentsText,
+  customInput,
+  extraFor,
+  NO_PARAMETERS,
+  readArguments,
+  readText,
+  toolsField,
+  withUniqueIds,
+} from "../common.js";
+import type { Turn, Wire } from "../types.js";
+import { CACHED_FROM } from "./chat.js";
+import { readOpenAiError } from "./errors.js";
+
+const isAnswerable = (item: JsonObject): boolean => item.type === "function_call" || item.type === "custom_tool_call";
+
+/** The call in an output item, if it is one. A tool search only loads definitions, so it is none. */
+export function readResponsesCall(item: JsonObject): ModelCall | undefined {
+  const type = asText(item.type) ?? "";
+  const id = asText(item.call_id) ?? asText(item.id);
+  const tool = asText(item.name) ?? type.replace(/_call$/, "");
+  if (type === "function_call") return { id, tool, ...readArguments(item.arguments) };
+  if (type === "custom_tool_call") return { id, tool, args: { input: item.input }, custom: true };
+  if (!type.endsWith("_call") || type === "tool_search_call") return undefined;
+  const given = item.arguments ?? (isObject(item.action) ? item.action : { code: item.code, queries: item.queries });
+  return { id, tool, ...readArguments(given), hosted: true };
+}
+
+export const writeResponsesCall = (call: ModelCall): JsonObject =>
+  call.custom
+    ? { type: "custom_tool_call", call_id: call.id, name: call.tool, input: customInput(call) }
+    : { type: "function_call", call_id: call.id, name: call.tool, arguments: argumentsText(call) };
+
+function writeMessage(message: Message): Json[] {
+  if (message.role === "tool") {
+    const type = message.custom ? "custom_tool_call_output" : "function_call_output";
+    return [{ type, call_id: message.id, output: message.text }];
+  }
+  if (message.role === "user") return [{ role: "user", content: message.parts ?? message.text }];
+  const text = message.text ? [{ role: message.role, content: message.text }] : [];
+  return message.role === "system" ? text : [...text, ...message.calls.map(writeResponsesCall)];
+}
+
+function writeTool(tool: Tool): Json {
+  if (tool.kind === "builtin") return tool.extra ?? null;
+  const { name, description, kind } = tool;
+  const extra = extraFor(tool, "responses");
+  if (kind === "custom") return { type: kind, name, description, ...extra };
+  // Responses takes a tool with no `strict` as strict, which a tool written for another API never asked for.
+  const strict = tool.strict ?? (tool.shape === "responses" ? undefined : false);
+  return { type: kind, name, description, parameters: tool.parameters ?? NO_PARAMETERS, strict, ...extra };
+}
+
+function stopOf(response: JsonObject, parts: JsonObject[]): Turn["stop"] {
+  if (parts.some((part) => part.type === "refusal")) return "filtered";
+  if (response.status !== "incomplete") return "done";
+  return asObject(response.incomplete_details).reason === "content_filter" ? "filtered" : "truncated";
+}
+
+export const responsesWire: Wire = {
+  history: "input",
+  instructions: "instructions",
+  cachesFrom: CACHED_FROM,
+  readError: readOpenAiError,
+  isStateful: (request) =>
+    [request.conversation, request.previous_response_id, request.prompt].some((id) => id != null),
+  keepsHistory: (request) => Boolean(request.conversation),
+  writeTool,
+  writeMessages: (messages) => messages.flatMap(writeMessage),
+
+  request: ({ model, system, tools, params }, messages) => ({
+    model,
+    instructions: system,
+    input: messages.flatMap(writeMessage),
+    ...toolsField(tools.map(writeTool)),
+    ...params,
+  }),
+
+  readTurn(response) {
+    const finished = [undefined, "completed", "incomplete"].includes(asText(response.status));
+    if (!Array.isArray(response.output) || !finished) return undefined;
+    const received = objectsIn(response.output);
+    const identified = withUniqueIds(received.filter(isAnswerable), "call_id");
+    const items = received.map((item) => (isAnswerable(item) ? (identified.shift() ?? item) : item));
+    const parts = items.filter((item) => item.type === "message").flatMap((item) => objectsIn(item.content));
+    const calls = items.flatMap((item) => readResponsesCall(item) ?? []);
+    const stop = stopOf(response, parts);
+    const onlySearched = calls.length + parts.length === 0 && items.some((item) => item.type === "tool_search_call");
+    return { text: readText(parts), calls, stop: stop === "done" && onlySearched ? "paused" : stop, items };
+  },
+
+  readTokens(response) {
+    const usage = asObject(response.usage);
+    const [input, output] = [asNumber(usage.input_tokens), asNumber(usage.output_tokens)];
+    if (input === undefined || output === undefined) return undefined;
+    return { input, output, cached: asNumber(asObject(usage.input_tokens_details).cached_tokens) ?? 0, cacheWrite: 0 };
+  },
+};

@@ -1,0 +1,60 @@
+import { isObject, type JsonObject } from "../../core/json.js";
+import { bearerIn, mergedUsage, postedTo, readEvents } from "../http.js";
+import { sdkClient } from "../sdk.js";
+import type { Api, Vendor } from "../vendor.js";
+import { chatWire } from "./chat.js";
+import { responsesWire } from "./responses.js";
+import { chatServing } from "./serve-chat.js";
+import { responsesServing } from "./serve-responses.js";
+
+const chat: Api = {
+  ...chatWire,
+  ...chatServing,
+  ...postedTo("/chat/completions"),
+  readStreamedTokens: (body) => chatWire.readTokens(mergedUsage(readEvents(body))),
+  toolLimit: { of: "Chat Completions", most: 128 },
+};
+
+const responses: Api = {
+  ...responsesWire,
+  ...responsesServing,
+  ...postedTo("/responses"),
+  readStreamedTokens: (body) => responsesWire.readTokens(mergedUsage(readEvents(body).map((event) => event.response))),
+};
+
+const wrapperKey = (raw: JsonObject): string | undefined => ["function", "custom"].find((key) => isObject(raw[key]));
+
+/** OpenAI, and every server that is compatible with it. */
+export const openai: Vendor = {
+  apis: { openai: chat, "openai-responses": responses },
+  usualModel: "gpt-4.1-mini",
+  makes: (model) => /^(gpt-|o\d)/.test(model),
+
+  hostedUrl: "https://api.openai.com/v1",
+  urlVariables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+  baseUrl: (written) => written,
+  keyVariable: "OPENAI_API_KEY",
+
+  connect: async (options) => sdkClient((await import("openai")).default, options),
+  errorSigns: {
+    quota: /insufficient_quota|billing_(hard_limit|not_active)/i,
+    auth: /invalid_api_key/,
+    "too-long": /context.(length|window|size)/i,
+    filtered: /content.(filter|policy|management)/i,
+    "no-such-model": /model_(not_found|decommissioned)/,
+    "bad-tool": /tools\[\d|schema|'tools'|"tools"|invalid_function|function.name/i,
+  },
+  toolShapes: [
+    { name: "chat", schemaKey: "parameters", fits: (raw) => wrapperKey(raw) !== undefined, wrapperKey },
+    { name: "responses", schemaKey: "parameters", fits: (raw) => raw.type !== undefined },
+  ],
+  toolRules: { longestName: 64, allowsTopCombinator: true, strictRequiresAll: true },
+
+  interceptorUrl: (url) => `${url}/v1`,
+  // The OpenAI Agents SDK would upload its traces to OpenAI, whatever the base URL.
+  agentDefaults: { OPENAI_AGENTS_DISABLE_TRACING: "1" },
+  claims: (path, headers) => path.startsWith("/v1/") || bearerIn(headers) !== undefined,
+  readKey: (headers) => ({ key: headers["x-api-key"] || bearerIn(headers) }),
+  forwardUrl: (baseUrl, path) => baseUrl + path,
+  authorize: async (_, key) => ({ authorization: `Bearer ${key}` }),
+};

@@ -1,0 +1,76 @@
+import { unique } from "../core/collections.js";
+import { atPath, DataError, type DataPath } from "../core/errors.js";
+import { asObject, asText, isObject, type Json, type JsonObject, omit } from "../core/json.js";
+import type { Tool } from "../core/tool.js";
+import { VENDORS } from "./index.js";
+import type { ToolShape } from "./vendor.js";
+
+const MCP: ToolShape = { name: "mcp", schemaKey: "inputSchema", fits: (raw) => raw.inputSchema !== undefined };
+const BARE: ToolShape = { name: "bare", schemaKey: "parameters", fits: () => true };
+// The order is that of `providerClaiming`, and for the same reason.
+const SHAPES = [MCP, ...VENDORS.toReversed().flatMap((vendor) => vendor.toolShapes), BARE];
+
+const SCHEMA_KEYS = unique([BARE, ...SHAPES].map((shape) => shape.schemaKey));
+const KNOWN_KEYS = ["type", "name", "description", "outputSchema", "strict", ...SCHEMA_KEYS];
+const REMEDY = "Write {name, description, parameters}, or a tool in OpenAI's, Anthropic's or MCP's shape.";
+
+const unlessEmpty = (object: JsonObject): JsonObject | undefined =>
+  Object.keys(object).length > 0 ? object : undefined;
+
+function builtinName(raw: JsonObject, type: string): string {
+  const server = asText(raw.server_label) ?? asText(raw.mcp_server_name);
+  return asText(raw.name) ?? (server ? `mcp_${server}` : type.replace(/_preview.*|_20\d\d_\d\d_\d\d$/, ""));
+}
+
+export function readTool(raw: Json): Tool {
+  if (!isObject(raw)) throw new DataError("a tool must be a mapping.", REMEDY);
+  const shape = SHAPES.find((candidate) => candidate.fits(raw)) ?? BARE;
+  const wrapperKey = shape.wrapperKey?.(raw);
+  const type = asText(raw.type) ?? wrapperKey ?? "function";
+  if (type !== "function" && type !== "custom")
+    return { name: builtinName(raw, type), kind: "builtin", shape: shape.name, extra: raw };
+
+  const body = wrapperKey ? asObject(raw[wrapperKey]) : raw;
+  const { name, description } = body;
+  const parameters = SCHEMA_KEYS.map((key) => body[key]).find((schema) => schema != null);
+  if (typeof name !== "string" || name === "") throw new DataError("this tool has no name.", REMEDY);
+  if (description != null && typeof description !== "string")
+    throw new DataError(`the description of ${name} is not text.`, "Put it in quotes.");
+  if (parameters !== undefined && !isObject(parameters))
+    throw new DataError(`the parameters of ${name} are not a JSON Schema.`, "Write {type: object, properties: …}.");
+  return {
+    name,
+    description: description ?? undefined,
+    parameters,
+    outputSchema: isObject(body.outputSchema) ? body.outputSchema : undefined,
+    strict: typeof body.strict === "boolean" ? body.strict : undefined,
+    kind: type === "custom" && !shape.customIsFunction ? "custom" : "function",
+    shape: shape.name,
+    extra: unlessEmpty(omit(body, KNOWN_KEYS)),
+    outer: wrapperKey ? unlessEmpty(omit(raw, ["type", wrapperKey])) : undefined,
+  };
+}
+
+export function readTools(raw: Json | undefined): Tool[] {
+  const isWrapped = isObject(raw) && Array.isArray(raw.tools);
+  const list = isWrapped ? raw.tools : raw;
+  if (!Array.isArray(list)) return [readTool(list ?? null)];
+  const names = new Set<string>();
+  return list.map((item, index) =>
+    atPath(isWrapped ? ["tools", index] : [index], () => {
+      const tool = readTool(item);
+      if (names.has(tool.name)) throw new DataError(`two tools are called ${tool.name}.`, "Rename or remove one.");
+      names.add(tool.name);
+      return tool;
+    }),
+  );
+}
+
+/** Where a tool's name and its schema stand in the definition as it was written. */
+export function pathsIn({ shape: name, kind }: Tool): { body: DataPath; schemaKey: string } {
+  const shape = SHAPES.find((candidate) => candidate.name === name) ?? BARE;
+  return { body: shape.wrapperKey ? [kind] : [], schemaKey: shape.schemaKey };
+}
+
+export const isHostedMcp = (tool: Tool): boolean =>
+  tool.kind === "builtin" && (tool.extra?.type === "mcp" || tool.extra?.type === "mcp_toolset");

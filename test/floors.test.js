@@ -1,0 +1,45 @@
+import { cpSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { execute, project, ROOT } from "./support/project.js";
+
+const FLOORS = [
+  ["core"],
+  ["wire", "grade", "verdict", "report", "system"],
+  ["suite", "providers", "lint"],
+  ["agents", "store"],
+  ["sampling", "baseline", "author", "github"],
+  ["run"],
+  ["cli", "action", "library"],
+];
+const FOLDERS = FLOORS.flat();
+const floorOf = (folder) => FLOORS.findIndex((floor) => floor.includes(folder));
+
+/** The files that the project's own linter settings refuse. */
+async function refused(files) {
+  const folder = project({ ...files, ".gitignore": "dist", "package.json": {} });
+  cpSync(join(ROOT, "biome.json"), folder.path("biome.json"));
+  const args = ["lint", "--reporter=github", "--max-diagnostics=none", "src"];
+  const { stdout } = await execute(join(ROOT, "node_modules/.bin/biome"), args, { cwd: folder.dir });
+  return [...stdout.matchAll(/^::error .*?file=[^,]*?(src\/[^,]+)/gm)].map(([, file]) => file).sort();
+}
+
+test("the linter lets each folder import from lower floors, and from no other", async () => {
+  const pairs = FOLDERS.flatMap((from) =>
+    FOLDERS.filter((to) => to !== from).map((to) => ({ from, to, file: `src/${from}/inner/${to}.ts` })),
+  );
+  const files = Object.fromEntries(
+    pairs.map(({ file, to }) => [file, `import type { X } from "../../${to}/x.js";\nexport type Y = X;\n`]),
+  );
+  const forbidden = pairs.filter(({ from, to }) => floorOf(to) >= floorOf(from));
+  expect(await refused(files)).toEqual(forbidden.map(({ file }) => file).sort());
+  expect(readdirSync(join(ROOT, "src")).sort()).toEqual(FOLDERS.toSorted());
+});
+
+test("the linter forbids a circle, even one of types inside a folder", async () => {
+  const importing = (other) => `import type { X as Other } from "./${other}.js";\nexport type X = Other[];\n`;
+  expect(await refused({ "src/run/a.ts": importing("b"), "src/run/b.ts": importing("a") })).toEqual([
+    "src/run/a.ts",
+    "src/run/b.ts",
+  ]);
+});

@@ -1,0 +1,92 @@
+// Drives the real verdict and sampler with agents that play from a pattern, so that no process or server is needed.
+import { NoGrade, traced, ungraded } from "../../src/core/trace.js";
+import { gatherEvidence } from "../../src/run/gather.js";
+import { Sampler } from "../../src/sampling/sampler.js";
+import { restoreSuite } from "../../src/store/suite.js";
+import { criticalTestsOf, oldNamesOf, planCases } from "../../src/verdict/plan.js";
+import { conclude } from "../../src/verdict/results.js";
+import { startEvidence } from "../../src/verdict/start.js";
+
+export const MODEL = { kind: "model", provider: "openai", model: "m", params: {} };
+export const toolNamed = (name, more) => ({ name, kind: "function", shape: "bare", ...more });
+export const caseOf = (id, more) => ({ id, prompt: id, expect: { calls: ["a"] }, ...more });
+
+export const suiteOf = ({ cases = [caseOf("c")], agent = MODEL, judge, ...shared } = {}) =>
+  restoreSuite({
+    path: "suite.yaml",
+    agent,
+    judge,
+    shared: { contracts: { w: { writes: true } }, ...shared },
+    cases: cases.map(({ tools, ...source }) => ({ source, tools })),
+  });
+
+export const traceOf = (tools, more) => ({
+  exchanges: [
+    { calls: tools.map((tool) => ({ tool, args: {}, turn: 1, status: "success" })), turns: 1, end: "stopped" },
+  ],
+  ...more,
+});
+
+const TOOLS = { p: "a", f: "b", h: "w" };
+const REASONS = { o: "outage", k: "no-key", r: "rejected", c: "crash", u: "unrecorded" };
+export const tracesOf = (letters, more) => [...letters].map((letter) => traceOf([TOOLS[letter]], more));
+
+/** "pf" goes round and round. "ppp|o" plays the part before the bar once. */
+function letterAt(pattern, index) {
+  const [start, round] = pattern.includes("|") ? pattern.split("|") : ["", pattern];
+  return start[index] ?? round[(index - start.length) % round.length];
+}
+
+/**
+ * A trial passes (p), fails (f), makes an unwanted write (h), or meets an outage (o), no key (k), a rejection (r), a
+ * crash (c) or a gap in its record (u). `plays` is such a pattern, or gives one for a prompt and a definition.
+ */
+function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
+  const played = new Map();
+  const prepare = async (testCase, paraphrase, defined = definition) => {
+    const prompt = testCase.openings[paraphrase][0]?.text;
+    if (records) {
+      const attempts = [...records].map((letter) =>
+        REASONS[letter] ? ungraded(REASONS[letter], letter) : traced(tracesOf(letter, { recorded: true }))[0],
+      );
+      return { source: { kind: "recorded", attempts } };
+    }
+    const key = JSON.stringify([prompt, defined]);
+    const play = async () => {
+      const index = played.get(key) ?? 0;
+      played.set(key, index + 1);
+      log.push(`${name} ${prompt}`);
+      const letter = letterAt(typeof plays === "string" ? plays : plays(prompt, defined), index);
+      if (REASONS[letter]) throw new NoGrade(REASONS[letter], letter);
+      return traceOf([TOOLS[letter]], inputs.trace);
+    };
+    return { inputs: inputs.inputs, definition: defined, source: { kind: "live", play } };
+  };
+  return { prepare, vary: (defined, testCase, paraphrase) => prepare(testCase, paraphrase, defined) };
+}
+
+/** `head` and `base` each hold a suite's keys under `suite`, and what `agentOf` takes. `base.samples` is its report's. */
+export async function runWith({ head = {}, base, allCritical = false, ...terms }) {
+  const log = [];
+  const suite = suiteOf(head.suite);
+  const baseline = base && { suite: suiteOf(base.suite), samples: new Map(Object.entries(base.samples ?? {})) };
+  const oldNames = oldNamesOf(suite, baseline?.suite);
+  const plans = planCases(suite, baseline?.suite, oldNames, allCritical);
+  const start = startEvidence(plans, { suite, baseline, oldNames, criticalTests: criticalTestsOf(plans), ...terms });
+  const agents = { head: agentOf("head", head, log), base: base && agentOf("base", base, log) };
+  const meter = {
+    usage: {
+      get modelCalls() {
+        return log.length;
+      },
+    },
+  };
+  const sampler = new Sampler({ agents, judges: {} }, { concurrency: 8, signal: new AbortController().signal, meter });
+  const evidence = await gatherEvidence(start, sampler, 8, () => {});
+  const results = conclude(evidence);
+  return { results, result: results[0], evidence, log };
+}
+
+/** Such as "regressed 0/6 6/6": the status, and the trials passed on the change and on the baseline. */
+export const brief = ({ status, head, base }) =>
+  [status, ...[head, base].map((score) => (score ? `${score.passed}/${score.trials}` : "-"))].join(" ");
