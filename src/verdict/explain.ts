@@ -1,5 +1,6 @@
-import { remembered } from "../core/collections.js";
+import { cached, remembered } from "../core/collections.js";
 import { type Edit, editName } from "../core/edit.js";
+import { toJson } from "../core/json.js";
 import { inverse } from "../core/rename.js";
 import type { CaseResult } from "../core/report.js";
 import { isRegression } from "../core/status.js";
@@ -52,13 +53,17 @@ function search(paraphrase: Decided, event: Event, suspects: readonly string[]):
   return { causes: cause.guilty, experiment: { trials, passed: trials - events } };
 }
 
+/** By their suspects. Every round goes through the earlier cases again, whose searches are over. */
+const searchesOf = remembered((_: Decided) => new Map<string, Explanation | Want>());
+
 function explain(paraphrase: Decided, allowsExperiments: boolean, suspects: readonly string[]): Explanation | Want {
   const { decision, comparison } = paraphrase;
   if (decision.kind !== "worse") return { causes: [] };
   const edits = editsIn(paraphrase);
   // With one edit, the trials of the change and of the baseline are the experiment.
   if (edits.length === 1 && comparison.onBaseline?.oldNames.size === 0) return { causes: edits };
-  return edits.length > 0 && allowsExperiments ? search(paraphrase, decision.event, suspects) : { causes: [] };
+  if (edits.length === 0 || !allowsExperiments) return { causes: [] };
+  return cached(searchesOf(paraphrase), toJson(suspects), () => search(paraphrase, decision.event, suspects));
 }
 
 /**

@@ -1,4 +1,4 @@
 import { defineConfig } from "vitest/config";
 
-// For Stryker, which runs the unit tests alone.
-export default defineConfig({ test: { include: ["test/unit/*.test.js"] } });
+// For Stryker, which runs the unit tests alone. Loading the modules anew for each file would take most of its time.
+export default defineConfig({ test: { include: ["test/unit/*.test.js"], isolate: false } });
