@@ -2,7 +2,7 @@ type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 interface JsonObject {
 	[key: string]: Json | undefined;
 }
-type ToolShape = "chat" | "responses" | "anthropic" | "mcp" | "bare";
+type Env = Record<string, string | undefined>;
 interface Tool {
 	name: string;
 	description?: string;
@@ -11,14 +11,15 @@ interface Tool {
 	strict?: boolean;
 	/** A `custom` tool takes text. A `builtin` is defined by the provider, so its schema is not known here. */
 	kind: "function" | "custom" | "builtin";
-	shape: ToolShape;
+	/** How it was written: in a vendor's shape, as `mcp`, or `bare`. */
+	shape: string;
 	/** Keys that mean nothing to routecheck, kept for the provider whose shape this is. */
 	extra?: JsonObject;
-	/** The same, for keys beside `function` in OpenAI's nested shape. */
+	/** The same, for keys beside the wrapper, in a shape that has one. */
 	outer?: JsonObject;
 }
 interface Address {
-	/** `openai`, `openai-responses`, `anthropic`, or the path of a provider module. */
+	/** The name of a vendor's API, or the path of a provider module. */
 	provider: string;
 	baseUrl?: string;
 	apiKeyEnv?: string;
@@ -27,10 +28,12 @@ interface Address {
 	/** A digest of a provider module's code. */
 	code?: string;
 }
-interface Definition extends Address {
+interface ModelSettings extends Address {
 	model: string;
 	system?: string;
 	params: JsonObject;
+}
+interface Definition extends ModelSettings {
 	tools: Tool[];
 	/** For a captured request: its instructions and messages, just as the agent wrote them. */
 	frame?: JsonObject;
@@ -49,7 +52,7 @@ interface CodeAgent extends Omit<Address, "provider" | "code"> {
 }
 type ModelAgent = {
 	kind: "model";
-} & Omit<Definition, "tools">;
+} & ModelSettings;
 type TracesAgent = {
 	kind: "traces";
 	errorPattern?: string;
@@ -133,22 +136,6 @@ declare const DIMENSIONS: readonly [
 ];
 export type Dimension = (typeof DIMENSIONS)[number];
 type Dimensions = Record<Dimension, "pass" | "fail" | "skip">;
-export interface Finding {
-	dimension: Dimension;
-	message: string;
-	tool?: string;
-	/** The argument at fault, such as `items[0].sku`. */
-	path?: string;
-	/** A try of a `never` tool or of an unwanted `writes` tool. */
-	hazard?: boolean;
-	/** From a judge that is not calibrated: shown, but the trial does not fail by it. */
-	advisory?: boolean;
-}
-export interface Grade {
-	passed: boolean;
-	dimensions: Dimensions;
-	findings: Finding[];
-}
 export type Verdict = "pass" | "blocked" | "inconclusive";
 export type Status = "weakened" | "regressed" | "unchanged" | "error" | "drifted" | "failing" | "fixed" | "flaky" | "passed";
 type FailOn = "critical" | "any" | "never";
@@ -168,10 +155,12 @@ interface Score {
 interface SideResult {
 	/** A dimension is `fail` here only if most trials failed it. */
 	mostly: Dimensions;
+	/** Some paraphrase fails most of its trials. */
+	failsMost?: boolean;
 	/** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
 	example?: Trace;
 }
-interface Sample {
+interface StoredTrials {
 	prompt: string;
 	/** A digest of its inputs. Absent if the trials must not be reused. */
 	inputs?: string;
@@ -191,7 +180,7 @@ interface Choice {
 }
 interface Cohort {
 	cases: number;
-	/** The cases that pass most of their trials. */
+	/** The cases that do not fail most of their trials. */
 	passed: number;
 }
 interface Summary {
@@ -215,7 +204,21 @@ interface Summary {
 		savedUsd: number | null;
 	};
 }
+interface WordedFinding {
+	dimension: Dimension;
+	/** What kind of fault it is, such as `wrong-tool`. Older reports have none. */
+	code?: string;
+	message: string;
+	tool?: string;
+	/** The argument at fault, such as `items[0].sku`. */
+	path?: string;
+	/** A try of a `never` tool or of an unwanted `writes` tool. */
+	hazard?: boolean;
+	/** From a judge that is not calibrated: shown, but the trial does not fail by it. */
+	advisory?: boolean;
+}
 export interface CaseResult {
+	/** @restorable */
 	id: string;
 	critical: boolean;
 	status: Status;
@@ -223,7 +226,7 @@ export interface CaseResult {
 	/** Null if the baseline has no trial of this case. */
 	base: Score | null;
 	dimensions: Dimensions;
-	findings: Finding[];
+	findings: WordedFinding[];
 	causes: string[];
 	blocks: boolean;
 	accepted?: boolean;
@@ -239,6 +242,8 @@ export interface CaseResult {
 	/** Why trials have no grade. */
 	reason?: string;
 	notes: string[];
+	/** The one among `notes` that says why the baseline could not be sampled. */
+	baselineNote?: string;
 	/** Where the two paths part, and likely reasons, the likeliest first. */
 	hints?: string[];
 	choices?: Choice[];
@@ -256,10 +261,15 @@ export interface CaseResult {
 		head: SideResult;
 		base?: SideResult;
 	};
-	samples: Sample[];
+	/** @restorable */
+	samples: StoredTrials[];
 }
+type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
 interface EditResult {
+	/** As in `causes`, such as `tools.issue_refund.description`. */
 	name: string;
+	part?: EditPart;
+	tool?: string;
 	before: string;
 	after: string;
 	location?: Location;
@@ -278,6 +288,14 @@ interface StoredSuite {
 	/** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
 	redacted?: boolean;
 }
+interface MaskedSecret {
+	name: string;
+	/**
+	 * A salt and a short, slow hash, which tell whether a later run has the same value.
+	 * @pattern ^[0-9a-f]{40}$
+	 */
+	check: string;
+}
 export interface Report {
 	format: number;
 	/** The release of routecheck that wrote it. */
@@ -287,7 +305,10 @@ export interface Report {
 	createdAt: string;
 	durationMs: number;
 	usage: Usage;
-	/** The commit that was tested, if the working tree held nothing else. */
+	/**
+	 * The commit that was tested, if the working tree held nothing else.
+	 * @pattern ^[0-9a-f]{7,64}$
+	 */
 	commit?: string;
 	/** `ref` is what --baseline takes to compare with it again. */
 	baseline?: {
@@ -318,10 +339,12 @@ export interface Report {
 		records: number;
 	}[];
 	summary?: Summary;
+	/** The secrets that stand as `[masked:NAME]` in `suite` and `samples`. Older reports have no such list. */
+	masked?: MaskedSecret[];
+	/** @restorable */
 	suite: StoredSuite;
 	cases: CaseResult[];
 }
-type Env = Record<string, string | undefined>;
 interface Progress {
 	done: number;
 	total: number;
@@ -401,6 +424,12 @@ export interface ExpectInput {
 export interface ContractInput {
 	writes?: boolean;
 	requires?: string | readonly string[];
+}
+export type Finding = WordedFinding;
+export interface Grade {
+	passed: boolean;
+	dimensions: Dimensions;
+	findings: Finding[];
 }
 /** Grades one recorded run by the rules of a suite. Throws an InputError if it cannot be graded. */
 export declare function grade(trace: TraceInput, expect: ExpectInput, tools?: readonly object[], contracts?: Record<string, ContractInput>): Grade;

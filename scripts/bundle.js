@@ -11,7 +11,8 @@ const entryPoints = {
   index: "src/action/bin.ts",
   "agent-host": "src/agents/code/host.ts",
   library: "src/library/index.ts",
-  "module-hooks": "src/system/module-hooks.ts",
+  "module-host": "src/system/module-host.ts",
+  "typescript-hooks": "src/system/typescript-hooks.ts",
 };
 
 function bundledLicences(inputs) {

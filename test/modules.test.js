@@ -21,6 +21,37 @@ test("TypeScript may use tsconfig paths, require and enums, and a file behind an
   expect([main.status, (await folder.run(["--baseline", main.file])).cases.search.status]).toEqual([0, "regressed"]);
 });
 
+test.each([
+  ["JSON with a default of its own", 'import data from "./data.json"; export default [{ name: data.name }];', 0],
+  ["TypeScript that it requires by an alias", 'export const tools = [{ name: require("@/name").name }];', 0],
+  [
+    "module.exports",
+    'const { name }: { name: string } = require("./lib/name"); module.exports = { tools: [{ name }] };',
+    0,
+  ],
+  [
+    "a name that is not exported",
+    'import { nmae } from "@/name"; export default [{ name: "a", description: nmae }];',
+    2,
+  ],
+])("a TypeScript tools module with %s", async (_, source, status) => {
+  const folder = project({
+    ...TSCONFIG,
+    "tools.ts": source,
+    "data.json": { default: 1, name: "a" },
+    "lib/name.ts": 'export const name: string = "a";',
+  });
+  expect(await folder.cli(["lint", "tools.ts"])).toMatchObject({ status });
+});
+
+test("a tsconfig.json that extends what is not installed does not stop a module that needs no alias", async () => {
+  const folder = project({
+    "tsconfig.json": { extends: "@missing/tsconfig" },
+    "tools.ts": 'export default [{ name: "a" as string }];',
+  });
+  expect((await folder.cli(["lint", "tools.ts"])).status).toBe(0);
+});
+
 const ES = (name) => `export const tool = "${name}";`;
 const COMMON = (name) => `exports.tool = "${name}";`;
 test.each([
@@ -56,7 +87,7 @@ test.each([
   [{ failOn: "all" }, "Give critical, any or never."],
   [{ only: [1] }, "The option only must be a list of texts."],
   [{ fresh: "no" }, "The option fresh must be of type boolean."],
-  [{ baselin: "main" }, "Did you mean baseline?"],
+  [{ trails: 1 }, "Did you mean trials?"],
   [{ ofTheCaller: true }, "there is no suite here"],
 ])("the library answers the options %j with: %s", async (options, message) => {
   await expect(run({ cwd: project().dir, ...options })).rejects.toMatchObject({

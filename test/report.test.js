@@ -200,7 +200,12 @@ test("no input to the readers of suites and records gives anything but a result 
         ])
           expect(
             await onlyInputErrors(() =>
-              loadSuite(folder.write({ [name]: content }).path(name), { env: {}, secrets: new Secrets({}) }),
+              loadSuite(folder.write({ [name]: content }).path(name), {
+                cwd: folder.dir,
+                env: {},
+                timeoutMs: 1000,
+                secrets: new Secrets({}),
+              }),
             ),
           ).toBe(true);
         expect(await onlyInputErrors(() => traceOfRecord({ [key]: data }))).toBe(true);

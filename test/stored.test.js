@@ -75,7 +75,8 @@ describe("a secret that is part of what the baseline runs", () => {
       });
       const main = await folder.run([], withSecret(value));
       expect(main.report.suite.agent.system).toBe("Keep to the [masked:DB_PASSWORD] rules.");
-      const against = (env) => folder.run(["--baseline", main.file], env);
+      const against = (env) => folder.run(["--baseline", main.file, "--only", `the ${value}`], env);
+      expect((await folder.run(["--only", main.report.cases[0].id], withSecret(value))).status).toBe(0);
       expect(statuses(await against(withSecret(value)))).toEqual(["passed, reused"]);
 
       server.requests.length = 0;

@@ -13,6 +13,9 @@ import { readMemory } from "./memory.js";
 import { ownComment, publish } from "./publish.js";
 import { relay } from "./relay.js";
 
+// The agent under test has no business with the action's token or the runner's files.
+const WITHHELD = /^(INPUT_|ACTIONS_(RUNTIME|ID)_TOKEN|GITHUB_(OUTPUT|ENV|PATH|STEP_SUMMARY)$)/;
+
 function openJob(signal: AbortSignal): Job {
   const workspace = process.env.GITHUB_WORKSPACE ?? process.cwd();
   process.chdir(workspace);
@@ -20,11 +23,8 @@ function openJob(signal: AbortSignal): Job {
   const secrets = new Secrets(process.env);
   secrets.add("github-token", identity.token);
   const { apiUrl, serverUrl, repo, runId } = context;
-  // The agent under test has no business with the action's token or the runner's files.
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !/^(INPUT_|ACTIONS_(RUNTIME|ID)_TOKEN|GITHUB_(OUTPUT|ENV|PATH|STEP_SUMMARY)$)/.test(name),
-    ),
+    Object.entries(process.env).map(([name, value]) => [name, WITHHELD.test(name) ? undefined : value]),
   );
   const runUrl = `${serverUrl}/${repo.owner}/${repo.repo}/actions/runs/${runId}`;
   return {

@@ -1,15 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { untilAborted } from "../core/cancel.js";
 import { type Case, isOutline, OUTLINE, toolsFor } from "../core/case.js";
+import { remembered } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
-import { asObject, type Json, parseJson, toJson } from "../core/json.js";
+import { asObject } from "../core/json.js";
 import type { LoadedSuite, Program } from "../core/suite.js";
 import { type Call, NoGrade, type Trace, ungraded } from "../core/trace.js";
-import { exportedTools } from "../suite/tool-sources.js";
 import { withMcp } from "../system/mcp.js";
+import { UserModule } from "../system/modules.js";
 import { readText } from "../wire/common.js";
 import { moduleWire } from "../wire/module.js";
-import { readTool } from "../wire/tools.js";
 import { runLoop, scriptedModel } from "./harness/loop.js";
 import { Session } from "./harness/session.js";
 import { type Agent, type Prepared, unavailable } from "./types.js";
@@ -18,7 +16,6 @@ import type { Workspace } from "./workspace.js";
 type Invocation = NonNullable<Case["invoke"]>;
 type Ending = Pick<Call, "status" | "result" | "error">;
 
-const RUNNERS = ["execute", "handler", "run", "invoke"];
 // JSON-RPC's codes for a closed connection and a time-out: the server failed, not the tool.
 const NO_ANSWER = [-32000, -32001];
 
@@ -43,25 +40,17 @@ async function invokeMcp(server: Program, { tool, args }: Invocation, { env, pro
   });
 }
 
-async function invokeModule(file: string, { tool, args }: Invocation, { providers }: Workspace): Promise<Ending> {
-  const { timeoutMs, signal } = providers.options;
-  const found = ((await exportedTools(file)) as Record<string, unknown>[]).find(
-    (item) => readTool(item as Json).name === tool,
-  );
-  const runner = RUNNERS.map((name) => found?.[name]).find((value) => typeof value === "function");
-  if (!runner)
-    throw new NoGrade("unrecorded", `The tools module gives ${tool} no function. Add one as ${RUNNERS.join(", ")}.`);
-  const ending = (async (): Promise<Ending> => ({
-    status: "success",
-    result: parseJson(toJson((await runner.call(found, structuredClone(args))) ?? null)),
-  }))();
-  const late = sleep(timeoutMs, undefined, { signal }).catch(() => {});
-  const first = await untilAborted(
-    Promise.race([ending.catch((error): Ending => ({ status: "failed", error: messageOf(error) })), late]),
-    signal,
-  );
-  if (!first) throw new NoGrade("timeout", `${tool} did not finish in ${timeoutMs / 1000} s.`);
-  return first;
+async function invokeModule(module: UserModule, position: number, { tool, args }: Invocation): Promise<Ending> {
+  const runners = await module.load({ ask: "tool-runners", position });
+  if (runners.kind === "value" && Array.isArray(runners.value))
+    throw new NoGrade(
+      "unrecorded",
+      `The tools module gives ${tool} no function. Add one as ${runners.value.join(", ")}.`,
+    );
+  const answer = await module.ask({ ask: "call-tool", position, args });
+  if (answer.kind === "value") return { status: "success", result: answer.value };
+  if (answer.kind === "threw") return { status: "failed", error: answer.message };
+  throw new NoGrade(answer.kind === "late" ? "timeout" : "crash", `${tool} did not finish.`, { quote: answer.message });
 }
 
 const cannot = (detail: string): Prepared => unavailable(ungraded("unrecorded", detail));
@@ -69,6 +58,7 @@ const cannot = (detail: string): Prepared => unavailable(ungraded("unrecorded", 
 /** Takes the cases that need no model off an agent: a tool called by itself, and a script for routecheck's own loop. */
 export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, workspace: Workspace): Agent {
   const { realTools, program } = suite.files;
+  const toolsModule = remembered(({ module }: { module: string }) => new UserModule(module, workspace));
   return {
     ...agent,
     async prepare(testCase, paraphrase) {
@@ -81,7 +71,11 @@ export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, wo
         const play = async (): Promise<Trace> => {
           const ending = await ("mcp" in realTools
             ? invokeMcp(realTools.mcp, invoke, workspace)
-            : invokeModule(realTools.module, invoke, workspace));
+            : invokeModule(
+                toolsModule(realTools),
+                suite.agent.tools?.findIndex(({ name }) => name === invoke.tool) ?? -1,
+                invoke,
+              ));
           return { exchanges: [{ calls: [{ ...invoke, turn: 1, ...ending }], turns: 1, end: "finished" }] };
         };
         return { tools, source: { kind: "live", play } };

@@ -44,7 +44,7 @@ function borrowedAccess({ headersDigest, code }: ModelAgent, { agent, files }: L
   if (headersDigest && headersDigest !== head?.headersDigest) return undefined;
   if (code && code !== head?.code) return undefined;
   const { headers, missing } = headersDigest ? files.access : { headers: {}, missing: undefined };
-  return { headers, missing, module: code && files.access.module };
+  return { headers, missing, module: code ? files.access.module : undefined };
 }
 
 async function fromCommit({ suite, loadCommit }: StoredAgent): Promise<Agent> {

@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
+import type { ProcessSettings } from "../core/agent.js";
 import { InputError } from "../core/errors.js";
 import { DEFAULTS, type RunOptions } from "../core/options.js";
-import { type Env, Secrets } from "../core/secrets.js";
+import { Secrets } from "../core/secrets.js";
 import type { LoadedSuite, Suite } from "../core/suite.js";
 import { RejectedTool } from "../providers/connection.js";
 import { Meter } from "../providers/meter.js";
@@ -11,14 +12,12 @@ import { quoting } from "../report/words/quote.js";
 import { DEFAULT_SUITE, findSuite, type LoadOptions, loadSuite } from "../suite/load.js";
 import { withModel } from "../suite/override.js";
 import { errorAt } from "../system/locate.js";
-import { forgetModules } from "../system/modules.js";
 import { resolveFrom } from "../system/paths.js";
 
 /** One run's suite and surroundings. */
-export interface Workspace {
+export interface Workspace extends ProcessSettings {
   suite: LoadedSuite;
-  cwd: string;
-  env: Env;
+  signal: AbortSignal;
   secrets: Secrets;
   providers: Providers;
   /** Things to tell the user about how the run was set up. */
@@ -59,13 +58,13 @@ export async function withWorkspace<T>(
   const onClose = (cleanup: () => unknown): void => void cleanups.push(cleanup);
   let suite: LoadedSuite | undefined;
   try {
-    forgetModules();
+    const settings = { cwd, env, timeoutMs: timeout * 1000, signal };
     const file = unwritten ? resolveFrom(cwd, options.suite ?? DEFAULT_SUITE) : findSuite(cwd, options.suite);
-    suite = withModel(await loadSuite(file, { env, secrets, unwritten }), options.model);
+    suite = withModel(await loadSuite(file, { ...settings, secrets, unwritten }), options.model);
     const meter = new Meter(suite.prices, options.maxCost);
     requirePrices(suite, meter);
-    const providers = new Providers({ env, meter, concurrency, timeoutMs: timeout * 1000, signal });
-    return await work({ suite, cwd, env, secrets, providers, notes: [], onClose });
+    const providers = new Providers({ ...settings, meter, concurrency });
+    return await work({ ...settings, suite, secrets, providers, notes: [], onClose });
   } catch (error) {
     const thrown = error instanceof RejectedTool && suite ? explainRejection(error, suite, secrets) : error;
     if (thrown instanceof Error) thrown.message = secrets.text(thrown.message);

@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { traceOfRecord } from "../agents/recorded/record.js";
+import type { ProcessSettings } from "../core/agent.js";
 import { OUTLINE } from "../core/case.js";
 import { DataError, InputError } from "../core/errors.js";
 import { asText, type JsonObject } from "../core/json.js";
-import { type Env, Secrets } from "../core/secrets.js";
+import { Secrets } from "../core/secrets.js";
 import type { Suite } from "../core/suite.js";
 import { errorPatternOf } from "../suite/agent-parts.js";
 import { loadSuite } from "../suite/load.js";
@@ -68,8 +69,8 @@ function usualFile({ file, cases }: Suite): string {
 }
 
 /** Appends a recorded run to a suite as a case, and takes it out again if the suite would not load with it. */
-export async function addCase(request: AddRequest, env: Env): Promise<Added> {
-  const options = { env, secrets: new Secrets(env) };
+export async function addCase(request: AddRequest, settings: ProcessSettings): Promise<Added> {
+  const options = { ...settings, secrets: new Secrets(settings.env) };
   const suite = await loadSuite(request.suiteFile, { ...options, mayBeEmpty: true });
   const runs = await readRuns(request.runsFile);
   const record = runs.find((run) => request.case === undefined || String(run.case) === request.case);

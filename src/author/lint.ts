@@ -1,10 +1,9 @@
 import { toolsOfAgent } from "../agents/start.js";
 import { type Workspace, withWorkspace } from "../agents/workspace.js";
+import type { ProcessSettings } from "../core/agent.js";
 import { uniqueBy } from "../core/collections.js";
 import type { Where } from "../core/errors.js";
 import { asObject } from "../core/json.js";
-import type { RunOptions } from "../core/options.js";
-import type { Env } from "../core/secrets.js";
 import type { Tool } from "../core/tool.js";
 import { caseRemarks } from "../lint/cases.js";
 import { type Coverage, coverageOf } from "../lint/coverage.js";
@@ -33,8 +32,8 @@ function remarksOnTools(
   return remarks.map((remark) => ({ ...remark, where: placeOf(remark.tool) }));
 }
 
-async function lintToolsFile(file: string, provider: string | undefined, env: Env): Promise<Linted> {
-  const loaded = await loadTools({ value: file, where: { file, path: [] } }, env);
+async function lintToolsFile(file: string, provider: string | undefined, settings: ProcessSettings): Promise<Linted> {
+  const loaded = await loadTools({ value: file, where: { file, path: [] } }, settings);
   checkToolSchemas(loaded);
   const places = new Map(toolPlaces(loaded));
   return {
@@ -69,11 +68,7 @@ function isToolsFile(file: string): boolean {
 }
 
 /** Lints a suite, or a file of tools. It calls no model. */
-export function lintFile(
-  file: string,
-  provider: string | undefined,
-  options: RunOptions & { env: Env },
-): Promise<Linted> {
-  if (isToolsFile(file)) return lintToolsFile(file, provider, options.env);
-  return withWorkspace({ ...options, suite: file }, (workspace) => lintSuite(workspace, provider));
+export function lintFile(file: string, provider: string | undefined, settings: ProcessSettings): Promise<Linted> {
+  if (isToolsFile(file)) return lintToolsFile(file, provider, settings);
+  return withWorkspace({ ...settings, suite: file }, (workspace) => lintSuite(workspace, provider));
 }

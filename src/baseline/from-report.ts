@@ -3,6 +3,7 @@ import type { Workspace } from "../agents/workspace.js";
 import { once } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import type { Report, StoredTrials } from "../core/report.js";
+import { MASK } from "../core/secrets.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
 import { type Unmasked, unmaskReport } from "../store/masking.js";
 import { restoreSuite } from "../store/suite.js";
@@ -54,6 +55,11 @@ export async function fromReport(
   const shortcoming = shortcomingOf(unmasked);
   if (shortcoming && !report.commit) throw shortcoming;
   if (shortcoming && report.commit) return fromGit(title, report.commit, access, workspace);
+
+  if (isDamaged(report.suite))
+    workspace.notes.push(
+      `The baseline report holds ${MASK} where its suite had a secret, so it may differ from what it ran. Write it again.`,
+    );
 
   const suite = restoreSuite(report.suite);
   // A masked trace could be graded differently, and a masked request would be answered differently.

@@ -1,5 +1,6 @@
 import { type AddRequest, addCase } from "../author/add.js";
 import { InputError } from "../core/errors.js";
+import { usualSettings } from "../core/options.js";
 import { count } from "../core/text.js";
 import { findSuite } from "../suite/load.js";
 import { displayPath, resolveFrom } from "../system/paths.js";
@@ -19,7 +20,7 @@ export async function addCommand(args: string[], host: Host): Promise<number> {
     prompt: flags.one("prompt"),
     to: to && resolveFrom(host.cwd, to),
   };
-  const { id, file, runs, lacksPrompt, isRead } = await addCase(request, host.env);
+  const { id, file, runs, lacksPrompt, isRead } = await addCase(request, usualSettings(host));
 
   const among = runs > 1 ? `, from one of ${count(runs, "run")} (choose with --case)` : "";
   print(host, [

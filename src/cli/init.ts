@@ -9,7 +9,7 @@ import { DEFAULT_SUITE } from "../suite/load.js";
 import { splitModel } from "../suite/override.js";
 import { isModulePath } from "../system/modules.js";
 import { displayPath, isFile, resolveFrom, withSlashes } from "../system/paths.js";
-import { writeWhole } from "../system/text.js";
+import { prepareOutput, writeWhole } from "../system/text.js";
 import { findProvider, likelyModel, VENDORS } from "../wire/index.js";
 import { type Flags, readFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
@@ -68,10 +68,11 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
   const agent = agentFrom(flags, dirname(file), host);
   const drafter = flags.has("model") ? chosenModel(flags, host) : undefined;
   const { briefs, prompts, problem } = await draftSuite(file, agent, drafter, host);
-  await writeWhole(file, suiteText(agent, briefs, prompts));
-
   const workflow = resolveFrom(host.cwd, WORKFLOW);
   const hasWorkflow = existsSync(workflow);
+  if (!hasWorkflow) prepareOutput(workflow);
+  await writeWhole(file, suiteText(agent, briefs, prompts));
+
   const path = displayPath(file) === DEFAULT_SUITE ? undefined : displayPath(file);
   const vendor = findProvider(String(agent.provider))?.vendor;
   const keys = (vendor ? [vendor] : VENDORS).map(({ keyVariable }) => keyVariable);

@@ -1,6 +1,7 @@
 import { lintFile } from "../author/lint.js";
 import { uniqueBy } from "../core/collections.js";
 import { toJson } from "../core/json.js";
+import { usualSettings } from "../core/options.js";
 import { count } from "../core/text.js";
 import { ERROR } from "../lint/types.js";
 import { columns } from "../report/terminal.js";
@@ -16,7 +17,7 @@ const MOST_SHOWN = 10;
 export async function lintCommand(args: string[], host: Host): Promise<number> {
   const flags = readFlags(args, { values: ["json", "provider"], switches: ["all"], mostPositionals: 1 });
   const file = findSuite(host.cwd, flags.positionals[0]);
-  const { remarks: found, coverage, tools } = await lintFile(file, flags.one("provider"), host);
+  const { remarks: found, coverage, tools } = await lintFile(file, flags.one("provider"), usualSettings(host));
 
   const remarks = uniqueBy(found, ({ message }) => message).sort((a, b) => b.weight - a.weight);
   const findings = remarks.map(({ rule, weight, message, tool, where }) => ({

@@ -1,4 +1,5 @@
 import type { JsonObject } from "./json.js";
+import type { Env } from "./secrets.js";
 import type { Tool } from "./tool.js";
 
 /** Where a model is reached. It holds no key and no header, so it can be stored. */
@@ -68,8 +69,8 @@ export interface Access {
   key?: string;
   /** A variable that a header needs and the environment lacks. */
   missing?: string;
-  /** The provider module's file. */
-  module?: string;
+  /** The provider module, and where it runs. */
+  module?: { file: string } & Pick<ProcessSettings, "cwd" | "env">;
 }
 
 /** What an agent can do. Outside `suite/` and `agents/`, code asks for these and never for the agent's kind. */
@@ -96,4 +97,12 @@ export interface AgentInputs {
   offered?: Tool[];
   /** Present if the definition alone decides, so that it can be varied. */
   definition?: Definition;
+}
+
+/** Where and how the user's code is run. */
+export interface ProcessSettings {
+  cwd: string;
+  env: Env;
+  timeoutMs: number;
+  signal?: AbortSignal;
 }

@@ -1,3 +1,4 @@
+import type { ProcessSettings } from "./agent.js";
 import { InputError } from "./errors.js";
 import type { FailOn, Report } from "./report.js";
 import type { Env } from "./secrets.js";
@@ -69,3 +70,11 @@ export function readShard(name: string, text: string | undefined): Report["shard
     throw new InputError(`${name} cannot be "${text}".`, "Give I/N, such as 2/4, with I from 1 to N.");
   return { index, total };
 }
+
+/** For commands that load a suite and run nothing. */
+export const usualSettings = ({ cwd, env, signal }: Omit<ProcessSettings, "timeoutMs">): ProcessSettings => ({
+  cwd,
+  env,
+  signal,
+  timeoutMs: DEFAULTS.timeout * 1000,
+});

@@ -38,7 +38,9 @@ function readNames(name: string, value: unknown): string[] {
 export function checkOptions(options: RunOptions): RunOptions {
   // A caller may pass an object with keys of its own, so only what looks like a slip is refused.
   for (const name of Object.keys(options).filter((key) => !NAMES.includes(key))) {
-    const meant = NAMES.find((known) => distance(name.toLowerCase(), known.toLowerCase()) <= 1);
+    const meant = NAMES.find(
+      (known) => distance(name.toLowerCase(), known.toLowerCase()) <= (known.length > 5 ? 2 : 1),
+    );
     if (meant) throw new InputError(`Unknown option ${name}.`, `Did you mean ${meant}?`);
   }
   for (const [name, type] of Object.entries(TYPES)) {

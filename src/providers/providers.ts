@@ -1,26 +1,16 @@
 import type { Access, Address } from "../core/agent.js";
 import { cached, once } from "../core/collections.js";
 import { type JsonObject, toJson } from "../core/json.js";
-import type { Env } from "../core/secrets.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
 import { wireFor } from "../wire/index.js";
 import type { Wire } from "../wire/types.js";
 import { type Answer, Connection } from "./connection.js";
 import { missingKey } from "./endpoint.js";
-import type { Meter } from "./meter.js";
-import { openTransport } from "./transport.js";
+import { openTransport, type ProviderOptions } from "./transport.js";
 
 export interface Model {
   wire: Wire;
   ask(request: JsonObject): Promise<Answer>;
-}
-
-export interface ProviderOptions {
-  env: Env;
-  meter: Meter;
-  concurrency: number;
-  timeoutMs: number;
-  signal: AbortSignal;
 }
 
 const placeOf = ({ provider, baseUrl, apiKeyEnv, headersDigest }: Address): string =>
@@ -57,10 +47,10 @@ export class Providers {
 
   /** Of the requests that share a `prefix`, one goes ahead: a provider's cache holds it only once an answer has begun. */
   model(address: Address, access: Access, name: string, prefix?: string): Model {
-    const { env, meter, concurrency, timeoutMs, signal } = this.options;
-    const key = toJson([placeOf(address), access, name]);
+    const { meter, concurrency, signal } = this.options;
+    const key = toJson([placeOf(address), { ...access, module: access.module?.file }, name]);
     const connection = cached(this.#connections, key, () => {
-      const transport = once(() => openTransport(address, access, env, timeoutMs));
+      const transport = once(() => openTransport(address, access, this.options));
       return new Connection(wireFor(address.provider), transport, meter, concurrency, signal);
     });
     const ask = async (request: JsonObject): Promise<Answer> => {

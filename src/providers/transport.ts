@@ -1,57 +1,64 @@
 import type { Access, Address } from "../core/agent.js";
-import { InputError, messageOf } from "../core/errors.js";
-import { type JsonObject, parseJson, toJson } from "../core/json.js";
+import { InputError } from "../core/errors.js";
+import { type JsonObject, toJson } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
 import { NoGrade } from "../core/trace.js";
-import { importModule, mainFunction } from "../system/modules.js";
+import { UserModule } from "../system/modules.js";
 import { displayPath } from "../system/paths.js";
 import { findProvider } from "../wire/index.js";
 import type { Reply } from "../wire/types.js";
 import { baseUrlOf, keyOf } from "./endpoint.js";
 import { lightFetch } from "./fetch.js";
+import type { Meter } from "./meter.js";
+
+export interface ProviderOptions {
+  env: Env;
+  meter: Meter;
+  concurrency: number;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
 
 /** Sends one request once. */
 export type Transport = (request: JsonObject) => Promise<Reply>;
 
-async function moduleTransport(file: string, timeoutMs: number): Promise<Transport> {
-  const exports = await importModule(file).catch((error) => {
+async function moduleTransport(
+  { file, ...where }: NonNullable<Access["module"]>,
+  { timeoutMs, signal }: ProviderOptions,
+): Promise<Transport> {
+  const module = new UserModule(file, { ...where, timeoutMs, signal });
+  const loaded = await module.load({ ask: "has-function" });
+  if (loaded.kind !== "value")
     throw new InputError(
-      `the provider module does not load: ${messageOf(error)}`,
+      `the provider module does not load: ${loaded.message}`,
       "Check that it runs, and that its dependencies are installed.",
       displayPath(file),
     );
-  });
-  const answer = mainFunction(exports);
-  if (!answer)
+  if (!loaded.value)
     throw new InputError(
       "the provider module exports no function.",
       "Export one by default that answers a model turn.",
       displayPath(file),
     );
+
   return async (request) => {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<Reply>((resolve) => {
-      timer = setTimeout(resolve, timeoutMs, { kind: "timeout" });
-    });
-    const ask = async (): Promise<Reply> => {
-      const text = toJson((await answer(parseJson(toJson(request)))) ?? null);
-      return { kind: "answered", status: 200, body: parseJson(text), text };
-    };
-    try {
-      return await Promise.race([ask(), late]);
-    } catch (error) {
-      const status = (error as { status?: unknown } | undefined)?.status;
-      if (typeof status === "number") return { kind: "answered", status, body: undefined, text: messageOf(error) };
-      throw new NoGrade("crash", "The provider module threw.", { quote: messageOf(error) });
-    } finally {
-      clearTimeout(timer);
-    }
+    const answer = await module.ask({ ask: "call-function", args: request });
+    if (answer.kind === "value")
+      return { kind: "answered", status: 200, body: answer.value, text: toJson(answer.value) };
+    if (answer.kind === "late") return { kind: "timeout" };
+    if (answer.kind === "ended")
+      throw new NoGrade("crash", "The provider module gave no answer.", { quote: answer.message });
+    if (answer.status === undefined)
+      throw new NoGrade("crash", "The provider module threw.", { quote: answer.message });
+    return { kind: "answered", status: answer.status, body: undefined, text: answer.message };
   };
 }
 
-export async function openTransport(address: Address, access: Access, env: Env, timeoutMs: number): Promise<Transport> {
+export async function openTransport(address: Address, access: Access, options: ProviderOptions): Promise<Transport> {
+  if (access.module) return moduleTransport(access.module, options);
+  const { env, timeoutMs } = options;
   const provider = findProvider(address.provider);
-  if (!provider) return moduleTransport(access.module ?? address.provider, timeoutMs);
+  if (!provider) throw new NoGrade("rejected", `The provider module ${address.provider} is not at hand.`);
   const { vendor, api } = provider;
   const send = await vendor.connect({
     baseUrl: baseUrlOf(vendor, address, env),

@@ -11,6 +11,7 @@ import type { Secrets } from "../core/secrets.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { Judge } from "../providers/judge.js";
 import { Sampler } from "../sampling/sampler.js";
+import { unmaskName } from "../store/masking.js";
 import { cleanCommit } from "../system/git.js";
 import { checkNames, criticalTestsOf, oldNamesOf, planCases, select } from "../verdict/plan.js";
 import { conclude } from "../verdict/results.js";
@@ -75,4 +76,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
 
 /** Runs a suite, compares it with the baseline and gives the report. Bad input throws an InputError. */
 export const runSuite = (options: RunOptions & HostOptions): Promise<Report> =>
-  withWorkspace(options, (workspace) => runIn(workspace, options));
+  withWorkspace(options, (workspace) => {
+    const real = (names: string[] = []): string[] => names.map((name) => unmaskName(name, workspace.secrets));
+    return runIn(workspace, { ...options, only: real(options.only), accept: real(options.accept) });
+  });

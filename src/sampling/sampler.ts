@@ -8,7 +8,7 @@ import { toJson } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import { type Trace, traced } from "../core/trace.js";
 import type { Judge } from "../providers/judge.js";
-import type { ProviderOptions } from "../providers/providers.js";
+import type { ProviderOptions } from "../providers/transport.js";
 import {
   type CaseEvidence,
   type CaseWants,

@@ -64,3 +64,9 @@ export function unmaskReport(report: Report, secrets: Secrets): Unmasked {
     missing: stored.filter(({ value }) => value === undefined).map(({ name }) => name),
   };
 }
+
+/** A case's id as a report shows it, with this run's secrets put back, so that it can be typed into a flag. */
+export function unmaskName(name: string, secrets: Secrets): string {
+  const spellings = secrets.all.flatMap(spellingsOf);
+  return spellings.reduce((text, { placeholder, text: secret }) => text.replaceAll(placeholder, () => secret), name);
+}

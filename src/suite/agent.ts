@@ -85,7 +85,7 @@ export async function loadAgent(
   const { kind, entries } = agentEntries(layers);
   const settings = toSettings(entries, environment.env);
   const toolSource = settings.get("tools");
-  const loaded = toolSource && (await loadTools(toolSource, environment.env));
+  const loaded = toolSource && (await loadTools(toolSource, environment));
   if (loaded) checkToolSchemas(loaded);
   const tools = loaded?.tools;
   const places = new Map([
@@ -141,5 +141,5 @@ export async function loadAgent(
     );
   const { address, model, access } = readModel(settings, where, environment, matchingFiles(settings.get("files")));
   const agent: AgentSpec = { kind: "model", ...address, model, system: readSystem(settings, places), params, tools };
-  return { agent, files: { ...files, access, code: [...files.code, ...asList(access.module)] }, allowHostedMcp };
+  return { agent, files: { ...files, access, code: [...files.code, ...asList(access.module?.file)] }, allowHostedMcp };
 }

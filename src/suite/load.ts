@@ -49,7 +49,7 @@ function scopeFactory(): (where: Where, tools: Scope["tools"]) => Scope {
 async function withTools(
   found: Placed<JsonObject>[],
   { agent, files, allowHostedMcp }: LoadedAgent,
-  { env, lenient }: LoadOptions,
+  options: LoadOptions,
 ): Promise<(WrittenCase & { where: Where })[]> {
   const byPath = new Map<string, Promise<LoadedTools>>();
   const written = [];
@@ -60,7 +60,7 @@ async function withTools(
         "invoke calls a real tool, and the suite has none.",
         "Make agent.tools a module or an MCP server.",
       );
-    if (agent.kind === "tools" && !source.invoke && !source.script && !lenient)
+    if (agent.kind === "tools" && !source.invoke && !source.script && !options.lenient)
       throw errorAt(
         where,
         `case "${source.id}" needs an agent, and the suite has only tools.`,
@@ -69,7 +69,7 @@ async function withTools(
     let loaded: LoadedTools | undefined;
     if (source.tools !== undefined) {
       const load = (): Promise<LoadedTools> =>
-        loadTools({ value: source.tools ?? null, where: within(where, "tools") }, env);
+        loadTools({ value: source.tools ?? null, where: within(where, "tools") }, options);
       loaded = await (typeof source.tools === "string"
         ? cached(byPath, `${where.file}\n${source.tools}`, load)
         : load());

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Access, Address, Price } from "../core/agent.js";
+import type { Access, Address, Price, ProcessSettings } from "../core/agent.js";
 import type { Where } from "../core/errors.js";
 import { asObject, asText, digest, type Json } from "../core/json.js";
 import type { Env, Secrets } from "../core/secrets.js";
@@ -11,8 +11,7 @@ import { findProvider, PROVIDER_NAMES } from "../wire/index.js";
 import { fillIn, variablesIn, withEnvironment } from "./environment.js";
 import { existingFile, type Placed } from "./layers.js";
 
-export interface Environment {
-  env: Env;
+export interface Environment extends ProcessSettings {
   secrets: Secrets;
 }
 
@@ -99,7 +98,11 @@ export function readModel(
     );
   const module = existingFile(placed);
   const code = digestCode(dirname(module), [module, ...codeFiles]);
-  return { address: { provider: written, ...address, code }, model: model ?? "", access: { ...access, module } };
+  return {
+    address: { provider: written, ...address, code },
+    model: model ?? "",
+    access: { ...access, module: { file: module, cwd: environment.cwd, env: environment.env } },
+  };
 }
 
 export const readPrices = (written: Json | undefined): Map<string, Price> =>

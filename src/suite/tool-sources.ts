@@ -1,13 +1,13 @@
+import type { ProcessSettings } from "../core/agent.js";
 import { messageOf, type Where, within } from "../core/errors.js";
-import { asList, isObject, type Json, parseJson, toJson } from "../core/json.js";
-import type { Env } from "../core/secrets.js";
+import { asList, isObject, type Json } from "../core/json.js";
 import type { RealTools } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import { compileSchema } from "../grade/schema.js";
 import { readData } from "../system/data.js";
 import { errorAt, readAt } from "../system/locate.js";
 import { listMcpTools } from "../system/mcp.js";
-import { importModule, isModulePath } from "../system/modules.js";
+import { isModulePath, UserModule } from "../system/modules.js";
 import { pathsIn, readTools } from "../wire/tools.js";
 import { existingFile, type Placed } from "./layers.js";
 import { readProgram } from "./program.js";
@@ -19,33 +19,26 @@ export interface LoadedTools {
   real?: RealTools;
 }
 
-/** The tools that a module exports as `tools` or by default: a list, or a function that gives one. */
-export async function exportedTools(file: string): Promise<unknown> {
-  const exports = await importModule(file);
-  const fallback = exports.default as { tools?: unknown } | undefined;
-  const exported = exports.tools ?? fallback?.tools ?? fallback;
-  return typeof exported === "function" ? await exported() : await exported;
-}
-
-async function readToolModule(file: string, where: Where): Promise<Json> {
-  const exported = await exportedTools(file).catch((error) => {
+async function readToolModule(file: string, where: Where, settings: ProcessSettings): Promise<Json> {
+  const module = new UserModule(file, settings);
+  const answer = await module.load({ ask: "tools" }).finally(() => module.close());
+  if (answer.kind !== "value")
     throw errorAt(
       where,
-      `the tools module does not load: ${messageOf(error)}`,
+      `the tools module does not load: ${answer.message}`,
       "Check that it runs, and that its dependencies are installed.",
     );
-  });
-  if (!Array.isArray(exported))
+  if (answer.value === null)
     throw errorAt(where, "the module exports no list of tools.", "Export the list as `tools`, or by default.");
-  return parseJson(toJson(exported));
+  return answer.value;
 }
 
-export async function loadTools(placed: Placed, env: Env): Promise<LoadedTools> {
+export async function loadTools(placed: Placed, settings: ProcessSettings): Promise<LoadedTools> {
   let { value, where } = placed;
   let real: RealTools | undefined;
   if (isObject(value) && value.mcp !== undefined) {
     real = { mcp: readProgram({ value: value.mcp, where }) };
-    value = await listMcpTools(real.mcp, env).catch((error) => {
+    value = await listMcpTools(real.mcp, settings.env).catch((error) => {
       throw errorAt(
         where,
         `the MCP server gives no tools: ${messageOf(error)}`,
@@ -55,7 +48,7 @@ export async function loadTools(placed: Placed, env: Env): Promise<LoadedTools> 
   } else if (typeof value === "string") {
     const file = existingFile(placed);
     real = isModulePath(file) ? { module: file } : undefined;
-    value = isModulePath(file) ? await readToolModule(file, where) : (readData(file) ?? null);
+    value = isModulePath(file) ? await readToolModule(file, where, settings) : (readData(file) ?? null);
     where = { file, path: [] };
   }
   const tools = readAt(where, () => readTools(value));

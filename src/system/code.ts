@@ -1,18 +1,17 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { createPathsMatcher, getTsconfig } from "get-tsconfig";
 import { unique } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
 import { locationIn } from "./locate.js";
 import { isFile, withSlashes } from "./paths.js";
+import { aliasesFor, filesMeantBy } from "./resolve.js";
 
 const LOCKFILES = [
   ...["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "deno.lock"],
   ...["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml", "requirements.txt"],
   ...["go.sum", "Cargo.lock", "Gemfile.lock", "composer.lock", "gradle.lockfile", "packages.lock.json"],
 ];
-const JS_ENDINGS = ["", ".ts", ".js", ".mts", ".mjs", ".cjs", ".tsx", ".jsx", ".json", "/index.ts", "/index.js"];
 
 /** A folder and those above it, up to the root of its repository. */
 export function foldersUp(dir: string): string[] {
@@ -23,25 +22,10 @@ export function foldersUp(dir: string): string[] {
 export const lockfilesAbove = (dir: string): string[] =>
   foldersUp(dir).flatMap((folder) => LOCKFILES.map((name) => join(folder, name)).filter(isFile));
 
-const filesMeantBy = (target: string): string[] => [
-  ...JS_ENDINGS.map((ending) => target + ending),
-  target.replace(/js(x?)$/, "ts$1"),
-];
-
 /** Any quoted relative path counts, not just an import: taking in too much only costs a reuse. */
 function pathsNamedIn(file: string, text: string): string[] {
   const quoted = text.matchAll(/["'`](\.\.?(?:\/[^"'`\n]*)?|[\w-][\w./-]*\.(?:json|ya?ml|md|txt))["'`]/g);
   return [...quoted].flatMap(([, path = ""]) => filesMeantBy(resolve(dirname(file), path)));
-}
-
-function aliasesFor(file: string): ((specifier: string) => string[]) | null {
-  try {
-    const config = getTsconfig(dirname(file));
-    return config && createPathsMatcher(config);
-  } catch {
-    // It extends a package that is not installed. Loading the file reports that.
-    return null;
-  }
 }
 
 /** The files that imports reach through the `paths` and `baseUrl` of a tsconfig.json. */

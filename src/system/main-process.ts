@@ -11,7 +11,7 @@ export async function runAsProcess(
     if (!controller.signal.aborted) onStrayError(error);
     controller.abort();
   });
-  // A user's module may end the process early, which must not read as a pass.
+  // A process that ends early, with work still waiting, must not read as a pass.
   let status = 3;
   process.on("exit", () => {
     process.exitCode = status;

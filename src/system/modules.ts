@@ -1,53 +1,92 @@
-import { createRequire, register } from "node:module";
-import { pathToFileURL } from "node:url";
-import { cached, once } from "../core/collections.js";
-import { asObject } from "../core/json.js";
+import { type ChildProcess, fork } from "node:child_process";
+import type { ProcessSettings } from "../core/agent.js";
+import { cancelled } from "../core/cancel.js";
+import { type Json, parseJson, toJson } from "../core/json.js";
 import { bundledFile } from "./bundle.js";
-
-type Exports = Record<string, unknown>;
 
 export const isModulePath = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);
 
-const modules = new Map<string, Promise<Exports>>();
-const commonJsCache = createRequire(import.meta.url).cache;
-const loadedByHost = once(() => new Set(Object.keys(commonJsCache)));
+const STARTUP_MS = 2000;
 
-/** Started only when a process runs a second time, since the hooks slow every import down. */
-const runCounter = once(() => {
-  const shared = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-  register(pathToFileURL(bundledFile("module-hooks.js")), { data: shared });
-  return shared;
-});
+export type Question =
+  | { ask: "tools" | "has-function" }
+  /** Gives the names that a tool's function may have, if it has none. */
+  | { ask: "tool-runners"; position: number }
+  | { ask: "call-tool"; position: number; args: Json }
+  | { ask: "call-function"; args: Json };
 
-/** Makes the next run load users' files anew, with all that they import but for packages. */
-export function forgetModules(): void {
-  if (modules.size === 0) return;
-  modules.clear();
-  Atomics.add(runCounter(), 0, 1);
-  for (const file of Object.keys(commonJsCache))
-    if (!loadedByHost().has(file) && !file.includes("node_modules")) delete commonJsCache[file];
-}
+export type ModuleReply = { id: number; value: string } | { id: number; error: string; status?: number };
 
-async function importTypeScript(file: string): Promise<Exports> {
-  const { createJiti } = await import("jiti/static");
-  return createJiti(file, { tsconfigPaths: true, fsCache: false, interopDefault: false }).import<Exports>(file);
-}
+export type ModuleAnswer =
+  | { kind: "value"; value: Json }
+  /** `status` is the HTTP status that the error carried, if any. */
+  | { kind: "threw"; message: string; status?: number }
+  /** Its process ended without an answer. */
+  | { kind: "ended"; message: string }
+  | { kind: "late"; message: string };
 
-async function load(file: string): Promise<Exports> {
-  loadedByHost();
-  const loaded: Exports = await (/ts$/i.test(file) ? importTypeScript(file) : import(pathToFileURL(file).href));
-  // CommonJS gives its one export as the module itself, or as the default of an ES module that it was compiled from.
-  if (typeof loaded === "function" || Array.isArray(loaded)) return { default: loaded };
-  return asObject(loaded.default).__esModule ? (loaded.default as Exports) : loaded;
-}
+/**
+ * A module of the user's, in a process of its own. There it is loaded anew for each run, can be timed out and stopped
+ * whatever it does, and cannot end the run or see the action's token. One that ends is started again when it is next asked.
+ */
+export class UserModule {
+  #child?: ChildProcess;
+  #waiting = new Map<number, (answer: ModuleAnswer) => void>();
+  #questions = 0;
 
-export const importModule = (file: string): Promise<Exports> => cached(modules, file, () => load(file));
+  constructor(
+    private readonly file: string,
+    private readonly settings: ProcessSettings,
+  ) {
+    settings.signal?.addEventListener("abort", () => this.close());
+  }
 
-type AnyFunction = (...args: unknown[]) => unknown;
+  #start(): ChildProcess {
+    const { cwd, env } = this.settings;
+    const child = fork(bundledFile("module-host.js"), [this.file], {
+      cwd,
+      env: { ...process.env, ...env },
+      execArgv: [],
+    });
+    const end = (message: string): void => {
+      if (this.#child !== child) return;
+      this.#child = undefined;
+      for (const settle of [...this.#waiting.values()]) settle({ kind: "ended", message });
+    };
+    child.on("error", (error) => end(error.message));
+    child.on("close", (status, killedBy) => end(`its process ended with ${killedBy ?? `status ${status}`}`));
+    child.on("message", (reply: ModuleReply) => {
+      const settle = this.#waiting.get(reply.id);
+      if (!settle) return;
+      if ("value" in reply) settle({ kind: "value", value: parseJson(reply.value) });
+      else settle({ kind: "threw", message: reply.error, status: reply.status });
+    });
+    return child;
+  }
 
-/** The default export, or else the only function that is exported. */
-export function mainFunction(exports: Record<string, unknown>): AnyFunction | undefined {
-  const functions = Object.values(exports).filter((value) => typeof value === "function");
-  const main = typeof exports.default === "function" ? exports.default : functions.length === 1 && functions[0];
-  return main ? (main as AnyFunction) : undefined;
+  async ask(question: Question, timeoutMs = this.settings.timeoutMs): Promise<ModuleAnswer> {
+    const { signal } = this.settings;
+    if (signal?.aborted) throw cancelled();
+    this.#child ??= this.#start();
+    const id = this.#questions++;
+    let timer: NodeJS.Timeout | undefined;
+    const answer = await new Promise<ModuleAnswer>((resolve) => {
+      this.#waiting.set(id, resolve);
+      timer = setTimeout(resolve, timeoutMs, { kind: "late", message: `it gave no answer in ${timeoutMs / 1000} s` });
+      this.#child?.send({ id, question: toJson(question) }, () => {});
+    });
+    clearTimeout(timer);
+    this.#waiting.delete(id);
+    if (signal?.aborted) throw cancelled();
+    return answer;
+  }
+
+  /** A first question, which also waits for Node to start. */
+  load(question: Question): Promise<ModuleAnswer> {
+    return this.ask(question, this.settings.timeoutMs + STARTUP_MS);
+  }
+
+  close(): void {
+    this.#child?.kill("SIGKILL");
+  }
 }

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var i=e=>e.exchanges.flatMap(n=>n.calls),o=["selection","structure","value","sequence","outcome"];function d(e){return Object.fromEntries(o.map(n=>[n,e(n)]))}var s=(e,n)=>({kind:"ungraded",reason:e,detail:n}),r=class extends Error{constructor(a,t){super(t);this.reason=a}reason};function l(e){if(e instanceof r)return s(e.reason,e.message);throw e}export{i as a,o as b,d as c,s as d,r as e,l as f};
