@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../dist/suite.schema.json
 agent:
-  # A stand-in that needs no key. For a real model, write `provider: anthropic` and `model: claude-sonnet-4-5`.
+  # A stand-in that needs no key. For a real model, write `provider: anthropic` and `model: claude-sonnet-5-6`.
   provider: agent/stand-in.js
   system: { file: agent/prompt.md }
   tools: agent/tools.json

@@ -1,5 +1,5 @@
 // Builds dist/, or the folder given as an argument. The same sources and lockfile give the same bytes.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { generateDtsBundle } from "dts-bundle-generator";
 import { build } from "esbuild";
@@ -61,6 +61,16 @@ const { metafile } = await build({
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
 });
+
+// A preloaded module must be CommonJS, and Python finds its own by the file's name.
+await build({
+  entryPoints: ["src/system/probe/node.ts"],
+  outfile: join(outdir, "probe.cjs"),
+  format: "cjs",
+  platform: "node",
+  minify: true,
+});
+cpSync("src/system/probe/sitecustomize.py", join(outdir, "python/sitecustomize.py"));
 
 const [types] = generateDtsBundle(
   [{ filePath: entryPoints.library, output: { noBanner: true, exportReferencedTypes: false } }],

@@ -4,23 +4,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { agentSource, COMMAND, PRELUDE } from "./support/command.js";
 import { jsonLines, KEYS, project, ROOT, tool } from "./support/project.js";
 import { byDescription, firstMove, model, SUITE, toolsWith } from "./support/shop.js";
 
-const PRELUDE = `import { text } from "node:stream/consumers";
-const prompt = await text(process.stdin);
-const url = process.env.ROUTECHECK_URL;
-const post = (path, body) => fetch(url + path, { method: "POST", headers: { authorization: "Bearer " + process.env.OPENAI_API_KEY }, body: JSON.stringify(body) });
-`;
-const loopWith = (descriptions) => `${PRELUDE}
-const tools = ${JSON.stringify(toolsWith(descriptions))}.map((item) => ({ type: "function", function: item }));
-const messages = [{ role: "user", content: prompt }];
-for (;;) {
-  const { message } = (await (await post("/v1/chat/completions", { model: "m", messages, tools })).json()).choices[0];
-  if (!message.tool_calls) { console.log(message.content); break; }
-  messages.push(message, ...message.tool_calls.map(({ id }) => ({ role: "tool", tool_call_id: id, content: "real result" })));
-}`;
-const COMMAND = { command: [process.execPath, "agent.mjs"] };
+const loopWith = (descriptions) => agentSource({ tools: JSON.stringify(toolsWith(descriptions)) });
 const one = (expectation, more) => [{ id: "a", prompt: "Please search", expect: expectation, ...more }];
 const runCode = (source, cases, agent, args = [], options) =>
   project({ "cases/agent.mjs": source, [SUITE]: { agent: { ...COMMAND, ...agent }, cases } }).run(
@@ -69,8 +57,7 @@ describe("the model side", () => {
       "cases/agent.mjs": loopWith(),
       [SUITE]: { agent: { ...COMMAND, baseUrl: server.url }, cases: one({ calls: ["search"], reply: "Done." }) },
     });
-    const crash =
-      'import fs from "node:fs"; fs.appendFileSync("runs", "x"); if (fs.statSync("runs").size % 2 === 0) process.exit(1);';
+    const crash = 'fs.appendFileSync("runs", "x"); if (fs.statSync("runs").size % 2 === 0) process.exit(1);';
     const { cases } = await repo
       .write({ "cases/agent.mjs": crash + loopWith() })
       .run(["--baseline", "main", "--concurrency", "1"]);
@@ -279,9 +266,8 @@ test("a baseline whose lockfile differs runs only after its setup", async () => 
   };
   expect((await run(["cp", "source.mjs", "agent.mjs"])).cases.search.status).toBe("regressed");
   expect((await run()).cases.search).toMatchObject({
-    status: "failing",
-    blocks: true,
-    notes: [expect.stringContaining("no agent.setup")],
+    status: "error",
+    reason: expect.stringContaining("no agent.setup"),
   });
 });
 

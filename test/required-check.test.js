@@ -128,7 +128,7 @@ test("a stored baseline is used only if it is main's own, whole and readable", a
     const result = await repo.onPull({ env: { ACTIONS_RESULTS_URL: "" }, inputs: { comment: "false" } });
     expect(result).toMatchObject({
       status: 0,
-      report: { usage: { modelCalls: 6 }, notes: [expect.stringContaining(why)] },
+      report: { cases: [{ status: "unchanged" }, {}], notes: [expect.stringContaining(why)] },
     });
   }
 });

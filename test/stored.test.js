@@ -99,7 +99,7 @@ describe("a secret that is part of what the baseline runs", () => {
         ["--baseline", (await folder.run([], withSecret("first-value"))).file, "--trials", "1"],
         withSecret("other-value"),
       );
-    expect(statuses(await rotated(repo))).toEqual(["passed", "passed"]);
+    expect(statuses(await rotated(repo))).toEqual(["unchanged", "unchanged"]);
     expect(server.requests.filter(({ system }) => system.includes("masked"))).toEqual([]);
     expect(await rotated(loose)).toMatchObject({
       status: 2,

@@ -89,14 +89,6 @@ test.each([false, true])("a provider module and its imports are the baseline's o
   expect([cases.search.status, readdirSync(temp.dir)]).toEqual(["regressed", []]);
 });
 
-test("a baseline that would read the change's own file counts as none, so the break still blocks", async () => {
-  const server = await model(byDescription);
-  const repo = project();
-  repo.commit({ [SUITE]: shop(server, { tools: repo.path("tools.json") }), "tools.json": toolsWith() });
-  const { status, report } = await repo.write({ "tools.json": BROKEN.tools }).run(["--baseline", "main"]);
-  expect([status, report.notes]).toEqual([1, [expect.stringContaining("it would read tools.json")]]);
-});
-
 test("a shallow clone fetches its baseline, and stays as it was", async () => {
   const server = await model(byDescription);
   const [origin, clone] = [project(), project()];

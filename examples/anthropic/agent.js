@@ -9,7 +9,7 @@ const tools = [
 const functions = { lookup_order: () => "on its way", issue_refund: () => "refunded" };
 
 const client = new Anthropic();
-const request = { model: "claude-sonnet-4-5", max_tokens: 1024, system: "You are a shop's support agent.", tools };
+const request = { model: "claude-sonnet-5-6", max_tokens: 1024, system: "You are a shop's support agent.", tools };
 const messages = [{ role: "user", content: await text(process.stdin) }];
 for (;;) {
   const { content } = await client.messages.stream({ ...request, messages }).finalMessage();

@@ -24,7 +24,7 @@ export async function runAgent(prompt, page, shopUrl) {
   };
   const messages = [{ role: "user", content: prompt }];
   for (;;) {
-    const [{ message }] = (await new OpenAI().chat.completions.create({ model: "gpt-4.1-mini", messages, tools }))
+    const [{ message }] = (await new OpenAI().chat.completions.create({ model: "gpt-5.4-mini", messages, tools }))
       .choices;
     messages.push(message);
     if (!message.tool_calls?.length) return { messages, tools };

@@ -5,7 +5,7 @@ import { z } from "zod";
 
 const schema = z.object({ order_id: z.string() });
 const agent = createAgent({
-  model: new ChatOpenAI({ model: "gpt-4.1-mini" }),
+  model: new ChatOpenAI({ model: "gpt-5.4-mini" }),
   systemPrompt: "You are a shop's support agent.",
   tools: [
     tool(() => "on its way", { name: "lookup_order", description: "Get the status of an order.", schema }),

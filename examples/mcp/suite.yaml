@@ -1,6 +1,6 @@
 agent:
-  provider: openai
-  model: gpt-4.1-mini
+  provider: openai-responses
+  model: gpt-5.4-mini
   tools: { mcp: [node, ../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js, .] }
 cases:
   # The tool by itself, checked against its output schema too.

@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { Agent, run, tool } from "@openai/agents";
 import { z } from "zod";
 
-const model = "gpt-4.1-mini";
+const model = "gpt-5.4-mini";
 const parameters = z.object({ order_id: z.string() });
 const lookupOrder = tool({
   name: "lookup_order",

@@ -27,7 +27,7 @@ const messages = [
   { role: "user", content: await text(process.stdin) },
 ];
 for (;;) {
-  const message = await client.chat.completions.stream({ model: "gpt-4.1-mini", messages, tools }).finalMessage();
+  const message = await client.chat.completions.stream({ model: "gpt-5.4-mini", messages, tools }).finalMessage();
   if (!message.tool_calls?.length) {
     console.log(message.content);
     break;

@@ -7,7 +7,7 @@ from langgraph.prebuilt import ToolNode, tools_condition
 from shop_tools import issue_refund, lookup_order
 
 tools = [lookup_order, issue_refund]
-model = ChatOpenAI(model="gpt-4.1-mini").bind_tools(tools)
+model = ChatOpenAI(model="gpt-5.4-mini").bind_tools(tools)
 
 
 def support(state: MessagesState) -> dict:

@@ -7,7 +7,7 @@ from shop_tools import issue_refund, lookup_order
 
 agent = Agent(
     name="support",
-    model="gpt-4.1-mini",
+    model="gpt-5.4-mini",
     instructions="You are a shop's support agent.",
     tools=[function_tool(lookup_order), function_tool(issue_refund)],
 )

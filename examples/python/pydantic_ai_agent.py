@@ -11,7 +11,7 @@ class Answer(BaseModel):
 
 
 agent = Agent(
-    "openai-chat:gpt-4.1-mini",
+    "openai-chat:gpt-5.4-mini",
     instructions="You are a shop's support agent.",
     tools=[lookup_order, issue_refund],
     output_type=ToolOutput(Answer),

@@ -5,7 +5,7 @@ import { z } from "zod";
 const inputSchema = z.object({ order_id: z.string() });
 
 export const settings = {
-  model: openai("gpt-4.1-mini"),
+  model: openai("gpt-5.4-mini"),
   system: "You are a shop's support agent.",
   stopWhen: stepCountIs(5),
   tools: {

@@ -25,7 +25,7 @@ async function commonAncestor({ github, situation }: Job, dir: string, head: str
 }
 
 /** The event's own base commit can be older than the merge under test, so the commit that is checked out decides. */
-async function baseCommit(job: Job, dir: string): Promise<string> {
+export async function baseCommit(job: Job, dir: string): Promise<string> {
   const { sha, base, pull } = job.situation;
   const checkedOut = await readCommit(dir, "HEAD");
   if (!checkedOut)

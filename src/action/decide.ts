@@ -11,6 +11,7 @@ import { progressOn } from "../system/progress.js";
 import { adviceFor, isWorthAComment } from "./advice.js";
 import { annotationsOf } from "./annotations.js";
 import { findBaseline } from "./base.js";
+import { decidedBefore } from "./decided.js";
 import { savePage, saveReport, store } from "./files.js";
 import { artifactNames, readRunInputs } from "./inputs.js";
 import type { Job } from "./job.js";
@@ -21,16 +22,16 @@ import { mergeShards } from "./shards.js";
 
 async function produceReport(job: Job): Promise<Report> {
   const { reports, baseline, ...options } = readRunInputs();
-  if (reports.length > 0) {
-    const merged = await mergeShards(job, reports);
-    return { ...merged, failOn: options.failOn === "never" ? "never" : merged.failOn };
-  }
+  if (reports.length > 0) return mergeShards(job, reports, options.failOn);
+  const decided = await decidedBefore(job, { ...options, baseline });
+  if (decided) return decided;
   const { identity, situation, workspace, env, secrets, signal } = job;
   const access = { server: job.serverUrl, token: identity.token };
   return runSuite({
     ...options,
     suite: identity.suite,
     fresh: situation.fresh,
+    storesBaseline: situation.stores && !situation.gates,
     cwd: workspace,
     env,
     secrets,
@@ -74,8 +75,7 @@ export async function decide(job: Job): Promise<string | undefined> {
   setOutputs(report, file);
 
   if (!memory) {
-    const { index, total } = produced.shard ?? {};
-    if (await store(job, `${names.shardPrefix}${index}-of-${total}`, [file])) return undefined;
+    if (produced.shard && (await store(job, names.shard(produced.shard), [file]))) return undefined;
     throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
   }
   // A cancelled step has ten seconds, and the check matters more than the files.

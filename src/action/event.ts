@@ -1,5 +1,4 @@
 import type { context } from "@actions/github";
-import type { Env } from "../core/secrets.js";
 
 type Context = typeof context;
 
@@ -9,6 +8,8 @@ export interface Pull {
   restricted?: "fork" | "dependabot";
   /** The label that this very event adds, and who added it. */
   labelled?: { name: string; by: string };
+  /** The event only adds or removes a label, so the commit may have been decided already. */
+  isAboutLabel?: boolean;
 }
 
 /** What an event asks of the action. */
@@ -44,11 +45,11 @@ function pullSituation({ payload, actor }: Context, pull: NonNullable<Context["p
     gates: true,
     stores: false,
     fresh: false,
-    pull: { number: pull.number, restricted, labelled },
+    pull: { number: pull.number, restricted, labelled, isAboutLabel: /^(un)?labeled$/.test(payload.action ?? "") },
   };
 }
 
-export function situationOf(context: Context, env: Env): Situation {
+export function situationOf(context: Context): Situation {
   const { eventName, payload, sha, ref = "" } = context;
   if (payload.pull_request) return pullSituation(context, payload.pull_request);
   if (payload.merge_group) {
@@ -67,7 +68,8 @@ export function situationOf(context: Context, env: Env): Situation {
   const branch = branchOf(ref);
   const main: string = payload.repository?.default_branch ?? branch;
   // A green job on a topic branch would satisfy the required check of its pull request, so it must be earned.
-  const isTrunk = eventName === "schedule" || branch === main || env.GITHUB_REF_PROTECTED === "true";
+  // That it is protected says nothing: under a ruleset every branch may be.
+  const isTrunk = eventName === "schedule" || branch === main;
   const stores = ["push", "schedule", "workflow_dispatch"].includes(eventName) && ref.startsWith("refs/heads/");
   if (!isTrunk) return { sha, branch: main, base: { from: "merge-base" }, gates: true, stores, fresh: false };
   const isPush = eventName === "push";

@@ -3,6 +3,7 @@ import { getInput } from "@actions/core";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
 import { type RunOptions, readFailOn, readNumber, readShard } from "../core/options.js";
+import type { Report } from "../core/report.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { resolveFrom, withSlashes } from "../system/paths.js";
 
@@ -55,10 +56,18 @@ export function readRunInputs(): RunOptions & { reports: string[] } {
   };
 }
 
+type Shard = NonNullable<Report["shard"]>;
+
 export const artifactNames = ({
   key,
-}: Identity): { baseline(commit: string): string; report: string; shardPrefix: string } => ({
+}: Identity): {
+  baseline(commit: string): string;
+  report: string;
+  shardPrefix: string;
+  shard(shard: Shard): string;
+} => ({
   baseline: (commit) => `routecheck-baseline-${key}-${commit}`,
   report: `routecheck-report-${key}`,
   shardPrefix: `routecheck-shard-${key}-`,
+  shard: ({ index, total }) => `routecheck-shard-${key}-${index}-of-${total}`,
 });

@@ -1,5 +1,6 @@
 import * as core from "@actions/core";
 import { context } from "@actions/github";
+import { Stopped } from "../core/cancel.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { Secrets } from "../core/secrets.js";
 import { clip } from "../core/text.js";
@@ -30,7 +31,7 @@ function openJob(signal: AbortSignal): Job {
   return {
     github: connect(identity.token, apiUrl, repo),
     identity,
-    situation: situationOf(context, env),
+    situation: situationOf(context),
     workspace,
     serverUrl,
     runId,
@@ -74,7 +75,10 @@ export async function main(signal: AbortSignal): Promise<number> {
     if (context.eventName === "workflow_run") await relay(job, context.payload.workflow_run);
     else failure = await decide(job);
   } catch (error) {
-    const text = error instanceof InputError ? error.message : `routecheck stopped unexpectedly: ${messageOf(error)}`;
+    const text =
+      error instanceof InputError || error instanceof Stopped
+        ? error.message
+        : `routecheck stopped unexpectedly: ${messageOf(error)}`;
     failure = printable((job?.secrets ?? new Secrets(process.env)).text(text));
     core.setOutput("verdict", "inconclusive");
     core.setOutput("regressions", 0);

@@ -46,7 +46,7 @@ export async function postComment(
   } catch (error) {
     const why =
       situation.pull?.restricted === "fork"
-        ? "a fork's token cannot write (pull-requests: write); the workflow_run recipe in the docs posts it"
+        ? "a fork's token cannot write; the workflow_run recipe in the docs posts it"
         : explain(error, "pull-requests: write");
     warn(job, `The comment was not posted: ${why}.`);
   }
@@ -62,9 +62,12 @@ async function postCheckOrLog(job: Job, { passed, title, markdown, annotations }
     annotations,
     url: job.runUrl,
   };
-  const annotated = await postCheck(job.github, check).catch((error) =>
-    warn(job, `The check was not posted: ${messageOf(error)}.`),
-  );
+  const annotated = await postCheck(job.github, check).catch((error) => {
+    // No permission in the workflow can raise a fork's token.
+    if (job.situation.pull?.restricted === "fork")
+      core.info("A fork cannot post a check. The job's own result stands for it.");
+    else warn(job, `The check was not posted: ${messageOf(error)}.`);
+  });
   for (const { path, line, level, title: heading, message } of annotated
     ? []
     : annotations.slice(0, MOST_LOG_ANNOTATIONS))

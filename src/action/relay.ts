@@ -4,7 +4,7 @@ import { DataError } from "../core/errors.js";
 import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
 import { openPullAt } from "../github/pulls.js";
 import { toMarkdown } from "../report/markdown.js";
-import { verdictOf } from "../verdict/status.js";
+import { withoutAcceptance } from "../verdict/status.js";
 import { adviceFor, isWorthAComment } from "./advice.js";
 import { artifactNames } from "./inputs.js";
 import { type Job, warn } from "./job.js";
@@ -37,21 +37,10 @@ export async function relay(job: Job, run: (typeof context.payload)["workflow_ru
     return warn(job, `The fork's report was not posted: ${error.problem}`);
   });
   if (!claimed) return;
-  const unaccepted = {
-    ...claimed,
-    acceptance: undefined,
-    shard: undefined,
-    cases: claimed.cases.map((result) => ({ ...result, accepted: undefined })),
-  };
+  const unaccepted = withoutAcceptance({ ...claimed, shard: undefined });
   const forFork: Job = { ...job, situation: { ...job.situation, pull: { number, restricted: "fork" } } };
   const earlier = readMemory((await ownComment(job, number))?.body);
-  const { report, memory } = await applyLabel(
-    forFork,
-    number,
-    { ...unaccepted, verdict: verdictOf(unaccepted) },
-    head.sha,
-    earlier,
-  );
+  const { report, memory } = await applyLabel(forFork, number, unaccepted, head.sha, earlier);
   const advice = [ORIGIN, ...adviceFor(forFork, report, memory.label !== undefined)];
   const markdown = (limit: number): string =>
     toMarkdown(report, { title: identity.checkName, limit, advice, fullReportUrl: run.html_url });

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../core/collections.js";
 import { InputError, messageOf } from "../core/errors.js";
-import type { Report } from "../core/report.js";
+import type { FailOn, Report } from "../core/report.js";
 import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
 import { explain } from "../github/client.js";
 import { readReport } from "../store/file.js";
@@ -28,7 +28,7 @@ async function uploadedShards(job: Job): Promise<Report[]> {
 }
 
 /** The reports that `patterns` names on disk or, if it names none, those that this run's shards uploaded. */
-export async function mergeShards(job: Job, patterns: readonly string[]): Promise<Report> {
+export async function mergeShards(job: Job, patterns: readonly string[], failOn: FailOn | undefined): Promise<Report> {
   const files = new Set(patterns.flatMap((pattern) => expand(job.workspace, pattern, "**/*.json")));
   const [first, ...rest] = files.size > 0 ? [...files].map(readReport) : await uploadedShards(job);
   if (!first)
@@ -36,5 +36,5 @@ export async function mergeShards(job: Job, patterns: readonly string[]): Promis
       "No shard left a report.",
       "See the shard jobs' logs. They need the same suite and check-name as this step.",
     );
-  return mergeReports([first, ...rest]);
+  return mergeReports([first, ...rest], failOn);
 }

@@ -1,3 +1,4 @@
+import type { ProcessSettings } from "../core/agent.js";
 import { type Case, isOutline, OUTLINE, toolsFor } from "../core/case.js";
 import { remembered } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
@@ -19,12 +20,13 @@ type Ending = Pick<Call, "status" | "result" | "error">;
 // JSON-RPC's codes for a closed connection and a time-out: the server failed, not the tool.
 const NO_ANSWER = [-32000, -32001];
 
-async function invokeMcp(server: Program, { tool, args }: Invocation, { env, providers }: Workspace): Promise<Ending> {
-  const call = withMcp(server, env, async (client): Promise<Ending> => {
+async function invokeMcp(server: Program, { tool, args }: Invocation, settings: ProcessSettings): Promise<Ending> {
+  const call = withMcp(server, settings, async (client): Promise<Ending> => {
     try {
       const answer = asObject(
         await client.callTool({ name: tool, arguments: asObject(args) }, undefined, {
-          timeout: providers.options.timeoutMs,
+          timeout: settings.timeoutMs,
+          signal: settings.signal,
         }),
       );
       return answer.isError

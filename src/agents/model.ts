@@ -21,6 +21,9 @@ const summarise = remembered((definition: Definition): { sent: string; isCacheab
   };
 });
 
+export const requestInputs = (definition: Definition, testCase: Case, paraphrase: number): string =>
+  digest([summarise(definition).sent, caseInputs(testCase, paraphrase)]);
+
 function prepareModel(
   definition: Definition,
   access: Access,
@@ -30,7 +33,8 @@ function prepareModel(
 ): Prepared {
   const { sent, isCacheable } = summarise(definition);
   const opening = testCase.openings[paraphrase] ?? [];
-  const known = { inputs: digest([sent, caseInputs(testCase, paraphrase)]), tools: definition.tools, definition };
+  const inputs = requestInputs(definition, testCase, paraphrase);
+  const known = { inputs, dependsOnCode: definition.code !== undefined, tools: definition.tools, definition };
   const why = providers.lacksKey(definition, access);
   if (why) return { ...known, source: { kind: "unavailable", why } };
   const model = providers.model(definition, access, definition.model, isCacheable ? sent : undefined);

@@ -1,10 +1,11 @@
 import type { Case } from "../core/case.js";
 import type { LoadedSuite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
+import type { Ungraded } from "../core/trace.js";
 import { withDirectCases } from "./direct.js";
 import { modelAgent } from "./model.js";
 import { recordedAgent } from "./recorded/agent.js";
-import type { Agent } from "./types.js";
+import type { Agent, Prepared } from "./types.js";
 import type { Workspace } from "./workspace.js";
 
 async function agentOf(suite: LoadedSuite, workspace: Workspace): Promise<Agent | undefined> {
@@ -22,10 +23,17 @@ export async function startAgent(suite: LoadedSuite, workspace: Workspace): Prom
   return agent;
 }
 
-/** The tools that the suite lists, or else those that the agent offers when it is given this case. */
-export async function toolsOfAgent(workspace: Workspace, testCase: Case | undefined): Promise<Tool[] | undefined> {
+/** The tools that the suite lists, or else those that the agent offers when it is given this case, or why it offers none. */
+export async function toolsOfAgent(
+  workspace: Workspace,
+  testCase: Case | undefined,
+): Promise<{ tools?: Tool[]; why?: Ungraded }> {
   const { suite } = workspace;
-  if (suite.agent.tools || !suite.abilities.canVary || !testCase) return suite.agent.tools;
+  if (suite.agent.tools || !suite.abilities.canVary || !testCase) return { tools: suite.agent.tools };
   const agent = await startAgent(suite, workspace);
-  return (await agent.prepare({ ...testCase, without: [] }, 0)).offered;
+  const look = (): Promise<Prepared> => agent.prepare({ ...testCase, without: [] }, 0);
+  const first = await look();
+  // An agent that crashes is given up on, with its reason, at the second start.
+  const { offered, source } = first.offered ? first : await look();
+  return { tools: offered, why: source.kind === "unavailable" ? source.why : undefined };
 }

@@ -1,5 +1,5 @@
 import type { Access, ModelAgent } from "../core/agent.js";
-import { toolsFor } from "../core/case.js";
+import { gradesReply, toolsFor } from "../core/case.js";
 import { once } from "../core/collections.js";
 import type { StoredTrials } from "../core/report.js";
 import type { LoadedSuite, Suite } from "../core/suite.js";
@@ -7,7 +7,7 @@ import { traced, type Ungraded, ungraded } from "../core/trace.js";
 import { isSameCode } from "../system/code.js";
 import { matchingTrials } from "../verdict/stored.js";
 import { modelAgent, replayCaptured } from "./model.js";
-import { type Agent, CANNOT_VARY, ONLY_ONE_DEPLOYMENT, unavailable } from "./types.js";
+import { type Agent, CANNOT_VARY, failingWith, ONLY_ONE_DEPLOYMENT } from "./types.js";
 import type { Workspace } from "./workspace.js";
 
 export interface LoadedAndStarted {
@@ -19,12 +19,10 @@ export interface LoadedAndStarted {
 export interface StoredAgent {
   suite: Suite;
   samples: ReadonlyMap<string, StoredTrials[]>;
+  /** The change's provider module may stand for the baseline's, if their digests are equal too. */
+  mayBorrowCode: boolean;
   /** Loads the report's commit, or says why it cannot. */
   loadCommit(): Promise<LoadedAndStarted | Ungraded>;
-}
-
-function failingWith(why: Ungraded): Agent {
-  return { prepare: async () => unavailable(why) };
 }
 
 function recordsOf({ suite, samples }: StoredAgent): Agent {
@@ -39,10 +37,14 @@ function recordsOf({ suite, samples }: StoredAgent): Agent {
 }
 
 /** The change's headers and provider module are borrowed only where they are provably the baseline's own. */
-function borrowedAccess({ headersDigest, code }: ModelAgent, { agent, files }: LoadedSuite): Access | undefined {
+function borrowedAccess(
+  { headersDigest, code }: ModelAgent,
+  { agent, files }: LoadedSuite,
+  mayBorrowCode: boolean,
+): Access | undefined {
   const head = agent.kind === "model" ? agent : undefined;
   if (headersDigest && headersDigest !== head?.headersDigest) return undefined;
-  if (code && code !== head?.code) return undefined;
+  if (code && (code !== head?.code || !mayBorrowCode)) return undefined;
   const { headers, missing } = headersDigest ? files.access : { headers: {}, missing: undefined };
   return { headers, missing, module: code ? files.access.module : undefined };
 }
@@ -52,16 +54,24 @@ async function fromCommit({ suite, loadCommit }: StoredAgent): Promise<Agent> {
   if (!("agent" in loaded)) return failingWith(loaded);
   const [then, now] = [suite.agent, loaded.suite.agent];
   if ("loop" in then && "loop" in now && !isSameCode(then.code, now.code))
-    return failingWith(ungraded("rejected", "Its commit does not hold the code that its report was made with."));
+    return failingWith(ungraded("unprepared", "Its commit does not hold the code that its report was made with."));
   return loaded.agent;
 }
 
 /** The stored definition is the one to run: it holds what the environment and --model gave at the time. */
 async function fromDefinition(spec: ModelAgent, stored: StoredAgent, { suite, providers }: Workspace): Promise<Agent> {
-  const access = borrowedAccess(spec, suite);
+  const access = borrowedAccess(spec, suite, stored.mayBorrowCode);
   if (access) return modelAgent(spec, access, providers);
   const loaded = await stored.loadCommit();
-  return "agent" in loaded ? modelAgent(spec, loaded.suite.files.access, providers) : failingWith(loaded);
+  if (!("agent" in loaded)) return failingWith(loaded);
+  const { agent } = loaded;
+  // Through the commit's own agent, so that its module is prepared and checked like any other.
+  const prepare: Agent["prepare"] = async (testCase, paraphrase) => {
+    const { kind: _, ...settings } = spec;
+    const definition = { ...settings, tools: toolsFor(testCase, stored.suite.agent.tools) ?? [] };
+    return (await agent.vary?.(definition, testCase, paraphrase)) ?? agent.prepare(testCase, paraphrase);
+  };
+  return { prepare, vary: agent.vary };
 }
 
 /** The agent of a report: from what it stores if that is all there is to it, or else from its commit. */
@@ -76,10 +86,12 @@ export function storedAgent(stored: StoredAgent, workspace: Workspace): Agent {
   const usual = spec.kind === "model" ? once(() => fromDefinition(spec, stored, workspace)) : withFiles;
   return {
     async prepare(testCase, paraphrase) {
-      const captured = matchingTrials(samples.get(testCase.id), cases.get(testCase.id), testCase, paraphrase)?.captured;
-      if (captured) return replayCaptured(captured, workspace.providers, testCase, paraphrase);
       const needsFiles = testCase.invoke !== undefined || testCase.script !== undefined;
-      return (await (needsFiles ? withFiles() : usual())).prepare(testCase, paraphrase);
+      const prepared = await (await (needsFiles ? withFiles() : usual())).prepare(testCase, paraphrase);
+      // Its code is started again, since a request may hold a date. Only where that cannot be done does the stored one stand.
+      const captured = matchingTrials(samples.get(testCase.id), cases.get(testCase.id), testCase, paraphrase)?.captured;
+      const standsIn = captured && !prepared.offered && !gradesReply(testCase);
+      return standsIn ? replayCaptured(captured, workspace.providers, testCase, paraphrase) : prepared;
     },
     async vary(definition, testCase, paraphrase) {
       return (await (await usual()).vary?.(definition, testCase, paraphrase)) ?? CANNOT_VARY;

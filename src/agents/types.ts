@@ -5,6 +5,10 @@ import { type Attempt, type Trace, type Ungraded, ungraded } from "../core/trace
 
 /** An agent made ready for one paraphrase of one case. */
 export interface Prepared extends AgentInputs {
+  /** What `inputs` would be, had the agent's code sent this request. Only a captured request has it. */
+  inputsWith?(definition: Definition): string;
+  /** Why a baseline might fail for no fault of its own, as far as is known by now. */
+  doubt?(): Ungraded | undefined;
   source:
     | { kind: "live"; play(): Promise<Trace> }
     | { kind: "recorded"; attempts: Attempt[] }
@@ -30,3 +34,7 @@ export const ONLY_ONE_DEPLOYMENT: Agent = {
 };
 
 export const CANNOT_VARY = unavailable(ungraded("rejected", "This agent cannot be run under another definition."));
+
+export function failingWith(why: Ungraded): Agent {
+  return { prepare: async () => unavailable(why) };
+}

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { ProcessSettings } from "../core/agent.js";
+import { Stopped } from "../core/cancel.js";
 import { InputError } from "../core/errors.js";
 import { DEFAULTS, type RunOptions } from "../core/options.js";
 import { Secrets } from "../core/secrets.js";
@@ -13,11 +14,13 @@ import { DEFAULT_SUITE, findSuite, type LoadOptions, loadSuite } from "../suite/
 import { withModel } from "../suite/override.js";
 import { errorAt } from "../system/locate.js";
 import { resolveFrom } from "../system/paths.js";
+import { Watch } from "../system/watch.js";
 
 /** One run's suite and surroundings. */
 export interface Workspace extends ProcessSettings {
   suite: LoadedSuite;
   signal: AbortSignal;
+  watch: Watch;
   secrets: Secrets;
   providers: Providers;
   /** Things to tell the user about how the run was set up. */
@@ -58,7 +61,9 @@ export async function withWorkspace<T>(
   const onClose = (cleanup: () => unknown): void => void cleanups.push(cleanup);
   let suite: LoadedSuite | undefined;
   try {
-    const settings = { cwd, env, timeoutMs: timeout * 1000, signal };
+    const watch = new Watch();
+    onClose(() => watch.close());
+    const settings = { cwd, env, timeoutMs: timeout * 1000, signal, watch };
     const file = unwritten ? resolveFrom(cwd, options.suite ?? DEFAULT_SUITE) : findSuite(cwd, options.suite);
     suite = withModel(await loadSuite(file, { ...settings, secrets, unwritten }), options.model);
     const meter = new Meter(suite.prices, options.maxCost);
@@ -66,6 +71,7 @@ export async function withWorkspace<T>(
     const providers = new Providers({ ...settings, meter, concurrency });
     return await work({ ...settings, suite, secrets, providers, notes: [], onClose });
   } catch (error) {
+    if (signal.aborted && !suite) throw new Stopped();
     const thrown = error instanceof RejectedTool && suite ? explainRejection(error, suite, secrets) : error;
     if (thrown instanceof Error) thrown.message = secrets.text(thrown.message);
     throw thrown;

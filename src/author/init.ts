@@ -3,10 +3,13 @@ import { toolsOfAgent } from "../agents/start.js";
 import { type Workspace, withWorkspace } from "../agents/workspace.js";
 import type { ModelChoice } from "../core/edit.js";
 import { InputError } from "../core/errors.js";
-import { asObject, type JsonObject, parseJson, toJson } from "../core/json.js";
+import { asObject, type Json, type JsonObject, parseJson, toJson } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import { ungradedText } from "../report/words/obstacles.js";
 import { quoting } from "../report/words/quote.js";
+import { usualSetup } from "../suite/usual-setup.js";
+import { repositoryRoot, tryGit } from "../system/git.js";
+import { displayPath, resolveFrom } from "../system/paths.js";
 import { prepareOutput } from "../system/text.js";
 import { URL_VARIABLES } from "../wire/index.js";
 import { type Brief, briefsFor } from "./briefs.js";
@@ -23,12 +26,16 @@ export interface Drafted {
 }
 
 async function draftIn(workspace: Workspace, drafter: ModelChoice | undefined): Promise<Drafted> {
-  const tools = await toolsOfAgent(workspace, workspace.suite.cases[0]);
-  if (!tools?.length)
+  const { suite, secrets } = workspace;
+  const { tools, why } = await toolsOfAgent(workspace, suite.cases[0]);
+  if (!tools?.length) {
+    const needs = `It must read a prompt on standard input and send its tools to ${URL_VARIABLES}.`;
     throw new InputError(
-      "No tools were found.",
-      `A command must read a prompt on standard input and send its tools to ${URL_VARIABLES}.`,
+      why ? `No tools were found. ${ungradedText(why, quoting(secrets))}` : "No tools were found.",
+      suite.files.program &&
+        `A command is run in the suite's folder, ${displayPath(suite.files.program.cwd)}. ${needs}`,
     );
+  }
   const briefs = briefsFor(tools);
   const drafts = drafter ? await draftPrompts(briefs, drafter, drafter.model, workspace) : [];
   const failure = drafts.find((draft) => typeof draft !== "string");
@@ -55,4 +62,16 @@ export async function draftSuite(
     if (created) await rm(created, { recursive: true });
     throw error;
   }
+}
+
+/** The baseline needs preparing where the agent runs the project's code, or reads tools that git does not hold. */
+export async function setupFor({ tools }: JsonObject, suiteDir: string, runsCode: boolean): Promise<Json | undefined> {
+  const repository = repositoryRoot(suiteDir);
+  const isGenerated = async (): Promise<boolean> =>
+    repository !== undefined &&
+    (await tryGit(repository, ["check-ignore", resolveFrom(suiteDir, String(tools))])) !== undefined;
+  if (!runsCode && !(await isGenerated())) return undefined;
+  const { install, build } = usualSetup(suiteDir);
+  const commands = [...install, ...build];
+  return commands.length > 1 ? commands : commands[0];
 }

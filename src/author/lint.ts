@@ -46,7 +46,7 @@ async function lintSuite(workspace: Workspace, chosen: string | undefined): Prom
   const { suite, secrets } = workspace;
   const { agent, cases, files } = suite;
   const provider = chosen ?? providerOf(agent);
-  const tools = await toolsOfAgent(
+  const { tools } = await toolsOfAgent(
     workspace,
     cases.find((testCase) => !testCase.script && !testCase.invoke),
   );

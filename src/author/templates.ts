@@ -37,7 +37,15 @@ ${toYaml({ agent })}
 ${toYaml({ cases })}`;
 }
 
-export function workflowText(suite: string | undefined, keyNames: readonly string[], runsCode: boolean): string {
+export interface Workflow {
+  /** Absent for the default path. */
+  suite?: string;
+  keyNames: readonly string[];
+  runsCode: boolean;
+  trunk: string;
+}
+
+export function workflowText({ suite, keyNames, runsCode, trunk }: Workflow): string {
   const install = runsCode ? "      # Install your agent's dependencies here.\n" : "";
   const input = suite ? `        with:\n          suite: ${JSON.stringify(suite)}\n` : "";
   const env =
@@ -50,12 +58,15 @@ on:
     types: [opened, synchronize, reopened, labeled, unlabeled]
   merge_group:
   push:
-    branches: [main]
+    branches: [${/^[\w/-]+$/.test(trunk) ? trunk : JSON.stringify(trunk)}]
 permissions:
   contents: read
   actions: read
   checks: write
   pull-requests: write
+concurrency:
+  # Runs for one pull request take turns, so that a later one can use what an earlier one decided.
+  group: \${{ github.workflow }}-\${{ github.event.pull_request.number || github.sha }}
 jobs:
   routing:
     runs-on: ubuntu-latest

@@ -1,87 +1,127 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Workspace } from "../agents/workspace.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { git, readCommit, tryGit } from "../system/git.js";
-import { isFile, withSlashes } from "../system/paths.js";
-import { readText } from "../system/text.js";
+import { type GitOptions, git, gitBytes, gitList, readCommit, repositoryRoot, tryGit } from "../system/git.js";
+import { isFile } from "../system/paths.js";
+import { writeWhole } from "../system/text.js";
+import { fetchInto } from "./fetch.js";
 import type { GitAccess } from "./types.js";
+
+const SUBMODULE = "160000";
+const LFS_POINTER = "version https://git-lfs";
 
 /** A commit's files in a temporary folder, with a repository of its own. The user's is only read. */
 export interface Checkout {
   root: string;
   commit: string;
+  /** The change's working tree. */
+  repository: string;
+  /** Files and submodules of the commit that could not be had. */
+  lacking: string[];
 }
 
-/** Credentials go in the environment, where no process list or error message shows them. */
-async function credentials(
-  repository: string,
-  url: string,
+/** Lets a command in the user's repository see a commit that was fetched into the checkout only. */
+export const seeing = ({ root }: Pick<Checkout, "root">): GitOptions => ({
+  env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: join(root, ".git/objects") },
+});
+
+/** Unpacks a commit that `source` has, or can fetch, and gives its id. */
+async function unpack(
+  root: string,
+  source: string,
+  ref: string,
   access: GitAccess | undefined,
-  { secrets }: Workspace,
-): Promise<Record<string, string>> {
-  let settings: string[][];
-  if (access && url.startsWith(`${access.server}/`)) {
-    const basic = Buffer.from(`x-access-token:${access.token}`).toString("base64");
-    secrets.add("git-credentials", basic);
-    settings = [[`http.${access.server}/.extraheader`, `AUTHORIZATION: basic ${basic}`]];
-  } else {
-    const listed = await tryGit(repository, [
-      "config",
-      "--local",
-      "--includes",
-      "-z",
-      "--get-regexp",
-      "^(http\\.|url\\.|credential\\.|core\\.sshcommand)",
-    ]);
-    settings = (listed ?? "")
-      .split("\0")
-      .filter(Boolean)
-      .map((entry) => entry.split("\n"));
+  workspace: Workspace,
+): Promise<string> {
+  await mkdir(root, { recursive: true });
+  await git(root, ["init", "--quiet", "--template="]);
+  const extract = async (commit: string): Promise<string> => {
+    await git(root, ["read-tree", commit]);
+    await git(root, ["checkout-index", "--all", "--force"]);
+    return commit;
+  };
+  // Filters such as LFS need the user's repository, so they are applied afterwards.
+  await writeWhole(join(root, ".git/info/attributes"), "* -filter\n");
+
+  const local = await readCommit(source, ref);
+  if (local) {
+    const alternates = join(root, ".git/objects/info/alternates");
+    await writeWhole(alternates, `${resolve(source, await git(source, ["rev-parse", "--git-path", "objects"]))}\n`);
+    // A partial clone has the commit without its files; those are then fetched.
+    if (await extract(local.commit).catch(() => undefined)) return local.commit;
+    await rm(alternates);
   }
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const entries = settings.flatMap(([key = "", value = ""], index) => [
-    [`GIT_CONFIG_KEY_${first + index}`, key],
-    [`GIT_CONFIG_VALUE_${first + index}`, value],
-  ]);
-  return { ...Object.fromEntries(entries), GIT_CONFIG_COUNT: String(first + settings.length) };
+  return extract(await fetchInto(root, source, local?.commit ?? ref, access, workspace));
 }
 
-async function fetchInto(
+/** Gives each filtered file the form that it has in the change's tree. Gives those that it could not. */
+async function applyFilters(checkout: Omit<Checkout, "lacking">, paths: readonly string[]): Promise<string[]> {
+  const { root, repository, commit } = checkout;
+  await rm(join(root, ".git/info/attributes"));
+  const input = paths.join("\0");
+  const fields = (await git(root, ["check-attr", "--cached", "--stdin", "-z", "filter"], { input })).split("\0");
+  const filtered = paths.filter((_, index) => !["unspecified", "unset"].includes(fields[3 * index + 2] ?? ""));
+  if (filtered.length === 0) return [];
+
+  const changed = new Set(
+    await gitList(repository, ["diff", "--name-only", "--no-renames", "-z", commit, "--"], seeing(checkout)),
+  );
+  const lacking: string[] = [];
+  for (const path of filtered) {
+    const [ours, theirs] = [join(repository, path), join(root, path)];
+    if (!changed.has(path) && isFile(ours)) {
+      await copyFile(ours, theirs);
+      continue;
+    }
+    // Where the change has only the pointer, as after a plain actions/checkout, the baseline is no worse off with its own.
+    const isPointer = isFile(ours) && (await readFile(ours)).subarray(0, LFS_POINTER.length).toString() === LFS_POINTER;
+    if (isPointer) continue;
+    const env = { ...seeing(checkout).env, GIT_LFS_SKIP_SMUDGE: "0" };
+    const content = await gitBytes(repository, ["cat-file", "--filters", `${commit}:${path}`], { env }).catch(
+      () => undefined,
+    );
+    if (content) await writeFile(theirs, content);
+    else {
+      await rm(theirs);
+      lacking.push(path);
+    }
+  }
+  return lacking;
+}
+
+/** The repository that holds a submodule's objects, unless the change leaves it empty too. */
+async function sourceOfSubmodule(repository: string, path: string): Promise<string | undefined> {
+  const folder = join(repository, path);
+  if (repositoryRoot(folder) === folder) return folder;
+  const isLeftEmpty = (await tryGit(repository, ["ls-files", "--stage", "--", path]))?.startsWith(SUBMODULE);
+  return isLeftEmpty
+    ? undefined
+    : resolve(repository, await git(repository, ["rev-parse", "--git-path", `modules/${path}`]));
+}
+
+async function checkOutInto(
   root: string,
   repository: string,
   ref: string,
   access: GitAccess | undefined,
   workspace: Workspace,
-): Promise<string> {
-  const remotes = (await git(repository, ["remote"])).split("\n").filter(Boolean);
-  const named = remotes.find((remote) => ref.startsWith(`${remote}/`));
-  const remote = named ?? remotes.find((name) => name === "origin") ?? remotes[0];
-  if (!remote) throw new Error("it is not in this repository, which has no remote to fetch it from");
-  const written = await git(repository, ["remote", "get-url", remote]);
-  if (URL.canParse(written)) workspace.secrets.add("git-password", new URL(written).password);
-  const url = written.includes(":") ? written : resolve(repository, written);
-  const env = await credentials(repository, url, access, workspace);
-  const wanted = named ? ref.slice(named.length + 1) : ref;
-  await git(root, ["fetch", "--quiet", "--no-tags", "--depth=1", "--", url, wanted], {
-    env,
-    signal: workspace.providers.options.signal,
+): Promise<Checkout> {
+  const commit = await unpack(root, repository, ref, access, workspace);
+  const entries = (await gitList(root, ["ls-files", "--stage", "-z"])).map((line) => {
+    const [, mode, id = "", path = ""] = /^(\d+) (\w+) \d\t(.*)$/s.exec(line) ?? [];
+    return { mode, id, path };
   });
-  return git(root, ["rev-parse", "FETCH_HEAD^{commit}"]);
-}
-
-async function newRepository(workspace: Workspace): Promise<string> {
-  const root = await realpath(await mkdtemp(join(workspace.env.RUNNER_TEMP ?? tmpdir(), "routecheck-")));
-  workspace.onClose(() => rm(root, { recursive: true, force: true, maxRetries: 3 }));
-  await git(root, ["init", "--quiet", "--template="]);
-  return root;
-}
-
-async function unpack(root: string, commit: string): Promise<Checkout> {
-  await git(root, ["read-tree", commit]);
-  await git(root, ["checkout-index", "--all", "--force"]);
-  return { root, commit };
+  const files = entries.filter(({ mode }) => mode?.startsWith("100")).map(({ path }) => path);
+  const lacking = await applyFilters({ root, repository, commit }, files);
+  for (const { id, path } of entries.filter(({ mode }) => mode === SUBMODULE)) {
+    const source = await sourceOfSubmodule(repository, path);
+    if (!source) continue;
+    const inner = await checkOutInto(join(root, path), source, id, access, workspace).catch(() => undefined);
+    lacking.push(...(inner ? inner.lacking.map((name) => `${path}/${name}`) : [path]));
+  }
+  return { root, commit, repository, lacking };
 }
 
 export async function checkOut(
@@ -92,55 +132,15 @@ export async function checkOut(
 ): Promise<Checkout> {
   const child = /^(.+)(?:\^1?|~1?)$/.exec(ref)?.[1];
   const wanted = (child && (await readCommit(repository, child))?.parents[0]) || ref;
-  const local = await readCommit(repository, wanted);
-  if (local) {
-    const root = await newRepository(workspace);
-    const objects = resolve(repository, await git(repository, ["rev-parse", "--git-path", "objects"]));
-    await mkdir(join(root, ".git/objects/info"), { recursive: true });
-    await writeFile(join(root, ".git/objects/info/alternates"), `${objects}\n`);
-    // A partial clone has the commit without its files; those are then fetched.
-    const checkout = await unpack(root, local.commit).catch(() => undefined);
-    if (checkout) return checkout;
-  }
-  try {
-    const root = await newRepository(workspace);
-    return await unpack(root, await fetchInto(root, repository, local?.commit ?? wanted, access, workspace));
-  } catch (error) {
-    throw new InputError(
-      `The baseline ${ref} is not a file, and git cannot get it: ${messageOf(error)}.`,
-      "Give a report, a suite file, or a branch, tag or commit that exists.",
-    );
-  }
-}
-
-/** The suite's file in the checkout. Moving a suite must not turn a change into a first adoption. */
-export async function suiteIn(
-  { root, commit }: Checkout,
-  repository: string,
-  file: string,
-): Promise<string | undefined> {
-  const path = withSlashes(relative(repository, file));
-  if (isFile(join(root, path))) return join(root, path);
-  const env = {
-    GIT_DIR: join(root, ".git"),
-    GIT_WORK_TREE: repository,
-    GIT_INDEX_FILE: join(root, ".git/moved-index"),
-    GIT_LITERAL_PATHSPECS: "1",
-  };
-  await git(repository, ["read-tree", commit], { env });
-  await git(repository, ["add", "--force", "--", path], { env });
-  const listed = (await git(repository, ["ls-files", "-z", "--deleted"], { env })).split("\0");
-  const gone = listed.filter(
-    (name) =>
-      /\.(ya?ml|json)$/i.test(name) &&
-      isFile(join(root, name)) &&
-      /(^|[{,]\s*|^\s+)"?(agent|extends)"?\s*:/m.test(readText(join(root, name))),
+  const folder = await realpath(await mkdtemp(join(workspace.env.RUNNER_TEMP ?? tmpdir(), "routecheck-")));
+  workspace.onClose(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  // An agent may go by the name of its own folder, as a Python package or to find its files.
+  return checkOutInto(join(folder, basename(repository) || "repository"), repository, wanted, access, workspace).catch(
+    (error) => {
+      throw new InputError(
+        `The baseline ${ref} is not a file, and git cannot get it: ${messageOf(error)}.`,
+        "Give a report, a suite file, or a branch, tag or commit that exists.",
+      );
+    },
   );
-  // Git sees no rename in a file that was also rewritten, but one suite gone and one come is a move all the same.
-  if (gone.length <= 1) return gone[0] && join(root, gone[0]);
-  await git(repository, ["update-index", "--force-remove", "--", ...gone], { env });
-  const [, from] = (
-    await git(repository, ["diff", "--cached", "-z", "-M10%", "--name-status", "--diff-filter=R", commit], { env })
-  ).split("\0");
-  return from && join(root, from);
 }

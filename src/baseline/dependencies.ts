@@ -1,7 +1,10 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
+import { unique } from "../core/collections.js";
 import { digestFiles, foldersUp, lockfilesAbove } from "../system/code.js";
-import { isFolder, isInside } from "../system/paths.js";
+import { isFile, isFolder, isInside, withSlashes } from "../system/paths.js";
+import type { Changes } from "./changes.js";
+import type { Checkout } from "./checkout.js";
 
 /** Links package by package, because a workspace's own packages point back into the change's files. */
 function linkPackages(from: string, to: string, repository: string, root: string): void {
@@ -23,24 +26,38 @@ function linkPackages(from: string, to: string, repository: string, root: string
   }
 }
 
-/** Lends installed dependencies to each of the checkout's folders whose lockfiles equal the change's. */
-export function borrowDependencies(
-  repository: string,
-  root: string,
-  folders: readonly string[],
-  hasSetup: boolean,
-): void {
-  const home = realpathSync(repository);
-  for (const folder of new Set(folders.filter((dir) => isInside(repository, dir)).flatMap(foldersUp))) {
-    const twin = join(root, relative(repository, folder));
-    if (!isFolder(twin) || digestFiles(folder, lockfilesAbove(folder)) !== digestFiles(twin, lockfilesAbove(twin)))
-      continue;
-    // A setup would install into a borrowed Python environment, which is the user's own.
-    for (const name of ["node_modules", ...(hasSetup ? [] : [".venv", "venv"])]) {
-      const [from, to] = [join(folder, name), join(twin, name)];
+/** The change's folders from these up, each with its twin in the checkout. */
+function twinsOf({ repository, root }: Checkout, folders: readonly string[]): [ours: string, theirs: string][] {
+  return unique(folders.filter((dir) => isInside(repository, dir)).flatMap(foldersUp))
+    .map((folder): [string, string] => [folder, join(root, relative(repository, folder))])
+    .filter(([, twin]) => isFolder(twin));
+}
+
+const hasSameLockfiles = ([ours, theirs]: [string, string]): boolean =>
+  digestFiles(ours, lockfilesAbove(ours)) === digestFiles(theirs, lockfilesAbove(theirs));
+
+export const lockfilesDiffer = (checkout: Checkout, folders: readonly string[]): boolean =>
+  !twinsOf(checkout, folders).every(hasSameLockfiles);
+
+/** Lends what is installed under these names to each of the checkout's folders whose lockfiles equal the change's. */
+export function borrowDependencies(checkout: Checkout, folders: readonly string[], names: readonly string[]): void {
+  for (const [ours, theirs] of twinsOf(checkout, folders).filter(hasSameLockfiles)) {
+    for (const name of names) {
+      const [from, to] = [join(ours, name), join(theirs, name)];
       if (!isFolder(from) || lstatSync(to, { throwIfNoEntry: false })) continue;
-      if (name === "node_modules") linkPackages(from, to, home, root);
+      if (name === "node_modules") linkPackages(from, to, realpathSync(checkout.repository), checkout.root);
       else symlinkSync(from, to, "junction");
+    }
+  }
+}
+
+/** A .env file that git ignores belongs to the machine, not to the change. */
+export function borrowSettings(checkout: Checkout, folders: readonly string[], { unignored }: Changes): void {
+  for (const [ours, theirs] of twinsOf(checkout, folders)) {
+    for (const name of [".env", ".env.local"]) {
+      const from = join(ours, name);
+      const isIgnored = isFile(from) && !unignored.has(withSlashes(relative(checkout.repository, from)));
+      if (isIgnored && !existsSync(join(theirs, name))) symlinkSync(from, join(theirs, name), "file");
     }
   }
 }

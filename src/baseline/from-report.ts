@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { type LoadedAndStarted, storedAgent } from "../agents/stored.js";
 import type { Workspace } from "../agents/workspace.js";
 import { once } from "../core/collections.js";
@@ -7,8 +8,10 @@ import { MASK } from "../core/secrets.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
 import { type Unmasked, unmaskReport } from "../store/masking.js";
 import { restoreSuite } from "../store/suite.js";
+import { areUnchanged } from "../store/used-files.js";
 import { abilitiesOf } from "../suite/abilities.js";
-import { fromGit, loadCommit, type Title, Unusable } from "./from-files.js";
+import { fromGit, loadCommit } from "./from-commit.js";
+import { type Title, Unusable } from "./from-files.js";
 import type { Baseline, GitAccess } from "./types.js";
 
 async function loadItsCommit(
@@ -16,12 +19,12 @@ async function loadItsCommit(
   access: GitAccess | undefined,
   workspace: Workspace,
 ): Promise<LoadedAndStarted | Ungraded> {
-  if (!commit) return ungraded("rejected", "Its report names no commit to run it from.");
+  if (!commit) return ungraded("unprepared", "Its report names no commit to run it from.");
   try {
     return await loadCommit(commit, access, workspace);
   } catch (error) {
     if (!(error instanceof Unusable || error instanceof InputError)) throw error;
-    return ungraded("rejected", "Its commit cannot be run.", { quote: error.message.split("\n")[0] });
+    return ungraded("unprepared", "Its commit cannot be run.", { quote: error.message.split("\n")[0] });
   }
 }
 
@@ -66,12 +69,14 @@ export async function fromReport(
   const whole = (trials: StoredTrials): StoredTrials =>
     suite.abilities.canRepeat && isDamaged(trials) ? { prompt: trials.prompt, traces: [] } : trials;
   const samples = new Map(report.cases.map((result) => [result.id, result.samples.map(whole)]));
-  const load = once(() => loadItsCommit(report, access, workspace));
-  return {
-    commit: report.commit,
-    ...title,
-    suite,
-    samples,
-    agent: storedAgent({ suite, samples, loadCommit: load }, workspace),
-  };
+  const { usedFiles, commit } = report;
+  // An older report has only the digest in each case's inputs to go by.
+  const hasSameCode =
+    usedFiles === undefined || (usedFiles !== null && areUnchanged(usedFiles, dirname(workspace.suite.file)));
+  const mayBorrowCode = usedFiles === undefined ? !commit : hasSameCode;
+  const agent = storedAgent(
+    { suite, samples, mayBorrowCode, loadCommit: once(() => loadItsCommit(report, access, workspace)) },
+    workspace,
+  );
+  return { commit, ...title, suite, samples, usedFiles, hasSameCode, agent };
 }

@@ -2,7 +2,8 @@ import type { Workspace } from "../agents/workspace.js";
 import { InputError } from "../core/errors.js";
 import { looksLikeReport, readReport } from "../store/file.js";
 import { isFile, resolveFrom } from "../system/paths.js";
-import { fromFiles, fromGit, loadFiles, Unusable } from "./from-files.js";
+import { fromGit } from "./from-commit.js";
+import { fromFiles, loadFiles, Unusable } from "./from-files.js";
 import { fromReport } from "./from-report.js";
 import type { Baseline, BaselineRequest } from "./types.js";
 

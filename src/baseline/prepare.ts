@@ -1,62 +1,88 @@
-import { delimiter, dirname, join, relative } from "node:path";
-import { startAgent } from "../agents/start.js";
-import { type Agent, unavailable } from "../agents/types.js";
+import { dirname } from "node:path";
 import type { Workspace } from "../agents/workspace.js";
 import { once } from "../core/collections.js";
-import type { LoadedSuite, Program } from "../core/suite.js";
+import type { Program } from "../core/suite.js";
 import { asUngraded, type Ungraded, ungraded } from "../core/trace.js";
-import { digestFiles, lockfilesAbove } from "../system/code.js";
-import { isInside } from "../system/paths.js";
+import { loadSetup } from "../suite/load.js";
+import { usualSetup } from "../suite/usual-setup.js";
+import { runProcess } from "../system/process.js";
+import type { Changes } from "./changes.js";
+import type { Checkout } from "./checkout.js";
+import type { Checks } from "./checks.js";
+import { borrowDependencies, borrowSettings, lockfilesDiffer } from "./dependencies.js";
+import type { Relocation } from "./relocate.js";
 
 const SETUP_TIMEOUT_MS = 20 * 60_000;
+const VIRTUAL_ENVS = [".venv", "venv"];
+const OTHER_LOCKFILE = ungraded(
+  "unprepared",
+  "Its lockfile differs from the change's, and there is no agent.setup to install its dependencies. Add one.",
+);
 
-function lockfilesDiffer(suite: LoadedSuite, repository: string, root: string): boolean {
-  return [suite.file, ...suite.files.code]
-    .filter((file) => isInside(root, file))
-    .some((file) => {
-      const [theirs, ours] = [dirname(file), join(repository, relative(root, dirname(file)))];
-      return digestFiles(root, lockfilesAbove(theirs)) !== digestFiles(repository, lockfilesAbove(ours));
-    });
-}
+/** Makes a checkout able to run, as far as that can be done. Each step runs at most once, and when it is first needed. */
+export class Preparation {
+  #setup: Program[];
+  #folders: string[];
 
-/** The baseline's agent in its own checkout. Its setup runs when it is first needed. */
-export async function agentInCheckout(
-  suite: LoadedSuite,
-  repository: string,
-  root: string,
-  workspace: Workspace,
-): Promise<Agent> {
-  const { program, setup } = suite.files;
-  if (!program) return startAgent(suite, workspace);
-  // An absolute path into the repository would run the change's code as the baseline's.
-  const move = (path: string): string => `${path}/`.replaceAll(`${repository}/`, `${root}/`).slice(0, -1);
-  const PYTHONPATH = workspace.env.PYTHONPATH?.split(delimiter).map(move).join(delimiter);
-  const moved = ({ argv, cwd }: Program): Program => ({ cwd, argv: argv.map(move), env: { PYTHONPATH } });
-  const agent = await startAgent({ ...suite, files: { ...suite.files, program: moved(program) } }, workspace);
-  const ready = once(async (): Promise<Ungraded | undefined> => {
-    if (!setup)
-      return lockfilesDiffer(suite, repository, root)
-        ? ungraded(
-            "rejected",
-            "Its lockfile differs from the change's, and it has no agent.setup to install its dependencies.",
-          )
-        : undefined;
-    const { runProcess } = await import("../system/process.js");
-    const { env, providers } = workspace;
-    return runProcess({
-      ...moved(setup),
-      env,
-      input: "",
-      timeoutMs: SETUP_TIMEOUT_MS,
-      signal: providers.options.signal,
-      title: "Its agent.setup",
-    }).then(() => undefined, asUngraded);
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly suiteFile: string,
+    private readonly relocation: Relocation,
+    private readonly checks: Checks,
+    changes: Changes,
+    private readonly workspace: Workspace,
+  ) {
+    const { suite, env } = workspace;
+    const own = loadSetup(suiteFile, relocation.env(env));
+    // The change that adds a setup is the one that needs it first.
+    this.#setup = (own.length > 0 ? own : suite.files.setup).map(relocation.program);
+    this.#folders = [suite.file, ...suite.files.code].map((path) => dirname(path));
+    // A setup would install into a borrowed Python environment, which is the user's own.
+    borrowDependencies(checkout, this.#folders, ["node_modules", ...(this.#setup.length > 0 ? [] : VIRTUAL_ENVS)]);
+    borrowSettings(checkout, this.#folders, changes);
+  }
+
+  async #run(programs: readonly Program[], title: string): Promise<Ungraded | undefined> {
+    const env = this.relocation.env(this.workspace.env, this.relocation.always);
+    try {
+      for (const program of programs)
+        await runProcess({
+          ...program,
+          env,
+          input: "",
+          timeoutMs: SETUP_TIMEOUT_MS,
+          signal: this.workspace.signal,
+          title,
+        });
+      return undefined;
+    } catch (error) {
+      const why = asUngraded(error);
+      return why.reason === "cancelled" ? why : { ...why, reason: "unprepared" };
+    }
+  }
+
+  #runSetup = once(async (): Promise<Ungraded | undefined> => {
+    const failure = await this.#run(this.#setup, "Its agent.setup");
+    borrowDependencies(this.checkout, this.#folders, VIRTUAL_ENVS);
+    return failure;
   });
-  return {
-    ...agent,
-    async prepare(testCase, paraphrase) {
-      const why = await ready();
-      return why ? unavailable(why) : agent.prepare(testCase, paraphrase);
-    },
-  };
+
+  #build = once((): Promise<Ungraded | undefined> => {
+    const cwd = dirname(this.suiteFile);
+    return this.#run(
+      usualSetup(cwd).build.map((argv) => ({ argv, cwd })),
+      "Its build script",
+    );
+  });
+
+  #hasOtherLockfile = once((): boolean => lockfilesDiffer(this.checkout, this.#folders));
+  #isBuilding = false;
+
+  /** Why the checkout cannot be run, if it cannot. */
+  async ready(): Promise<Ungraded | undefined> {
+    if (this.#setup.length > 0) return this.#runSetup();
+    if (this.workspace.suite.abilities.runsOwnCode && this.#hasOtherLockfile()) return OTHER_LOCKFILE;
+    this.#isBuilding ||= this.checks.unbuiltFile() !== undefined;
+    return this.#isBuilding ? this.#build() : undefined;
+  }
 }

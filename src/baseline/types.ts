@@ -1,6 +1,6 @@
 import type { Agent } from "../agents/types.js";
 import type { Access } from "../core/agent.js";
-import type { Report } from "../core/report.js";
+import type { Report, UsedFiles } from "../core/report.js";
 import type { StoredBaseline } from "../verdict/stored.js";
 
 /** Lets git fetch from `server` with the workflow's token. */
@@ -22,4 +22,6 @@ export interface Baseline extends StoredBaseline {
   /** Present if the baseline was read from its own files. */
   judgeAccess?: Access;
   agent: Agent;
+  /** The files that its stored trials rest on. */
+  usedFiles?: UsedFiles[] | null;
 }

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, relative } from "node:path";
-import { draftSuite } from "../author/init.js";
+import { draftSuite, setupFor } from "../author/init.js";
 import { suiteText, workflowText } from "../author/templates.js";
 import { InputError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { count } from "../core/text.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { splitModel } from "../suite/override.js";
+import { trunkOf } from "../system/git.js";
 import { isModulePath } from "../system/modules.js";
 import { displayPath, isFile, resolveFrom, withSlashes } from "../system/paths.js";
 import { prepareOutput, writeWhole } from "../system/text.js";
@@ -18,7 +19,7 @@ const WORKFLOW = ".github/workflows/routing.yml";
 
 function chosenModel(flags: Flags, { env }: Host): { provider: string; model: string; baseUrl?: string } {
   const named = splitModel(flags.one("model") ?? "");
-  const { provider, model } = likelyModel(named.model || undefined, env);
+  const { provider, model } = likelyModel(named.model || undefined, env, flags.has("base-url"));
   return { provider: named.provider ?? provider, model, baseUrl: flags.one("base-url") };
 }
 
@@ -65,7 +66,9 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
       "Give another path with --suite.",
       displayPath(file),
     );
-  const agent = agentFrom(flags, dirname(file), host);
+  const given = agentFrom(flags, dirname(file), host);
+  const runsCode = typeof given.tools !== "string" || isModulePath(given.tools);
+  const agent: JsonObject = { ...given, setup: await setupFor(given, dirname(file), runsCode) };
   const drafter = flags.has("model") ? chosenModel(flags, host) : undefined;
   const { briefs, prompts, problem } = await draftSuite(file, agent, drafter, host);
   const workflow = resolveFrom(host.cwd, WORKFLOW);
@@ -77,7 +80,7 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
   const vendor = findProvider(String(agent.provider))?.vendor;
   const keys = (vendor ? [vendor] : VENDORS).map(({ keyVariable }) => keyVariable);
   if (!hasWorkflow)
-    await writeWhole(workflow, workflowText(path, keys, typeof agent.tools !== "string" || isModulePath(agent.tools)));
+    await writeWhole(workflow, workflowText({ suite: path, keyNames: keys, runsCode, trunk: await trunkOf(host.cwd) }));
   const drafted = prompts.filter(Boolean).length;
   print(host, [
     `Wrote ${displayPath(file)}: ${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}.`,

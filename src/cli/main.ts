@@ -1,3 +1,4 @@
+import { Stopped } from "../core/cancel.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { Secrets } from "../core/secrets.js";
 import { suggest } from "../core/text.js";
@@ -23,9 +24,10 @@ const COMMANDS = new Map<string, Command>([
 export function reportFailure(error: unknown, host: Host): number {
   const isInput = error instanceof InputError;
   const detail = host.env.ROUTECHECK_DEBUG && error instanceof Error ? error.stack : messageOf(error);
-  const text = isInput
-    ? error.message
-    : `routecheck stopped unexpectedly: ${detail}\nSet ROUTECHECK_DEBUG=1 to see where.`;
+  const text =
+    isInput || error instanceof Stopped
+      ? error.message
+      : `routecheck stopped unexpectedly: ${detail}\nSet ROUTECHECK_DEBUG=1 to see where.`;
   host.stderr.write(`${logSafe(printable(new Secrets(host.env).text(text)))}\n`);
   return isInput ? 2 : 3;
 }

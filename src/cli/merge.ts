@@ -23,10 +23,7 @@ export async function mergeCommand(args: string[], host: Host): Promise<number> 
   const [first, ...rest] = files.map(readReport);
   if (!first)
     throw new InputError("merge needs the shards' reports.", "Write each with routecheck run --shard I/N --json FILE.");
-  const failOn = readFailOn("--fail-on", flags.one("fail-on")) ?? first.failOn;
-  if (failOn !== "never" && failOn !== first.failOn)
-    throw new InputError(`--fail-on ${failOn} decides how cases are sampled.`, "Give it to each shard's run.");
-  const merged = { ...mergeReports([first, ...rest]), failOn };
+  const merged = mergeReports([first, ...rest], readFailOn("--fail-on", flags.one("fail-on")));
   const ids = flags.all("accept");
   checkNames(
     "--accept",

@@ -70,7 +70,7 @@ export interface Access {
   /** A variable that a header needs and the environment lacks. */
   missing?: string;
   /** The provider module, and where it runs. */
-  module?: { file: string } & Pick<ProcessSettings, "cwd" | "env">;
+  module?: { file: string } & Pick<ProcessSettings, "cwd" | "env" | "watch">;
 }
 
 /** What an agent can do. Outside `suite/` and `agents/`, code asks for these and never for the agent's kind. */
@@ -91,6 +91,8 @@ export interface Abilities {
 export interface AgentInputs {
   /** A digest of all that decides its behaviour. Absent where that cannot be known. */
   inputs?: string;
+  /** The user's code has a part in the grade, so equal `inputs` count only if that code is known to be the same. */
+  dependsOnCode?: boolean;
   /** The tools that its calls are graded against. */
   tools?: Tool[];
   /** The tools in the first request of the user's own agent. */
@@ -105,4 +107,13 @@ export interface ProcessSettings {
   env: Env;
   timeoutMs: number;
   signal?: AbortSignal;
+  watch?: Watcher;
+}
+
+/** Sees what the user's code does. */
+export interface Watcher {
+  /** The environment in which a process reports the files that it uses. */
+  environment(env: Env): Env;
+  /** Takes note of what a model was told. */
+  sawRequest(request: Pick<Definition, "system" | "tools">): void;
 }

@@ -11,3 +11,8 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
   });
 }
+
+/** The run was stopped before it had anything to report. */
+export class Stopped extends Error {
+  override message = "The run was stopped while its suite was loading.";
+}

@@ -129,3 +129,7 @@ export function succeededIn(opening: readonly Message[]): string[] {
       .map((call) => call.tool);
   });
 }
+
+/** An agent's code stands between the model's last words and its own reply, so here that code has a part in the grade. */
+export const gradesReply = (testCase: Case): boolean =>
+  expectationsOf(testCase).some(({ reply, judge }) => reply !== undefined || judge !== undefined);

@@ -157,6 +157,13 @@ export interface StoredSuite {
   redacted?: boolean;
 }
 
+/** Files that the user's code used, relative to the suite's folder, with a digest of what they held. */
+export interface UsedFiles {
+  read: string[];
+  listed: string[];
+  digest: string;
+}
+
 export interface MaskedSecret {
   name: string;
   /**
@@ -193,6 +200,11 @@ export interface Report {
   sources?: { file: string; sha256: string }[];
   unknownRecords?: { case: string; records: number }[];
   summary?: Summary;
+  /**
+   * One entry for each shard. Null where they are not known. Older reports have none.
+   * @restorable
+   */
+  usedFiles?: UsedFiles[] | null;
   /** The secrets that stand as `[masked:NAME]` in `suite` and `samples`. Older reports have no such list. */
   masked?: MaskedSecret[];
   /** @restorable */

@@ -1,5 +1,6 @@
 import { unique } from "./collections.js";
 import { mapTexts } from "./json.js";
+import { escapeRegExp } from "./text.js";
 
 export type Env = Record<string, string | undefined>;
 
@@ -32,7 +33,7 @@ export const spellingsOf = ({ name, value }: Secret): { text: string; placeholde
 export function replacer(texts: Iterable<string>, replace: (found: string) => string): (text: string) => string {
   const longestFirst = [...texts].sort((a, b) => b.length - a.length);
   if (longestFirst.length === 0) return (text) => text;
-  const pattern = new RegExp(longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  const pattern = new RegExp(longestFirst.map(escapeRegExp).join("|"), "g");
   return (text) => text.replace(pattern, replace);
 }
 

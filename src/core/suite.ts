@@ -1,13 +1,11 @@
 import type { Abilities, Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
 import type { Case, Contracts } from "./case.js";
-import type { Where } from "./errors.js";
+import type { InputError, Where } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
 
 export interface Program {
   argv: string[];
   cwd: string;
-  /** Laid over the run's environment. */
-  env?: Record<string, string | undefined>;
 }
 
 /** Where the real tools are, for `invoke`. */
@@ -18,7 +16,10 @@ export interface AgentFiles {
   access: Access;
   traces: string[];
   program?: Program;
-  setup?: Program;
+  /** The commands that prepare a checkout. */
+  setup: Program[];
+  /** In a baseline: why its agent does not load. Its cases guard all the same. */
+  failure?: InputError;
   realTools?: RealTools;
   judge?: LoadedJudge;
   /** The user's code that the agent and its tools are loaded from. */

@@ -43,3 +43,5 @@ export const TYPE_NAMES: Record<string, string> = {
   object: "a mapping",
   null: "null",
 };
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -13,6 +13,8 @@ export interface ModelCall {
   hosted?: boolean;
   /** A call of a custom tool, whose text is in `args.input`. */
   custom?: boolean;
+  /** A tool that the vendor defines and the agent runs, such as a shell: the type of its call. */
+  native?: string;
 }
 
 export interface Call extends ModelCall {
@@ -51,6 +53,8 @@ export interface Trace {
   rulings?: Record<string, Ruling>;
   /** How often the user's own agent came to the interceptor. */
   requests?: number;
+  /** The user's own agent neither sent a model any tool nor called one. */
+  showedNoTools?: boolean;
   /** Attempts at this trial that crashed or overran before this one got through. */
   mishaps?: number;
   costUsd?: number | null;
@@ -63,7 +67,7 @@ export type Message =
   | { role: "system"; text: string }
   | { role: "user"; text: string; parts?: Json[] }
   | { role: "assistant"; text: string; calls: ModelCall[] }
-  | { role: "tool"; id?: string; text: string; failed?: boolean; custom?: boolean };
+  | { role: "tool"; id?: string; text: string; failed?: boolean; custom?: boolean; native?: string };
 
 export const DIMENSIONS = ["selection", "structure", "value", "sequence", "outcome"] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
@@ -86,6 +90,8 @@ export type UngradedReason =
   | "hang"
   | "unreached"
   | "unrecorded"
+  | "unknown"
+  | "unprepared"
   | "judge"
   | "unreadable-ruling"
   | "budget"

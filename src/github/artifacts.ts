@@ -12,7 +12,10 @@ export type Artifact = RestEndpointMethodTypes["actions"]["getArtifact"]["respon
 export const REPORT_FILE = "report.json";
 const MOST_PAGES = 5;
 
-const newestFirst = (artifacts: Artifact[]): Artifact[] => artifacts.sort((a, b) => b.id - a.id);
+const timeOf = ({ created_at }: Artifact): number => Date.parse(created_at ?? "") || 0;
+// Ids are not given out in time order.
+const newestFirst = (artifacts: Artifact[]): Artifact[] =>
+  artifacts.sort((a, b) => timeOf(b) - timeOf(a) || b.id - a.id);
 
 export async function artifactsNamed({ octokit, repo }: GitHub, name: string): Promise<Artifact[]> {
   let pages = 0;

@@ -18,7 +18,7 @@ export const toolOf = (call: Call, context: GradeContext): Tool | undefined =>
   call.offered === undefined ? findTool(context.tools, call.tool) : (call.offered ?? undefined);
 
 export function wasOffered(call: Call, context: GradeContext): boolean {
-  if (call.hosted) return true;
+  if (call.hosted || call.native) return true;
   return (call.offered === undefined && context.tools === undefined) || toolOf(call, context) !== undefined;
 }
 

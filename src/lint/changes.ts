@@ -29,14 +29,23 @@ function breaks(old: JsonObject, now: JsonObject, path: string): string[] {
   ];
 }
 
+/** Tools that are gone, each with an added one that has its description or its parameters. */
+export function likelyRenames(tools: readonly Tool[], old: readonly Tool[], oldNames: Names): string[] {
+  const added = tools.filter(({ name }) => !findTool(old, name) && !oldNames.has(name));
+  const gone = old.filter(({ name }) => !findTool(tools, name) && ![...oldNames.values()].includes(name));
+  const parametersOf = (tool: Tool): string => Object.keys(asObject(tool.parameters?.properties)).sort().join();
+  return gone.flatMap((tool) => {
+    const isOnlySwap = added.length === 1 && gone.length === 1;
+    const twin =
+      added.find(({ description }) => description && description === tool.description) ??
+      added.find((other) => parametersOf(other) === parametersOf(tool) && (isOnlySwap || parametersOf(tool) !== ""));
+    if (!twin) return [];
+    return `${twin.name} looks like ${tool.name} renamed. If so, add contracts: { ${twin.name}: { was: ${tool.name} } } and use the new name in the cases.`;
+  });
+}
+
 /** New tools that no case expects, and schemas that no longer take what they took. */
-export function toolWarnings(
-  tools: readonly Tool[] | undefined,
-  old: readonly Tool[] | undefined,
-  suite: Suite,
-  oldNames: Names,
-): string[] {
-  if (!tools || !old) return [];
+export function toolWarnings(tools: readonly Tool[], old: readonly Tool[], suite: Suite, oldNames: Names): string[] {
   const earlier = (tool: Tool): Tool | undefined => findTool(old, oldNames.get(tool.name) ?? tool.name);
   const added = tools.filter((tool) => !earlier(tool));
   const uncovered = added.length > 0 ? coverageOf(added, suite.cases).filter(({ positive }) => positive === 0) : [];

@@ -30,6 +30,8 @@ const FIRST_WAIT_MS = 40;
 const LONGEST_WAIT_MS = 120_000;
 // This many requests given up in a row, with no answer between them, mean that the provider is down.
 const DOWN_AFTER = 4;
+// Once every place for a request has timed out this often, with no answer between, nothing more is sent.
+const SILENT_ROUNDS = 3;
 
 function backoffMs(failures: number, isRateLimit = false): number {
   const doubled = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
@@ -49,12 +51,13 @@ export class Connection {
   #stopped?: Error;
   #givenUp = 0;
   #answers = 0;
+  #silences = 0;
 
   constructor(
     readonly wire: Wire,
     private readonly transport: () => Promise<Transport>,
     private readonly meter: Meter,
-    concurrency: number,
+    private readonly concurrency: number,
     private readonly signal: AbortSignal,
   ) {
     this.#gate = new Gate(concurrency, signal);
@@ -72,9 +75,12 @@ export class Connection {
       const response = accepted ? asObject(reply.body) : {};
       spent = accepted || reply.kind === "timeout" ? (this.wire.readTokens(response) ?? "unknown") : "nothing";
       const turn = response.error ? undefined : this.wire.readTurn(response);
+      this.#silences = reply.kind === "timeout" ? this.#silences + 1 : 0;
       if (turn) return { turn, response };
       const failure = classify(reply, this.wire, request);
-      if (failure.kind === "final" && failure.stopsAll) this.#stopped = NoGrade.of(failure.why);
+      const hasGoneSilent = this.#silences >= SILENT_ROUNDS * Math.max(2, this.concurrency);
+      if ((failure.kind === "final" && failure.stopsAll) || (failure.kind === "transient" && hasGoneSilent))
+        this.#stopped = NoGrade.of(failure.why);
       if (failure.kind === "transient" && failure.isRateLimit)
         this.#gate.backOff(Math.min(failure.waitMs ?? FIRST_WAIT_MS, LONGEST_WAIT_MS));
       return failure;

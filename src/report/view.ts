@@ -32,17 +32,36 @@ function inconclusiveText({ cases, incomplete }: Report): string {
 
 /** What the verdict rests on, without the verdict itself. */
 export function groundsOf(report: Report): string {
-  const { cases, verdict, acceptance } = report;
+  const { cases, verdict } = report;
   if (verdict === "blocked") return blockedText(cases);
   if (verdict === "inconclusive") return inconclusiveText(report);
+  return [passText(report), ...limitsOfPass(cases)].join(", but ");
+}
+
+function passText({ cases, acceptance, baseline }: Report): string {
   const accepted = cases.filter((result) => result.accepted).length;
   if (accepted > 0) return `${count(accepted, "intended change")} accepted`;
   if (acceptance?.inconclusive) return "an inconclusive run was accepted";
   if (cases.length > 0 && cases.every((result) => result.reused || result.status === "unchanged"))
     return "the agent is untouched";
   const minor = cases.filter(isRegression).length;
+  if (!cases.some((result) => result.critical)) {
+    const failing = cases.filter((result) => result.status === "failing").length;
+    if (minor > 0) return `${count(minor, "case")} regressed`;
+    if (!baseline) return failing > 0 ? `${count(failing, "case fails", "cases fail")}` : "no case fails";
+  }
   if (minor > 0) return `no critical path regressed, ${count(minor, "other case")} did`;
-  return report.baseline ? "no regressions" : "no critical path fails";
+  return baseline ? "no regressions" : "no critical path fails";
+}
+
+/** What makes a pass say less than it seems to. */
+function limitsOfPass(cases: readonly CaseResult[]): string[] {
+  const critical = cases.filter((result) => result.critical && result.change !== "removed");
+  if (critical.length === 0) return cases.length > 0 ? ["no case is critical, so nothing can block"] : [];
+  const failing = critical.filter(({ status, blocks }) => !blocks && (status === "failing" || status === "drifted"));
+  if (failing.length === 0) return [];
+  const where = failing.every((result) => result.sides.base?.failsMost) ? "on both sides" : "most trials";
+  return [`${count(failing.length, "critical path fails", "critical paths fail")} ${where}`];
 }
 
 const weight = (result: CaseResult): number => (result.blocks && !result.accepted ? 0 : 2) + (result.critical ? 0 : 1);

@@ -19,7 +19,7 @@ import { accept, verdictOf } from "../verdict/status.js";
 import { withSummary } from "../verdict/summary.js";
 
 /** What a run knows besides its results. */
-export interface RunFacts extends Pick<Report, "commit" | "sources" | "unknownRecords"> {
+export interface RunFacts extends Pick<Report, "commit" | "sources" | "unknownRecords" | "usedFiles"> {
   startedAt: number;
   baseline?: Baseline;
   toolWarnings: string[];

@@ -18,12 +18,15 @@ import { conclude } from "../verdict/results.js";
 import { startEvidence } from "../verdict/start.js";
 import { gatherEvidence } from "./gather.js";
 import { reportOf } from "./report.js";
+import { usedFilesOf } from "./used-files.js";
 import { warningsOnTools } from "./warnings.js";
 
 /** What only the action passes. */
 export interface HostOptions {
   findBaseline?(suite: LoadedSuite, notes: string[]): Promise<BaselineRequest | undefined>;
   secrets?: Secrets;
+  /** Its report is to be the baseline of later runs, so it needs trials even of an agent that is untouched. */
+  storesBaseline?: boolean;
 }
 
 async function baselineFor(workspace: Workspace, options: RunOptions & HostOptions): Promise<Baseline | undefined> {
@@ -47,7 +50,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   const startedAt = Date.now();
   const { suite } = workspace;
   const { meter, concurrency } = workspace.providers.options;
-  const { failOn, only = [], accept = [], shard, trials, fresh, maxCost, onProgress } = options;
+  const { failOn, only = [], accept = [], shard, trials, fresh, storesBaseline, maxCost, onProgress } = options;
   const commit = cleanCommit(dirname(suite.file));
   const agent = await startAgent(suite, workspace);
   const baseline = await baselineFor(workspace, options);
@@ -61,7 +64,16 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     plans.map(({ id }) => id),
   );
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
-  const terms = { suite, baseline, oldNames, criticalTests: criticalTestsOf(plans), trials, fresh, mostOpen };
+  const terms = {
+    suite,
+    baseline,
+    oldNames,
+    criticalTests: criticalTestsOf(plans),
+    trials,
+    fresh,
+    storesBaseline,
+    mostOpen,
+  };
   const start = startEvidence(select(plans, only, shard), terms);
 
   const tell = (done: number): void =>
@@ -69,9 +81,18 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   tell(0);
   const evidence = await gatherEvidence(start, samplerFor(workspace, agent, baseline), concurrency, tell);
 
-  const toolWarnings = baseline ? await warningsOnTools(evidence, suite, baseline, oldNames) : [];
-  const facts = { startedAt, baseline, toolWarnings, commit: await commit, ...agent.recordings };
-  return reportOf(conclude(evidence), facts, workspace, options);
+  const results = conclude(evidence);
+  const isBlocked = results.some((result) => result.blocks);
+  const toolWarnings = baseline ? await warningsOnTools(evidence, isBlocked, { ...terms, baseline }) : [];
+  const facts = {
+    startedAt,
+    baseline,
+    toolWarnings,
+    usedFiles: usedFilesOf(evidence, baseline, workspace),
+    commit: await commit,
+    ...agent.recordings,
+  };
+  return reportOf(results, facts, workspace, options);
 }
 
 /** Runs a suite, compares it with the baseline and gives the report. Bad input throws an InputError. */

@@ -1,29 +1,32 @@
 import type { Baseline } from "../baseline/types.js";
-import type { Names } from "../core/rename.js";
-import type { Suite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
-import { toolWarnings } from "../lint/changes.js";
+import { likelyRenames, toolWarnings } from "../lint/changes.js";
 import type { Evidence } from "../verdict/evidence.js";
+import type { Terms } from "../verdict/start.js";
 
 /** The tools that the user's own agent offered on the change and on the baseline, for the first case that shows them. */
 async function offeredTools({ cases }: Evidence, baseline: Baseline): Promise<{ head?: Tool[]; base?: Tool[] }> {
-  for (const { comparisons, baseCase, isUnedited } of cases) {
-    const head = comparisons.find(({ head, isShared }) => head?.offered && !isShared)?.head;
-    if (!head || !baseCase || !isUnedited) continue;
-    const base = await baseline.agent.prepare(baseCase, 0);
+  for (const { comparisons, baseCase } of cases) {
+    const head = comparisons.find(({ head, isShared, isUnedited }) => head?.offered && !isShared && isUnedited)?.head;
+    if (!head || !baseCase) continue;
+    const stored = baseline.samples.get(baseCase.id)?.[0]?.captured;
+    if (stored) return { head: head.offered, base: stored.tools };
+    const sampled = comparisons.find(({ base, isUnedited }) => base && isUnedited)?.base;
+    const base = sampled ?? (await baseline.agent.prepare(baseCase, 0));
     return { head: head.offered, base: base.offered ?? base.definition?.tools };
   }
   return {};
 }
 
-/** What a reviewer should hear about the tools, whatever the cases did. */
+/** What a reviewer should hear about the tools. */
 export async function warningsOnTools(
   evidence: Evidence,
-  suite: Suite,
-  baseline: Baseline,
-  oldNames: Names,
+  isBlocked: boolean,
+  { suite, baseline, oldNames }: Terms & { baseline: Baseline },
 ): Promise<string[]> {
-  const [head, base] = [suite.agent.tools, baseline.suite.agent.tools];
-  const offered = head && base ? {} : await offeredTools(evidence, baseline);
-  return toolWarnings(head ?? offered.head, base ?? offered.base, suite, oldNames);
+  const listed = { head: suite.agent.tools, base: baseline.suite.agent.tools };
+  const offered = listed.head && listed.base ? {} : await offeredTools(evidence, baseline);
+  const [head, base] = [listed.head ?? offered.head, listed.base ?? offered.base];
+  if (!head || !base) return [];
+  return [...(isBlocked ? likelyRenames(head, base, oldNames) : []), ...toolWarnings(head, base, suite, oldNames)];
 }

@@ -13,12 +13,14 @@ import {
   type CaseEvidence,
   type CaseWants,
   type Comparison,
+  inputsSuffice,
   type Trials,
   variantKey,
   type Want,
 } from "../verdict/evidence.js";
 import { type Attempts, forgiving, liveAttempts } from "./attempts.js";
 import { gradeWithJudge } from "./judged.js";
+import { steadied } from "./steady.js";
 import { closedTrials, type GradeTrace, type Supply, supplyOf } from "./trials.js";
 import { prepareVariant } from "./variant.js";
 
@@ -81,12 +83,12 @@ export class Sampler {
   #shared(
     play: () => Promise<Trace>,
     { testCase }: Comparison,
-    { inputs, offered }: AgentInputs,
+    { inputs, offered, dependsOnCode }: AgentInputs,
     of: string,
   ): Attempts {
     if (!inputs) return this.#live(play);
     // Two programs that send the same request may still differ in how often they crash.
-    const key = toJson([testCase.id, inputs, turnLimit(testCase), offered && of]);
+    const key = toJson([testCase.id, inputs, turnLimit(testCase), (offered || dependsOnCode) && of]);
     return cached(this.#byInputs, key, () => this.#live(play));
   }
 
@@ -96,7 +98,7 @@ export class Sampler {
     const prepared = await this.participants.agents.head.prepare(testCase, paraphrase);
     const grade = this.#grader(comparison, testCase, prepared.tools);
     const kept = onBaseline?.kept;
-    if (kept && onBaseline.reuse && kept.inputs === prepared.inputs) {
+    if (kept && onBaseline.reuse && kept.inputs === prepared.inputs && inputsSuffice(prepared, onBaseline)) {
       const isToppedUp = onBaseline.reuse === "topped-up" && prepared.source.kind === "live";
       const source = isToppedUp ? prepared.source : ({ kind: "recorded", attempts: traced(kept.traces) } as const);
       const supply = supplyOf({ ...prepared, source }, (play) => this.#live(play, kept.traces), grade);
@@ -122,7 +124,12 @@ export class Sampler {
       const agent = this.participants.agents.base;
       const testCase = comparison.onBaseline?.testCase;
       if (!agent || !testCase) throw new Error("Trials of the baseline were wanted, and there is none.");
-      const prepared = await agent.prepare(testCase, comparison.paraphrase);
+      const { paraphrase, head = {} } = comparison;
+      const start = {
+        head: () => this.participants.agents.head.prepare(comparison.testCase, paraphrase),
+        base: () => agent.prepare(testCase, paraphrase),
+      };
+      const prepared = await steadied(await start.base(), head, start);
       const grade = this.#grader(comparison, testCase, prepared.tools);
       return supplyOf(prepared, (play) => forgiving(this.#shared(play, comparison, prepared, "base")), grade);
     });

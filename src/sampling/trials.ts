@@ -34,7 +34,7 @@ export const closedTrials = (inputs: AgentInputs, attempts: readonly Attempt[], 
   extended({ ...inputs, graded: [], ungraded: [], canGrow: false }, attempts, grade);
 
 export function supplyOf(
-  { source, ...inputs }: Prepared,
+  { source, doubt, inputsWith: _, ...inputs }: Prepared,
   attemptsOf: (play: () => Promise<Trace>) => Attempts,
   grade: GradeTrace,
 ): Supply {
@@ -46,7 +46,7 @@ export function supplyOf(
     const have = trials.graded.length;
     if (have >= wanted || trials.ungraded.length > 0) return trials;
     const more = Array.from({ length: wanted - have }, (_, index) => attempts(have + index));
-    trials = await extended(trials, more, grade);
+    trials = { ...(await extended(trials, more, grade)), doubt: doubt?.() };
     return trials;
   };
 }

@@ -54,6 +54,7 @@ const bareSuite = ({ path, agent, shared, cases }: StoredSuite): StoredSuite => 
 export const minimalReport = (report: Report): Report => ({
   ...report,
   edits: report.edits.map((edit) => ({ ...edit, before: "", after: "" })),
+  usedFiles: null,
   suite: bareSuite(report.suite),
   cases: report.cases.map(bareCase),
 });

@@ -6,7 +6,7 @@ import schema from "./report.schema.json";
 type Change = (text: string) => string;
 
 /** What happens to the texts that are only shown, and to those that a later run reads back. */
-export interface Changes {
+interface Rewrites {
   shown: Change;
   restorable: Change;
 }
@@ -41,7 +41,7 @@ export function searchingFor(test: (text: string) => boolean): (value: unknown) 
  * Changes the texts in a report that came from users and models, where `affects` says that there is anything to change.
  * The report's own keys and words are left alone, or a password such as "critical" would make it unreadable.
  */
-export function changeTexts(report: Report, affects: (text: string) => boolean, changes: Changes): Report {
+export function changeTexts(report: Report, affects: (text: string) => boolean, changes: Rewrites): Report {
   const isAffected = searchingFor(affects);
   const sharedLists = new WeakMap<object, unknown>();
 

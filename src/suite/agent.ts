@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { AgentSpec } from "../core/agent.js";
-import type { Where } from "../core/errors.js";
+import type { InputError, Where } from "../core/errors.js";
 import { asList, asObject, asText, isObject } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
 import type { AgentFiles } from "../core/suite.js";
@@ -11,7 +11,7 @@ import { isHostedMcp } from "../wire/tools.js";
 import { namesIn } from "./expectation.js";
 import { existingFile, type Layer, mergedEntries, type Placed } from "./layers.js";
 import { type Environment, readModel, type Settings, toSettings } from "./model.js";
-import { readCodeAgent } from "./program.js";
+import { readCodeAgent, readSetup } from "./program.js";
 import { checkToolSchemas, type LoadedTools, loadTools, toolPlaces } from "./tool-sources.js";
 
 const ACCESS = ["baseUrl", "apiKeyEnv", "headers"];
@@ -19,22 +19,23 @@ const INTERCEPTED = ["loop", "passthrough", "errorPattern", "allowHostedMcp", ..
 /** The key that selects each kind of agent, and the keys that go with it. */
 const KINDS: Record<string, string[]> = {
   traces: ["errorPattern"],
-  command: [...INTERCEPTED, "files", "setup"],
-  module: [...INTERCEPTED, "files", "setup"],
+  command: [...INTERCEPTED, "files"],
+  module: [...INTERCEPTED, "files"],
   url: INTERCEPTED,
   provider: ["model", "system", "params", "files", "allowHostedMcp", ...ACCESS],
 };
 
+const kindIn = (layer: Layer): string | undefined =>
+  Object.keys(KINDS).find((key) => key in asObject(layer.document.agent));
+
 /** A suite that changes the kind of agent keeps only those inherited keys that still apply. */
 function agentEntries(layers: readonly Layer[]): { kind: string | undefined; entries: Map<string, Placed> } {
   const entries = mergedEntries(layers, "agent");
-  const kindIn = (layer: Layer): string | undefined =>
-    Object.keys(KINDS).find((key) => key in asObject(layer.document.agent));
   const decisive = layers.findLastIndex(kindIn);
   const kind = layers.map(kindIn)[decisive];
   if (!kind) return { kind, entries };
   for (const [key, { where }] of entries) {
-    if (key === kind || key === "tools" || KINDS[kind]?.includes(key)) continue;
+    if (key === kind || key === "tools" || key === "setup" || KINDS[kind]?.includes(key)) continue;
     if (layers.findIndex((layer) => layer.file === where.file) >= decisive)
       throw errorAt(where, `${key} does not go with ${kind}.`, "An agent is of one kind. Remove one of the two keys.");
     entries.delete(key);
@@ -97,13 +98,15 @@ export async function loadAgent(
     traces: matchingFiles(settings.get("traces")),
     code: loaded ? [loaded.where.file] : [],
     realTools: loaded?.real,
+    setup: readSetup(settings.get("setup")),
     places,
   };
 
   const errorPattern = asText(settings.get("errorPattern")?.value);
   if (errorPattern) readAt(places.get("errorPattern"), () => compilePattern(errorPattern));
   if (kind === "traces") return { agent: { kind, errorPattern, tools }, files, allowHostedMcp: true };
-  if (!kind && tools && settings.size === 1) return { agent: { kind: "tools", tools }, files, allowHostedMcp: true };
+  if (!kind && tools && [...settings.keys()].every((key) => key === "tools" || key === "setup"))
+    return { agent: { kind: "tools", tools }, files, allowHostedMcp: true };
   const selector = settings.get(kind ?? "");
   if (selector && (kind === "command" || kind === "url" || kind === "module")) {
     const own = readCodeAgent(kind, selector, settings, matchingFiles(settings.get("files")), environment);
@@ -142,4 +145,11 @@ export async function loadAgent(
   const { address, model, access } = readModel(settings, where, environment, matchingFiles(settings.get("files")));
   const agent: AgentSpec = { kind: "model", ...address, model, system: readSystem(settings, places), params, tools };
   return { agent, files: { ...files, access, code: [...files.code, ...asList(access.module?.file)] }, allowHostedMcp };
+}
+
+/** What is left of a baseline's agent that does not load. */
+export function unloadedAgent(layers: readonly Layer[], failure: InputError): LoadedAgent {
+  const isRecorded = layers.map(kindIn).findLast(Boolean) === "traces";
+  const files = { access: { headers: {} }, traces: [], code: [], setup: [], places: new Map(), failure };
+  return { agent: { kind: isRecorded ? "traces" : "tools" }, files, allowHostedMcp: true };
 }

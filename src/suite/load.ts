@@ -2,19 +2,22 @@ import type { Case } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import { InputError, type Where, within } from "../core/errors.js";
 import { asText, type JsonObject } from "../core/json.js";
-import type { LoadedSuite } from "../core/suite.js";
+import type { Env } from "../core/secrets.js";
+import type { LoadedSuite, Program } from "../core/suite.js";
 import { isYaml } from "../system/data.js";
 import { errorAt, locate, placeText, readAt, sourceText } from "../system/locate.js";
 import { displayPath, isFile, resolveFrom } from "../system/paths.js";
 import { readText } from "../system/text.js";
 import { abilitiesOf } from "./abilities.js";
-import { type LoadedAgent, loadAgent, refuseHostedMcp } from "./agent.js";
+import { type LoadedAgent, loadAgent, refuseHostedMcp, unloadedAgent } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
+import { withEnvironment } from "./environment.js";
 import { loadJudge } from "./judge.js";
 import { type Layer, mergedEntries, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
+import { readSetup } from "./program.js";
 import type { Scope } from "./scope.js";
 import { checkToolSchemas, type LoadedTools, loadTools } from "./tool-sources.js";
 
@@ -108,18 +111,45 @@ function mergeById(perLayer: readonly Case[][]): Case[] {
 }
 
 export interface LoadOptions extends Environment {
-  /** A baseline's cases were accepted when they were merged, and may name tools that are gone. */
+  /** A baseline's cases were accepted when they were merged, and may name tools that are gone. They guard even if its agent does not load. */
   lenient?: boolean;
   mayBeEmpty?: boolean;
   /** The content of a suite file that is yet to be written. */
   unwritten?: JsonObject;
 }
 
+async function loadAgentAndCases(
+  file: string,
+  layers: readonly Layer[],
+  options: LoadOptions,
+): Promise<{ loaded: LoadedAgent; perLayer: (WrittenCase & { where: Where })[][] }> {
+  try {
+    const loaded = await loadAgent(layers, { file, path: ["agent"] }, options);
+    return { loaded, perLayer: await Promise.all(findCases(layers).map((found) => withTools(found, loaded, options))) };
+  } catch (error) {
+    if (!options.lenient || !(error instanceof InputError)) throw error;
+    const withOwnTools = async ({
+      value: source,
+      where,
+    }: Placed<JsonObject>): Promise<WrittenCase & { where: Where }> => {
+      const placed = source.tools === undefined ? undefined : { value: source.tools, where: within(where, "tools") };
+      return { source, where, tools: placed && (await loadTools(placed, options).catch(() => undefined))?.tools };
+    };
+    const perLayer = await Promise.all(findCases(layers).map((found) => Promise.all(found.map(withOwnTools))));
+    return { loaded: unloadedAgent(layers, error), perLayer };
+  }
+}
+
+/** The suite's `agent.setup`, which has to run before the rest of it can be loaded. */
+export function loadSetup(file: string, env: Env): Program[] {
+  const written = mergedEntries(readLayers(file), "agent").get("setup");
+  return readSetup(written && withEnvironment(written, env));
+}
+
 export async function loadSuite(file: string, options: LoadOptions): Promise<LoadedSuite> {
   const layers = options.unwritten ? [toLayer(file, options.unwritten)] : readLayers(file);
-  const loaded = await loadAgent(layers, { file, path: ["agent"] }, options);
+  const { loaded, perLayer } = await loadAgentAndCases(file, layers, options);
   const { agent, files } = loaded;
-  const perLayer = await Promise.all(findCases(layers).map((found) => withTools(found, loaded, options)));
   const written = perLayer.flat();
   if (written.length === 0 && !options.mayBeEmpty)
     throw errorAt(
@@ -160,7 +190,11 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
 
   const merged = (key: string): JsonObject => valuesOf(mergedEntries(layers, key));
   const all = mergeById(cases);
-  const judge = await loadJudge(file, layers, all, options);
+  const judge = await loadJudge(file, layers, all, options).catch((error) => {
+    // Cases that need the judge are then left ungraded, and the others still guard.
+    if (options.lenient && error instanceof InputError) return undefined;
+    throw error;
+  });
   const costs = merged("costs");
   return {
     file,

@@ -96,12 +96,13 @@ export function readModel(
       `"${written}" is neither a provider nor a JS or TS file.`,
       suggest(written, PROVIDER_NAMES),
     );
+  const { cwd, env, watch } = environment;
   const module = existingFile(placed);
   const code = digestCode(dirname(module), [module, ...codeFiles]);
   return {
     address: { provider: written, ...address, code },
     model: model ?? "",
-    access: { ...access, module: { file: module, cwd: environment.cwd, env: environment.env } },
+    access: { ...access, module: { file: module, cwd, env, watch } },
   };
 }
 

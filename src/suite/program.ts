@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { CodeAgent } from "../core/agent.js";
-import { asText } from "../core/json.js";
+import { within } from "../core/errors.js";
+import { asList, asText } from "../core/json.js";
 import type { AgentFiles, Program } from "../core/suite.js";
 import { digestCode } from "../system/code.js";
 import { errorAt } from "../system/locate.js";
@@ -9,7 +10,7 @@ import { namesIn } from "./expectation.js";
 import { existingFile, type Placed } from "./layers.js";
 import { checkUrl, type Environment, readAccess, type Settings } from "./model.js";
 
-const DEFAULT_PASSTHROUGH = ["transfer_to_*", "final_result*"];
+export const DEFAULT_PASSTHROUGH = ["transfer_to_*", "final_result*"];
 
 /** A command runs in the folder of the file that names it, and through no shell. */
 export function readProgram({ value, where }: Placed): Program {
@@ -27,6 +28,21 @@ export function readProgram({ value, where }: Placed): Program {
   return { argv, cwd };
 }
 
+/** One command, or a list of commands. */
+export function readSetup(placed: Placed | undefined): Program[] {
+  if (!placed) return [];
+  const { value, where } = placed;
+  const lists = asList(value).filter(Array.isArray);
+  if (lists.length === 0) return [readProgram(placed)];
+  if (lists.length < asList(value).length)
+    throw errorAt(
+      where,
+      "setup mixes words with lists of words.",
+      "Write one command, or put each command in brackets of its own.",
+    );
+  return lists.map((command, index) => readProgram({ value: command, where: within(where, index) }));
+}
+
 const filesNamedBy = ({ argv, cwd }: Program): string[] =>
   argv
     .slice(1)
@@ -39,7 +55,7 @@ export function readCodeAgent(
   settings: Settings,
   listed: string[],
   environment: Environment,
-): { agent: CodeAgent; files: Pick<AgentFiles, "access" | "program" | "setup" | "code"> } {
+): { agent: CodeAgent; files: Pick<AgentFiles, "access" | "program" | "code"> } {
   const { address, access } = readAccess(settings, environment);
   const cwd = dirname(placed.where.file);
   const program =
@@ -47,7 +63,6 @@ export function readCodeAgent(
       ? readProgram(placed)
       : { argv: [kind === "url" ? (checkUrl(placed, environment.secrets) ?? "") : existingFile(placed)], cwd };
   const code = [...new Set([...listed, ...(kind === "module" ? program.argv : filesNamedBy(program))])];
-  const setup = settings.get("setup");
   const passthrough = settings.get("passthrough");
   const agent: CodeAgent = {
     kind,
@@ -61,5 +76,5 @@ export function readCodeAgent(
     allowHostedMcp: settings.get("allowHostedMcp")?.value === true || undefined,
     code: listed.length > 0 ? digestCode(cwd, code) : undefined,
   };
-  return { agent, files: { access, program, setup: setup && readProgram(setup), code } };
+  return { agent, files: { access, program, code } };
 }

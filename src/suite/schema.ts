@@ -149,7 +149,10 @@ const agent = mapping({
   module: text("Your own agent, as a JS or TS function of the prompt and callTool."),
   loop: word(["harness", "agent"], "Who answers the model's calls: routecheck's mocks, or the agent's own tools."),
   passthrough: names("Calls that go to the agent under loop: harness. * stands for anything."),
-  setup: argv("Prepares a checkout of the baseline to run."),
+  setup: {
+    ...argv("Prepares a checkout of the baseline to run: a command, or a list of commands."),
+    items: argv("A word, or a whole command."),
+  },
   allowHostedMcp: flag("Let the provider call hosted MCP servers, whose tools really run."),
   files: names("Globs for the code that decides the agent's behaviour."),
   traces: names("Recorded runs: JSON or JSON Lines files, or globs."),

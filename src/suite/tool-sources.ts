@@ -38,7 +38,7 @@ export async function loadTools(placed: Placed, settings: ProcessSettings): Prom
   let real: RealTools | undefined;
   if (isObject(value) && value.mcp !== undefined) {
     real = { mcp: readProgram({ value: value.mcp, where }) };
-    value = await listMcpTools(real.mcp, settings.env).catch((error) => {
+    value = await listMcpTools(real.mcp, settings).catch((error) => {
       throw errorAt(
         where,
         `the MCP server gives no tools: ${messageOf(error)}`,

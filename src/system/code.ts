@@ -62,7 +62,7 @@ const byPathOrAlias: Finder = (file, text) => [
 ];
 
 /** The files, with every local file that they import or name. */
-function withLocalImports(files: readonly string[], find = byPathOrAlias): string[] {
+export function withLocalImports(files: readonly string[], find = byPathOrAlias): string[] {
   const found = new Set(files.filter(isFile));
   for (const file of found) {
     if (!/\.([cm]?[jt]sx?|py)$/.test(file)) continue;

@@ -1,37 +1,49 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import type { Env } from "../core/secrets.js";
 import { foldersUp } from "./code.js";
+import { withSlashes } from "./paths.js";
 
 export interface GitOptions {
-  env?: Record<string, string | undefined>;
+  env?: Env;
   signal?: AbortSignal;
+  input?: string;
 }
 
 // A git hook sets these, and they would turn our commands on the user's index.
 const LOCAL = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+const QUIET = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" };
 
-export function git(cwd: string, args: readonly string[], { env, signal }: GitOptions = {}): Promise<string> {
-  const fullEnv = {
-    ...process.env,
-    ...LOCAL,
-    GIT_TERMINAL_PROMPT: "0",
-    GIT_OPTIONAL_LOCKS: "0",
-    GIT_NO_LAZY_FETCH: "1",
-    ...env,
+export function gitBytes(
+  cwd: string,
+  args: readonly string[],
+  { env, signal, input }: GitOptions = {},
+): Promise<Buffer> {
+  // In a container job the workspace has another owner. Its code is about to be run, so its settings are no new risk.
+  const trust = ["-c", `safe.directory=${withSlashes(realpathSync(repositoryRoot(cwd) ?? cwd))}`];
+  const options = {
+    cwd,
+    env: { ...process.env, ...LOCAL, ...QUIET, ...env },
+    signal,
+    maxBuffer: 1 << 30,
+    timeout: 600_000,
   };
   return new Promise((resolve, reject) => {
-    execFile(
-      "git",
-      args,
-      { cwd, env: fullEnv, signal, maxBuffer: 1 << 28, timeout: 600_000 },
-      (error, stdout, stderr) => {
-        if (error) reject(new Error(stderr.trim().split("\n")[0] || error.message));
-        else resolve(stdout.replace(/\n$/, ""));
-      },
-    );
+    const child = execFile("git", [...trust, ...args], { ...options, encoding: "buffer" }, (error, stdout, stderr) => {
+      if (error) reject(new Error(String(stderr).trim().split("\n")[0] || error.message));
+      else resolve(stdout);
+    });
+    child.stdin?.on("error", () => {}).end(input);
   });
 }
+
+export const git = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string> =>
+  String(await gitBytes(cwd, args, options)).replace(/\n$/, "");
+
+/** For a command that was given -z. */
+export const gitList = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> =>
+  (await git(cwd, args, options)).split("\0").filter(Boolean);
 
 export const tryGit = (cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> =>
   git(cwd, args, options).catch(() => undefined);
@@ -54,4 +66,13 @@ export async function cleanCommit(dir: string): Promise<string | undefined> {
   const status =
     repositoryRoot(dir) && (await tryGit(dir, ["status", "--porcelain=v2", "--branch", "--untracked-files=no"]));
   return status && !/^[^#]/m.test(status) ? /^# branch\.oid ([0-9a-f]+)$/m.exec(status)?.[1] : undefined;
+}
+
+/** The default branch: the one that the remote names, or else a usual one that exists, or else the one checked out. */
+export async function trunkOf(dir: string): Promise<string> {
+  const remote = await tryGit(dir, ["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]);
+  if (remote) return remote.replace(/^origin\//, "");
+  const branches = (await tryGit(dir, ["branch", "--format=%(refname:short)"]))?.split("\n") ?? [];
+  const usual = ["main", "master", "trunk"].find((name) => branches.includes(name));
+  return usual ?? (await tryGit(dir, ["symbolic-ref", "--short", "HEAD"])) ?? "main";
 }

@@ -6,7 +6,8 @@ import { bundledFile } from "./bundle.js";
 
 export const isModulePath = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);
 
-const STARTUP_MS = 2000;
+/** Added to a time-out where a process has to start first. */
+export const STARTUP_MS = 2000;
 
 export type Question =
   | { ask: "tools" | "has-function" }
@@ -42,10 +43,11 @@ export class UserModule {
   }
 
   #start(): ChildProcess {
-    const { cwd, env } = this.settings;
+    const { cwd, watch } = this.settings;
+    const env = { ...process.env, ...this.settings.env };
     const child = fork(bundledFile("module-host.js"), [this.file], {
       cwd,
-      env: { ...process.env, ...env },
+      env: watch?.environment(env) ?? env,
       execArgv: [],
     });
     const end = (message: string): void => {

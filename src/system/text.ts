@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { TextDecoder } from "node:util";
 import { codeOf, InputError, messageOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
-import { displayPath } from "./paths.js";
+import { displayPath, isFolder } from "./paths.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -12,6 +12,7 @@ const CAUSES: Record<string, string> = {
   ENOTDIR: "part of the path is not a folder",
   EEXIST: "part of the path is not a folder",
   EACCES: "permission is denied",
+  EROFS: "its file system is read-only",
 };
 
 const fileError = (file: string, verb: string, error: unknown): InputError =>
@@ -52,11 +53,23 @@ export function readText(file: string, limit: number = LIMITS.fileBytes): string
   }
 }
 
+/** A pipe or a device, such as /dev/stdout, must be written to, not replaced. */
+function draftOf(file: string): string {
+  const isSpecial = statSync(file, { throwIfNoEntry: false })?.isFile() === false || file.startsWith("/dev/");
+  return isSpecial ? file : `${file}.${process.pid}.tmp`;
+}
+
 /** Fails early for a file that could not be written at the end of a long run. Gives the top folder that it made, if any. */
 export function prepareOutput(file: string): string | undefined {
   try {
     const created = mkdirSync(dirname(file), { recursive: true });
-    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+    if (isFolder(file)) throw Object.assign(new Error(), { code: "EISDIR" });
+    const draft = draftOf(file);
+    // Only trying tells: permissions say nothing of a read-only mount.
+    if (draft !== file) {
+      writeFileSync(draft, "");
+      rmSync(draft);
+    }
     return created;
   } catch (error) {
     throw fileError(file, "written", error);
@@ -66,14 +79,12 @@ export function prepareOutput(file: string): string | undefined {
 /** Writes beside the file and renames, so that a reader finds the old file or the whole new one. */
 export async function writeWhole(file: string, content: string | Uint8Array | Iterable<string>): Promise<void> {
   prepareOutput(file);
-  // A pipe or a device, such as /dev/stdout, must be written to, not replaced.
-  const special = statSync(file, { throwIfNoEntry: false })?.isFile() === false || file.startsWith("/dev/");
-  const draft = special ? file : `${file}.${process.pid}.tmp`;
+  const draft = draftOf(file);
   try {
     await writeFile(draft, content);
-    if (!special) await rename(draft, file);
+    if (draft !== file) await rename(draft, file);
   } catch (error) {
-    if (!special) await rm(draft, { force: true });
+    if (draft !== file) await rm(draft, { force: true });
     throw fileError(file, "written", error);
   }
 }

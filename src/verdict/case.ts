@@ -5,6 +5,7 @@ import { isMost, severity } from "../core/status.js";
 import { type CaseEvidence, type CaseWants, type Evidence, seenIn, type Trials } from "./evidence.js";
 import { type Decided, decideParaphrase } from "./paraphrase.js";
 import { tally } from "./sampler.js";
+import { unlessUnseen } from "./unseen.js";
 
 /** A case that needs no further trial. */
 export interface DecidedCase {
@@ -30,18 +31,23 @@ function failureRate({ head }: Decided): number {
 const worstOf = (paraphrases: readonly Decided[]): Decided | undefined =>
   paraphrases.toSorted((a, b) => severity(a.status) - severity(b.status) || failureRate(b) - failureRate(a))[0];
 
-function decisiveOf(own: Decided | undefined, guard: Decided | undefined): Decided | undefined {
-  if (!own || guard?.status === "regressed") return guard;
+const failsAlone = ({ status, base }: Decided): boolean => status === "failing" && !base;
+/** With no baseline trial to excuse it, a guard that fails is as good as one that regressed. */
+const isBroken = (guard: Decided): boolean => guard.status === "regressed" || failsAlone(guard);
+
+function decisiveOf(own: Decided | undefined, guards: readonly Decided[]): Decided | undefined {
+  const broken = worstOf(guards.filter(isBroken));
+  const guard = worstOf(guards);
+  if (broken || !own) return broken ?? guard;
   return guard?.status === "error" && own.status !== "regressed" ? guard : own;
 }
 
 function judged(evidence: CaseEvidence, own: Decided[], guards: Decided[], lostGuard?: Obstacle): DecidedCase {
-  const decisive = decisiveOf(worstOf(own), worstOf(guards));
+  const decisive = decisiveOf(worstOf(own), guards);
   const isGuard = decisive?.comparison.writtenOn === "base";
-  const isWeakened = lostGuard !== undefined || (isGuard && decisive.status === "regressed");
+  const isWeakened = lostGuard !== undefined || (isGuard && isBroken(decisive));
   const status = isWeakened ? "weakened" : (decisive?.status ?? "failing");
-  const failsAlone = own.some((paraphrase) => paraphrase.status === "failing" && !paraphrase.base);
-  const blocks = isWeakened || (evidence.critical && (status === "regressed" || failsAlone));
+  const blocks = isWeakened || (evidence.critical && (status === "regressed" || own.some(failsAlone)));
   return {
     evidence,
     status,
@@ -56,6 +62,7 @@ function judged(evidence: CaseEvidence, own: Decided[], guards: Decided[], lostG
 
 /** A recording that cannot be graded counts against the baseline here. */
 function recordsFailMost({ graded, ungraded }: Trials): boolean {
+  if (ungraded.some(({ reason }) => reason !== "unrecorded")) return false;
   const failed = graded.filter((trial) => !trial.passed).length + ungraded.length;
   return isMost(failed, graded.length + ungraded.length);
 }
@@ -86,7 +93,7 @@ export const decideCase = remembered((evidence: CaseEvidence): DecidedCase | Cas
 
 /** All the cases, once none of them needs a trial. */
 export function decidedCases({ cases }: Evidence): DecidedCase[] {
-  return cases.map((evidence) => {
+  return unlessUnseen(cases).map((evidence) => {
     const step = decideCase(evidence);
     if (Array.isArray(step)) throw new Error(`The case ${evidence.id} still needs trials.`);
     return step;

@@ -17,6 +17,8 @@ export interface Trials extends AgentInputs {
   ungraded: readonly Ungraded[];
   /** False for recorded runs and stored trials, and for an agent that cannot be run. */
   canGrow: boolean;
+  /** Why a baseline might fail for no fault of its own. */
+  doubt?: Ungraded;
 }
 
 /** How the baseline takes part in a comparison. */
@@ -32,6 +34,9 @@ export interface OnBaseline {
   kept?: StoredTrials;
   /** If the change has the inputs of `kept`, these trials stand for its own: as they are, or with more added. */
   reuse?: "as-they-are" | "topped-up";
+  hasSameCode: boolean;
+  /** Equal inputs are looked for before any trial, and then none is run. */
+  skipsIfUntouched: boolean;
 }
 
 /** One paraphrase of one case, run on the change and on the baseline and graded by the same rules. */
@@ -95,3 +100,7 @@ export const observed = ({ graded, ungraded, canGrow }: Trials): Observed => ({
 });
 
 export const seenIn = (trials: Trials | undefined): readonly Observation[] => trials?.graded.map(observe) ?? [];
+
+/** Whether equal inputs mean equal behaviour. */
+export const inputsSuffice = (agent: AgentInputs, { hasSameCode }: OnBaseline): boolean =>
+  agent.inputs !== undefined && (!agent.dependsOnCode || hasSameCode);

@@ -1,16 +1,20 @@
-import { groupBy, sum, sumKnown, unique, uniqueBy } from "../core/collections.js";
+import { groupBy, remembered, sum, sumKnown, unique, uniqueBy } from "../core/collections.js";
+import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
-import type { Report } from "../core/report.js";
+import type { FailOn, Report, UsedFiles } from "../core/report.js";
 import { count } from "../core/text.js";
-import { measureTools } from "../core/tool.js";
+import type { Tool } from "../core/tool.js";
 import { spreadWarnings } from "./spread.js";
 import { verdictOf } from "./status.js";
 import { withSummary } from "./summary.js";
 
+/** An MCP server or a folder may list the same tools in another order on each start. */
+const inAnyOrder = remembered((tools: readonly Tool[]): string => digest(tools.map(digest).sort()));
+
 /** Equal for the shards of one run. */
 function runDigest({ suite, commit, baseline, failOn }: Report): string {
-  const cases = suite.cases.map(({ tools, ...rest }) => [rest, tools && measureTools(tools).digest]);
-  return digest([cases, suite.shared, suite.agent.tools, commit, baseline?.commit, failOn === "any"]);
+  const cases = suite.cases.map(({ tools, ...rest }) => [rest, tools && inAnyOrder(tools)]);
+  return digest([cases, suite.shared, inAnyOrder(suite.agent.tools ?? []), commit, baseline?.commit, failOn === "any"]);
 }
 
 function shardProblems(reports: readonly Report[]): string[] {
@@ -28,8 +32,25 @@ function shardProblems(reports: readonly Report[]): string[] {
   return runs.length > 1 ? [...problems, "The reports are of different suites, commits or baselines."] : problems;
 }
 
+function usedByAll(reports: readonly Report[]): Report["usedFiles"] {
+  const lists = reports.filter(({ cases }) => cases.length > 0).map(({ usedFiles }) => usedFiles);
+  if (lists.every((list) => list === undefined)) return undefined;
+  return lists.every(Array.isArray) ? (lists as UsedFiles[][]).flat() : null;
+}
+
+/** `any` decides how cases are sampled, so it is the shards' to give. Their `never` only kept their own jobs green. */
+function failOnOfMerge(ofShards: FailOn, asked: FailOn | undefined): FailOn {
+  if (asked === "any" && ofShards !== "any")
+    throw new InputError(
+      "fail-on any decides how cases are sampled, and these shards were not run with it.",
+      "Give it to each shard's run.",
+    );
+  if (asked === "never") return "never";
+  return ofShards === "any" ? "any" : "critical";
+}
+
 /** The shards of one run as the report that an unsharded run gives. */
-export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
+export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: FailOn): Report {
   const [first] = reports;
   const place = new Map(first.suite.cases.map(({ source }, index) => [String(source.id), index]));
 
@@ -44,6 +65,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
   return withSummary({
     ...first,
     verdict: verdictOf({ cases, incomplete }),
+    failOn: failOnOfMerge(first.failOn, failOn),
     shard: undefined,
     incomplete,
     durationMs: Math.max(...reports.map((report) => report.durationMs)),
@@ -60,6 +82,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): Report {
       reports.flatMap((report) => report.edits),
       (edit) => edit.name,
     ),
+    usedFiles: usedByAll(reports),
     masked:
       first.masked &&
       uniqueBy(

@@ -1,8 +1,8 @@
 import { type Case, rubricsOf } from "../core/case.js";
-import { sum, unique } from "../core/collections.js";
+import { groupBy, sum, unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { caseDigest } from "../core/identity.js";
-import { digest } from "../core/json.js";
+import { digest, toJson } from "../core/json.js";
 import { inverse, type Names, renameTools } from "../core/rename.js";
 import type { CaseResult, Report } from "../core/report.js";
 import type { Suite } from "../core/suite.js";
@@ -32,12 +32,37 @@ export function oldNamesOf(head: Suite, base: Suite | undefined): Names {
   );
 }
 
+/** The keys that bear on how a case is chosen, compared and shown. A change does not get to set them for itself. */
+const termsOf = ({ tags, holdout }: Case): string => toJson([unique(tags).sort(), holdout]);
+
+/** The baseline's cases that the change keeps under another id and otherwise as they were, by their new ids. */
+function renamedCases(
+  head: ReadonlyMap<string, Case>,
+  base: ReadonlyMap<string, Case>,
+  newNames: Names,
+): [string, Case][] {
+  const gone = [...base.values()].filter(({ id }) => !head.has(id));
+  if (gone.length === 0) return [];
+  const byContent = groupBy(gone, (baseCase) => caseDigest(renameTools(baseCase, newNames)));
+  return [...head.values()]
+    .filter(({ id }) => !base.has(id))
+    .flatMap((testCase): [string, Case][] => {
+      const baseCase = byContent.get(caseDigest(testCase))?.shift();
+      return baseCase ? [[testCase.id, baseCase]] : [];
+    });
+}
+
 export function planCases(head: Suite, base: Suite | undefined, oldNames: Names, allCritical: boolean): CasePlan[] {
   const newNames = inverse(oldNames);
   const baseCases = new Map(base?.cases.map((testCase) => [testCase.id, testCase]));
   const headCases = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
   const isNoLongerLive = base?.abilities.canRepeat === true && !head.abilities.canRepeat;
   const judgeChanged = digest(head.judge ?? null) !== digest(base?.judge ?? null);
+
+  for (const [id, baseCase] of renamedCases(headCases, baseCases, newNames)) {
+    baseCases.delete(baseCase.id);
+    baseCases.set(id, baseCase);
+  }
 
   return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): CasePlan[] => {
     const [testCase, baseCase] = [headCases.get(id), baseCases.get(id)];
@@ -46,7 +71,7 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
     const wasCritical = allCritical || baseCase.critical;
     if (!testCase && !wasCritical) return [];
 
-    const asWritten = renameTools(baseCase, newNames);
+    const asWritten = { ...renameTools(baseCase, newNames), id };
     const isJudged = judgeChanged && rubricsOf(baseCase).length > 0;
     const isUnedited = testCase !== undefined && caseDigest(testCase) === caseDigest(asWritten) && !isJudged;
     const isScripted = testCase?.script !== undefined && baseCase.script === undefined;
@@ -54,7 +79,7 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
     let change: CasePlan["change"];
     if (!testCase) change = "removed";
     else if (wasCritical && (!isCritical || isNoLongerLive || isScripted)) change = "demoted";
-    else if (!isUnedited || hasFewerTrials) change = "edited";
+    else if (!isUnedited || hasFewerTrials || termsOf(testCase) !== termsOf(baseCase)) change = "edited";
     const guard = wasCritical && change ? asWritten : undefined;
     return [{ id, critical: isCritical, testCase, baseCase, change, isUnedited, guard }];
   });
@@ -66,7 +91,9 @@ const paraphrasesOf = (testCase: Case | undefined): number => testCase?.openings
 export const criticalTestsOf = (plans: readonly CasePlan[]): number =>
   sum(plans.map(({ critical, testCase, guard }) => (critical ? paraphrasesOf(testCase) : 0) + paraphrasesOf(guard)));
 
-const labelsOf = ({ id, testCase, baseCase }: CasePlan): string[] => [id, ...((testCase ?? baseCase)?.tags ?? [])];
+/** The baseline's labels count too, or dropping a tag would take a case out of the run that is meant to judge that. */
+const labelsOf = ({ testCase, baseCase }: CasePlan): string[] =>
+  [testCase, baseCase].flatMap((version) => (version ? [version.id, ...version.tags] : []));
 
 export function checkNames(flag: string, names: readonly string[], known: readonly string[]): void {
   const unknown = names.find((name) => !known.includes(name));

@@ -92,7 +92,7 @@ function obstacleOf({ decision, status, head, base }: Decided): Obstacle | undef
   if (decision.kind === "worse")
     return { code: "more-mishaps", head: tally(seenIn(head), "mishap"), base: tally(seenIn(base), "mishap") };
   const isBase = decision.kind === "cut-short" && decision.side === "base";
-  const why = (isBase ? base : head)?.ungraded[0];
+  const why = isBase ? (base?.ungraded[0] ?? base?.doubt) : head.ungraded[0];
   return why && { code: isBase ? "baseline-ungraded" : "ungraded", why };
 }
 

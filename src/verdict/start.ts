@@ -19,6 +19,7 @@ export interface Terms {
   /** A fixed number of trials, in place of sampling until the evidence decides. */
   trials?: number;
   fresh?: boolean;
+  storesBaseline?: boolean;
   mostOpen?: number;
 }
 
@@ -36,12 +37,14 @@ function onBaselineFor(
   baseCase: Case | undefined,
   terms: Terms,
 ): OnBaseline | undefined {
-  const { suite, baseline, oldNames, fresh } = terms;
+  const { suite, baseline, oldNames, fresh, storesBaseline } = terms;
   if (!baseline || !baseCase || (testCase.invoke && !baseCase.invoke)) return undefined;
-  const translated = { ...renameTools(testCase, oldNames), tools: baseCase.tools };
+  const translated = { ...renameTools(testCase, oldNames), id: baseCase.id, tools: baseCase.tools };
   const kept = keptTrials(baseline, baseCase, translated, paraphrase);
   const mayReuse = kept?.inputs !== undefined && suite.abilities.hasKnownInputs && !fresh;
   const asksForMore = (testCase.trials ?? 0) > Math.max(baseCase.trials ?? 0, kept?.traces.length ?? 0);
+  const mustSample =
+    fresh || storesBaseline || asksForMore || testCase.script !== undefined || testCase.invoke !== undefined;
   const reuse = asksForMore ? "topped-up" : "as-they-are";
   return {
     testCase: translated,
@@ -50,6 +53,8 @@ function onBaselineFor(
     canRepeat: baseline.suite.abilities.canRepeat,
     kept,
     reuse: mayReuse ? reuse : undefined,
+    hasSameCode: baseline.hasSameCode,
+    skipsIfUntouched: baseline.samples.size === 0 && suite.abilities.hasKnownInputs && !mustSample,
   };
 }
 

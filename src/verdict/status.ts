@@ -45,3 +45,9 @@ export function accept(report: Report, ids: readonly string[], acceptance: NonNu
 
 export const exitStatusOf = ({ verdict, failOn }: Report): number =>
   failOn === "never" ? 0 : { pass: 0, blocked: 1, inconclusive: 3 }[verdict];
+
+export function withoutAcceptance(report: Report): Report {
+  const cases = report.cases.map((result) => ({ ...result, accepted: undefined }));
+  const changed = { ...report, cases, acceptance: undefined };
+  return { ...changed, verdict: verdictOf(changed) };
+}

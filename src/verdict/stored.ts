@@ -10,6 +10,8 @@ export interface StoredBaseline {
   suite: Suite;
   /** Its report's trials, by case. */
   samples: ReadonlyMap<string, StoredTrials[]>;
+  /** All that the agent's code loads or reads is known to be as it is in the change. */
+  hasSameCode: boolean;
 }
 
 /** Whether a stored trace holds all that the case now looks at. */

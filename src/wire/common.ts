@@ -58,6 +58,10 @@ export function refuseUnfinished(turn: Turn): void {
   if (turn.stop === "truncated")
     throw new NoGrade("truncated", "The reply was cut off by the token limit. Raise the limit.");
   if (turn.stop === "filtered") throw new NoGrade("filtered", "The provider refused to answer, or filtered the reply.");
+  if (turn.unknown)
+    throw new NoGrade("unknown", "The provider's answer has something that routecheck cannot grade.", {
+      quote: turn.unknown,
+    });
 }
 
 export const newId = (prefix: string): string => `${prefix}${randomUUID().replaceAll("-", "")}`;
@@ -72,3 +76,15 @@ export function readErrorObject(body: JsonObject, text: string): ProviderError {
 
 /** The answer of a model that writes its reasoning out first. */
 export const withoutThinking = (text: string): string => text.replace(/^\s*<think>.*?<\/think>/s, "").trim();
+
+/** Names the stop reason if it is not among the known ones, or else the first part whose type is not. */
+export function unknownIn(
+  reason: Json | undefined,
+  stops: object,
+  parts: readonly JsonObject[],
+  known: RegExp,
+): string | undefined {
+  if (reason && !Object.hasOwn(stops, String(reason).toLowerCase())) return `the stop reason ${toJson(reason)}.`;
+  const part = parts.find(({ type }) => !known.test(String(type)));
+  return part && `a part of the type ${toJson(part.type ?? null)}.`;
+}

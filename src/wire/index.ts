@@ -36,10 +36,14 @@ export const providerClaiming = (path: string, headers: HttpHeaders): Provider |
   USUAL_PROVIDERS.findLast(({ vendor }) => vendor.claims(path, headers));
 
 /** The provider and model that fit what the user named, and the keys that are set. */
-export function likelyModel(model: string | undefined, env: Env): { provider: string; model: string } {
+export function likelyModel(
+  model: string | undefined,
+  env: Env,
+  isOtherServer: boolean,
+): { provider: string; model: string } {
   const fits = ({ vendor }: Provider): boolean => (model ? vendor.makes(model) : Boolean(env[vendor.keyVariable]));
   const { name, vendor } = USUAL_PROVIDERS.find(fits) ?? USUAL_PROVIDERS[0];
-  return { provider: name, model: model ?? vendor.usualModel };
+  return { provider: isOtherServer ? name : (vendor.hostedProvider ?? name), model: model ?? vendor.usualModel };
 }
 
 /** For messages: where an agent's client has to look for its model's address. */

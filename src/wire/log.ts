@@ -1,10 +1,11 @@
 import { atPath, DataError } from "../core/errors.js";
-import { asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import { asList, asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import { show } from "../core/text.js";
 import type { Message } from "../core/trace.js";
-import { readAnthropicCall } from "./anthropic/messages.js";
+import { KNOWN_BLOCKS, readAnthropicCall } from "./anthropic/messages.js";
 import { readText } from "./common.js";
 import { readChatCall } from "./openai/chat.js";
+import { readNativeResult } from "./openai/native.js";
 import { readResponsesCall } from "./openai/responses.js";
 
 const SHAPES = "Write messages as Chat Completions, Responses or Anthropic Messages do.";
@@ -13,11 +14,24 @@ const isText = (part: JsonObject): boolean =>
 const isFlagged = (item: JsonObject): boolean | undefined =>
   item.is_error === true || item.isError === true || item.status === "error" || item.status === "failed" || undefined;
 
+// Parts that can stand for no call and no result.
+const HARMLESS =
+  /^((input_|output_)?(text|image|audio|file)|image_url|video_url|document|search_result|container_upload|refusal|reasoning)$/;
+// The keys under which other formats keep a message's calls.
+const CALLS_ELSEWHERE = ["parts", "toolCalls", "toolInvocations", "functionCall"];
+
+function refuseUnknown([part]: readonly JsonObject[]): void {
+  if (!part) return;
+  const name = asText(part.type) ?? Object.keys(part)[0];
+  throw new DataError(`a "${name}" part is in no format that routecheck reads.`, SHAPES);
+}
+
 function readUser(item: JsonObject): Message[] {
   if (!Array.isArray(item.content)) return [{ role: "user", text: readText(item.content) }];
   const blocks = objectsIn(item.content);
   const results = blocks.filter((block) => block.type === "tool_result");
   const parts = blocks.filter((block) => block.type !== "tool_result");
+  refuseUnknown(parts.filter((part) => !isText(part) && !HARMLESS.test(String(part.type))));
   // Text beside results is a framework's note to the model, not a new user turn.
   if (results.length === 0)
     return [{ role: "user", text: readText(parts), parts: parts.every(isText) ? undefined : parts }];
@@ -31,8 +45,14 @@ function readUser(item: JsonObject): Message[] {
 
 function readAssistant(item: JsonObject): Message {
   const blocks = objectsIn(item.content);
-  const unknown = blocks.find((block) => /^(tool[-_]call|function_call)$/.test(String(block.type)));
-  if (unknown) throw new DataError(`a "${unknown.type}" part is in no format that routecheck reads.`, SHAPES);
+  refuseUnknown(
+    blocks.filter(
+      (block) => !isText(block) && !KNOWN_BLOCKS.test(String(block.type)) && !HARMLESS.test(String(block.type)),
+    ),
+  );
+  const elsewhere = CALLS_ELSEWHERE.find((key) => objectsIn(asList(item[key])).length > 0);
+  if (elsewhere)
+    throw new DataError(`a message has "${elsewhere}", which is in no format that routecheck reads.`, SHAPES);
   const calls = [
     ...objectsIn([item.tool_calls, item.function_call].flat()).map(readChatCall),
     ...blocks.flatMap((block) => readAnthropicCall(block) ?? []),
@@ -55,7 +75,11 @@ function readItem(item: JsonObject): Message[] {
     const custom = type === "custom_tool_call_output" || undefined;
     return [{ role: "tool", id: asText(item.call_id), text: readText(item.output), failed: isFlagged(item), custom }];
   }
-  if (role === undefined && /reasoning|reference|compaction|^tool_search|^mcp_|_output$/.test(String(type))) return [];
+  const native = readNativeResult(item);
+  if (native) return [native];
+  const holdsNoCall =
+    /^(reasoning|item_reference|compaction|additional_tools|program(_output)?|tool_search_(call|output)|mcp_(list_tools|approval_\w+))$/;
+  if (role === undefined && holdsNoCall.test(String(type))) return [];
   throw new DataError(
     `a message has the unknown ${role === undefined ? `type ${show(type)}` : `role ${show(role)}`}.`,
     SHAPES,

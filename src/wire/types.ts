@@ -16,6 +16,8 @@ export interface Turn {
   calls: ModelCall[];
   /** `paused` needs another request to go on. `truncated` and `filtered` have no grade. */
   stop: "done" | "paused" | "truncated" | "filtered";
+  /** A stop reason or a part of the answer that is not known. It may stand for a call, so the turn has no grade. */
+  unknown?: string;
   /** The turn as it was received, to be sent back with the next request. */
   items: Json[];
 }

@@ -69,10 +69,12 @@ export interface ClientOptions {
 
 /** All that routecheck knows of one vendor. Nothing outside its folder names it. */
 export interface Vendor {
-  /** By the name that a suite gives as `provider`. The first is the vendor's usual one. */
+  /** By the name that a suite gives as `provider`. The first is the one that compatible servers speak. */
   apis: Record<string, Api>;
   /** The model that `init` writes when none is given. */
   usualModel: string;
+  /** The provider that `init` writes for the vendor's own service, where that is not its first. */
+  hostedProvider?: string;
   /** Whether the name alone shows that a model is this vendor's. */
   makes(model: string): boolean;
 

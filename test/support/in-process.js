@@ -28,7 +28,7 @@ export const traceOf = (tools, more) => ({
 });
 
 const TOOLS = { p: "a", f: "b", h: "w" };
-const REASONS = { o: "outage", k: "no-key", r: "rejected", c: "crash", u: "unrecorded" };
+const REASONS = { o: "outage", k: "no-key", r: "rejected", c: "crash", u: "unrecorded", n: "unprepared" };
 export const tracesOf = (letters, more) => [...letters].map((letter) => traceOf([TOOLS[letter]], more));
 
 /** "pf" goes round and round. "ppp|o" plays the part before the bar once. */
@@ -39,7 +39,7 @@ function letterAt(pattern, index) {
 
 /**
  * A trial passes (p), fails (f), makes an unwanted write (h), or meets an outage (o), no key (k), a rejection (r), a
- * crash (c) or a gap in its record (u). `plays` is such a pattern, or gives one for a prompt and a definition.
+ * crash (c), a gap in its record (u) or a checkout that is not ready (n). `plays` is such a pattern, or gives one for a prompt and a definition.
  */
 function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
   const played = new Map();
@@ -60,7 +60,14 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
       if (REASONS[letter]) throw new NoGrade(REASONS[letter], letter);
       return traceOf([TOOLS[letter]], inputs.trace);
     };
-    return { inputs: inputs.inputs, definition: defined, source: { kind: "live", play } };
+    return {
+      inputs: inputs.inputs,
+      dependsOnCode: inputs.dependsOnCode,
+      offered: inputs.offered,
+      doubt: () => inputs.doubt,
+      definition: defined,
+      source: { kind: "live", play },
+    };
   };
   return { prepare, vary: (defined, testCase, paraphrase) => prepare(testCase, paraphrase, defined) };
 }
@@ -69,7 +76,11 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
 export async function runWith({ head = {}, base, allCritical = false, ...terms }) {
   const log = [];
   const suite = suiteOf(head.suite);
-  const baseline = base && { suite: suiteOf(base.suite), samples: new Map(Object.entries(base.samples ?? {})) };
+  const baseline = base && {
+    suite: suiteOf(base.suite),
+    samples: new Map(Object.entries(base.samples ?? {})),
+    hasSameCode: base.hasSameCode ?? true,
+  };
   const oldNames = oldNamesOf(suite, baseline?.suite);
   const plans = planCases(suite, baseline?.suite, oldNames, allCritical);
   const start = startEvidence(plans, { suite, baseline, oldNames, criticalTests: criticalTestsOf(plans), ...terms });

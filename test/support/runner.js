@@ -55,13 +55,14 @@ export function repository(hub, files) {
     event,
     payload,
     sha,
-    { branch = "main", headSha = sha, runId = hub.runs.size + 1, fork, env, ...options },
+    { branch = "main", headSha = sha, runId = hub.runs.size + 1, fork, env, prepare, ...options },
   ) {
     const checkout = project();
     checkout.git("init", "-q");
     checkout.git("remote", "add", "origin", `file://${origin.dir}`);
     checkout.git("fetch", "-q", "--depth=1", "origin", sha);
     checkout.git("checkout", "-q", sha);
+    prepare?.(checkout);
     hub.runs.set(runId, {
       id: runId,
       event,

@@ -97,6 +97,10 @@ export async function serveGitHub() {
         body,
       ),
     ],
+    "issues/delete-comment": ([id]) => {
+      hub.comments = hub.comments.filter((comment) => comment.id !== Number(id));
+      return [204, ""];
+    },
     "issues/list-events": (_, url) => page(hub.events, url),
     "pulls/get": () => [200, hub.pull],
     "pulls/list": () => [200, [hub.pull]],

@@ -11,7 +11,10 @@ const plansOf = (base, head, allCritical = false) =>
 
 test.each([
   ["nothing", one(), one(), undefined, false],
-  ["its tags", one(), one({ tags: "x" }), undefined, false],
+  ["its tags", one(), one({ tags: "x" }), "edited", true],
+  ["the order of its tags", one({ tags: ["x", "y"] }), one({ tags: ["y", "x"] }), undefined, false],
+  ["being held out", one(), one({ holdout: true }), "edited", true],
+  ["its id", one(), one({ id: "d", prompt: "c" }), undefined, false],
   ["more trials", one({ trials: 5 }), one({ trials: 6 }), undefined, false],
   ["as many trials", one({ trials: 5 }), one({ trials: 5 }), undefined, false],
   ["fewer trials", one({ trials: 20 }), one({ trials: 3 }), "edited", true],

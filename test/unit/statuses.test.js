@@ -37,7 +37,8 @@ test.each([
   ["f", "ppp|r", "error 0/4 3/3"],
   ["fff|o", "p", "error 0/3 4/4"],
   ["f", "r", "failing 0/5 -"],
-  ["f", "c", "failing 0/5 -"],
+  ["f", "c", "error 0/3 -"],
+  ["f", "n", "error 0/3 -"],
   ["f", "u", "failing 0/5 -"],
 ])("a change that plays %s against a baseline that plays %s is %s", async (head, base, expected) => {
   expect(brief((await runWith({ head: { plays: head }, base: { plays: base } })).result)).toBe(expected);
@@ -73,7 +74,7 @@ describe("with stored trials", () => {
     ["p", "ffp", "p", "fixed 3/3 1/3"],
     ["p", "ffpp", "p", "passed 3/3 2/4"],
     ["f", "fff", "p", "regressed 0/6 6/6"],
-    ["f", "ppp", "f", "drifted 0/5 0/5"],
+    ["f", "ppp", "f", "failing 0/5 0/5"],
     ["f", "ppf", "f", "failing 0/5 0/5"],
     ["f", "ppp", "o", "error 0/3 -"],
     ["f", "ppp", "k", "regressed 0/14 3/3"],
@@ -83,6 +84,18 @@ describe("with stored trials", () => {
     const { result } = await runWith({ head: { plays: head }, base: { plays: base, samples: stored(kept) } });
     expect(brief(result)).toBe(expected);
   });
+
+  test.each([
+    ["ppp", "old", "drifted"],
+    ["ppf", "old", "failing"],
+    ["ppp", "other", "failing"],
+  ])(
+    "a case that fails on both sides, stored as %s, whose baseline now sends %s, is %s",
+    async (kept, inputs, status) => {
+      const { result } = await runWith({ head: { plays: "f" }, base: { plays: "f", inputs, samples: stored(kept) } });
+      expect(result.status).toBe(status);
+    },
+  );
 
   test("the result says whether they stood for a baseline that cannot be sampled", async () => {
     const noteWith = async (samples) =>
@@ -150,7 +163,7 @@ test.each([
   ["equal inputs", {}, {}, "unchanged"],
   ["other inputs", {}, { inputs: "other" }, "error"],
   ["unknown inputs", { inputs: undefined }, { inputs: undefined }, "error"],
-  ["an outage in place of a missing key", { plays: "o" }, {}, "error"],
+  ["code that may have changed", { dependsOnCode: true }, { hasSameCode: false }, "error"],
   ["an edited case", { suite: only({ expect: { never: "b" } }) }, {}, "error"],
   ["stored inputs that differ", {}, { samples: stored("ppp") }, "error"],
   ["stored trials without inputs", {}, { samples: { c: [{ traces: tracesOf("p") }] } }, "unchanged"],
@@ -166,6 +179,31 @@ test.each([
     base: { inputs: "same", ...base },
   });
   expect([result.status, result.obstacle?.code]).toEqual([status, status === "error" ? "ungraded" : undefined]);
+});
+
+test.each([
+  [{}, "unchanged"],
+  [{ fresh: true }, "passed"],
+  [{ storesBaseline: true }, "passed"],
+])("a case with a key and equal inputs, run with %j, is %s", async (terms, status) => {
+  expect((await runWith({ head: { inputs: "same" }, base: { inputs: "same" }, ...terms })).result.status).toBe(status);
+});
+
+test.each([
+  ["f", "f", "error"],
+  ["f", "p", "regressed"],
+  ["p", "f", "passed"],
+])("%s against %s on a baseline that may lack a file is %s", async (head, base, status) => {
+  const doubt = { reason: "unprepared" };
+  expect((await runWith({ head: { plays: head }, base: { plays: base, doubt } })).result.status).toBe(status);
+});
+
+test.each([
+  [{ requests: 1, showedNoTools: true }, undefined, "error"],
+  [{ requests: 1, showedNoTools: true }, [], "passed"],
+  [{ requests: 1 }, undefined, "passed"],
+])("an agent whose trials have %j, and that offered %j, is %s", async (trace, offered, status) => {
+  expect((await runWith({ head: { trace, offered } })).result.status).toBe(status);
 });
 
 test("with no key and no baseline, the case is an error", async () => {

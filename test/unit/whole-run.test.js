@@ -139,6 +139,15 @@ describe("shards", () => {
     expect(mergeReports([report(rounds(7, 0))])).toMatchObject({ verdict: "pass", warnings: [expect.any(String)] });
   });
 
+  test("may list their tools in any order", () => {
+    const listing = (names) => ({
+      suite: { ...report([]).suite, agent: { tools: names.map((name) => toolNamed(name)) } },
+    });
+    expect(mergeReports([shard(1, ["a"], listing(["x", "y"])), shard(2, ["b"], listing(["y", "x"]))]).verdict).toBe(
+      "pass",
+    );
+  });
+
   const DIFFERENT = "The reports are of different suites, commits or baselines.";
   const suiteWith = (more) => ({ suite: { ...report([]).suite, ...more } });
   test.each([
@@ -150,7 +159,7 @@ describe("shards", () => {
     [suiteWith({ cases: ["a", "b", "x"].map((id) => ({ source: { id } })) }), DIFFERENT],
     [suiteWith({ cases: ["a", "b", "c"].map((id) => ({ source: { id }, tools: [toolNamed("t")] })) }), DIFFERENT],
     [suiteWith({ shared: { mocks: {} } }), DIFFERENT],
-    [suiteWith({ agent: { tools: [] } }), DIFFERENT],
+    [suiteWith({ agent: { tools: [toolNamed("t")] } }), DIFFERENT],
     [{ incomplete: "Stopped." }, "Stopped."],
     [{ shard: { index: 2, total: 3 } }, "The reports split the suite in different ways (2 and 3 shards)."],
     [{ shard: { index: 1, total: 2 } }, "Shard 1/2 is repeated (2 reports). Shard 2/2 is missing."],

@@ -25,8 +25,7 @@ function addresses(url: string): Env {
   return { ROUTECHECK_URL: url, ...Object.fromEntries(perVendor) };
 }
 
-function environment({ agent, providers }: Setting, url: string): Env {
-  const { env } = providers.options;
+function environment({ agent, env }: Setting, url: string): Env {
   const keyVariables = [...VENDORS.map((vendor) => vendor.keyVariable), ...asList(agent.apiKeyEnv)];
   const direct = [env.NO_PROXY ?? env.no_proxy, "127.0.0.1"].filter(Boolean).join();
   return {
@@ -75,7 +74,7 @@ export function launch(setting: Setting, program: Program, start: Start): Promis
   return runProcess({
     argv,
     cwd: program.cwd,
-    env: { ...environment(setting, start.url), ...program.env },
+    env: setting.watch.environment(environment(setting, start.url)),
     input: start.prompt,
     timeoutMs,
     signal,

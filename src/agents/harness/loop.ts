@@ -8,16 +8,10 @@ import { refuseUnfinished } from "../../wire/common.js";
 import { historyOf } from "../../wire/request.js";
 import type { Turn, Wire } from "../../wire/types.js";
 import type { Api } from "../../wire/vendor.js";
+import { isPassedThrough, isTypedOutput } from "./passthrough.js";
 import { type Session, toolMessage } from "./session.js";
 
 const MOST_PAUSES = 10;
-
-export const isTypedOutput = (call: ModelCall): boolean => call.tool.startsWith("final_result");
-
-export const isPassedThrough = (call: ModelCall, patterns: readonly string[]): boolean =>
-  patterns.some((pattern) =>
-    new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`).test(call.tool),
-  );
 
 /** Plays fixed turns in place of a provider, and replies once they have run out. */
 export function scriptedModel(script: readonly ScriptedTurn[], wire: Wire & Partial<Pick<Api, "respond">>): Model {
@@ -67,15 +61,25 @@ export async function runLoop(
     const { turn } = answer;
     refuseUnfinished(turn);
     if (pauses === 0) session.turn++;
-    const handed = turn.calls.filter((call) => isPassedThrough(call, passthrough) && findTool(tools, call.tool));
-    const typed = handed.find(isTypedOutput);
+    const handed = turn.calls.filter(
+      (call) => isPassedThrough(call.tool, passthrough, session.testCase) && findTool(tools, call.tool),
+    );
+    const typed = handed.find((call) => isTypedOutput(call.tool, session.testCase));
     const added: Message[] = [];
     for (const made of turn.calls.filter((call) => call !== typed)) {
       const tool = findTool(tools, made.tool);
       const call = session.record(made, keepOffered ? (tool ?? null) : undefined);
       if (handed.includes(made)) session.succeed(call);
       else if (!made.hosted)
-        added.push(toolMessage(call, session.answer(call, { isOffered: tool !== undefined, isStrict: tool?.strict })));
+        added.push(
+          toolMessage(
+            call,
+            session.answer(call, {
+              isOffered: tool !== undefined || made.native !== undefined,
+              isStrict: tool?.strict,
+            }),
+          ),
+        );
     }
     const hasCalls = added.length + handed.length > 0;
     pauses = turn.stop === "paused" && !hasCalls ? pauses + 1 : 0;

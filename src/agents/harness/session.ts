@@ -15,6 +15,7 @@ export const toolMessage = (call: ModelCall, { status, body }: MockAnswer): Mess
   text: typeof body === "string" ? body : toJson(body),
   failed: status >= 400,
   custom: call.custom,
+  native: call.native,
 });
 
 const mergeState = (state: JsonObject, sets: JsonObject): JsonObject =>

@@ -3,7 +3,7 @@ import type { Definition } from "../../core/agent.js";
 import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
 import { readRequest } from "../../wire/request.js";
-import { isPassedThrough, isTypedOutput } from "../harness/loop.js";
+import { isPassedThrough, isTypedOutput } from "../harness/passthrough.js";
 import type { MockAnswer } from "../harness/session.js";
 import { adapt, around, STOPPED_REPLY } from "./conversation.js";
 import type { Listener, ModelRequest } from "./router.js";
@@ -17,6 +17,8 @@ export class Capture implements Listener {
   readonly tools = [];
   readonly over = new AbortController();
 
+  wasHeard = false;
+  showedTools = false;
   #definition?: Definition;
   #codeDecides = false;
 
@@ -36,6 +38,7 @@ export class Capture implements Listener {
   }
 
   #giveUp(): void {
+    this.wasHeard = true;
     this.#codeDecides = true;
     this.over.abort();
   }
@@ -55,14 +58,17 @@ export class Capture implements Listener {
   }
 
   onTool = (): MockAnswer => {
+    this.showedTools = true;
     this.#giveUp();
     return { status: 200, body: { ok: true } };
   };
 
   async onModel(asked: ModelRequest): Promise<JsonObject> {
-    const { agent, providers } = this.setting;
+    const { agent, providers, watch } = this.setting;
     const { testCase } = this;
     const { api } = asked.provider;
+    this.wasHeard = true;
+    this.showedTools = true;
     const request = adapt(
       asked,
       around(testCase.openings[this.paraphrase] ?? []),
@@ -72,14 +78,16 @@ export class Capture implements Listener {
     const { address, access } = upstreamOf(asked.provider, asked.incoming.headers, this.setting);
     providers.remember(address, access);
     const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };
-    const names = definition.tools.map(({ name }) => ({ tool: name }));
-    const handsOver = names.some((call) => isPassedThrough(call, agent.passthrough) && !isTypedOutput(call));
+    watch.sawRequest(definition);
+    const names = definition.tools.map(({ name }) => name);
+    const isTyped = (name: string): boolean => isTypedOutput(name, testCase);
+    const handsOver = names.some((name) => isPassedThrough(name, agent.passthrough, testCase) && !isTyped(name));
     const isSecondStep = this.#definition !== undefined && !this.over.signal.aborted;
     const leadsToMore = this.#definition === undefined && (handsOver || api.isStateful?.(request));
     if (isSecondStep || leadsToMore) this.#giveUp();
     this.#definition ??= definition;
     // An agent that wants typed output will ask again for it, which says nothing new.
-    if (names.some(isTypedOutput)) this.over.abort();
+    if (names.some(isTyped)) this.over.abort();
     return api.respond(definition.model, STOPPED_REPLY, []);
   }
 }

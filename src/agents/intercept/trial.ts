@@ -1,13 +1,14 @@
 import { type Case, overrunsAfter } from "../../core/case.js";
 import { InputError, messageOf } from "../../core/errors.js";
-import { type Json, type JsonObject, toJson } from "../../core/json.js";
+import { asList, type Json, type JsonObject, toJson } from "../../core/json.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import { type Call, type Exchange, type ModelCall, NoGrade } from "../../core/trace.js";
 import type { Model } from "../../providers/providers.js";
 import { refuseUnfinished } from "../../wire/common.js";
 import type { Provider } from "../../wire/index.js";
 import { historyOf, readRequest } from "../../wire/request.js";
-import { isTypedOutput, runLoop, scriptedModel } from "../harness/loop.js";
+import { runLoop, scriptedModel } from "../harness/loop.js";
+import { isTypedOutput } from "../harness/passthrough.js";
 import { type MockAnswer, Session } from "../harness/session.js";
 import { adapt, around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
 import { forward } from "./forward.js";
@@ -27,6 +28,8 @@ export class InterceptedTrial implements Listener {
   surrounding: Surrounding;
   /** The agent's model requests and tool calls, up to the point at which the trial had seen enough. */
   requests = 0;
+  /** It sent a model some tool, or called one. */
+  showedTools = false;
   failure?: unknown;
   /** The last trouble with a forwarded request. It explains a crash, and is harmless otherwise. */
   trouble?: NoGrade;
@@ -35,6 +38,8 @@ export class InterceptedTrial implements Listener {
   #queue: Promise<unknown> = Promise.resolve();
   /** What the model saw and the agent did not, to be put back in front of the call that was handed over. */
   #hidden: { callId: string; items: Json[] }[] = [];
+  /** By the text of the request. */
+  #asked = new Map<string, { answer: Promise<JsonObject>; wasAbandoned: boolean }>();
   #returns: Returns;
   #batch?: string;
   #scripted?: Model;
@@ -89,6 +94,7 @@ export class InterceptedTrial implements Listener {
   onTool = (made: ModelCall, batch?: string): MockAnswer => {
     const { session } = this;
     this.requests++;
+    this.showedTools = true;
     // The agent may be carrying out a call that the model side has already recorded.
     const open = session.calls.filter(
       (call) => call.tool === made.tool && call.result === undefined && call.status !== "failed",
@@ -106,9 +112,20 @@ export class InterceptedTrial implements Listener {
 
   /** Requests take turns, so that sub-agents' calls join the trial in time order. */
   onModel(request: ModelRequest): Promise<JsonObject> {
-    if (!this.over.signal.aborted) this.requests++;
-    const answer = this.#queue.then(() => this.#answer(request));
-    this.#queue = answer.catch(() => {});
+    const sent = toJson(request.body);
+    const { response } = request.incoming;
+    // The harness answers after its whole loop, which may outlast the client's time-out. A retry gets the same answer.
+    const earlier = this.#asked.get(sent);
+    const isRetry = earlier?.wasAbandoned === true;
+    if (!isRetry && !this.over.signal.aborted) this.requests++;
+    this.showedTools ||= asList(request.body.tools ?? []).length > 0;
+    const answer = isRetry ? earlier.answer : this.#queue.then(() => this.#answer(request));
+    if (!isRetry) this.#queue = answer.catch(() => {});
+    const asked = { answer, wasAbandoned: false };
+    response.once("close", () => {
+      asked.wasAbandoned = !response.writableFinished;
+    });
+    this.#asked.set(sent, asked);
     return answer;
   }
 
@@ -120,7 +137,8 @@ export class InterceptedTrial implements Listener {
     if (this.over.signal.aborted) return say(STOPPED_REPLY);
 
     const request = adapt(asked, this.surrounding, this.testCase.without, agent.allowHostedMcp === true);
-    const { tools, model: name } = readRequest(provider.api, request);
+    const { tools, system, model: name } = readRequest(provider.api, request);
+    this.setting.watch.sawRequest({ system, tools });
     const { script } = this.testCase;
     if (script) this.#scripted ??= scriptedModel(script, provider.api);
     const { address, access } = this.#upstream(provider, asked.incoming);
@@ -169,7 +187,7 @@ export class InterceptedTrial implements Listener {
     const { turn, response } = await model.ask(request);
     refuseUnfinished(turn);
     if (turn.stop !== "paused") session.turn++;
-    const typed = turn.calls.find(isTypedOutput);
+    const typed = turn.calls.find((call) => isTypedOutput(call.tool, this.testCase));
     const calls: Call[] = turn.calls
       .filter((call) => call !== typed)
       .map((call) => session.record(call, findTool(tools, call.tool) ?? null));

@@ -1,5 +1,5 @@
-import type { Access, Address, CodeAgent } from "../../core/agent.js";
-import type { Secrets } from "../../core/secrets.js";
+import type { Access, Address, CodeAgent, Watcher } from "../../core/agent.js";
+import type { Env, Secrets } from "../../core/secrets.js";
 import type { Providers } from "../../providers/providers.js";
 import type { Provider } from "../../wire/index.js";
 import type { HttpHeaders } from "../../wire/vendor.js";
@@ -16,6 +16,8 @@ export interface Setting {
   access: Access;
   providers: Providers;
   secrets: Secrets;
+  env: Env;
+  watch: Watcher;
 }
 
 export interface Upstream {

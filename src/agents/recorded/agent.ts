@@ -46,9 +46,7 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
       );
     const id = String(record.case);
     if (isSpans && !record.steps) {
-      cached(attempts, id, () => []).push(
-        ungraded("unrecorded", "Its trace holds no GenAI or Vercel AI SDK span, so its calls are not known."),
-      );
+      cached(attempts, id, () => []).push(ungraded("unrecorded", String(record.gap)));
       return;
     }
     const testCase = cases.get(id);

@@ -19,6 +19,10 @@ interface Span {
 interface Run {
   id?: Json;
   isKnown: boolean;
+  /** The name of a span that may stand for a call, in a convention that is not known. */
+  unknownSpan?: string;
+  /** The calls that the model's own spans say it made. */
+  announced: Set<string>;
   /** When each request to the model began. */
   requests: bigint[];
   calls: (Span & { step: JsonObject })[];
@@ -28,6 +32,7 @@ interface Run {
 
 const CASE = /(^|\.)routecheck\.case$|^(ai\.telemetry\.metadata\.|ai\.settings\.context\.)?case$/;
 const REQUESTS = ["chat", "generate_content", "text_completion"];
+const NO_CALLS = ["invoke_agent", "create_agent", "invoke_workflow", "agent_step", "embeddings", "retrieval", "rerank"];
 
 function plain(value: Json | undefined): Json {
   const { arrayValue, kvlistValue, intValue, ...scalar } = asObject(value);
@@ -68,6 +73,32 @@ function stepIn(span: JsonObject, attributes: JsonObject, { start, end }: Span):
   };
 }
 
+function mayBeCall(attributes: JsonObject): boolean {
+  const operation = asText(attributes["gen_ai.operation.name"]);
+  if (operation !== undefined) return ![...REQUESTS, ...NO_CALLS].includes(operation);
+  return Object.entries(attributes).some(
+    ([key, value]) =>
+      /(^|\.)tool\.name$/.test(key) || (/\.(span\.kind|observation\.type)$/.test(key) && /^tool$/i.test(String(value))),
+  );
+}
+
+function announcedIn(attributes: JsonObject): string[] {
+  const listIn = (key: string): JsonObject[] =>
+    objectsIn(tryParseJson(asText(attributes[key]) ?? "") ?? attributes[key]);
+  const parts = listIn("gen_ai.output.messages").flatMap((message) => objectsIn(message.parts));
+  const calls = [...parts.filter((part) => part.type === "tool_call"), ...listIn("ai.response.toolCalls")];
+  return calls.flatMap((call) => asText(call.name ?? call.toolName) ?? []);
+}
+
+/** Why a run's calls are not all known, if they are not. */
+function gapIn({ isKnown, unknownSpan, announced, calls }: Run): string | undefined {
+  if (!isKnown) return "Its trace holds no GenAI or Vercel AI SDK span, so its calls are not known.";
+  if (unknownSpan !== undefined)
+    return `Its span ${unknownSpan} may be a call, in a convention that routecheck does not read.`;
+  const unseen = [...announced].find((tool) => !calls.some(({ step }) => step.tool === tool));
+  return unseen && `The model called ${unseen}, and the trace has no span of that call.`;
+}
+
 export const isOtlp = (record: JsonObject): boolean => Array.isArray(record.resourceSpans);
 
 /** Gathers spans into runs. An exporter spreads one trace over as many batches as it likes. */
@@ -79,6 +110,7 @@ export class SpanCollector {
       cached(this.#runs, toJson([batch.case ?? null, traceId ?? null]), () => ({
         id: batch.case,
         isKnown: false,
+        announced: new Set(),
         requests: [],
         calls: [],
         line,
@@ -108,14 +140,18 @@ export class SpanCollector {
       [...REQUESTS, "invoke_agent"].includes(operation ?? "") ||
       /^ai\.(generate|stream)/.test(aiOperation ?? "");
     if (step) run.calls.push({ ...times, step });
+    else if (mayBeCall(attributes)) run.unknownSpan ??= String(span.name);
+    for (const tool of announcedIn(attributes)) run.announced.add(tool);
     if (REQUESTS.includes(operation ?? "") || /\.do(Generate|Stream)$/.test(aiOperation ?? ""))
       run.requests.push(times.start);
     if (text !== undefined && times.end >= (run.reply?.at ?? 0n)) run.reply = { at: times.end, text };
   }
 
-  /** Each run as a record of steps. One with no span that we know has no steps, not an empty list of them. */
+  /** Each run as a record of steps. One whose calls are not all known has no steps, and says why under `gap`. */
   *records(): Generator<{ record: JsonObject; line: () => number }> {
-    for (const { id, isKnown, requests, calls, reply, line } of this.#runs.values()) {
+    for (const run of this.#runs.values()) {
+      const { id, isKnown, requests, calls, reply, line } = run;
+      const gap = gapIn(run);
       if (!isKnown && id === undefined) continue;
       let [turn, busyUntil] = [0, -1n];
       const steps = calls
@@ -127,7 +163,7 @@ export class SpanCollector {
           if (end > busyUntil) busyUntil = end;
           return { ...step, turn };
         });
-      yield { record: { case: id, steps: isKnown ? steps : undefined, reply: reply?.text }, line };
+      yield { record: { case: id, steps: gap ? undefined : steps, gap, reply: reply?.text }, line };
     }
   }
 }

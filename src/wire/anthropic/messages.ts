@@ -8,6 +8,7 @@ import {
   readErrorObject,
   readText,
   toolsField,
+  unknownIn,
   withUniqueIds,
 } from "../common.js";
 import type { Turn, Wire } from "../types.js";
@@ -71,11 +72,17 @@ function markedTools(tools: readonly Tool[]): Json[] {
 }
 
 const STOPS: Record<string, Turn["stop"]> = {
+  end_turn: "done",
+  tool_use: "done",
+  stop_sequence: "done",
   pause_turn: "paused",
   max_tokens: "truncated",
   model_context_window_exceeded: "truncated",
   refusal: "filtered",
 };
+
+export const KNOWN_BLOCKS =
+  /^(text|(redacted_)?thinking|(server_|mcp_)?tool_use|\w+_tool_result|container_upload|compaction|mcp_tool_listing|fallback)$/;
 
 export const messagesWire: Wire = {
   history: "messages",
@@ -110,6 +117,7 @@ export const messagesWire: Wire = {
       text: readText(blocks.filter((block) => block.type === "text")),
       calls: blocks.flatMap((block) => readAnthropicCall(block) ?? []),
       stop: STOPS[String(response.stop_reason)] ?? "done",
+      unknown: unknownIn(response.stop_reason, STOPS, blocks, KNOWN_BLOCKS),
       // An assistant message with no content is rejected when it is sent back.
       items: blocks.length > 0 ? [{ role: "assistant", content: blocks }] : [],
     };

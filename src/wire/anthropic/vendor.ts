@@ -24,7 +24,7 @@ function readKey(headers: HttpHeaders): ReturnType<Vendor["readKey"]> {
 
 export const anthropic: Vendor = {
   apis: { anthropic: messages },
-  usualModel: "claude-sonnet-4-5",
+  usualModel: "claude-sonnet-5-6",
   makes: (model) => model.startsWith("claude"),
 
   hostedUrl: "https://api.anthropic.com",

@@ -1,7 +1,16 @@
 import { asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import type { Message, ModelCall } from "../../core/trace.js";
-import { argumentsText, customInput, extraFor, readArguments, readText, toolsField, withUniqueIds } from "../common.js";
+import {
+  argumentsText,
+  customInput,
+  extraFor,
+  readArguments,
+  readText,
+  toolsField,
+  unknownIn,
+  withUniqueIds,
+} from "../common.js";
 import type { Turn, Wire } from "../types.js";
 import { readOpenAiError } from "./errors.js";
 
@@ -35,6 +44,15 @@ function writeTool(tool: Tool): Json {
 export const CACHED_FROM = 4096;
 
 const STOPS: Record<string, Turn["stop"]> = {
+  stop: "done",
+  tool_calls: "done",
+  // What compatible servers say for those two.
+  eos: "done",
+  eos_token: "done",
+  end_turn: "done",
+  stop_sequence: "done",
+  tool_call: "done",
+  tool_use: "done",
   length: "truncated",
   model_length: "truncated",
   content_filter: "filtered",
@@ -60,10 +78,12 @@ export const chatWire: Wire = {
     const { message } = choice;
     // Some servers end a turn that holds calls with "stop", so calls are read whatever the reason.
     const calls = withUniqueIds(objectsIn(message.tool_calls), "id");
+    const parts = [...objectsIn(message.content), ...(message.function_call ? [{ type: "function_call" }] : [])];
     return {
       text: readText(message.content),
       calls: calls.map(readChatCall),
-      stop: message.refusal ? "filtered" : (STOPS[String(choice.finish_reason)] ?? "done"),
+      stop: message.refusal ? "filtered" : (STOPS[String(choice.finish_reason).toLowerCase()] ?? "done"),
+      unknown: unknownIn(choice.finish_reason, STOPS, parts, /^(text|thinking|reasoning|refusal|reference)$/),
       items: [{ role: "assistant", ...message, tool_calls: calls.length > 0 ? calls : undefined }],
     };
   },

@@ -9,13 +9,20 @@ import {
   readArguments,
   readText,
   toolsField,
+  unknownIn,
   withUniqueIds,
 } from "../common.js";
 import type { Turn, Wire } from "../types.js";
 import { CACHED_FROM } from "./chat.js";
 import { readOpenAiError } from "./errors.js";
+import { isNativeCall, nativeArguments, writeNativeCall, writeNativeResult } from "./native.js";
 
-const isAnswerable = (item: JsonObject): boolean => item.type === "function_call" || item.type === "custom_tool_call";
+const HOSTED = /^(web_search|file_search|code_interpreter|image_generation|mcp|shell)_call$/;
+const KNOWN_ITEMS =
+  /^(message|output_text|refusal|reasoning|compaction|item_reference|additional_tools|mcp_list_tools|program(_output)?|tool_search_(call|output)|\w+_call_output)$/;
+
+const isAnswerable = (item: JsonObject): boolean =>
+  item.type === "function_call" || item.type === "custom_tool_call" || isNativeCall(item);
 
 /** The call in an output item, if it is one. A tool search only loads definitions, so it is none. */
 export function readResponsesCall(item: JsonObject): ModelCall | undefined {
@@ -24,18 +31,22 @@ export function readResponsesCall(item: JsonObject): ModelCall | undefined {
   const tool = asText(item.name) ?? type.replace(/_call$/, "");
   if (type === "function_call") return { id, tool, ...readArguments(item.arguments) };
   if (type === "custom_tool_call") return { id, tool, args: { input: item.input }, custom: true };
-  if (!type.endsWith("_call") || type === "tool_search_call") return undefined;
+  if (isNativeCall(item)) return { id, tool, ...readArguments(nativeArguments(item)), native: type };
+  if (!HOSTED.test(type)) return undefined;
   const given = item.arguments ?? (isObject(item.action) ? item.action : { code: item.code, queries: item.queries });
   return { id, tool, ...readArguments(given), hosted: true };
 }
 
-export const writeResponsesCall = (call: ModelCall): JsonObject =>
-  call.custom
+export function writeResponsesCall(call: ModelCall): JsonObject {
+  if (call.native) return writeNativeCall(call);
+  return call.custom
     ? { type: "custom_tool_call", call_id: call.id, name: call.tool, input: customInput(call) }
     : { type: "function_call", call_id: call.id, name: call.tool, arguments: argumentsText(call) };
+}
 
 function writeMessage(message: Message): Json[] {
   if (message.role === "tool") {
+    if (message.native) return [writeNativeResult(message)];
     const type = message.custom ? "custom_tool_call_output" : "function_call_output";
     return [{ type, call_id: message.id, output: message.text }];
   }
@@ -89,7 +100,9 @@ export const responsesWire: Wire = {
     const calls = items.flatMap((item) => readResponsesCall(item) ?? []);
     const stop = stopOf(response, parts);
     const onlySearched = calls.length + parts.length === 0 && items.some((item) => item.type === "tool_search_call");
-    return { text: readText(parts), calls, stop: stop === "done" && onlySearched ? "paused" : stop, items };
+    const others = items.filter((item) => !readResponsesCall(item));
+    const unknown = unknownIn(undefined, {}, [...others, ...parts], KNOWN_ITEMS);
+    return { text: readText(parts), calls, stop: stop === "done" && onlySearched ? "paused" : stop, unknown, items };
   },
 
   readTokens(response) {

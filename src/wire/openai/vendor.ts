@@ -27,7 +27,9 @@ const wrapperKey = (raw: JsonObject): string | undefined => ["function", "custom
 /** OpenAI, and every server that is compatible with it. */
 export const openai: Vendor = {
   apis: { openai: chat, "openai-responses": responses },
-  usualModel: "gpt-4.1-mini",
+  usualModel: "gpt-5.4-mini",
+  // Its newer models may refuse tools on Chat Completions while they reason.
+  hostedProvider: "openai-responses",
   makes: (model) => /^(gpt-|o\d)/.test(model),
 
   hostedUrl: "https://api.openai.com/v1",

@@ -1,0 +1,62 @@
+import { promptOf } from "../../core/case.js";
+import { toJson } from "../../core/json.js";
+import type { Program } from "../../core/suite.js";
+import { asUngraded, type Call, type Message, type Trace } from "../../core/trace.js";
+import type { InterceptedTrial } from "../intercept/trial.js";
+import type { Setting } from "../intercept/upstream.js";
+import { launch } from "./launch.js";
+
+function asMessages(calls: readonly Call[], turn: number): Message[] {
+  return calls.flatMap((call, index): Message[] => {
+    const id = `call_${turn}_${index}`;
+    const output = call.result ?? call.error ?? "";
+    return [
+      { role: "assistant", text: "", calls: [{ ...call, id }] },
+      { role: "tool", id, text: typeof output === "string" ? output : toJson(output) },
+    ];
+  });
+}
+
+/** Hands the agent one prompt. Gives what it printed, or nothing where it choked on the reply that ended the trial early. */
+async function startOnce(
+  setting: Setting,
+  program: Program,
+  trial: InterceptedTrial,
+  url: string,
+  prompt: string,
+): Promise<string> {
+  const start = { url, prompt, earlier: trial.surrounding.before, over: trial.over.signal };
+  const printed = await launch(setting, program, start).catch((error) => {
+    if (trial.over.signal.aborted && asUngraded(error).reason !== "cancelled") return "";
+    throw trial.trouble ?? error;
+  });
+  if (trial.failure) throw trial.failure;
+  if (trial.trouble && trial.session.turn === 0) throw trial.trouble;
+  return printed;
+}
+
+/** One trial. Where routecheck's loop has not gone through the further user turns, the agent is started again for each. */
+export async function playTrial(
+  setting: Setting,
+  program: Program,
+  trial: InterceptedTrial,
+  url: string,
+): Promise<Trace> {
+  const { session } = trial;
+  for (let prompt: string | undefined = promptOf(session.opening); prompt !== undefined; ) {
+    const { before, after } = trial.surrounding;
+    const printed: string = await startOnce(setting, program, trial, url, prompt);
+    const { end, modelReply } = trial;
+    const said = modelReply?.isTyped ? modelReply.text : printed || modelReply?.text || "";
+    const reply = end === "finished" ? said : undefined;
+    const exchange: Message[] = [
+      { role: "user", text: prompt },
+      ...after,
+      ...asMessages(session.calls, session.turn),
+      { role: "assistant", text: reply ?? "", calls: [] },
+    ];
+    trial.surrounding = { before: [...before, ...exchange], after: [] };
+    prompt = session.close(end, reply);
+  }
+  return { ...session.trace, requests: trial.requests };
+}

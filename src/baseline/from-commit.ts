@@ -1,0 +1,140 @@
+import { dirname } from "node:path";
+import type { LoadedAndStarted } from "../agents/stored.js";
+import { type Agent, type Prepared, unavailable } from "../agents/types.js";
+import type { Workspace } from "../agents/workspace.js";
+import { unique } from "../core/collections.js";
+import { InputError } from "../core/errors.js";
+import type { LoadedSuite } from "../core/suite.js";
+import { NoGrade, type Trace, type Ungraded, ungraded } from "../core/trace.js";
+import { repositoryRoot } from "../system/git.js";
+import { Watch } from "../system/watch.js";
+import { changesSince, leavesCodeAlone } from "./changes.js";
+import { type Checkout, checkOut } from "./checkout.js";
+import { Checks } from "./checks.js";
+import { fromFiles, loadFiles, type Title, Unusable, unlessUnusable } from "./from-files.js";
+import { suiteIn } from "./moved-suite.js";
+import { Preparation } from "./prepare.js";
+import { Relocation } from "./relocate.js";
+import type { Baseline, GitAccess } from "./types.js";
+
+export interface LoadedCommit extends LoadedAndStarted {
+  commit: string;
+  /** The change is seen to leave the agent's code alone. */
+  hasSameCode: boolean;
+}
+
+/** The files that a suite was loaded from. */
+const filesOf = ({ files, cases }: LoadedSuite): string[] =>
+  unique([
+    ...files.traces,
+    ...(files.program ? [] : files.code),
+    ...[...files.places.values(), ...cases.flatMap(({ where }) => where ?? [])].map(({ file }) => file),
+  ]);
+
+function localServerIn({ files: { realTools } }: LoadedSuite): Ungraded | undefined {
+  const [server = ""] = realTools && "mcp" in realTools ? realTools.mcp.argv : [];
+  if (!/^https?:\/\/(localhost|127\.|\[::1\])/i.test(server)) return undefined;
+  return ungraded(
+    "unprepared",
+    "Its tools come from a local MCP server, which is the change's. Give the server as a command, or compare with a report.",
+  );
+}
+
+/** The agent of a checkout, whose trials count only while no check finds the change in it. */
+function checked(
+  { suite, agent }: LoadedAndStarted,
+  preparation: Preparation,
+  checks: Checks,
+  relocation: Relocation,
+  watch: Watch,
+): Agent {
+  const borrowedAtLoad = localServerIn(suite) ?? checks.borrowedFile(filesOf(suite));
+  const problem = async (): Promise<Ungraded | undefined> =>
+    borrowedAtLoad ?? checks.borrowedFile([]) ?? checks.addedText();
+  const { vary } = agent;
+  // A variant holds the change's text on purpose.
+  const watched = async (prepare: () => Promise<Prepared>, isOwnText = true): Promise<Prepared> => {
+    const unready = await preparation.ready();
+    if (unready) return unavailable(unready);
+    const prepared = await prepare();
+    const { source } = prepared;
+    if (isOwnText && prepared.definition && !prepared.definition.frame) watch.sawRequest(prepared.definition);
+    const found = await problem();
+    if (found) return unavailable(found);
+
+    const definition = prepared.definition?.frame ? relocation.back(prepared.definition) : prepared.definition;
+    const inputs = definition && prepared.inputsWith ? prepared.inputsWith(definition) : prepared.inputs;
+    const known = { ...prepared, definition, inputs, doubt: () => checks.doubt() };
+    if (source.kind !== "live") return known;
+    const play = async (): Promise<Trace> => {
+      const unbuilt = await preparation.ready();
+      if (unbuilt) throw NoGrade.of(unbuilt);
+      const trace = await source.play();
+      const foundNow = await problem();
+      if (foundNow) throw NoGrade.of(foundNow);
+      return trace;
+    };
+    return { ...known, source: { kind: "live", play } };
+  };
+  return {
+    prepare: (testCase, paraphrase) => watched(() => agent.prepare(testCase, paraphrase)),
+    vary: vary && ((definition, testCase, paraphrase) => watched(() => vary(definition, testCase, paraphrase), false)),
+  };
+}
+
+/** The workspace as the baseline's code sees it: its own folder wherever the change's is named. */
+function movedWorkspace(workspace: Workspace, { root, repository }: Checkout, relocation: Relocation): Workspace {
+  // `uv run` would otherwise point the user's own environment at the checkout.
+  const marks = { ROUTECHECK_CHANGE: repository, ROUTECHECK_CHECKOUT: root, UV_NO_SYNC: "1" };
+  const watch = new Watch((env) => ({ ...relocation.env(env), ...marks }));
+  workspace.onClose(() => watch.close());
+  return { ...workspace, cwd: relocation.text(workspace.cwd), env: relocation.env(workspace.env), watch };
+}
+
+export async function loadCommit(
+  ref: string,
+  access: GitAccess | undefined,
+  workspace: Workspace,
+): Promise<LoadedCommit> {
+  const { suite } = workspace;
+  const repository = repositoryRoot(dirname(suite.file));
+  if (!repository)
+    throw new InputError(
+      `The baseline ${ref} is not a file, and the suite is not in a git repository.`,
+      "Give the path of a report or a suite file.",
+    );
+  const checkout = await checkOut(repository, ref, access, workspace);
+  const file = await suiteIn(checkout, suite.file);
+  if (!file) throw new Unusable("it has no such suite yet");
+
+  const changes = await changesSince(checkout);
+  const relocation = new Relocation(checkout);
+  const moved = movedWorkspace(workspace, checkout, relocation);
+  const checks = new Checks(checkout, changes, workspace, moved.watch);
+  const shorten = (text: string): string => text.replaceAll(`${checkout.root}/`, "");
+  const preparation = await unlessUnusable(
+    () => new Preparation(checkout, file, relocation, checks, changes, workspace),
+    shorten,
+  );
+  // Tools may have to be built before they can be read. A program needs nothing until it is started.
+  if (!suite.files.program || suite.agent.tools) await preparation.ready();
+
+  const loaded = await loadFiles(file, moved, { shorten, move: relocation.program });
+  const agent = checked(loaded, preparation, checks, relocation, moved.watch);
+  return {
+    suite: loaded.suite,
+    agent,
+    commit: checkout.commit,
+    hasSameCode: leavesCodeAlone(changes, suite, repository),
+  };
+}
+
+export async function fromGit(
+  title: Title,
+  ref: string,
+  access: GitAccess | undefined,
+  workspace: Workspace,
+): Promise<Baseline> {
+  const { commit, hasSameCode, ...loaded } = await loadCommit(ref, access, workspace);
+  return { ...fromFiles(title, loaded), commit, hasSameCode };
+}

@@ -1,0 +1,46 @@
+import { readdirSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { unique } from "../core/collections.js";
+import { digest } from "../core/json.js";
+import type { UsedFiles } from "../core/report.js";
+import { digestFiles, foldersUp, lockfilesAbove } from "../system/code.js";
+import { repositoryRoot } from "../system/git.js";
+import { isFile, isFolder, isInside, withSlashes } from "../system/paths.js";
+import type { FileUse } from "../system/watch.js";
+
+// These decide what an import means, and Node reads them without telling.
+const MANIFESTS = ["package.json", "tsconfig.json"];
+
+function digestOf(dir: string, { read, listed }: FileUse): string {
+  const present = read.map((name) => resolve(dir, name)).filter(isFile);
+  const namesIn = (folder: string): string[] | null =>
+    isFolder(folder)
+      ? readdirSync(folder)
+          .filter((name) => name !== "__pycache__")
+          .sort()
+      : null;
+  return digest([digestFiles(dir, present), listed.map((name) => namesIn(resolve(dir, name)))]);
+}
+
+/** The project's own files among those that were used. Undefined if no process reported any of its code. */
+export function ownUse({ read, listed }: FileUse, suiteDir: string, cwd: string): FileUse | undefined {
+  const root = repositoryRoot(suiteDir) ?? (isInside(cwd, suiteDir) ? cwd : suiteDir);
+  const isOwn = (path: string): boolean => isInside(root, path);
+  const files = read.filter((path) => isOwn(path) && !isFolder(path));
+  // A launcher such as npx reports its own reading, even of a program that reports nothing.
+  if (!files.some((path) => isFile(path) && !MANIFESTS.includes(basename(path)))) return undefined;
+  const folders = unique(unique([suiteDir, ...files.map((path) => dirname(path))]).flatMap(foldersUp)).filter(isOwn);
+  const manifests = folders.flatMap((folder) => MANIFESTS.map((name) => join(folder, name))).filter(isFile);
+  const named = (paths: string[]): string[] => paths.filter(isOwn).map((path) => withSlashes(relative(suiteDir, path)));
+  return { read: named([...files, ...manifests, ...folders.flatMap(lockfilesAbove)]), listed: named(listed) };
+}
+
+export function storeUse(uses: readonly FileUse[], suiteDir: string): UsedFiles {
+  const all = (key: keyof FileUse): string[] => unique(uses.flatMap((use) => use[key])).sort();
+  const use = { read: all("read"), listed: all("listed") };
+  return { ...use, digest: digestOf(suiteDir, use) };
+}
+
+/** Code that reads what it read before, and finds the same there, does what it did. */
+export const areUnchanged = (used: readonly UsedFiles[], suiteDir: string): boolean =>
+  used.every((files) => digestOf(suiteDir, files) === files.digest);

@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { asObject, tryParseJson } from "../core/json.js";
+import { foldersUp } from "../system/code.js";
+import { repositoryRoot } from "../system/git.js";
+import { isFile } from "../system/paths.js";
+import { readText } from "../system/text.js";
+
+/** By lockfile. Each of these programs looks for its project in the folders above the one that it is run in. */
+const INSTALLS: Record<string, string[]> = {
+  "package-lock.json": ["npm", "ci"],
+  "pnpm-lock.yaml": ["pnpm", "install", "--frozen-lockfile"],
+  "yarn.lock": ["yarn", "install", "--frozen-lockfile"],
+  "bun.lock": ["bun", "install", "--frozen-lockfile"],
+  "uv.lock": ["uv", "sync", "--frozen"],
+  "poetry.lock": ["poetry", "install"],
+};
+const RUNS_SCRIPTS = ["npm", "pnpm", "yarn", "bun"];
+
+/** The commands that install and build the project around a folder, as far as its files tell. */
+export function usualSetup(dir: string): { install: string[][]; build: string[][] } {
+  const folders = repositoryRoot(dir) ? foldersUp(dir) : [dir, join(dir, "..")];
+  const install = Object.entries(INSTALLS)
+    .filter(([lockfile]) => folders.some((folder) => isFile(join(folder, lockfile))))
+    .map(([, command]) => command);
+  const manifest = folders.map((folder) => join(folder, "package.json")).find(isFile);
+  const { build } = asObject(asObject(manifest && tryParseJson(readText(manifest))).scripts);
+  const runner = install.map(([program = ""]) => program).find((program) => RUNS_SCRIPTS.includes(program)) ?? "npm";
+  return { install, build: build ? [[runner, "run", "build"]] : [] };
+}

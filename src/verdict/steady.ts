@@ -1,0 +1,80 @@
+import { diffArrays } from "diff";
+import type { Definition } from "../core/agent.js";
+import { applyEdit, type Edit } from "../core/edit.js";
+import { type JsonObject, own, toJson } from "../core/json.js";
+import { findTool } from "../core/tool.js";
+import { editsBetween } from "./edits.js";
+
+/** Two starts of the same code. */
+export type Twice<T> = readonly [T, T];
+
+// A date, a time or an id is one token.
+const tokensOf = (text: string): string[] => text.match(/[\w:.+-]+|[^\w:.+-]/g) ?? [];
+// Wording that varies between starts may be a choice among texts, of which the change may have edited one.
+const mayBeVolatile = (token: string): boolean => /\d/.test(token);
+
+function volatileIn([first, second]: Twice<string[]>): boolean[] {
+  return diffArrays(first, second).flatMap(({ added, removed, value }) =>
+    added ? [] : value.map((token) => removed && mayBeVolatile(token)),
+  );
+}
+
+/** The baseline's text, with the change's token wherever either start shows that the token varies by itself. */
+function steadyText(base: Twice<string>, head: Twice<string>): string {
+  const [ours, theirs] = [tokensOf(head[0]), tokensOf(base[0])];
+  const variesInHead = volatileIn([ours, tokensOf(head[1])]);
+  const variesInBase = volatileIn([theirs, tokensOf(base[1])]);
+  const result = [...theirs];
+  const parts = diffArrays(theirs, ours);
+  let [inBase, inHead] = [0, 0];
+  for (const [index, { added, removed, value }] of parts.entries()) {
+    const replacement = parts[index + 1];
+    const isSwap = removed && replacement?.added && replacement.value.length === value.length;
+    for (const [offset, token] of isSwap ? replacement.value.entries() : []) {
+      const varies = variesInBase[inBase + offset] || variesInHead[inHead + offset];
+      if (varies && mayBeVolatile(token) && mayBeVolatile(value[offset] ?? "")) result[inBase + offset] = token;
+    }
+    if (!added) inBase += value.length;
+    if (!removed) inHead += value.length;
+  }
+  return result.join("");
+}
+
+function steadyValue(base: Twice<unknown>, head: Twice<unknown>): unknown {
+  const all = [...base, ...head];
+  if (base[0] === head[0]) return base[0];
+  if (all.every((value) => typeof value === "string")) return steadyText(base as Twice<string>, head as Twice<string>);
+  if (all.every((value) => typeof value === "number"))
+    return base[0] !== base[1] || head[0] !== head[1] ? head[0] : base[0];
+  if (!all.every((value) => typeof value === "object" && value !== null)) return base[0];
+  const at = ([first, second]: Twice<unknown>, key: string): Twice<unknown> => [
+    own(first as JsonObject, key),
+    own(second as JsonObject, key),
+  ];
+  const entries = Object.keys(base[0] as object).map((key) => [key, steadyValue(at(base, key), at(head, key))]);
+  return Array.isArray(base[0]) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
+}
+
+const orderOf = ({ tools }: Definition): string[] => tools.map(({ name }) => name);
+
+/**
+ * The baseline's request without what differs from the change's by chance: dates, ids and the order of tools. Only a
+ * difference that both starts of both show is left, to count as an edit.
+ */
+export function steadyBase(base: Twice<Definition>, head: Twice<Definition>): Definition {
+  const isShuffled = [base, head].some(([first, second]) => orderOf(first).join() !== orderOf(second).join());
+  const order = { part: "toolOrder", before: [], after: orderOf(head[0]) } satisfies Edit;
+  const [first] = isShuffled ? [applyEdit(base[0], order)] : base;
+  // Tools are compared by name, wherever they stand.
+  const likeFirst = (other: Definition): Definition => ({
+    ...other,
+    tools: first.tools.map((tool) => findTool(other.tools, tool.name) ?? tool),
+  });
+  return steadyValue([first, likeFirst(base[1])], [likeFirst(head[0]), likeFirst(head[1])]) as Definition;
+}
+
+/** Whether starting both again could explain any of the difference. */
+export function mayDifferByChance(base: Definition, head: Definition): boolean {
+  const digitsOf = (definition: Definition): string => tokensOf(toJson(definition)).filter(mayBeVolatile).join(" ");
+  return digitsOf(base) !== digitsOf(head) || editsBetween(base, head).some(({ part }) => part === "toolOrder");
+}

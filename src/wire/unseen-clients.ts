@@ -1,0 +1,12 @@
+/** Clients that take no address from the variables that routecheck sets, by a sign of each in a program's text. */
+const UNSEEN: [sign: RegExp, client: string][] = [
+  [/google[./-]genai|generativeai|google\.adk|@ai-sdk\/google|vertexai/i, "Google's, for Gemini"],
+  [/bedrock|\bstrands\b/i, "the AWS SDK, for Bedrock"],
+  [/AzureOpenAI|AzureChatOpenAI|@ai-sdk\/azure/, "Azure's"],
+  [/ollama/i, "Ollama's"],
+  [/\b(mistralai|cohere|groq)\b/i, "another vendor's SDK"],
+  [/base_?url\s*[:=]|api\.(openai|anthropic)\.com/i, "one whose address is written in the code"],
+  [/from ["']ai["'][\s\S]*model:\s*["'][\w-]+\//, "the AI SDK's gateway, which a model given as text goes to"],
+];
+
+export const likelyClientIn = (code: string): string | undefined => UNSEEN.find(([sign]) => sign.test(code))?.[1];

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { editName } from "../../src/core/edit.ts";
+import { editsBetween } from "../../src/verdict/edits.ts";
+import { mayDifferByChance, steadyBase } from "../../src/verdict/steady.ts";
+import { toolNamed } from "../support/in-process.js";
+
+const request = ({ system = "", order = "ab", seed }) => ({
+  provider: "openai",
+  model: "m",
+  system,
+  params: { seed },
+  tools: [...order].map((name) => toolNamed(name)),
+});
+const saying = (...texts) => texts.map((system) => ({ system }));
+
+test.each([
+  ["a time", saying("At 10:01 go.", "At 10:02 go."), saying("At 10:03 go.", "At 10:04 go."), []],
+  ["a time that moves on one side", saying("At 10:01.", "At 10:01."), saying("At 10:02.", "At 10:03."), []],
+  [
+    "a word beside a time",
+    saying("At 10:01 go.", "At 10:02 go."),
+    saying("At 10:03 stop.", "At 10:04 stop."),
+    ["system"],
+  ],
+  ["a steady number", saying("Up to 50.", "Up to 50."), saying("Up to 90.", "Up to 90."), ["system"]],
+  ["a number beside an id", saying("a1: up to 50", "b2: up to 50"), saying("c3: up to 90", "d4: up to 90"), ["system"]],
+  ["a choice among wordings", saying("Be kind", "Be brief"), saying("Be rude", "Be brief"), ["system"]],
+  ["a random seed", [{ seed: 1 }, { seed: 2 }], [{ seed: 3 }, { seed: 4 }], []],
+  ["a new fixed seed", [{ seed: 1 }, { seed: 1 }], [{ seed: 3 }, { seed: 3 }], ["params"]],
+  ["shuffled tools", [{ order: "ab" }, { order: "ba" }], [{ order: "ba" }, { order: "ba" }], []],
+  ["a new order", [{ order: "ab" }, { order: "ab" }], [{ order: "ba" }, { order: "ba" }], ["toolOrder"]],
+])("between two starts a side, %s leaves the edits that it should", (_, base, head, edits) => {
+  const [theirs, ours] = [base.map(request), head.map(request)];
+  expect(editsBetween(steadyBase(theirs, ours), ours[0]).map(editName)).toEqual(edits);
+});
+
+test("only digits or the order of tools call for another start", () => {
+  const differs = (change) =>
+    mayDifferByChance(request({ system: "Go at 1" }), request({ system: "Go at 1", ...change }));
+  expect([{ system: "Go at 2" }, { order: "ba" }, { system: "Stop at 1" }].map(differs)).toEqual([true, true, false]);
+});
