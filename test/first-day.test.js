@@ -117,12 +117,11 @@ test("the docs name only the vendors' usual models, which the SDKs list and do n
   const docs = [read("README.md"), ...readdirSync(join(ROOT, "docs")).map((name) => read("docs", name))].join();
   expect([...new Set(docs.match(/\b(gpt|claude)-[\w.-]*\w/g))].sort()).toEqual(usual);
 
-  const anthropic = "node_modules/@anthropic-ai/sdk/resources/messages/messages";
-  const types = read("node_modules/openai/resources/shared.d.ts") + read(`${anthropic}.d.ts`);
-  const deprecated = [
-    /DEPRECATED_MODELS = \{[^}]+\}/.exec(read(`${anthropic}.mjs`))[0],
-    ...(types.match(/@deprecated[^/]*\/\s*\|?\s*'[^']+'/g) ?? []),
-  ].join();
+  const types = ["openai/resources/shared", "@anthropic-ai/sdk/resources/messages/messages"]
+    .map((path) => read("node_modules", `${path}.d.ts`))
+    .join();
+  const marked = types.match(/@deprecated[^/]*\/\s*\|?\s*'[^']+'/g) ?? [];
+  const deprecated = read("node_modules/@anthropic-ai/sdk/internal/data/deprecated-models.mjs") + marked.join();
   for (const name of usual)
     expect([types.includes(`'${name}'`), deprecated.includes(`'${name}'`)]).toEqual([true, false]);
 });

@@ -204,7 +204,7 @@ describe("the change is blamed only for what it changed", () => {
   });
 
   test("a block on what looks like a renamed tool mentions was", async () => {
-    const [server, repo] = [await model(({ tools }) => tools[0].name), project()];
+    const [server, repo] = [await model(({ tools }) => tools[0]?.name ?? { reply: "No tools." }), project()];
     const suite = (name) =>
       shop(
         server,

@@ -101,9 +101,7 @@ describe("no real tool runs under loop: harness", () => {
   ])("a %s call is answered here, and its arguments are graded", async (type, fields, args) => {
     const call = { type: `${type}_call`, call_id: "c1", ...fields };
     const server = await model(({ results }) =>
-      results.length > 0 || server.requests.length > 1
-        ? { reply: "Done." }
-        : { body: { status: "completed", output: [call] } },
+      results.length > 0 ? { reply: "Done." } : { body: { status: "completed", output: [call] } },
     );
     const source = `${PRELUDE} const { output } = await (await post("/v1/responses", { model: "m", input: prompt, tools: [{ type: "${type}" }] })).json();
       console.log(output.map((item) => item.type).join());`;
@@ -159,7 +157,7 @@ describe("never stuck", () => {
     const suite = { [SUITE]: shop({}, { tools: "tools.mjs" }) };
     const waits = "await new Promise(() => setInterval(() => {}, 1000));";
     const late = await project({ ...suite, "cases/tools.mjs": waits }).run(["--timeout", "0.2"]);
-    expect([late.status, late.stderr]).toEqual([2, expect.stringContaining("tools.mjs")]);
+    expect([late.status, late.stderr]).toEqual([2, expect.stringContaining("it gave no answer")]);
     const stopped = await project({
       ...suite,
       "cases/tools.mjs": `process.kill(process.ppid, "SIGTERM"); ${waits}`,

@@ -226,9 +226,9 @@ test.each([
 });
 
 test.each([
-  ["openai", "anthropic", (headers) => headers["x-api-key"], KEYS.ANTHROPIC_API_KEY],
-  ["anthropic", "openai", (headers) => headers.authorization, `Bearer ${KEYS.OPENAI_API_KEY}`],
-])("--model sends none of %s's address, key or headers to %s", async (provider, other, keyIn, key) => {
+  ["openai", "anthropic", KEYS.ANTHROPIC_API_KEY],
+  ["anthropic", "openai", KEYS.OPENAI_API_KEY],
+])("--model sends none of %s's address, key or headers to %s", async (provider, other, key) => {
   const [own, others] = await Promise.all([model(byDescription), model(byDescription)]);
   const suite = shop(own, { provider, apiKeyEnv: "GATEWAY_KEY", headers: { "x-team": "ours" } });
   const env = {
@@ -239,7 +239,8 @@ test.each([
   };
   await project({ [SUITE]: suite }).run(["--model", `${other}:n`], { env });
   const { headers } = others.requests[0];
-  expect([own.requests, keyIn(headers), headers["x-team"]]).toEqual([[], key, undefined]);
+  const sent = headers["x-api-key"] ?? headers.authorization.replace("Bearer ", "");
+  expect([own.requests, sent, headers["x-team"]]).toEqual([[], key, undefined]);
 });
 
 test("headers are sent, and neither stored nor printed", async () => {

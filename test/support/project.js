@@ -16,6 +16,8 @@ export const BASE_ENV = {
   PATH: process.env.PATH,
   OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
   ANTHROPIC_BASE_URL: "http://127.0.0.1:9",
+  // As actions/checkout sets it.
+  GIT_LFS_SKIP_SMUDGE: "1",
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.com",
   GIT_COMMITTER_NAME: "test",

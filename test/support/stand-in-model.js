@@ -2,7 +2,12 @@
 import { createServer } from "node:http";
 
 const textOf = (content) =>
-  typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
+  typeof content === "string"
+    ? content
+    : [content ?? []]
+        .flat()
+        .map((part) => part.text ?? "")
+        .join("");
 const argumentsOf = (call) => call.raw ?? JSON.stringify(call.args ?? {});
 
 function understand(wire, body) {
