@@ -89,6 +89,8 @@ interface ModelCall {
 	hosted?: boolean;
 	/** A call of a custom tool, whose text is in `args.input`. */
 	custom?: boolean;
+	/** A tool that the vendor defines and the agent runs, such as a shell: the type of its call. */
+	native?: string;
 }
 interface Call extends ModelCall {
 	/** Counted from 1 through the whole trial. Calls of one turn have no order among themselves. */
@@ -122,6 +124,8 @@ export interface Trace {
 	rulings?: Record<string, Ruling>;
 	/** How often the user's own agent came to the interceptor. */
 	requests?: number;
+	/** The user's own agent neither sent a model any tool nor called one. */
+	showedNoTools?: boolean;
 	/** Attempts at this trial that crashed or overran before this one got through. */
 	mishaps?: number;
 	costUsd?: number | null;
@@ -288,6 +292,11 @@ interface StoredSuite {
 	/** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
 	redacted?: boolean;
 }
+interface UsedFiles {
+	read: string[];
+	listed: string[];
+	digest: string;
+}
 interface MaskedSecret {
 	name: string;
 	/**
@@ -339,6 +348,11 @@ export interface Report {
 		records: number;
 	}[];
 	summary?: Summary;
+	/**
+	 * One entry for each shard. Null where they are not known. Older reports have none.
+	 * @restorable
+	 */
+	usedFiles?: UsedFiles[] | null;
 	/** The secrets that stand as `[masked:NAME]` in `suite` and `samples`. Older reports have no such list. */
 	masked?: MaskedSecret[];
 	/** @restorable */

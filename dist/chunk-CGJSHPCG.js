@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{e as t}from"./chunk-SLNKE2PW.js";var i=()=>new t("cancelled","The run was stopped before this case was decided.");function s(n,e){return new Promise((d,r)=>{let o=()=>r(i());e.aborted&&o(),e.addEventListener("abort",o),n.then(d,r).finally(()=>e.removeEventListener("abort",o))})}export{i as a,s as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-XDSNR432.js";import"./chunk-XPBBJRCL.js";import"./chunk-VW33RXNX.js";import"./chunk-ZQR7AGCB.js";import"./chunk-3NFX6Y3P.js";import"./chunk-EZFY3WVS.js";import"./chunk-SLNKE2PW.js";import"./chunk-NSSG52VZ.js";import"./chunk-562QV5EV.js";import"./chunk-4OTMHKU4.js";export{a as toHtml};
