@@ -72,7 +72,7 @@ def watch(log):
                 for word in (part for whole in words for part in [whole, *whole.split()]):
                     if os.path.isfile(word):
                         note("read", word)
-        except Exception:
+        except Exception:  # noqa: BLE001
             # Watching must never break the program that is watched.
             return
 
