@@ -14,6 +14,8 @@ inputs:
   fail-on:
     description: Which cases block. One of critical, any and never.
     default: critical
+  effort:
+    description: How many trials to spend. One of quick, normal and thorough; by default the suite's.
   check-name:
     description: The check run's name. By default "Tool routing", with the path of any other suite than the default.
   accept-label:
@@ -35,7 +37,7 @@ outputs:
   verdict:
     description: pass, blocked or inconclusive.
   regressions:
-    description: The number of cases that regressed or were weakened.
+    description: The number of cases that regressed or were weakened, and of losses over a group of cases.
   report:
     description: The path of the JSON report.
 runs:

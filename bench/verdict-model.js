@@ -1,10 +1,13 @@
-// Simulated and exact error rates of the product's own sampler and cause finder.
+// Simulated pull requests, decided by the product's own screen, tests and cause finder.
+import { groupId, WHOLE_SUITE } from "../src/core/group.ts";
 import { findCause } from "../src/verdict/cause.ts";
-import { FIRST_ROUND, look, rulesFor } from "../src/verdict/rule.ts";
-import { settle } from "../src/verdict/sampler.ts";
-import { spreadLoss } from "../src/verdict/spread.ts";
+import { NO_TRIALS, tally } from "../src/verdict/observation.ts";
+import { screen } from "../src/verdict/screen.ts";
+import { SPENDING } from "../src/verdict/spending.ts";
+import { confirmSuspects } from "../src/verdict/suspects.ts";
 
-function drawFrom(parts) {
+/** Each part is a share of the cases, and the range of their pass rates. */
+export function mixOf(...parts) {
   return (random) => {
     let left = random();
     const [, low, high = low] =
@@ -15,135 +18,88 @@ function drawFrom(parts) {
     return low + random() * (high - low);
   };
 }
-export const MILD = drawFrom([
-  [0.8, 0.995],
-  [0.12, 0.85, 0.98],
-  [0.05, 0.5, 0.85],
-  [0.03, 0],
-]);
-export const HARSH = drawFrom([
-  [0.4, 0.99],
-  [0.4, 0.2, 0.9],
-  [0.2, 0],
-]);
+export const MILD = mixOf([0.8, 0.995], [0.12, 0.85, 0.98], [0.05, 0.5, 0.85], [0.03, 0]);
+export const HARSH = mixOf([0.4, 0.99], [0.4, 0.2, 0.9], [0.2, 0]);
 
-function side(rate, random, isHazard) {
-  const seen = [];
-  const fill = (trials) => {
-    while (seen.length < trials) {
-      const failed = random() >= rate;
-      seen.push({ failed, hazard: failed && isHazard, mishap: false });
-    }
+function playerOf({ before, after, isHazard = false }, random, meter) {
+  return (side) => {
+    meter.trials++;
+    const failed = random() >= (side === "head" ? after : before);
+    return { failed, hazard: failed && isHazard, mishap: false };
   };
-  return { seen, fill, canGrow: true, hasStopped: false };
 }
 
-/** Gives the sampler the trials that it asks for, until it has decided. */
-function isWorse(head, base, plan) {
-  head.fill(plan.firstRound);
+function screened(model, play, effort) {
+  const { isNear, history = NO_TRIALS, firstRound = SPENDING[effort].firstRound, tag } = model;
+  const screening = {
+    head: [],
+    base: [],
+    history: { failed: history, hazard: NO_TRIALS, mishap: NO_TRIALS },
+    isNear,
+    plan: { effort, firstRound, critical: true },
+  };
   for (;;) {
-    const step = settle(head, base, plan);
-    if (step.kind !== "open") return step.kind === "worse";
-    head.fill(step.trials);
-    base.fill(step.trials);
+    const { kind, of, trials, suspects } = screen(screening);
+    if (kind === "screened") {
+      const groups = [WHOLE_SUITE, isNear && groupId("near", "edit"), tag && groupId("tag", tag)].filter(Boolean);
+      return { ...screening, suspects, groups, paired: {}, play };
+    }
+    while (screening[of].length < trials) screening[of].push(play(of));
   }
 }
 
-const failures = (seen) => seen.filter(({ failed }) => failed).length;
-
-/** The simple rules, on the same trials: [one trial, three retries, a majority of five]. */
-function simpleRules(head, base) {
-  const worse = (trials, allowed) =>
-    failures(head.slice(0, trials)) > allowed && failures(base.slice(0, trials)) <= allowed;
-  return [worse(1, 0), worse(3, 2), worse(5, 2)];
+/** Gives the verdict the trials that it asks for, until it has decided. */
+function decide(models, { shards = 1, effort = "normal" }, random, meter) {
+  const candidates = models.map((model) => screened(model, playerOf(model, random, meter), effort));
+  for (;;) {
+    const { wanted, ...convictions } = confirmSuspects(candidates, { shards, effort });
+    if (wanted.length === 0) return convictions;
+    for (const { candidate, test, pairs: count } of wanted) {
+      const pairs = [...(candidate.paired[test]?.pairs ?? [])];
+      while (pairs.length < count) pairs.push({ head: candidate.play("head"), base: candidate.play("base") });
+      candidates[candidates.indexOf(candidate)] = { ...candidate, paired: { ...candidate.paired, [test]: { pairs } } };
+    }
+  }
 }
 
-/** The share of pull requests that each rule blocks. With `change`, the share in which that one case is caught. */
-export function simulate(
-  { pulls, cases = 50, mix = MILD, change, firstRound = FIRST_ROUND, isHazard = false },
-  random,
-) {
-  const plan = { firstRound, fixed: false, critical: true, criticalTests: cases };
-  const blocked = [0, 0, 0, 0];
-  let trials = 0;
+/**
+ * The share of pull requests that are blocked, and the trials that a case takes. `change` is given each case and its
+ * place, and gives what differs for it: `before`, `after`, and `earlier` for the pass rate in its history.
+ */
+export function simulate({ pulls, cases = 50, near = 5, mix = MILD, change, stored = 0, ...terms }, random) {
+  const { shards = 1 } = terms;
+  const meter = { trials: 0 };
+  let blocked = 0;
   for (let pull = 0; pull < pulls; pull++) {
-    const pairs = [];
-    for (let index = 0; index < (change ? 1 : cases); index++) {
-      const [before, after = before] = change ?? [mix(random)];
-      const [head, base] = [side(after, random, isHazard), side(before, random, isHazard)];
-      pairs.push({ head, base, isWorse: isWorse(head, base, plan) });
-    }
-    const rounds = pairs.map(({ head, base }) => ({
-      head: failures(head.seen.slice(0, firstRound)),
-      base: failures(base.seen.slice(0, firstRound)),
-    }));
-    const checksSpread = spreadLoss(rounds) !== undefined;
-    const verdicts = pairs.map(({ head, base, isWorse }) => {
-      trials += head.seen.length + Math.max(base.seen.length, checksSpread ? firstRound : 0);
-      head.fill(5);
-      base.fill(5);
-      return [isWorse, ...simpleRules(head.seen, base.seen)];
+    const models = Array.from({ length: cases }, (_, place) => {
+      const rate = mix(random);
+      const usual = { before: rate, after: rate, isNear: place < near };
+      const model = { ...usual, ...change?.(usual, place, random) };
+      const failures = Array.from({ length: stored }).filter(() => random() >= (model.earlier ?? model.before));
+      return { ...model, history: { trials: stored, events: failures.length } };
     });
-    for (const rule of blocked.keys()) blocked[rule] += Number(verdicts.some((verdict) => verdict[rule]));
+    const parts = Array.from({ length: shards }, (_, shard) => models.filter((_, place) => place % shards === shard));
+    const decided = parts.map((part) => decide(part, terms, random, meter));
+    if (decided.some(({ worse, losses }) => worse.size + losses.length > 0)) blocked++;
   }
-  return { rates: blocked.map((count) => count / pulls), trialsPerCase: trials / pulls / cases };
+  return { blocked: blocked / pulls, trialsPerCase: meter.trials / pulls / cases };
 }
 
-/** The exact chance that a rule finds a case worse when its event has the same chance on both sides. */
-export function exactFalseAlarm(rule, chance, firstRound = FIRST_ROUND) {
-  let open = new Map([[0, 1]]);
-  let alarm = 0;
-  for (let trials = 1; open.size > 0; trials++) {
-    const next = new Map();
-    for (const [state, weight] of open) {
-      for (const [step, share] of [
-        [0, (1 - chance) ** 2],
-        [1, chance * (1 - chance)],
-        [1000, chance * (1 - chance)],
-        [1001, chance ** 2],
-      ])
-        next.set(state + step, (next.get(state + step) ?? 0) + weight * share);
-    }
-    open = new Map(
-      [...next].filter(([state, weight]) => {
-        const result =
-          trials < firstRound
-            ? "open"
-            : look(rule, { trials, events: Math.floor(state / 1000) }, { trials, events: state % 1000 });
-        if (result === "worse") alarm += weight;
-        return result === "open";
-      }),
-    );
-  }
-  return alarm;
-}
-
-/** A bound on false blocks for a suite: every case at the worst of these rates, for both tests, with a long first round. */
-export function worstSuite(cases) {
-  const worst = (rule) =>
-    Math.max(
-      ...[0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7].map((chance) =>
-        Math.max(exactFalseAlarm(rule, chance), exactFalseAlarm(rule, chance, 20)),
-      ),
-    );
-  const { failure, hazard } = rulesFor(true, cases);
-  return cases * (worst(failure) + worst(hazard));
-}
-
-/** One guilty edit among `edits`, searched for after the sampler has proved the regression. */
+/** One guilty edit among `edits`, searched for after the regression has been proved. */
 export function simulateCauses({ runs, edits = 8, change: [before, after] }, random) {
   const all = Array.from({ length: edits }, (_, index) => index);
   const counts = { right: 0, wrong: 0, trials: 0 };
   for (let run = 0; run < runs; ) {
-    const [head, base] = [side(after, random, false), side(before, random, false)];
-    if (!isWorse(head, base, { firstRound: FIRST_ROUND, fixed: false, critical: true, criticalTests: 50 })) continue;
+    const [proved] = decide([{ before, after }], {}, random, { trials: 0 }).worse.keys();
+    if (!proved) continue;
     const guilty = run++ % edits;
     const experiment = (made, trials) => {
       counts.trials += trials;
       return Array.from({ length: trials }, () => random() >= (made.includes(guilty) ? after : before));
     };
-    const tally = ({ seen }) => ({ trials: seen.length, events: failures(seen) });
-    const cause = findCause(all, tally(head), tally(base), experiment);
+    const failures = (side) =>
+      tally([...proved[side], ...proved.paired.alone.pairs.map((pair) => pair[side])], "failed");
+    const cause = findCause(all, failures("head"), failures("base"), experiment);
     if (cause) counts[String(cause.guilty) === String(guilty) ? "right" : "wrong"]++;
   }
   return { right: counts.right / runs, wrong: counts.wrong / runs, trials: counts.trials / runs };

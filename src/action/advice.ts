@@ -25,7 +25,7 @@ export function adviceFor({ situation, identity }: Job, report: Report, isLabell
 export function isWorthAComment(report: Report): boolean {
   const { verdict, baseline, acceptance, warnings, cases } = report;
   const hasNews =
-    cases.some((result) => isRegression(result) || result.status === "error") ||
+    cases.some((result) => isRegression(result) || result.withinNoise || result.status === "error") ||
     minorCases(report).cases.some(
       (result) => result.status === "fixed" || result.status === "drifted" || result.status === "passed",
     );

@@ -17,7 +17,7 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
     line: location?.line ?? 1,
   });
   const cases = worstFirst(report.cases).filter(
-    (result) => isProminent(result) || (result.critical && result.status === "error"),
+    (result) => isProminent(result) || result.blocks || (result.critical && result.status === "error"),
   );
   const blocks = (result: Report["cases"][number]): boolean =>
     (result.blocks && !result.accepted) || result.status === "error";

@@ -1,7 +1,7 @@
 import * as core from "@actions/core";
 import { InputError } from "../core/errors.js";
 import type { Report } from "../core/report.js";
-import { isRegression, isUndecided } from "../core/status.js";
+import { isUndecided, regressionsIn } from "../core/status.js";
 import { livePull } from "../github/pulls.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
@@ -53,7 +53,7 @@ async function withLabel(job: Job, report: Report): Promise<{ report: Report; me
 
 function setOutputs(report: Report, file: string): void {
   core.setOutput("verdict", report.verdict);
-  core.setOutput("regressions", report.cases.filter(isRegression).length);
+  core.setOutput("regressions", regressionsIn(report));
   core.setOutput("report", file);
 }
 

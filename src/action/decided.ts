@@ -3,7 +3,7 @@ import { info } from "@actions/core";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import { artifactsNamed, downloadReport } from "../github/artifacts.js";
-import { withoutAcceptance } from "../verdict/status.js";
+import { withoutAcceptance } from "../verdict/accept.js";
 import { baseCommit } from "./base.js";
 import { artifactNames } from "./inputs.js";
 import type { Job } from "./job.js";
@@ -24,7 +24,7 @@ async function earlierReport(job: Job, number: number, name: string): Promise<Re
  */
 export async function decidedBefore(
   job: Job,
-  { shard, baseline, failOn = "critical" }: RunOptions,
+  { shard, baseline, effort, failOn = "critical" }: RunOptions,
 ): Promise<Report | undefined> {
   const { pull } = job.situation;
   const isRerun = Number(job.env.GITHUB_RUN_ATTEMPT ?? 1) > 1;
@@ -32,7 +32,7 @@ export async function decidedBefore(
   try {
     const names = artifactNames(job.identity);
     const earlier = await earlierReport(job, pull.number, shard ? names.shard(shard) : names.report);
-    if (!earlier || earlier.failOn !== failOn) return undefined;
+    if (!earlier || earlier.failOn !== failOn || (effort && effort !== earlier.effort)) return undefined;
     const base = await baseCommit(job, dirname(resolve(job.workspace, earlier.suite.path)));
     const report = withoutAcceptance(earlier);
     if (earlier.baseline?.commit !== base || report.verdict === "inconclusive") return undefined;

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { getInput } from "@actions/core";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
-import { type RunOptions, readFailOn, readNumber, readShard } from "../core/options.js";
+import { type RunOptions, readEffort, readFailOn, readNumber, readShard } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { resolveFrom, withSlashes } from "../system/paths.js";
@@ -49,6 +49,7 @@ export function readRunInputs(): RunOptions & { reports: string[] } {
   return {
     baseline: getInput("baseline") || undefined,
     failOn: readFailOn("The input fail-on", getInput("fail-on")),
+    effort: readEffort("The input effort", getInput("effort")),
     concurrency: readNumber("The input concurrency", getInput("concurrency"), "whole"),
     maxCost: readNumber("The input max-cost", getInput("max-cost"), "amount"),
     shard,

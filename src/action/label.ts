@@ -1,7 +1,9 @@
+import { unique } from "../core/collections.js";
+import { groupsOf } from "../core/group.js";
 import type { Report } from "../core/report.js";
 import { artifactsNamed, downloadReport } from "../github/artifacts.js";
 import { type Labelling, lastLabelling, livePull } from "../github/pulls.js";
-import { accept } from "../verdict/status.js";
+import { accept, blockingIds } from "../verdict/accept.js";
 import { artifactNames } from "./inputs.js";
 import type { Job } from "./job.js";
 import { fingerprint, type Granted, type Memory, memoryOf } from "./memory.js";
@@ -66,9 +68,8 @@ export async function applyLabel(
   const memory = { ...now, label };
   if (!label) return { report, memory };
   const covered = new Set(label.cases);
-  const ids = report.cases
-    .filter((result) => result.blocks && covered.has(fingerprint(result.id)))
-    .map((result) => result.id);
+  const groups = report.cases.flatMap((result) => (result.blocks ? groupsOf(result.tags, result.near ?? []) : []));
+  const ids = unique([...blockingIds(report), ...groups]).filter((id) => covered.has(fingerprint(id)));
   const partly = ids.length > 0 ? accept(report, ids, { by: label.by }) : report;
   const isCovered = partly.verdict === "inconclusive" && label.inconclusiveAt === headSha && !job.signal.aborted;
   const accepted = isCovered ? accept(partly, [], { by: label.by, inconclusive: true }) : partly;

@@ -1,11 +1,12 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { asObject, asText, digest, tryParseJson } from "../core/json.js";
 import type { Report } from "../core/report.js";
+import { blockingIds } from "../verdict/accept.js";
 
 /** What a run found on a pull request, kept in its comment for the label to refer to. */
 export interface Memory {
   sha: string;
-  /** The cases that were blocked, as short digests: a thousand must fit, and a holdout case must not be named. */
+  /** The cases and losses that blocked, as short digests: a thousand must fit, and a holdout case must not be named. */
   blocked: string[];
   inconclusive: boolean;
   /** The labelling that was in force, and what it covers. */
@@ -23,10 +24,7 @@ export interface Granted {
 export const fingerprint = (id: string): string => digest(id).slice(0, 10);
 
 export function memoryOf(report: Report, sha: string, label?: Granted): Memory {
-  const blocked = report.cases
-    .filter((result) => result.blocks)
-    .slice(0, 3000)
-    .map((result) => fingerprint(result.id));
+  const blocked = blockingIds(report).slice(0, 3000).map(fingerprint);
   return { sha, blocked, inconclusive: report.verdict === "inconclusive", label };
 }
 

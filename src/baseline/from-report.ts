@@ -57,7 +57,9 @@ export async function fromReport(
   const { report, isDamaged } = unmasked;
   const shortcoming = shortcomingOf(unmasked);
   if (shortcoming && !report.commit) throw shortcoming;
-  if (shortcoming && report.commit) return fromGit(title, report.commit, access, workspace);
+  const histories = new Map(report.cases.map((result) => [result.id, result.history ?? []]));
+  const past = { histories, effort: report.effort, sources: report.sources };
+  if (shortcoming && report.commit) return { ...(await fromGit(title, report.commit, access, workspace)), ...past };
 
   if (isDamaged(report.suite))
     workspace.notes.push(
@@ -78,5 +80,5 @@ export async function fromReport(
     { suite, samples, mayBorrowCode, loadCommit: once(() => loadItsCommit(report, access, workspace)) },
     workspace,
   );
-  return { commit, ...title, suite, samples, usedFiles, hasSameCode, agent };
+  return { commit, ...title, ...past, suite, samples, usedFiles, hasSameCode, agent };
 }

@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/types.js";
 import type { Access } from "../core/agent.js";
+import type { Effort } from "../core/effort.js";
 import type { Report, UsedFiles } from "../core/report.js";
 import type { StoredBaseline } from "../verdict/stored.js";
 
@@ -24,4 +25,7 @@ export interface Baseline extends StoredBaseline {
   agent: Agent;
   /** The files that its stored trials rest on. */
   usedFiles?: UsedFiles[] | null;
+  /** Of its report: the effort that it was run with, and the recordings that it read. */
+  effort?: Effort;
+  sources?: Report["sources"];
 }

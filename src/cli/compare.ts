@@ -1,19 +1,20 @@
 import { withWorkspace } from "../agents/workspace.js";
 import { sum, unique } from "../core/collections.js";
+import { USUAL_EFFORT } from "../core/effort.js";
 import { InputError } from "../core/errors.js";
 import { toJson } from "../core/json.js";
 import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
 import { prose } from "../report/escape.js";
-import { percent } from "../report/summary.js";
 import { columns } from "../report/terminal.js";
 import { capitalised, dollars, ungradedByReason } from "../report/view.js";
+import { percent } from "../report/words/outlook.js";
 import { runSuite } from "../run/run.js";
 import { resolveFrom } from "../system/paths.js";
 import { progressOn } from "../system/progress.js";
 import { prepareOutput, writeWhole } from "../system/text.js";
 import { compareModels, type ModelResult, type Rate } from "../verdict/models.js";
-import { FIRST_ROUND } from "../verdict/rule.js";
+import { SPENDING } from "../verdict/spending.js";
 import { readFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
 import { SAMPLING_FLAGS, samplingOptions } from "./run.js";
@@ -61,7 +62,7 @@ export async function compareCommand(args: string[], host: Host): Promise<number
   const flags = readFlags(args, { values: [...SAMPLING_FLAGS, "json", "markdown"], mostPositionals: 1 });
   const models = flags.all("model");
   if (models.length < 2) throw new InputError("compare needs at least two models.", "Give --model once for each.");
-  const { trials = FIRST_ROUND, maxCost, ...options } = samplingOptions(flags, host);
+  const { trials = SPENDING[USUAL_EFFORT].firstRound, maxCost, ...options } = samplingOptions(flags, host);
   const [json, markdown] = ["json", "markdown"].map((name) =>
     flags.all(name).map((path) => resolveFrom(host.cwd, path)),
   );

@@ -3,7 +3,8 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
   routecheck run [SUITE]          run a suite (default: cases/suite.yaml)
       --baseline REPORT|SUITE|GIT-REF   compare with it
       --fail-on critical|any|never      which cases block (default: critical)
-      --accept ID…                      let these blocked cases through
+      --effort quick|normal|thorough    how hard to look (default: the suite's)
+      --accept ID…                      let these blocked cases or losses through
       --only ID|TAG                     run just these; may be repeated
       --model [PROVIDER:]NAME           use another model for the change
       --trials N                        a fixed number of trials

@@ -1,10 +1,11 @@
 import { InputError } from "../core/errors.js";
+import { isGroupId } from "../core/group.js";
 import { readFailOn } from "../core/options.js";
 import { readReport } from "../store/file.js";
 import { expand } from "../system/paths.js";
+import { accept } from "../verdict/accept.js";
 import { mergeReports } from "../verdict/merge.js";
 import { checkNames } from "../verdict/plan.js";
-import { accept } from "../verdict/status.js";
 import { readFlags } from "./flags.js";
 import type { Host } from "./host.js";
 import { OUTPUT_FLAGS, outputsFor } from "./outputs.js";
@@ -27,7 +28,7 @@ export async function mergeCommand(args: string[], host: Host): Promise<number> 
   const ids = flags.all("accept");
   checkNames(
     "--accept",
-    ids,
+    ids.filter((id) => !isGroupId(id)),
     merged.cases.map(({ id }) => id),
   );
   return outputsFor(flags, host)(ids.length > 0 ? accept(merged, ids, {}) : merged);

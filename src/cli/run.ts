@@ -1,4 +1,4 @@
-import { type RunOptions, readFailOn, readNumber, readShard } from "../core/options.js";
+import { type RunOptions, readEffort, readFailOn, readNumber, readShard } from "../core/options.js";
 import { runSuite } from "../run/run.js";
 import { progressOn } from "../system/progress.js";
 import { type Flags, readFlags } from "./flags.js";
@@ -23,12 +23,13 @@ export function samplingOptions(flags: Flags, { cwd, env, signal }: Host): RunOp
 }
 
 export async function runCommand(args: string[], host: Host): Promise<number> {
-  const values = [...SAMPLING_FLAGS, ...OUTPUT_FLAGS, "baseline", "fail-on", "shard"];
+  const values = [...SAMPLING_FLAGS, ...OUTPUT_FLAGS, "baseline", "fail-on", "effort", "shard"];
   const flags = readFlags(args, { values, switches: ["fresh"], lists: ["accept"], mostPositionals: 1 });
   const options: RunOptions = {
     ...samplingOptions(flags, host),
     baseline: flags.one("baseline"),
     failOn: readFailOn("--fail-on", flags.one("fail-on")),
+    effort: readEffort("--effort", flags.one("effort")),
     shard: readShard("--shard", flags.one("shard")),
     accept: flags.all("accept"),
     fresh: flags.has("fresh"),

@@ -1,4 +1,5 @@
 import type { ProcessSettings } from "./agent.js";
+import { type Effort, effortNamed } from "./effort.js";
 import { InputError } from "./errors.js";
 import type { FailOn, Report } from "./report.js";
 import type { Env } from "./secrets.js";
@@ -15,7 +16,9 @@ export interface RunOptions {
   /** A report, a suite file or a git ref. */
   baseline?: string;
   failOn?: FailOn;
-  /** Ids of blocked cases to let through. */
+  /** How hard to look. Default: the suite's. */
+  effort?: Effort;
+  /** Ids of blocked cases or of losses to let through. */
   accept?: string[];
   /** Ids or tags. */
   only?: string[];
@@ -61,6 +64,12 @@ export function readFailOn(name: string, text: string | undefined): FailOn | und
   const failOn = (["critical", "any", "never"] as const).find((word) => word === text?.toLowerCase());
   if (text && !failOn) throw new InputError(`${name} cannot be "${text}".`, "Give critical, any or never.");
   return failOn;
+}
+
+export function readEffort(name: string, text: string | undefined): Effort | undefined {
+  if (text && !effortNamed(text))
+    throw new InputError(`${name} cannot be "${text}".`, "Give quick, normal or thorough.");
+  return effortNamed(text);
 }
 
 export function readShard(name: string, text: string | undefined): Report["shard"] {

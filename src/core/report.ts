@@ -1,5 +1,7 @@
 import type { AgentSpec, Definition, JudgeSpec } from "./agent.js";
+import type { Effort } from "./effort.js";
 import type { Location } from "./errors.js";
+import type { GroupKind } from "./group.js";
 import type { JsonObject } from "./json.js";
 import type { Tool } from "./tool.js";
 import type { Dimension, Dimensions, Trace } from "./trace.js";
@@ -65,7 +67,25 @@ export interface Cohort {
   passed: number;
 }
 
+/** What the trials of a comparison speak against. */
+export interface RuledOut {
+  /** No critical case that the baseline passes failed every trial. */
+  collapse: boolean;
+  /** The smallest share of their passes that the critical cases together cannot have lost. Null if there is none. */
+  loss: number | null;
+  cases: number;
+}
+
+/** What the cases' histories show. `from` and `to` are the pass rates of the older and the newer half. */
+export interface Trends {
+  flaky: { id: string; rate: number }[];
+  sliding: { id: string; from: number; to: number }[];
+  suite?: { from: number; to: number };
+}
+
 export interface Summary {
+  ruledOut?: RuledOut;
+  trends?: Trends;
   firstChoiceAccuracy: number | null;
   confusion: { expected: string; called: string; cases: number }[];
   tags: ({ tag: string } & Cohort)[];
@@ -88,6 +108,45 @@ export interface WordedFinding {
   advisory?: boolean;
 }
 
+/** One run in a case's history. */
+export interface Run extends Score {
+  /** @pattern ^[0-9a-f]{7,64}$ */
+  commit?: string;
+  /** @pattern ^\d{4}-\d\d-\d\d$ */
+  date: string;
+  /** The case or the agent's inputs differed from those of the run before, or could not be shown not to. */
+  inputsChanged?: boolean;
+}
+
+/** A group of critical cases that fresh pairs have proved to pass less often than on the baseline. */
+export interface Loss {
+  /**
+   * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
+   * @restorable
+   */
+  id: string;
+  kind: GroupKind;
+  /** The tag or the edit. */
+  name?: string;
+  /** The cases that were tested together. */
+  cases: number;
+  /**
+   * The ids of those that failed a pair which the baseline passed.
+   * @restorable
+   */
+  failing: string[];
+  pairs: number;
+  /** The pairs in which only the change failed, and those in which only the baseline did. */
+  worse: number;
+  better: number;
+  /** The fall in the pass rate, from 0 to 1, with its 95% interval. */
+  size: number;
+  interval: number[];
+  causes: string[];
+  experiment?: Score | "unsettled";
+  accepted?: boolean;
+}
+
 export interface CaseResult {
   /** @restorable */
   id: string;
@@ -100,11 +159,26 @@ export interface CaseResult {
   findings: WordedFinding[];
   causes: string[];
   blocks: boolean;
+  /**
+   * The id of the loss that the case blocks for, if it does not by itself.
+   * @restorable
+   */
+  loss?: string;
   accepted?: boolean;
   /** Some paraphrase, or the baseline's version of the case, has too few graded trials. */
   undecided?: boolean;
   /** A regression that rests on all trials against none, with no further trials to be had. */
   unconfirmed?: boolean;
+  /** The trials a side that would confirm it. */
+  confirmAt?: number;
+  /** Its recordings flipped from all passing to all failing, and the baseline's own noise explains that. */
+  withinNoise?: boolean;
+  /** The edits to tools that it expects, forbids or has called. */
+  near?: string[];
+  /** Its last 30 runs that had trials of their own, the oldest first and this one included. */
+  history?: Run[];
+  /** Over the runs since its inputs last changed, with a 95% interval. */
+  passRate?: { trials: number; rate: number; interval: number[] };
   /** What the change does to the case itself. */
   change?: "new" | "edited" | "demoted" | "removed";
   reused?: boolean;
@@ -179,6 +253,8 @@ export interface Report {
   version: string;
   verdict: Verdict;
   failOn: FailOn;
+  /** Older reports have none. */
+  effort?: Effort;
   createdAt: string;
   durationMs: number;
   usage: Usage;
@@ -188,14 +264,16 @@ export interface Report {
    */
   commit?: string;
   /** `ref` is what --baseline takes to compare with it again. */
-  baseline?: { label: string; commit?: string; ref?: string };
+  baseline?: { label: string; commit?: string; ref?: string; effort?: Effort };
   shard?: { index: number; total: number };
   /** Why the run as a whole cannot pass, such as a cancellation or a missing shard. */
   incomplete?: string;
   acceptance?: { by?: string; inconclusive?: boolean };
   notes: string[];
   warnings: string[];
-  /** The edits that are the cause of some case. */
+  /** Older reports have none. */
+  losses?: Loss[];
+  /** The edits that are the cause of some case or loss. */
   edits: EditResult[];
   sources?: { file: string; sha256: string }[];
   unknownRecords?: { case: string; records: number }[];

@@ -1,4 +1,4 @@
-import type { CaseResult, Status } from "./report.js";
+import type { CaseResult, Report, Status } from "./report.js";
 
 // Among paraphrases, one that is undecided or still flaky outweighs one that is untouched or fixed.
 const WORST_FIRST: readonly Status[] = [
@@ -17,6 +17,10 @@ export const severity = (status: Status): number => WORST_FIRST.indexOf(status);
 
 export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
   status === "regressed" || status === "weakened";
+
+/** The action's output of that name. */
+export const regressionsIn = ({ cases, losses = [] }: Report): number =>
+  cases.filter(isRegression).length + losses.length;
 
 export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;
 

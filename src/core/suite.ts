@@ -1,5 +1,6 @@
 import type { Abilities, Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
 import type { Case, Contracts } from "./case.js";
+import type { Effort } from "./effort.js";
 import type { InputError, Where } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
 
@@ -37,6 +38,7 @@ export interface Suite {
   prices: ReadonlyMap<string, Price>;
   judge?: JudgeSpec;
   minimal: boolean;
+  effort: Effort;
   /** The top-level keys that shape cases, as written, for the report. */
   shared: JsonObject;
 }

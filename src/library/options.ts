@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { InputError } from "../core/errors.js";
 import { asList, isObject } from "../core/json.js";
-import { type RunOptions, readFailOn, readNumber, readShard } from "../core/options.js";
+import { type RunOptions, readEffort, readFailOn, readNumber, readShard } from "../core/options.js";
 
 const TYPES = {
   suite: "string",
@@ -16,6 +16,7 @@ const TYPES = {
 const NAMES = [
   ...Object.keys(TYPES),
   "failOn",
+  "effort",
   "accept",
   "only",
   "trials",
@@ -53,6 +54,7 @@ export function checkOptions(options: RunOptions): RunOptions {
     accept: readNames("accept", options.accept),
     only: readNames("only", options.only),
     failOn: readFailOn(titleOf("failOn"), asWritten(options.failOn)),
+    effort: readEffort(titleOf("effort"), asWritten(options.effort)),
     trials: readNumber(titleOf("trials"), asWritten(options.trials), "whole"),
     concurrency: readNumber(titleOf("concurrency"), asWritten(options.concurrency), "whole"),
     timeout: readNumber(titleOf("timeout"), asWritten(options.timeout), "positive"),

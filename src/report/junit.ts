@@ -2,7 +2,8 @@ import type { CaseResult, Report } from "../core/report.js";
 import { isUndecided } from "../core/status.js";
 import { caseDiff } from "./diff.js";
 import { html } from "./escape.js";
-import { evidenceText, headline } from "./view.js";
+import { baseName, evidenceText, headline } from "./view.js";
+import { groupText, lossText } from "./words/losses.js";
 
 interface Test {
   name: string;
@@ -36,6 +37,15 @@ function testsOf(report: Report): Test[] {
         text: lines.join("\n"),
       };
     });
+  for (const loss of report.losses ?? []) {
+    const message = `a loss over ${groupText(loss, String)}`;
+    tests.push({
+      name: loss.id,
+      problem: loss.accepted ? "skipped" : "failure",
+      message,
+      text: lossText(loss, baseName(report)),
+    });
+  }
   const holdout = report.cases.filter((result) => result.holdout).map(problemOf);
   const worst = (["failure", "error"] as const).find((problem) => holdout.includes(problem));
   if (holdout.length > 0)

@@ -1,10 +1,12 @@
-import type { CaseResult, Report } from "../core/report.js";
+import type { CaseResult, Loss, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { code, codeBlock, prose } from "./escape.js";
 import { summaryLines } from "./summary.js";
 import { baseRowTitle, dimensionTable } from "./table.js";
 import * as view from "./view.js";
+import { groupText, lossText } from "./words/losses.js";
+import { ruledOutText } from "./words/outlook.js";
 
 export interface MarkdownOptions {
   title?: string;
@@ -17,6 +19,7 @@ export interface MarkdownOptions {
 
 const ICONS = { pass: "✅", blocked: "❌", inconclusive: "⚠️" };
 const MOST_NAMED = 30;
+const MOST_UNDER_LOSS = 5;
 
 const id = (text: string): string => code(clip(text, 100));
 const diff = (lines: DiffLine[]): string =>
@@ -47,7 +50,7 @@ function table(report: Report): string | undefined {
   ].join("\n");
 }
 
-function cause(report: Report, group: CaseResult[]): string {
+function cause(report: Report, group: (CaseResult | Loss)[]): string {
   const edits = group[0] ? view.editsOf(report, group[0]) : [];
   if (edits.length === 0) return "";
   const words = edits.map(
@@ -69,12 +72,28 @@ function section(report: Report, result: CaseResult, ownCause: string): string {
     result.prompt.trim() && `> ${prose(clip(result.prompt, 300))}`,
     diff(caseDiff(result)),
     lines.map((line) => `- ${prose(clip(line, 400))}`).join("\n"),
-    `${view.evidenceText(report, result, baseName(report))} Reproduce: ${code(clip(view.reproduction(report, result), 400))}`.trim(),
+    `${view.evidenceText(report, result, baseName(report))} Reproduce: ${code(clip(view.reproduction(report, result.id), 400))}`.trim(),
     ownCause,
   );
 }
 
-function sections(report: Report): string[] {
+function lossSection(report: Report, loss: Loss): string {
+  const cases = view.casesOfLoss(report, loss);
+  const lines = cases
+    .slice(0, MOST_UNDER_LOSS)
+    .map(
+      (result) => `- ${id(result.id)}: ${view.evidenceText(report, result, baseName(report))}${findingText(result)}`,
+    );
+  const command = view.reproduction(report, loss.kind === "tag" ? loss.name : undefined);
+  return paragraphs(
+    `#### A loss over ${groupText(loss, code)}${loss.accepted ? " · accepted" : ""}`,
+    `${lossText(loss, baseName(report))} Reproduce: ${code(clip(command, 400))}`,
+    [...lines, ...(cases.length > lines.length ? [`- and ${cases.length - lines.length} more`] : [])].join("\n"),
+    cause(report, [loss]),
+  );
+}
+
+function caseSections(report: Report): string[] {
   return view
     .byCause(view.worstFirst(report.cases).filter(view.isProminent))
     .flatMap((group) =>
@@ -92,11 +111,14 @@ function sections(report: Report): string[] {
 
 function opening(report: Report, { title = "Tool routing", advice = [] }: MarkdownOptions): string {
   const { acceptance, incomplete, warnings } = report;
-  const accepted = report.cases.filter((result) => result.accepted && !result.holdout).map((result) => id(result.id));
+  const accepted = [...(report.losses ?? []), ...report.cases.filter((result) => !result.holdout && !result.loss)]
+    .filter((item) => item.accepted)
+    .map((item) => id(item.id));
   const unguarded = view.unguarded(report).map((item) => `${id(item.id)} (${item.why})`);
   const by = acceptance?.by ? ` by ${code(clip(acceptance.by, 60))}` : "";
   return paragraphs(
     `### ${ICONS[report.verdict]} ${prose(clip(title, 200))}: ${view.headline(report)}`,
+    ruledOutText(report),
     table(report),
     incomplete && prose(clip(incomplete, 1500)),
     ...view
@@ -128,13 +150,14 @@ function opening(report: Report, { title = "Tool routing", advice = [] }: Markdo
   );
 }
 
-function minorLine(report: Report, result: CaseResult): string {
-  const finding =
-    result.status !== "fixed" && result.findings[0]
-      ? ` ${prose(clip(`${view.capitalised(result.findings[0].dimension)}: ${result.findings[0].message}`, 200))}`
-      : "";
-  return `- ${id(result.id)} ${result.status}. ${view.evidenceText(report, result, baseName(report))}${finding}`;
+function findingText({ status, findings: [first] }: CaseResult): string {
+  return status !== "fixed" && first
+    ? ` ${prose(clip(`${view.capitalised(first.dimension)}: ${first.message}`, 200))}`
+    : "";
 }
+
+const minorLine = (report: Report, result: CaseResult): string =>
+  `- ${id(result.id)} ${result.status}. ${view.evidenceText(report, result, baseName(report))}${findingText(result)}`;
 
 /** The comment. Sizes are in UTF-8 bytes, the strictest of the ways in which GitHub counts. */
 export function toMarkdown(report: Report, options: MarkdownOptions = {}): string {
@@ -156,7 +179,7 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
     return end < 0 ? parts : parts.slice(0, end);
   };
 
-  const all = sections(report);
+  const all = [...(report.losses ?? []).map((loss) => lossSection(report, loss)), ...caseSections(report)];
   const shown = take(all, 0.85);
   const minor = view.minorCases(report);
   const lines = take(

@@ -1,8 +1,8 @@
 import type { Report, Summary } from "../core/report.js";
 import { count } from "../core/text.js";
 import { dollars } from "./view.js";
+import { percent } from "./words/outlook.js";
 
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const exactDollars = (amount: number): string => `$${Number(amount.toFixed(4))}`;
 
 export function costLine({ cost }: Summary): string {

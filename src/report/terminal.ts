@@ -1,16 +1,19 @@
 import picocolors from "picocolors";
-import type { CaseResult, Report } from "../core/report.js";
+import type { CaseResult, Loss, Report } from "../core/report.js";
 import { clip } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
 import { summaryLines } from "./summary.js";
 import { baseRowTitle, dimensionTable } from "./table.js";
 import * as view from "./view.js";
+import { groupText, lossText } from "./words/losses.js";
+import { ruledOutText } from "./words/outlook.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
 const MOST_SECTIONS = 25;
 const MOST_LINES = 20;
+const MOST_UNDER_LOSS = 5;
 
 const indented = (lines: (string | false | undefined)[], by = "  "): string[] =>
   lines.flatMap((line) => (line ? by + line : []));
@@ -63,7 +66,7 @@ function section(report: Report, result: CaseResult, colours: Colours): string[]
   ];
 }
 
-function cause(report: Report, group: CaseResult[], colours: Colours): string[] {
+function cause(report: Report, group: (CaseResult | Loss)[], colours: Colours): string[] {
   return (group[0] ? view.editsOf(report, group[0]) : []).flatMap((edit) => {
     const place = edit.location ? colours.dim(`  ${oneLine(view.locationText(edit.location))}`) : "";
     const of = group.length > 1 ? ` of these ${group.length}` : "";
@@ -74,6 +77,28 @@ function cause(report: Report, group: CaseResult[], colours: Colours): string[] 
   });
 }
 
+const caseRow = (result: CaseResult): string[] => [
+  oneLine(result.id),
+  result.status,
+  view.scoreText(result.head),
+  oneLine(clip(result.findings[0]?.message ?? "", 100)),
+];
+
+function lossSection(report: Report, loss: Loss, colours: Colours): string[] {
+  const cases = view.casesOfLoss(report, loss);
+  const title = colours.bold(`A loss over ${groupText(loss, oneLine)}`);
+  return [
+    loss.accepted ? `${colours.yellow("!")} ${title} · accepted` : `${colours.red("✗")} ${title}`,
+    ...indented([
+      oneLine(lossText(loss, view.baseName(report))),
+      ...columns(cases.slice(0, MOST_UNDER_LOSS).map(caseRow)),
+      andMore(cases.length, MOST_UNDER_LOSS),
+      !loss.accepted && colours.dim(`If it is intended: --accept ${oneLine(view.quoted(loss.id))}`),
+    ]),
+    ...cause(report, [loss], colours),
+  ];
+}
+
 export function toTerminal(report: Report, coloured: boolean): string {
   const colours = picocolors.createColors(coloured);
   const prominent = view.worstFirst(report.cases).filter(view.isProminent);
@@ -82,14 +107,7 @@ export function toTerminal(report: Report, coloured: boolean): string {
   const [mark, paint] = (
     { pass: ["✓", colours.green], blocked: ["✗", colours.red], inconclusive: ["?", colours.yellow] } as const
   )[report.verdict];
-  const minorRows = minor.cases
-    .slice(0, MOST_LINES)
-    .map((result) => [
-      oneLine(result.id),
-      result.status,
-      view.scoreText(result.head),
-      oneLine(clip(result.findings[0]?.message ?? "", 100)),
-    ]);
+  const minorRows = minor.cases.slice(0, MOST_LINES).map(caseRow);
 
   const blocks: (string | false | undefined)[][] = [
     ...view
@@ -101,6 +119,7 @@ export function toTerminal(report: Report, coloured: boolean): string {
         ]),
       ),
     [andMore(prominent.length, MOST_SECTIONS)],
+    ...(report.losses ?? []).map((loss) => lossSection(report, loss, colours)),
     ...view
       .ungradedByReason(report)
       .slice(0, MOST_LINES)
@@ -124,6 +143,7 @@ export function toTerminal(report: Report, coloured: boolean): string {
     indented(summaryLines(report).map(oneLine)),
     [
       paint(colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${view.groundsOf(report)}`)),
+      ...indented([ruledOutText(report)]),
       colours.dim(`  ${view.footer(report)}`),
     ],
   ];

@@ -1,9 +1,13 @@
-import { groupBy, unique } from "../core/collections.js";
+import { groupBy, sum, unique } from "../core/collections.js";
+import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
-import type { CaseResult, EditPart, EditResult, Report, Score } from "../core/report.js";
+import { asList } from "../core/json.js";
+import type { CaseResult, EditPart, EditResult, Loss, Report, Score } from "../core/report.js";
 import { isRegression, isUndecided, severity } from "../core/status.js";
 import { clip, count } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
+import { experimentText } from "./words/losses.js";
+import { noiseText, trendLines } from "./words/outlook.js";
 
 /** What the terminal, the comment and the page all say, before any of them formats it. */
 
@@ -16,12 +20,28 @@ export function headline(report: Report): string {
   return report.verdict === "inconclusive" ? `inconclusive, ${groundsOf(report)}` : groundsOf(report);
 }
 
-function blockedText(cases: readonly CaseResult[]): string {
-  const blocking = cases.filter((result) => result.blocks && !result.accepted);
+function blockedText({ cases, losses = [] }: Report): string {
+  const blocking = cases.filter((result) => result.blocks && !result.accepted && !result.loss);
   const kinds = groupBy(blocking, (result) => (isRegression(result) ? result.status : "failing"));
-  return [...kinds]
-    .map(([status, group], index) => `${index === 0 ? count(group.length, "critical path") : group.length} ${status}`)
-    .join(", ");
+  const open = losses.filter((loss) => !loss.accepted);
+  const text = [
+    ...[...kinds].map(
+      ([status, group], index) => `${index === 0 ? count(group.length, "critical path") : group.length} ${status}`,
+    ),
+    // A headline is not escaped, so it names no tag.
+    ...(open.some(({ kind }) => kind === "suite") ? ["a loss over the suite"] : []),
+    ...(open.some(({ kind }) => kind !== "suite")
+      ? [`a loss over ${count(sum(open.map((loss) => (loss.kind === "suite" ? 0 : loss.cases))), "critical path")}`]
+      : []),
+  ].join(", ");
+  const isUnconfirmed = open.length === 0 && blocking.every((result) => result.unconfirmed);
+  return isUnconfirmed ? `${text}, unconfirmed${settlingText(blocking)}` : text;
+}
+
+function settlingText(flipped: readonly CaseResult[]): string {
+  const trials = flipped.reduce((most, result) => Math.max(most, result.confirmAt ?? 0), 0);
+  const isRecorded = flipped.some(({ sides }) => sides.head.example?.recorded);
+  return trials > 0 ? ` (${count(trials, isRecorded ? "recording" : "trial")} a side would settle it)` : "";
 }
 
 function inconclusiveText({ cases, incomplete }: Report): string {
@@ -32,14 +52,17 @@ function inconclusiveText({ cases, incomplete }: Report): string {
 
 /** What the verdict rests on, without the verdict itself. */
 export function groundsOf(report: Report): string {
-  const { cases, verdict } = report;
-  if (verdict === "blocked") return blockedText(cases);
-  if (verdict === "inconclusive") return inconclusiveText(report);
-  return [passText(report), ...limitsOfPass(cases)].join(", but ");
+  const { cases, verdict, effort, baseline } = report;
+  const isLower = effort && baseline?.effort && isBelow(effort, baseline.effort);
+  const atEffort = isLower ? `, at ${effort} effort where the baseline has ${baseline.effort}` : "";
+  if (verdict === "blocked") return blockedText(report) + atEffort;
+  if (verdict === "inconclusive") return inconclusiveText(report) + atEffort;
+  const limits = limitsOfPass(cases).join(" and ");
+  return passText(report) + (limits && `, but ${limits}`) + atEffort;
 }
 
-function passText({ cases, acceptance, baseline }: Report): string {
-  const accepted = cases.filter((result) => result.accepted).length;
+function passText({ cases, losses = [], acceptance, baseline }: Report): string {
+  const accepted = cases.filter((result) => result.accepted && !result.loss).length + losses.length;
   if (accepted > 0) return `${count(accepted, "intended change")} accepted`;
   if (acceptance?.inconclusive) return "an inconclusive run was accepted";
   if (cases.length > 0 && cases.every((result) => result.reused || result.status === "unchanged"))
@@ -59,9 +82,12 @@ function limitsOfPass(cases: readonly CaseResult[]): string[] {
   const critical = cases.filter((result) => result.critical && result.change !== "removed");
   if (critical.length === 0) return cases.length > 0 ? ["no case is critical, so nothing can block"] : [];
   const failing = critical.filter(({ status, blocks }) => !blocks && (status === "failing" || status === "drifted"));
-  if (failing.length === 0) return [];
+  const flipped = critical.filter((result) => result.withinNoise).length;
   const where = failing.every((result) => result.sides.base?.failsMost) ? "on both sides" : "most trials";
-  return [`${count(failing.length, "critical path fails", "critical paths fail")} ${where}`];
+  return [
+    ...(failing.length > 0 ? [`${count(failing.length, "critical path fails", "critical paths fail")} ${where}`] : []),
+    ...(flipped > 0 ? [`${count(flipped, "critical path")} flipped within the noise`] : []),
+  ];
 }
 
 const weight = (result: CaseResult): number => (result.blocks && !result.accepted ? 0 : 2) + (result.critical ? 0 : 1);
@@ -77,7 +103,13 @@ export const worstFirst = (cases: readonly CaseResult[]): CaseResult[] =>
         a.head.passed / (a.head.trials || 1) - b.head.passed / (b.head.trials || 1),
     );
 
-export const isProminent = (result: CaseResult): boolean => result.blocks || isRegression(result);
+/** It gets a section of its own. A case that blocks only for a loss is shown under that. */
+export const isProminent = (result: CaseResult): boolean => (result.blocks && !result.loss) || isRegression(result);
+
+/** The cases that are shown under a loss, the worst first. */
+export const casesOfLoss = (report: Report, { id }: Loss): CaseResult[] =>
+  worstFirst(report.cases).filter((result) => result.loss === id);
+
 export const failedDimensions = (result: CaseResult): Dimension[] =>
   DIMENSIONS.filter((dimension) => result.dimensions[dimension] === "fail");
 
@@ -110,7 +142,7 @@ export function editText(edit: EditResult, name: (tool: string) => string): stri
   return edit.part ? texts[edit.part] : tool;
 }
 
-export const editsOf = (report: Report, result: CaseResult): EditResult[] =>
+export const editsOf = (report: Report, result: CaseResult | Loss): EditResult[] =>
   report.edits.filter((edit) => result.causes.includes(edit.name));
 
 /** Cases with the same causes, so that a cause is shown once. Those with none stand alone. */
@@ -127,18 +159,25 @@ export function evidenceText(report: Report, result: CaseResult, name = baseName
     result.status === "weakened" && `This is the case as ${name} wrote it.`,
     scores,
     result.unconfirmed && "No more trials could be had to confirm it.",
-    result.experiment === "unsettled" && "Putting edits back did not settle the cause.",
-    typeof result.experiment === "object" && `With the cause put back it passes ${scoreText(result.experiment)}.`,
+    experimentText(result.experiment),
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-export function reproduction({ suite, baseline }: Report, result: CaseResult): string {
+/** The command that runs one case or tag again, or else the whole suite. */
+export function reproduction({ suite, baseline }: Report, only: string | undefined): string {
   const path = suite.path === "cases/suite.yaml" ? [] : [suite.path];
-  return ["routecheck", "run", ...path, "--only", result.id, ...(baseline?.ref ? ["--baseline", baseline.ref] : [])]
+  return [
+    "routecheck",
+    "run",
+    ...path,
+    ...(only === undefined ? [] : ["--only", only]),
+    ...(baseline?.ref ? ["--baseline", baseline.ref] : []),
+  ]
     .map(quoted)
     .join(" ");
 }
@@ -151,7 +190,7 @@ const statusText = ({ status, sides }: CaseResult): string =>
 export function unguarded(report: Report): { id: string; why: string }[] {
   return worstFirst(report.cases).flatMap((result) => {
     const { id, change, status, critical } = result;
-    if (isProminent(result)) return [];
+    if (isProminent(result) || result.loss) return [];
     if (change === "removed" || change === "demoted") return { id, why: change };
     return critical && (status === "failing" || status === "drifted") ? { id, why: statusText(result) } : [];
   });
@@ -169,6 +208,7 @@ export function minorCases(report: Report): { summary: string; cases: CaseResult
   const cases = worstFirst(report.cases).filter(
     (result) =>
       !isProminent(result) &&
+      !result.loss &&
       result.change !== "removed" &&
       (["flaky", "fixed", "failing", "drifted"].includes(result.status) || result.findings.length > 0),
   );
@@ -184,7 +224,9 @@ export function remarks(report: Report): string[] {
   );
   const unknown = report.unknownRecords ?? [];
   return unique([
+    ...asList(noiseText(report, baseName(report))),
     ...report.notes,
+    ...trendLines(report.summary?.trends),
     ...report.cases.flatMap((result) => result.baselineNote ?? []).slice(0, 1),
     ...(holdout.length > 0 ? [`${count(holdout.length, "holdout case")}: ${statuses.join(", ")}.`] : []),
     ...(unknown.length > 0

@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import type { Sampler } from "../sampling/sampler.js";
 import type { CaseEvidence, CaseWants, Evidence } from "../verdict/evidence.js";
-import { isDecided, nextTrials } from "../verdict/next.js";
+import { isScreened, nextTrials } from "../verdict/next.js";
 
 /** Asks the verdict which trials it wants, and gets them, until it wants no more. */
 export async function gatherEvidence(
@@ -18,7 +18,7 @@ export async function gatherEvidence(
     const sampleCase = async ({ index, wants }: CaseWants): Promise<void> => {
       const sampled = await sampler.sample(cases[index] as CaseEvidence, wants);
       cases[index] = sampled;
-      if (isDecided(sampled)) decided.add(index);
+      if (isScreened(sampled)) decided.add(index);
       onProgress(decided.size);
     };
     await pMap(next, sampleCase, { concurrency });

@@ -2,33 +2,36 @@ import type { Workspace } from "../agents/workspace.js";
 import type { Baseline } from "../baseline/types.js";
 import { sumKnown, uniqueBy } from "../core/collections.js";
 import { editName } from "../core/edit.js";
+import { digest } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import { type EditResult, FORMAT, type Report, type Usage } from "../core/report.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { VERSION } from "../core/version.js";
 import { quoting } from "../report/words/quote.js";
-import { storeCase } from "../store/case.js";
+import { type Stamp, stampOf, storeCase } from "../store/case.js";
 import { maskReport } from "../store/masking.js";
 import { minimalReport } from "../store/minimal.js";
 import { storeSuite } from "../store/suite.js";
 import { locateEdit } from "../suite/places.js";
+import { accept } from "../verdict/accept.js";
 import { editTexts } from "../verdict/edit-texts.js";
+import type { LossResult } from "../verdict/losses.js";
 import type { Result } from "../verdict/results.js";
 import { spreadWarnings } from "../verdict/spread.js";
-import { accept, verdictOf } from "../verdict/status.js";
+import { verdictOf } from "../verdict/status.js";
 import { withSummary } from "../verdict/summary.js";
 
 /** What a run knows besides its results. */
-export interface RunFacts extends Pick<Report, "commit" | "sources" | "unknownRecords" | "usedFiles"> {
+export interface RunFacts extends Pick<Report, "commit" | "effort" | "sources" | "unknownRecords" | "usedFiles"> {
   startedAt: number;
   baseline?: Baseline;
   toolWarnings: string[];
 }
 
-function editsOfRun(results: readonly Result[], suite: LoadedSuite): EditResult[] {
+function editsOfRun(results: readonly Result[], losses: readonly LossResult[], suite: LoadedSuite): EditResult[] {
   const blockingFirst = results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks));
   return uniqueBy(
-    blockingFirst.flatMap((result) => result.causes),
+    [...blockingFirst, ...losses].flatMap(({ causes }) => causes),
     editName,
   ).map((edit) => ({
     name: editName(edit),
@@ -50,7 +53,7 @@ function usageOf(results: readonly Result[], { suite, providers }: Workspace): U
 
 /** The results as a report that is safe to show and to store. */
 export function reportOf(
-  results: readonly Result[],
+  { results, losses: proved }: { results: readonly Result[]; losses: readonly LossResult[] },
   facts: RunFacts,
   workspace: Workspace,
   options: RunOptions,
@@ -59,23 +62,36 @@ export function reportOf(
   const { startedAt, baseline, toolWarnings, ...known } = facts;
   const { failOn = "critical", accept: accepted = [], shard } = options;
   const quote = quoting(secrets);
-  const cases = results.map((result) => storeCase(result, quote, suite.minimal));
+  const createdAt = new Date().toISOString();
+  // The same recordings, read again, are not another run.
+  const isRepeat = known.sources !== undefined && digest(known.sources) === digest(baseline?.sources ?? null);
+  const stamp = stampOf({ commit: known.commit, createdAt });
+  const stampFor = ({ history }: Result): Stamp | undefined =>
+    isRepeat && !history.now?.inputsChanged ? undefined : stamp;
+  const cases = results.map((result) => storeCase(result, quote, suite.minimal, stampFor(result)));
+  const losses = proved.map((loss) => ({ ...loss, causes: loss.causes.map(editName) }));
   const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : undefined;
   let report: Report = {
     format: FORMAT,
     version: VERSION,
-    verdict: verdictOf({ cases, incomplete, shard }),
+    verdict: verdictOf({ cases, losses, incomplete, shard }),
     failOn,
-    createdAt: new Date().toISOString(),
+    createdAt,
     durationMs: Date.now() - startedAt,
     usage: usageOf(results, workspace),
     ...known,
-    baseline: baseline && { label: baseline.label, commit: baseline.commit, ref: baseline.ref },
+    baseline: baseline && {
+      label: baseline.label,
+      commit: baseline.commit,
+      ref: baseline.ref,
+      effort: baseline.effort ?? baseline.suite.effort,
+    },
     shard,
     incomplete,
     notes,
     warnings: [...(shard ? [] : spreadWarnings(cases)), ...toolWarnings],
-    edits: editsOfRun(results, suite),
+    losses,
+    edits: editsOfRun(results, proved, suite),
     suite: storeSuite(suite, cwd),
     cases,
   };

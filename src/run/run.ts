@@ -5,6 +5,7 @@ import { type Workspace, withWorkspace } from "../agents/workspace.js";
 import { baselineJudge } from "../baseline/judge.js";
 import { openBaseline } from "../baseline/open.js";
 import type { Baseline, BaselineRequest } from "../baseline/types.js";
+import { isGroupId } from "../core/group.js";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
@@ -13,7 +14,7 @@ import { Judge } from "../providers/judge.js";
 import { Sampler } from "../sampling/sampler.js";
 import { unmaskName } from "../store/masking.js";
 import { cleanCommit } from "../system/git.js";
-import { checkNames, criticalTestsOf, oldNamesOf, planCases, select } from "../verdict/plan.js";
+import { checkNames, criticalTestsOf, effortFor, oldNamesOf, planCases, select } from "../verdict/plan.js";
 import { conclude } from "../verdict/results.js";
 import { startEvidence } from "../verdict/start.js";
 import { gatherEvidence } from "./gather.js";
@@ -60,7 +61,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   const plans = planCases(suite, baseline?.suite, oldNames, failOn === "any");
   checkNames(
     "--accept",
-    accept,
+    accept.filter((id) => !isGroupId(id)),
     plans.map(({ id }) => id),
   );
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
@@ -73,6 +74,8 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     fresh,
     storesBaseline,
     mostOpen,
+    effort: effortFor(options.effort, suite, baseline?.suite),
+    shards: shard?.total,
   };
   const start = startEvidence(select(plans, only, shard), terms);
 
@@ -81,18 +84,19 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   tell(0);
   const evidence = await gatherEvidence(start, samplerFor(workspace, agent, baseline), concurrency, tell);
 
-  const results = conclude(evidence);
-  const isBlocked = results.some((result) => result.blocks);
+  const concluded = conclude(evidence);
+  const isBlocked = concluded.results.some((result) => result.blocks);
   const toolWarnings = baseline ? await warningsOnTools(evidence, isBlocked, { ...terms, baseline }) : [];
   const facts = {
     startedAt,
+    effort: terms.effort,
     baseline,
     toolWarnings,
     usedFiles: usedFilesOf(evidence, baseline, workspace),
     commit: await commit,
     ...agent.recordings,
   };
-  return reportOf(results, facts, workspace, options);
+  return reportOf(concluded, facts, workspace, options);
 }
 
 /** Runs a suite, compares it with the baseline and gives the report. Bad input throws an InputError. */

@@ -5,7 +5,7 @@ import { RejectedTool } from "../providers/connection.js";
 
 const TRIES = 3;
 /** Outages are retried request by request. These need the whole trial again, and are counted against the agent. */
-const MISHAPS: UngradedReason[] = ["crash", "hang", "truncated"];
+const MISHAPS: UngradedReason[] = ["crash", "hang", "truncated", "filtered"];
 
 /** The attempt at each place in a row of trials. It is made once, however many readers there are. */
 export type Attempts = (index: number) => Promise<Attempt>;

@@ -1,5 +1,4 @@
-import type { Agent } from "../agents/types.js";
-import type { AgentInputs } from "../core/agent.js";
+import type { Agent, Prepared } from "../agents/types.js";
 import { type Case, turnLimit } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
@@ -21,7 +20,7 @@ import {
 import { type Attempts, forgiving, liveAttempts } from "./attempts.js";
 import { gradeWithJudge } from "./judged.js";
 import { steadied } from "./steady.js";
-import { closedTrials, type GradeTrace, type Supply, supplyOf } from "./trials.js";
+import { closedTrials, type GradeTrace, inPairs, type Supply, supplyOf } from "./trials.js";
 import { prepareVariant } from "./variant.js";
 
 /** The model calls that a run may spend on finding causes. */
@@ -33,13 +32,19 @@ export interface Participants {
   judges: { head?: Judge; base?: Judge };
 }
 
-const keyFor = ({ testCase, writtenOn, paraphrase }: Comparison, of: string): string =>
-  toJson([testCase.id, writtenOn, paraphrase, of]);
+type Which = "head" | "base";
+
+/** The trials that are in no test of pairs. */
+const SCREEN = "";
+
+const keyFor = ({ testCase, writtenOn, paraphrase }: Comparison, ...parts: string[]): string =>
+  toJson([testCase.id, writtenOn, paraphrase, ...parts]);
 
 /** Gets the trials that the verdict wants. It decides nothing about them. */
 export class Sampler {
   #gate: Gate;
-  #supplies = new Map<string, Supply>();
+  #prepared = new Map<string, Promise<Prepared>>();
+  #supplies = new Map<string, Promise<Supply>>();
   /** Agents with equal inputs read the same trials, which costs less and cannot differ by chance. */
   #byInputs = new Map<string, Attempts>();
   #lastVariantCall?: number;
@@ -67,9 +72,16 @@ export class Sampler {
       const trials = await this.#variant(comparison, want.undone, want.trials);
       return { variants: { ...comparison.variants, [variantKey(want.undone)]: trials } };
     }
-    if (want.of === "base") return { base: await this.#base(comparison, want.trials) };
-    const supply = this.#supplies.get(keyFor(comparison, "head"));
-    return supply ? { head: await supply(want.trials) } : this.#begin(comparison, want.trials);
+    if (!comparison.head) return this.#begin(comparison, want.trials);
+    if (want.of === "head" || want.of === "base")
+      return { [want.of]: await (await this.#supply(comparison, want.of, SCREEN)).upTo(want.trials) };
+    const test = want.of === "pairs" ? want.test : SCREEN;
+    const [head, base] = await Promise.all([
+      this.#supply(comparison, "head", test),
+      this.#supply(comparison, "base", test),
+    ]);
+    const trials = await inPairs(head, base, want.trials);
+    return want.of === "pairs" ? { pairs: { ...comparison.pairs, [test]: trials } } : trials;
   }
 
   #grader({ paraphrase, writtenOn }: Comparison, testCase: Case, tools: Tool[] | undefined): GradeTrace {
@@ -80,59 +92,51 @@ export class Sampler {
     return liveAttempts(play, this.#gate, this.options.signal, known);
   }
 
-  #shared(
-    play: () => Promise<Trace>,
-    { testCase }: Comparison,
-    { inputs, offered, dependsOnCode }: AgentInputs,
-    of: string,
-  ): Attempts {
-    if (!inputs) return this.#live(play);
-    // Two programs that send the same request may still differ in how often they crash.
-    const key = toJson([testCase.id, inputs, turnLimit(testCase), (offered || dependsOnCode) && of]);
-    return cached(this.#byInputs, key, () => this.#live(play));
+  #prepare(comparison: Comparison, which: Which): Promise<Prepared> {
+    const { agents } = this.participants;
+    const { testCase, paraphrase, onBaseline, head = {} } = comparison;
+    const startHead = (): Promise<Prepared> => agents.head.prepare(testCase, paraphrase);
+    const startBase = (): Promise<Prepared> => {
+      if (!agents.base || !onBaseline) throw new Error("Trials of the baseline were wanted, and there is none.");
+      return agents.base.prepare(onBaseline.testCase, paraphrase);
+    };
+    return cached(this.#prepared, keyFor(comparison, which), async () =>
+      which === "head" ? startHead() : steadied(await startBase(), head, { head: startHead, base: startBase }),
+    );
+  }
+
+  #supply(comparison: Comparison, which: Which, test: string): Promise<Supply> {
+    return cached(this.#supplies, keyFor(comparison, which, test), async () => {
+      const { testCase, onBaseline } = comparison;
+      const prepared = await this.#prepare(comparison, which);
+      const { inputs, offered, dependsOnCode, tools } = prepared;
+      // Two programs that send the same request may still differ in how often they crash.
+      const key = toJson([testCase.id, inputs, turnLimit(testCase), (offered || dependsOnCode) && which, test]);
+      const shared = (play: () => Promise<Trace>): Attempts =>
+        inputs ? cached(this.#byInputs, key, () => this.#live(play)) : this.#live(play);
+      if (which === "head") return supplyOf(prepared, shared, this.#grader(comparison, testCase, tools));
+      const grade = this.#grader(comparison, onBaseline?.testCase ?? testCase, tools);
+      return supplyOf(prepared, (play) => forgiving(shared(play)), grade);
+    });
   }
 
   /** The change's first round, which stored trials may stand for, and with it the baseline's stored trials. */
   async #begin(comparison: Comparison, wanted: number): Promise<Partial<Comparison>> {
-    const { testCase, paraphrase, onBaseline } = comparison;
-    const prepared = await this.participants.agents.head.prepare(testCase, paraphrase);
-    const grade = this.#grader(comparison, testCase, prepared.tools);
+    const { testCase, onBaseline } = comparison;
+    const prepared = await this.#prepare(comparison, "head");
     const kept = onBaseline?.kept;
     if (kept && onBaseline.reuse && kept.inputs === prepared.inputs && inputsSuffice(prepared, onBaseline)) {
       const isToppedUp = onBaseline.reuse === "topped-up" && prepared.source.kind === "live";
       const source = isToppedUp ? prepared.source : ({ kind: "recorded", attempts: traced(kept.traces) } as const);
+      const grade = this.#grader(comparison, testCase, prepared.tools);
       const supply = supplyOf({ ...prepared, source }, (play) => this.#live(play, kept.traces), grade);
-      return { isShared: true, head: await supply(wanted) };
+      return { isShared: true, head: await supply.upTo(wanted) };
     }
 
-    const supply = supplyOf(prepared, (play) => this.#shared(play, comparison, prepared, "head"), grade);
-    this.#supplies.set(keyFor(comparison, "head"), supply);
-    const head = await supply(wanted);
+    const head = await (await this.#supply(comparison, "head", SCREEN)).upTo(wanted);
     if (!kept || head.ungraded.length > 0) return { head };
     const gradeStored = this.#grader(comparison, onBaseline.testCase, onBaseline.tools);
     return { head, stored: await closedTrials({}, traced(kept.traces), gradeStored) };
-  }
-
-  async #from(key: string, wanted: number, open: () => Promise<Supply>): Promise<Trials> {
-    const supply = this.#supplies.get(key) ?? (await open());
-    this.#supplies.set(key, supply);
-    return supply(wanted);
-  }
-
-  #base(comparison: Comparison, wanted: number): Promise<Trials> {
-    return this.#from(keyFor(comparison, "base"), wanted, async () => {
-      const agent = this.participants.agents.base;
-      const testCase = comparison.onBaseline?.testCase;
-      if (!agent || !testCase) throw new Error("Trials of the baseline were wanted, and there is none.");
-      const { paraphrase, head = {} } = comparison;
-      const start = {
-        head: () => this.participants.agents.head.prepare(comparison.testCase, paraphrase),
-        base: () => agent.prepare(testCase, paraphrase),
-      };
-      const prepared = await steadied(await start.base(), head, start);
-      const grade = this.#grader(comparison, testCase, prepared.tools);
-      return supplyOf(prepared, (play) => forgiving(this.#shared(play, comparison, prepared, "base")), grade);
-    });
   }
 
   async #variant(comparison: Comparison, undone: readonly Edit[], wanted: number): Promise<Trials> {
@@ -141,10 +145,11 @@ export class Sampler {
     const { modelCalls } = this.options.meter.usage;
     this.#lastVariantCall ??= modelCalls + MOST_VARIANT_CALLS;
     if (modelCalls + wanted - graded.length > this.#lastVariantCall) return { graded, ungraded: [], canGrow: false };
-    return this.#from(keyFor(comparison, key), wanted, async () => {
+    const supply = await cached(this.#supplies, keyFor(comparison, key), async () => {
       const prepared = await prepareVariant(comparison, undone, this.participants.agents);
       const grade = this.#grader(comparison, comparison.testCase, prepared.tools);
       return supplyOf(prepared, (play) => forgiving(this.#live(play)), grade);
     });
+    return supply.upTo(wanted);
   }
 }

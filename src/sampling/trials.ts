@@ -8,8 +8,12 @@ import type { Attempts } from "./attempts.js";
 
 export type GradeTrace = (trace: Trace) => Promise<Trial>;
 
-/** Gives an agent's trials once there are this many, or once no more can be had. */
-export type Supply = (wanted: number) => Promise<Trials>;
+export interface Supply {
+  /** Gives an agent's trials once there are this many, or once no more can be had. */
+  upTo(wanted: number): Promise<Trials>;
+  /** Puts the trial at this place in the queue, ahead of `upTo`. Absent if the agent is not live. */
+  queue?(index: number): void;
+}
 
 async function extended(
   trials: Trials,
@@ -39,14 +43,30 @@ export function supplyOf(
   grade: GradeTrace,
 ): Supply {
   if (source.kind !== "live")
-    return once(() => closedTrials(inputs, source.kind === "recorded" ? source.attempts : [source.why], grade));
+    return {
+      upTo: once(() => closedTrials(inputs, source.kind === "recorded" ? source.attempts : [source.why], grade)),
+    };
   const attempts = attemptsOf(source.play);
   let trials: Trials = { ...inputs, graded: [], ungraded: [], canGrow: true };
-  return async (wanted) => {
-    const have = trials.graded.length;
-    if (have >= wanted || trials.ungraded.length > 0) return trials;
-    const more = Array.from({ length: wanted - have }, (_, index) => attempts(have + index));
-    trials = { ...(await extended(trials, more, grade)), doubt: doubt?.() };
-    return trials;
+  return {
+    queue(index) {
+      // `upTo` meets the same error, and reports it.
+      if (index >= trials.graded.length && trials.ungraded.length === 0) attempts(index).catch(() => {});
+    },
+    async upTo(wanted) {
+      const have = trials.graded.length;
+      if (have >= wanted || trials.ungraded.length > 0) return trials;
+      const more = Array.from({ length: wanted - have }, (_, index) => attempts(have + index));
+      trials = { ...(await extended(trials, more, grade)), doubt: doubt?.() };
+      return trials;
+    },
   };
+}
+
+/** Runs two agents' trials side by side. Chance decides who goes first in each pair, so a provider's bad minute is fair. */
+export async function inPairs(head: Supply, base: Supply, wanted: number): Promise<{ head: Trials; base: Trials }> {
+  for (let index = 0; index < wanted; index++)
+    for (const supply of Math.random() < 0.5 ? [head, base] : [base, head]) supply.queue?.(index);
+  const [ours, theirs] = await Promise.all([head.upTo(wanted), base.upTo(wanted)]);
+  return { head: ours, base: theirs };
 }

@@ -1,18 +1,29 @@
 import type { Slot } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import { editName } from "../core/edit.js";
-import type { CaseResult } from "../core/report.js";
+import type { CaseResult, Report, Run } from "../core/report.js";
 import { diagnose } from "../grade/diagnose.js";
 import { hintsOf } from "../report/words/diagnosis.js";
 import { stepText, wordFindings } from "../report/words/findings.js";
 import { obstacleText, unmockedText, withoutBaselineText } from "../report/words/obstacles.js";
 import type { Quote } from "../report/words/quote.js";
 import { locate } from "../system/locate.js";
+import { MOST_RUNS, passRateOf } from "../verdict/history.js";
 import type { Result } from "../verdict/results.js";
 
-/** A result as a report holds it: in words, and with its place in the suite. */
-export function storeCase(result: Result, quote: Quote, isMinimal: boolean): CaseResult {
+/** What a run's entries in the cases' histories are marked with. */
+export type Stamp = Pick<Run, "commit" | "date">;
+
+export const stampOf = ({ commit, createdAt }: Pick<Report, "commit" | "createdAt">): Stamp => ({
+  commit: commit?.slice(0, 7),
+  date: createdAt.slice(0, 10),
+});
+
+/** A result as a report holds it: in words, and with its place in the suite. With no `stamp` its history does not grow. */
+export function storeCase(result: Result, quote: Quote, isMinimal: boolean, stamp: Stamp | undefined): CaseResult {
   const { findings, causes, obstacle, withoutBaseline, unmocked, expected, failed, where, samples, ...plain } = result;
+  const { earlier, now } = result.history;
+  const history = [...earlier, ...(now && stamp ? [{ ...stamp, ...now }] : [])].slice(-MOST_RUNS);
   const others = isMinimal ? undefined : quote;
   const baselineNotes = unique(withoutBaseline.map((note) => withoutBaselineText(note, others)));
   const slotText = ({ tools, args, optional }: Slot): string =>
@@ -27,6 +38,8 @@ export function storeCase(result: Result, quote: Quote, isMinimal: boolean): Cas
     hints: failed && !isMinimal ? hintsOf(diagnose(failed), quote) : undefined,
     expected: expected?.map(slotText),
     location: where && locate(where),
+    passRate: passRateOf(history),
+    history,
     samples,
   };
 }

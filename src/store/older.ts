@@ -1,6 +1,7 @@
 // Older reports say some things only in a name or a sentence. Their wording can no longer change, so it is read here.
 import type { CaseResult, EditPart, EditResult, Report, Score, SideResult } from "../core/report.js";
 import { isMost } from "../core/status.js";
+import { stampOf } from "./case.js";
 
 function withPart(edit: EditResult): EditResult {
   if (edit.part) return edit;
@@ -27,9 +28,16 @@ function withFields(result: CaseResult): CaseResult {
   };
 }
 
+/** The one run that an older report knows of starts the history. */
+function withHistory(result: CaseResult, report: Report): CaseResult {
+  if (result.history) return result;
+  const { head } = result;
+  return { ...result, history: head.trials > 0 ? [{ ...stampOf(report), ...head, inputsChanged: true }] : [] };
+}
+
 /** Fills in the fields that a report of an older release lacks. */
 export const upToDate = (report: Report): Report => ({
   ...report,
   edits: report.edits.map(withPart),
-  cases: report.cases.map(withFields),
+  cases: report.cases.map((result) => withHistory(withFields(result), report)),
 });

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { DataError } from "../core/errors.js";
 import { caseDigest } from "../core/identity.js";
 import { omit } from "../core/json.js";
@@ -50,6 +51,7 @@ export function restoreSuite({ path, agent, judge, shared, cases, redacted }: St
     contracts,
     prices: readPrices(shared.prices),
     minimal: redacted === true,
+    effort: effortNamed(shared.effort) ?? USUAL_EFFORT,
     shared,
   };
 }

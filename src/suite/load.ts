@@ -1,5 +1,6 @@
 import type { Case } from "../core/case.js";
 import { cached } from "../core/collections.js";
+import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { InputError, type Where, within } from "../core/errors.js";
 import { asText, type JsonObject } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
@@ -196,6 +197,12 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     throw error;
   });
   const costs = merged("costs");
+  const word = (key: string): string | undefined =>
+    layers
+      .map((layer) => asText(layer.document[key]))
+      .findLast(Boolean)
+      ?.toLowerCase();
+  const effort = effortNamed(word("effort"));
   return {
     file,
     agent,
@@ -205,16 +212,14 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     cases: all,
     contracts: around.contracts,
     prices: readPrices(merged("prices")),
-    minimal:
-      layers
-        .map((layer) => asText(layer.document.privacy))
-        .findLast(Boolean)
-        ?.toLowerCase() === "minimal",
+    minimal: word("privacy") === "minimal",
+    effort: effort ?? USUAL_EFFORT,
     shared: {
       contracts: merged("contracts"),
       mocks: merged("mocks"),
       prices: merged("prices"),
       costs: Object.keys(costs).length > 0 ? costs : undefined,
+      effort,
     },
   };
 }

@@ -1,3 +1,4 @@
+import { EFFORTS } from "../core/effort.js";
 import type { JsonObject } from "../core/json.js";
 import { PROVIDER_NAMES } from "../wire/index.js";
 
@@ -190,6 +191,7 @@ export const SUITE_SCHEMA: JsonObject = {
       { reviewUsd: dollars, otherUsd: dollars, baselineUsd: dollars },
       { description: "Totals that a trace cannot show." },
     ),
+    effort: word([...EFFORTS], "How many trials are spent on looking for regressions."),
     privacy: word(["full", "minimal"], "With minimal, no report holds arguments, outputs or text."),
     prices: byName(
       mapping(

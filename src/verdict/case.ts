@@ -2,25 +2,28 @@ import { remembered } from "../core/collections.js";
 import type { Obstacle } from "../core/diagnosis.js";
 import type { Status } from "../core/report.js";
 import { isMost, severity } from "../core/status.js";
-import { type CaseEvidence, type CaseWants, type Evidence, seenIn, type Trials } from "./evidence.js";
+import { type CaseEvidence, type CaseWants, seenIn, type Trials } from "./evidence.js";
+import { tally } from "./observation.js";
 import { type Decided, decideParaphrase } from "./paraphrase.js";
-import { tally } from "./sampler.js";
-import { unlessUnseen } from "./unseen.js";
 
-/** A case that needs no further trial. */
-export interface DecidedCase {
+/** A case that needs no further trial, unless some paraphrase of it is wanted in pairs. */
+export interface ScreenedCase {
   evidence: CaseEvidence;
-  status: Status;
-  critical: boolean;
-  blocks: boolean;
   /** Each paraphrase of the case as the change has it. */
   own: Decided[];
   /** The same for the case as the baseline wrote it. */
   guards: Decided[];
-  /** The paraphrase that the case is shown by: one of the guards, where it is they that matter. */
-  decisive?: Decided;
   /** Why the baseline's version cannot be run any more. */
   lostGuard?: Obstacle;
+}
+
+export interface DecidedCase extends ScreenedCase {
+  status: Status;
+  critical: boolean;
+  /** By itself. A loss in one of its groups is not counted here. */
+  blocks: boolean;
+  /** The paraphrase that the case is shown by: one of the guards, where it is they that matter. */
+  decisive?: Decided;
 }
 
 function failureRate({ head }: Decided): number {
@@ -42,7 +45,7 @@ function decisiveOf(own: Decided | undefined, guards: readonly Decided[]): Decid
   return guard?.status === "error" && own.status !== "regressed" ? guard : own;
 }
 
-function judged(evidence: CaseEvidence, own: Decided[], guards: Decided[], lostGuard?: Obstacle): DecidedCase {
+export function judged({ evidence, own, guards, lostGuard }: ScreenedCase): DecidedCase {
   const decisive = decisiveOf(worstOf(own), guards);
   const isGuard = decisive?.comparison.writtenOn === "base";
   const isWeakened = lostGuard !== undefined || (isGuard && isBroken(decisive));
@@ -67,8 +70,8 @@ function recordsFailMost({ graded, ungraded }: Trials): boolean {
   return isMost(failed, graded.length + ungraded.length);
 }
 
-/** Decides one case, or says which trials it needs next. */
-export const decideCase = remembered((evidence: CaseEvidence): DecidedCase | CaseWants["wants"] => {
+/** Screens one case, or says which trials it needs next. */
+export const screenCase = remembered((evidence: CaseEvidence): ScreenedCase | CaseWants["wants"] => {
   const steps = evidence.comparisons.map(decideParaphrase);
   const wants = steps.flatMap((step, comparison) =>
     Array.isArray(step) ? step.map((want) => ({ ...want, comparison })) : [],
@@ -78,24 +81,15 @@ export const decideCase = remembered((evidence: CaseEvidence): DecidedCase | Cas
   const paraphrases = steps as Decided[];
   const own = paraphrases.filter(({ comparison }) => comparison.writtenOn === "head");
   const guards = paraphrases.slice(own.length);
-  if (evidence.isNoLongerLive) return judged(evidence, own, [], { code: "guard-no-longer-live" });
+  if (evidence.isNoLongerLive) return { evidence, own, guards: [], lostGuard: { code: "guard-no-longer-live" } };
   const why = guards.map(({ head }) => head.ungraded[0]).find((problem) => problem?.reason === "unrecorded");
-  if (!why) return judged(evidence, own, guards);
+  if (!why) return { evidence, own, guards };
 
   // Nothing is lost with a guard that the baseline's own recordings did not pass.
   const first = guards[0]?.comparison;
   if (first?.onBaseline?.canRepeat === false) {
     if (!first.base) return [{ of: "base", trials: 0, comparison: own.length }];
-    if (recordsFailMost(first.base)) return judged(evidence, own, []);
+    if (recordsFailMost(first.base)) return { evidence, own, guards: [] };
   }
-  return judged(evidence, own, [], { code: "guard-unrecorded", why });
+  return { evidence, own, guards: [], lostGuard: { code: "guard-unrecorded", why } };
 });
-
-/** All the cases, once none of them needs a trial. */
-export function decidedCases({ cases }: Evidence): DecidedCase[] {
-  return unlessUnseen(cases).map((evidence) => {
-    const step = decideCase(evidence);
-    if (Array.isArray(step)) throw new Error(`The case ${evidence.id} still needs trials.`);
-    return step;
-  });
-}

@@ -18,13 +18,17 @@ class Unsettled extends Error {}
 
 const rateOf = ({ trials, events }: Tally): number => (events + 1) / (trials + 2);
 
-/** Finds the edits that a regression is due to, by putting parts of the change back. `suspects` are tried first. */
+/**
+ * Finds the edits that a regression is due to, by putting parts of the change back. `suspects` are tried first. A thin
+ * loss takes more trials to see, so all numbers of trials are multiplied by `scale`.
+ */
 export function findCause<E>(
   edits: readonly E[],
   head: Tally,
   base: Tally,
   experiment: Experiment<E>,
   suspects: readonly E[] = [],
+  scale = 1,
 ): Cause<E> | undefined {
   const [broken, sound] = [rateOf(head), rateOf(base)];
   const weights = { fault: Math.log(broken / sound), clean: Math.log((1 - broken) / (1 - sound)) };
@@ -33,7 +37,11 @@ export function findCause<E>(
   // Wald's sequential test of "fails as the change does" against "passes as the baseline does".
   const probe = (made: readonly E[], { odds, fewest, most } = SEARCH): Tally & { fails: boolean } => {
     const seen = { trials: 0, events: 0 };
-    for (let batch = fewest; seen.trials < most && spent + batch <= MOST_TRIALS; batch = 1) {
+    for (
+      let batch = fewest * scale;
+      seen.trials < most * scale && spent + batch <= MOST_TRIALS * scale;
+      batch = scale
+    ) {
       const faults = experiment(made, batch);
       if (!faults) break;
       spent += batch;

@@ -1,14 +1,17 @@
 import type { AgentInputs } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { type Edit, editName } from "../core/edit.js";
+import type { Effort } from "../core/effort.js";
 import type { Graded } from "../core/finding.js";
 import { toJson } from "../core/json.js";
 import type { Names } from "../core/rename.js";
-import type { StoredTrials } from "../core/report.js";
+import type { Run, StoredTrials } from "../core/report.js";
 import type { Tool } from "../core/tool.js";
 import type { Ungraded } from "../core/trace.js";
+import type { Observation } from "./observation.js";
 import type { CasePlan } from "./plan.js";
-import type { Observation, Observed, SamplingPlan } from "./sampler.js";
+import type { SamplingPlan } from "./spending.js";
+import type { Observed } from "./unpaired.js";
 
 /** The trials that one agent has had on one paraphrase. */
 export interface Trials extends AgentInputs {
@@ -32,6 +35,8 @@ export interface OnBaseline {
   canRepeat: boolean;
   /** Its report's trials, if they hold all that the case looks at. */
   kept?: StoredTrials;
+  /** The case's earlier runs on the baseline. */
+  history: readonly Run[];
   /** If the change has the inputs of `kept`, these trials stand for its own: as they are, or with more added. */
   reuse?: "as-they-are" | "topped-up";
   hasSameCode: boolean;
@@ -48,6 +53,8 @@ export interface Comparison {
   /** The case asks what the baseline's asks. */
   isUnedited: boolean;
   plan: SamplingPlan;
+  /** It stands for a critical case in the groups that the case is in. Where the case has a guard, that does. */
+  isInGroups: boolean;
   onBaseline?: OnBaseline;
 
   head?: Trials;
@@ -57,6 +64,8 @@ export interface Comparison {
   stored?: Trials;
   /** The change has the baseline's inputs, so `head` holds the trials of both. */
   isShared?: boolean;
+  /** Fresh pairs, by the test that they were run for. They are kept apart from the trials that chose the suspects. */
+  pairs?: Readonly<Record<string, { head: Trials; base: Trials }>>;
   /** Trials of the change with some of its edits undone, by `variantKey`. */
   variants?: Readonly<Record<string, Trials>>;
 }
@@ -74,10 +83,17 @@ export interface Evidence {
   mostOpen?: number;
   /** Whether trials may be spent on finding causes. */
   allowsExperiments: boolean;
+  effort: Effort;
+  /** The number of parts that the suite is run in. */
+  shards: number;
 }
 
 /** Asks that there be this many trials in all. With 0, only the agent's inputs and its recordings are wanted. */
-export type Want = { trials: number } & ({ of: "head" | "base" } | { of: "variant"; undone: readonly Edit[] });
+export type Want = { trials: number } & (
+  | { of: "head" | "base" | "both" }
+  | { of: "pairs"; test: string }
+  | { of: "variant"; undone: readonly Edit[] }
+);
 
 /** What is wanted for one case. Both numbers are positions in the evidence. */
 export interface CaseWants {

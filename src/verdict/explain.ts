@@ -1,91 +1,155 @@
-import { cached, remembered } from "../core/collections.js";
+import type { Definition } from "../core/agent.js";
+import { cached, remembered, uniqueBy } from "../core/collections.js";
 import { type Edit, editName } from "../core/edit.js";
-import { toJson } from "../core/json.js";
-import { inverse } from "../core/rename.js";
+import { kindOfGroup, nameOfGroup } from "../core/group.js";
+import { asList, toJson } from "../core/json.js";
 import type { CaseResult } from "../core/report.js";
-import { isRegression } from "../core/status.js";
+import { isRegression, type Tally } from "../core/status.js";
 import type { DecidedCase } from "./case.js";
 import { findCause } from "./cause.js";
-import { editsBetween } from "./edits.js";
-import { type CaseWants, seenIn, variantKey, type Want } from "./evidence.js";
+import { editsBetween, underNewNames } from "./edits.js";
+import { type CaseWants, type Comparison, type Evidence, seenIn, variantKey } from "./evidence.js";
+import { type Event, isClean, tally } from "./observation.js";
 import type { Decided } from "./paraphrase.js";
-import { type Event, tally } from "./sampler.js";
+import { type ProvedLoss, type Seat, wantFor } from "./whole.js";
 
-/** The edits that a regression is due to. */
+/** The edits that a regression or a loss is due to. */
 export interface Explanation {
   causes: Edit[];
   experiment?: CaseResult["experiment"];
 }
 
+/** A regression in one paraphrase, or a loss in many, with the trials that showed it. */
+interface Harm {
+  seats: readonly Seat[];
+  event: Event;
+  head: Tally;
+  base: Tally;
+  /** See `findCause`. */
+  scale: number;
+}
+
+const LOSS_SCALE = 6;
+const NO_CAUSE: Explanation = { causes: [] };
+
+const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
+
 /** The edits between the baseline and the change, with renamed tools under their new names. */
-const editsIn = remembered(({ comparison, head, base }: Decided): Edit[] => {
-  if (!head.definition || !base?.definition) return [];
-  const newNames = inverse(comparison.onBaseline?.oldNames ?? new Map());
-  const tools = base.definition.tools.map((tool) => ({ ...tool, name: newNames.get(tool.name) ?? tool.name }));
-  return editsBetween({ ...base.definition, tools }, head.definition);
-});
+function editsIn({ comparison, head, base }: Decided): Edit[] {
+  const [ours, theirs] = [head.definition, base?.definition];
+  if (!ours || !theirs) return [];
+  return cached(editsFrom(ours), theirs, () =>
+    editsBetween({ ...theirs, tools: underNewNames(theirs.tools, comparison.onBaseline?.oldNames ?? new Map()) }, ours),
+  );
+}
 
 /** Runs the search on the trials that there are. Where it runs out of them, those are the trials to get next. */
-function search(paraphrase: Decided, event: Event, suspects: readonly string[]): Explanation | Want {
-  const edits = editsIn(paraphrase);
+function search(
+  evidence: Evidence,
+  harm: Harm,
+  edits: readonly Edit[],
+  suspects: readonly string[],
+): Explanation | CaseWants[] {
+  const { seats, event } = harm;
   const used = new Map<string, number>();
-  let want: Want | undefined;
+  let wanted: CaseWants[] = [];
   const experiment = (made: readonly Edit[], more: number): boolean[] | undefined => {
-    const undone = edits.filter((edit) => !made.includes(edit));
-    const key = variantKey(undone);
-    const variant = paraphrase.comparison.variants?.[key];
-    const start = used.get(key) ?? 0;
-    const trials = start + more;
-    used.set(key, trials);
-    if (variant && variant.graded.length >= trials)
-      return seenIn(variant)
-        .slice(start, trials)
+    const kept = made.map(editName);
+    const start = used.get(variantKey(made)) ?? 0;
+    used.set(variantKey(made), start + more);
+    // The paraphrases take turns.
+    const shares = seats.map((seat, turn) => {
+      const undone = editsIn(seat.paraphrase).filter((edit) => !kept.includes(editName(edit)));
+      const [from = 0, trials = 0] = [start, start + more].map((total) =>
+        Math.max(0, Math.ceil((total - turn) / seats.length)),
+      );
+      return { seat, undone, from, trials, variant: seat.paraphrase.comparison.variants?.[variantKey(undone)] };
+    });
+    const lacking = shares.filter(({ variant, trials }) => (variant?.graded.length ?? 0) < trials);
+    if (lacking.length === 0)
+      return shares
+        .flatMap(({ variant, from, trials }) => seenIn(variant).slice(from, trials))
         .map((seen) => seen[event]);
-    if (!variant || (variant.canGrow && variant.ungraded.length === 0)) want = { of: "variant", undone, trials };
+    if (lacking.every(({ variant }) => !variant || (variant.canGrow && variant.ungraded.length === 0)))
+      wanted = lacking.map(({ seat, undone, trials }) => wantFor(evidence, seat, { of: "variant", undone, trials }));
     return undefined;
   };
 
-  const [head, base] = [tally(seenIn(paraphrase.head), event), tally(seenIn(paraphrase.base), event)];
   const likely = edits.filter((edit) => suspects.includes(editName(edit)));
-  const cause = findCause(edits, head, base, experiment, likely);
-  if (!cause) return want ?? { causes: [], experiment: "unsettled" };
+  const cause = findCause(edits, harm.head, harm.base, experiment, likely, harm.scale);
+  if (!cause) return wanted.length > 0 ? wanted : { causes: [], experiment: "unsettled" };
   const { trials, events } = cause.restored;
   return { causes: cause.guilty, experiment: { trials, passed: trials - events } };
 }
 
-/** By their suspects. Every round goes through the earlier cases again, whose searches are over. */
-const searchesOf = remembered((_: Decided) => new Map<string, Explanation | Want>());
-
-function explain(paraphrase: Decided, allowsExperiments: boolean, suspects: readonly string[]): Explanation | Want {
-  const { decision, comparison } = paraphrase;
-  if (decision.kind !== "worse") return { causes: [] };
-  const edits = editsIn(paraphrase);
+function explain(evidence: Evidence, harm: Harm, suspects: readonly string[]): Explanation | CaseWants[] {
+  const edits = uniqueBy(
+    harm.seats.flatMap(({ paraphrase }) => editsIn(paraphrase)),
+    editName,
+  );
+  const isRenamed = harm.seats.some(({ paraphrase }) => paraphrase.comparison.onBaseline?.oldNames.size);
   // With one edit, the trials of the change and of the baseline are the experiment.
-  if (edits.length === 1 && comparison.onBaseline?.oldNames.size === 0) return { causes: edits };
-  if (edits.length === 0 || !allowsExperiments) return { causes: [] };
-  return cached(searchesOf(paraphrase), toJson(suspects), () => search(paraphrase, decision.event, suspects));
+  if (edits.length === 1 && !isRenamed) return { causes: edits };
+  return edits.length > 0 && evidence.allowsExperiments ? search(evidence, harm, edits, suspects) : NO_CAUSE;
+}
+
+/** By their suspects. Every round goes through the earlier cases again, whose searches are over. */
+const searchesOf = remembered((_: Comparison) => new Map<string, Explanation | CaseWants[]>());
+
+function explainRegression(evidence: Evidence, seat: Seat, suspects: readonly string[]): Explanation | CaseWants[] {
+  const { comparison, decision, head, base } = seat.paraphrase;
+  if (decision.kind !== "worse") return NO_CAUSE;
+  const { event } = decision;
+  return cached(searchesOf(comparison), toJson(suspects), () =>
+    explain(
+      evidence,
+      { seats: [seat], event, head: tally(seenIn(head), event), base: tally(seenIn(base), event), scale: 1 },
+      suspects,
+    ),
+  );
+}
+
+function explainLoss(
+  evidence: Evidence,
+  { id, members }: ProvedLoss,
+  suspects: readonly string[],
+): Explanation | CaseWants[] {
+  const paired = members.filter(({ paraphrase }) => paraphrase.comparison.pairs?.[id]);
+  // A loss shows soonest in the cases that the baseline never fails.
+  const steady = paired.filter(({ paraphrase }) => isClean(seenIn(paraphrase.base)));
+  const seats = steady.length >= paired.length / 2 ? steady : paired;
+  const failures = (side: "head" | "base"): Tally =>
+    tally(
+      seats.flatMap(({ paraphrase }) => seenIn(paraphrase.comparison.pairs?.[id]?.[side])),
+      "failed",
+    );
+  const harm = { seats, event: "failed" as const, head: failures("head"), base: failures("base"), scale: LOSS_SCALE };
+  return explain(evidence, harm, kindOfGroup(id) === "near" ? asList(nameOfGroup(id)) : suspects);
 }
 
 /**
- * Explains the regressions one after another, those that block first, since one case's cause is the next one's first
- * suspect. It goes as far as the evidence allows.
+ * Explains the regressions that block, the losses and the other regressions one after another, since one cause is the
+ * next search's first suspect. It goes as far as the evidence allows.
  */
-export function explainRegressions(
-  cases: readonly DecidedCase[],
-  allowsExperiments: boolean,
-): { explanations: Map<DecidedCase, Explanation>; next?: CaseWants } {
-  const explanations = new Map<DecidedCase, Explanation>();
+export function explainAll(
+  evidence: Evidence,
+  { cases, losses }: { cases: readonly DecidedCase[]; losses: readonly ProvedLoss[] },
+): { explanations: Map<DecidedCase | ProvedLoss, Explanation>; next: CaseWants[] } {
+  const explanations = new Map<DecidedCase | ProvedLoss, Explanation>();
+  const regressions = cases.filter(isRegression);
   let suspects: string[] = [];
-  for (const decided of cases.filter(isRegression).sort((a, b) => Number(b.blocks) - Number(a.blocks))) {
-    const { decisive, evidence } = decided;
-    if (!decisive) continue;
-    const step = explain(decisive, allowsExperiments, suspects);
-    if ("of" in step) {
-      const comparison = evidence.comparisons.indexOf(decisive.comparison);
-      return { explanations, next: { index: cases.indexOf(decided), wants: [{ ...step, comparison }] } };
-    }
-    explanations.set(decided, step);
+  for (const item of [
+    ...regressions.filter(({ blocks }) => blocks),
+    ...losses,
+    ...regressions.filter(({ blocks }) => !blocks),
+  ]) {
+    let step: Explanation | CaseWants[] = NO_CAUSE;
+    if ("members" in item) step = explainLoss(evidence, item, suspects);
+    else if (item.decisive)
+      step = explainRegression(evidence, { index: cases.indexOf(item), paraphrase: item.decisive }, suspects);
+    if (Array.isArray(step)) return { explanations, next: step };
+    explanations.set(item, step);
     if (typeof step.experiment === "object") suspects = step.causes.map(editName);
   }
-  return { explanations };
+  return { explanations, next: [] };
 }

@@ -4,6 +4,7 @@ import { digest } from "../core/json.js";
 import type { FailOn, Report, UsedFiles } from "../core/report.js";
 import { count } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
+import { mergeLosses } from "./losses.js";
 import { spreadWarnings } from "./spread.js";
 import { verdictOf } from "./status.js";
 import { withSummary } from "./summary.js";
@@ -12,9 +13,17 @@ import { withSummary } from "./summary.js";
 const inAnyOrder = remembered((tools: readonly Tool[]): string => digest(tools.map(digest).sort()));
 
 /** Equal for the shards of one run. */
-function runDigest({ suite, commit, baseline, failOn }: Report): string {
+function runDigest({ suite, commit, baseline, failOn, effort }: Report): string {
   const cases = suite.cases.map(({ tools, ...rest }) => [rest, tools && inAnyOrder(tools)]);
-  return digest([cases, suite.shared, inAnyOrder(suite.agent.tools ?? []), commit, baseline?.commit, failOn === "any"]);
+  return digest([
+    cases,
+    suite.shared,
+    inAnyOrder(suite.agent.tools ?? []),
+    commit,
+    baseline?.commit,
+    failOn === "any",
+    effort,
+  ]);
 }
 
 function shardProblems(reports: readonly Report[]): string[] {
@@ -62,9 +71,10 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
   const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
   const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
     sum(reports.map(({ usage }) => usage[key]));
+  const losses = mergeLosses(reports.flatMap((report) => report.losses ?? []));
   return withSummary({
     ...first,
-    verdict: verdictOf({ cases, incomplete }),
+    verdict: verdictOf({ cases, losses, incomplete }),
     failOn: failOnOfMerge(first.failOn, failOn),
     shard: undefined,
     incomplete,
@@ -89,6 +99,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
         reports.flatMap((report) => report.masked ?? []),
         (secret) => secret.name,
       ),
+    losses,
     cases,
   });
 }

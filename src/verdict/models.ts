@@ -1,8 +1,7 @@
 import type { CaseResult, Report, Usage } from "../core/report.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
-import { signTest } from "./statistics.js";
+import { signTest, wilson, Z } from "./statistics.js";
 
-const Z = 1.96;
 export type Measure = Dimension | "overall";
 
 export interface Rate {
@@ -20,12 +19,6 @@ export interface ModelResult {
   ungraded: number;
   medianLatencyMs: number | null;
   usage: Usage;
-}
-
-function wilson(passed: number, cases: number): [number, number] {
-  const centre = (passed + (Z * Z) / 2) / (cases + Z * Z);
-  const spread = (Z * Math.sqrt((passed * (cases - passed)) / cases + (Z * Z) / 4)) / (cases + Z * Z);
-  return [Math.max(0, centre - spread), Math.min(1, centre + spread)];
 }
 
 /** Agresti and Min's interval, which is not zero wide when no case differs, and McNemar's exact test. */

@@ -1,47 +1,38 @@
-import { asList } from "../core/json.js";
-import { isRegression } from "../core/status.js";
-import { type DecidedCase, decideCase, decidedCases } from "./case.js";
+import { groupBy } from "../core/collections.js";
+import { screenCase } from "./case.js";
 import type { CaseEvidence, CaseWants, Evidence } from "./evidence.js";
-import { explainRegressions } from "./explain.js";
-import { firstRoundOf } from "./paraphrase.js";
-import { spreadLoss } from "./spread.js";
+import { explainAll } from "./explain.js";
+import { decideAll, pairsWanted } from "./whole.js";
 
-export const isDecided = (evidence: CaseEvidence): boolean => !Array.isArray(decideCase(evidence));
+export const isScreened = (evidence: CaseEvidence): boolean => !Array.isArray(screenCase(evidence));
+
+/** The screen of some cases, and once that is over, their pairs. */
+function forCases(evidence: Evidence, positions: readonly number[]): CaseWants[] {
+  const open: CaseWants[] = [];
+  for (const index of positions) {
+    const wants = screenCase(evidence.cases[index] as CaseEvidence);
+    if (Array.isArray(wants)) open.push({ index, wants });
+    if (open.length === evidence.mostOpen) break;
+  }
+  return open.length > 0 ? open : pairsWanted(evidence, positions);
+}
 
 /** The cases that can block come first. Under a budget, the others wait until those are decided. */
-function forOpenCases({ cases, mostOpen }: Evidence): CaseWants[] {
-  const canBlock: CaseWants[] = [];
-  const others: CaseWants[] = [];
-  for (const [index, evidence] of cases.entries()) {
-    const wants = decideCase(evidence);
-    if (Array.isArray(wants)) (evidence.critical || evidence.guard ? canBlock : others).push({ index, wants });
-    if (canBlock.length === mostOpen) break;
-  }
-  if (mostOpen === undefined) return [...canBlock, ...others];
-  return canBlock.length > 0 ? canBlock : others.slice(0, mostOpen);
+function forVerdict(evidence: Evidence): CaseWants[] {
+  const { cases, mostOpen } = evidence;
+  const byWeight = groupBy(cases.keys(), (index) => Boolean(cases[index]?.critical || cases[index]?.guard));
+  const first = forCases(evidence, byWeight.get(true) ?? []);
+  return mostOpen !== undefined && first.length > 0
+    ? first
+    : [...first, ...forCases(evidence, byWeight.get(false) ?? [])];
 }
 
-/** The baseline was sampled only where the change failed. If that looks like a loss, the other cases must have their say. */
-function forSpreadLoss(cases: readonly DecidedCase[]): CaseWants[] {
-  const unsampled = cases.flatMap(({ own }, index): CaseWants[] => {
-    const wants = own.flatMap(({ canSampleBase, comparison: { plan } }, comparison): CaseWants["wants"] =>
-      canSampleBase ? [{ of: "base", trials: plan.firstRound, comparison }] : [],
-    );
-    return wants.length > 0 ? [{ index, wants }] : [];
-  });
-  if (unsampled.length === 0) return [];
-  const paraphrases = cases.filter((decided) => !isRegression(decided)).flatMap(({ own }) => own);
-  return spreadLoss(paraphrases.flatMap((paraphrase) => firstRoundOf(paraphrase) ?? [])) ? unsampled : [];
-}
-
-/**
- * The trials that the verdict wants next, or none if the evidence is complete. Cases are decided first, then a thinly
- * spread loss is looked for, then causes: the order in which a budget is best spent.
- */
+/** The trials that the verdict wants next, with one entry for a case, or none if the evidence is complete. */
 export function nextTrials(evidence: Evidence): CaseWants[] {
-  const open = forOpenCases(evidence);
-  if (open.length > 0) return open;
-  const cases = decidedCases(evidence);
-  const spread = forSpreadLoss(cases);
-  return spread.length > 0 ? spread : asList(explainRegressions(cases, evidence.allowsExperiments).next);
+  const open = forVerdict(evidence);
+  const wanted = open.length > 0 ? open : explainAll(evidence, decideAll(evidence)).next;
+  return [...groupBy(wanted, ({ index }) => index)].map(([index, parts]) => ({
+    index,
+    wants: parts.flatMap(({ wants }) => wants),
+  }));
 }

@@ -2,6 +2,8 @@ import { remembered } from "../core/collections.js";
 import type { WithoutBaseline } from "../core/diagnosis.js";
 import type { Status } from "../core/report.js";
 import type { Ungraded, UngradedReason } from "../core/trace.js";
+import { candidateOf, screeningOf } from "./candidate.js";
+import type { Candidate } from "./confirm.js";
 import {
   type Comparison,
   inputsSuffice,
@@ -11,36 +13,40 @@ import {
   type Trials,
   type Want,
 } from "./evidence.js";
-import { type Decision, isClean, lacks, type SamplingPlan, settle, tally } from "./sampler.js";
+import { editsNear } from "./near.js";
+import { type Decision, isClean, LEVEL, tally } from "./observation.js";
+import { screen } from "./screen.js";
+import type { SamplingPlan } from "./spending.js";
 import type { FirstRound } from "./spread.js";
 import { failsMost, statusOf } from "./status.js";
+import { settleAgainst, settleAlone } from "./unpaired.js";
 
 // After these the baseline will not run however it is prepared, so it counts as none.
 const LASTING: UngradedReason[] = ["rejected", "truncated", "filtered", "unrecorded", "unknown"];
 // These may be due to where it is run. Only its stored trials can then stand for it.
 const LOCAL: UngradedReason[] = ["no-key", "auth", "quota", "unprepared", "crash", "hang", "unreached"];
-const LEVEL: Decision = { kind: "level" };
-const HEAD_CUT_SHORT: Decision = { kind: "cut-short", side: "head" };
+export const HEAD_CUT_SHORT: Decision = { kind: "cut-short", side: "head" };
+export const BASE_CUT_SHORT: Decision = { kind: "cut-short", side: "base" };
 
-const BASE_CUT_SHORT: Decision = { kind: "cut-short", side: "base" };
-
-/** A comparison that needs no further trial. */
+/** A comparison that needs no further trial, unless it is a candidate and is wanted in pairs. */
 export interface Decided {
-  comparison: Comparison;
+  comparison: Begun;
   decision: Decision;
   status: Status;
   head: Trials;
   /** The baseline's trials that the change is shown against. */
   base?: Trials;
   withoutBaseline?: WithoutBaseline;
-  /** The decision did not need the baseline's first round, and it has not been sampled. */
-  canSampleBase?: boolean;
+  /** The edits that it is near, by name. */
+  near?: string[];
+  /** Present if both agents can be sampled again. Its decision then waits for the whole suite's suspects. */
+  candidate?: Candidate;
 }
 
 type Begun = Comparison & { head: Trials };
 
-function decided(comparison: Begun, decision: Decision, base?: Trials): Decided {
-  const { head, stored, onBaseline, isUnedited } = comparison;
+export function decided(comparison: Begun, decision: Decision, base?: Trials, head = comparison.head): Decided {
+  const { stored, onBaseline, isUnedited } = comparison;
   // Only the same request, graded the same way, shows that it is the provider that has changed.
   const isSameRequest = isUnedited && base?.inputs !== undefined && base.inputs === onBaseline?.kept?.inputs;
   const earlier = isSameRequest && base !== head ? stored : undefined;
@@ -56,12 +62,12 @@ function firstRoundProblem({ graded, ungraded, canGrow }: Trials, { firstRound }
 const awaitsFirstRound = ({ graded, ungraded, canGrow }: Trials, { firstRound }: SamplingPlan): boolean =>
   canGrow && graded.length < firstRound && ungraded.length === 0;
 
+/** Decides without pairs. The baseline's trials, if it has any, are all that it will have. */
 function compareWith(comparison: Begun, base: Trials | undefined): Decided | Want[] {
-  const agents = { head: observed(comparison.head), base: base && observed(base) };
-  const step = settle(agents.head, agents.base, comparison.plan);
-  if (step.kind !== "open") return decided(comparison, step, base);
-  const { trials } = step;
-  return (["head", "base"] as const).flatMap((of) => (agents[of] && lacks(agents[of], trials) ? { of, trials } : []));
+  const { plan } = comparison;
+  const head = observed(comparison.head);
+  const step = base ? settleAgainst(head, seenIn(base), plan) : settleAlone(head, plan);
+  return step.kind === "open" ? [{ of: "head", trials: step.trials }] : decided(comparison, step, base);
 }
 
 /** With no key nothing can be sampled, but it may still be shown that the change cannot matter. */
@@ -85,34 +91,61 @@ function untouched(comparison: Begun): Decided | Want[] | undefined {
   return base.inputs === head.inputs ? { ...decided(comparison, LEVEL), status: "unchanged" } : undefined;
 }
 
+const storedIn = ({ stored }: Comparison): Trials | undefined => (stored?.graded.length ? stored : undefined);
+
+/** Whether a comparison goes on without the baseline's trials of today, or else is left undecided. */
+export const doesWithoutBase = (comparison: Comparison, { reason }: Ungraded): boolean =>
+  LASTING.includes(reason) || (storedIn(comparison) !== undefined && LOCAL.includes(reason));
+
 function withoutBase(comparison: Begun, base: Trials, why: Ungraded): Decided | Want[] {
   if (isClean(seenIn(comparison.head))) return decided(comparison, LEVEL);
-  const stored = comparison.stored?.graded.length ? comparison.stored : undefined;
-  const isFinal = LASTING.includes(why.reason) || (stored !== undefined && LOCAL.includes(why.reason));
-  if (!isFinal) return decided(comparison, BASE_CUT_SHORT, base);
+  if (!doesWithoutBase(comparison, why)) return decided(comparison, BASE_CUT_SHORT, base);
+  const stored = storedIn(comparison);
   const step = compareWith(comparison, stored);
   return Array.isArray(step) ? step : { ...step, withoutBaseline: { why, storedTrialsStand: stored !== undefined } };
 }
 
-function againstBaseline(comparison: Begun, { canRepeat }: OnBaseline): Decided | Want[] {
+/** A baseline that fails for want of a file would excuse any failure of the change. */
+export function unlessInDoubt(paraphrase: Decided): Decided {
+  const { comparison, decision, head, base } = paraphrase;
+  const isInDoubt = base?.doubt !== undefined && failsMost(seenIn(base)) && !isClean(seenIn(head));
+  return decision.kind === "level" && isInDoubt ? decided(comparison, BASE_CUT_SHORT, base, head) : paraphrase;
+}
+
+/** For recorded runs and fixed trials, where each agent has one round and no more. */
+function onFirstRounds(comparison: Begun, { canRepeat }: OnBaseline): Decided | Want[] {
   const { head, stored, plan } = comparison;
-  const samplesOnlySuspects = canRepeat && !plan.fixed;
-  if (isClean(seenIn(head)) && (stored || samplesOnlySuspects)) {
-    // A first round that was sampled later, for the whole suite's sake, is shown and decides nothing here.
-    const isSampled = comparison.base !== undefined && !awaitsFirstRound(comparison.base, plan);
-    const base = stored ?? (isSampled ? comparison.base : undefined);
-    return { ...decided(comparison, LEVEL, stored), base, canSampleBase: !base };
-  }
+  const needsNoBase = stored !== undefined || (canRepeat && !plan.fixed);
+  if (isClean(seenIn(head)) && needsNoBase) return decided(comparison, LEVEL, stored);
   const base = canRepeat ? comparison.base : (stored ?? comparison.base);
   if (!base || awaitsFirstRound(base, plan)) return [{ of: "base", trials: plan.firstRound }];
   const hasSomeRecords = !canRepeat && base.graded.length > 0;
   const problem = hasSomeRecords ? undefined : firstRoundProblem(base, plan);
   if (problem) return withoutBase(comparison, base, problem);
   const step = compareWith(comparison, base);
-  // A baseline that fails for want of a file would excuse any failure of the change.
-  const isExcused = !Array.isArray(step) && step.decision.kind === "level";
-  const isInDoubt = base.doubt !== undefined && failsMost(seenIn(base)) && !isClean(seenIn(head));
-  return isExcused && isInDoubt ? decided(comparison, BASE_CUT_SHORT, base) : step;
+  return Array.isArray(step) ? step : unlessInDoubt(step);
+}
+
+function screenLive(comparison: Begun): Decided | Want[] {
+  const { base, stored } = comparison;
+  const near = editsNear(comparison);
+  const screening = screeningOf(comparison, near);
+  const why = base?.ungraded[0];
+  const isBaseLost = why !== undefined && base?.graded.length === 0;
+  if (isBaseLost) return withoutBase(comparison, base, why);
+  const step = screen(screening);
+  if (step.kind === "open") {
+    const hasStopped = comparison[step.of]?.ungraded.length;
+    return hasStopped
+      ? decided(comparison, { kind: "cut-short", side: step.of }, base)
+      : [{ of: step.of, trials: step.trials }];
+  }
+  const shown = base?.graded.length ? base : stored;
+  return {
+    ...decided(comparison, LEVEL, shown),
+    near,
+    candidate: candidateOf(comparison, screening, step.suspects, near),
+  };
 }
 
 const hasBegun = (comparison: Comparison): comparison is Begun => comparison.head !== undefined;
@@ -120,15 +153,19 @@ const hasBegun = (comparison: Comparison): comparison is Begun => comparison.hea
 /** Decides one paraphrase, or says which trials it needs next. */
 export const decideParaphrase = remembered((comparison: Comparison): Decided | Want[] => {
   const { plan, onBaseline, isUnedited } = comparison;
-  if (!hasBegun(comparison))
-    return [{ of: "head", trials: isUnedited && onBaseline?.skipsIfUntouched ? 0 : plan.firstRound }];
+  // Where both will be sampled whatever happens, they take turns, so that a provider's bad minute hits both.
+  const takesTurns = plan.fixed && onBaseline?.canRepeat === true && !onBaseline.kept;
+  const looksFirst = takesTurns || (isUnedited && onBaseline?.skipsIfUntouched);
+  if (!hasBegun(comparison)) return [{ of: "head", trials: looksFirst ? 0 : plan.firstRound }];
   const { head } = comparison;
   if (comparison.isShared) return decided(comparison, head.ungraded.length > 0 ? HEAD_CUT_SHORT : LEVEL, head);
   const step = untouched(comparison);
   if (step) return step;
   if (firstRoundProblem(head, plan)) return decided(comparison, HEAD_CUT_SHORT);
-  if (awaitsFirstRound(head, plan)) return [{ of: "head", trials: plan.firstRound }];
-  return onBaseline ? againstBaseline(comparison, onBaseline) : compareWith(comparison, undefined);
+  if (awaitsFirstRound(head, plan)) return [{ of: takesTurns ? "both" : "head", trials: plan.firstRound }];
+  if (!onBaseline) return compareWith(comparison, undefined);
+  const canBePaired = head.canGrow && onBaseline.canRepeat && !plan.fixed;
+  return canBePaired ? screenLive(comparison) : onFirstRounds(comparison, onBaseline);
 });
 
 export const isReused = ({ comparison, head }: Decided): boolean => comparison.isShared === true && !head.canGrow;

@@ -1,5 +1,6 @@
 import { type Case, rubricsOf } from "../core/case.js";
 import { groupBy, sum, unique } from "../core/collections.js";
+import { type Effort, isBelow } from "../core/effort.js";
 import { InputError } from "../core/errors.js";
 import { caseDigest } from "../core/identity.js";
 import { digest, toJson } from "../core/json.js";
@@ -58,6 +59,7 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
   const headCases = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
   const isNoLongerLive = base?.abilities.canRepeat === true && !head.abilities.canRepeat;
   const judgeChanged = digest(head.judge ?? null) !== digest(base?.judge ?? null);
+  const effortChanged = base !== undefined && head.effort !== base.effort;
 
   for (const [id, baseCase] of renamedCases(headCases, baseCases, newNames)) {
     baseCases.delete(baseCase.id);
@@ -79,7 +81,8 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
     let change: CasePlan["change"];
     if (!testCase) change = "removed";
     else if (wasCritical && (!isCritical || isNoLongerLive || isScripted)) change = "demoted";
-    else if (!isUnedited || hasFewerTrials || termsOf(testCase) !== termsOf(baseCase)) change = "edited";
+    else if (!isUnedited || hasFewerTrials || (wasCritical && effortChanged) || termsOf(testCase) !== termsOf(baseCase))
+      change = "edited";
     const guard = wasCritical && change ? asWritten : undefined;
     return [{ id, critical: isCritical, testCase, baseCase, change, isUnedited, guard }];
   });
@@ -106,4 +109,9 @@ export function select(plans: readonly CasePlan[], only: readonly string[], shar
   if (only.length > 0) checkNames("--only", only, plans.flatMap(labelsOf));
   const chosen = plans.filter((item) => only.length === 0 || labelsOf(item).some((label) => only.includes(label)));
   return chosen.filter((_, index) => !shard || index % shard.total === shard.index - 1);
+}
+
+/** A change does not get to lower the effort with which it is judged. Only whoever starts the run can. */
+export function effortFor(asked: Effort | undefined, head: Suite, base: Suite | undefined): Effort {
+  return asked ?? (base && isBelow(head.effort, base.effort) ? base.effort : head.effort);
 }

@@ -4,21 +4,34 @@ import type { Failed, Obstacle, WithoutBaseline } from "../core/diagnosis.js";
 import type { Edit } from "../core/edit.js";
 import type { Where } from "../core/errors.js";
 import { type Finding, findingKey, type Graded } from "../core/finding.js";
-import type { CaseResult, Score, SideResult, StoredTrials } from "../core/report.js";
+import type { CaseResult, Run, Score, SideResult, StoredTrials } from "../core/report.js";
 import { isMost } from "../core/status.js";
 import { callsOf, type Dimensions, perDimension } from "../core/trace.js";
-import { type DecidedCase, decidedCases } from "./case.js";
+import type { DecidedCase } from "./case.js";
 import { type Evidence, seenIn, type Trials } from "./evidence.js";
-import { type Explanation, explainRegressions } from "./explain.js";
+import { type Explanation, explainAll } from "./explain.js";
 import { firstChoices, firstToolsOf } from "./first-choices.js";
+import { runOf } from "./history.js";
+import { type LossResult, lossResult } from "./losses.js";
+import { tally } from "./observation.js";
 import { type Decided, firstRoundOf, isReused } from "./paraphrase.js";
-import { tally } from "./sampler.js";
 import { failsMost } from "./status.js";
+import { decideAll } from "./whole.js";
 
 const MOST_FINDINGS = 20;
 
 /** The fields of a report's case that are sentences or places, and so are not the verdict's to fill in. */
-type Worded = "findings" | "causes" | "reason" | "notes" | "baselineNote" | "hints" | "expected" | "location";
+type Worded =
+  | "findings"
+  | "causes"
+  | "reason"
+  | "notes"
+  | "baselineNote"
+  | "hints"
+  | "expected"
+  | "location"
+  | "history"
+  | "passRate";
 
 /** What the evidence says of one case, before any of it is masked or put into words. */
 export interface Result extends Omit<CaseResult, Worded> {
@@ -33,6 +46,8 @@ export interface Result extends Omit<CaseResult, Worded> {
   /** A typical failure, to be diagnosed. */
   failed?: Failed;
   where?: Where;
+  /** The case's runs on the baseline, and what this run adds to them. */
+  history: { earlier: readonly Run[]; now?: Omit<Run, "commit" | "date"> };
 }
 
 const scoreOf = (trials: readonly Graded[]): Score => ({
@@ -144,7 +159,8 @@ function trialFields(shown: readonly Decided[], decisive: Decided | undefined, i
   };
 }
 
-function resultFor(decided: DecidedCase, explanation: Explanation | undefined): Result {
+/** `loss` is the one that the case fails in, if it does not block by itself. */
+function resultFor(decided: DecidedCase, explanation: Explanation | undefined, loss: LossResult | undefined): Result {
   const { evidence, status, critical, blocks, own, guards, decisive, lostGuard } = decided;
   const shown = decisive?.comparison.writtenOn === "base" ? guards : own;
   const testCase = evidence.testCase ?? evidence.baseCase;
@@ -152,32 +168,45 @@ function resultFor(decided: DecidedCase, explanation: Explanation | undefined): 
     ? decisive.comparison.testCase.openings[decisive.comparison.paraphrase]
     : testCase?.openings[0];
   const isQuiet = status === "passed" || status === "unchanged";
+  const decision = decisive?.decision;
+  const confirmAt = decision?.kind === "worse" ? decision.confirmAt : undefined;
+  const near = unique(shown.flatMap((paraphrase) => paraphrase.near ?? []));
   return {
     id: evidence.id,
-    critical,
+    critical: critical || loss !== undefined,
     status,
-    blocks,
+    blocks: blocks || loss !== undefined,
+    loss: loss?.id,
     undecided: [...own, ...guards].some((paraphrase) => paraphrase.status === "error") || undefined,
-    unconfirmed: (decisive?.decision.kind === "worse" && decisive.decision.unconfirmed) || undefined,
+    unconfirmed: confirmAt !== undefined || undefined,
+    confirmAt,
+    withinNoise: (decision?.kind === "level" && decision.isNoise) || undefined,
+    near: near.length > 0 ? near : undefined,
     change: evidence.change,
     reused: (shown.length > 0 && shown.every(isReused)) || undefined,
     tags: testCase?.tags ?? [],
     holdout: testCase?.holdout || undefined,
     prompt: promptOf(opening ?? []),
     ...trialFields(shown, decisive, isQuiet),
-    causes: explanation?.causes ?? [],
+    causes: explanation?.causes ?? loss?.causes ?? [],
     experiment: explanation?.experiment,
     obstacle: lostGuard ?? (decisive && obstacleOf(decisive)),
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
     expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,
     where: isQuiet ? undefined : evidence.testCase?.where,
     samples: own.map(toKeep),
+    history: { earlier: own[0]?.comparison.onBaseline?.history ?? [], now: runOf(own) },
   };
 }
 
-/** Turns complete evidence into one result for each case. */
-export function conclude(evidence: Evidence): Result[] {
-  const cases = decidedCases(evidence);
-  const { explanations } = explainRegressions(cases, evidence.allowsExperiments);
-  return cases.map((decided) => resultFor(decided, explanations.get(decided)));
+/** Turns complete evidence into one result for each case and each loss. */
+export function conclude(evidence: Evidence): { results: Result[]; losses: LossResult[] } {
+  const all = decideAll(evidence);
+  const { explanations } = explainAll(evidence, all);
+  const losses = all.losses.map((loss) => lossResult(loss, evidence, explanations.get(loss)));
+  const lossByCase = new Map(losses.flatMap((loss) => loss.failing.map((id) => [id, loss])));
+  const results = all.cases.map((decided) =>
+    resultFor(decided, explanations.get(decided), decided.blocks ? undefined : lossByCase.get(decided.evidence.id)),
+  );
+  return { results, losses };
 }

@@ -1,10 +1,10 @@
 import { type Case, toolsFor } from "../core/case.js";
+import type { Effort } from "../core/effort.js";
 import { type Names, renameTools } from "../core/rename.js";
 import type { Suite } from "../core/suite.js";
 import type { CaseEvidence, Comparison, Evidence, OnBaseline } from "./evidence.js";
 import type { CasePlan } from "./plan.js";
-import { FIRST_ROUND } from "./rule.js";
-import type { SamplingPlan } from "./sampler.js";
+import { type SamplingPlan, SPENDING } from "./spending.js";
 import { keptTrials, type StoredBaseline } from "./stored.js";
 
 // An agent whose baseline can never be sampled again has more of its trials stored.
@@ -21,14 +21,20 @@ export interface Terms {
   fresh?: boolean;
   storesBaseline?: boolean;
   mostOpen?: number;
+  effort: Effort;
+  shards?: number;
 }
 
-function samplingPlanFor(testCase: Case, critical: boolean, { suite, trials, criticalTests }: Terms): SamplingPlan {
+function samplingPlanFor(
+  testCase: Case,
+  critical: boolean,
+  { suite, trials, criticalTests, effort }: Terms,
+): SamplingPlan {
   // Scripts and direct calls involve no model, so one trial says as much as many.
   const hasNoModel = testCase.script !== undefined || testCase.invoke !== undefined;
-  const withModel = critical && !suite.abilities.canRunBaseline ? LASTING_FIRST_ROUND : FIRST_ROUND;
+  const withModel = critical && !suite.abilities.canRunBaseline ? LASTING_FIRST_ROUND : SPENDING[effort].firstRound;
   const firstRound = trials ?? testCase.trials ?? (hasNoModel ? 1 : withModel);
-  return { firstRound, fixed: trials !== undefined || hasNoModel, critical, criticalTests };
+  return { effort, firstRound, fixed: trials !== undefined || hasNoModel, critical, criticalTests };
 }
 
 function onBaselineFor(
@@ -52,6 +58,7 @@ function onBaselineFor(
     oldNames,
     canRepeat: baseline.suite.abilities.canRepeat,
     kept,
+    history: baseline.histories?.get(baseCase.id) ?? [],
     reuse: mayReuse ? reuse : undefined,
     hasSameCode: baseline.hasSameCode,
     skipsIfUntouched: baseline.samples.size === 0 && suite.abilities.hasKnownInputs && !mustSample,
@@ -71,6 +78,7 @@ function startCase(plan: CasePlan, terms: Terms): CaseEvidence {
       writtenOn,
       isUnedited: isGuard || plan.isUnedited,
       plan: samplingPlanFor(testCase, isGuard || plan.critical, terms),
+      isInGroups: isGuard || (plan.critical && !plan.guard),
       onBaseline: onBaselineFor(testCase, paraphrase, plan.baseCase, terms),
     }));
   };
@@ -84,4 +92,6 @@ export const startEvidence = (plans: readonly CasePlan[], terms: Terms): Evidenc
   cases: plans.map((plan) => startCase(plan, terms)),
   mostOpen: terms.mostOpen,
   allowsExperiments: terms.trials === undefined,
+  effort: terms.effort,
+  shards: terms.shards ?? 1,
 });

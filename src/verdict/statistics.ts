@@ -27,3 +27,22 @@ export function signTest(worse: number, better: number): number {
   for (let heads = worse; heads <= tosses; heads++) chance += Math.exp(logChoose(tosses, heads) - tosses * Math.LN2);
   return chance;
 }
+
+/** For intervals of 95%. */
+export const Z = 1.96;
+
+export function wilson(passed: number, trials: number): [number, number] {
+  const centre = (passed + (Z * Z) / 2) / (trials + Z * Z);
+  const spread = (Z * Math.sqrt((passed * (trials - passed)) / trials + (Z * Z) / 4)) / (trials + Z * Z);
+  return [Math.max(0, centre - spread), Math.min(1, centre + spread)];
+}
+
+/** A share as a report holds it. */
+export const rounded = (share: number): number => Math.round(1000 * share) / 1000;
+
+/** The chance of so many rare events or more, where `mean` are expected. */
+export function poissonTail(events: number, mean: number): number {
+  let fewer = 0;
+  for (let count = 0; count < events; count++) fewer += Math.exp(count * Math.log(mean) - mean - logFactorial(count));
+  return 1 - fewer;
+}

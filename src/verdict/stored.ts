@@ -1,7 +1,7 @@
 import { type Case, expectationsOf, turnLimit } from "../core/case.js";
 import { caseInputs } from "../core/identity.js";
 import { digest } from "../core/json.js";
-import type { StoredTrials } from "../core/report.js";
+import type { Run, StoredTrials } from "../core/report.js";
 import type { Suite } from "../core/suite.js";
 import type { Trace } from "../core/trace.js";
 
@@ -10,6 +10,8 @@ export interface StoredBaseline {
   suite: Suite;
   /** Its report's trials, by case. */
   samples: ReadonlyMap<string, StoredTrials[]>;
+  /** Its report's history, by case. */
+  histories?: ReadonlyMap<string, Run[]>;
   /** All that the agent's code loads or reads is known to be as it is in the change. */
   hasSameCode: boolean;
 }

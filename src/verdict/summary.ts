@@ -1,6 +1,8 @@
 import { groupBy, sum, sumKnown } from "../core/collections.js";
 import { asNumber, asObject } from "../core/json.js";
 import type { CaseResult, Cohort, Report, Summary } from "../core/report.js";
+import { ruledOutBy } from "./ruled-out.js";
+import { trendsOf } from "./trends.js";
 
 const cohortOf = (cases: readonly CaseResult[]): Cohort => ({
   cases: cases.length,
@@ -49,6 +51,8 @@ export function withSummary(report: Omit<Report, "summary">): Report {
         ? { ...cohortOf(holdout), gap: open.length > 0 ? rateOf(cohortOf(open)) - rateOf(cohortOf(holdout)) : null }
         : undefined,
     cost: costOf(report),
+    ruledOut: ruledOutBy(report),
+    trends: trendsOf(report.cases),
   };
   return { ...report, summary };
 }

@@ -73,17 +73,18 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
 }
 
 /** `head` and `base` each hold a suite's keys under `suite`, and what `agentOf` takes. `base.samples` is its report's. */
-export async function runWith({ head = {}, base, allCritical = false, ...terms }) {
+export async function runWith({ head = {}, base, allCritical = false, effort = "normal", ...terms }) {
   const log = [];
   const suite = suiteOf(head.suite);
   const baseline = base && {
     suite: suiteOf(base.suite),
     samples: new Map(Object.entries(base.samples ?? {})),
+    histories: new Map(Object.entries(base.histories ?? {})),
     hasSameCode: base.hasSameCode ?? true,
   };
   const oldNames = oldNamesOf(suite, baseline?.suite);
   const plans = planCases(suite, baseline?.suite, oldNames, allCritical);
-  const start = startEvidence(plans, { suite, baseline, oldNames, criticalTests: criticalTestsOf(plans), ...terms });
+  const start = startEvidence(plans, { suite, baseline, oldNames, effort, criticalTests: criticalTestsOf(plans), ...terms });
   const agents = { head: agentOf("head", head, log), base: base && agentOf("base", base, log) };
   const meter = {
     usage: {
@@ -94,8 +95,8 @@ export async function runWith({ head = {}, base, allCritical = false, ...terms }
   };
   const sampler = new Sampler({ agents, judges: {} }, { concurrency: 8, signal: new AbortController().signal, meter });
   const evidence = await gatherEvidence(start, sampler, 8, () => {});
-  const results = conclude(evidence);
-  return { results, result: results[0], evidence, log };
+  const { results, losses } = conclude(evidence);
+  return { results, losses, result: results[0], evidence, log };
 }
 
 /** Such as "regressed 0/6 6/6": the status, and the trials passed on the change and on the baseline. */

@@ -8,6 +8,8 @@ import { html } from "../escape.js";
 import { costLine, summaryLines } from "../summary.js";
 import { baseRowTitle, dimensionTable } from "../table.js";
 import * as view from "../view.js";
+import { groupText, lossText } from "../words/losses.js";
+import { passRateText, ruledOutText } from "../words/outlook.js";
 import script from "./page.browser.js" with { type: "text" };
 import style from "./page.css" with { type: "text" };
 
@@ -56,6 +58,7 @@ function caseData(report: Report, result: CaseResult): object {
       view.scoreText(head),
       ...failed,
       ...(critical ? ["critical"] : []),
+      ...(result.loss ? ["part of a loss"] : []),
       ...(result.accepted ? ["accepted"] : []),
     ].join(" · "),
     lines: [
@@ -65,6 +68,7 @@ function caseData(report: Report, result: CaseResult): object {
       ...notes,
       reason,
       view.evidenceText(report, result),
+      passRateText(result),
     ].filter(Boolean),
     sides: columns.filter(([, lines]) => lines),
   };
@@ -130,6 +134,10 @@ export function toHtml(report: Report): string {
   const lines = unique(
     [
       report.incomplete ?? [],
+      (report.losses ?? []).map(
+        (loss) => `A loss over ${groupText(loss, String)}. ${lossText(loss, view.baseName(report))}`,
+      ),
+      ruledOutText(report) ?? [],
       report.warnings,
       view.remarks(report),
       summaryLines(report),

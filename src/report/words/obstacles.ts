@@ -23,7 +23,7 @@ export function obstacleText(obstacle: Obstacle, quote: Quote | undefined): stri
       return "The baseline runs this case live, and the change reads it from recorded traces.";
     case "more-mishaps": {
       const { head, base } = obstacle;
-      return `The agent crashed or overran in ${head.events} of ${count(head.trials, "trial")} before a retry got through, against ${base.events} of ${base.trials} on the baseline.`;
+      return `The agent crashed, overran or was filtered in ${head.events} of ${count(head.trials, "trial")} before a retry got through, against ${base.events} of ${base.trials} on the baseline.`;
     }
   }
 }

@@ -1,0 +1,16 @@
+import { sum } from "./collections.js";
+import type { Run, Score } from "./report.js";
+
+export const scoreOfRuns = (runs: readonly Score[]): Score => ({
+  trials: sum(runs.map((run) => run.trials)),
+  passed: sum(runs.map((run) => run.passed)),
+});
+
+/** The runs that the case has had with the inputs that it last had. */
+export const sinceChange = (runs: readonly Run[]): Run[] =>
+  runs.slice(
+    Math.max(
+      0,
+      runs.findLastIndex((run) => run.inputsChanged),
+    ),
+  );

@@ -1,0 +1,28 @@
+import type { CaseResult, Loss } from "../../core/report.js";
+import { clip, count } from "../../core/text.js";
+
+const points = (share: number): number => Math.round(100 * share);
+
+/** Which cases lost. `name` formats a tag or an edit's name. */
+export function groupText({ kind, name: written = "" }: Loss, name: (text: string) => string): string {
+  if (kind === "suite") return "the suite";
+  return `the cases ${kind === "tag" ? "tagged" : "near the edit to"} ${name(clip(written, 100))}`;
+}
+
+/** How large a loss is, and what showed it. */
+export function lossText({ cases, size, interval, pairs, worse, better, experiment }: Loss, baseName: string): string {
+  const [low = 0, high = 0] = interval;
+  return [
+    `Together, ${count(cases, "critical case passes", "critical cases pass")} ${count(points(size), "point")} less often`,
+    `(95% interval: ${points(low)} to ${points(high)}).`,
+    `Of ${count(pairs, "fresh pair")} of trials, ${worse} failed only here and ${better} only on ${baseName}.`,
+    experimentText(experiment),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function experimentText(experiment: CaseResult["experiment"]): string | undefined {
+  if (experiment === "unsettled") return "Putting edits back did not settle the cause.";
+  return experiment && `With the cause put back it passes ${experiment.passed}/${experiment.trials}.`;
+}

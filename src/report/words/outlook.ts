@@ -1,0 +1,51 @@
+// What a run says beyond its verdict: how much a pass is worth, and where the cases' histories are heading.
+
+import type { CaseResult, Report, Trends } from "../../core/report.js";
+import { clip, count } from "../../core/text.js";
+
+const MOST_NAMED = 8;
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+const listed = (items: readonly string[]): string =>
+  items.slice(0, MOST_NAMED).join(", ") + (items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : "");
+
+/** For a pass that rests on trials of its own. */
+export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): string | undefined {
+  const isPlainPass = verdict === "pass" && losses.length === 0 && !cases.some((result) => result.blocks);
+  if (!isPlainPass || !summary?.ruledOut) return undefined;
+  const { collapse, loss, cases: sampled } = summary.ruledOut;
+  const ruledOut = [
+    collapse && "the collapse of a critical case",
+    loss !== null && sampled > 1 && `a loss of ${percent(loss)} of passes over the ${sampled} that were sampled`,
+  ].filter(Boolean);
+  const open = collapse ? "less, such as a case that now fails some of the time" : "the collapse of a single case";
+  return ruledOut.length > 0
+    ? `This rules out ${ruledOut.join(", and ")}. It cannot rule out ${open}.`
+    : `This cannot rule out ${open}.`;
+}
+
+export function trendLines(trends: Trends | undefined): string[] {
+  if (!trends) return [];
+  const { suite, sliding, flaky } = trends;
+  const fall = ({ from, to }: { from: number; to: number }): string => `${percent(from)} to ${percent(to)}`;
+  return [
+    suite &&
+      `The suite is sliding: from the older half of its runs to the newer, its pass rate fell from ${fall(suite)}.`,
+    sliding.length > 0 && `Sliding: ${listed(sliding.map((item) => `${clip(item.id, 60)} (${fall(item)})`))}.`,
+    flaky.length > 0 &&
+      `Long flaky: ${listed(flaky.map(({ id, rate }) => `${clip(id, 60)} (passes ${percent(rate)})`))}.`,
+  ].filter((line) => typeof line === "string");
+}
+
+export function noiseText({ cases }: Report, baseName: string): string | undefined {
+  const flipped = cases.filter((result) => result.withinNoise && !result.holdout).map(({ id }) => clip(id, 60));
+  if (flipped.length === 0) return undefined;
+  return `Flipped from passing to failing, no more often than the recordings of ${baseName} vary by themselves: ${listed(flipped)}. More recordings would tell.`;
+}
+
+export function passRateText({ passRate }: CaseResult): string | undefined {
+  if (!passRate) return undefined;
+  const { rate, interval, trials } = passRate;
+  return `Pass rate since its inputs last changed: ${percent(rate)} (${interval.map(percent).join(" to ")}), in ${count(trials, "trial")}.`;
+}

@@ -1,0 +1,29 @@
+import type { CaseResult, Run } from "../core/report.js";
+import { scoreOfRuns, sinceChange } from "../core/runs.js";
+import { inputsSuffice } from "./evidence.js";
+import type { Decided } from "./paraphrase.js";
+import { rounded, wilson } from "./statistics.js";
+
+export const MOST_RUNS = 30;
+
+/** This run's part of a case's history, before it has a commit and a date. Trials that were reused are in it already. */
+export function runOf(own: readonly Decided[]): Omit<Run, "commit" | "date"> | undefined {
+  const fresh = own.flatMap(({ comparison: { isShared, onBaseline }, head }) =>
+    head.graded.slice(isShared ? onBaseline?.kept?.traces.length : 0),
+  );
+  if (fresh.length === 0) return undefined;
+  const hasSameInputs = ({ comparison: { isUnedited, onBaseline }, head }: Decided): boolean => {
+    if (!isUnedited || !onBaseline) return false;
+    // Nothing is known of the agent behind a recording, so only an edit to the case counts there.
+    return !onBaseline.canRepeat || (inputsSuffice(head, onBaseline) && head.inputs === onBaseline.kept?.inputs);
+  };
+  const passed = fresh.filter((trial) => trial.passed).length;
+  return { trials: fresh.length, passed, inputsChanged: !own.every(hasSameInputs) || undefined };
+}
+
+export function passRateOf(history: readonly Run[]): CaseResult["passRate"] {
+  const { trials, passed } = scoreOfRuns(sinceChange(history));
+  if (trials === 0) return undefined;
+  const [low, high] = wilson(passed, trials);
+  return { trials, rate: rounded(passed / trials), interval: [rounded(low), rounded(high)] };
+}
