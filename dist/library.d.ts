@@ -68,6 +68,7 @@ interface JudgeSpec extends Address {
 	/** The rubrics on which it has been shown to agree with the user. */
 	trusted: string[];
 }
+type Effort = "quick" | "normal" | "thorough";
 interface Location {
 	file: string;
 	line: number;
@@ -78,6 +79,7 @@ export declare class InputError extends Error {
 	name: string;
 	constructor(problem: string, remedy?: string, place?: string);
 }
+type GroupKind = "suite" | "tag" | "near";
 interface ModelCall {
 	id?: string;
 	tool: string;
@@ -187,7 +189,31 @@ interface Cohort {
 	/** The cases that do not fail most of their trials. */
 	passed: number;
 }
+interface RuledOut {
+	/** No critical case that the baseline passes failed every trial. */
+	collapse: boolean;
+	/** The smallest share of their passes that the critical cases together cannot have lost. Null if there is none. */
+	loss: number | null;
+	cases: number;
+}
+interface Trends {
+	flaky: {
+		id: string;
+		rate: number;
+	}[];
+	sliding: {
+		id: string;
+		from: number;
+		to: number;
+	}[];
+	suite?: {
+		from: number;
+		to: number;
+	};
+}
 interface Summary {
+	ruledOut?: RuledOut;
+	trends?: Trends;
 	firstChoiceAccuracy: number | null;
 	confusion: {
 		expected: string;
@@ -221,6 +247,41 @@ interface WordedFinding {
 	/** From a judge that is not calibrated: shown, but the trial does not fail by it. */
 	advisory?: boolean;
 }
+interface Run extends Score {
+	/** @pattern ^[0-9a-f]{7,64}$ */
+	commit?: string;
+	/** @pattern ^\d{4}-\d\d-\d\d$ */
+	date: string;
+	/** The case or the agent's inputs differed from those of the run before, or could not be shown not to. */
+	inputsChanged?: boolean;
+}
+interface Loss {
+	/**
+	 * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
+	 * @restorable
+	 */
+	id: string;
+	kind: GroupKind;
+	/** The tag or the edit. */
+	name?: string;
+	/** The cases that were tested together. */
+	cases: number;
+	/**
+	 * The ids of those that failed a pair which the baseline passed.
+	 * @restorable
+	 */
+	failing: string[];
+	pairs: number;
+	/** The pairs in which only the change failed, and those in which only the baseline did. */
+	worse: number;
+	better: number;
+	/** The fall in the pass rate, from 0 to 1, with its 95% interval. */
+	size: number;
+	interval: number[];
+	causes: string[];
+	experiment?: Score | "unsettled";
+	accepted?: boolean;
+}
 export interface CaseResult {
 	/** @restorable */
 	id: string;
@@ -233,11 +294,30 @@ export interface CaseResult {
 	findings: WordedFinding[];
 	causes: string[];
 	blocks: boolean;
+	/**
+	 * The id of the loss that the case blocks for, if it does not by itself.
+	 * @restorable
+	 */
+	loss?: string;
 	accepted?: boolean;
 	/** Some paraphrase, or the baseline's version of the case, has too few graded trials. */
 	undecided?: boolean;
 	/** A regression that rests on all trials against none, with no further trials to be had. */
 	unconfirmed?: boolean;
+	/** The trials a side that would confirm it. */
+	confirmAt?: number;
+	/** Its recordings flipped from all passing to all failing, and the baseline's own noise explains that. */
+	withinNoise?: boolean;
+	/** The edits to tools that it expects, forbids or has called. */
+	near?: string[];
+	/** Its last 30 runs that had trials of their own, the oldest first and this one included. */
+	history?: Run[];
+	/** Over the runs since its inputs last changed, with a 95% interval. */
+	passRate?: {
+		trials: number;
+		rate: number;
+		interval: number[];
+	};
 	/** What the change does to the case itself. */
 	change?: "new" | "edited" | "demoted" | "removed";
 	reused?: boolean;
@@ -311,6 +391,8 @@ export interface Report {
 	version: string;
 	verdict: Verdict;
 	failOn: FailOn;
+	/** Older reports have none. */
+	effort?: Effort;
 	createdAt: string;
 	durationMs: number;
 	usage: Usage;
@@ -324,6 +406,7 @@ export interface Report {
 		label: string;
 		commit?: string;
 		ref?: string;
+		effort?: Effort;
 	};
 	shard?: {
 		index: number;
@@ -337,7 +420,9 @@ export interface Report {
 	};
 	notes: string[];
 	warnings: string[];
-	/** The edits that are the cause of some case. */
+	/** Older reports have none. */
+	losses?: Loss[];
+	/** The edits that are the cause of some case or loss. */
 	edits: EditResult[];
 	sources?: {
 		file: string;
@@ -370,7 +455,9 @@ export interface RunOptions {
 	/** A report, a suite file or a git ref. */
 	baseline?: string;
 	failOn?: FailOn;
-	/** Ids of blocked cases to let through. */
+	/** How hard to look. Default: the suite's. */
+	effort?: Effort;
+	/** Ids of blocked cases or of losses to let through. */
 	accept?: string[];
 	/** Ids or tags. */
 	only?: string[];

@@ -61,7 +61,10 @@ describe("the model side", () => {
     const { cases } = await repo
       .write({ "cases/agent.mjs": crash + loopWith() })
       .run(["--baseline", "main", "--concurrency", "1"]);
-    expect(cases.a).toMatchObject({ status: "error", reason: expect.stringContaining("crashed or overran") });
+    expect(cases.a).toMatchObject({
+      status: "error",
+      reason: expect.stringContaining("crashed, overran or was filtered"),
+    });
   });
 
   test("a script catches a result under the wrong id, with no key", async () => {
@@ -152,7 +155,7 @@ describe("the model side", () => {
       .run(["--baseline", baseline]);
     expect(cases.search).toMatchObject({
       status: "regressed",
-      base: { trials: 6, passed: 6 },
+      head: { passed: 0 },
       causes: loop === "harness" ? ["tools.refund.description"] : [],
     });
   });

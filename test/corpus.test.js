@@ -55,30 +55,36 @@ test("the 117 tools of GitHub's MCP server load and compile", async () => {
   expect([status, server.requests[0].tools.length]).toEqual([0, 117]);
 });
 
-test("200 airline conversations are graded as the official reward has it on at least 196", async () => {
+const AIRLINE = { traces: "runs.json", tools: join(CORPUS, "tau-airline/tools.json"), errorPattern: "^Error" };
+
+function airlineExpectation(task) {
   const writing = json("tau-airline/tools.json")
     .map((item) => item.function.name)
     .filter((name) => /^(book|cancel|update|send)_/.test(name));
+  const calls = task.actions
+    .filter(({ name }) => writing.includes(name))
+    .map(({ name, kwargs }) => ({ tool: name, args: kwargs }));
+  // The reward looks only at the database, so writes are counted: a contract would also fail a try that was refused.
+  const counts = Object.fromEntries(writing.map((name) => [name, calls.filter((call) => call.tool === name).length]));
+  return { calls, counts, order: "set", failedAttempts: 99 };
+}
+
+test("200 airline conversations are graded as the official reward has it on at least 196", async () => {
   const runs = records("tau-airline/gpt-4o.jsonl");
 
   const named = runs.map((run) => ({
     ...run,
     case: `${run.case}/${runs.filter((other) => other.case === run.case).indexOf(run)}`,
   }));
-  const cases = json("tau-airline/tasks.json").flatMap((task) => {
-    const calls = task.actions
-      .filter(({ name }) => writing.includes(name))
-      .map(({ name, kwargs }) => ({ tool: name, args: kwargs }));
-    // The reward looks only at the database, so writes are counted: a contract would also fail a try that was refused.
-    const counts = Object.fromEntries(writing.map((name) => [name, calls.filter((call) => call.tool === name).length]));
-    return task.rewards.map((reward, run) => ({
+  const cases = json("tau-airline/tasks.json").flatMap((task) =>
+    task.rewards.map((reward, run) => ({
       id: `${task.id}/${run}`,
       tags: [String(reward)],
-      expect: { calls, counts, order: "set", failedAttempts: 99 },
-    }));
-  });
+      expect: airlineExpectation(task),
+    })),
+  );
   const suite = {
-    agent: { traces: "runs.json", tools: join(CORPUS, "tau-airline/tools.json"), errorPattern: "^Error" },
+    agent: AIRLINE,
     cases,
   };
   const agreed = (await project({ [SUITE]: suite, "cases/runs.json": named }).run()).report.cases.filter(
@@ -87,3 +93,16 @@ test("200 airline conversations are graded as the official reward has it on at l
   console.log(`tau-airline: ${agreed} of 200 agree`);
   expect(agreed).toBeGreaterThanOrEqual(196);
 });
+
+test.each(["01", "02", "03", "12", "13", "23"])(
+  "the airline agent's runs %s pass against its other two",
+  async (ours) => {
+    const runs = records("tau-airline/gpt-4o.jsonl");
+    const isOurs = (run) => ours.includes(runs.filter((other) => other.case === run.case).indexOf(run));
+    const cases = json("tau-airline/tasks.json").map((task) => ({ id: task.id, expect: airlineExpectation(task) }));
+    const repo = project();
+    repo.commit({ [SUITE]: { agent: AIRLINE, cases }, "cases/runs.json": runs.filter((run) => !isOurs(run)) });
+    const { status, report } = await repo.write({ "cases/runs.json": runs.filter(isOurs) }).run(["--baseline", "main"]);
+    expect([status, report.cases.length]).toEqual([0, 50]);
+  },
+);

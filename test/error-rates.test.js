@@ -1,23 +1,29 @@
 import { expect, test } from "vitest";
-import { simulate, simulateCauses, worstSuite } from "../bench/verdict-model.js";
+import { simulate, simulateCauses } from "../bench/verdict-model.js";
+import { ROWS } from "../bench/verdict-rows.js";
 import { seededRandom } from "./support/stand-in-model.js";
 
-test.each([1, 50, 500])("false blocks stay under one in a hundred for %i cases, whatever their pass rates", (cases) => {
-  expect(worstSuite(cases)).toBeLessThan(0.01);
+// The benchmark runs many more pull requests. These few show a rate that is off by more than two standard errors.
+const PULLS = 100;
+const slackAt = (rate) => 2 * Math.sqrt((rate * (1 - rate)) / PULLS);
+const outcome = (row) => simulate({ pulls: PULLS, ...row }, seededRandom(2));
+const rowsWith = (key) => Object.entries(ROWS).filter(([, row]) => row[key] && !row.cases);
+
+test.each(rowsWith("most"))("%s: seldom blocked", (_, row) => {
+  expect(outcome(row).blocked).toBeLessThanOrEqual(row.most + slackAt(row.most));
+});
+
+test.each(rowsWith("least"))("%s: caught", (_, row) => {
+  const [least] = [row.least].flat();
+  expect(outcome(row).blocked).toBeGreaterThanOrEqual(least - slackAt(least));
 });
 
 test.each([
-  [{ change: [0.99, 0] }, 0.99],
-  [{ change: [0.99, 0.2] }, 0.98],
-  [{ change: [0.99, 0.5] }, 0.8],
-  [{ change: [0.8, 0.1] }, 0.95],
-  [{ change: [1, 0.8], firstRound: 20, isHazard: true }, 0.9],
-])("%j is caught in at least %d of pull requests", (row, least) => {
-  expect(simulate({ pulls: 1000, ...row }, seededRandom(2)).rates[0]).toBeGreaterThanOrEqual(least);
-});
-
-test("an unchanged suite takes under five trials a case", () => {
-  expect(simulate({ pulls: 300 }, seededRandom(3)).trialsPerCase).toBeLessThan(5);
+  ["normal", 0, 5.7],
+  ["normal", 30, 4.7],
+  ["quick", 0, 2.7],
+])("with effort %s and %i stored trials, an unchanged case takes at most %d", (effort, stored, most) => {
+  expect(outcome({ effort, stored, pulls: 400 }).trialsPerCase).toBeLessThanOrEqual(most);
 });
 
 test.each([

@@ -18,6 +18,7 @@ test("a report in format 1 opens whole: as a baseline that is graded again, and 
     ["search", "failing", true],
     ["lookup", "passed", true],
   ]);
+  expect(cases.lookup.history).toMatchObject([{ trials: 6, passed: 6 }]);
   expect(await project().cli(["merge", FIXTURE])).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("the new description of refund"),
@@ -57,7 +58,7 @@ test("a command's report in format 1 is reused with no key, and its captured req
   folder.write({ "tools.json": folder.read("tools.json").replace("Refunds an order.", "It takes search.") });
   const { cases } = await folder.run(args, { env: { ...KEYS, OPENAI_BASE_URL: server.url } });
   expect(cases).toMatchObject({
-    search: { status: "regressed", base: { trials: 7, passed: 7 }, causes: ["tools.refund.description"] },
+    search: { status: "regressed", head: { passed: 0 }, causes: ["tools.refund.description"] },
     lookup: { status: "passed" },
   });
 });

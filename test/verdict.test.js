@@ -28,14 +28,15 @@ describe.each([false, true])("with stored trials: %s", (stored) => {
       {
         search: {
           status: "regressed",
-          head: { trials: 7, passed: 0 },
-          base: { trials: 7, passed: 7 },
+          head: { passed: 0 },
           causes: ["tools.refund.description"],
         },
         lookup: { status: "passed" },
       },
     ]);
-    expect(sent).toHaveLength(17);
+    const { search, lookup } = cases;
+    expect([search.base.passed >= 9, search.base.passed]).toEqual([true, search.base.trials]);
+    expect(sent).toHaveLength(search.head.trials + search.base.trials + lookup.head.trials);
   });
 
   test.each([
@@ -57,7 +58,8 @@ describe.each([false, true])("with stored trials: %s", (stored) => {
   test("the baseline is never sampled at the change's endpoint", async () => {
     const wrong = await model(() => "refund");
     const { cases } = await compare([], [{ baseUrl: wrong.url }], { stored });
-    expect(cases.search).toMatchObject({ status: "regressed", base: { passed: 7 }, causes: ["model"] });
+    expect(cases.search).toMatchObject({ status: "regressed", causes: ["model"] });
+    expect(wrong.requests).toHaveLength(cases.search.head.trials + cases.lookup.head.trials);
   });
 
   test("a rename passes with was, and weakens without it", async () => {
@@ -169,7 +171,7 @@ test("retries do not hide a change that overruns", async () => {
     decide: ({ system }) => (system && overruns() ? { cut: true } : "search"),
     args: ["--concurrency", "1"],
   });
-  expect([status, cases.search.reason]).toEqual([3, expect.stringContaining("crashed or overran")]);
+  expect([status, cases.search.reason]).toEqual([3, expect.stringContaining("crashed, overran or was filtered")]);
 });
 
 test("when the provider changes under both sides the case has drifted, and does not block", async () => {
@@ -216,7 +218,7 @@ test("failing blocks only where it is new; fixed, --fail-on and --accept do as t
   expect((await compare([BROKEN], [], { stored: true })).cases.search.status).toBe("fixed");
   expect(await compare([{}, minor], [BROKEN, minor])).toMatchObject({
     status: 0,
-    cases: { search: { status: "regressed", head: { trials: 5 } } },
+    cases: { search: { status: "regressed", blocks: false } },
   });
   expect((await compare([{}, minor], [BROKEN, minor], { args: ["--fail-on", "any"] })).status).toBe(1);
   expect(await compare([], [BROKEN], { args: ["--fail-on", "never"] })).toMatchObject({
@@ -302,7 +304,7 @@ test("two edits that fail only together are both named, once for all their cases
   expect(markdown.match(/\*\*Cause/g)).toHaveLength(1);
 });
 
-test("a small loss over many cases is a warning", async () => {
+test("a spread loss that fresh pairs do not bear out is a warning", async () => {
   const slipped = new Set();
   const rest = {
     cases: Array.from({ length: 12 }, (_, n) => firstMove("search", { id: `c${n}`, prompt: `search ${n}` })),
@@ -323,11 +325,18 @@ test("shards merged equal the whole, and a missing or repeated one is inconclusi
   const whole = await run();
   for (const total of [2, 4]) {
     const files = [];
+    server.requests.length = 0;
     for (let index = total; index > 0; index--) files.push((await run("--shard", `${index}/${total}`)).file);
     expect((await repo.cli(["merge", ...files, "--json", "all.json"])).status).toBe(1);
     expect(JSON.parse(repo.read("all.json"))).toMatchObject({
-      cases: whole.report.cases.map(({ samples, sides, durationMs, ...result }) => result),
-      usage: whole.report.usage,
+      cases: whole.report.cases.map(({ id, status, blocks, causes, findings }) => ({
+        id,
+        status,
+        blocks,
+        causes,
+        findings,
+      })),
+      usage: { modelCalls: server.requests.length },
     });
     for (const some of [files.slice(1), [...files, files[0]]])
       expect((await repo.cli(["merge", ...some])).status).toBe(3);

@@ -29,7 +29,8 @@ interface Harm {
   scale: number;
 }
 
-const LOSS_SCALE = 6;
+// The thinner the harm, the more trials an experiment takes to see it.
+const SCALE = { collapse: 1, thin: 3, loss: 6 };
 const NO_CAUSE: Explanation = { causes: [] };
 
 const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
@@ -93,6 +94,11 @@ function explain(evidence: Evidence, harm: Harm, suspects: readonly string[]): E
   return edits.length > 0 && evidence.allowsExperiments ? search(evidence, harm, edits, suspects) : NO_CAUSE;
 }
 
+function isThin({ decision, head }: Decided): boolean {
+  const { events, trials } = tally(seenIn(head), decision.kind === "worse" ? decision.event : "failed");
+  return events < trials / 3;
+}
+
 /** By their suspects. Every round goes through the earlier cases again, whose searches are over. */
 const searchesOf = remembered((_: Comparison) => new Map<string, Explanation | CaseWants[]>());
 
@@ -100,13 +106,9 @@ function explainRegression(evidence: Evidence, seat: Seat, suspects: readonly st
   const { comparison, decision, head, base } = seat.paraphrase;
   if (decision.kind !== "worse") return NO_CAUSE;
   const { event } = decision;
-  return cached(searchesOf(comparison), toJson(suspects), () =>
-    explain(
-      evidence,
-      { seats: [seat], event, head: tally(seenIn(head), event), base: tally(seenIn(base), event), scale: 1 },
-      suspects,
-    ),
-  );
+  const scale = isThin(seat.paraphrase) ? SCALE.thin : SCALE.collapse;
+  const harm = { seats: [seat], event, head: tally(seenIn(head), event), base: tally(seenIn(base), event), scale };
+  return cached(searchesOf(comparison), toJson(suspects), () => explain(evidence, harm, suspects));
 }
 
 function explainLoss(
@@ -123,12 +125,12 @@ function explainLoss(
       seats.flatMap(({ paraphrase }) => seenIn(paraphrase.comparison.pairs?.[id]?.[side])),
       "failed",
     );
-  const harm = { seats, event: "failed" as const, head: failures("head"), base: failures("base"), scale: LOSS_SCALE };
+  const harm = { seats, event: "failed" as const, head: failures("head"), base: failures("base"), scale: SCALE.loss };
   return explain(evidence, harm, kindOfGroup(id) === "near" ? asList(nameOfGroup(id)) : suspects);
 }
 
 /**
- * Explains the regressions that block, the losses and the other regressions one after another, since one cause is the
+ * Explains the collapses that block, the losses and the other regressions one after another, since one cause is the
  * next search's first suspect. It goes as far as the evidence allows.
  */
 export function explainAll(
@@ -138,11 +140,9 @@ export function explainAll(
   const explanations = new Map<DecidedCase | ProvedLoss, Explanation>();
   const regressions = cases.filter(isRegression);
   let suspects: string[] = [];
-  for (const item of [
-    ...regressions.filter(({ blocks }) => blocks),
-    ...losses,
-    ...regressions.filter(({ blocks }) => !blocks),
-  ]) {
+  const isUrgent = ({ blocks, decisive }: DecidedCase): boolean => blocks && !(decisive && isThin(decisive));
+  const later = regressions.filter((item) => !isUrgent(item)).sort((a, b) => Number(b.blocks) - Number(a.blocks));
+  for (const item of [...regressions.filter(isUrgent), ...losses, ...later]) {
     let step: Explanation | CaseWants[] = NO_CAUSE;
     if ("members" in item) step = explainLoss(evidence, item, suspects);
     else if (item.decisive)

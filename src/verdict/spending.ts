@@ -16,22 +16,22 @@ export const SPENDING: Record<Effort, Spending> = {
   quick: {
     firstRound: 1,
     nearRound: 5,
-    clearBelow: { near: 0.3, other: 0.5 },
-    group: { suspectFrom: 0.5, clearBelow: 0.15 },
+    clearBelow: { near: 0.3, other: 1 },
+    group: { suspectFrom: 1, clearBelow: 0.15 },
     mostPairs: { case: 40, group: 600 },
   },
   normal: {
     firstRound: 3,
     nearRound: 10,
-    clearBelow: { near: 0.15, other: 0.5 },
-    group: { suspectFrom: 5, clearBelow: 0.5 },
+    clearBelow: { near: 0.18, other: 0.42 },
+    group: { suspectFrom: 8, clearBelow: 1 },
     mostPairs: { case: 100, group: 600 },
   },
   thorough: {
     firstRound: 8,
     nearRound: 20,
     clearBelow: { near: 0.05, other: 0.15 },
-    group: { suspectFrom: 0.5, clearBelow: 0.05 },
+    group: { suspectFrom: 1, clearBelow: 0.05 },
     mostPairs: { case: 200, group: 1500 },
   },
 };

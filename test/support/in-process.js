@@ -73,7 +73,7 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
 }
 
 /** `head` and `base` each hold a suite's keys under `suite`, and what `agentOf` takes. `base.samples` is its report's. */
-export async function runWith({ head = {}, base, allCritical = false, effort = "normal", ...terms }) {
+export async function runWith({ head = {}, base, allCritical = false, effort = "normal", concurrency = 8, ...terms }) {
   const log = [];
   const suite = suiteOf(head.suite);
   const baseline = base && {
@@ -84,7 +84,14 @@ export async function runWith({ head = {}, base, allCritical = false, effort = "
   };
   const oldNames = oldNamesOf(suite, baseline?.suite);
   const plans = planCases(suite, baseline?.suite, oldNames, allCritical);
-  const start = startEvidence(plans, { suite, baseline, oldNames, effort, criticalTests: criticalTestsOf(plans), ...terms });
+  const start = startEvidence(plans, {
+    suite,
+    baseline,
+    oldNames,
+    effort,
+    criticalTests: criticalTestsOf(plans),
+    ...terms,
+  });
   const agents = { head: agentOf("head", head, log), base: base && agentOf("base", base, log) };
   const meter = {
     usage: {
@@ -93,7 +100,7 @@ export async function runWith({ head = {}, base, allCritical = false, effort = "
       },
     },
   };
-  const sampler = new Sampler({ agents, judges: {} }, { concurrency: 8, signal: new AbortController().signal, meter });
+  const sampler = new Sampler({ agents, judges: {} }, { concurrency, signal: new AbortController().signal, meter });
   const evidence = await gatherEvidence(start, sampler, 8, () => {});
   const { results, losses } = conclude(evidence);
   return { results, losses, result: results[0], evidence, log };

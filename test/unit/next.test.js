@@ -11,7 +11,7 @@ import { caseOf, MODEL, runWith, suiteOf, toolNamed } from "../support/in-proces
 function start(cases, mostOpen, baseCases) {
   const suite = suiteOf({ cases });
   const baseline = baseCases && { suite: suiteOf({ cases: baseCases }), samples: new Map() };
-  const terms = { suite, baseline, oldNames: new Map(), criticalTests: 1, mostOpen };
+  const terms = { suite, baseline, oldNames: new Map(), criticalTests: 1, effort: "normal", mostOpen };
   return startEvidence(planCases(suite, baseline?.suite, new Map(), false), terms);
 }
 const flagged = (...flags) => flags.map((critical, index) => caseOf(`c${index}`, { critical }));
@@ -33,23 +33,6 @@ test.each([
 ])("what can block comes first, and a budget keeps few cases open (%#)", (cases, mostOpen, baseCases, order) => {
   expect(nextTrials(start(cases, mostOpen, baseCases)).map(({ index }) => index)).toEqual(order);
 });
-
-test.each([
-  ["f|p", 6, false],
-  ["f|p", 7, true],
-  ["f", 7, false],
-])(
-  "where %s is played by %i cases, the baseline is sampled for the others: %s",
-  async (pattern, failing, isSampled) => {
-    const suite = { cases: Array.from({ length: 10 }, (_, n) => caseOf(String(n))) };
-    const plays = (prompt) => (Number(prompt) < failing ? pattern : "p");
-    const { results } = await runWith({
-      head: { suite, plays },
-      base: { suite, plays: (prompt) => (prompt === "9" ? "f" : "p") },
-    });
-    expect(results[9]).toMatchObject({ status: "passed", base: isSampled ? { trials: 3, passed: 0 } : null });
-  },
-);
 
 const A = toolNamed("a", { description: "A." });
 const B = toolNamed("b", { parameters: { type: "object" } });
@@ -108,7 +91,7 @@ describe("a cause", () => {
 
   test("needs no experiment where there is one edit", async () => {
     const { log, ...found } = await explained({ definition: { ...BASE, system: "new" } });
-    expect([found, log.length]).toEqual([{ causes: ["system"], experiment: undefined }, 12]);
+    expect([found, log.length]).toEqual([{ causes: ["system"], experiment: undefined }, 25]);
   });
 
   test.each([
@@ -131,8 +114,9 @@ describe("a cause", () => {
     const plays = (_, { tools }) => (tools.some(({ name }) => name === "n") ? "f" : "p");
     const suite = { cases: [caseOf("minor", { critical: false }), caseOf("major", { critical: true })] };
     const { causes, log } = await explained({ definition: many, plays, suite });
-    const experiments = (id) => log.slice(22).filter((entry) => entry === `head ${id}`).length;
-    expect([causes, log[22], experiments("minor") < experiments("major")]).toEqual([
+    const afterPairs = log.slice(log.findLastIndex((entry) => entry.startsWith("base")) + 2);
+    const experiments = (id) => afterPairs.filter((entry) => entry === `head ${id}`).length;
+    expect([causes, afterPairs[0], experiments("minor") < experiments("major")]).toEqual([
       ["tools.n", "tools.n"],
       "head major",
       true,

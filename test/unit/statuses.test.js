@@ -28,14 +28,14 @@ test("a case that cannot block is decided by a lead of one", async () => {
 
 test.each([
   ["p", "f", "passed 3/3 -"],
-  ["f", "p", "regressed 0/6 6/6"],
-  ["f", "f", "failing 0/5 0/5"],
-  ["f|p", "p", "flaky 10/11 11/11"],
+  ["f", "p", "regressed 0/12 13/13"],
+  ["f", "f", "failing 0/3 0/2"],
+  ["f|p", "p", "flaky 13/14 13/13"],
   ["f", "o", "error 0/3 -"],
   ["f", "k", "error 0/3 -"],
-  ["f", "ppp|o", "error 0/4 3/3"],
-  ["f", "ppp|r", "error 0/4 3/3"],
-  ["fff|o", "p", "error 0/3 4/4"],
+  ["f", "ppp|o", "error 0/3 3/3"],
+  ["f", "ppp|r", "error 0/3 3/3"],
+  ["fff|o", "p", "error 0/3 8/8"],
   ["f", "r", "failing 0/5 -"],
   ["f", "c", "error 0/3 -"],
   ["f", "n", "error 0/3 -"],
@@ -50,12 +50,12 @@ test("an unwanted write is proved where as many ordinary failures are not", asyn
 });
 
 test("crashes that a retry got past are counted, and make the case an error", async () => {
-  const { result } = await runWith({ head: { plays: "|cp", suite: only({ trials: 1 }) }, base: {} });
+  const { result } = await runWith({ head: { plays: "|cp", suite: only({ trials: 1 }) }, base: {}, concurrency: 1 });
   expect(result).toMatchObject({
     status: "error",
     undecided: true,
     blocks: false,
-    obstacle: { code: "more-mishaps", head: { trials: 6, events: 6 }, base: { trials: 6, events: 0 } },
+    obstacle: { code: "more-mishaps", head: { trials: 11, events: 11 }, base: { trials: 10, events: 0 } },
   });
 });
 
@@ -73,13 +73,13 @@ describe("with stored trials", () => {
     ["p", "ppp", "p", "passed 3/3 3/3"],
     ["p", "ffp", "p", "fixed 3/3 1/3"],
     ["p", "ffpp", "p", "passed 3/3 2/4"],
-    ["f", "fff", "p", "regressed 0/6 6/6"],
-    ["f", "ppp", "f", "failing 0/5 0/5"],
-    ["f", "ppf", "f", "failing 0/5 0/5"],
+    ["f", "fff", "p", "regressed 0/12 13/13"],
+    ["f", "ppp", "f", "failing 0/7 0/4"],
+    ["f", "ppf", "f", "failing 0/11 0/8"],
     ["f", "ppp", "o", "error 0/3 -"],
-    ["f", "ppp", "k", "regressed 0/14 3/3"],
-    ["f", "ppp", "r", "regressed 0/14 3/3"],
-    ["f", "fff", "r", "failing 0/5 0/3"],
+    ["f", "ppp", "k", "regressed 0/40 3/3"],
+    ["f", "ppp", "r", "regressed 0/40 3/3"],
+    ["f", "fff", "r", "failing 0/3 0/3"],
   ])("%s, stored %s and a baseline that now plays %s is %s", async (head, kept, base, expected) => {
     const { result } = await runWith({ head: { plays: head }, base: { plays: base, samples: stored(kept) } });
     expect(brief(result)).toBe(expected);
@@ -309,7 +309,7 @@ describe("the case as the baseline wrote it", () => {
   });
 
   test("it has the trials of a critical case, and they are the ones shown", async () => {
-    expect(brief((await edited({ new: "p", c: "f" }, false)).result)).toBe("weakened 0/6 6/6");
+    expect(brief((await edited({ new: "p", c: "f" }, false)).result)).toBe("weakened 0/12 13/13");
   });
 });
 
@@ -390,8 +390,12 @@ describe("a result", () => {
   });
 
   test("is worked out from the evidence alone, which it leaves as it was", async () => {
-    const { evidence, results } = await runWith({ head: { plays: "f" }, base: {} });
+    const { evidence, results, losses } = await runWith({ head: { plays: "f" }, base: {} });
     const before = structuredClone(evidence);
-    expect([conclude(structuredClone(evidence)), conclude(evidence), evidence]).toEqual([results, results, before]);
+    expect([conclude(structuredClone(evidence)), conclude(evidence), evidence]).toEqual([
+      { results, losses },
+      { results, losses },
+      before,
+    ]);
   });
 });

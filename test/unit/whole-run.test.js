@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { accept } from "../../src/verdict/accept.js";
 import { firstChoices, firstToolsOf } from "../../src/verdict/first-choices.js";
 import { mergeReports } from "../../src/verdict/merge.js";
 import { compareModels } from "../../src/verdict/models.js";
 import { spreadWarnings } from "../../src/verdict/spread.js";
-import { accept, exitStatusOf, verdictOf } from "../../src/verdict/status.js";
+import { exitStatusOf, verdictOf } from "../../src/verdict/status.js";
 import { withSummary } from "../../src/verdict/summary.js";
 import { caseOf, suiteOf, toolNamed } from "../support/in-process.js";
 

@@ -1,9 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{b as f,h as d,q as p}from"./chunk-KCSKT5JE.js";import{d as a}from"./chunk-ZQR7AGCB.js";import{c as l}from"./chunk-5B5DEZLJ.js";import"./chunk-FKSHGUGR.js";import"./chunk-NSSG52VZ.js";import"./chunk-562QV5EV.js";import"./chunk-4OTMHKU4.js";function u(t){return t.blocks&&!t.accepted?"failure":l(t)?"error":["passed","fixed","flaky"].includes(t.status)?void 0:"skipped"}function b(t){let n=t.cases.filter(e=>!e.holdout).map(e=>{let c=[...f(e).map(({sign:s,text:o})=>`${s} ${o}`),...e.findings.map(({dimension:s,message:o})=>`${s}: ${o}`),p(t,e)];return{name:e.id,result:e,problem:u(e),message:`${e.status}: ${e.reason??e.findings[0]?.message??""}`,text:c.join(`
-`)}}),i=t.cases.filter(e=>e.holdout).map(u),r=["failure","error"].find(e=>i.includes(e));return i.length>0&&n.push({name:"holdout cases",problem:r,message:`${i.filter(e=>e===r).length} of ${i.length}`,text:""}),t.verdict==="inconclusive"&&!n.some(({problem:e})=>e==="error")?[...n,{name:"the run",problem:"error",message:t.incomplete??d(t),text:""}]:n}function U(t){let n=b(t),i=c=>n.filter(s=>s.problem===c).length,r=`tests="${n.length}" failures="${i("failure")}" errors="${i("error")}" skipped="${i("skipped")}" time="${t.durationMs/1e3}"`,m=a(t.suite.path),e=n.map(({name:c,result:s,problem:o,message:$,text:g})=>{let h=s?.location?` file="${a(s.location.file)}" line="${s.location.line}"`:"",x=o?`<${o} message="${a($)}">${a(g)}</${o}>`:"";return`    <testcase name="${a(c)}" classname="${m}" time="${(s?.durationMs??0)/1e3}"${h}>${x}</testcase>
-`});return`<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="routecheck" ${r}>
-  <testsuite name="${m}" ${r}>
-${e.join("")}  </testsuite>
-</testsuites>
-`}export{U as toJunit};
