@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{c as h}from"./chunk-PPG27J2B.js";import"./chunk-RH6566TR.js";import"./chunk-P7B3VHAK.js";import{a}from"./chunk-BET74IYB.js";import"./chunk-FWFX2NA4.js";import"./chunk-K5FFYXKJ.js";import"./chunk-UVMRIY4X.js";import"./chunk-HD2FRLYR.js";import"./chunk-JAC2UO77.js";import{a as p,c as l}from"./chunk-ZQR7AGCB.js";import"./chunk-GHVDN5P6.js";import"./chunk-AM5EB23A.js";import"./chunk-2PWJVPRS.js";import"./chunk-BL4K3NOV.js";import"./chunk-5ELHODEU.js";import"./chunk-YWTPZZAO.js";import"./chunk-NE24Y7L3.js";import"./chunk-CUSS2QUP.js";import"./chunk-NVG7GZ72.js";import"./chunk-ONQDV4SA.js";import"./chunk-3TOSZK6C.js";import{d as u}from"./chunk-Q33TYXFT.js";import"./chunk-P7CJZWMO.js";import{c as i}from"./chunk-5X5FHP74.js";import{a as d}from"./chunk-ENAYJTRZ.js";import{j as m}from"./chunk-ONG4UG52.js";import"./chunk-4HYECUKM.js";import"./chunk-2SEY6LRB.js";import{b as s,d as c}from"./chunk-YAGQVMET.js";import"./chunk-NSSG52VZ.js";import"./chunk-562QV5EV.js";import"./chunk-DN3T7EEL.js";import"./chunk-KHDVUKD5.js";import"./chunk-ES6TQPAC.js";import"./chunk-XX5RXSLB.js";import"./chunk-4OTMHKU4.js";var f=`routecheck: catches tool-routing regressions in LLM agents
+import{c as h}from"./chunk-QSKU7H5Z.js";import"./chunk-DETXYNPL.js";import"./chunk-7CBBE74M.js";import{a}from"./chunk-BET74IYB.js";import"./chunk-62JRX6CB.js";import"./chunk-NFKLAP4M.js";import"./chunk-CBTDZM5X.js";import"./chunk-JPBBJDZY.js";import"./chunk-OHM6LV32.js";import{a as p,c as l}from"./chunk-ZQR7AGCB.js";import"./chunk-CB4USXVU.js";import"./chunk-Z6J5CVMX.js";import"./chunk-OG2T6XD2.js";import"./chunk-KQQLY4RZ.js";import"./chunk-DRSMFRO4.js";import"./chunk-OISK5IYK.js";import"./chunk-TBLQOUC5.js";import"./chunk-4INVEQ5V.js";import"./chunk-OTG52XU3.js";import"./chunk-XIJ37KBX.js";import"./chunk-UOQOMZOC.js";import"./chunk-334XQYGC.js";import"./chunk-FZIRQO3I.js";import"./chunk-VLJ2D5UV.js";import{c as i,g as u}from"./chunk-ECV5IEOK.js";import"./chunk-3TOSZK6C.js";import{a as d}from"./chunk-EQ2FS3SB.js";import{j as m}from"./chunk-OAPMHM3O.js";import"./chunk-5S4PY323.js";import{b as s,d as c}from"./chunk-YAGQVMET.js";import"./chunk-NSSG52VZ.js";import"./chunk-562QV5EV.js";import"./chunk-DN3T7EEL.js";import"./chunk-HSORZU3R.js";import"./chunk-FARFYGU4.js";import"./chunk-4HYECUKM.js";import"./chunk-7SUFPW6A.js";var f=`routecheck: catches tool-routing regressions in LLM agents
 
   routecheck run [SUITE]          run a suite (default: cases/suite.yaml)
       --baseline REPORT|SUITE|GIT-REF   compare with it
@@ -18,18 +18,19 @@ import{c as h}from"./chunk-PPG27J2B.js";import"./chunk-RH6566TR.js";import"./chu
       --json F  --markdown F  --junit F  --html F   write the report
 
   routecheck init TOOLS-FILE      write a suite and a workflow
-      --mcp "COMMAND"|URL  --command "COMMAND"      other sources of tools
+      --mcp "COMMAND"|URL  --skills DIR  --command "COMMAND"   other sources of tools
+      --server "COMMAND" --path PATH [--body JSON] [--ready PATH]   an agent that is a server
       --model [PROVIDER:]NAME           draft the prompts with it
       --system F  --base-url URL  --suite F
   routecheck add TRACE [SUITE]    turn a recorded run into a case
       --case ID  --id ID  --prompt TEXT  --to F
-  routecheck lint [SUITE|TOOLS-FILE] [--all] [--provider NAME] [--json F]
+  routecheck lint [SUITE|TOOLS-FILE|SKILLS-DIR] [--all] [--provider NAME] [--json F]
   routecheck compare [SUITE] --model A --model B [--trials N] [--json F] [--markdown F]
   routecheck calibrate [SUITE]    measure the judge against your labels
   routecheck merge REPORT\u2026        join the reports of shards
 
 Exit status: 0 pass, 1 blocked, 2 bad input or usage, 3 inconclusive.
-`;var E=new Map([["run",h],["compare",async(t,e)=>(await import("./chunk-GPADCLFM.js")).compareCommand(t,e)],["lint",async(t,e)=>(await import("./chunk-V6JOXRL6.js")).lintCommand(t,e)],["init",async(t,e)=>(await import("./chunk-L5SLGPBP.js")).initCommand(t,e)],["add",async(t,e)=>(await import("./chunk-3ZK5A3FL.js")).addCommand(t,e)],["calibrate",async(t,e)=>(await import("./chunk-WK67VDEP.js")).calibrateCommand(t,e)],["merge",async(t,e)=>(await import("./chunk-LPRMHMCK.js")).mergeCommand(t,e)]]);function n(t,e){let r=t instanceof s,o=e.env.ROUTECHECK_DEBUG&&t instanceof Error?t.stack:c(t),b=r||t instanceof i?t.message:`routecheck stopped unexpectedly: ${o}
+`;var E=new Map([["run",h],["compare",async(t,e)=>(await import("./chunk-RWEFQLKK.js")).compareCommand(t,e)],["lint",async(t,e)=>(await import("./chunk-QPDMY7WU.js")).lintCommand(t,e)],["init",async(t,e)=>(await import("./chunk-DK7ZLBHD.js")).initCommand(t,e)],["add",async(t,e)=>(await import("./chunk-UGCI3BEM.js")).addCommand(t,e)],["calibrate",async(t,e)=>(await import("./chunk-YIW7NHKU.js")).calibrateCommand(t,e)],["merge",async(t,e)=>(await import("./chunk-2DRAZNDD.js")).mergeCommand(t,e)]]);function n(t,e){let r=t instanceof s,o=e.env.ROUTECHECK_DEBUG&&t instanceof Error?t.stack:c(t),b=r||t instanceof i?t.message:`routecheck stopped unexpectedly: ${o}
 Set ROUTECHECK_DEBUG=1 to see where.`;return e.stderr.write(`${l(p(new u(e.env).text(b)))}
 `),r?2:3}async function w([t,...e],r){if(t===void 0||t==="help"||[t,...e].some(o=>o==="--help"||o==="-h"))return(t?r.stdout:r.stderr).write(f),t?0:2;if(t==="--version"||t==="-v")return r.stdout.write(`${d}
 `),0;try{let o=E.get(t);if(!o)throw new s(`Unknown command ${t}.`,m(t,[...E.keys()]));return await o(e,r)}catch(o){return n(o,r)}}var g=t=>({cwd:process.cwd(),env:process.env,stdout:process.stdout,stderr:process.stderr,signal:t});a(t=>w(process.argv.slice(2),g(t)),t=>n(t,g(AbortSignal.abort())));

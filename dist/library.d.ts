@@ -7,6 +7,8 @@ interface Tool {
 	name: string;
 	description?: string;
 	parameters?: JsonObject;
+	/** The keys that held the schema in a vendor's dialect, of which `parameters` is a translation. */
+	written?: JsonObject;
 	outputSchema?: JsonObject;
 	strict?: boolean;
 	/** A `custom` tool takes text. A `builtin` is defined by the provider, so its schema is not known here. */
@@ -40,13 +42,18 @@ interface Definition extends ModelSettings {
 	passthrough?: string[];
 }
 interface CodeAgent extends Omit<Address, "provider" | "code"> {
-	kind: "command" | "url" | "module";
+	kind: "command" | "server" | "url" | "module";
 	/** The command, URL or path, as written. */
 	run: string[];
 	loop: "harness" | "agent";
 	passthrough: string[];
 	errorPattern?: string;
 	allowHostedMcp?: boolean;
+	/** A digest of how a server is asked. */
+	server?: string;
+	/** The suite's `clock`. */
+	clock?: string;
+	volatile?: string[];
 	/** A digest of `agent.files`, their local imports and the lockfile. Absent if the suite names no files. */
 	code?: string;
 }
@@ -93,6 +100,8 @@ interface ModelCall {
 	custom?: boolean;
 	/** A tool that the vendor defines and the agent runs, such as a shell: the type of its call. */
 	native?: string;
+	/** The namespace or toolset that its tool is in. */
+	group?: string;
 }
 interface Call extends ModelCall {
 	/** Counted from 1 through the whole trial. Calls of one turn have no order among themselves. */
@@ -255,6 +264,11 @@ interface Run extends Score {
 	/** The case or the agent's inputs differed from those of the run before, or could not be shown not to. */
 	inputsChanged?: boolean;
 }
+interface Unproven {
+	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
+	/** Names in the report's `differences`. */
+	edits: string[];
+}
 interface Loss {
 	/**
 	 * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
@@ -280,6 +294,7 @@ interface Loss {
 	interval: number[];
 	causes: string[];
 	experiment?: Score | "unsettled";
+	unproven?: Unproven;
 	accepted?: boolean;
 }
 export interface CaseResult {
@@ -323,6 +338,7 @@ export interface CaseResult {
 	reused?: boolean;
 	/** The change with its causes put back, or "unsettled" if the experiment found none. */
 	experiment?: Score | "unsettled";
+	unproven?: Unproven;
 	/** Why trials have no grade. */
 	reason?: string;
 	notes: string[];
@@ -424,6 +440,13 @@ export interface Report {
 	losses?: Loss[];
 	/** The edits that are the cause of some case or loss. */
 	edits: EditResult[];
+	/** The edits that some case or loss lists as unproven. */
+	differences?: EditResult[];
+	/**
+	 * The kinds of request that the user's own agent sent, for a later run that cannot start this one.
+	 * @restorable
+	 */
+	steps?: Definition[];
 	sources?: {
 		file: string;
 		sha256: string;

@@ -31,7 +31,7 @@ async function suiteSchema() {
     entryPoints: ["src/suite/schema.ts"],
     bundle: true,
     platform: "node",
-    external: ["openai", "@anthropic-ai/sdk"],
+    external: ["openai", "@anthropic-ai/sdk", "./frames.js", "./sign.js"],
     format: "esm",
     write: false,
   });
@@ -64,8 +64,9 @@ const { metafile } = await build({
 
 // A preloaded module must be CommonJS, and Python finds its own by the file's name.
 await build({
-  entryPoints: ["src/system/probe/node.ts"],
-  outfile: join(outdir, "probe.cjs"),
+  entryPoints: { probe: "src/system/probe/node.ts", redirect: "src/system/probe/redirect.ts" },
+  outdir,
+  outExtension: { ".js": ".cjs" },
   format: "cjs",
   platform: "node",
   minify: true,

@@ -16,5 +16,12 @@ def support(state: MessagesState) -> dict:
 
 graph = StateGraph(MessagesState).add_node(support).add_node("tools", ToolNode(tools))
 graph.add_edge(START, "support").add_conditional_edges("support", tools_condition).add_edge("tools", "support")
+agent = graph.compile()
 
-print(graph.compile().invoke({"messages": [("user", sys.stdin.read())]})["messages"][-1].text)
+
+def answer(prompt: str) -> str:
+    return agent.invoke({"messages": [("user", prompt)]})["messages"][-1].text
+
+
+if __name__ == "__main__":
+    print(answer(sys.stdin.read()))

@@ -3,7 +3,7 @@ import { type Case, isOutline, OUTLINE, toolsFor } from "../core/case.js";
 import { remembered } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
 import { asObject } from "../core/json.js";
-import type { LoadedSuite, Program } from "../core/suite.js";
+import type { LoadedSuite, McpServer } from "../core/suite.js";
 import { type Call, NoGrade, type Trace, ungraded } from "../core/trace.js";
 import { withMcp } from "../system/mcp.js";
 import { UserModule } from "../system/modules.js";
@@ -20,20 +20,24 @@ type Ending = Pick<Call, "status" | "result" | "error">;
 // JSON-RPC's codes for a closed connection and a time-out: the server failed, not the tool.
 const NO_ANSWER = [-32000, -32001];
 
-async function invokeMcp(server: Program, { tool, args }: Invocation, settings: ProcessSettings): Promise<Ending> {
+async function invokeMcp(server: McpServer, { tool, args }: Invocation, settings: ProcessSettings): Promise<Ending> {
   const call = withMcp(server, settings, async (client): Promise<Ending> => {
     try {
       const answer = asObject(
-        await client.callTool({ name: tool, arguments: asObject(args) }, undefined, {
-          timeout: settings.timeoutMs,
-          signal: settings.signal,
-        }),
+        await client.callTool(
+          { name: tool, arguments: asObject(args) },
+          {
+            timeout: settings.timeoutMs,
+            signal: settings.signal,
+          },
+        ),
       );
       return answer.isError
         ? { status: "failed", error: readText(answer.content) }
         : { status: "success", result: answer.structuredContent ?? readText(answer.content) };
     } catch (error) {
-      if (NO_ANSWER.includes((error as { code?: number }).code ?? -32000)) throw error;
+      const { code } = error as { code?: unknown };
+      if (typeof code !== "number" || NO_ANSWER.includes(code)) throw error;
       return { status: "failed", error: messageOf(error) };
     }
   });
@@ -63,7 +67,7 @@ export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, wo
   const toolsModule = remembered(({ module }: { module: string }) => new UserModule(module, workspace));
   return {
     ...agent,
-    async prepare(testCase, paraphrase) {
+    async prepare(testCase, paraphrase, willPlay) {
       const { invoke, script } = testCase;
       const tools = toolsFor(testCase, suite.agent.tools);
       if (isOutline(testCase) && suite.agent.kind !== "traces")
@@ -83,7 +87,7 @@ export function withDirectCases(agent: Agent | undefined, suite: LoadedSuite, wo
         return { tools, source: { kind: "live", play } };
       }
       if (!script || program || suite.agent.kind === "traces")
-        return agent?.prepare(testCase, paraphrase) ?? cannot("The suite has tools but no agent to run.");
+        return agent?.prepare(testCase, paraphrase, willPlay) ?? cannot("The suite has tools but no agent to run.");
       const play = async (): Promise<Trace> => {
         const session = new Session(testCase, testCase.openings[paraphrase] ?? []);
         const { end, reply } = await runLoop(session, scriptedModel(script, moduleWire), {}, tools ?? []);

@@ -27,13 +27,17 @@ export async function startAgent(suite: LoadedSuite, workspace: Workspace): Prom
 export async function toolsOfAgent(
   workspace: Workspace,
   testCase: Case | undefined,
-): Promise<{ tools?: Tool[]; why?: Ungraded }> {
+): Promise<{ tools?: Tool[]; provider?: string; why?: Ungraded }> {
   const { suite } = workspace;
   if (suite.agent.tools || !suite.abilities.canVary || !testCase) return { tools: suite.agent.tools };
   const agent = await startAgent(suite, workspace);
   const look = (): Promise<Prepared> => agent.prepare({ ...testCase, without: [] }, 0);
   const first = await look();
   // An agent that crashes is given up on, with its reason, at the second start.
-  const { offered, source } = first.offered ? first : await look();
-  return { tools: offered, why: source.kind === "unavailable" ? source.why : undefined };
+  const { offered, definition, source } = first.offered ? first : await look();
+  return {
+    tools: offered,
+    provider: definition?.provider,
+    why: source.kind === "unavailable" ? source.why : undefined,
+  };
 }

@@ -1,5 +1,6 @@
 import type { AgentInputs, Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import type { Edit } from "../core/edit.js";
 import type { Report } from "../core/report.js";
 import { type Attempt, type Trace, type Ungraded, ungraded } from "../core/trace.js";
 
@@ -7,19 +8,25 @@ import { type Attempt, type Trace, type Ungraded, ungraded } from "../core/trace
 export interface Prepared extends AgentInputs {
   /** What `inputs` would be, had the agent's code sent this request. Only a captured request has it. */
   inputsWith?(definition: Definition): string;
+  /** Its request without what varies by itself. Only a captured request has it. */
+  settle?(definition: Definition): Definition;
+  stepsSoFar?(): Definition[];
   /** Why a baseline might fail for no fault of its own, as far as is known by now. */
   doubt?(): Ungraded | undefined;
-  source:
-    | { kind: "live"; play(): Promise<Trace> }
+  source: /** `shortcut` gives a way to play a trial without starting the agent's code, for as long as that is as good. */
+    | { kind: "live"; play(): Promise<Trace>; shortcut?(): (() => Promise<Trace>) | undefined }
     | { kind: "recorded"; attempts: Attempt[] }
     | { kind: "unavailable"; why: Ungraded };
 }
 
 /** What each kind of agent has to provide. `startAgent` starts one. */
 export interface Agent {
-  prepare(testCase: Case, paraphrase: number): Promise<Prepared>;
+  /** With `willPlay`, a trial is sure to be wanted, and may be played at once. */
+  prepare(testCase: Case, paraphrase: number, willPlay?: boolean): Promise<Prepared>;
   /** The same case under another definition, reached with this agent's key, headers or provider module. */
   vary?(definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared>;
+  /** The same case through the agent's own code, with these edits taken out of its requests. */
+  undo?(edits: readonly Edit[], testCase: Case, paraphrase: number): Promise<Prepared>;
   /** Stops whatever it has started. It is called when the run ends, however that happens. */
   end?(): Promise<void>;
   /** What the report says of the files that were read. */

@@ -1,17 +1,21 @@
 import { setMaxListeners } from "node:events";
+import { dirname } from "node:path";
 import type { ProcessSettings } from "../core/agent.js";
 import { Stopped } from "../core/cancel.js";
 import { InputError } from "../core/errors.js";
 import { DEFAULTS, type RunOptions } from "../core/options.js";
 import { Secrets } from "../core/secrets.js";
 import type { LoadedSuite, Suite } from "../core/suite.js";
+import type { Volatility } from "../core/volatile.js";
 import { RejectedTool } from "../providers/connection.js";
 import { Meter } from "../providers/meter.js";
 import { Providers } from "../providers/providers.js";
 import { ungradedText } from "../report/words/obstacles.js";
 import { quoting } from "../report/words/quote.js";
+import { volatileOf } from "../suite/agent-parts.js";
 import { DEFAULT_SUITE, findSuite, type LoadOptions, loadSuite } from "../suite/load.js";
 import { withModel } from "../suite/override.js";
+import { repositoryRoot } from "../system/git.js";
 import { errorAt } from "../system/locate.js";
 import { resolveFrom } from "../system/paths.js";
 import { Watch } from "../system/watch.js";
@@ -23,6 +27,7 @@ export interface Workspace extends ProcessSettings {
   watch: Watch;
   secrets: Secrets;
   providers: Providers;
+  volatility: Volatility;
   /** Things to tell the user about how the run was set up. */
   notes: string[];
   onClose(cleanup: () => unknown): void;
@@ -66,10 +71,11 @@ export async function withWorkspace<T>(
     const settings = { cwd, env, timeoutMs: timeout * 1000, signal, watch };
     const file = unwritten ? resolveFrom(cwd, options.suite ?? DEFAULT_SUITE) : findSuite(cwd, options.suite);
     suite = withModel(await loadSuite(file, { ...settings, secrets, unwritten }), options.model);
+    const volatility = { patterns: volatileOf(suite.agent), folder: repositoryRoot(dirname(file)) ?? cwd };
     const meter = new Meter(suite.prices, options.maxCost);
     requirePrices(suite, meter);
     const providers = new Providers({ ...settings, meter, concurrency });
-    return await work({ ...settings, suite, secrets, providers, notes: [], onClose });
+    return await work({ ...settings, suite, secrets, providers, volatility, notes: [], onClose });
   } catch (error) {
     if (signal.aborted && !suite) throw new Stopped();
     const thrown = error instanceof RejectedTool && suite ? explainRejection(error, suite, secrets) : error;

@@ -18,6 +18,8 @@ import { draftPrompts } from "./draft.js";
 const PROBE = { id: "init", prompt: "Hello", expect: { calls: [] } };
 
 export interface Drafted {
+  /** The one that the agent's own code calls. */
+  provider?: string;
   briefs: Brief[];
   /** One for each brief, where a model wrote it. */
   prompts: (string | undefined)[];
@@ -25,51 +27,73 @@ export interface Drafted {
   problem?: string;
 }
 
+class NoTools extends InputError {
+  /** The agent ran, so it may show tools when it is asked in another way. */
+  wasAnswered = false;
+}
+
 async function draftIn(workspace: Workspace, drafter: ModelChoice | undefined): Promise<Drafted> {
   const { suite, secrets } = workspace;
-  const { tools, why } = await toolsOfAgent(workspace, suite.cases[0]);
+  const { tools, provider, why } = await toolsOfAgent(workspace, suite.cases[0]);
   if (!tools?.length) {
-    const needs = `It must read a prompt on standard input and send its tools to ${URL_VARIABLES}.`;
-    throw new InputError(
+    const takes = suite.files.server ? "take the body that --body gives" : "read a prompt on standard input";
+    const needs = `It must ${takes} and send its tools to ${URL_VARIABLES}.`;
+    const error = new NoTools(
       why ? `No tools were found. ${ungradedText(why, quoting(secrets))}` : "No tools were found.",
       suite.files.program &&
-        `A command is run in the suite's folder, ${displayPath(suite.files.program.cwd)}. ${needs}`,
+        `A command is run in ${suite.files.server ? "" : "the suite's folder, "}${displayPath(suite.files.program.cwd) || "."}. ${needs}`,
     );
+    error.wasAnswered = why?.quote !== undefined || why?.stderr === undefined;
+    throw error;
   }
   const briefs = briefsFor(tools);
   const drafts = drafter ? await draftPrompts(briefs, drafter, drafter.model, workspace) : [];
   const failure = drafts.find((draft) => typeof draft !== "string");
   return {
+    provider,
     briefs,
     prompts: drafts.map((draft) => (typeof draft === "string" ? draft : undefined)),
     problem: failure && ungradedText(failure, quoting(workspace.secrets)),
   };
 }
 
-/** Loads the agent just as a run of `file` will, and has `drafter` write a prompt for each case that it needs. */
+/** Loads each agent in turn just as a run of `file` will. For the first that shows tools, `drafter` writes the prompts. */
 export async function draftSuite(
   file: string,
-  agent: JsonObject,
+  agents: readonly JsonObject[],
   drafter: ModelChoice | undefined,
   options: RunOptions,
-): Promise<Drafted> {
-  const unwritten = asObject(parseJson(toJson({ agent, cases: [PROBE] })));
+): Promise<Drafted & { agent: JsonObject }> {
   // A command runs in the suite's folder.
   const created = prepareOutput(file);
-  try {
-    return await withWorkspace({ ...options, suite: file, unwritten }, (workspace) => draftIn(workspace, drafter));
-  } catch (error) {
-    if (created) await rm(created, { recursive: true });
-    throw error;
+  const errors: unknown[] = [];
+  for (const agent of agents) {
+    const unwritten = asObject(parseJson(toJson({ agent, cases: [PROBE] })));
+    try {
+      return {
+        agent,
+        ...(await withWorkspace({ ...options, suite: file, unwritten }, (workspace) => draftIn(workspace, drafter))),
+      };
+    } catch (error) {
+      errors.push(error);
+      if (!(error instanceof NoTools) || !error.wasAnswered) break;
+    }
   }
+  if (created) await rm(created, { recursive: true });
+  throw errors[0];
 }
 
 /** The baseline needs preparing where the agent runs the project's code, or reads tools that git does not hold. */
-export async function setupFor({ tools }: JsonObject, suiteDir: string, runsCode: boolean): Promise<Json | undefined> {
+export async function setupFor(
+  tools: Json | undefined,
+  suiteDir: string,
+  runsCode: boolean,
+): Promise<Json | undefined> {
   const repository = repositoryRoot(suiteDir);
   const isGenerated = async (): Promise<boolean> =>
     repository !== undefined &&
-    (await tryGit(repository, ["check-ignore", resolveFrom(suiteDir, String(tools))])) !== undefined;
+    (await tryGit(repository, ["check-ignore", resolveFrom(suiteDir, String(asObject(tools).skills ?? tools))])) !==
+      undefined;
   if (!runsCode && !(await isGenerated())) return undefined;
   const { install, build } = usualSetup(suiteDir);
   const commands = [...install, ...build];

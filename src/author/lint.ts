@@ -15,6 +15,7 @@ import { providerOf } from "../suite/agent-parts.js";
 import { checkToolSchemas, loadTools, toolPlaces } from "../suite/tool-sources.js";
 import { readData } from "../system/data.js";
 import { isModulePath } from "../system/modules.js";
+import { isFolder } from "../system/paths.js";
 import { findProvider } from "../wire/index.js";
 
 export interface Linted {
@@ -33,7 +34,10 @@ function remarksOnTools(
 }
 
 async function lintToolsFile(file: string, provider: string | undefined, settings: ProcessSettings): Promise<Linted> {
-  const loaded = await loadTools({ value: file, where: { file, path: [] } }, settings);
+  const loaded = await loadTools(
+    { value: isFolder(file) ? { skills: file } : file, where: { file, path: [] } },
+    settings,
+  );
   checkToolSchemas(loaded);
   const places = new Map(toolPlaces(loaded));
   return {
@@ -62,12 +66,12 @@ async function lintSuite(workspace: Workspace, chosen: string | undefined): Prom
 }
 
 function isToolsFile(file: string): boolean {
-  if (isModulePath(file)) return true;
+  if (isModulePath(file) || isFolder(file)) return true;
   const document = readData(file);
   return Array.isArray(document) || (asObject(document).tools !== undefined && asObject(document).agent === undefined);
 }
 
-/** Lints a suite, or a file of tools. It calls no model. */
+/** Lints a suite, a file of tools or a folder of skills. It calls no model. */
 export function lintFile(file: string, provider: string | undefined, settings: ProcessSettings): Promise<Linted> {
   if (isToolsFile(file)) return lintToolsFile(file, provider, settings);
   return withWorkspace({ ...settings, suite: file }, (workspace) => lintSuite(workspace, provider));

@@ -2,10 +2,12 @@ import { dirname } from "node:path";
 import type { LoadedAndStarted } from "../agents/stored.js";
 import { type Agent, type Prepared, unavailable } from "../agents/types.js";
 import type { Workspace } from "../agents/workspace.js";
+import type { Definition } from "../core/agent.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { NoGrade, type Trace, type Ungraded, ungraded } from "../core/trace.js";
+import { FOLDER_MARK } from "../core/volatile.js";
 import { repositoryRoot } from "../system/git.js";
 import { Watch } from "../system/watch.js";
 import { changesSince, leavesCodeAlone } from "./changes.js";
@@ -64,7 +66,9 @@ function checked(
 
     const definition = prepared.definition?.frame ? relocation.back(prepared.definition) : prepared.definition;
     const inputs = definition && prepared.inputsWith ? prepared.inputsWith(definition) : prepared.inputs;
-    const known = { ...prepared, definition, inputs, doubt: () => checks.doubt() };
+    // The checkout's folder is the working folder here.
+    const stepsSoFar = (): Definition[] => relocation.back(prepared.stepsSoFar?.() ?? [], FOLDER_MARK);
+    const known = { ...prepared, definition, inputs, stepsSoFar, doubt: () => checks.doubt() };
     if (source.kind !== "live") return known;
     const play = async (): Promise<Trace> => {
       const unbuilt = await preparation.ready();

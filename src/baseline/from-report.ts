@@ -58,7 +58,12 @@ export async function fromReport(
   const shortcoming = shortcomingOf(unmasked);
   if (shortcoming && !report.commit) throw shortcoming;
   const histories = new Map(report.cases.map((result) => [result.id, result.history ?? []]));
-  const past = { histories, effort: report.effort, sources: report.sources };
+  const past = {
+    histories,
+    effort: report.effort,
+    sources: report.sources,
+    steps: isDamaged(report.steps) ? undefined : report.steps,
+  };
   if (shortcoming && report.commit) return { ...(await fromGit(title, report.commit, access, workspace)), ...past };
 
   if (isDamaged(report.suite))

@@ -35,7 +35,7 @@ export class Relocation {
   program = ({ argv, cwd }: Program): Program => ({ argv: argv.map(this.always), cwd: this.always(cwd) });
 
   /** A request that tells the model its folder must not differ for that. */
-  back<T>(value: T): T {
-    return mapTexts(value, (text) => text.replaceAll(this.checkout.root, this.checkout.repository));
+  back<T>(value: T, folder = this.checkout.repository): T {
+    return mapTexts(value, (text) => text.replaceAll(this.checkout.root, () => folder));
   }
 }

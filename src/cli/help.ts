@@ -16,12 +16,13 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
       --json F  --markdown F  --junit F  --html F   write the report
 
   routecheck init TOOLS-FILE      write a suite and a workflow
-      --mcp "COMMAND"|URL  --command "COMMAND"      other sources of tools
+      --mcp "COMMAND"|URL  --skills DIR  --command "COMMAND"   other sources of tools
+      --server "COMMAND" --path PATH [--body JSON] [--ready PATH]   an agent that is a server
       --model [PROVIDER:]NAME           draft the prompts with it
       --system F  --base-url URL  --suite F
   routecheck add TRACE [SUITE]    turn a recorded run into a case
       --case ID  --id ID  --prompt TEXT  --to F
-  routecheck lint [SUITE|TOOLS-FILE] [--all] [--provider NAME] [--json F]
+  routecheck lint [SUITE|TOOLS-FILE|SKILLS-DIR] [--all] [--provider NAME] [--json F]
   routecheck compare [SUITE] --model A --model B [--trials N] [--json F] [--markdown F]
   routecheck calibrate [SUITE]    measure the judge against your labels
   routecheck merge REPORT…        join the reports of shards

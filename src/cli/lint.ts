@@ -6,8 +6,9 @@ import { count } from "../core/text.js";
 import { ERROR } from "../lint/types.js";
 import { columns } from "../report/terminal.js";
 import { findSuite } from "../suite/load.js";
+import { skillFilesIn } from "../suite/skills.js";
 import { locate, placeText } from "../system/locate.js";
-import { resolveFrom } from "../system/paths.js";
+import { expand, isFolder, resolveFrom } from "../system/paths.js";
 import { writeWhole } from "../system/text.js";
 import { readFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
@@ -16,7 +17,14 @@ const MOST_SHOWN = 10;
 
 export async function lintCommand(args: string[], host: Host): Promise<number> {
   const flags = readFlags(args, { values: ["json", "provider"], switches: ["all"], mostPositionals: 1 });
-  const file = findSuite(host.cwd, flags.positionals[0]);
+  const [named] = flags.positionals;
+  const folder = resolveFrom(host.cwd, named ?? ".");
+  const holdsSkills =
+    named !== undefined &&
+    isFolder(folder) &&
+    expand(folder, "suite.{yaml,yml,json}").length === 0 &&
+    skillFilesIn(folder).length > 0;
+  const file = holdsSkills ? folder : findSuite(host.cwd, named);
   const { remarks: found, coverage, tools } = await lintFile(file, flags.one("provider"), usualSettings(host));
 
   const remarks = uniqueBy(found, ({ message }) => message).sort((a, b) => b.weight - a.weight);

@@ -30,13 +30,18 @@ export interface Definition extends ModelSettings {
 
 /** The user's own agent. */
 export interface CodeAgent extends Omit<Address, "provider" | "code"> {
-  kind: "command" | "url" | "module";
+  kind: "command" | "server" | "url" | "module";
   /** The command, URL or path, as written. */
   run: string[];
   loop: "harness" | "agent";
   passthrough: string[];
   errorPattern?: string;
   allowHostedMcp?: boolean;
+  /** A digest of how a server is asked. */
+  server?: string;
+  /** The suite's `clock`. */
+  clock?: string;
+  volatile?: string[];
   /** A digest of `agent.files`, their local imports and the lockfile. Absent if the suite names no files. */
   code?: string;
 }
@@ -99,6 +104,8 @@ export interface AgentInputs {
   offered?: Tool[];
   /** Present if the definition alone decides, so that it can be varied. */
   definition?: Definition;
+  /** The different requests that the user's own agent has sent for it, in their order and without the conversation. */
+  steps?: Definition[];
 }
 
 /** Where and how the user's code is run. */

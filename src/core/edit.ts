@@ -5,21 +5,31 @@ import type { Tool } from "./tool.js";
 export type ModelChoice = Address & Pick<Definition, "model">;
 export type Instructions = Pick<Definition, "system" | "frame">;
 
+/** For an agent that sends several kinds of request: the one that an edit is in, known by the tools that it offers. */
+export interface Step {
+  id: string;
+  tools: string[];
+}
+
 /** One difference between two definitions, as data. It can be applied, and so can its reverse. */
-export type Edit =
+export type Edit = { step?: Step } & (
   | { part: "model"; before: ModelChoice; after: ModelChoice }
   | { part: "params"; before: JsonObject; after: JsonObject }
   | { part: "system"; before: Instructions; after: Instructions }
   | { part: "toolOrder"; before: string[]; after: string[] }
   | { part: "added" | "removed"; tool: string; definition: Tool; position: number }
   | { part: "description"; tool: string; before: string | undefined; after: string | undefined }
-  | { part: "schema"; tool: string; before: Tool; after: Tool };
+  | { part: "schema"; tool: string; before: Tool; after: Tool }
+);
 
 /** Its name as a cause, such as `tools.issue_refund.description`. */
 export function editName(edit: Edit): string {
   if (!("tool" in edit)) return edit.part;
   return "definition" in edit ? `tools.${edit.tool}` : `tools.${edit.tool}.${edit.part}`;
 }
+
+/** Tells apart edits of one name, such as those to the prompts of two sub-agents. */
+export const editKey = (edit: Edit): string => (edit.step ? `${editName(edit)}@${edit.step.id}` : editName(edit));
 
 export function reverseEdit(edit: Edit): Edit {
   if ("definition" in edit) return { ...edit, part: edit.part === "added" ? "removed" : "added" };

@@ -118,6 +118,13 @@ export interface Run extends Score {
   inputsChanged?: boolean;
 }
 
+/** What differs from the baseline, where no experiment has shown a cause. */
+export interface Unproven {
+  why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
+  /** Names in the report's `differences`. */
+  edits: string[];
+}
+
 /** A group of critical cases that fresh pairs have proved to pass less often than on the baseline. */
 export interface Loss {
   /**
@@ -144,6 +151,7 @@ export interface Loss {
   interval: number[];
   causes: string[];
   experiment?: Score | "unsettled";
+  unproven?: Unproven;
   accepted?: boolean;
 }
 
@@ -184,6 +192,7 @@ export interface CaseResult {
   reused?: boolean;
   /** The change with its causes put back, or "unsettled" if the experiment found none. */
   experiment?: Score | "unsettled";
+  unproven?: Unproven;
   /** Why trials have no grade. */
   reason?: string;
   notes: string[];
@@ -275,6 +284,13 @@ export interface Report {
   losses?: Loss[];
   /** The edits that are the cause of some case or loss. */
   edits: EditResult[];
+  /** The edits that some case or loss lists as unproven. */
+  differences?: EditResult[];
+  /**
+   * The kinds of request that the user's own agent sent, for a later run that cannot start this one.
+   * @restorable
+   */
+  steps?: Definition[];
   sources?: { file: string; sha256: string }[];
   unknownRecords?: { case: string; records: number }[];
   summary?: Summary;

@@ -4,7 +4,7 @@ import { escapeRegExp } from "./text.js";
 
 export type Env = Record<string, string | undefined>;
 
-const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$|(^|_)(SECRET|PASSWORD)_/i;
+const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|KEY_ID)$|(^|_)(SECRET|PASSWORD|BEARER)_/i;
 const SECRET_HEADER = /auth|key|token|secret|passw|credential|cookie|signature/i;
 const SCHEME = /^(Bearer|Basic) /i;
 export const MASK = "[masked]";

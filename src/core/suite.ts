@@ -9,14 +9,27 @@ export interface Program {
   cwd: string;
 }
 
+/** A command, or a URL with the headers that it wants. */
+export type McpServer = Program & { headers?: Record<string, string> };
+
 /** Where the real tools are, for `invoke`. */
-export type RealTools = { mcp: Program } | { module: string };
+export type RealTools = { mcp: McpServer } | { module: string };
+
+/** How an agent that is a server is asked. */
+export interface ServerSettings {
+  ready?: string;
+  request: { method: string; path: string; headers: Record<string, string>; body?: Json };
+  /** A JSON pointer. */
+  reply?: string;
+  workers: number;
+}
 
 /** The side of an agent that exists only beside its files. */
 export interface AgentFiles {
   access: Access;
   traces: string[];
   program?: Program;
+  server?: ServerSettings;
   /** The commands that prepare a checkout. */
   setup: Program[];
   /** In a baseline: why its agent does not load. Its cases guard all the same. */

@@ -5,6 +5,8 @@ export interface Tool {
   name: string;
   description?: string;
   parameters?: JsonObject;
+  /** The keys that held the schema in a vendor's dialect, of which `parameters` is a translation. */
+  written?: JsonObject;
   outputSchema?: JsonObject;
   strict?: boolean;
   /** A `custom` tool takes text. A `builtin` is defined by the provider, so its schema is not known here. */

@@ -15,6 +15,8 @@ export interface ModelCall {
   custom?: boolean;
   /** A tool that the vendor defines and the agent runs, such as a shell: the type of its call. */
   native?: string;
+  /** The namespace or toolset that its tool is in. */
+  group?: string;
 }
 
 export interface Call extends ModelCall {
@@ -67,7 +69,11 @@ export type Message =
   | { role: "system"; text: string }
   | { role: "user"; text: string; parts?: Json[] }
   | { role: "assistant"; text: string; calls: ModelCall[] }
-  | { role: "tool"; id?: string; text: string; failed?: boolean; custom?: boolean; native?: string };
+  | ({ role: "tool"; text: string; failed?: boolean } & Partial<
+      Pick<ModelCall, "id" | "tool" | "custom" | "native" | "group">
+    >);
+
+export type ToolMessage = Message & { role: "tool" };
 
 export const DIMENSIONS = ["selection", "structure", "value", "sequence", "outcome"] as const;
 export type Dimension = (typeof DIMENSIONS)[number];

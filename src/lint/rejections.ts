@@ -19,8 +19,12 @@ function isStrictEnough(schema: JsonObject, rules: ToolRules): boolean {
 
 function rejections({ name, parameters = {}, strict }: Tool, rules: ToolRules): string[] {
   const problems: string[] = [];
-  if (!/^[\w-]+$/.test(name) || name.length > rules.longestName)
-    problems.push(`its name may hold only letters, digits, _ and -, up to ${rules.longestName}`);
+  const marks = [...rules.marksInNames];
+  const hasOtherMarks = [...name.replace(/[a-z\d]/gi, "")].some((mark) => !marks.includes(mark));
+  if (hasOtherMarks || name.length > rules.longestName)
+    problems.push(
+      `its name may hold only letters, digits, ${marks.slice(0, -1).join(", ")} and ${marks.at(-1)}, up to ${rules.longestName}`,
+    );
   if (parameters.type !== undefined && parameters.type !== "object")
     problems.push("its parameters must be of type object");
   const combinator = ["oneOf", "anyOf", "allOf"].find((key) => key in parameters);

@@ -1,20 +1,26 @@
 import type { Access, Address } from "../core/agent.js";
 import type { Env } from "../core/secrets.js";
 import { findProvider } from "../wire/index.js";
-import type { Vendor } from "../wire/vendor.js";
+import type { Destination, Vendor } from "../wire/vendor.js";
 
-export function baseUrlOf(vendor: Vendor, address: Address, env: Env): string {
+const keyVariablesOf = ({ apiKeyEnv, provider }: Address): string[] =>
+  apiKeyEnv ? [apiKeyEnv] : (findProvider(provider)?.vendor.keyVariables ?? []);
+
+const keyOf = (address: Address, access: Access, env: Env): string | undefined =>
+  access.key ??
+  keyVariablesOf(address)
+    .map((variable) => env[variable]?.trim())
+    .find(Boolean);
+
+export function destinationOf(vendor: Vendor, address: Address, access: Access, env: Env): Destination {
   const fromEnvironment = vendor.urlVariables.map((name) => env[name]).find(Boolean);
-  const written = address.baseUrl || fromEnvironment || vendor.hostedUrl;
-  return vendor.baseUrl(written.replace(/\/+$/, ""));
-}
-
-const keyVariableOf = (address: Address): string | undefined =>
-  address.apiKeyEnv ?? findProvider(address.provider)?.vendor.keyVariable;
-
-export function keyOf(address: Address, access: Access, env: Env): string | undefined {
-  const variable = keyVariableOf(address);
-  return access.key ?? ((variable && env[variable]?.trim()) || undefined);
+  const [url = "", ...query] = (address.baseUrl || fromEnvironment || vendor.hostedUrl).split("?");
+  return {
+    baseUrl: vendor.baseUrl(url.replace(/\/+$/, "")),
+    query: Object.fromEntries(new URLSearchParams(query.join("?"))),
+    key: keyOf(address, access, env) ?? "none",
+    env,
+  };
 }
 
 /** The variable that has to be set before the model can be called, if there is one. */
@@ -22,5 +28,5 @@ export function missingKey(address: Address, access: Access, env: Env): string |
   if (access.missing) return access.missing;
   if (keyOf(address, access, env)) return undefined;
   const hasOwnAuthentication = Object.keys(access.headers).some((name) => /authorization|key/i.test(name));
-  return hasOwnAuthentication ? address.apiKeyEnv : keyVariableOf(address);
+  return hasOwnAuthentication ? address.apiKeyEnv : keyVariablesOf(address).slice(0, 2).join(" or ") || undefined;
 }

@@ -7,7 +7,7 @@ import { UserModule } from "../system/modules.js";
 import { displayPath } from "../system/paths.js";
 import { findProvider } from "../wire/index.js";
 import type { Reply } from "../wire/types.js";
-import { baseUrlOf, keyOf } from "./endpoint.js";
+import { destinationOf } from "./endpoint.js";
 import { lightFetch } from "./fetch.js";
 import type { Meter } from "./meter.js";
 
@@ -61,8 +61,7 @@ export async function openTransport(address: Address, access: Access, options: P
   if (!provider) throw new NoGrade("rejected", `The provider module ${address.provider} is not at hand.`);
   const { vendor, api } = provider;
   const send = await vendor.connect({
-    baseUrl: baseUrlOf(vendor, address, env),
-    key: keyOf(address, access, env) ?? "none",
+    ...destinationOf(vendor, address, access, env),
     headers: access.headers,
     timeoutMs,
     fetch: lightFetch,

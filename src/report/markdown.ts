@@ -1,4 +1,4 @@
-import type { CaseResult, Loss, Report } from "../core/report.js";
+import type { CaseResult, EditResult, Loss, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { code, codeBlock, prose } from "./escape.js";
@@ -7,6 +7,7 @@ import { baseRowTitle, dimensionTable } from "./table.js";
 import * as view from "./view.js";
 import { groupText, lossText } from "./words/losses.js";
 import { ruledOutText } from "./words/outlook.js";
+import { unprovenText } from "./words/unproven.js";
 
 export interface MarkdownOptions {
   title?: string;
@@ -50,15 +51,25 @@ function table(report: Report): string | undefined {
   ].join("\n");
 }
 
+const editWords = (edit: EditResult): string =>
+  view.editText(edit, id) + (edit.location ? ` (${prose(clip(view.locationText(edit.location), 200))})` : "");
+
 function cause(report: Report, group: (CaseResult | Loss)[]): string {
-  const edits = group[0] ? view.editsOf(report, group[0]) : [];
-  if (edits.length === 0) return "";
-  const words = edits.map(
-    (edit) =>
-      view.editText(edit, id) + (edit.location ? ` (${prose(clip(view.locationText(edit.location), 200))})` : ""),
-  );
+  const [first] = group;
   const of = group.length > 1 ? ` of the ${group.length} cases below` : "";
-  return paragraphs(`**Cause${of}:** ${words.join(" and ")}.`, ...edits.map((edit) => diff(editDiff(edit))));
+  if (first?.unproven) {
+    const lines = view.differencesOf(report, first).map((edit) => `- ${editWords(edit)}`);
+    return paragraphs(
+      `**No cause${of} is proved:** ${unprovenText(first.unproven, baseName(report))}`,
+      lines.join("\n"),
+    );
+  }
+  const edits = first ? view.editsOf(report, first) : [];
+  if (edits.length === 0) return "";
+  return paragraphs(
+    `**Cause${of}:** ${edits.map(editWords).join(" and ")}.`,
+    ...edits.map((edit) => diff(editDiff(edit))),
+  );
 }
 
 function section(report: Report, result: CaseResult, ownCause: string): string {

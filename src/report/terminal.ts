@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import type { CaseResult, Loss, Report } from "../core/report.js";
+import type { CaseResult, EditResult, Loss, Report } from "../core/report.js";
 import { clip } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
@@ -8,6 +8,7 @@ import { baseRowTitle, dimensionTable } from "./table.js";
 import * as view from "./view.js";
 import { groupText, lossText } from "./words/losses.js";
 import { ruledOutText } from "./words/outlook.js";
+import { unprovenText } from "./words/unproven.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -67,14 +68,20 @@ function section(report: Report, result: CaseResult, colours: Colours): string[]
 }
 
 function cause(report: Report, group: (CaseResult | Loss)[], colours: Colours): string[] {
-  return (group[0] ? view.editsOf(report, group[0]) : []).flatMap((edit) => {
+  const [first] = group;
+  if (!first) return [];
+  const of = group.length > 1 ? ` of these ${group.length}` : "";
+  const shown = (lead: string, edit: EditResult): string[] => {
     const place = edit.location ? colours.dim(`  ${oneLine(view.locationText(edit.location))}`) : "";
-    const of = group.length > 1 ? ` of these ${group.length}` : "";
-    return indented([
-      `${colours.bold(`Cause${of}:`)} ${view.editText(edit, oneLine)}${place}`,
-      ...indented(diff(editDiff(edit), colours)),
-    ]);
-  });
+    return indented([`${lead} ${view.editText(edit, oneLine)}${place}`, ...indented(diff(editDiff(edit), colours))]);
+  };
+  if (!first.unproven) return view.editsOf(report, first).flatMap((edit) => shown(colours.bold(`Cause${of}:`), edit));
+  return [
+    ...indented([
+      `${colours.bold(`No cause${of} is proved:`)} ${oneLine(unprovenText(first.unproven, view.baseName(report)))}`,
+    ]),
+    ...view.differencesOf(report, first).flatMap((edit) => shown("?", edit)),
+  ];
 }
 
 const caseRow = (result: CaseResult): string[] => [

@@ -1,7 +1,7 @@
 import { groupBy, sum, unique } from "../core/collections.js";
 import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
-import { asList } from "../core/json.js";
+import { asList, toJson } from "../core/json.js";
 import type { CaseResult, EditPart, EditResult, Loss, Report, Score } from "../core/report.js";
 import { isRegression, isUndecided, severity } from "../core/status.js";
 import { clip, count } from "../core/text.js";
@@ -145,9 +145,15 @@ export function editText(edit: EditResult, name: (tool: string) => string): stri
 export const editsOf = (report: Report, result: CaseResult | Loss): EditResult[] =>
   report.edits.filter((edit) => result.causes.includes(edit.name));
 
+export const differencesOf = (report: Report, { unproven }: CaseResult | Loss): EditResult[] =>
+  report.differences?.filter((edit) => unproven?.edits.includes(edit.name)) ?? [];
+
 /** Cases with the same causes, so that a cause is shown once. Those with none stand alone. */
 export const byCause = (cases: readonly CaseResult[]): CaseResult[][] => [
-  ...groupBy(cases, (result): unknown => result.causes.join() || result).values(),
+  ...groupBy(
+    cases,
+    (result): unknown => result.causes.join() || (result.unproven?.edits.length && toJson(result.unproven)) || result,
+  ).values(),
 ];
 
 export function evidenceText(report: Report, result: CaseResult, name = baseName(report)): string {

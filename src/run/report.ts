@@ -1,45 +1,30 @@
 import type { Workspace } from "../agents/workspace.js";
 import type { Baseline } from "../baseline/types.js";
-import { sumKnown, uniqueBy } from "../core/collections.js";
-import { editName } from "../core/edit.js";
+import { sumKnown } from "../core/collections.js";
 import { digest } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
-import { type EditResult, FORMAT, type Report, type Usage } from "../core/report.js";
-import type { LoadedSuite } from "../core/suite.js";
+import { FORMAT, type Report, type Usage } from "../core/report.js";
 import { VERSION } from "../core/version.js";
 import { quoting } from "../report/words/quote.js";
 import { type Stamp, stampOf, storeCase } from "../store/case.js";
 import { maskReport } from "../store/masking.js";
 import { minimalReport } from "../store/minimal.js";
 import { storeSuite } from "../store/suite.js";
-import { locateEdit } from "../suite/places.js";
+import { editLocator } from "../suite/places.js";
 import { accept } from "../verdict/accept.js";
-import { editTexts } from "../verdict/edit-texts.js";
 import type { LossResult } from "../verdict/losses.js";
 import type { Result } from "../verdict/results.js";
 import { spreadWarnings } from "../verdict/spread.js";
 import { verdictOf } from "../verdict/status.js";
 import { withSummary } from "../verdict/summary.js";
+import { EditNames, editsOfRun } from "./edits.js";
 
 /** What a run knows besides its results. */
-export interface RunFacts extends Pick<Report, "commit" | "effort" | "sources" | "unknownRecords" | "usedFiles"> {
+export interface RunFacts
+  extends Pick<Report, "commit" | "effort" | "sources" | "unknownRecords" | "usedFiles" | "steps"> {
   startedAt: number;
   baseline?: Baseline;
   toolWarnings: string[];
-}
-
-function editsOfRun(results: readonly Result[], losses: readonly LossResult[], suite: LoadedSuite): EditResult[] {
-  const blockingFirst = results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks));
-  return uniqueBy(
-    [...blockingFirst, ...losses].flatMap(({ causes }) => causes),
-    editName,
-  ).map((edit) => ({
-    name: editName(edit),
-    part: edit.part,
-    tool: "tool" in edit ? edit.tool : undefined,
-    ...editTexts(edit),
-    location: locateEdit(suite, edit),
-  }));
 }
 
 /** Recorded runs tell their own cost. */
@@ -52,13 +37,13 @@ function usageOf(results: readonly Result[], { suite, providers }: Workspace): U
 }
 
 /** The results as a report that is safe to show and to store. */
-export function reportOf(
+export async function reportOf(
   { results, losses: proved }: { results: readonly Result[]; losses: readonly LossResult[] },
   facts: RunFacts,
   workspace: Workspace,
   options: RunOptions,
-): Report {
-  const { suite, secrets, providers, notes, cwd } = workspace;
+): Promise<Report> {
+  const { suite, secrets, providers, notes, cwd, watch } = workspace;
   const { startedAt, baseline, toolWarnings, ...known } = facts;
   const { failOn = "critical", accept: accepted = [], shard } = options;
   const quote = quoting(secrets);
@@ -68,8 +53,18 @@ export function reportOf(
   const stamp = stampOf({ commit: known.commit, createdAt });
   const stampFor = ({ history }: Result): Stamp | undefined =>
     isRepeat && !history.now?.inputsChanged ? undefined : stamp;
-  const cases = results.map((result) => storeCase(result, quote, suite.minimal, stampFor(result)));
-  const losses = proved.map((loss) => ({ ...loss, causes: loss.causes.map(editName) }));
+  const names = new EditNames();
+  const blockingFirst = [...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)), ...proved];
+  const edits = await editsOfRun(
+    blockingFirst,
+    names,
+    editLocator(suite, () => watch.use.read, baseline?.commit),
+  );
+  const cases = results.map((result) => ({
+    ...storeCase(result, quote, suite.minimal, stampFor(result)),
+    ...names.explained(result),
+  }));
+  const losses = proved.map(({ unproven, ...loss }) => ({ ...loss, ...names.explained({ ...loss, unproven }) }));
   const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : undefined;
   let report: Report = {
     format: FORMAT,
@@ -91,7 +86,7 @@ export function reportOf(
     notes,
     warnings: [...(shard ? [] : spreadWarnings(cases)), ...toolWarnings],
     losses,
-    edits: editsOfRun(results, proved, suite),
+    ...edits,
     suite: storeSuite(suite, cwd),
     cases,
   };

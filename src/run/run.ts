@@ -13,10 +13,12 @@ import type { LoadedSuite } from "../core/suite.js";
 import { Judge } from "../providers/judge.js";
 import { Sampler } from "../sampling/sampler.js";
 import { unmaskName } from "../store/masking.js";
+import { volatileOf } from "../suite/agent-parts.js";
 import { cleanCommit } from "../system/git.js";
 import { checkNames, criticalTestsOf, effortFor, oldNamesOf, planCases, select } from "../verdict/plan.js";
 import { conclude } from "../verdict/results.js";
 import { startEvidence } from "../verdict/start.js";
+import { stepsToKeep } from "../verdict/steps.js";
 import { gatherEvidence } from "./gather.js";
 import { reportOf } from "./report.js";
 import { usedFilesOf } from "./used-files.js";
@@ -56,6 +58,8 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   const agent = await startAgent(suite, workspace);
   const baseline = await baselineFor(workspace, options);
   if (baseline) meter.fallBackOn(baseline.suite.prices);
+  // What main stores is compared under main's own patterns.
+  if (baseline && !storesBaseline) workspace.volatility.patterns = volatileOf(baseline.suite.agent);
 
   const oldNames = oldNamesOf(suite, baseline?.suite);
   const plans = planCases(suite, baseline?.suite, oldNames, failOn === "any");
@@ -93,6 +97,9 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
     baseline,
     toolWarnings,
     usedFiles: usedFilesOf(evidence, baseline, workspace),
+    steps: stepsToKeep(
+      evidence.cases.flatMap(({ comparisons }) => comparisons.flatMap(({ head }) => head?.steps ?? [])),
+    ),
     commit: await commit,
     ...agent.recordings,
   };

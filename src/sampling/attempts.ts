@@ -16,7 +16,7 @@ async function attempt(play: () => Promise<Trace>, signal: AbortSignal): Promise
     try {
       const started = performance.now();
       const trace = await play();
-      const durationMs = Math.round(performance.now() - started);
+      const durationMs = trace.durationMs ?? Math.round(performance.now() - started);
       return { kind: "traced", trace: { ...trace, mishaps: mishaps || undefined, durationMs } };
     } catch (error) {
       const why = asUngraded(error);

@@ -19,6 +19,7 @@ import {
 } from "../verdict/evidence.js";
 import { type Attempts, forgiving, liveAttempts } from "./attempts.js";
 import { gradeWithJudge } from "./judged.js";
+import { baseLike, canScout, scout, type Touched } from "./scout.js";
 import { steadied } from "./steady.js";
 import { closedTrials, type GradeTrace, inPairs, type Supply, supplyOf } from "./trials.js";
 import { prepareVariant } from "./variant.js";
@@ -40,6 +41,9 @@ const SCREEN = "";
 const keyFor = ({ testCase, writtenOn, paraphrase }: Comparison, ...parts: string[]): string =>
   toJson([testCase.id, writtenOn, paraphrase, ...parts]);
 
+/** Equal inputs could mean that no trial of it is run. */
+const mayBeSpared = ({ onBaseline }: Comparison): boolean => Boolean(onBaseline?.reuse || onBaseline?.skipsIfUntouched);
+
 /** Gets the trials that the verdict wants. It decides nothing about them. */
 export class Sampler {
   #gate: Gate;
@@ -47,6 +51,7 @@ export class Sampler {
   #supplies = new Map<string, Promise<Supply>>();
   /** Agents with equal inputs read the same trials, which costs less and cannot differ by chance. */
   #byInputs = new Map<string, Attempts>();
+  #scout?: Promise<Touched | undefined>;
   #lastVariantCall?: number;
 
   constructor(
@@ -92,17 +97,27 @@ export class Sampler {
     return liveAttempts(play, this.#gate, this.options.signal, known);
   }
 
-  #prepare(comparison: Comparison, which: Which): Promise<Prepared> {
+  #prepare(comparison: Comparison, which: Which, willPlay = false): Promise<Prepared> {
     const { agents } = this.participants;
-    const { testCase, paraphrase, onBaseline, head = {} } = comparison;
-    const startHead = (): Promise<Prepared> => agents.head.prepare(testCase, paraphrase);
+    const { testCase, paraphrase, onBaseline } = comparison;
     const startBase = (): Promise<Prepared> => {
       if (!agents.base || !onBaseline) throw new Error("Trials of the baseline were wanted, and there is none.");
       return agents.base.prepare(onBaseline.testCase, paraphrase);
     };
-    return cached(this.#prepared, keyFor(comparison, which), async () =>
-      which === "head" ? startHead() : steadied(await startBase(), head, { head: startHead, base: startBase }),
+    return cached(this.#prepared, keyFor(comparison, which), async () => {
+      if (which === "head") return agents.head.prepare(testCase, paraphrase, willPlay);
+      const again = { head: () => agents.head.prepare(testCase, paraphrase), base: startBase };
+      return steadied(await startBase(), await this.#prepare(comparison, "head"), again);
+    });
+  }
+
+  async #scouted(comparison: Comparison): Promise<Touched | undefined> {
+    const { onBaseline } = comparison;
+    if (!onBaseline || !canScout(comparison)) return undefined;
+    this.#scout ??= this.#prepare(comparison, "head", !mayBeSpared(comparison)).then((head) =>
+      scout(head, onBaseline, () => this.#prepare(comparison, "base")),
     );
+    return this.#scout;
   }
 
   #supply(comparison: Comparison, which: Which, test: string): Promise<Supply> {
@@ -114,7 +129,8 @@ export class Sampler {
       const key = toJson([testCase.id, inputs, turnLimit(testCase), (offered || dependsOnCode) && which, test]);
       const shared = (play: () => Promise<Trace>): Attempts =>
         inputs ? cached(this.#byInputs, key, () => this.#live(play)) : this.#live(play);
-      if (which === "head") return supplyOf(prepared, shared, this.#grader(comparison, testCase, tools));
+      if (which === "head")
+        return supplyOf(prepared, shared, this.#grader(comparison, testCase, tools), test === SCREEN);
       const grade = this.#grader(comparison, onBaseline?.testCase ?? testCase, tools);
       return supplyOf(prepared, (play) => forgiving(shared(play)), grade);
     });
@@ -123,7 +139,8 @@ export class Sampler {
   /** The change's first round, which stored trials may stand for, and with it the baseline's stored trials. */
   async #begin(comparison: Comparison, wanted: number): Promise<Partial<Comparison>> {
     const { testCase, onBaseline } = comparison;
-    const prepared = await this.#prepare(comparison, "head");
+    const touched = await this.#scouted(comparison);
+    const prepared = await this.#prepare(comparison, "head", touched !== undefined || !mayBeSpared(comparison));
     const kept = onBaseline?.kept;
     if (kept && onBaseline.reuse && kept.inputs === prepared.inputs && inputsSuffice(prepared, onBaseline)) {
       const isToppedUp = onBaseline.reuse === "topped-up" && prepared.source.kind === "live";
@@ -134,9 +151,10 @@ export class Sampler {
     }
 
     const head = await (await this.#supply(comparison, "head", SCREEN)).upTo(wanted);
-    if (!kept || head.ungraded.length > 0) return { head };
+    const base = baseLike(touched, head);
+    if (!kept || head.ungraded.length > 0) return { head, base };
     const gradeStored = this.#grader(comparison, onBaseline.testCase, onBaseline.tools);
-    return { head, stored: await closedTrials({}, traced(kept.traces), gradeStored) };
+    return { head, base, stored: await closedTrials({}, traced(kept.traces), gradeStored) };
   }
 
   async #variant(comparison: Comparison, undone: readonly Edit[], wanted: number): Promise<Trials> {

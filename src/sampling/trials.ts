@@ -3,7 +3,8 @@ import type { AgentInputs } from "../core/agent.js";
 import { once } from "../core/collections.js";
 import type { Trial } from "../core/finding.js";
 import type { Attempt, Trace } from "../core/trace.js";
-import type { Trials } from "../verdict/evidence.js";
+import { seenIn, type Trials } from "../verdict/evidence.js";
+import { isClean } from "../verdict/observation.js";
 import type { Attempts } from "./attempts.js";
 
 export type GradeTrace = (trace: Trace) => Promise<Trial>;
@@ -37,27 +38,35 @@ async function extended(
 export const closedTrials = (inputs: AgentInputs, attempts: readonly Attempt[], grade: GradeTrace): Promise<Trials> =>
   extended({ ...inputs, graded: [], ungraded: [], canGrow: false }, attempts, grade);
 
+/** With `takesShortcuts`, the agent's code is spared once a trial through it has passed, and until any trial fails. */
 export function supplyOf(
-  { source, doubt, inputsWith: _, ...inputs }: Prepared,
+  { source, doubt, stepsSoFar, inputsWith: _, settle: __, ...inputs }: Prepared,
   attemptsOf: (play: () => Promise<Trace>) => Attempts,
   grade: GradeTrace,
+  takesShortcuts = false,
 ): Supply {
   if (source.kind !== "live")
     return {
       upTo: once(() => closedTrials(inputs, source.kind === "recorded" ? source.attempts : [source.why], grade)),
     };
-  const attempts = attemptsOf(source.play);
   let trials: Trials = { ...inputs, graded: [], ungraded: [], canGrow: true };
+  const maySpare = (): boolean => takesShortcuts && source.shortcut !== undefined && isClean(seenIn(trials));
+  const shortcut = (): (() => Promise<Trace>) | undefined =>
+    trials.graded.length > 0 && maySpare() ? source.shortcut?.() : undefined;
+  const attempts = attemptsOf(() => (shortcut() ?? source.play)());
   return {
     queue(index) {
       // `upTo` meets the same error, and reports it.
       if (index >= trials.graded.length && trials.ungraded.length === 0) attempts(index).catch(() => {});
     },
     async upTo(wanted) {
-      const have = trials.graded.length;
-      if (have >= wanted || trials.ungraded.length > 0) return trials;
-      const more = Array.from({ length: wanted - have }, (_, index) => attempts(have + index));
-      trials = { ...(await extended(trials, more, grade)), doubt: doubt?.() };
+      while (trials.graded.length < wanted && trials.ungraded.length === 0) {
+        const have = trials.graded.length;
+        // It may take two starts to show that the request is steady.
+        const goesSingly = have < 2 ? maySpare() : shortcut() !== undefined;
+        const more = Array.from({ length: goesSingly ? 1 : wanted - have }, (_, index) => attempts(have + index));
+        trials = { ...(await extended(trials, more, grade)), doubt: doubt?.(), steps: stepsSoFar?.() };
+      }
       return trials;
     },
   };

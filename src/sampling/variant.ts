@@ -8,7 +8,9 @@ export async function prepareVariant(
   undone: readonly Edit[],
   agents: { head: Agent; base?: Agent },
 ): Promise<Prepared> {
-  if (!head?.definition) return CANNOT_VARY;
+  const asksAgain = head?.graded.some(({ trace }) => (trace.requests ?? 1) > 1);
+  if (!head?.definition || asksAgain || undone.some((edit) => edit.step))
+    return (await agents.head.undo?.(undone, testCase, paraphrase)) ?? CANNOT_VARY;
   const definition = undone.map(reverseEdit).reduce(applyEdit, head.definition);
   // The baseline's model is reached with its own key, headers and module. A captured request's are remembered.
   const isBaseModel = !definition.frame && undone.some((edit) => edit.part === "model");

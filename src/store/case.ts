@@ -1,6 +1,5 @@
 import type { Slot } from "../core/case.js";
 import { unique } from "../core/collections.js";
-import { editName } from "../core/edit.js";
 import type { CaseResult, Report, Run } from "../core/report.js";
 import { diagnose } from "../grade/diagnose.js";
 import { hintsOf } from "../report/words/diagnosis.js";
@@ -20,8 +19,25 @@ export const stampOf = ({ commit, createdAt }: Pick<Report, "commit" | "createdA
 });
 
 /** A result as a report holds it: in words, and with its place in the suite. With no `stamp` its history does not grow. */
-export function storeCase(result: Result, quote: Quote, isMinimal: boolean, stamp: Stamp | undefined): CaseResult {
-  const { findings, causes, obstacle, withoutBaseline, unmocked, expected, failed, where, samples, ...plain } = result;
+export function storeCase(
+  result: Result,
+  quote: Quote,
+  isMinimal: boolean,
+  stamp: Stamp | undefined,
+): Omit<CaseResult, "causes"> {
+  const {
+    findings,
+    causes: _,
+    unproven: __,
+    obstacle,
+    withoutBaseline,
+    unmocked,
+    expected,
+    failed,
+    where,
+    samples,
+    ...plain
+  } = result;
   const { earlier, now } = result.history;
   const history = [...earlier, ...(now && stamp ? [{ ...stamp, ...now }] : [])].slice(-MOST_RUNS);
   const others = isMinimal ? undefined : quote;
@@ -31,7 +47,6 @@ export function storeCase(result: Result, quote: Quote, isMinimal: boolean, stam
   return {
     ...plain,
     findings: wordFindings(findings, quote, isMinimal),
-    causes: causes.map(editName),
     reason: obstacle && obstacleText(obstacle, others),
     notes: unmocked.length > 0 ? [...baselineNotes, unmockedText(unmocked)] : baselineNotes,
     baselineNote: baselineNotes[0],

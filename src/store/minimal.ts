@@ -54,6 +54,8 @@ const bareSuite = ({ path, agent, shared, cases }: StoredSuite): StoredSuite => 
 export const minimalReport = (report: Report): Report => ({
   ...report,
   edits: report.edits.map((edit) => ({ ...edit, before: "", after: "" })),
+  differences: report.differences?.map((edit) => ({ ...edit, before: "", after: "" })),
+  steps: undefined,
   usedFiles: null,
   suite: bareSuite(report.suite),
   cases: report.cases.map(bareCase),

@@ -6,7 +6,8 @@ export function abilitiesOf(agent: AgentSpec): Abilities {
   switch (agent.kind) {
     case "model":
       return { ...LIVE, canVary: true, hasKnownInputs: true };
-    case "command": {
+    case "command":
+    case "server": {
       const isCaptured = agent.loop === "harness";
       return {
         ...LIVE,

@@ -12,3 +12,5 @@ export function errorPatternOf(agent: AgentSpec): Pattern | undefined {
 
 export const withoutPrompt = (agent: AgentSpec): AgentSpec =>
   agent.kind === "model" ? { ...agent, system: undefined, params: {} } : agent;
+
+export const volatileOf = (agent: AgentSpec): string[] => ("volatile" in agent && agent.volatile) || [];

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { AgentSpec } from "../core/agent.js";
+import { presentSince, withClock } from "../core/clock.js";
 import type { InputError, Where } from "../core/errors.js";
 import { asList, asObject, asText, isObject } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
@@ -8,18 +9,21 @@ import { errorAt, readAt } from "../system/locate.js";
 import { expand } from "../system/paths.js";
 import { readText } from "../system/text.js";
 import { isHostedMcp } from "../wire/tools.js";
+import { readClock } from "./clock.js";
+import { readSetup } from "./command.js";
 import { namesIn } from "./expectation.js";
 import { existingFile, type Layer, mergedEntries, type Placed } from "./layers.js";
 import { type Environment, readModel, type Settings, toSettings } from "./model.js";
-import { readCodeAgent, readSetup } from "./program.js";
+import { readCodeAgent } from "./program.js";
 import { checkToolSchemas, type LoadedTools, loadTools, toolPlaces } from "./tool-sources.js";
 
 const ACCESS = ["baseUrl", "apiKeyEnv", "headers"];
-const INTERCEPTED = ["loop", "passthrough", "errorPattern", "allowHostedMcp", ...ACCESS];
+const INTERCEPTED = ["loop", "passthrough", "errorPattern", "allowHostedMcp", "volatile", ...ACCESS];
 /** The key that selects each kind of agent, and the keys that go with it. */
 const KINDS: Record<string, string[]> = {
   traces: ["errorPattern"],
   command: [...INTERCEPTED, "files"],
+  server: [...INTERCEPTED, "files"],
   module: [...INTERCEPTED, "files"],
   url: INTERCEPTED,
   provider: ["model", "system", "params", "files", "allowHostedMcp", ...ACCESS],
@@ -84,7 +88,7 @@ export async function loadAgent(
   environment: Environment,
 ): Promise<LoadedAgent> {
   const { kind, entries } = agentEntries(layers);
-  const settings = toSettings(entries, environment.env);
+  const settings = toSettings(entries, environment);
   const toolSource = settings.get("tools");
   const loaded = toolSource && (await loadTools(toolSource, environment));
   if (loaded) checkToolSchemas(loaded);
@@ -107,11 +111,12 @@ export async function loadAgent(
   if (kind === "traces") return { agent: { kind, errorPattern, tools }, files, allowHostedMcp: true };
   if (!kind && tools && [...settings.keys()].every((key) => key === "tools" || key === "setup"))
     return { agent: { kind: "tools", tools }, files, allowHostedMcp: true };
+  const clock = readClock(layers);
   const selector = settings.get(kind ?? "");
-  if (selector && (kind === "command" || kind === "url" || kind === "module")) {
+  if (selector && (kind === "command" || kind === "server" || kind === "url" || kind === "module")) {
     const own = readCodeAgent(kind, selector, settings, matchingFiles(settings.get("files")), environment);
     return {
-      agent: { ...own.agent, tools },
+      agent: { ...own.agent, clock, tools },
       files: { ...files, ...own.files, code: [...files.code, ...own.files.code] },
       allowHostedMcp: true,
     };
@@ -129,6 +134,7 @@ export async function loadAgent(
   const reserved = [
     "messages",
     "input",
+    "contents",
     "tools",
     "stream",
     "conversation",
@@ -143,7 +149,9 @@ export async function loadAgent(
         : "Remove it: routecheck builds the conversation.",
     );
   const { address, model, access } = readModel(settings, where, environment, matchingFiles(settings.get("files")));
-  const agent: AgentSpec = { kind: "model", ...address, model, system: readSystem(settings, places), params, tools };
+  const written = readSystem(settings, places);
+  const system = written && clock ? withClock(written, clock, presentSince(Date.now())) : written;
+  const agent: AgentSpec = { kind: "model", ...address, model, system, params, tools };
   return { agent, files: { ...files, access, code: [...files.code, ...asList(access.module?.file)] }, allowHostedMcp };
 }
 

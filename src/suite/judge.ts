@@ -15,7 +15,7 @@ export async function loadJudge(
   cases: readonly Case[],
   environment: Environment,
 ): Promise<LoadedJudge | undefined> {
-  const settings = toSettings(mergedEntries(layers, "judge"), environment.env);
+  const settings = toSettings(mergedEntries(layers, "judge"), environment);
   if (settings.size === 0) {
     const judged = cases.find((testCase) => rubricsOf(testCase).length > 0);
     if (judged?.where)

@@ -13,12 +13,12 @@ import { abilitiesOf } from "./abilities.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp, unloadedAgent } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
+import { readSetup } from "./command.js";
 import { withEnvironment } from "./environment.js";
 import { loadJudge } from "./judge.js";
 import { type Layer, mergedEntries, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
-import { readSetup } from "./program.js";
 import type { Scope } from "./scope.js";
 import { checkToolSchemas, type LoadedTools, loadTools } from "./tool-sources.js";
 

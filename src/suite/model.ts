@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import type { Access, Address, Price, ProcessSettings } from "../core/agent.js";
 import type { Where } from "../core/errors.js";
-import { asObject, asText, digest, type Json } from "../core/json.js";
-import type { Env, Secrets } from "../core/secrets.js";
+import { asObject, asText, digest, type Json, toJson } from "../core/json.js";
+import type { Secrets } from "../core/secrets.js";
 import { suggest } from "../core/text.js";
 import { digestCode } from "../system/code.js";
 import { errorAt } from "../system/locate.js";
@@ -18,8 +18,19 @@ export interface Environment extends ProcessSettings {
 /** The keys under `agent` or `judge`, with the environment filled in. Headers are left to readAccess. */
 export type Settings = ReadonlyMap<string, Placed>;
 
-export const toSettings = (entries: ReadonlyMap<string, Placed>, env: Env): Map<string, Placed> =>
-  new Map([...entries].map(([key, placed]) => [key, key === "headers" ? placed : withEnvironment(placed, env)]));
+export function toSettings(entries: ReadonlyMap<string, Placed>, { env, secrets }: Environment): Map<string, Placed> {
+  const [tools, server] = ["tools", "server"].map((key) => asObject(entries.get(key)?.value));
+  for (const variable of variablesIn(toJson([tools?.headers, asObject(server?.request).headers])))
+    secrets.add(variable, env[variable]);
+  return new Map([...entries].map(([key, placed]) => [key, key === "headers" ? placed : withEnvironment(placed, env)]));
+}
+
+/** The headers for a server, which have the environment filled in already. */
+export function readHeaders(written: Json | undefined, secrets: Secrets | undefined): Record<string, string> {
+  const entries = Object.entries(asObject(written)).map(([name, value]) => [name, String(value).trim()] as const);
+  for (const [name, value] of entries) secrets?.addHeader(name, value);
+  return Object.fromEntries(entries);
+}
 
 export function checkUrl(placed: Placed | undefined, secrets: Secrets): string | undefined {
   if (!placed) return undefined;

@@ -96,7 +96,7 @@ const mock = mapping({
 
 const tools = {
   type: ["string", "array", "object"],
-  description: "A list of tools, a JSON, YAML, JS or TS file, or {mcp: command or URL}.",
+  description: "A list of tools, a JSON, YAML, JS or TS file, {mcp: command or URL, headers} or {skills: folder}.",
 };
 
 const call = { tool: text("The tool's name."), args: anything("Its arguments.") };
@@ -146,6 +146,25 @@ const agent = mapping({
   system: mapping({ file: text("A file that holds the prompt.") }, { type: ["string", "object"], required: ["file"] }),
   tools,
   command: argv("Your own agent: it reads the prompt on standard input and prints its reply."),
+  server: mapping(
+    {
+      command: argv("Starts the server. {port} is its port, which is also given as PORT."),
+      cwd: text("The folder that it runs in. Default: the suite's."),
+      ready: text("A path that answers once the server is ready. Default: its port answers."),
+      request: mapping(
+        {
+          path: text("The route. It may hold {prompt} and {trial}."),
+          method: word(["post", "get", "put", "patch"], "Default: POST."),
+          headers: byName({ type: ["string", "number"] }, "Request headers. Never stored or printed."),
+          body: anything("Sent as JSON, with {prompt}, {messages} and {trial} filled in."),
+        },
+        { required: ["path"] },
+      ),
+      reply: { type: "string", description: "A JSON pointer to the reply. Default: the model's last text." },
+      workers: { ...whole(1, "Servers to start. Each takes one trial at a time. Default: 1."), maximum: 64 },
+    },
+    { required: ["command", "request"], description: "Your own agent, as an HTTP server that routecheck starts." },
+  ),
   url: text("Your own agent, as an HTTP endpoint."),
   module: text("Your own agent, as a JS or TS function of the prompt and callTool."),
   loop: word(["harness", "agent"], "Who answers the model's calls: routecheck's mocks, or the agent's own tools."),
@@ -156,6 +175,7 @@ const agent = mapping({
   },
   allowHostedMcp: flag("Let the provider call hosted MCP servers, whose tools really run."),
   files: names("Globs for the code that decides the agent's behaviour."),
+  volatile: names("Patterns for text in the agent's requests that varies by itself, and is no input."),
   traces: names("Recorded runs: JSON or JSON Lines files, or globs."),
   errorPattern: text("A recorded call failed if its result matches this pattern."),
 });
@@ -191,6 +211,7 @@ export const SUITE_SCHEMA: JsonObject = {
       { reviewUsd: dollars, otherUsd: dollars, baselineUsd: dollars },
       { description: "Totals that a trace cannot show." },
     ),
+    clock: text("The date and time that the model is told in place of the present, such as 2027-03-01T09:00:00Z."),
     effort: word([...EFFORTS], "How many trials are spent on looking for regressions."),
     privacy: word(["full", "minimal"], "With minimal, no report holds arguments, outputs or text."),
     prices: byName(

@@ -1,21 +1,26 @@
 import type { ProcessSettings } from "../core/agent.js";
 import { messageOf, type Where, within } from "../core/errors.js";
-import { asList, isObject, type Json } from "../core/json.js";
-import type { RealTools } from "../core/suite.js";
+import { asList, isObject, type Json, type JsonObject } from "../core/json.js";
+import type { Secrets } from "../core/secrets.js";
+import type { McpServer, RealTools } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import { compileSchema } from "../grade/schema.js";
 import { readData } from "../system/data.js";
 import { errorAt, readAt } from "../system/locate.js";
 import { listMcpTools } from "../system/mcp.js";
 import { isModulePath, UserModule } from "../system/modules.js";
-import { pathsIn, readTools } from "../wire/tools.js";
+import { pathsIn, readPlacedTools } from "../wire/tools.js";
+import { readProgram } from "./command.js";
 import { existingFile, type Placed } from "./layers.js";
-import { readProgram } from "./program.js";
+import { readHeaders } from "./model.js";
+import { type PlacedTool, readSkills } from "./skills.js";
 
 export interface LoadedTools {
   tools: Tool[];
   /** Where the list is written. */
   where: Where;
+  /** Where each tool is. */
+  places: Where[];
   real?: RealTools;
 }
 
@@ -33,16 +38,39 @@ async function readToolModule(file: string, where: Where, settings: ProcessSetti
   return answer.value;
 }
 
-export async function loadTools(placed: Placed, settings: ProcessSettings): Promise<LoadedTools> {
+function readMcpServer({ mcp = [], headers }: JsonObject, where: Where, secrets?: Secrets): McpServer {
+  const server = readProgram({ value: mcp, where });
+  if (headers !== undefined && !/^https?:\/\//i.test(server.argv[0] ?? ""))
+    throw errorAt(
+      within(where, "headers"),
+      "headers go with a URL, not with a command.",
+      "A command gets the environment.",
+    );
+  return { ...server, headers: readHeaders(headers, secrets) };
+}
+
+const fromPlaced = (placed: readonly PlacedTool[], where: Where, real?: RealTools): LoadedTools => ({
+  tools: placed.map(({ tool }) => tool),
+  places: placed.map((item) => item.where),
+  where,
+  real,
+});
+
+export async function loadTools(
+  placed: Placed,
+  settings: ProcessSettings & { secrets?: Secrets },
+): Promise<LoadedTools> {
   let { value, where } = placed;
   let real: RealTools | undefined;
+  if (isObject(value) && value.skills !== undefined)
+    return fromPlaced(readSkills({ value: value.skills, where: within(where, "skills") }), where);
   if (isObject(value) && value.mcp !== undefined) {
-    real = { mcp: readProgram({ value: value.mcp, where }) };
+    real = { mcp: readMcpServer(value, where, settings.secrets) };
     value = await listMcpTools(real.mcp, settings).catch((error) => {
       throw errorAt(
         where,
         `the MCP server gives no tools: ${messageOf(error)}`,
-        "Check that it starts, or that it is running.",
+        "Check that it starts, or that it is running. If it wants a token, give it under headers.",
       );
     });
   } else if (typeof value === "string") {
@@ -51,21 +79,24 @@ export async function loadTools(placed: Placed, settings: ProcessSettings): Prom
     value = isModulePath(file) ? await readToolModule(file, where, settings) : (readData(file) ?? null);
     where = { file, path: [] };
   }
-  const tools = readAt(where, () => readTools(value));
-  return { tools, real, where: isObject(value) && asList(value.tools).length > 0 ? within(where, "tools") : where };
+  const tools = readAt(where, () => readPlacedTools(value)).map(({ tool, path }) => ({
+    tool,
+    where: within(where, ...path),
+  }));
+  return fromPlaced(tools, isObject(value) && asList(value.tools).length > 0 ? within(where, "tools") : where, real);
 }
 
-export function checkToolSchemas({ tools, where }: LoadedTools): void {
+export function checkToolSchemas({ tools, places }: LoadedTools): void {
   for (const [index, { name, parameters }] of tools.entries()) {
-    if (parameters) readAt(within(where, index), () => compileSchema(parameters), `the parameters of ${name}: `);
+    if (parameters) readAt(places[index], () => compileSchema(parameters), `the parameters of ${name}: `);
   }
 }
 
-export function toolPlaces({ tools, where }: LoadedTools): [string, Where][] {
+export function toolPlaces({ tools, places, where }: LoadedTools): [string, Where][] {
   return tools.flatMap((tool, index): [string, Where][] => {
     const { name } = tool;
     const { body, schemaKey } = pathsIn(tool);
-    const at = within(where, index, ...body);
+    const at = within(places[index] ?? where, ...body);
     return [
       [`tools.${name}`, within(at, "name")],
       [`tools.${name}.description`, within(at, "description")],

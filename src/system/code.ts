@@ -2,8 +2,6 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { unique } from "../core/collections.js";
-import type { Location } from "../core/errors.js";
-import { locationIn } from "./locate.js";
 import { isFile, withSlashes } from "./paths.js";
 import { aliasesFor, filesMeantBy } from "./resolve.js";
 
@@ -70,20 +68,6 @@ export function withLocalImports(files: readonly string[], find = byPathOrAlias)
       if (!/[\\/]node_modules[\\/]/.test(path) && isFile(path)) found.add(resolve(path));
   }
   return [...found].sort();
-}
-
-/** The one place in the code at which a line that `after` adds is written, if there is just one. */
-export function findAddedText(files: readonly string[], before: string, after: string): Location | undefined {
-  const added = after
-    .split("\n")
-    .map((line) => line.trim())
-    .find((line) => line.length >= 8 && !before.includes(line));
-  if (!added) return undefined;
-  const places = withLocalImports(files).flatMap((file) => {
-    const text = readFileSync(file, "utf8");
-    return text.includes(added) ? locationIn(file, text, text.indexOf(added)) : [];
-  });
-  return places.length === 1 ? places[0] : undefined;
 }
 
 /** Equal for equal files at equal places relative to `dir`, whichever checkout they are in. */

@@ -37,6 +37,9 @@ function indexOf(text: string, events: Event[]): Node {
   return read();
 }
 
+/** The YAML at the start of a Markdown file, with its opening line, so that positions in it hold for the file. */
+export const frontMatterOf = (text: string): string | undefined => /^\s*---[ \t]*\r?\n.*?\n(?=---)/s.exec(text)?.[0];
+
 const indexes = new Map<string, { text: string; root: Node }>();
 
 /** Drops what is known of a file that is about to be read again. */
@@ -45,7 +48,8 @@ export const forgetPositions = (file: string): boolean => indexes.delete(file);
 function nodeAt({ file, path }: Where): { text: string; node: Node; exact: boolean } {
   const { text, root } = cached(indexes, file, () => {
     try {
-      const source = readText(file);
+      const whole = readText(file);
+      const source = (/\.md$/i.test(file) && frontMatterOf(whole)) || whole;
       return { text: source, root: indexOf(source, parseEvents(source, {})) };
     } catch {
       // Code, or a file that is gone: its name is all that can be given.

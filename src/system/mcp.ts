@@ -1,30 +1,37 @@
-import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { Client } from "@modelcontextprotocol/client";
 import type { ProcessSettings } from "../core/agent.js";
 import { messageOf } from "../core/errors.js";
 import type { Json } from "../core/json.js";
-import type { Program } from "../core/suite.js";
+import type { McpServer } from "../core/suite.js";
 import { VERSION } from "../core/version.js";
 import { STARTUP_MS } from "./modules.js";
 
+// An older server may never answer the question.
+const PROBE_MS = 15_000;
+
 /** Connects to an MCP server, given as a command or a URL, for the length of `work`. */
 export async function withMcp<T>(
-  { argv, cwd }: Program,
+  { argv, cwd, headers }: McpServer,
   { env, timeoutMs, signal, watch }: ProcessSettings,
   work: (client: Client) => Promise<T>,
 ): Promise<T> {
   const [command = "", ...args] = argv;
-  const client = new (await import("@modelcontextprotocol/sdk/client/index.js")).Client({
-    name: "routecheck",
-    version: VERSION,
-  });
+  const sdk = await import("@modelcontextprotocol/client");
+  // It asks for the current revision, and falls back on the handshake of the older ones.
+  const client = new sdk.Client(
+    { name: "routecheck", version: VERSION },
+    { versionNegotiation: { mode: "auto", probe: { timeoutMs: PROBE_MS } } },
+  );
   const limits = { timeout: timeoutMs + STARTUP_MS, signal };
   let stderr = "";
   try {
     if (/^https?:\/\//i.test(command)) {
-      const { StreamableHTTPClientTransport } = await import("@modelcontextprotocol/sdk/client/streamableHttp.js");
-      await client.connect(new StreamableHTTPClientTransport(new URL(command)), limits);
+      await client.connect(
+        new sdk.StreamableHTTPClientTransport(new URL(command), { requestInit: { headers } }),
+        limits,
+      );
     } else {
-      const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
+      const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
       const transport = new StdioClientTransport({
         command,
         args,
@@ -57,7 +64,7 @@ export async function withMcp<T>(
 
 const MOST_PAGES = 1000;
 
-export function listMcpTools(server: Program, settings: ProcessSettings): Promise<Json[]> {
+export function listMcpTools(server: McpServer, settings: ProcessSettings): Promise<Json[]> {
   return withMcp(server, settings, async (client) => {
     const tools: Json[] = [];
     let cursor: string | undefined;

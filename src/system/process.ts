@@ -25,7 +25,13 @@ export interface Launch {
 
 const GRACE_MS = 1000;
 // Far more than is shown, so that a secret which is cut here is never in view.
-const STDERR_KEPT = 16_384;
+export const OUTPUT_KEPT = 16_384;
+
+// In a group of their own, they would outlive a routecheck that exits at once, as on a second Ctrl-C.
+const running = new Set<() => void>();
+const endRunning = (): void => {
+  for (const end of running) end();
+};
 
 function kill(pid: number): void {
   try {
@@ -52,6 +58,32 @@ function endAll({ pid }: ChildProcess, marker: string): void {
   for (const other of readdirSync("/proc")) if (/^\d+$/.test(other) && carries(other, marker)) kill(Number(other));
 }
 
+/** `end` ends the program with all its processes, and waits a moment for the rest of its output. */
+export function startProcess(
+  [program = "", ...args]: readonly string[],
+  cwd: string,
+  env: Env,
+  hasExtraPipe = false,
+): { child: ChildProcess; end(): Promise<void> } {
+  const marker = crypto.randomUUID();
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...env, ROUTECHECK_PROCESS: marker },
+    detached: process.platform !== "win32",
+    stdio: ["pipe", "pipe", "pipe", hasExtraPipe ? "pipe" : "ignore"],
+  });
+  const closed = new Promise((resolve) => child.on("close", resolve));
+  const kill = (): void => endAll(child, marker);
+  if (running.size === 0) process.once("exit", endRunning);
+  running.add(kill);
+  const end = async (): Promise<void> => {
+    if (running.delete(kill)) kill();
+    if (running.size === 0) process.off("exit", endRunning);
+    await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+  };
+  return { child, end };
+}
+
 /** Runs a program to its end and gives its output. Whatever happens, none of its processes is left. */
 export async function runProcess({
   argv,
@@ -65,15 +97,7 @@ export async function runProcess({
   title = "The agent",
 }: Launch): Promise<string> {
   if (signal.aborted) throw cancelled();
-  const [program = "", ...args] = argv;
-  const marker = crypto.randomUUID();
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...env, ROUTECHECK_PROCESS: marker },
-    detached: process.platform !== "win32",
-    stdio: ["pipe", "pipe", "pipe", replyOn === 3 ? "pipe" : "ignore"],
-  });
-  const closed = new Promise((resolve) => child.on("close", resolve));
+  const { child, end } = startProcess(argv, cwd, env, replyOn === 3);
   const finished = new AbortController();
   const reply: Buffer[] = [];
   let stderr = "";
@@ -91,7 +115,7 @@ export async function runProcess({
         if (size > LIMITS.agentOutputBytes)
           resolve(["crash", `wrote over ${mebibytes(LIMITS.agentOutputBytes)} of output`]);
         else if (descriptor === replyOn) reply.push(chunk);
-        if (descriptor === 2) stderr = (stderr + chunk).slice(-STDERR_KEPT);
+        if (descriptor === 2) stderr = (stderr + chunk).slice(-OUTPUT_KEPT);
       });
     }
     child.on("error", (error) => resolve(["unreached", `could not be started (${error.message})`]));
@@ -104,8 +128,7 @@ export async function runProcess({
     signal.addEventListener("abort", () => resolve(["cancelled", ""]), { signal: finished.signal });
   });
 
-  endAll(child, marker);
-  await Promise.race([closed, sleep(GRACE_MS, undefined, { signal: finished.signal }).catch(() => {})]);
+  await end();
   finished.abort();
   if (!ending) return Buffer.concat(reply).toString().trim();
   if (ending[0] === "cancelled") throw cancelled();

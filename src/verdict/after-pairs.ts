@@ -1,3 +1,4 @@
+import { unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
 import type { Trials } from "./evidence.js";
 import { type Decision, type Event, LEVEL } from "./observation.js";
@@ -8,7 +9,9 @@ function joined(parts: readonly Trials[]): Trials | undefined {
   const [first] = parts;
   if (!first || parts.length === 1) return first;
   return {
-    ...first,
+    // The first part may be no more than a look at the agent.
+    ...(parts.at(-1) ?? first),
+    steps: unique(parts.flatMap((trials) => trials.steps ?? [])),
     graded: parts.flatMap((trials) => trials.graded),
     ungraded: parts.flatMap((trials) => trials.ungraded),
     doubt: parts.findLast((trials) => trials.doubt)?.doubt,

@@ -1,6 +1,6 @@
-import type { AgentInputs } from "../core/agent.js";
+import type { AgentInputs, Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
-import { type Edit, editName } from "../core/edit.js";
+import { type Edit, editKey } from "../core/edit.js";
 import type { Effort } from "../core/effort.js";
 import type { Graded } from "../core/finding.js";
 import { toJson } from "../core/json.js";
@@ -35,6 +35,8 @@ export interface OnBaseline {
   canRepeat: boolean;
   /** Its report's trials, if they hold all that the case looks at. */
   kept?: StoredTrials;
+  /** The kinds of request that its report holds. */
+  steps?: readonly Definition[];
   /** The case's earlier runs on the baseline. */
   history: readonly Run[];
   /** If the change has the inputs of `kept`, these trials stand for its own: as they are, or with more added. */
@@ -101,7 +103,7 @@ export interface CaseWants {
   wants: (Want & { comparison: number })[];
 }
 
-export const variantKey = (undone: readonly Edit[]): string => toJson(undone.map(editName));
+export const variantKey = (undone: readonly Edit[]): string => toJson(undone.map(editKey));
 
 const observe = ({ passed, findings, trace }: Graded): Observation => ({
   failed: !passed,

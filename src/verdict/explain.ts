@@ -1,13 +1,12 @@
-import type { Definition } from "../core/agent.js";
 import { cached, remembered, uniqueBy } from "../core/collections.js";
-import { type Edit, editName } from "../core/edit.js";
+import { type Edit, editKey, editName } from "../core/edit.js";
 import { kindOfGroup, nameOfGroup } from "../core/group.js";
 import { asList, toJson } from "../core/json.js";
-import type { CaseResult } from "../core/report.js";
+import type { CaseResult, Unproven } from "../core/report.js";
 import { isRegression, type Tally } from "../core/status.js";
 import type { DecidedCase } from "./case.js";
 import { findCause } from "./cause.js";
-import { editsBetween, underNewNames } from "./edits.js";
+import { differencesIn } from "./differences.js";
 import { type CaseWants, type Comparison, type Evidence, seenIn, variantKey } from "./evidence.js";
 import { type Event, isClean, tally } from "./observation.js";
 import type { Decided } from "./paraphrase.js";
@@ -17,6 +16,7 @@ import { type ProvedLoss, type Seat, wantFor } from "./whole.js";
 export interface Explanation {
   causes: Edit[];
   experiment?: CaseResult["experiment"];
+  unproven?: { why: Unproven["why"]; edits: readonly Edit[] };
 }
 
 /** A regression in one paraphrase, or a loss in many, with the trials that showed it. */
@@ -33,17 +33,6 @@ interface Harm {
 const SCALE = { collapse: 1, thin: 3, loss: 6 };
 const NO_CAUSE: Explanation = { causes: [] };
 
-const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
-
-/** The edits between the baseline and the change, with renamed tools under their new names. */
-function editsIn({ comparison, head, base }: Decided): Edit[] {
-  const [ours, theirs] = [head.definition, base?.definition];
-  if (!ours || !theirs) return [];
-  return cached(editsFrom(ours), theirs, () =>
-    editsBetween({ ...theirs, tools: underNewNames(theirs.tools, comparison.onBaseline?.oldNames ?? new Map()) }, ours),
-  );
-}
-
 /** Runs the search on the trials that there are. Where it runs out of them, those are the trials to get next. */
 function search(
   evidence: Evidence,
@@ -55,12 +44,12 @@ function search(
   const used = new Map<string, number>();
   let wanted: CaseWants[] = [];
   const experiment = (made: readonly Edit[], more: number): boolean[] | undefined => {
-    const kept = made.map(editName);
+    const kept = made.map(editKey);
     const start = used.get(variantKey(made)) ?? 0;
     used.set(variantKey(made), start + more);
     // The paraphrases take turns.
     const shares = seats.map((seat, turn) => {
-      const undone = editsIn(seat.paraphrase).filter((edit) => !kept.includes(editName(edit)));
+      const undone = differencesIn(seat.paraphrase).edits.filter((edit) => !kept.includes(editKey(edit)));
       const [from = 0, trials = 0] = [start, start + more].map((total) =>
         Math.max(0, Math.ceil((total - turn) / seats.length)),
       );
@@ -78,20 +67,32 @@ function search(
 
   const likely = edits.filter((edit) => suspects.includes(editName(edit)));
   const cause = findCause(edits, harm.head, harm.base, experiment, likely, harm.scale);
-  if (!cause) return wanted.length > 0 ? wanted : { causes: [], experiment: "unsettled" };
+  if (!cause)
+    return wanted.length > 0 ? wanted : { causes: [], experiment: "unsettled", unproven: { why: "unsettled", edits } };
   const { trials, events } = cause.restored;
   return { causes: cause.guilty, experiment: { trials, passed: trials - events } };
 }
 
 function explain(evidence: Evidence, harm: Harm, suspects: readonly string[]): Explanation | CaseWants[] {
+  const differences = harm.seats.map(({ paraphrase }) => differencesIn(paraphrase));
   const edits = uniqueBy(
-    harm.seats.flatMap(({ paraphrase }) => editsIn(paraphrase)),
-    editName,
+    differences.flatMap((found) => found.edits),
+    editKey,
   );
+  const areAll = (...kinds: string[]): boolean => differences.every(({ known }) => kinds.includes(known));
+  const unproven = (why: Unproven["why"]): Explanation => ({ causes: [], unproven: { why, edits } });
+  if (harm.seats.some(({ paraphrase }) => paraphrase.comparison.onBaseline?.canRepeat === false))
+    return edits.length > 0 ? unproven("recorded") : NO_CAUSE;
+  // A script or a direct call involves no request.
+  if (harm.seats.some(({ paraphrase: { comparison } }) => comparison.testCase.script || comparison.testCase.invoke))
+    return NO_CAUSE;
+  if (!areAll("whole", "steps")) return unproven("unknown-requests");
+  if (edits.length === 0) return unproven("same-requests");
+
   const isRenamed = harm.seats.some(({ paraphrase }) => paraphrase.comparison.onBaseline?.oldNames.size);
-  // With one edit, the trials of the change and of the baseline are the experiment.
-  if (edits.length === 1 && !isRenamed) return { causes: edits };
-  return edits.length > 0 && evidence.allowsExperiments ? search(evidence, harm, edits, suspects) : NO_CAUSE;
+  // With one edit and no code between requests, the trials of the change and of the baseline are the experiment.
+  if (edits.length === 1 && !isRenamed && areAll("whole")) return { causes: edits };
+  return evidence.allowsExperiments ? search(evidence, harm, edits, suspects) : unproven("fixed-trials");
 }
 
 function isThin({ decision, head }: Decided): boolean {

@@ -1,5 +1,4 @@
 import { groupBy, sum, unique } from "../core/collections.js";
-import type { Edit } from "../core/edit.js";
 import { kindOfGroup, nameOfGroup } from "../core/group.js";
 import type { Loss } from "../core/report.js";
 import type { Evidence } from "./evidence.js";
@@ -9,7 +8,7 @@ import { rounded } from "./statistics.js";
 import type { ProvedLoss } from "./whole.js";
 
 /** What the evidence says of one loss, before its causes are named. */
-export type LossResult = Omit<Loss, "causes"> & { causes: Edit[] };
+export type LossResult = Omit<Loss, "causes" | "unproven"> & Explanation;
 
 const STAKES = [0.1, 0.25, 0.5, 0.75, 0.95];
 const STEP = 0.005;
@@ -63,6 +62,7 @@ export function lossResult(
     better: pairs.filter(({ difference }) => difference < 0).length,
     causes: explanation?.causes ?? [],
     experiment: explanation?.experiment,
+    unproven: explanation?.unproven,
   });
 }
 

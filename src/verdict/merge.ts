@@ -7,6 +7,7 @@ import type { Tool } from "../core/tool.js";
 import { mergeLosses } from "./losses.js";
 import { spreadWarnings } from "./spread.js";
 import { verdictOf } from "./status.js";
+import { stepsToKeep } from "./steps.js";
 import { withSummary } from "./summary.js";
 
 /** An MCP server or a folder may list the same tools in another order on each start. */
@@ -92,6 +93,11 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
       reports.flatMap((report) => report.edits),
       (edit) => edit.name,
     ),
+    differences: uniqueBy(
+      reports.flatMap((report) => report.differences ?? []),
+      (edit) => edit.name,
+    ),
+    steps: stepsToKeep(reports.flatMap((report) => report.steps ?? [])),
     usedFiles: usedByAll(reports),
     masked:
       first.masked &&

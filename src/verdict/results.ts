@@ -24,6 +24,7 @@ const MOST_FINDINGS = 20;
 type Worded =
   | "findings"
   | "causes"
+  | "unproven"
   | "reason"
   | "notes"
   | "baselineNote"
@@ -38,6 +39,7 @@ export interface Result extends Omit<CaseResult, Worded> {
   /** The most frequent first. */
   findings: Finding[];
   causes: Edit[];
+  unproven?: Explanation["unproven"];
   obstacle?: Obstacle;
   withoutBaseline: WithoutBaseline[];
   /** The tools that no mock answered. */
@@ -190,6 +192,7 @@ function resultFor(decided: DecidedCase, explanation: Explanation | undefined, l
     ...trialFields(shown, decisive, isQuiet),
     causes: explanation?.causes ?? loss?.causes ?? [],
     experiment: explanation?.experiment,
+    unproven: explanation?.unproven,
     obstacle: lostGuard ?? (decisive && obstacleOf(decisive)),
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
     expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,

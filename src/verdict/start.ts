@@ -58,6 +58,7 @@ function onBaselineFor(
     oldNames,
     canRepeat: baseline.suite.abilities.canRepeat,
     kept,
+    steps: baseline.steps,
     history: baseline.histories?.get(baseCase.id) ?? [],
     reuse: mayReuse ? reuse : undefined,
     hasSameCode: baseline.hasSameCode,

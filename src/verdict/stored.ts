@@ -1,3 +1,4 @@
+import type { Definition } from "../core/agent.js";
 import { type Case, expectationsOf, turnLimit } from "../core/case.js";
 import { caseInputs } from "../core/identity.js";
 import { digest } from "../core/json.js";
@@ -12,6 +13,8 @@ export interface StoredBaseline {
   samples: ReadonlyMap<string, StoredTrials[]>;
   /** Its report's history, by case. */
   histories?: ReadonlyMap<string, Run[]>;
+  /** The kinds of request that its report holds. */
+  steps?: readonly Definition[];
   /** All that the agent's code loads or reads is known to be as it is in the change. */
   hasSameCode: boolean;
 }

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import {
+  asList,
   asNumber,
+  asObject,
   asText,
   isObject,
   type Json,
@@ -12,7 +14,7 @@ import {
 } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import type { Tool } from "../core/tool.js";
-import { type ModelCall, NoGrade } from "../core/trace.js";
+import { type Message, type ModelCall, NoGrade } from "../core/trace.js";
 import type { ProviderError, Turn } from "./types.js";
 
 /** Compatible servers send arguments as JSON text, as an object, or as an empty string when there are none. */
@@ -33,6 +35,37 @@ export function readText(content: Json | undefined): string {
     .map((part) => asText(part.text) ?? "")
     .join("");
 }
+
+/** What a message, or a system prompt that is written like one, says. */
+export const textOfItem = (item: Json | undefined): string =>
+  readText(isObject(item) ? (item.content ?? item.parts) : item);
+
+/** A call that the provider could not parse, from what it says of it. */
+export function malformedCall(generated: string): ModelCall {
+  const asJson = asText(asObject(tryParseJson(generated)).name);
+  const inText = /(?:<function=|"name":\s*"|default_api\.|call: (?!print\())([\w.-]+)/.exec(generated)?.[1];
+  return { id: "call_0", tool: asJson ?? inText?.replace(/^default_api\./, "") ?? "", malformed: generated };
+}
+
+/** Joins neighbouring messages of one role, for a format in which the roles must take turns. */
+export function takingTurns(messages: readonly JsonObject[], key: string): JsonObject[] {
+  const joined: JsonObject[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (last && last.role === message.role) last[key] = [...asList(last[key]), ...asList(message[key])];
+    else joined.push({ ...message });
+  }
+  return joined;
+}
+
+export const systemTextOf = (system: string | undefined, messages: readonly Message[]): string =>
+  [system, ...messages.map((message) => message.role === "system" && message.text)].filter(Boolean).join("\n\n");
+
+/** For a format in which every tool takes an object. A custom tool's text is its `input`. */
+export const objectSchemaOf = ({ kind, parameters = NO_PARAMETERS }: Tool): JsonObject =>
+  kind === "custom"
+    ? { type: "object", properties: { input: { type: "string" } }, required: ["input"] }
+    : { type: "object", ...parameters };
 
 /** Results are matched to calls by id, so a missing or repeated one is replaced. */
 export function withUniqueIds(items: readonly JsonObject[], key: string): JsonObject[] {
@@ -64,13 +97,16 @@ export function refuseUnfinished(turn: Turn): void {
     });
 }
 
+/** Starts the id of a call that came with none, in a format that needs none. */
+export const NO_ID = "unnamed_";
+
 export const newId = (prefix: string): string => `${prefix}${randomUUID().replaceAll("-", "")}`;
 
 /** Reads `{error: {message, type, code}}`, the same without the wrapper, or `{error: "message"}`. */
 export function readErrorObject(body: JsonObject, text: string): ProviderError {
   const error = isObject(body.error) ? body.error : body;
-  const message = asText(error.message) ?? asText(body.error) ?? text;
-  const labels = toJson([error.code ?? null, error.type ?? null, error.param ?? null]);
+  const message = asText(error.message ?? error.Message) ?? asText(body.error) ?? text;
+  const labels = toJson([error.code ?? null, error.type ?? null, error.param ?? null, error.details ?? null]);
   return { message, said: `${message} ${labels}`, status: asNumber(error.code) ?? asNumber(error.status) };
 }
 

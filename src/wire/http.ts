@@ -1,6 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { asObject, type Json, type JsonObject, omit, toJson, tryParseJson } from "../core/json.js";
-import type { Api, HttpHeaders } from "./vendor.js";
+import type { Env } from "../core/secrets.js";
+import type { Api, Destination, HttpHeaders, HttpRequest, Stream, Unsent } from "./vendor.js";
 
 /** The routes of an API that has one path, and names the model and the wish for a stream in the body. */
 export const postedTo = (path: string, atInterceptor = path): Pick<Api, "toPost" | "serves" | "fromPost"> => ({
@@ -11,9 +12,29 @@ export const postedTo = (path: string, atInterceptor = path): Pick<Api, "toPost"
 
 export const bearerIn = (headers: HttpHeaders): string | undefined => headers.authorization?.replace(/^Bearer /i, "");
 
-export const eventStream = (body: string): ReturnType<Api["stream"]> => ({ contentType: "text/event-stream", body });
+export const PLACEHOLDER_KEY = "routecheck-placeholder";
 
-export const namedEvents = (events: JsonObject[]): ReturnType<Api["stream"]> =>
+export const placeholdersFor = (variables: readonly string[], env: Env): Env =>
+  Object.fromEntries(variables.map((name) => [name, env[name] || PLACEHOLDER_KEY]));
+
+/** Clients add `/v1` once, twice or not at all. */
+export const withoutVersion = (path: string): string => path.replace(/^(\/+v1(?=[/?]|$))*\/*/, "/");
+
+/** The request at `url`, with the base URL's query. Headers of its own win over `authorization`. */
+export function addressed(
+  { method, headers, body }: Unsent,
+  url: string,
+  { query }: Destination,
+  authorization: HttpHeaders,
+): HttpRequest {
+  const target = new URL(url);
+  for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);
+  return { method, body, url: target.href, headers: { ...authorization, ...headers } };
+}
+
+export const eventStream = (body: string): Stream => ({ contentType: "text/event-stream", body });
+
+export const namedEvents = (events: JsonObject[]): Stream =>
   eventStream(events.map((event) => `event: ${event.type}\ndata: ${toJson(event)}\n\n`).join(""));
 
 /** The JSON objects in a stream of server-sent events. */

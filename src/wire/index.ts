@@ -1,13 +1,15 @@
 import { uniqueBy } from "../core/collections.js";
 import type { Env } from "../core/secrets.js";
 import { anthropic } from "./anthropic/vendor.js";
+import { bedrock } from "./bedrock/vendor.js";
+import { gemini, vertex } from "./google/vendor.js";
 import { moduleWire } from "./module.js";
 import { openai } from "./openai/vendor.js";
 import type { Wire } from "./types.js";
 import type { Api, HttpHeaders, Vendor } from "./vendor.js";
 
 /** The first is the one that `init` chooses when nothing speaks for another. */
-export const VENDORS: readonly [Vendor, ...Vendor[]] = [openai, anthropic];
+export const VENDORS: readonly [Vendor, ...Vendor[]] = [openai, anthropic, gemini, vertex, bedrock];
 
 /** What a name under `provider` stands for. */
 export interface Provider {
@@ -41,10 +43,12 @@ export function likelyModel(
   env: Env,
   isOtherServer: boolean,
 ): { provider: string; model: string } {
-  const fits = ({ vendor }: Provider): boolean => (model ? vendor.makes(model) : Boolean(env[vendor.keyVariable]));
+  const fits = ({ vendor }: Provider): boolean => (model ? vendor.makes(model) : Boolean(env[vendor.keyVariables[0]]));
   const { name, vendor } = USUAL_PROVIDERS.find(fits) ?? USUAL_PROVIDERS[0];
   return { provider: isOtherServer ? name : (vendor.hostedProvider ?? name), model: model ?? vendor.usualModel };
 }
 
 /** For messages: where an agent's client has to look for its model's address. */
-export const URL_VARIABLES = VENDORS.map(({ urlVariables }) => urlVariables[0]).join(" or ");
+export const URL_VARIABLES = VENDORS.map(({ urlVariables }) => urlVariables[0])
+  .join(", ")
+  .replace(/, (?=\w+$)/, " or ");

@@ -1,7 +1,7 @@
 import type { Definition } from "../core/agent.js";
-import { asList, asText, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
+import { asList, asText, isObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import type { Message } from "../core/trace.js";
-import { readText } from "./common.js";
+import { textOfItem } from "./common.js";
 import { wireFor } from "./index.js";
 import { readTool } from "./tools.js";
 import type { Wire } from "./types.js";
@@ -11,17 +11,22 @@ export function historyOf(wire: Wire, request: JsonObject): Json[] {
   return typeof written === "string" ? wire.writeMessages([{ role: "user", text: written }]) : asList(written);
 }
 
+export const isInstruction = (item: Json): boolean =>
+  isObject(item) && (item.role === "system" || item.role === "developer");
+
+export const isUsers = (item: Json): boolean => isObject(item) && item.role === "user";
+
 /** A request as an agent built it, taken apart into the pieces that a cause can name. */
 export function readRequest(
   wire: Wire,
   request: JsonObject,
 ): Pick<Definition, "model" | "system" | "params" | "tools" | "frame"> {
   const frameKeys = [wire.history, ...asList(wire.instructions)];
-  const instructions = objectsIn(request[wire.history]).filter(({ role }) => role === "system" || role === "developer");
-  const texts = [wire.instructions && request[wire.instructions], ...instructions.map((item) => item.content)];
+  const instructions = objectsIn(request[wire.history]).filter(isInstruction);
+  const texts = [wire.instructions && request[wire.instructions], ...instructions];
   return {
     model: asText(request.model) ?? "",
-    system: texts.map(readText).filter(Boolean).join("\n\n"),
+    system: texts.map(textOfItem).filter(Boolean).join("\n\n"),
     params: omit(request, [...frameKeys, "model", "tools"]),
     tools: asList(request.tools ?? []).map(readTool),
     frame: Object.fromEntries(Object.entries(request).filter(([key]) => frameKeys.includes(key))),

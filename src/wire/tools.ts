@@ -1,6 +1,6 @@
 import { unique } from "../core/collections.js";
 import { atPath, DataError, type DataPath } from "../core/errors.js";
-import { asObject, asText, isObject, type Json, type JsonObject, omit } from "../core/json.js";
+import { asList, asObject, asText, isObject, type Json, type JsonObject, omit } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import { VENDORS } from "./index.js";
 import type { ToolShape } from "./vendor.js";
@@ -12,7 +12,9 @@ const SHAPES = [MCP, ...VENDORS.toReversed().flatMap((vendor) => vendor.toolShap
 
 const SCHEMA_KEYS = unique([BARE, ...SHAPES].map((shape) => shape.schemaKey));
 const KNOWN_KEYS = ["type", "name", "description", "outputSchema", "strict", ...SCHEMA_KEYS];
-const REMEDY = "Write {name, description, parameters}, or a tool in OpenAI's, Anthropic's or MCP's shape.";
+const REMEDY = "Write {name, description, parameters}, or a tool in a vendor's or MCP's shape.";
+
+const shapeOf = (raw: JsonObject): ToolShape => SHAPES.find((shape) => shape.fits(raw)) ?? BARE;
 
 const unlessEmpty = (object: JsonObject): JsonObject | undefined =>
   Object.keys(object).length > 0 ? object : undefined;
@@ -24,12 +26,12 @@ function builtinName(raw: JsonObject, type: string): string {
 
 export function readTool(raw: Json): Tool {
   if (!isObject(raw)) throw new DataError("a tool must be a mapping.", REMEDY);
-  const shape = SHAPES.find((candidate) => candidate.fits(raw)) ?? BARE;
-  const wrapperKey = shape.wrapperKey?.(raw);
-  const type = asText(raw.type) ?? wrapperKey ?? "function";
-  if (type !== "function" && type !== "custom")
-    return { name: builtinName(raw, type), kind: "builtin", shape: shape.name, extra: raw };
+  const shape = shapeOf(raw);
+  const type = asText(raw.type) ?? shape.wrapperKey?.(raw) ?? "function";
+  const builtin = type === "function" || type === "custom" ? shape.builtinName?.(raw) : builtinName(raw, type);
+  if (builtin !== undefined) return { name: builtin, kind: "builtin", shape: shape.name, extra: raw };
 
+  const wrapperKey = shape.wrapper ?? shape.wrapperKey?.(raw);
   const body = wrapperKey ? asObject(raw[wrapperKey]) : raw;
   const { name, description } = body;
   const parameters = SCHEMA_KEYS.map((key) => body[key]).find((schema) => schema != null);
@@ -42,35 +44,43 @@ export function readTool(raw: Json): Tool {
     name,
     description: description ?? undefined,
     parameters,
+    ...shape.schema?.read(body),
     outputSchema: isObject(body.outputSchema) ? body.outputSchema : undefined,
     strict: typeof body.strict === "boolean" ? body.strict : undefined,
     kind: type === "custom" && !shape.customIsFunction ? "custom" : "function",
     shape: shape.name,
-    extra: unlessEmpty(omit(body, KNOWN_KEYS)),
+    extra: unlessEmpty(omit(body, [...KNOWN_KEYS, ...(shape.schema?.keys ?? [])])),
     outer: wrapperKey ? unlessEmpty(omit(raw, ["type", wrapperKey])) : undefined,
   };
 }
 
-export function readTools(raw: Json | undefined): Tool[] {
-  const isWrapped = isObject(raw) && Array.isArray(raw.tools);
+/** Each tool of a list, with the place of the entry that it is written in. */
+export function readPlacedTools(raw: Json | undefined): { tool: Tool; path: DataPath }[] {
+  const isWrapped = isObject(raw) && Array.isArray(raw.tools) && raw.type !== "namespace";
   const list = isWrapped ? raw.tools : raw;
-  if (!Array.isArray(list)) return [readTool(list ?? null)];
   const names = new Set<string>();
-  return list.map((item, index) =>
-    atPath(isWrapped ? ["tools", index] : [index], () => {
-      const tool = readTool(item);
-      if (names.has(tool.name)) throw new DataError(`two tools are called ${tool.name}.`, "Rename or remove one.");
-      names.add(tool.name);
-      return tool;
-    }),
-  );
+  return asList(list ?? null).flatMap((item, index) => {
+    const path = Array.isArray(list) ? [...(isWrapped ? ["tools"] : []), index] : [];
+    const members = (isObject(item) && shapeOf(item).membersOf?.(item)) || [item];
+    return members.map((member) =>
+      atPath(path, () => {
+        const tool = readTool(member);
+        if (names.has(tool.name)) throw new DataError(`two tools are called ${tool.name}.`, "Rename or remove one.");
+        names.add(tool.name);
+        return { tool, path };
+      }),
+    );
+  });
 }
+
+export const readTools = (raw: Json | undefined): Tool[] => readPlacedTools(raw).map(({ tool }) => tool);
 
 /** Where a tool's name and its schema stand in the definition as it was written. */
 export function pathsIn({ shape: name, kind }: Tool): { body: DataPath; schemaKey: string } {
   const shape = SHAPES.find((candidate) => candidate.name === name) ?? BARE;
-  return { body: shape.wrapperKey ? [kind] : [], schemaKey: shape.schemaKey };
+  return { body: asList(shape.wrapper ?? (shape.wrapperKey && kind)), schemaKey: shape.schemaKey };
 }
 
 export const isHostedMcp = (tool: Tool): boolean =>
-  tool.kind === "builtin" && (tool.extra?.type === "mcp" || tool.extra?.type === "mcp_toolset");
+  tool.kind === "builtin" &&
+  (tool.extra?.type === "mcp" || tool.extra?.type === "mcp_toolset" || tool.name === "mcpServers");

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
-import type { Message, ModelCall } from "../core/trace.js";
+import type { Message, ModelCall, ToolMessage } from "../core/trace.js";
 
 export interface Tokens {
   /** All input tokens, the cached ones included. */
@@ -18,6 +18,8 @@ export interface Turn {
   stop: "done" | "paused" | "truncated" | "filtered";
   /** A stop reason or a part of the answer that is not known. It may stand for a call, so the turn has no grade. */
   unknown?: string;
+  /** The id of a search for tools that only the agent's own code can answer. */
+  search?: string;
   /** The turn as it was received, to be sent back with the next request. */
   items: Json[];
 }
@@ -42,6 +44,8 @@ export interface ProviderError {
   said: string;
   /** Some gateways put the real status inside a 200. */
   status?: number;
+  /** How long to wait, where the body says so. */
+  waitMs?: number;
   /** The error is about a call that the model made, and that the provider could not parse. */
   malformedCall?: ModelCall;
 }
@@ -61,7 +65,13 @@ export interface Wire {
   readTurn(response: JsonObject): Turn | undefined;
   readTokens(response: JsonObject): Tokens | undefined;
   readError(body: JsonObject, text: string): ProviderError;
-  /** Whether the provider holds part of this request's conversation, so that sending it again would not repeat it. */
+  /** The request without its demand that a tool be called, or with `anyTool` only without the name of that tool. */
+  unforced?(request: JsonObject, anyTool: boolean): JsonObject;
+  /** The tools that a search has added in these items of the conversation. */
+  loadedIn?(items: readonly Json[]): Json[];
+  /** The results in a conversation, for a format that `readLog` does not know. */
+  resultsIn?(history: readonly Json[]): ToolMessage[];
+  /** Whether the provider or the agent holds part of what decides the answer, so that sending it again would not repeat it. */
   isStateful?(request: JsonObject): boolean;
   /** Whether the provider adds each turn to the conversation by itself. */
   keepsHistory?(request: JsonObject): boolean;

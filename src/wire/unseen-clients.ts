@@ -1,7 +1,10 @@
 /** Clients that take no address from the variables that routecheck sets, by a sign of each in a program's text. */
 const UNSEEN: [sign: RegExp, client: string][] = [
-  [/google[./-]genai|generativeai|google\.adk|@ai-sdk\/google|vertexai/i, "Google's, for Gemini"],
-  [/bedrock|\bstrands\b/i, "the AWS SDK, for Bedrock"],
+  [
+    /google\.generativeai|^(import|from) vertexai/m,
+    "one of Google's older ones for Python, which google-genai replaces",
+  ],
+  [/bedrock-agent/i, "the AWS SDK for Bedrock Agents, whose loop runs at Amazon"],
   [/AzureOpenAI|AzureChatOpenAI|@ai-sdk\/azure/, "Azure's"],
   [/ollama/i, "Ollama's"],
   [/\b(mistralai|cohere|groq)\b/i, "another vendor's SDK"],

@@ -1,38 +1,48 @@
 import type { JsonObject } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
+import type { Tool } from "../core/tool.js";
 import type { ModelCall } from "../core/trace.js";
 import type { Reply, Tokens, Wire } from "./types.js";
 
 export type HttpHeaders = Record<string, string>;
 
 export interface Post {
-  /** After the vendor's base URL. */
+  /** After the vendor's base URL, or at the interceptor after the trial's own address. It may have a query. */
   path: string;
   body: JsonObject;
 }
 
-export interface HttpRequest {
+/** A request on its way to a vendor, before it has an address and is authorised. */
+export interface Unsent {
   method: string;
-  url: string;
+  /** With its query. */
+  path: string;
   headers: HttpHeaders;
   body: Uint8Array;
 }
 
+export type HttpRequest = Omit<Unsent, "path"> & { url: string };
+
+export interface Stream {
+  contentType: string;
+  body: string | Uint8Array;
+}
+
 /**
  * A format as it travels over HTTP, in both directions: routecheck is the client towards a provider, and the
- * provider towards an agent. Inside routecheck a request always names its `model`. An API that names the model in
- * the URL moves it there in `toPost`, and back in `fromPost`.
+ * provider towards an agent. Inside routecheck a request always has its `model`, and a flat list of `tools`. An API
+ * that keeps them elsewhere moves them there in `toPost`, and back in `fromPost`.
  */
 export interface Api extends Wire {
   toPost(request: JsonObject): Post;
-  /** Whether a POST to this path, as the interceptor sees it, asks for a model turn. */
+  /** Whether a POST to this path, less its query and any leading `/v1`, asks for a model turn. */
   serves(path: string): boolean;
   /** The request comes without its wish for a stream. */
   fromPost(post: Post): { request: JsonObject; wantsStream: boolean };
   respond(model: string, text: string, calls: ModelCall[]): JsonObject;
-  /** A whole response as the stream that would have built it. `sent` is the body that asked for it. */
-  stream(response: JsonObject, sent: JsonObject): { contentType: string; body: string | Uint8Array };
-  readStreamedTokens(body: Buffer): Tokens | undefined;
+  /** A whole response as the stream that would have built it. `sent` asked for it. */
+  stream(response: JsonObject, sent: Post): Stream | Promise<Stream>;
+  readStreamedTokens(body: Buffer): Tokens | undefined | Promise<Tokens | undefined>;
   /** The title under which `lint` names a limit on the number of tools. */
   toolLimit?: { of: string; most: number };
 }
@@ -45,6 +55,14 @@ export interface ToolShape {
   fits(raw: JsonObject): boolean;
   /** The key under which the definition itself stands, if it is wrapped. */
   wrapperKey?(raw: JsonObject): string | undefined;
+  /** Where the wrapper's key is not the tool's type. */
+  wrapper?: string;
+  /** The name of a tool that the vendor defines, in a shape that has no `type` to show it. */
+  builtinName?(raw: JsonObject): string | undefined;
+  /** For a shape that holds its schema deeper down, or in a dialect: the keys that it takes up, and what they come to. */
+  schema?: { keys: string[]; read(body: JsonObject): Pick<Tool, "parameters" | "written"> };
+  /** The tools in a group that is written as one. */
+  membersOf?(raw: JsonObject): JsonObject[] | undefined;
   /** Here `type: custom` is an ordinary tool with a schema, not one that takes text. */
   customIsFunction?: boolean;
 }
@@ -52,6 +70,8 @@ export interface ToolShape {
 /** What a vendor demands of a tool's definition. */
 export interface ToolRules {
   longestName: number;
+  /** The marks that a name may hold besides letters and digits. */
+  marksInNames: string;
   /** Whether a schema that is not strict may have oneOf, anyOf or allOf at its top. */
   allowsTopCombinator: boolean;
   strictRequiresAll: boolean;
@@ -59,9 +79,15 @@ export interface ToolRules {
 
 export type ErrorMeaning = "quota" | "auth" | "too-long" | "filtered" | "no-such-model" | "bad-tool";
 
-export interface ClientOptions {
+export interface Destination {
   baseUrl: string;
+  /** The query that was written after the base URL. */
+  query: Record<string, string>;
   key: string;
+  env: Env;
+}
+
+export interface ClientOptions extends Destination {
   headers: HttpHeaders;
   timeoutMs: number;
   fetch(url: string | URL | Request, init?: RequestInit): Promise<Response>;
@@ -78,12 +104,16 @@ export interface Vendor {
   /** Whether the name alone shows that a model is this vendor's. */
   makes(model: string): boolean;
 
+  /** `{region}` is for `address` to fill in. */
   hostedUrl: string;
+  /** Its own addresses, for clients that know no other. */
+  hosts: RegExp;
   /** The variables in which its clients look for another address, the most common first. */
   urlVariables: [string, ...string[]];
   /** An address as people write it, in the form that the vendor's client takes. */
   baseUrl(written: string): string;
-  keyVariable: string;
+  /** The first that is set holds the key. */
+  keyVariables: [string, ...string[]];
 
   /** Loads the vendor's client, and gives a function that sends one request once. */
   connect(options: ClientOptions): Promise<(post: Post) => Promise<Reply>>;
@@ -91,16 +121,16 @@ export interface Vendor {
   toolShapes: ToolShape[];
   toolRules: ToolRules;
 
-  /** The interceptor's address, in the form that the vendor's client takes. */
-  interceptorUrl(url: string): string;
+  /** The interceptor's address, in the form that the clients which read this variable take. */
+  interceptorUrl(url: string, variable: string): string;
+  /** What an agent's client needs in order to start with no real key. `hasOtherKey` is about the other vendors. */
+  placeholders(env: Env, hasOtherKey: boolean): Env;
   /** Variables that an agent gets unless the user has set them. */
   agentDefaults?: Env;
   /** Whether a request for something other than a model turn was meant for this vendor. */
   claims(path: string, headers: HttpHeaders): boolean;
   /** The key that an agent sent, with any header that has to go on as it came. */
-  readKey(headers: HttpHeaders): { key?: string; headers?: HttpHeaders };
-  /** Where a request that is only passed on goes. */
-  forwardUrl(baseUrl: string, path: string): string;
-  /** The headers that authorise a request. It is given whole, so that it can be signed. */
-  authorize(request: HttpRequest, key: string): Promise<HttpHeaders>;
+  readKey(headers: HttpHeaders, query: URLSearchParams): { key?: string; headers?: HttpHeaders };
+  /** Gives a request its address and authorisation. It is handed all of it, so that it can sign it. */
+  address(request: Unsent, to: Destination): Promise<HttpRequest>;
 }

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { execute, KEYS, project, ROOT } from "../support/project.js";
+import { CLOUD_KEYS, execute, KEYS, LOOPBACK_ONLY, project, ROOT } from "../support/project.js";
 import { model, SUITE } from "../support/shop.js";
 
 const EXAMPLES = join(ROOT, "examples");
@@ -27,7 +27,9 @@ function byKeyWord({ prompt, tools, results }) {
 
 async function environment(decide = byKeyWord) {
   const server = await model(decide);
-  return { server, env: { ...KEYS, OPENAI_BASE_URL: server.url, ANTHROPIC_BASE_URL: server.origin } };
+  const others = ["ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"];
+  const keyless = { ...LOOPBACK_ONLY, OPENAI_BASE_URL: server.url, ...Object.fromEntries(others.map((name) => [name, server.origin])) };
+  return { server, keyless, env: { ...KEYS, ...CLOUD_KEYS, ...keyless } };
 }
 const statuses = ({ report }) =>
   report.cases.map(({ status, reason, findings }) => reason ?? findings[0]?.message ?? status);
@@ -36,20 +38,22 @@ test.each([
   "openai/suite",
   "anthropic/suite",
   "vercel-ai/suite",
+  "vercel-ai/google",
   "openai-agents/suite",
   "langchain/suite",
   "python/langgraph",
+  "python/langgraph-server",
+  "python/adk",
+  "python/strands",
   "python/pydantic-ai",
   "python/openai-agents",
 ])("%s passes unmodified, and untouched it needs no key", async (name) => {
-  const { server, env } = await environment();
+  const { server, env, keyless } = await environment();
   const suite = join(EXAMPLES, `${name}.yaml`);
   const first = await project().run([suite, "--trials", "1"], { env });
   expect(new Set(statuses(first))).toEqual(new Set(["passed"]));
   server.requests.length = 0;
-  const again = await project().run([suite, "--baseline", first.file], {
-    env: { OPENAI_BASE_URL: server.url, ANTHROPIC_BASE_URL: server.origin },
-  });
+  const again = await project().run([suite, "--baseline", first.file], { env: keyless });
   expect([again.status, server.requests]).toEqual([0, []]);
 });
 

@@ -16,12 +16,26 @@ export const BASE_ENV = {
   PATH: process.env.PATH,
   OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
   ANTHROPIC_BASE_URL: "http://127.0.0.1:9",
+  GOOGLE_GEMINI_BASE_URL: "http://127.0.0.1:9",
+  GOOGLE_VERTEX_BASE_URL: "http://127.0.0.1:9",
+  AWS_ENDPOINT_URL_BEDROCK_RUNTIME: "http://127.0.0.1:9",
+  // Cloud SDKs would look for credentials at a metadata address.
+  AWS_EC2_METADATA_DISABLED: "true",
+  METADATA_SERVER_DETECTION: "none",
+  NO_GCE_CHECK: "true",
   // As actions/checkout sets it.
   GIT_LFS_SKIP_SMUDGE: "1",
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.com",
   GIT_COMMITTER_NAME: "test",
   GIT_COMMITTER_EMAIL: "test@example.com",
+};
+export const LOOPBACK_ONLY = { NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, "test/support/loopback-only.cjs"))}` };
+export const CLOUD_KEYS = {
+  GEMINI_API_KEY: "gemini-test-key",
+  AWS_ACCESS_KEY_ID: "AKIDTESTTESTTEST",
+  AWS_SECRET_ACCESS_KEY: "aws-test-secret",
+  AWS_REGION: "eu-west-1",
 };
 export const KEYS = { OPENAI_API_KEY: "sk-openai-test-key", ANTHROPIC_API_KEY: "sk-anthropic-test-key" };
 

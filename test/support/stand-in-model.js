@@ -1,5 +1,6 @@
-// A stand-in for the three model APIs, on loopback. It shares no code with the product.
+// A stand-in for the model APIs, on loopback. It shares no code with the product.
 import { createServer } from "node:http";
+import { CLOUD_READERS, CLOUD_WRITERS, cloudRoute } from "./stand-in-clouds.js";
 
 const textOf = (content) =>
   typeof content === "string"
@@ -11,6 +12,8 @@ const textOf = (content) =>
 const argumentsOf = (call) => call.raw ?? JSON.stringify(call.args ?? {});
 
 function understand(wire, body) {
+  const read = CLOUD_READERS[wire]?.(body);
+  if (read) return { wire, body, ...read, prompt: read.prompts.at(-1) };
   const items =
     typeof body.input === "string" ? [{ role: "user", content: body.input }] : (body.messages ?? body.input);
   const blocks = items.flatMap((item) => (Array.isArray(item.content) ? item.content : []));
@@ -42,6 +45,7 @@ function understand(wire, body) {
 
 let serial = 0;
 const WRITERS = {
+  ...CLOUD_WRITERS,
   openai: ({ calls, reply, cut }, model) => ({
     id: "chatcmpl-1",
     object: "chat.completion",
@@ -134,13 +138,14 @@ export async function serveModel(decide, { keep = true } = {}) {
   const server = createServer(async (request, response) => {
     const chunks = [];
     for await (const chunk of request) chunks.push(chunk);
-    const wire = WIRES[request.url.split("?")[0]];
+    const [path] = request.url.split("?");
+    const { wire, ...named } = cloudRoute(path) ?? { wire: WIRES[path] };
     if (!wire)
       return response
         .writeHead(404, { "content-type": "application/json" })
         .end(JSON.stringify({ error: { message: `no route ${request.url}` } }));
     const text = Buffer.concat(chunks).toString();
-    const asked = { ...understand(wire, JSON.parse(text)), text, headers: request.headers };
+    const asked = { ...understand(wire, JSON.parse(text)), ...named, text, url: request.url, headers: request.headers };
     if (keep) requests.push(asked);
     const given = await decide(asked);
     if (typeof given === "function") return given(response);

@@ -1,10 +1,8 @@
 import { promptOf } from "../../core/case.js";
 import { toJson } from "../../core/json.js";
-import type { Program } from "../../core/suite.js";
 import { asUngraded, type Call, type Message, type Trace } from "../../core/trace.js";
 import type { InterceptedTrial } from "../intercept/trial.js";
-import type { Setting } from "../intercept/upstream.js";
-import { launch } from "./launch.js";
+import type { Send } from "./runner.js";
 
 function asMessages(calls: readonly Call[], turn: number): Message[] {
   return calls.flatMap((call, index): Message[] => {
@@ -18,15 +16,8 @@ function asMessages(calls: readonly Call[], turn: number): Message[] {
 }
 
 /** Hands the agent one prompt. Gives what it printed, or nothing where it choked on the reply that ended the trial early. */
-async function startOnce(
-  setting: Setting,
-  program: Program,
-  trial: InterceptedTrial,
-  url: string,
-  prompt: string,
-): Promise<string> {
-  const start = { url, prompt, earlier: trial.surrounding.before, over: trial.over.signal };
-  const printed = await launch(setting, program, start).catch((error) => {
+async function startOnce(trial: InterceptedTrial, send: Send, prompt: string): Promise<string> {
+  const printed = await send({ prompt, earlier: trial.surrounding.before, over: trial.over.signal }).catch((error) => {
     if (trial.over.signal.aborted && asUngraded(error).reason !== "cancelled") return "";
     throw trial.trouble ?? error;
   });
@@ -36,16 +27,12 @@ async function startOnce(
 }
 
 /** One trial. Where routecheck's loop has not gone through the further user turns, the agent is started again for each. */
-export async function playTrial(
-  setting: Setting,
-  program: Program,
-  trial: InterceptedTrial,
-  url: string,
-): Promise<Trace> {
+export async function playTrial(trial: InterceptedTrial, send: Send): Promise<Trace> {
   const { session } = trial;
+  const started = performance.now();
   for (let prompt: string | undefined = promptOf(session.opening); prompt !== undefined; ) {
     const { before, after } = trial.surrounding;
-    const printed: string = await startOnce(setting, program, trial, url, prompt);
+    const printed: string = await startOnce(trial, send, prompt);
     const { end, modelReply } = trial;
     const said = modelReply?.isTyped ? modelReply.text : printed || modelReply?.text || "";
     const reply = end === "finished" ? said : undefined;
@@ -55,8 +42,8 @@ export async function playTrial(
       ...asMessages(session.calls, session.turn),
       { role: "assistant", text: reply ?? "", calls: [] },
     ];
-    trial.surrounding = { before: [...before, ...exchange], after: [] };
     prompt = session.close(end, reply);
+    trial.surrounding = { before: [...before, ...exchange], prompt: prompt ?? "", after: [] };
   }
-  return { ...session.trace, requests: trial.requests };
+  return { ...session.trace, requests: trial.requests, durationMs: Math.round(performance.now() - started) };
 }

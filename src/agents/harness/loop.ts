@@ -6,6 +6,7 @@ import type { Answer } from "../../providers/connection.js";
 import type { Model } from "../../providers/providers.js";
 import { refuseUnfinished } from "../../wire/common.js";
 import { historyOf } from "../../wire/request.js";
+import { readTool } from "../../wire/tools.js";
 import type { Turn, Wire } from "../../wire/types.js";
 import type { Api } from "../../wire/vendor.js";
 import { isPassedThrough, isTypedOutput } from "./passthrough.js";
@@ -38,6 +39,14 @@ export interface LoopOptions {
   keepOffered?: boolean;
   /** Calls that go to the agent, not to the mocks. */
   passthrough?: readonly string[];
+  /** The agent's code is there to answer a search for tools. */
+  canSearch?: boolean;
+}
+
+/** The offered tools, and those that a search has added to them. */
+export function withLoaded(tools: readonly Tool[], wire: Wire, request: JsonObject, turn: Turn): readonly Tool[] {
+  const loaded = wire.loadedIn?.([...historyOf(wire, request), ...turn.items]) ?? [];
+  return loaded.length > 0 ? [...tools, ...loaded.map(readTool)] : tools;
 }
 
 export interface LoopEnd extends Answer {
@@ -52,15 +61,20 @@ export async function runLoop(
   session: Session,
   model: Model,
   first: JsonObject,
-  tools: readonly Tool[],
-  { keepOffered, passthrough = [] }: LoopOptions = {},
+  listed: readonly Tool[],
+  { keepOffered, passthrough = [], canSearch }: LoopOptions = {},
 ): Promise<LoopEnd> {
   let request = first;
   for (let pauses = 0; ; ) {
     const answer = await model.ask(request);
     const { turn } = answer;
     refuseUnfinished(turn);
+    if (turn.search && turn.calls.length === 0) {
+      if (canSearch) return { ...answer, end: "handed-over", handed: [], request };
+      throw new NoGrade("unknown", "The model searched for tools, and only an agent's own code can answer that.");
+    }
     if (pauses === 0) session.turn++;
+    const tools = withLoaded(listed, model.wire, request, turn);
     const handed = turn.calls.filter(
       (call) => isPassedThrough(call.tool, passthrough, session.testCase) && findTool(tools, call.tool),
     );
@@ -68,7 +82,7 @@ export async function runLoop(
     const added: Message[] = [];
     for (const made of turn.calls.filter((call) => call !== typed)) {
       const tool = findTool(tools, made.tool);
-      const call = session.record(made, keepOffered ? (tool ?? null) : undefined);
+      const call = session.record(made, keepOffered || tools !== listed ? (tool ?? null) : undefined);
       if (handed.includes(made)) session.succeed(call);
       else if (!made.hosted)
         added.push(
@@ -98,6 +112,11 @@ export async function runLoop(
       const end = session.limitReached ?? (handed.length > 0 ? "handed-over" : undefined);
       if (end) return { ...answer, end, handed, request };
     }
-    request = continued(model.wire, request, turn, added);
+    const { wire } = model;
+    const next = continued(wire, request, turn, added);
+    // A call that is demanded on every turn would never end, so frameworks demand only the first.
+    const wantsTyped = listed.some(({ name }) => isTypedOutput(name, session.testCase));
+    if (added.at(-1)?.role === "user") request = { ...first, [wire.history]: next[wire.history] };
+    else request = (hasCalls && wire.unforced?.(next, wantsTyped)) || next;
   }
 }

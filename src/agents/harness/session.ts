@@ -16,6 +16,8 @@ export const toolMessage = (call: ModelCall, { status, body }: MockAnswer): Mess
   failed: status >= 400,
   custom: call.custom,
   native: call.native,
+  tool: call.tool,
+  group: call.group,
 });
 
 const mergeState = (state: JsonObject, sets: JsonObject): JsonObject =>

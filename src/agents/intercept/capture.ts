@@ -1,14 +1,12 @@
 import { setTimeout } from "node:timers/promises";
-import type { Definition } from "../../core/agent.js";
 import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
-import { readRequest } from "../../wire/request.js";
-import { isPassedThrough, isTypedOutput } from "../harness/passthrough.js";
 import type { MockAnswer } from "../harness/session.js";
-import { adapt, around, STOPPED_REPLY } from "./conversation.js";
+import { around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
+import { Requests } from "./requests.js";
 import type { Listener, ModelRequest } from "./router.js";
 import { type Incoming, refuse } from "./server.js";
-import { type Setting, upstreamOf } from "./upstream.js";
+import type { Setting } from "./upstream.js";
 
 const WAIT_FOR_TOOLS_MS = 200;
 
@@ -16,30 +14,19 @@ const WAIT_FOR_TOOLS_MS = 200;
 export class Capture implements Listener {
   readonly tools = [];
   readonly over = new AbortController();
-
+  readonly sent: Requests;
+  readonly surrounding: Surrounding;
   wasHeard = false;
   showedTools = false;
-  #definition?: Definition;
-  #codeDecides = false;
 
-  constructor(
-    private readonly setting: Setting,
-    private readonly testCase: Case,
-    private readonly paraphrase: number,
-  ) {}
-
-  /** Undefined if the first request is not all there is: a guardrail, a handoff or a second step is decided by code. */
-  get definition(): Definition | undefined {
-    return this.#codeDecides ? undefined : this.#definition;
-  }
-
-  get offered(): Definition["tools"] | undefined {
-    return this.#definition?.tools;
+  constructor(setting: Setting, testCase: Case, paraphrase: number) {
+    this.sent = new Requests(setting, testCase, paraphrase);
+    this.surrounding = around(testCase.openings[paraphrase] ?? []);
   }
 
   #giveUp(): void {
     this.wasHeard = true;
-    this.#codeDecides = true;
+    this.sent.noteCode();
     this.over.abort();
   }
 
@@ -50,10 +37,12 @@ export class Capture implements Listener {
     this.#giveUp();
   }
 
-  async onOther({ response }: Incoming): Promise<void> {
+  async onOther({ request, response }: Incoming): Promise<void> {
+    // A client may first see whether its address answers.
+    if (request.method === "HEAD") return void response.end();
     this.#giveUp();
     // A guardrail often runs beside the first request, which is still worth seeing.
-    if (!this.#definition) await setTimeout(WAIT_FOR_TOOLS_MS);
+    if (!this.sent.first) await setTimeout(WAIT_FOR_TOOLS_MS);
     refuse(response, 400, "this run only captures the agent's request.");
   }
 
@@ -64,30 +53,11 @@ export class Capture implements Listener {
   };
 
   async onModel(asked: ModelRequest): Promise<JsonObject> {
-    const { agent, providers, watch } = this.setting;
-    const { testCase } = this;
-    const { api } = asked.provider;
+    const { sent } = this;
     this.wasHeard = true;
     this.showedTools = true;
-    const request = adapt(
-      asked,
-      around(testCase.openings[this.paraphrase] ?? []),
-      testCase.without,
-      agent.allowHostedMcp === true,
-    );
-    const { address, access } = upstreamOf(asked.provider, asked.incoming.headers, this.setting);
-    providers.remember(address, access);
-    const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };
-    watch.sawRequest(definition);
-    const names = definition.tools.map(({ name }) => name);
-    const isTyped = (name: string): boolean => isTypedOutput(name, testCase);
-    const handsOver = names.some((name) => isPassedThrough(name, agent.passthrough, testCase) && !isTyped(name));
-    const isSecondStep = this.#definition !== undefined && !this.over.signal.aborted;
-    const leadsToMore = this.#definition === undefined && (handsOver || api.isStateful?.(request));
-    if (isSecondStep || leadsToMore) this.#giveUp();
-    this.#definition ??= definition;
-    // An agent that wants typed output will ask again for it, which says nothing new.
-    if (names.some(isTyped)) this.over.abort();
-    return api.respond(definition.model, STOPPED_REPLY, []);
+    const { definition } = sent.take(asked, this.surrounding);
+    if (sent.codeDecides || sent.wantsTyped) this.over.abort();
+    return asked.provider.api.respond(definition.model, STOPPED_REPLY, []);
   }
 }

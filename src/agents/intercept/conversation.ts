@@ -1,25 +1,28 @@
+import { promptOf } from "../../core/case.js";
 import { InputError } from "../../core/errors.js";
-import { asList, isObject, type JsonObject } from "../../core/json.js";
+import { asList, type JsonObject } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
-import { historyOf } from "../../wire/request.js";
+import { textOfItem } from "../../wire/common.js";
+import { historyOf, isUsers } from "../../wire/request.js";
 import { isHostedMcp, readTool } from "../../wire/tools.js";
 import type { ModelRequest } from "./router.js";
 
 /** An agent is handed one prompt. The rest of the conversation is put around it on the way to the model. */
 export interface Surrounding {
   before: Message[];
+  prompt: string;
   after: Message[];
 }
 
 export function around(opening: readonly Message[]): Surrounding {
   const prompt = opening.findLastIndex((message) => message.role === "user");
-  return { before: opening.slice(0, Math.max(0, prompt)), after: opening.slice(prompt + 1) };
+  return { before: opening.slice(0, Math.max(0, prompt)), prompt: promptOf(opening), after: opening.slice(prompt + 1) };
 }
 
 /** The agent's request as the case wants it: with the conversation so far, and without the tools that it takes away. */
 export function adapt(
   { provider, body }: ModelRequest,
-  { before, after }: Surrounding,
+  { before, prompt, after }: Surrounding,
   without: readonly string[],
   allowHostedMcp: boolean,
 ): JsonObject {
@@ -33,15 +36,17 @@ export function adapt(
   if (before.length + after.length === 0) return request;
   const wire = provider.api;
   const history = historyOf(wire, body);
-  const prompt = Math.max(
-    0,
-    history.findIndex((item) => isObject(item) && item.role === "user"),
-  );
+  const said = history.flatMap((item, index) => (isUsers(item) ? { index, text: textOfItem(item) } : []));
+  const last = said.findLast(({ text }) => text.includes(prompt)) ?? said[0];
+  // A server may keep the conversation itself, or be handed it.
+  const isHeld = ({ role, text }: Message): boolean =>
+    role === "user" && said.some((item) => item !== last && item.text.includes(text));
+  const lacking = before.some(isHeld) ? before.slice(0, before.findIndex(isHeld)) : before;
   return {
     ...request,
     [wire.history]: history
-      .toSpliced(prompt + 1, 0, ...wire.writeMessages(after))
-      .toSpliced(prompt, 0, ...wire.writeMessages(before)),
+      .toSpliced((last?.index ?? 0) + 1, 0, ...wire.writeMessages(after))
+      .toSpliced(said[0]?.index ?? 0, 0, ...wire.writeMessages(lacking)),
   };
 }
 

@@ -1,24 +1,25 @@
-import { request as httpRequest, type ServerResponse } from "node:http";
+import { request as httpRequest } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { isObject, type JsonObject, tryParseJson } from "../../core/json.js";
+import { asObject, isObject, type JsonObject, toJson, tryParseJson } from "../../core/json.js";
 import { NoGrade } from "../../core/trace.js";
-import { baseUrlOf, keyOf } from "../../providers/endpoint.js";
+import { destinationOf } from "../../providers/endpoint.js";
 import { unreachable } from "../../providers/failure.js";
 import type { Spent } from "../../providers/meter.js";
 import type { Providers } from "../../providers/providers.js";
 import type { Api, HttpRequest } from "../../wire/vendor.js";
+import type { ModelRequest } from "./router.js";
 import type { Incoming } from "./server.js";
 import type { Upstream } from "./upstream.js";
 
-function spentOn(api: Api, body: Buffer): Spent {
+async function spentOn(api: Api, body: Buffer): Promise<Spent> {
   const whole = tryParseJson(body.toString());
-  return (isObject(whole) ? api.readTokens(whole) : api.readStreamedTokens(body)) ?? "unknown";
+  return (isObject(whole) ? api.readTokens(whole) : await api.readStreamedTokens(body)) ?? "unknown";
 }
 
 /** Sends a request, streams the answer into `response`, and gives its status. */
 function pipeThrough(
   { method, url, headers, body }: HttpRequest,
-  response: ServerResponse,
+  response: Incoming["response"],
   signal: AbortSignal,
   onChunk: (chunk: Buffer) => void,
 ): Promise<number> {
@@ -29,7 +30,9 @@ function pipeThrough(
       const status = answer.statusCode ?? 502;
       answer.on("data", onChunk).on("error", fail);
       answer.on("end", () => resolve(status));
-      answer.pipe(response.writeHead(status, answer.headers));
+      // These belong to one hop, and HTTP/2 forbids them.
+      const { connection: _, "keep-alive": __, "transfer-encoding": ___, ...received } = answer.headers;
+      answer.pipe(response.writeHead(status, received));
     });
     onward.on("error", fail).end(body);
   });
@@ -45,14 +48,13 @@ export async function forward(
   const { env, meter, signal } = providers.options;
   const lacking = providers.lacksKey(address, access);
   if (lacking) throw NoGrade.of(lacking);
-  const request: HttpRequest = {
+  const request = {
     method: incoming.request.method ?? "GET",
-    url: vendor.forwardUrl(baseUrlOf(vendor, address, env), incoming.path) + incoming.query,
+    path: incoming.fullPath + incoming.query,
     headers: { "content-type": incoming.headers["content-type"] ?? "application/json", ...access.headers },
     body: incoming.body,
   };
-  const authorization = await vendor.authorize(request, keyOf(address, access, env) ?? "none");
-  const authorized = { ...request, headers: { ...authorization, ...request.headers } };
+  const authorized = await vendor.address(request, destinationOf(vendor, address, access, env));
   if (!modelRequest) return pipeThrough(authorized, incoming.response, signal, () => {});
 
   const book = await meter.admit(String(modelRequest.model), () => request.body.length);
@@ -60,9 +62,19 @@ export async function forward(
   try {
     const chunks: Buffer[] = [];
     const status = await pipeThrough(authorized, incoming.response, signal, (chunk) => chunks.push(chunk));
-    if (status < 300) spent = spentOn(api, Buffer.concat(chunks));
+    if (status < 300) spent = await spentOn(api, Buffer.concat(chunks));
     return status;
   } finally {
     book(spent);
   }
+}
+
+/** A request with no tools as it goes on, where the clock or an experiment has changed what the model is told. */
+export function rewritten({ provider: { api }, body, incoming }: ModelRequest, request: JsonObject): Incoming {
+  const changed = Object.keys({ ...body, ...request }).filter((key) => toJson(body[key]) !== toJson(request[key]));
+  if (changed.length === 0) return incoming;
+  const { stream, stream_options } = asObject(tryParseJson(incoming.body.toString()));
+  const [old, name] = [body.model, request.model].map((model) => encodeURIComponent(String(model)));
+  const fullPath = incoming.fullPath.replace(`/${old}`, () => `/${name}`);
+  return { ...incoming, fullPath, body: Buffer.from(toJson({ ...api.toPost(request).body, stream, stream_options })) };
 }

@@ -1,11 +1,13 @@
 import { type Json, toJson } from "../../core/json.js";
 import { compilePattern } from "../../core/pattern.js";
-import type { Call, Message } from "../../core/trace.js";
+import type { Call, ToolMessage } from "../../core/trace.js";
+import { NO_ID } from "../../wire/common.js";
 import { readLog } from "../../wire/log.js";
+import type { Wire } from "../../wire/types.js";
 import type { Session } from "../harness/session.js";
 import { settleCall } from "../recorded/messages.js";
 
-function resultsIn(item: Json): (Message & { role: "tool" })[] {
+function resultsIn(item: Json): ToolMessage[] {
   try {
     return readLog([item]).filter((message) => message.role === "tool");
   } catch {
@@ -28,12 +30,15 @@ export class Returns {
   }
 
   /** What counts is what the model is told: a tool that ran, but whose result is not under its id, is still pending. */
-  collect(history: readonly Json[]): void {
-    const results = history.flatMap(resultsIn);
+  collect(history: readonly Json[], wire: Wire): void {
+    const results = wire.resultsIn?.(history) ?? history.flatMap(resultsIn);
     const pattern = this.errorPattern === undefined ? undefined : compilePattern(this.errorPattern);
     for (const call of this.#owed) {
-      const result = results.findLast(({ id }) => id === call.id);
+      const isUnnamed = call.id?.startsWith(NO_ID);
+      const byName = results.find(({ id, tool }) => (isUnnamed || id === undefined) && tool === call.tool);
+      const result = results.findLast(({ id }) => id === call.id) ?? byName;
       if (result) {
+        results.splice(results.indexOf(result), 1);
         this.#owed.delete(call);
         if (call.status !== "failed") settleCall(call, result, pattern);
         if (call.status === "success") this.session.succeed(call);

@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createHttp2Server } from "node:http2";
+import { type AddressInfo, createServer as createTcpServer, type Socket } from "node:net";
 import { messageOf } from "../../core/errors.js";
 import { type Json, toJson } from "../../core/json.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
+import { withoutVersion } from "../../wire/http.js";
 import type { HttpHeaders } from "../../wire/vendor.js";
 
 const PORT = 4790;
@@ -27,7 +29,12 @@ export function sendJson(response: ServerResponse, status: number, body: Json): 
 }
 
 export const refuse = (response: ServerResponse, status: number, message: string): void =>
-  sendJson(response, status, { type: "error", error: { type: "routecheck_error", message: `routecheck: ${message}` } });
+  sendJson(response, status, {
+    type: "error",
+    error: { type: "routecheck_error", code: status, message: `routecheck: ${message}` },
+    // Where the AWS SDKs look.
+    message: `routecheck: ${message}`,
+  });
 
 async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
@@ -39,17 +46,35 @@ async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   return size <= LIMITS.responseBytes ? Buffer.concat(chunks) : undefined;
 }
 
-/** One server on loopback for a whole run. Each trial has its own unguessable address on it. */
+type Handler = (incoming: Incoming) => Promise<void>;
+
+/** One server on loopback for a whole run. Each trial, or each of the agent's servers, has its own unguessable address on it. */
 export class Interceptor {
-  #handlers = new Map<string, (incoming: Incoming) => Promise<void>>();
-  #server: Server = createServer((request, response) => {
+  #handlers = new Map<string, Handler>();
+  #sockets = new Set<Socket>();
+  #answer = (request: IncomingMessage, response: ServerResponse): void => {
     this.#serve(request, response).catch((error) =>
       response.headersSent ? response.destroy() : refuse(response, 500, messageOf(error)),
     );
+  };
+  #http1 = createServer(this.#answer);
+  // The AWS SDK for JavaScript speaks HTTP/2 at once, with no TLS to announce it. Both kinds of request look the same here.
+  #http2 = createHttp2Server(this.#answer as never);
+  #server = createTcpServer({ noDelay: true }, (socket) => {
+    this.#sockets.add(socket);
+    socket.on("error", () => {}).on("close", () => this.#sockets.delete(socket));
+    socket.once("data", (first: Buffer) => {
+      const isHttp2 = first.toString("latin1", 0, 3) === "PRI";
+      socket.pause().unshift(first);
+      (isHttp2 ? this.#http2 : this.#http1).emit("connection", socket);
+      if (!isHttp2) socket.resume();
+    });
   });
 
   static async start(): Promise<Interceptor> {
     const interceptor = new Interceptor();
+    // An agent's server may keep a connection for as long as it lives.
+    interceptor.#http1.keepAliveTimeout = 0;
     const listen = (port: number): Promise<unknown> => once(interceptor.#server.listen(port, "127.0.0.1"), "listening");
     await listen(PORT).catch(() => listen(0));
     return interceptor;
@@ -62,24 +87,22 @@ export class Interceptor {
       return refuse(response, 403, "this address belongs to no trial that is under way. Use ROUTECHECK_URL.");
     const body = await readBody(request);
     if (!body) return refuse(response, 413, `the request is over the limit of ${mebibytes(LIMITS.responseBytes)}.`);
-    const fullPath = written.replace(/^\/*/, "/");
-    const path = fullPath.replace(/^(\/+v1(?=\/|$))*\/*/, "/").replace(/(?<=.)\/$/, "");
-    const headers = Object.fromEntries(Object.entries(request.headers).map(([name, value]) => [name, String(value)]));
-    await handler({ request, response, headers, fullPath, path, query, body });
+    const fullPath = written.replace(/^\/*/, "/").replace(/(?<=.)\/$/, "");
+    const named = Object.entries(request.headers).filter(([name]) => !name.startsWith(":"));
+    const headers = Object.fromEntries(named.map(([name, value]) => [name, String(value)]));
+    await handler({ request, response, headers, fullPath, path: withoutVersion(fullPath), query, body });
   }
 
-  async withTrial<T>(handler: (incoming: Incoming) => Promise<void>, work: (url: string) => Promise<T>): Promise<T> {
+  /** Gives `handler` an address until `close` is called. */
+  open(handler: Handler): { url: string; close(): void } {
     const token = randomBytes(16).toString("hex");
     this.#handlers.set(token, handler);
-    try {
-      return await work(`http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/t/${token}`);
-    } finally {
-      this.#handlers.delete(token);
-    }
+    const url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/t/${token}`;
+    return { url, close: () => void this.#handlers.delete(token) };
   }
 
   close(): void {
     this.#server.close();
-    this.#server.closeAllConnections();
+    for (const socket of this.#sockets) socket.destroy();
   }
 }

@@ -21,33 +21,32 @@ export function serveTool({ request, response, path, body }: Incoming, answer: A
 
 /** MCP over streamable HTTP, with no session: the trial's address already says whose call it is. */
 export async function serveMcp(
-  { request, response, body }: Incoming,
+  { request, response, headers, body }: Incoming,
   tools: readonly Tool[],
   answer: AnswerTool,
 ): Promise<void> {
   if (request.method !== "POST") return refuse(response, 405, "this MCP server takes POST only.");
-  const [{ Server }, { StreamableHTTPServerTransport }, { CallToolRequestSchema, ListToolsRequestSchema }] =
-    await Promise.all([
-      import("@modelcontextprotocol/sdk/server/index.js"),
-      import("@modelcontextprotocol/sdk/server/streamableHttp.js"),
-      import("@modelcontextprotocol/sdk/types.js"),
-    ]);
-  const server = new Server({ name: "routecheck", version: VERSION }, { capabilities: { tools: {} } });
+  const { createMcpHandler, Server } = await import("@modelcontextprotocol/server");
   const listed = tools.map(({ name, description, parameters }) => ({
     name,
     description,
     inputSchema: { ...(parameters ?? NO_PARAMETERS), type: "object" as const },
   }));
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
-    const { status, body: result } = answer({ tool: params.name, args: (params.arguments ?? {}) as Json });
-    return {
-      isError: status >= 400,
-      content: [{ type: "text", text: typeof result === "string" ? result : toJson(result) }],
-    };
+  const handler = createMcpHandler(() => {
+    const server = new Server({ name: "routecheck", version: VERSION }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({ tools: listed }));
+    server.setRequestHandler("tools/call", ({ params }) => {
+      const { status, body: result } = answer({ tool: params.name, args: (params.arguments ?? {}) as Json });
+      return {
+        isError: status >= 400,
+        content: [{ type: "text", text: typeof result === "string" ? result : toJson(result) }],
+      };
+    });
+    return server;
   });
-  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
-  response.on("close", () => void server.close());
-  await server.connect(transport);
-  await transport.handleRequest(request, response, JSON.parse(body.toString()));
+  response.on("close", () => void handler.close());
+  const answered = await handler.fetch(new Request("http://127.0.0.1/mcp", { method: "POST", headers, body }));
+  response.writeHead(answered.status, Object.fromEntries(answered.headers));
+  for await (const chunk of answered.body ?? []) response.write(chunk);
+  response.end();
 }

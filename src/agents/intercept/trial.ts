@@ -1,17 +1,19 @@
 import { type Case, overrunsAfter } from "../../core/case.js";
+import type { Edit } from "../../core/edit.js";
 import { InputError, messageOf } from "../../core/errors.js";
 import { asList, type Json, type JsonObject, toJson } from "../../core/json.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import { type Call, type Exchange, type ModelCall, NoGrade } from "../../core/trace.js";
 import type { Model } from "../../providers/providers.js";
-import { refuseUnfinished } from "../../wire/common.js";
+import { NO_ID, refuseUnfinished } from "../../wire/common.js";
 import type { Provider } from "../../wire/index.js";
-import { historyOf, readRequest } from "../../wire/request.js";
-import { runLoop, scriptedModel } from "../harness/loop.js";
+import { historyOf } from "../../wire/request.js";
+import { runLoop, scriptedModel, withLoaded } from "../harness/loop.js";
 import { isTypedOutput } from "../harness/passthrough.js";
 import { type MockAnswer, Session } from "../harness/session.js";
-import { adapt, around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
-import { forward } from "./forward.js";
+import { around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
+import { forward, rewritten } from "./forward.js";
+import { Requests } from "./requests.js";
 import { Returns } from "./returns.js";
 import type { Listener, ModelRequest } from "./router.js";
 import { type Incoming, refuse } from "./server.js";
@@ -25,6 +27,7 @@ export class InterceptedTrial implements Listener {
   readonly session: Session;
   /** Aborted once the agent has nothing more to show. */
   readonly over = new AbortController();
+  readonly sent: Requests;
   surrounding: Surrounding;
   /** The agent's model requests and tool calls, up to the point at which the trial had seen enough. */
   requests = 0;
@@ -49,7 +52,9 @@ export class InterceptedTrial implements Listener {
     private readonly testCase: Case,
     paraphrase: number,
     private readonly known: Tool[] | undefined,
+    undone?: readonly Edit[],
   ) {
+    this.sent = new Requests(setting, testCase, paraphrase, undone);
     this.session = new Session(testCase, testCase.openings[paraphrase] ?? []);
     this.surrounding = around(this.session.opening);
     this.#returns = new Returns(this.session, setting.agent.errorPattern);
@@ -59,8 +64,8 @@ export class InterceptedTrial implements Listener {
     return this.known ?? [...this.testCase.mocks.keys()].map((name) => ({ name, kind: "function", shape: "bare" }));
   }
 
-  #upstream(provider: Provider, { headers }: Incoming): Upstream {
-    return upstreamOf(provider, headers, this.setting);
+  #upstream(provider: Provider, incoming: Incoming): Upstream {
+    return upstreamOf(provider, incoming, this.setting);
   }
 
   #stop(end: Exchange["end"]): void {
@@ -82,10 +87,14 @@ export class InterceptedTrial implements Listener {
     this.over.abort();
   }
 
-  async onOther(incoming: Incoming, provider: Provider | undefined, modelRequest?: JsonObject): Promise<void> {
+  async onOther(incoming: Incoming, provider: Provider | undefined, toolless?: ModelRequest): Promise<void> {
+    if (incoming.request.method === "HEAD") return void incoming.response.end();
+    this.sent.noteCode();
     if (!provider) return refuse(incoming.response, 404, `${incoming.fullPath} belongs to no provider that is known.`);
+    const modelRequest = toolless && this.sent.take(toolless).request;
     if (modelRequest) this.requests++;
-    const status = await forward(incoming, this.#upstream(provider, incoming), this.setting.providers, modelRequest);
+    const onward = toolless && modelRequest ? rewritten(toolless, modelRequest) : incoming;
+    const status = await forward(onward, this.#upstream(provider, incoming), this.setting.providers, modelRequest);
     if (!modelRequest) return;
     const detail = `The provider answered ${status} to a request that was only forwarded.`;
     this.trouble = status < 400 ? undefined : new NoGrade(status === 401 ? "auth" : "outage", detail);
@@ -95,6 +104,7 @@ export class InterceptedTrial implements Listener {
     const { session } = this;
     this.requests++;
     this.showedTools = true;
+    this.sent.noteCode();
     // The agent may be carrying out a call that the model side has already recorded.
     const open = session.calls.filter(
       (call) => call.tool === made.tool && call.result === undefined && call.status !== "failed",
@@ -134,11 +144,10 @@ export class InterceptedTrial implements Listener {
     const { provider } = asked;
     const say = (text: string, calls: ModelCall[] = []): JsonObject =>
       provider.api.respond(String(asked.body.model), text, calls);
+    const { request, definition } = this.sent.take(asked, this.surrounding);
     if (this.over.signal.aborted) return say(STOPPED_REPLY);
 
-    const request = adapt(asked, this.surrounding, this.testCase.without, agent.allowHostedMcp === true);
-    const { tools, system, model: name } = readRequest(provider.api, request);
-    this.setting.watch.sawRequest({ system, tools });
+    const { tools, model: name } = definition;
     const { script } = this.testCase;
     if (script) this.#scripted ??= scriptedModel(script, provider.api);
     const { address, access } = this.#upstream(provider, asked.incoming);
@@ -169,13 +178,15 @@ export class InterceptedTrial implements Listener {
     const first = this.#hidden.length > 0 ? { ...sent, [wire.history]: history } : sent;
     const last = await runLoop(session, model, first, tools, {
       keepOffered: true,
+      canSearch: true,
       passthrough: this.setting.agent.passthrough,
     });
     if (last.end !== "finished" && last.end !== "handed-over") return void this.#stop(last.end);
     this.modelReply = last.reply === undefined ? undefined : { text: last.reply, isTyped: last.handed.length > 0 };
     const [handed] = last.handed;
-    if (handed?.id && !wire.keepsHistory?.(sent))
-      this.#hidden.push({ callId: handed.id, items: historyOf(wire, last.request).slice(history.length) });
+    const callId = handed?.id?.startsWith(NO_ID) ? handed.tool : (handed?.id ?? last.turn.search);
+    if (callId && !wire.keepsHistory?.(sent))
+      this.#hidden.push({ callId, items: historyOf(wire, last.request).slice(history.length) });
     return last.handed.length === last.turn.calls.filter((call) => !call.hosted).length
       ? last.response
       : say(last.turn.text, last.handed);
@@ -183,14 +194,15 @@ export class InterceptedTrial implements Listener {
 
   async #watch(model: Model, request: JsonObject, tools: Tool[]): Promise<JsonObject | undefined> {
     const { session } = this;
-    this.#returns.collect(historyOf(model.wire, request));
+    this.#returns.collect(historyOf(model.wire, request), model.wire);
     const { turn, response } = await model.ask(request);
     refuseUnfinished(turn);
     if (turn.stop !== "paused") session.turn++;
     const typed = turn.calls.find((call) => isTypedOutput(call.tool, this.testCase));
+    const offered = withLoaded(tools, model.wire, request, turn);
     const calls: Call[] = turn.calls
       .filter((call) => call !== typed)
-      .map((call) => session.record(call, findTool(tools, call.tool) ?? null));
+      .map((call) => session.record(call, findTool(offered, call.tool) ?? null));
     this.modelReply = { text: typed ? toJson(typed.args ?? null) : turn.text, isTyped: typed !== undefined };
     const limit = calls.some((call) => !call.hosted) && session.limitReached;
     if (!limit) {

@@ -1,23 +1,27 @@
 import type { Access, Address, CodeAgent, Watcher } from "../../core/agent.js";
 import type { Env, Secrets } from "../../core/secrets.js";
+import type { Tool } from "../../core/tool.js";
+import type { Volatility } from "../../core/volatile.js";
 import type { Providers } from "../../providers/providers.js";
+import { PLACEHOLDER_KEY } from "../../wire/http.js";
 import type { Provider } from "../../wire/index.js";
 import type { HttpHeaders } from "../../wire/vendor.js";
-
-export const PLACEHOLDER_KEY = "routecheck-placeholder";
+import type { Incoming } from "./server.js";
 
 // Each hop sets these for itself.
 const PER_HOP =
-  /^(host|connection|keep-alive|content-(length|type)|transfer-encoding|accept.*|expect|user-agent|authorization|x-api-key|x-stainless-.*|sec-fetch-.*|idempotency-key|traceparent|tracestate|baggage)$/;
+  /^(host|connection|keep-alive|content-(length|type)|transfer-encoding|accept.*|expect|user-agent|authorization|x-api-key|x-goog-api-(key|client)|x-server-timeout|x-amz-.*|amz-sdk-.*|x-amzn-trace-id|x-stainless-.*|sec-fetch-.*|idempotency-key|traceparent|tracestate|baggage)$/;
 
 /** What every trial of the user's own agent shares. */
 export interface Setting {
-  agent: CodeAgent;
+  agent: CodeAgent & { tools?: Tool[] };
   access: Access;
   providers: Providers;
   secrets: Secrets;
   env: Env;
   watch: Watcher;
+  volatility: Volatility;
+  startedAt: number;
 }
 
 export interface Upstream {
@@ -30,14 +34,23 @@ const headersWhere = (headers: HttpHeaders, keep: (name: string, value: string) 
   Object.fromEntries(Object.entries(headers).filter(([name, value]) => keep(name, value)));
 
 /** Where an agent's request goes on to, with the key and headers that it came with. */
-export function upstreamOf(provider: Provider, sent: HttpHeaders, { agent, access, secrets }: Setting): Upstream {
+export function upstreamOf(
+  provider: Provider,
+  { headers: sent, query }: Incoming,
+  { agent, access, secrets }: Setting,
+): Upstream {
   const { baseUrl, apiKeyEnv, headersDigest } = agent;
-  const given = provider.vendor.readKey(headersWhere(sent, (_, value) => !value.includes(PLACEHOLDER_KEY)));
+  const read = provider.vendor.readKey(sent, new URLSearchParams(query));
+  const isReal = (_: string, value: string): boolean => !value.includes(PLACEHOLDER_KEY);
+  // A client may send a placeholder in one header and a real key in another.
+  const given = read.key?.includes(PLACEHOLDER_KEY)
+    ? provider.vendor.readKey(headersWhere(sent, isReal), new URLSearchParams())
+    : read;
   const own = headersWhere(sent, (name) => !PER_HOP.test(name));
   secrets.add("agent-key", given.key);
   for (const [name, value] of Object.entries(own)) secrets.addHeader(name, value);
 
-  const credentials = apiKeyEnv ? {} : given;
+  const credentials = apiKeyEnv && given.key ? {} : given;
   // A url agent's headers are for the agent itself.
   const configured = agent.kind === "url" ? { headers: {} } : access;
   return {

@@ -10,6 +10,7 @@ import { baseRowTitle, dimensionTable } from "../table.js";
 import * as view from "../view.js";
 import { groupText, lossText } from "../words/losses.js";
 import { passRateText, ruledOutText } from "../words/outlook.js";
+import { unprovenText } from "../words/unproven.js";
 import script from "./page.browser.js" with { type: "text" };
 import style from "./page.css" with { type: "text" };
 
@@ -41,7 +42,10 @@ function caseData(report: Report, result: CaseResult): object {
     critical,
     head,
   } = result;
-  const causes = view.editsOf(report, result).map((edit) => `Cause: ${view.editText(edit, String)}.`);
+  const differences = view.differencesOf(report, result).map((edit) => ` ${view.editText(edit, String)}`);
+  const causes = result.unproven
+    ? [`No cause is proved: ${unprovenText(result.unproven, view.baseName(report))}${differences.join()}`]
+    : view.editsOf(report, result).map((edit) => `Cause: ${view.editText(edit, String)}.`);
   const before = steps(sides.base?.example);
   const columns = [
     before ? [view.baseName(report), before] : ["expected", expected],

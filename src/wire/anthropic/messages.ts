@@ -1,12 +1,13 @@
-import { asNumber, asObject, asText, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import { asNumber, asObject, asText, type Json, type JsonObject, objectsIn, toJson } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import type { Message, ModelCall } from "../../core/trace.js";
 import {
   extraFor,
-  NO_PARAMETERS,
+  objectSchemaOf,
   readArguments,
   readErrorObject,
   readText,
+  systemTextOf,
   toolsField,
   unknownIn,
   withUniqueIds,
@@ -14,19 +15,38 @@ import {
 import type { Turn, Wire } from "../types.js";
 
 const MAX_TOKENS = 4096;
-const CACHED = { cache_control: { type: "ephemeral" } };
+
+/** A mark that lasts five minutes may not stand before one that lasts an hour, so ours last as long as the user's later ones. */
+function cacheMark(later: unknown): JsonObject {
+  return { cache_control: { type: "ephemeral", ttl: toJson(later).includes('"ttl":"1h"') ? "1h" : undefined } };
+}
 
 /** The call in a content block, if it is one. A tool search only loads definitions, so it is none. */
 export function readAnthropicCall(block: JsonObject): ModelCall | undefined {
   const hosted = block.type === "server_tool_use" || block.type === "mcp_tool_use";
   const tool = asText(block.name) ?? "";
   if (hosted ? tool.startsWith("tool_search") : block.type !== "tool_use") return undefined;
-  return { id: asText(block.id), tool, ...readArguments(block.input), hosted: hosted || undefined };
+  // The members of a toolset are defined by the provider, and run by the agent.
+  const group = asText(block.toolset_name);
+  return {
+    id: asText(block.id),
+    tool,
+    ...readArguments(block.input),
+    hosted: hosted || undefined,
+    group,
+    native: group && "tool_use",
+  };
 }
 
 export const writeAnthropicBlocks = (text: string, calls: readonly ModelCall[]): JsonObject[] => [
   ...(text ? [{ type: "text", text }] : []),
-  ...calls.map((call) => ({ type: "tool_use", id: call.id, name: call.tool, input: call.args ?? {} })),
+  ...calls.map((call) => ({
+    type: "tool_use",
+    id: call.id,
+    name: call.tool,
+    input: call.args ?? {},
+    toolset_name: call.group,
+  })),
 ];
 
 function writeMessages(messages: readonly Message[]): Json[] {
@@ -44,6 +64,7 @@ function writeMessages(messages: readonly Message[]): Json[] {
         tool_use_id: message.id,
         content: message.text,
         is_error: message.failed || undefined,
+        toolset_name: message.group,
       });
       continue;
     }
@@ -58,17 +79,15 @@ function writeMessages(messages: readonly Message[]): Json[] {
 function writeTool(tool: Tool): JsonObject {
   if (tool.kind === "builtin") return tool.extra ?? {};
   const { name, description, strict } = tool;
-  const text = { type: "object", properties: { input: { type: "string" } }, required: ["input"] };
-  const schema = tool.kind === "custom" ? text : { type: "object", ...(tool.parameters ?? NO_PARAMETERS) };
-  return { name, description, input_schema: schema, strict, ...extraFor(tool, "anthropic") };
+  return { name, description, input_schema: objectSchemaOf(tool), strict, ...extraFor(tool, "anthropic") };
 }
 
 /** Anthropic caches only up to a mark. Marks of the user's own are left as they are. */
-function markedTools(tools: readonly Tool[]): Json[] {
+function markedTools(tools: readonly Tool[], mark: JsonObject): Json[] {
   const written = tools.map(writeTool);
   if (written.some((tool) => tool.cache_control)) return written;
   const last = written.findLastIndex((tool) => !tool.defer_loading);
-  return written.map((tool, index) => (index === last ? { ...tool, ...CACHED } : tool));
+  return written.map((tool, index) => (index === last ? { ...tool, ...mark } : tool));
 }
 
 const STOPS: Record<string, Turn["stop"]> = {
@@ -92,15 +111,21 @@ export const messagesWire: Wire = {
   writeTool,
   writeMessages,
 
+  unforced(request, anyTool) {
+    const { type, name: _, ...rest } = asObject(request.tool_choice);
+    const isForced = type === "any" || type === "tool";
+    return isForced ? { ...request, tool_choice: { type: anyTool ? "any" : "auto", ...rest } } : request;
+  },
+
   request({ model, system, tools, params }, messages) {
-    const texts = [system, ...messages.map((message) => message.role === "system" && message.text)];
-    const text = texts.filter(Boolean).join("\n\n");
+    const text = systemTextOf(system, messages);
+    const mark = cacheMark([params, messages]);
     return {
       model,
       max_tokens: MAX_TOKENS + (asNumber(asObject(params.thinking).budget_tokens) ?? 0),
-      system: text ? [{ type: "text", text, ...CACHED }] : undefined,
+      system: text ? [{ type: "text", text, ...mark }] : undefined,
       messages: writeMessages(messages),
-      ...toolsField(markedTools(tools)),
+      ...toolsField(markedTools(tools, mark)),
       ...params,
     };
   },

@@ -17,6 +17,26 @@ function blockParts(block: JsonObject): [empty: JsonObject, ...deltas: JsonObjec
     : [{ input: {} }, { type: "input_json_delta", partial_json: toJson(block.input) }];
 }
 
+export const eventsOfMessage = ({
+  content,
+  stop_reason,
+  stop_sequence = null,
+  ...message
+}: JsonObject): JsonObject[] => [
+  { type: "message_start", message: { ...message, content: [], stop_reason: null, stop_sequence: null } },
+  ...objectsIn(content).flatMap((block, index) => {
+    const [empty, ...deltas] = blockParts(block);
+    const start = { type: "content_block_start", index, content_block: { ...block, ...empty } };
+    return [
+      start,
+      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+      { type: "content_block_stop", index },
+    ];
+  }),
+  { type: "message_delta", delta: { stop_reason, stop_sequence }, usage: message.usage },
+  { type: "message_stop" },
+];
+
 /** Messages as its provider answers, for the interceptor to play towards an agent. */
 export const messagesServing: Pick<Api, "respond" | "stream"> = {
   respond: (model, text, calls) => ({
@@ -29,19 +49,5 @@ export const messagesServing: Pick<Api, "respond" | "stream"> = {
     stop_sequence: null,
     usage: { input_tokens: 0, output_tokens: 0 },
   }),
-  stream: ({ content, stop_reason, stop_sequence = null, ...message }) =>
-    namedEvents([
-      { type: "message_start", message: { ...message, content: [], stop_reason: null, stop_sequence: null } },
-      ...objectsIn(content).flatMap((block, index) => {
-        const [empty, ...deltas] = blockParts(block);
-        const start = { type: "content_block_start", index, content_block: { ...block, ...empty } };
-        return [
-          start,
-          ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
-          { type: "content_block_stop", index },
-        ];
-      }),
-      { type: "message_delta", delta: { stop_reason, stop_sequence }, usage: message.usage },
-      { type: "message_stop" },
-    ]),
+  stream: (response) => namedEvents(eventsOfMessage(response)),
 };

@@ -1,11 +1,11 @@
 import { asText } from "../../core/json.js";
-import { bearerIn, mergedUsage, postedTo, readEvents } from "../http.js";
-import { sdkClient } from "../sdk.js";
+import { sdkClient } from "../client.js";
+import { addressed, bearerIn, mergedUsage, placeholdersFor, postedTo, readEvents, withoutVersion } from "../http.js";
 import type { Api, HttpHeaders, Vendor } from "../vendor.js";
 import { messagesWire } from "./messages.js";
 import { messagesServing } from "./serve.js";
 
-const messages: Api = {
+export const messages: Api = {
   ...messagesWire,
   ...messagesServing,
   ...postedTo("/v1/messages", "/messages"),
@@ -28,9 +28,10 @@ export const anthropic: Vendor = {
   makes: (model) => model.startsWith("claude"),
 
   hostedUrl: "https://api.anthropic.com",
-  urlVariables: ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"],
-  baseUrl: (written) => written.replace(/\/v1$/, ""),
-  keyVariable: "ANTHROPIC_API_KEY",
+  urlVariables: ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"],
+  hosts: /^https:\/\/api\.anthropic\.com\//,
+  baseUrl: (written) => written.replace(/\/v1(\/messages)?$/, ""),
+  keyVariables: ["ANTHROPIC_API_KEY"],
 
   connect: async (options) => sdkClient((await import("@anthropic-ai/sdk")).default, options),
   errorSigns: {
@@ -47,11 +48,12 @@ export const anthropic: Vendor = {
       customIsFunction: true,
     },
   ],
-  toolRules: { longestName: 128, allowsTopCombinator: false, strictRequiresAll: false },
+  toolRules: { longestName: 128, marksInNames: "_-", allowsTopCombinator: false, strictRequiresAll: false },
 
   interceptorUrl: (url) => url,
+  placeholders: (env) => placeholdersFor(anthropic.keyVariables, env),
   claims: (_, headers) => headers["anthropic-version"] !== undefined,
   readKey,
-  forwardUrl: (baseUrl, path) => `${baseUrl}/v1${path}`,
-  authorize: async (_, key) => ({ "x-api-key": key }),
+  address: async (request, to) =>
+    addressed(request, `${to.baseUrl}/v1${withoutVersion(request.path)}`, to, { "x-api-key": to.key }),
 };

@@ -1,4 +1,13 @@
-import { asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import {
+  asNumber,
+  asObject,
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  mapLeaves,
+  objectsIn,
+} from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import type { Message, ModelCall } from "../../core/trace.js";
 import {
@@ -11,7 +20,7 @@ import {
   unknownIn,
   withUniqueIds,
 } from "../common.js";
-import type { Turn, Wire } from "../types.js";
+import type { Tokens, Turn, Wire } from "../types.js";
 import { readOpenAiError } from "./errors.js";
 
 export function readChatCall(raw: JsonObject): ModelCall {
@@ -43,6 +52,19 @@ function writeTool(tool: Tool): Json {
 // OpenAI caches no prefix under 1,024 tokens.
 export const CACHED_FROM = 4096;
 
+export function cacheTokensIn(details: Json | undefined): Pick<Tokens, "cached" | "cacheWrite"> {
+  const { cached_tokens: cached, cache_write_tokens: written } = asObject(details);
+  return { cached: asNumber(cached) ?? 0, cacheWrite: asNumber(written) ?? 0 };
+}
+
+export function unforced(request: JsonObject, anyTool: boolean): JsonObject {
+  const { tool_choice: choice } = request;
+  if (choice === undefined || choice === "auto" || choice === "none") return request;
+  if (asObject(choice).type !== "allowed_tools") return { ...request, tool_choice: anyTool ? "required" : undefined };
+  const automatic = mapLeaves(choice, (leaf) => (leaf === "required" ? "auto" : leaf));
+  return anyTool ? request : { ...request, tool_choice: automatic };
+}
+
 const STOPS: Record<string, Turn["stop"]> = {
   stop: "done",
   tool_calls: "done",
@@ -62,6 +84,7 @@ export const chatWire: Wire = {
   history: "messages",
   cachesFrom: CACHED_FROM,
   readError: readOpenAiError,
+  unforced,
   writeTool,
   writeMessages: (messages) => messages.map(writeChatMessage),
 
@@ -92,6 +115,6 @@ export const chatWire: Wire = {
     const usage = asObject(response.usage);
     const [input, output] = [asNumber(usage.prompt_tokens), asNumber(usage.completion_tokens)];
     if (input === undefined || output === undefined) return undefined;
-    return { input, output, cached: asNumber(asObject(usage.prompt_tokens_details).cached_tokens) ?? 0, cacheWrite: 0 };
+    return { input, output, ...cacheTokensIn(usage.prompt_tokens_details) };
   },
 };

@@ -13,8 +13,9 @@ import {
   withUniqueIds,
 } from "../common.js";
 import type { Turn, Wire } from "../types.js";
-import { CACHED_FROM } from "./chat.js";
+import { CACHED_FROM, cacheTokensIn, unforced } from "./chat.js";
 import { readOpenAiError } from "./errors.js";
+import { withoutNamespaces } from "./namespaces.js";
 import { isNativeCall, nativeArguments, writeNativeCall, writeNativeResult } from "./native.js";
 
 const HOSTED = /^(web_search|file_search|code_interpreter|image_generation|mcp|shell)_call$/;
@@ -29,8 +30,9 @@ export function readResponsesCall(item: JsonObject): ModelCall | undefined {
   const type = asText(item.type) ?? "";
   const id = asText(item.call_id) ?? asText(item.id);
   const tool = asText(item.name) ?? type.replace(/_call$/, "");
-  if (type === "function_call") return { id, tool, ...readArguments(item.arguments) };
-  if (type === "custom_tool_call") return { id, tool, args: { input: item.input }, custom: true };
+  const group = asText(item.namespace);
+  if (type === "function_call") return { id, tool, ...readArguments(item.arguments), group };
+  if (type === "custom_tool_call") return { id, tool, args: { input: item.input }, custom: true, group };
   if (isNativeCall(item)) return { id, tool, ...readArguments(nativeArguments(item)), native: type };
   if (!HOSTED.test(type)) return undefined;
   const given = item.arguments ?? (isObject(item.action) ? item.action : { code: item.code, queries: item.queries });
@@ -39,9 +41,10 @@ export function readResponsesCall(item: JsonObject): ModelCall | undefined {
 
 export function writeResponsesCall(call: ModelCall): JsonObject {
   if (call.native) return writeNativeCall(call);
+  const named = { call_id: call.id, name: call.tool, namespace: call.group };
   return call.custom
-    ? { type: "custom_tool_call", call_id: call.id, name: call.tool, input: customInput(call) }
-    : { type: "function_call", call_id: call.id, name: call.tool, arguments: argumentsText(call) };
+    ? { type: "custom_tool_call", ...named, input: customInput(call) }
+    : { type: "function_call", ...named, arguments: argumentsText(call) };
 }
 
 function writeMessage(message: Message): Json[] {
@@ -76,8 +79,14 @@ export const responsesWire: Wire = {
   instructions: "instructions",
   cachesFrom: CACHED_FROM,
   readError: readOpenAiError,
+  unforced,
+  loadedIn: (items) =>
+    objectsIn(items)
+      .filter(({ type }) => type === "tool_search_output" || type === "additional_tools")
+      .flatMap(({ tools }) => withoutNamespaces(tools)),
   isStateful: (request) =>
-    [request.conversation, request.previous_response_id, request.prompt].some((id) => id != null),
+    [request.conversation, request.previous_response_id, request.prompt].some((id) => id != null) ||
+    objectsIn(request.tools).some(({ type, execution }) => type === "tool_search" && execution === "client"),
   keepsHistory: (request) => Boolean(request.conversation),
   writeTool,
   writeMessages: (messages) => messages.flatMap(writeMessage),
@@ -102,13 +111,17 @@ export const responsesWire: Wire = {
     const onlySearched = calls.length + parts.length === 0 && items.some((item) => item.type === "tool_search_call");
     const others = items.filter((item) => !readResponsesCall(item));
     const unknown = unknownIn(undefined, {}, [...others, ...parts], KNOWN_ITEMS);
-    return { text: readText(parts), calls, stop: stop === "done" && onlySearched ? "paused" : stop, unknown, items };
+    const search = asText(
+      items.find((item) => item.type === "tool_search_call" && item.execution === "client")?.call_id,
+    );
+    const isPaused = stop === "done" && onlySearched;
+    return { text: readText(parts), calls, stop: isPaused ? "paused" : stop, unknown, search, items };
   },
 
   readTokens(response) {
     const usage = asObject(response.usage);
     const [input, output] = [asNumber(usage.input_tokens), asNumber(usage.output_tokens)];
     if (input === undefined || output === undefined) return undefined;
-    return { input, output, cached: asNumber(asObject(usage.input_tokens_details).cached_tokens) ?? 0, cacheWrite: 0 };
+    return { input, output, ...cacheTokensIn(usage.input_tokens_details) };
   },
 };

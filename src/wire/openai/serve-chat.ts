@@ -20,7 +20,7 @@ export const chatServing: Pick<Api, "respond" | "stream"> = {
     ],
     usage: { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 },
   }),
-  stream({ choices, usage, ...rest }, request) {
+  stream({ choices, usage, ...rest }, { body: request }) {
     const chunks: JsonObject[] = objectsIn(choices).flatMap(({ message, finish_reason }, index) => {
       const calls = objectsIn(asObject(message).tool_calls).map((call, position) => ({ index: position, ...call }));
       const delta = { ...asObject(message), tool_calls: calls.length > 0 ? calls : undefined };

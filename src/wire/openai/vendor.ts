@@ -1,8 +1,9 @@
-import { isObject, type JsonObject } from "../../core/json.js";
-import { bearerIn, mergedUsage, postedTo, readEvents } from "../http.js";
-import { sdkClient } from "../sdk.js";
+import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import { sdkClient } from "../client.js";
+import { addressed, bearerIn, mergedUsage, placeholdersFor, postedTo, readEvents, withoutVersion } from "../http.js";
 import type { Api, Vendor } from "../vendor.js";
 import { chatWire } from "./chat.js";
+import { inNamespaces, membersOfNamespace, withoutNamespaces } from "./namespaces.js";
 import { responsesWire } from "./responses.js";
 import { chatServing } from "./serve-chat.js";
 import { responsesServing } from "./serve-responses.js";
@@ -15,10 +16,16 @@ const chat: Api = {
   toolLimit: { of: "Chat Completions", most: 128 },
 };
 
+const toResponses = postedTo("/responses");
+const withTools = (request: JsonObject, change: (tools: Json) => Json[]): JsonObject =>
+  request.tools ? { ...request, tools: change(request.tools) } : request;
+
 const responses: Api = {
   ...responsesWire,
   ...responsesServing,
-  ...postedTo("/responses"),
+  serves: toResponses.serves,
+  toPost: (request) => toResponses.toPost(withTools(request, inNamespaces)),
+  fromPost: ({ path, body }) => toResponses.fromPost({ path, body: withTools(body, withoutNamespaces) }),
   readStreamedTokens: (body) => responsesWire.readTokens(mergedUsage(readEvents(body).map((event) => event.response))),
 };
 
@@ -34,29 +41,37 @@ export const openai: Vendor = {
 
   hostedUrl: "https://api.openai.com/v1",
   urlVariables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
-  baseUrl: (written) => written,
-  keyVariable: "OPENAI_API_KEY",
+  hosts: /^https:\/\/api\.openai\.com\//,
+  // Azure shows a deployment's address with the route at its end.
+  baseUrl: (written) => written.replace(/\/(chat\/completions|responses)$/, ""),
+  keyVariables: ["OPENAI_API_KEY"],
 
   connect: async (options) => sdkClient((await import("openai")).default, options),
   errorSigns: {
     quota: /insufficient_quota|billing_(hard_limit|not_active)/i,
     auth: /invalid_api_key/,
     "too-long": /context.(length|window|size)/i,
-    filtered: /content.(filter|policy|management)/i,
+    filtered: /content.(filter|policy|management)|(input|prompt) was flagged/i,
     "no-such-model": /model_(not_found|decommissioned)/,
     "bad-tool": /tools\[\d|schema|'tools'|"tools"|invalid_function|function.name/i,
   },
   toolShapes: [
     { name: "chat", schemaKey: "parameters", fits: (raw) => wrapperKey(raw) !== undefined, wrapperKey },
-    { name: "responses", schemaKey: "parameters", fits: (raw) => raw.type !== undefined },
+    {
+      name: "responses",
+      schemaKey: "parameters",
+      fits: (raw) => raw.type !== undefined,
+      membersOf: membersOfNamespace,
+    },
   ],
-  toolRules: { longestName: 64, allowsTopCombinator: true, strictRequiresAll: true },
+  toolRules: { longestName: 64, marksInNames: "_-", allowsTopCombinator: true, strictRequiresAll: true },
 
   interceptorUrl: (url) => `${url}/v1`,
   // The OpenAI Agents SDK would upload its traces to OpenAI, whatever the base URL.
   agentDefaults: { OPENAI_AGENTS_DISABLE_TRACING: "1" },
+  placeholders: (env) => placeholdersFor(openai.keyVariables, env),
   claims: (path, headers) => path.startsWith("/v1/") || bearerIn(headers) !== undefined,
   readKey: (headers) => ({ key: headers["x-api-key"] || bearerIn(headers) }),
-  forwardUrl: (baseUrl, path) => baseUrl + path,
-  authorize: async (_, key) => ({ authorization: `Bearer ${key}` }),
+  address: async (request, to) =>
+    addressed(request, to.baseUrl + withoutVersion(request.path), to, { authorization: `Bearer ${to.key}` }),
 };

@@ -1,0 +1,1 @@
+"use strict";const{ROUTECHECK_URL:c,ROUTECHECK_HOSTS:r}=process.env,s=globalThis.fetch;if(c&&r&&s){const a=new RegExp(r);globalThis.fetch=function(e,t){const n=e instanceof Request?e.url:String(e);if(!a.test(n))return s(e,t);const{pathname:f,search:h}=new URL(n),o=c+f+h;return s(e instanceof Request?new Request(o,e):o,t)}}

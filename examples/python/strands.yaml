@@ -1,0 +1,3 @@
+extends: ../shop.yaml
+agent:
+  command: [../.venv/bin/python, strands_agent.py]

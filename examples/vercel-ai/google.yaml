@@ -1,0 +1,3 @@
+extends: ../shop.yaml
+agent:
+  command: [node, google.js]

@@ -1,0 +1,45 @@
+import type { Definition } from "../../core/agent.js";
+import { digest, mapLeaves, toJson } from "../../core/json.js";
+import { settled } from "../../core/volatile.js";
+import { quoting } from "../../report/words/quote.js";
+import { unsteadyText } from "../../report/words/unsteady.js";
+import { editTexts } from "../../verdict/edit-texts.js";
+import { editsBetween } from "../../verdict/edits.js";
+import type { Workspace } from "../workspace.js";
+
+/** Watches whether the agent sends the same first request each time that it is started. */
+export class Steadiness {
+  #byCase = new Map<string, Definition>();
+  /** How many starts have sent each request, whatever their prompts. */
+  #times = new Map<string, number>();
+  #hasVaried = false;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  #shapeOf(sent: Definition, prompt: string): string {
+    const { frame, ...rest } = settled(sent, this.workspace.volatility);
+    return digest([rest, mapLeaves(frame, (leaf) => (typeof leaf === "string" ? leaf.replace(prompt, "") : leaf))]);
+  }
+
+  /** `key` is equal for starts that were given the same. */
+  note(key: string, sent: Definition, prompt: string): void {
+    const { volatility, notes, secrets, suite } = this.workspace;
+    const shape = this.#shapeOf(sent, prompt);
+    this.#times.set(shape, (this.#times.get(shape) ?? 0) + 1);
+    const now = settled(sent, volatility);
+    const first = this.#byCase.get(key);
+    if (!first) this.#byCase.set(key, now);
+    if (!first || toJson(first) === toJson(now)) return;
+
+    this.#hasVaried = true;
+    const [edit] = editsBetween(first, now);
+    if (!edit || volatility.wasTold) return;
+    volatility.wasTold = true;
+    notes.push(unsteadyText(edit, secrets.mask(editTexts(edit)), suite.minimal ? undefined : quoting(secrets)));
+  }
+
+  /** Whether this request may stand for the one that another start would send. */
+  isSteady(sent: Definition, prompt: string): boolean {
+    return !this.#hasVaried && (this.#times.get(this.#shapeOf(sent, prompt)) ?? 0) > 1;
+  }
+}

@@ -1,0 +1,103 @@
+import type { Definition } from "../../core/agent.js";
+import { type Case, promptOf } from "../../core/case.js";
+import type { Edit } from "../../core/edit.js";
+import type { JsonObject } from "../../core/json.js";
+import { settled } from "../../core/volatile.js";
+import { textOfItem } from "../../wire/common.js";
+import { historyOf, isInstruction, isUsers, readRequest } from "../../wire/request.js";
+import type { Wire } from "../../wire/types.js";
+import { isPassedThrough, isTypedOutput } from "../harness/passthrough.js";
+import { clocked } from "./clocked.js";
+import { adapt, type Surrounding } from "./conversation.js";
+import type { ModelRequest } from "./router.js";
+import { withoutEdits } from "./undo.js";
+import { type Setting, upstreamOf } from "./upstream.js";
+
+/** The instructions that an agent puts around the user's first words, such as a list of skills. */
+function wrappingOf(wire: Wire, request: JsonObject, prompt: string): string | undefined {
+  const history = historyOf(wire, request).filter((item) => !isInstruction(item));
+  const answered = history.findIndex((item) => !isUsers(item));
+  const text = history
+    .slice(0, answered < 0 ? undefined : answered)
+    .map(textOfItem)
+    .join("\n\n");
+  const at = text.lastIndexOf(prompt);
+  return at < 0
+    ? undefined
+    : [text.slice(0, at), text.slice(at + prompt.length)].filter((part) => part.trim()).join("\n\n");
+}
+
+/** The model requests of one start of the agent: what is changed in them on their way, and what they show of it. */
+export class Requests {
+  /** The first that offers tools. */
+  first?: Definition;
+  /** It wants typed output, and will ask again for it. */
+  wantsTyped = false;
+  readonly steps: Definition[] = [];
+  #codeDecides = false;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly testCase: Case,
+    private readonly paraphrase: number,
+    private readonly undone: readonly Edit[] = [],
+  ) {}
+
+  /** Undefined if the first request is not all there is: a guardrail, a handoff or a second step is decided by code. */
+  get definition(): Definition | undefined {
+    return this.#codeDecides ? undefined : this.first;
+  }
+
+  get codeDecides(): boolean {
+    return this.#codeDecides;
+  }
+
+  noteCode(): void {
+    this.#codeDecides = true;
+  }
+
+  #noteStep(definition: Definition, asked: ModelRequest, request: JsonObject): void {
+    const prompt = promptOf(this.testCase.openings[this.paraphrase] ?? []);
+    const system = [definition.system, wrappingOf(asked.provider.api, request, prompt)].filter(Boolean).join("\n\n");
+    this.steps.push(
+      settled({ ...definition, system, frame: undefined, passthrough: undefined }, this.setting.volatility),
+    );
+  }
+
+  #noteFirst(definition: Definition, isStateful: boolean): void {
+    const { testCase } = this;
+    if (this.first) {
+      this.#codeDecides ||= !this.wantsTyped;
+      return;
+    }
+    const names = definition.tools.map(({ name }) => name);
+    const isTyped = (name: string): boolean => isTypedOutput(name, testCase);
+    const handsOver = names.some(
+      (name) => isPassedThrough(name, this.setting.agent.passthrough, testCase) && !isTyped(name),
+    );
+    this.first = definition;
+    this.wantsTyped = names.some(isTyped);
+    this.#codeDecides ||= handsOver || isStateful;
+  }
+
+  /** The request as it goes on to the model. One with no tools has no `surrounding`. */
+  take(asked: ModelRequest, surrounding?: Surrounding): { request: JsonObject; definition: Definition } {
+    const { setting, testCase } = this;
+    const { agent, providers, watch } = setting;
+    const { api } = asked.provider;
+    const own = clocked(asked.body, api, testCase, setting);
+    const adapted = surrounding
+      ? adapt({ ...asked, body: own }, surrounding, testCase.without, agent.allowHostedMcp === true)
+      : own;
+    const request = withoutEdits(adapted, this.undone, api);
+    const { address, access } = upstreamOf(asked.provider, asked.incoming, setting);
+    const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };
+    watch.sawRequest(definition);
+    this.#noteStep(definition, asked, own);
+    if (surrounding) {
+      providers.remember(address, access);
+      this.#noteFirst(definition, api.isStateful?.(request) === true);
+    } else this.noteCode();
+    return { request, definition };
+  }
+}

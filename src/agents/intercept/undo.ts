@@ -1,0 +1,106 @@
+// An experiment on the user's own agent: the baseline's text is put back in its requests as they pass through.
+import { diffArrays } from "diff";
+import { applyEdit, type Edit, reverseEdit } from "../../core/edit.js";
+import { asList, type Json, type JsonObject, mapLeaves, toJson } from "../../core/json.js";
+import type { Tool } from "../../core/tool.js";
+import { readTool } from "../../wire/tools.js";
+import type { Wire } from "../../wire/types.js";
+
+const CONTEXT = 40;
+// Changes that are closer together than this are put back as one.
+const LEAST_GAP = 20;
+
+interface Hunk {
+  left: string;
+  now: string;
+  was: string;
+  right: string;
+}
+
+function hunksBetween(before: string, after: string): Hunk[] {
+  const tokensOf = (text: string): string[] => text.match(/\s+|\S+/g) ?? [];
+  const hunks: Hunk[] = [];
+  let same = "";
+  for (const { added, removed, value } of diffArrays(tokensOf(before), tokensOf(after))) {
+    const text = value.join("");
+    let last = hunks.at(-1);
+    if (!added && !removed) {
+      same = text;
+      if (last) last.right = text.slice(0, CONTEXT);
+      continue;
+    }
+    if (!last || same.length >= LEAST_GAP) {
+      last = { left: same.slice(-CONTEXT), now: "", was: "", right: "" };
+      hunks.push(last);
+      same = "";
+    }
+    Object.assign(last, {
+      now: last.now + same + (added ? text : ""),
+      was: last.was + same + (removed ? text : ""),
+      right: "",
+    });
+    same = "";
+  }
+  return hunks;
+}
+
+/** A prompt may be built anew for each request, so a hunk is found by as much of its surroundings as is still there. */
+function withoutHunk<T>(value: T, { left, now, was, right }: Hunk): T {
+  for (const [before, after] of [
+    [left, right],
+    [left, ""],
+    ["", right],
+    ["", ""],
+  ] as const) {
+    const sought = before + now + after;
+    const isTelling = sought.length >= LEAST_GAP || (before === left && after === right && sought !== "");
+    let isFound = false;
+    const changed = mapLeaves(value, (leaf) => {
+      if (!isTelling || isFound || typeof leaf !== "string" || !leaf.includes(sought)) return leaf;
+      isFound = true;
+      return leaf.replace(sought, () => before + was + after);
+    });
+    if (isFound) return changed;
+  }
+  return value;
+}
+
+function undoInTools(written: readonly Json[], edit: Edit, wire: Wire): Json[] {
+  const originals = new Map(written.map((raw) => [readTool(raw), raw] as [Tool, Json]));
+  const tools = [...originals.keys()];
+  // Another step may have a tool of the same name with a text of its own.
+  const isOtherTool =
+    edit.part === "description" &&
+    !tools.some(({ name, description }) => name === edit.tool && likeText(description, edit.after));
+  if (isOtherTool) return [...written];
+  const restored = applyEdit({ provider: "", model: "", params: {}, tools }, reverseEdit(edit)).tools;
+  return restored.map((tool) => originals.get(tool) ?? wire.writeTool(tool));
+}
+
+/** The edit's text has marks in place of what varies by itself. */
+const likeText = (sent = "", edited = ""): boolean =>
+  edited.split(/\[(?:id|folder|volatile)\]|\S*\d\S*/).every((piece) => sent.includes(piece));
+
+function undo(request: JsonObject, edit: Edit, wire: Wire): JsonObject {
+  if (edit.part === "model") return { ...request, model: edit.before.model };
+  if (edit.part === "params") {
+    const { before, after } = edit;
+    const keys = Object.keys({ ...before, ...after }).filter((key) => toJson(before[key]) !== toJson(after[key]));
+    return { ...request, ...Object.fromEntries(keys.map((key) => [key, before[key]])) };
+  }
+  if (edit.part !== "system") return { ...request, tools: undoInTools(asList(request.tools ?? []), edit, wire) };
+  const told = Object.fromEntries([...asList(wire.instructions), wire.history].map((key) => [key, request[key]]));
+  return { ...request, ...hunksBetween(edit.before.system ?? "", edit.after.system ?? "").reduce(withoutHunk, told) };
+}
+
+export function withoutEdits(request: JsonObject, edits: readonly Edit[], wire: Wire): JsonObject {
+  if (edits.length === 0) return request;
+  const offered = asList(request.tools ?? [])
+    .map((tool) => readTool(tool).name)
+    .sort();
+  const applies = (edit: Edit): boolean =>
+    edit.part === "description" || edit.part === "schema"
+      ? offered.includes(edit.tool)
+      : edit.step?.tools.join() === offered.join();
+  return edits.filter(applies).reduce((changed, edit) => undo(changed, edit, wire), request);
+}

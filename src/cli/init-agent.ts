@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, relative } from "node:path";
+import { InputError } from "../core/errors.js";
+import { isObject, type Json, type JsonObject, tryParseJson } from "../core/json.js";
+import { splitModel } from "../suite/override.js";
+import { isFile, isFolder, resolveFrom, withSlashes } from "../system/paths.js";
+import { likelyModel } from "../wire/index.js";
+import type { Flags } from "./flags.js";
+import type { Host } from "./host.js";
+
+/** The bodies that chat routes usually take, the commonest first. */
+const USUAL_BODIES: JsonObject[] = [
+  { message: "{prompt}", conversation_id: "{trial}" },
+  { messages: "{messages}" },
+  { message: "{prompt}", session_id: "{trial}", thread_id: "{trial}", user_id: "{trial}" },
+  { prompt: "{prompt}" },
+  { input: "{prompt}" },
+  { query: "{prompt}" },
+];
+
+export function chosenModel(flags: Flags, { env }: Host): { provider: string; model: string; baseUrl?: string } {
+  const named = splitModel(flags.one("model") ?? "");
+  const { provider, model } = likelyModel(named.model || undefined, env, flags.has("base-url"));
+  return { provider: named.provider ?? provider, model, baseUrl: flags.one("base-url") };
+}
+
+const wordsIn = (line: string): string[] =>
+  (line.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
+
+function bodiesFor(flags: Flags): Json[] {
+  const written = flags.one("body");
+  if (written === undefined) return USUAL_BODIES;
+  const body = tryParseJson(written);
+  if (isObject(body)) return [body];
+  throw new InputError("--body is not a JSON object.", `Write it as '{"message": "{prompt}"}'.`);
+}
+
+/** The agent that the flags describe. Where the body of a server's request is not given, there is one for each guess. */
+export function agentsFrom(flags: Flags, suiteDir: string, host: Host): JsonObject[] {
+  const fromSuite = (path: string): string => withSlashes(relative(suiteDir, resolveFrom(host.cwd, path))) || ".";
+  const isPath = (word: string): boolean =>
+    !isAbsolute(word) && /[./\\]/.test(word) && existsSync(resolveFrom(host.cwd, word));
+  const words = (line: string): string[] => wordsIn(line).map((word) => (isPath(word) ? fromSuite(word) : word));
+  const existing = (path: string): string => {
+    if (!isFile(resolveFrom(host.cwd, path))) throw new InputError("there is no such file.", "Check the path.", path);
+    return fromSuite(path);
+  };
+  const [mcp, command, server, path, system, baseUrl] = ["mcp", "command", "server", "path", "system", "base-url"].map(
+    (name) => flags.one(name),
+  );
+  const tools = flags.positionals[0] ?? flags.one("tools") ?? flags.one("skills");
+  if ([tools, mcp, command, server].filter(Boolean).length !== 1)
+    throw new InputError(
+      "init needs one source of tools.",
+      'Give a tools file, a folder of skills, --mcp "COMMAND" or URL, --command "COMMAND", or --server "COMMAND" --path PATH.',
+    );
+  if (server && !path)
+    throw new InputError("--server needs the route that takes a prompt.", "Add it, as in --path /chat.");
+  const started = server ?? command;
+  // A server is often named by a module, which is found only from the folder that it is usually started in.
+  if (started && path)
+    return bodiesFor(flags).map((body) => ({
+      server: { command: wordsIn(started), cwd: fromSuite("."), ready: flags.one("ready"), request: { path, body } },
+      baseUrl,
+    }));
+  if (command) return [{ command: words(command), baseUrl }];
+
+  const source = (): Json => {
+    if (!tools) return { mcp: /^https?:/.test(mcp ?? "") ? mcp : words(mcp ?? "") };
+    return isFolder(resolveFrom(host.cwd, tools)) ? { skills: fromSuite(tools) } : existing(tools);
+  };
+  return [{ ...chosenModel(flags, host), system: system && { file: existing(system) }, tools: source() }];
+}

@@ -1,0 +1,42 @@
+import type { Definition } from "./agent.js";
+import { mapLeaves, omit } from "./json.js";
+import { compilePattern } from "./pattern.js";
+import { escapeRegExp } from "./text.js";
+
+/** What varies in an agent's requests and is no input. Both sides of a run share it. */
+export interface Volatility {
+  /** The baseline's `agent.volatile`, so that a change cannot hide its own edit. */
+  patterns: readonly string[];
+  /** The working folder. */
+  folder: string;
+  /** The user has been told of a difference between two starts. */
+  wasTold?: boolean;
+}
+
+// These tell the provider who is asking, or where the conversation is kept. No model reads them.
+const BOOKKEEPING = [
+  ...["metadata", "requestMetadata", "labels", "user", "safety_identifier", "prompt_cache_key", "session_id"],
+  ...["previous_response_id", "conversation"],
+];
+const NAMED_ID = /((?:session|request|conversation|thread|trace|run|invocation)[ _-]?id\W{1,4})(?=[\w-]*\d)[\w-]{6,}/gi;
+
+export const FOLDER_MARK = "[folder]";
+
+/** Starts what a server is given for `{trial}`. */
+export const TRIAL_ID = "7e57c0de";
+const TRIAL_IDS = new RegExp(`${TRIAL_ID}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`, "g");
+
+/** A request as it is compared: with one mark for each thing that varies by itself. */
+export function settled(definition: Definition, { patterns, folder }: Volatility): Definition {
+  const inFolder = new RegExp(`(?<![\\w.-])${escapeRegExp(folder)}(?![\\w-])`, "g");
+  const compiled = patterns.map(compilePattern);
+  const settle = (text: string): string =>
+    compiled
+      .reduce((rest, pattern) => pattern.replaceAll(rest, "[volatile]"), text)
+      .replace(inFolder, FOLDER_MARK)
+      .replace(TRIAL_IDS, "[id]")
+      .replace(NAMED_ID, "$1[id]");
+  const { system, frame, tools } = definition;
+  const sent = { system, frame, tools, params: omit(definition.params, BOOKKEEPING) };
+  return { ...definition, ...mapLeaves(sent, (leaf) => (typeof leaf === "string" ? settle(leaf) : leaf)) };
+}

@@ -1,0 +1,39 @@
+import { dirname, resolve } from "node:path";
+import { within } from "../core/errors.js";
+import { asList } from "../core/json.js";
+import type { Program } from "../core/suite.js";
+import { errorAt } from "../system/locate.js";
+import { isFile, withSlashes } from "../system/paths.js";
+import { namesIn } from "./expectation.js";
+import type { Placed } from "./layers.js";
+
+/** A command runs in the folder of the file that names it, and through no shell. */
+export function readProgram({ value, where }: Placed): Program {
+  const cwd = dirname(where.file);
+  const argv = namesIn(value).map((word) =>
+    word.includes("\\") && isFile(resolve(cwd, withSlashes(word))) ? withSlashes(word) : word,
+  );
+  const [program = ""] = argv;
+  if (typeof value === "string" && /\s/.test(program) && !isFile(resolve(cwd, program)))
+    throw errorAt(
+      where,
+      "a command is a list of words, since no shell splits it.",
+      `Write [${program.split(/\s+/).join(", ")}].`,
+    );
+  return { argv, cwd };
+}
+
+/** One command, or a list of commands. */
+export function readSetup(placed: Placed | undefined): Program[] {
+  if (!placed) return [];
+  const { value, where } = placed;
+  const lists = asList(value).filter(Array.isArray);
+  if (lists.length === 0) return [readProgram(placed)];
+  if (lists.length < asList(value).length)
+    throw errorAt(
+      where,
+      "setup mixes words with lists of words.",
+      "Write one command, or put each command in brackets of its own.",
+    );
+  return lists.map((command, index) => readProgram({ value: command, where: within(where, index) }));
+}

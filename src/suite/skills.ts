@@ -1,0 +1,55 @@
+import { basename, dirname } from "node:path";
+import { unique } from "../core/collections.js";
+import type { Where } from "../core/errors.js";
+import { asObject } from "../core/json.js";
+import type { Tool } from "../core/tool.js";
+import { readData } from "../system/data.js";
+import { errorAt, frontMatterOf, locate, placeText } from "../system/locate.js";
+import { expand, isFolder, resolveFrom } from "../system/paths.js";
+import { readText } from "../system/text.js";
+import { NO_PARAMETERS } from "../wire/common.js";
+import type { Placed } from "./layers.js";
+
+export interface PlacedTool {
+  tool: Tool;
+  where: Where;
+}
+
+function readSkill(file: string): { skill: PlacedTool; isOffered: boolean } {
+  const where = { file, path: [] };
+  const front = asObject(readData(file, frontMatterOf(readText(file)) ?? ""));
+  const { name = basename(dirname(file)), description } = front;
+  if (typeof description !== "string" || description.trim() === "")
+    throw errorAt(
+      where,
+      "this skill has no description.",
+      "Start the file with name and description, between two lines of ---.",
+    );
+  const tool: Tool = {
+    name: String(name),
+    description: description.trim(),
+    parameters: NO_PARAMETERS,
+    kind: "function",
+    shape: "bare",
+  };
+  return { skill: { tool, where }, isOffered: front["disable-model-invocation"] !== true };
+}
+
+// Skills are usually kept in a hidden folder, such as .claude.
+export const skillFilesIn = (folder: string): string[] =>
+  isFolder(folder) ? unique(["**", ".*/**"].flatMap((below) => expand(folder, `${below}/SKILL.md`))) : [];
+
+/** Each SKILL.md under a folder as a tool. A model chooses a skill by its name and description alone. */
+export function readSkills({ value, where }: Placed): PlacedTool[] {
+  const folder = resolveFrom(dirname(where.file), String(value));
+  const files = skillFilesIn(folder);
+  if (files.length === 0)
+    throw errorAt(where, `there is no SKILL.md under ${value}.`, "Paths are relative to the file that holds them.");
+  const skills = files.map(readSkill).flatMap(({ skill, isOffered }) => (isOffered ? skill : []));
+  for (const { tool, where: own } of skills) {
+    const first = skills.find((other) => other.tool.name === tool.name)?.where ?? own;
+    if (first !== own)
+      throw errorAt(own, `the skill at ${placeText(locate(first))} is called ${tool.name} too.`, "Rename one.");
+  }
+  return skills;
+}

@@ -1,0 +1,35 @@
+import type { Definition } from "../core/agent.js";
+import { cached, remembered } from "../core/collections.js";
+import type { Edit } from "../core/edit.js";
+import { editsBetween, toolEditsBetween, underNewNames } from "./edits.js";
+import type { Decided } from "./paraphrase.js";
+import { editsBetweenSteps } from "./steps.js";
+
+/** What the change sends that the baseline does not, with renamed tools under their new names. */
+export interface Differences {
+  /** `whole` if one definition is all there is to each agent, `steps` if code runs between requests. */
+  known: "whole" | "steps" | "tools" | "nothing";
+  edits: Edit[];
+}
+
+// Thousands of cases may share two definitions.
+const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
+
+export const differencesIn = remembered(({ comparison: { onBaseline }, head, base }: Decided): Differences => {
+  const oldNames = onBaseline?.oldNames ?? new Map();
+  const renamed = (definition: Definition): Definition => ({
+    ...definition,
+    tools: underNewNames(definition.tools, oldNames),
+  });
+  const [ours, theirs] = [head.definition, base?.definition];
+  const asksAgain = [head, base].some((trials) => trials?.graded.some(({ trace }) => (trace.requests ?? 1) > 1));
+  if (ours && theirs && !asksAgain)
+    return { known: "whole", edits: cached(editsFrom(ours), theirs, () => editsBetween(renamed(theirs), ours)) };
+
+  const steps = base?.steps?.length ? base.steps : onBaseline?.steps;
+  if (head.steps?.length && steps?.length)
+    return { known: "steps", edits: editsBetweenSteps(steps.map(renamed), head.steps) };
+  const edits =
+    head.tools && onBaseline?.tools ? toolEditsBetween(underNewNames(onBaseline.tools, oldNames), head.tools) : [];
+  return { known: edits.length > 0 ? "tools" : "nothing", edits };
+});

@@ -1,0 +1,162 @@
+import {
+  asNumber,
+  asObject,
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectsIn,
+  toJson,
+} from "../../core/json.js";
+import type { Tool } from "../../core/tool.js";
+import type { Message, ModelCall } from "../../core/trace.js";
+import {
+  extraFor,
+  malformedCall,
+  objectSchemaOf,
+  readArguments,
+  readErrorObject,
+  readText,
+  systemTextOf,
+  takingTurns,
+  toolsField,
+  unknownIn,
+} from "../common.js";
+import type { Turn, Wire } from "../types.js";
+import type { ToolShape } from "../vendor.js";
+
+const KNOWN_BLOCKS = /^(text|toolUse|toolResult|reasoningContent|citationsContent|searchResult|image)$/;
+const STOPS: Record<string, Turn["stop"]> = {
+  end_turn: "done",
+  tool_use: "done",
+  stop_sequence: "done",
+  malformed_tool_use: "done",
+  max_tokens: "truncated",
+  model_context_window_exceeded: "truncated",
+  guardrail_intervened: "filtered",
+  content_filtered: "filtered",
+};
+
+const builtinName = ({ systemTool }: JsonObject): string | undefined => asText(asObject(systemTool).name);
+
+export const bedrockShape: ToolShape = {
+  name: "bedrock",
+  schemaKey: "inputSchema",
+  wrapper: "toolSpec",
+  fits: (raw) => isObject(raw.toolSpec) || builtinName(raw) !== undefined,
+  builtinName,
+  schema: {
+    keys: [],
+    read: ({ inputSchema }) => ({ parameters: objectsIn([asObject(inputSchema).json, inputSchema])[0] }),
+  },
+};
+
+function writeTool(tool: Tool): Json {
+  if (tool.kind === "builtin") return tool.extra ?? null;
+  const { name, description, strict } = tool;
+  const inputSchema = { json: objectSchemaOf(tool) };
+  // An empty description is rejected.
+  return {
+    toolSpec: { name, description: description || undefined, inputSchema, strict, ...extraFor(tool, "bedrock") },
+  };
+}
+
+export const writeBlocks = (text: string, calls: readonly ModelCall[]): JsonObject[] => [
+  ...(text ? [{ text }] : []),
+  ...calls.map(({ id, tool, args }) => ({ toolUse: { toolUseId: id, name: tool, input: args ?? {} } })),
+];
+
+function writeMessage(message: Message): JsonObject[] {
+  if (message.role === "system") return [];
+  if (message.role === "assistant") return [{ role: "assistant", content: writeBlocks(message.text, message.calls) }];
+  if (message.role === "user") {
+    const parts = objectsIn(message.parts).map(({ type: _, ...part }) => part);
+    return [{ role: "user", content: message.parts ? parts : [{ text: message.text }] }];
+  }
+  // Not every model takes a status, and none takes empty text.
+  const result = {
+    toolUseId: message.id,
+    content: [{ text: message.text || '""' }],
+    status: message.failed ? "error" : undefined,
+  };
+  return [{ role: "user", content: [{ toolResult: result }] }];
+}
+
+const writeMessages = (messages: readonly Message[]): JsonObject[] =>
+  takingTurns(messages.flatMap(writeMessage), "content");
+
+const readCall = ({ toolUseId, name, input, type }: JsonObject): ModelCall => ({
+  id: asText(toolUseId),
+  tool: asText(name) ?? "",
+  ...readArguments(input),
+  hosted: type === "server_tool_use" || undefined,
+});
+
+function readTurn({ output, stopReason }: JsonObject): Turn | undefined {
+  const { message } = asObject(output);
+  if (!isObject(message) && !stopReason) return undefined;
+  const blocks = objectsIn(asObject(message).content);
+  const text = readText(blocks.flatMap((block) => [block, ...objectsIn(asObject(block.citationsContent).content)]));
+  const calls = objectsIn(blocks.map((block) => block.toolUse)).map(readCall);
+  if (stopReason === "malformed_tool_use") {
+    const call = malformedCall(text || "a call that Bedrock could not parse");
+    const named = [{ ...call, tool: calls[0]?.tool || call.tool || "unknown" }];
+    return { text, calls: named, stop: "done", items: writeMessages([{ role: "assistant", text, calls: named }]) };
+  }
+  const kinds = blocks.map((block) => ({ type: Object.keys(block)[0] }));
+  return {
+    text,
+    calls,
+    stop: STOPS[String(stopReason)] ?? "done",
+    unknown: unknownIn(stopReason, STOPS, kinds, KNOWN_BLOCKS),
+    // Reasoning goes back as it came.
+    items: blocks.length > 0 ? [{ role: "assistant", content: blocks }] : [],
+  };
+}
+
+export const converseWire: Wire = {
+  history: "messages",
+  instructions: "system",
+  readError: readErrorObject,
+  writeTool,
+  writeMessages,
+  readTurn,
+
+  request({ model, system, tools, params }, messages) {
+    const text = systemTextOf(system, messages);
+    return {
+      model,
+      system: text ? [{ text }] : undefined,
+      messages: writeMessages(messages),
+      ...toolsField(tools.map(writeTool)),
+      ...params,
+    };
+  },
+
+  unforced(request, anyTool) {
+    const config = asObject(request.toolConfig);
+    if (!config.toolChoice || asObject(config.toolChoice).auto) return request;
+    return { ...request, toolConfig: { ...config, toolChoice: anyTool ? { any: {} } : undefined } };
+  },
+
+  resultsIn(history) {
+    const blocks = objectsIn(history).flatMap(({ content }) => objectsIn(content));
+    return objectsIn(blocks.map((block) => block.toolResult)).map(({ toolUseId, content, status }) => ({
+      role: "tool",
+      id: asText(toolUseId),
+      text: objectsIn(content)
+        .map(({ text, json }) => asText(text) ?? toJson(json ?? null))
+        .join(""),
+      failed: status === "error" || undefined,
+    }));
+  },
+
+  readTokens(response) {
+    const usage = asObject(response.usage);
+    const [uncached, output] = [asNumber(usage.inputTokens), asNumber(usage.outputTokens)];
+    if (uncached === undefined || output === undefined) return undefined;
+    const cached = asNumber(usage.cacheReadInputTokens) ?? 0;
+    const cacheWrite = asNumber(usage.cacheWriteInputTokens) ?? 0;
+    return { input: uncached + cached + cacheWrite, output, cached, cacheWrite };
+  },
+};
