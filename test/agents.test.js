@@ -102,9 +102,9 @@ describe("the model side", () => {
   test("a request that is meant for no known vendor is sent nowhere, and gets no vendor's key", async () => {
     const server = await model(byDescription);
     const source = `${PRELUDE} await post("/tools/a", {});
-      const other = await fetch(url + "/v1beta/models/m:generateContent", { method: "POST", body: "{}" });
+      const other = await fetch(url + "/api/chat", { method: "POST", body: "{}" });
       console.log(await other.text());`;
-    const expectation = { reply: { $contains: "/v1beta/models/m:generateContent belongs to no provider" } };
+    const expectation = { reply: { $contains: "/api/chat belongs to no provider" } };
     expect((await runCode(source, one(expectation), { baseUrl: server.url })).status).toBe(0);
   });
 
@@ -156,7 +156,7 @@ describe("the model side", () => {
     expect(cases.search).toMatchObject({
       status: "regressed",
       head: { passed: 0 },
-      causes: loop === "harness" ? ["tools.refund.description"] : [],
+      causes: ["tools.refund.description"],
     });
   });
 });

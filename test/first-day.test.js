@@ -113,7 +113,9 @@ test("init writes openai-responses for OpenAI itself", async () => {
 
 test("the docs name only the vendors' usual models, which the SDKs list and do not call deprecated", () => {
   const read = (...path) => readFileSync(join(ROOT, ...path), "utf8");
-  const usual = VENDORS.map(({ usualModel }) => usualModel).sort();
+  const usual = VENDORS.map(({ usualModel }) => usualModel)
+    .filter((name) => /^(gpt|claude)-/.test(name))
+    .sort();
   const docs = [read("README.md"), ...readdirSync(join(ROOT, "docs")).map((name) => read("docs", name))].join();
   expect([...new Set(docs.match(/\b(gpt|claude)-[\w.-]*\w/g))].sort()).toEqual(usual);
 

@@ -21,11 +21,11 @@ describe("what was not seen is not a pass", () => {
   });
 
   test("an agent that goes past the interceptor is started once, and its likely client is named", async () => {
-    const source = 'import fs from "node:fs"; fs.appendFileSync("starts", "x"); const client = "@google/genai";';
+    const source = 'import fs from "node:fs"; fs.appendFileSync("starts", "x"); const client = "ollama";';
     const repo = commandProject(source, await model(byDescription), { cases: ["a", "b", "c"].map(quiet) });
     const { status, cases } = await repo.run();
     expect([status, repo.read("cases/starts")]).toEqual([3, "x"]);
-    expect(cases.c.reason).toMatch(/real tools may have run.*Gemini/);
+    expect(cases.c.reason).toMatch(/real tools may have run.*Ollama/);
   });
 
   test.each([

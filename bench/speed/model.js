@@ -18,10 +18,11 @@ const server = createServer((request, response) => {
   request.on("end", () => {
     if (isOverLimit()) return response.writeHead(429, { "retry-after": "1" }).end("{}");
     const [, name, id] = /Use (\w+) for (\w+)/.exec(body);
+    const key = name === "lookup_order" ? "order_id" : "id";
     const message = {
       role: "assistant",
       content: null,
-      tool_calls: [{ id: "call_1", type: "function", function: { name, arguments: `{"id":"${id}"}` } }],
+      tool_calls: [{ id: "call_1", type: "function", function: { name, arguments: `{"${key}":"${id}"}` } }],
     };
     const answer = JSON.stringify({
       choices: [{ index: 0, finish_reason: "tool_calls", message }],

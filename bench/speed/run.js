@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writeCases, writeTraces } from "./inputs.js";
+import { measureStarts } from "./starts.js";
 
 const here = import.meta.dirname;
 const dir = mkdtempSync(join(tmpdir(), "speed-"));
@@ -123,3 +124,5 @@ const { routecheck: limited } = await measure(["routecheck"], 1, 50, 20);
 console.log(
   `300 cases at 20 requests a second: ${ratio(limited, { seconds: 300 / 20 })} the time that the limit forces`,
 );
+
+await measureStarts(dir);

@@ -129,10 +129,12 @@ export function labelsOf(result: CaseResult): string[] {
 /** An edit in words. `name` formats a tool's name. */
 export function editText(edit: EditResult, name: (tool: string) => string): string {
   const tool = name(edit.tool ?? edit.name);
+  // An agent lists its skills in its prompt.
+  const skill = /([^/]+)\/SKILL\.md$/.exec(edit.location?.file ?? "")?.[1];
   const texts: Record<EditPart, string> = {
     model: "the new model",
     params: "the new parameters",
-    system: "the new system prompt",
+    system: skill ? `the edited skill ${name(skill)}` : "the new system prompt",
     toolOrder: "the new order of the tools",
     added: `the added tool ${tool}`,
     removed: `the removed tool ${tool}`,

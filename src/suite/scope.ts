@@ -4,7 +4,7 @@ import { asObject, type Json, type JsonObject, objectsIn, own } from "../core/js
 import { suggest } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { partsOf } from "../grade/structure.js";
-import { isHostedMcp } from "../wire/tools.js";
+import { hasUnlistedMembers } from "../wire/tools.js";
 
 /** What the parts of a case are checked against as they are read. */
 export interface Scope {
@@ -16,7 +16,7 @@ export interface Scope {
 
 export function checkToolName(name: string, verb: string, path: DataPath, scope: Scope): string {
   const { tools } = scope;
-  if (!tools || findTool(tools, name) || tools.some(isHostedMcp)) return name;
+  if (!tools || findTool(tools, name) || tools.some(hasUnlistedMembers)) return name;
   throw new DataError(
     `${verb} ${name}, which the agent does not have.`,
     suggest(

@@ -84,3 +84,7 @@ export function pathsIn({ shape: name, kind }: Tool): { body: DataPath; schemaKe
 export const isHostedMcp = (tool: Tool): boolean =>
   tool.kind === "builtin" &&
   (tool.extra?.type === "mcp" || tool.extra?.type === "mcp_toolset" || tool.name === "mcpServers");
+
+/** A hosted server and a toolset bring tools whose names only the provider knows. */
+export const hasUnlistedMembers = (tool: Tool): boolean =>
+  isHostedMcp(tool) || (tool.kind === "builtin" && /_toolset_\d{8}$/.test(String(tool.extra?.type)));

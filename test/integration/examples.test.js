@@ -28,7 +28,11 @@ function byKeyWord({ prompt, tools, results }) {
 async function environment(decide = byKeyWord) {
   const server = await model(decide);
   const others = ["ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"];
-  const keyless = { ...LOOPBACK_ONLY, OPENAI_BASE_URL: server.url, ...Object.fromEntries(others.map((name) => [name, server.origin])) };
+  const keyless = {
+    ...LOOPBACK_ONLY,
+    OPENAI_BASE_URL: server.url,
+    ...Object.fromEntries(others.map((name) => [name, server.origin])),
+  };
   return { server, keyless, env: { ...KEYS, ...CLOUD_KEYS, ...keyless } };
 }
 const statuses = ({ report }) =>

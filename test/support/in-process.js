@@ -69,7 +69,10 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
       source: { kind: "live", play },
     };
   };
-  return { prepare, vary: (defined, testCase, paraphrase) => prepare(testCase, paraphrase, defined) };
+  return {
+    prepare: (testCase, paraphrase) => prepare(testCase, paraphrase),
+    vary: (defined, testCase, paraphrase) => prepare(testCase, paraphrase, defined),
+  };
 }
 
 /** `head` and `base` each hold a suite's keys under `suite`, and what `agentOf` takes. `base.samples` is its report's. */

@@ -30,7 +30,9 @@ export const BASE_ENV = {
   GIT_COMMITTER_NAME: "test",
   GIT_COMMITTER_EMAIL: "test@example.com",
 };
-export const LOOPBACK_ONLY = { NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, "test/support/loopback-only.cjs"))}` };
+export const LOOPBACK_ONLY = {
+  NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, "test/support/loopback-only.cjs"))}`,
+};
 export const CLOUD_KEYS = {
   GEMINI_API_KEY: "gemini-test-key",
   AWS_ACCESS_KEY_ID: "AKIDTESTTESTTEST",

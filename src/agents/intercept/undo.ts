@@ -7,6 +7,8 @@ import { readTool } from "../../wire/tools.js";
 import type { Wire } from "../../wire/types.js";
 
 const CONTEXT = 40;
+// What may be another in the next request: a word with a digit, or the mark for something volatile.
+const VARYING = /\[(?:id|folder|volatile)\]|(?<!\S)(?=\S*\d)\S+/;
 // Changes that are closer together than this are put back as one.
 const LEAST_GAP = 20;
 
@@ -26,11 +28,11 @@ function hunksBetween(before: string, after: string): Hunk[] {
     let last = hunks.at(-1);
     if (!added && !removed) {
       same = text;
-      if (last) last.right = text.slice(0, CONTEXT);
+      if (last) last.right = text.split(VARYING)[0]?.slice(0, CONTEXT) ?? "";
       continue;
     }
     if (!last || same.length >= LEAST_GAP) {
-      last = { left: same.slice(-CONTEXT), now: "", was: "", right: "" };
+      last = { left: same.split(VARYING).at(-1)?.slice(-CONTEXT) ?? "", now: "", was: "", right: "" };
       hunks.push(last);
       same = "";
     }
@@ -77,9 +79,7 @@ function undoInTools(written: readonly Json[], edit: Edit, wire: Wire): Json[] {
   return restored.map((tool) => originals.get(tool) ?? wire.writeTool(tool));
 }
 
-/** The edit's text has marks in place of what varies by itself. */
-const likeText = (sent = "", edited = ""): boolean =>
-  edited.split(/\[(?:id|folder|volatile)\]|\S*\d\S*/).every((piece) => sent.includes(piece));
+const likeText = (sent = "", edited = ""): boolean => edited.split(VARYING).every((piece) => sent.includes(piece));
 
 function undo(request: JsonObject, edit: Edit, wire: Wire): JsonObject {
   if (edit.part === "model") return { ...request, model: edit.before.model };
