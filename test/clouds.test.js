@@ -258,3 +258,22 @@ test("an agent that has one vendor's key is given no placeholder for Google or A
   const env = { GEMINI_API_KEY: "", AWS_ACCESS_KEY_ID: "", OPENAI_API_KEY: "sk-test-key" };
   expect((await asCode(source, { env })).outcome).toBe(0);
 });
+
+test("a second vendor's request and key do not go to the first one's baseUrl", async () => {
+  const google = await model(() => ({ reply: "found" }));
+  const source = `const { OPENAI_BASE_URL, GOOGLE_GEMINI_BASE_URL } = process.env;
+    const post = async (url, body) => (await fetch(url, { method: "POST", body: JSON.stringify(body) })).text();
+    await post(OPENAI_BASE_URL + "/chat/completions", { model: "m", messages: [], tools: [{ type: "function", function: ${JSON.stringify(TOOLS[0])} }] });
+    console.log(await post(GOOGLE_GEMINI_BASE_URL + "/v1beta/models/m:generateContent", { contents: [] }));`;
+  const first = await model(searching);
+  const { outcome } = await asCode(
+    source,
+    { env: { OPENAI_API_KEY: "k", GOOGLE_GEMINI_BASE_URL: google.origin } },
+    { baseUrl: first.url },
+  );
+  expect([outcome, first.requests.map(({ wire }) => wire), google.requests.length]).toEqual([
+    0,
+    ["openai", "openai"],
+    1,
+  ]);
+});

@@ -22,9 +22,9 @@ const NAMED_ID = /((?:session|request|conversation|thread|trace|run|invocation)[
 
 export const FOLDER_MARK = "[folder]";
 
-/** Starts what a server is given for `{trial}`. */
+/** Ends what a server is given for `{trial}`. */
 export const TRIAL_ID = "7e57c0de";
-const TRIAL_IDS = new RegExp(`${TRIAL_ID}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`, "g");
+const TRIAL_IDS = new RegExp(`[0-9a-f]{8}(-[0-9a-f]{4}){4}${TRIAL_ID}`, "g");
 
 /** A request as it is compared: with one mark for each thing that varies by itself. */
 export function settled(definition: Definition, { patterns, folder }: Volatility): Definition {

@@ -106,7 +106,7 @@ export interface Vendor {
 
   /** `{region}` is for `address` to fill in. */
   hostedUrl: string;
-  /** Its own addresses, for clients that know no other. */
+  /** The addresses of its model turns, for clients that know no other. */
   hosts: RegExp;
   /** The variables in which its clients look for another address, the most common first. */
   urlVariables: [string, ...string[]];
@@ -125,6 +125,8 @@ export interface Vendor {
   interceptorUrl(url: string, variable: string): string;
   /** What an agent's client needs in order to start with no real key. `hasOtherKey` is about the other vendors. */
   placeholders(env: Env, hasOtherKey: boolean): Env;
+  /** An agent's `baseUrl`, `apiKeyEnv` and `headers` hold for all its requests to this vendor, not only if it has its tools. */
+  takesAgentSettings?: boolean;
   /** Variables that an agent gets unless the user has set them. */
   agentDefaults?: Env;
   /** Whether a request for something other than a model turn was meant for this vendor. */

@@ -90,7 +90,7 @@ export class Requests {
       ? adapt({ ...asked, body: own }, surrounding, testCase.without, agent.allowHostedMcp === true)
       : own;
     const request = withoutEdits(adapted, this.undone, api);
-    const { address, access } = upstreamOf(asked.provider, asked.incoming, setting);
+    const { address, access } = upstreamOf(asked.provider, asked.incoming, surrounding ? "tools" : "turn", setting);
     const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };
     watch.sawRequest(definition);
     this.#noteStep(definition, asked, own);

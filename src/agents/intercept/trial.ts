@@ -17,7 +17,7 @@ import { Requests } from "./requests.js";
 import { Returns } from "./returns.js";
 import type { Listener, ModelRequest } from "./router.js";
 import { type Incoming, refuse } from "./server.js";
-import { type Setting, type Upstream, upstreamOf } from "./upstream.js";
+import { type Purpose, type Setting, type Upstream, upstreamOf } from "./upstream.js";
 
 // Calls on the tool side are not model turns, so they get more room before they count as an overrun.
 const TOOL_CALLS_PER_TURN = 10;
@@ -64,8 +64,8 @@ export class InterceptedTrial implements Listener {
     return this.known ?? [...this.testCase.mocks.keys()].map((name) => ({ name, kind: "function", shape: "bare" }));
   }
 
-  #upstream(provider: Provider, incoming: Incoming): Upstream {
-    return upstreamOf(provider, incoming, this.setting);
+  #upstream(provider: Provider, incoming: Incoming, purpose: Purpose = "turn"): Upstream {
+    return upstreamOf(provider, incoming, purpose, this.setting);
   }
 
   #stop(end: Exchange["end"]): void {
@@ -94,7 +94,8 @@ export class InterceptedTrial implements Listener {
     const modelRequest = toolless && this.sent.take(toolless).request;
     if (modelRequest) this.requests++;
     const onward = toolless && modelRequest ? rewritten(toolless, modelRequest) : incoming;
-    const status = await forward(onward, this.#upstream(provider, incoming), this.setting.providers, modelRequest);
+    const upstream = this.#upstream(provider, incoming, toolless ? "turn" : "other");
+    const status = await forward(onward, upstream, this.setting.providers, modelRequest);
     if (!modelRequest) return;
     const detail = `The provider answered ${status} to a request that was only forwarded.`;
     this.trouble = status < 400 ? undefined : new NoGrade(status === 401 ? "auth" : "outage", detail);

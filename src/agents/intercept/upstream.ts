@@ -5,7 +5,7 @@ import type { Volatility } from "../../core/volatile.js";
 import type { Providers } from "../../providers/providers.js";
 import { PLACEHOLDER_KEY } from "../../wire/http.js";
 import type { Provider } from "../../wire/index.js";
-import type { HttpHeaders } from "../../wire/vendor.js";
+import type { HttpHeaders, Vendor } from "../../wire/vendor.js";
 import type { Incoming } from "./server.js";
 
 // Each hop sets these for itself.
@@ -22,6 +22,8 @@ export interface Setting {
   watch: Watcher;
   volatility: Volatility;
   startedAt: number;
+  /** The first that the agent has offered tools to. */
+  toolsVendor?: Vendor;
 }
 
 export interface Upstream {
@@ -33,13 +35,28 @@ export interface Upstream {
 const headersWhere = (headers: HttpHeaders, keep: (name: string, value: string) => boolean): HttpHeaders =>
   Object.fromEntries(Object.entries(headers).filter(([name, value]) => keep(name, value)));
 
+/** A model turn with tools or without, or anything else, such as embeddings. */
+export type Purpose = "tools" | "turn" | "other";
+
+/** An agent may use a second vendor on the side, whose key must not be sent to the first one's address. */
+function isUnderSettings({ vendor }: Provider, purpose: Purpose, setting: Setting): boolean {
+  if (purpose === "tools") setting.toolsVendor ??= vendor;
+  if (vendor.takesAgentSettings) return true;
+  if (setting.toolsVendor) return setting.toolsVendor === vendor;
+  // Until that is known, the address itself has to tell: compatible servers end theirs in /v1.
+  return purpose === "turn" && !/\/v1\/?$/.test(setting.agent.baseUrl ?? "");
+}
+
 /** Where an agent's request goes on to, with the key and headers that it came with. */
 export function upstreamOf(
   provider: Provider,
   { headers: sent, query }: Incoming,
-  { agent, access, secrets }: Setting,
+  purpose: Purpose,
+  setting: Setting,
 ): Upstream {
-  const { baseUrl, apiKeyEnv, headersDigest } = agent;
+  const { agent, access, secrets } = setting;
+  const isOwn = isUnderSettings(provider, purpose, setting);
+  const { baseUrl, apiKeyEnv, headersDigest }: Partial<Address> = isOwn ? agent : {};
   const read = provider.vendor.readKey(sent, new URLSearchParams(query));
   const isReal = (_: string, value: string): boolean => !value.includes(PLACEHOLDER_KEY);
   // A client may send a placeholder in one header and a real key in another.
@@ -52,7 +69,7 @@ export function upstreamOf(
 
   const credentials = apiKeyEnv && given.key ? {} : given;
   // A url agent's headers are for the agent itself.
-  const configured = agent.kind === "url" ? { headers: {} } : access;
+  const configured = agent.kind === "url" || !isOwn ? { headers: {} } : access;
   return {
     provider,
     address: { provider: provider.name, baseUrl, apiKeyEnv, headersDigest },

@@ -1,38 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { once } from "../../core/collections.js";
 import { Gate } from "../../core/gate.js";
-import { toJson } from "../../core/json.js";
 import type { Program, ServerSettings } from "../../core/suite.js";
 import { asUngraded, NoGrade, type Ungraded } from "../../core/trace.js";
 import { TRIAL_ID } from "../../core/volatile.js";
-import { textOfItem } from "../../wire/common.js";
-import { historyOf, isUsers } from "../../wire/request.js";
-import type { Runner, Send, Start } from "../code/runner.js";
-import { STOPPED_REPLY } from "../intercept/conversation.js";
-import { type Listener, type ModelRequest, routerFor } from "../intercept/router.js";
+import type { Runner, Send } from "../code/runner.js";
+import { type Listener, routerFor } from "../intercept/router.js";
 import { Interceptor } from "../intercept/server.js";
 import type { Setting } from "../intercept/upstream.js";
+import { Conversations } from "./conversations.js";
 import { whileStarting } from "./starting.js";
 import { Worker } from "./worker.js";
 
 const KEEPS_TALKING = 'Give it "{trial}" as the id of the conversation, under agent.server.request.';
-
-/** Whose conversation a trial's first request holds. `earlier` are the prompts of the trials before it. */
-function ownerOf(
-  { provider, body }: ModelRequest,
-  start: Start,
-  earlier: ReadonlySet<string>,
-): "own" | "earlier" | "both" {
-  const history = historyOf(provider.api, body);
-  const said = history.filter(isUsers).map(textOfItem);
-  const own = [start.prompt, ...start.earlier.flatMap(({ role, text }) => (role === "user" ? text : []))];
-  const timesSaid = (prompt: string): number => said.filter((text) => text.trim() === prompt.trim()).length;
-  const holdsEarlier =
-    [...earlier].some((prompt) => timesSaid(prompt) > own.filter((text) => text === prompt).length) ||
-    toJson(history).includes(STOPPED_REPLY);
-  if (!holdsEarlier) return "own";
-  return said.some((text) => text.includes(start.prompt)) ? "both" : "earlier";
-}
 
 /** The agent as a server: a few processes of it, each started when it is first needed. */
 export class ServerPool implements Runner {
@@ -42,7 +22,7 @@ export class ServerPool implements Runner {
   #gate: Gate;
   /** It carries one conversation into the next, so each trial gets a new process. */
   #remembers = false;
-  #allPrompts = new Set<string>();
+  #conversations = new Conversations();
   #neverReady?: Ungraded;
   #hasBeenReady = false;
 
@@ -107,7 +87,7 @@ export class ServerPool implements Runner {
     listener: L,
     work: (listener: L, send: Send) => Promise<T>,
   ): Promise<{ result: T; hasLeaked: boolean }> {
-    const trial = TRIAL_ID + randomUUID().slice(TRIAL_ID.length);
+    const trial = randomUUID().slice(0, -TRIAL_ID.length) + TRIAL_ID;
     const prompts: string[] = [];
     let hasLeaked = false;
     let isBegun = false;
@@ -115,7 +95,7 @@ export class ServerPool implements Runner {
       await this.#start(worker);
       prompts.push(start.prompt);
       worker.handler = routerFor(listener, (request) => {
-        const owner = isBegun ? "own" : ownerOf(request, start, this.#allPrompts);
+        const owner = isBegun ? "own" : this.#conversations.ownerOf(request, start);
         hasLeaked ||= owner === "both";
         isBegun ||= owner === "own";
         return owner === "own";
@@ -125,7 +105,7 @@ export class ServerPool implements Runner {
       });
     };
     const result = await work(listener, send);
-    for (const prompt of prompts) this.#allPrompts.add(prompt);
+    this.#conversations.end(prompts);
     return { result, hasLeaked };
   }
 

@@ -15,6 +15,11 @@ export const whileStarting = (setting: Setting): ((incoming: Incoming) => Promis
     onFailure: () => {},
     async onOther(incoming, provider, toolless) {
       if (!provider) return refuse(incoming.response, 404, NO_TRIAL);
-      await forward(incoming, upstreamOf(provider, incoming, setting), setting.providers, toolless?.body);
+      await forward(
+        incoming,
+        upstreamOf(provider, incoming, toolless ? "turn" : "other", setting),
+        setting.providers,
+        toolless?.body,
+      );
     },
   });

@@ -29,7 +29,7 @@ export const anthropic: Vendor = {
 
   hostedUrl: "https://api.anthropic.com",
   urlVariables: ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"],
-  hosts: /^https:\/\/api\.anthropic\.com\//,
+  hosts: /^https:\/\/api\.anthropic\.com\/v1\/messages/,
   baseUrl: (written) => written.replace(/\/v1(\/messages)?$/, ""),
   keyVariables: ["ANTHROPIC_API_KEY"],
 
@@ -52,6 +52,7 @@ export const anthropic: Vendor = {
 
   interceptorUrl: (url) => url,
   placeholders: (env) => placeholdersFor(anthropic.keyVariables, env),
+  takesAgentSettings: true,
   claims: (_, headers) => headers["anthropic-version"] !== undefined,
   readKey,
   address: async (request, to) =>

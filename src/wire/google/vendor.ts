@@ -34,7 +34,7 @@ export const gemini: Vendor = {
 
   hostedUrl: "https://generativelanguage.googleapis.com",
   // Its OpenAI-compatible routes are left out: such a request would go on to OpenAI, with Google's key.
-  hosts: /^https:\/\/generativelanguage\.googleapis\.com\/(?!.*\/(openai|chat)\/)/,
+  hosts: /^https:\/\/generativelanguage\.googleapis\.com\/.*([gG]enerateContent|\/interactions)/,
   urlVariables: ["GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"],
   baseUrl: (written) => written,
   keyVariables: [...KEYS],

@@ -41,7 +41,7 @@ export const openai: Vendor = {
 
   hostedUrl: "https://api.openai.com/v1",
   urlVariables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
-  hosts: /^https:\/\/api\.openai\.com\//,
+  hosts: /^https:\/\/api\.openai\.com\/v1\/(chat\/completions|responses)/,
   // Azure shows a deployment's address with the route at its end.
   baseUrl: (written) => written.replace(/\/(chat\/completions|responses)$/, ""),
   keyVariables: ["OPENAI_API_KEY"],
@@ -70,6 +70,7 @@ export const openai: Vendor = {
   // The OpenAI Agents SDK would upload its traces to OpenAI, whatever the base URL.
   agentDefaults: { OPENAI_AGENTS_DISABLE_TRACING: "1" },
   placeholders: (env) => placeholdersFor(openai.keyVariables, env),
+  takesAgentSettings: true,
   claims: (path, headers) => path.startsWith("/v1/") || bearerIn(headers) !== undefined,
   readKey: (headers) => ({ key: headers["x-api-key"] || bearerIn(headers) }),
   address: async (request, to) =>
