@@ -1,7 +1,7 @@
 import { errorAt } from "../system/locate.js";
 import type { Layer } from "./layers.js";
 
-const WRITTEN = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$/i;
+const WRITTEN = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** The suite's `clock` in full. With no zone it is in UTC. */
 export function readClock(layers: readonly Layer[]): string | undefined {
@@ -9,7 +9,7 @@ export function readClock(layers: readonly Layer[]): string | undefined {
   if (!layer) return undefined;
   const [, date = "", time = "00:00", seconds = ":00", zone = "Z"] =
     WRITTEN.exec(String(layer.document.clock).trim()) ?? [];
-  const clock = `${date}T${time}${seconds}${zone.toUpperCase()}`;
+  const clock = `${date}T${time}${seconds}${zone.toUpperCase().replace(/(?<=^.\d\d)(?=\d)/, ":")}`;
   // Date would take the 30th of February for a day in March.
   if (!Number.isNaN(Date.parse(clock)) && new Date(date).toISOString().startsWith(date)) return clock;
   throw errorAt(
