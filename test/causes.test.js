@@ -1,4 +1,5 @@
 // Causes for agents whose code runs between their requests, and for tools that are written elsewhere.
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { agentSource, COMMAND, PRELUDE } from "./support/command.js";
 import { jsonLines, project } from "./support/project.js";
@@ -61,6 +62,19 @@ test.each([
   expect(report.edits).toMatchObject([
     { after: expect.stringContaining(text), location: { file: "cases/agent.mjs", line: lineOf(text) } },
   ]);
+});
+
+test("untouched, such an agent needs no key once its files are named, as init does and the report advises", async () => {
+  const repo = project({ "agent.mjs": teamWith().replace(/const verdict = .*/, "const verdict = {};") });
+  repo.commit();
+  await repo.cli(["init", "--command", "node agent.mjs"], { env: {} });
+  const { agent } = load(repo.read(SUITE));
+  const runWith = (files) => {
+    repo.commit({ [SUITE]: { agent: { ...agent, files }, cases: [firstMove("search")] } });
+    return repo.run(["--baseline", "main"], { env: {} });
+  };
+  expect([agent.files, (await runWith(agent.files)).status]).toEqual([["../agent.mjs"], 0]);
+  expect(await runWith()).toMatchObject({ status: 3, stdout: expect.stringContaining("under agent.files") });
 });
 
 test("a break in the code is not laid on the one text that was edited too", async () => {

@@ -84,6 +84,12 @@ describe("what varies by itself", () => {
     expect(await isReused({ system })).toEqual([false, expect.stringMatching(note)]);
   });
 
+  test("a time that is moved by a day is an edit, though its seconds vary", async () => {
+    const { run, change } = await setUp({ system: '"It is " + new Date().toISOString()' }, { cases });
+    change({ system: '"It is " + new Date(Date.now() + 864e5).toISOString()' });
+    expect((await run("--baseline", "main")).cases.c0.status).toBe("passed");
+  });
+
   test("the working folder is no input", async () => {
     const { run } = await setUp({ system: '"You are in " + process.cwd()' }, { cases });
     expect((await run("--baseline", "main")).cases.c0.status).toBe("unchanged");
@@ -124,4 +130,14 @@ test.each([
 ])("clock: %s is %s", async (clock, read) => {
   const { status, report } = await (await setUp({}, { cases: casesOf(1), clock })).run("--trials", "1");
   expect([status, report?.suite.agent.clock]).toEqual([read ? 0 : 2, read]);
+});
+
+test("with no key, a baseline whose setup fails is named too", async () => {
+  const repo = project();
+  const agent = { ...COMMAND, setup: [process.execPath, "-e", "console.error('No registry'); process.exit(1)"] };
+  repo.commit({ "cases/agent.mjs": agentSource(), [SUITE]: { agent, cases: casesOf(1) } });
+  expect(await repo.run(["--baseline", "main"], { env: {} })).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining("No registry"),
+  });
 });

@@ -27,17 +27,18 @@ export async function startAgent(suite: LoadedSuite, workspace: Workspace): Prom
 export async function toolsOfAgent(
   workspace: Workspace,
   testCase: Case | undefined,
-): Promise<{ tools?: Tool[]; provider?: string; why?: Ungraded }> {
+): Promise<{ tools?: Tool[]; provider?: string; dependsOnCode?: boolean; why?: Ungraded }> {
   const { suite } = workspace;
   if (suite.agent.tools || !suite.abilities.canVary || !testCase) return { tools: suite.agent.tools };
   const agent = await startAgent(suite, workspace);
   const look = (): Promise<Prepared> => agent.prepare({ ...testCase, without: [] }, 0);
   const first = await look();
   // An agent that crashes is given up on, with its reason, at the second start.
-  const { offered, definition, source } = first.offered ? first : await look();
+  const { offered, definition, dependsOnCode, source } = first.offered ? first : await look();
   return {
     tools: offered,
     provider: definition?.provider,
+    dependsOnCode,
     why: source.kind === "unavailable" ? source.why : undefined,
   };
 }

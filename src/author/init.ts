@@ -1,15 +1,17 @@
 import { rm } from "node:fs/promises";
+import { dirname, relative } from "node:path";
 import { toolsOfAgent } from "../agents/start.js";
 import { type Workspace, withWorkspace } from "../agents/workspace.js";
 import type { ModelChoice } from "../core/edit.js";
 import { InputError } from "../core/errors.js";
 import { asObject, type Json, type JsonObject, parseJson, toJson } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
+import type { AgentFiles } from "../core/suite.js";
 import { ungradedText } from "../report/words/obstacles.js";
 import { quoting } from "../report/words/quote.js";
 import { usualSetup } from "../suite/usual-setup.js";
 import { repositoryRoot, tryGit } from "../system/git.js";
-import { displayPath, resolveFrom } from "../system/paths.js";
+import { displayPath, isFile, isInside, resolveFrom, withSlashes } from "../system/paths.js";
 import { prepareOutput } from "../system/text.js";
 import { URL_VARIABLES } from "../wire/index.js";
 import { type Brief, briefsFor } from "./briefs.js";
@@ -20,6 +22,8 @@ const PROBE = { id: "init", prompt: "Hello", expect: { calls: [] } };
 export interface Drafted {
   /** The one that the agent's own code calls. */
   provider?: string;
+  /** For an agent whose first request is not all there is, which cannot be shown to be untouched without them. */
+  files?: string[];
   briefs: Brief[];
   /** One for each brief, where a model wrote it. */
   prompts: (string | undefined)[];
@@ -32,16 +36,32 @@ class NoTools extends InputError {
   wasAnswered = false;
 }
 
+function whatItMustDo({ program, server }: AgentFiles): string | undefined {
+  const sends = `send its tools to ${URL_VARIABLES}.`;
+  if (server)
+    return `If the route takes another body than ${toJson(server.request.body)}, give that with --body. It must ${sends}`;
+  return (
+    program &&
+    `A command is run in the suite's folder, ${displayPath(program.cwd)}. It must read a prompt on standard input and ${sends}`
+  );
+}
+
+/** Where the agent's code starts. What that imports and reads is followed from there. */
+function entryOf({ suite, watch }: Workspace): string[] | undefined {
+  const dir = dirname(suite.file);
+  const isOwnCode = (file: string): boolean =>
+    /\.([cm]?[jt]sx?|py)$/.test(file) && isFile(file) && isInside(repositoryRoot(dir) ?? dirname(dir), file);
+  const entry = [...suite.files.code, ...watch.use.read].find(isOwnCode);
+  return entry ? [withSlashes(relative(dir, entry))] : undefined;
+}
+
 async function draftIn(workspace: Workspace, drafter: ModelChoice | undefined): Promise<Drafted> {
   const { suite, secrets } = workspace;
-  const { tools, provider, why } = await toolsOfAgent(workspace, suite.cases[0]);
+  const { tools, provider, dependsOnCode, why } = await toolsOfAgent(workspace, suite.cases[0]);
   if (!tools?.length) {
-    const takes = suite.files.server ? "take the body that --body gives" : "read a prompt on standard input";
-    const needs = `It must ${takes} and send its tools to ${URL_VARIABLES}.`;
     const error = new NoTools(
       why ? `No tools were found. ${ungradedText(why, quoting(secrets))}` : "No tools were found.",
-      suite.files.program &&
-        `A command is run in ${suite.files.server ? "" : "the suite's folder, "}${displayPath(suite.files.program.cwd) || "."}. ${needs}`,
+      whatItMustDo(suite.files),
     );
     error.wasAnswered = why?.quote !== undefined || why?.stderr === undefined;
     throw error;
@@ -51,6 +71,7 @@ async function draftIn(workspace: Workspace, drafter: ModelChoice | undefined): 
   const failure = drafts.find((draft) => typeof draft !== "string");
   return {
     provider,
+    files: dependsOnCode ? entryOf(workspace) : undefined,
     briefs,
     prompts: drafts.map((draft) => (typeof draft === "string" ? draft : undefined)),
     problem: failure && ungradedText(failure, quoting(workspace.secrets)),

@@ -12,6 +12,8 @@ import type { Host } from "./host.js";
 const USUAL_BODIES: JsonObject[] = [
   { message: "{prompt}", conversation_id: "{trial}" },
   { messages: "{messages}" },
+  // The AI SDK's chat routes.
+  { id: "{trial}", messages: [{ id: "{trial}", role: "user", parts: [{ type: "text", text: "{prompt}" }] }] },
   { message: "{prompt}", session_id: "{trial}", thread_id: "{trial}", user_id: "{trial}" },
   { prompt: "{prompt}" },
   { input: "{prompt}" },

@@ -49,11 +49,11 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
   const setup = await setupFor(tools, dirname(file), runsCode);
   const drafter = flags.has("model") ? chosenModel(flags, host) : undefined;
   const agents = guesses.map((guess) => ({ ...guess, setup }));
-  const { agent, provider, briefs, prompts, problem } = await draftSuite(file, agents, drafter, host);
+  const { agent, provider, files, briefs, prompts, problem } = await draftSuite(file, agents, drafter, host);
   const workflow = resolveFrom(host.cwd, WORKFLOW);
   const hasWorkflow = existsSync(workflow);
   if (!hasWorkflow) prepareOutput(workflow);
-  await writeWhole(file, suiteText(agent, briefs, prompts));
+  await writeWhole(file, suiteText({ ...agent, files }, briefs, prompts));
 
   const path = displayPath(file) === DEFAULT_SUITE ? undefined : displayPath(file);
   const vendor = findProvider(String(provider ?? agent.provider))?.vendor;

@@ -40,7 +40,7 @@ function lineDiff(before: string[], after: string[], context: number): DiffLine[
   const near = lines.filter((_, index) =>
     lines.slice(Math.max(0, index - context), index + context + 1).some(({ sign }) => sign !== " "),
   );
-  const shown = near.length > 0 ? near : lines;
+  const shown = (near.length > 0 ? near : lines).filter(({ sign, text }) => sign !== " " || text.trim() !== "");
   return shown.length > MOST_DIFF_LINES ? [...shown.slice(0, MOST_DIFF_LINES), { sign: " ", text: "…" }] : shown;
 }
 

@@ -11,6 +11,7 @@ import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { Judge } from "../providers/judge.js";
+import { quoting } from "../report/words/quote.js";
 import { Sampler } from "../sampling/sampler.js";
 import { unmaskName } from "../store/masking.js";
 import { volatileOf } from "../suite/agent-parts.js";
@@ -22,7 +23,7 @@ import { stepsToKeep } from "../verdict/steps.js";
 import { gatherEvidence } from "./gather.js";
 import { reportOf } from "./report.js";
 import { usedFilesOf } from "./used-files.js";
-import { warningsOnTools } from "./warnings.js";
+import { notesOnNoKey, warningsOnTools } from "./warnings.js";
 
 /** What only the action passes. */
 export interface HostOptions {
@@ -88,6 +89,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   tell(0);
   const evidence = await gatherEvidence(start, samplerFor(workspace, agent, baseline), concurrency, tell);
 
+  workspace.notes.push(...notesOnNoKey(evidence, suite.minimal ? undefined : quoting(workspace.secrets)));
   const concluded = conclude(evidence);
   const isBlocked = concluded.results.some((result) => result.blocks);
   const toolWarnings = baseline ? await warningsOnTools(evidence, isBlocked, { ...terms, baseline }) : [];

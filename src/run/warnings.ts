@@ -1,6 +1,8 @@
 import type { Baseline } from "../baseline/types.js";
 import type { Tool } from "../core/tool.js";
 import { likelyRenames, toolWarnings } from "../lint/changes.js";
+import { ungradedText } from "../report/words/obstacles.js";
+import type { Quote } from "../report/words/quote.js";
 import type { Evidence } from "../verdict/evidence.js";
 import type { Terms } from "../verdict/start.js";
 
@@ -29,4 +31,19 @@ export async function warningsOnTools(
   const [head, base] = [listed.head ?? offered.head, listed.base ?? offered.base];
   if (!head || !base) return [];
   return [...(isBlocked ? likelyRenames(head, base, oldNames) : []), ...toolWarnings(head, base, suite, oldNames)];
+}
+
+/** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */
+export function notesOnNoKey({ cases }: Evidence, quote: Quote | undefined): string[] {
+  const keyless = cases
+    .flatMap(({ comparisons }) => comparisons)
+    .filter(({ head, onBaseline }) => onBaseline && head?.ungraded[0]?.reason === "no-key");
+  const unready = keyless.map(({ base }) => base?.ungraded[0]).find((why) => why && why.reason !== "no-key");
+  if (unready)
+    return [
+      `An untouched agent needs no key, but the baseline could not be compared with. ${ungradedText(unready, quote)}`,
+    ];
+  return keyless.some(({ head }) => head?.offered && head.inputs === undefined)
+    ? ["This agent's code runs between its requests. Name that code under agent.files, and untouched it needs no key."]
+    : [];
 }

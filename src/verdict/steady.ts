@@ -13,26 +13,51 @@ const tokensOf = (text: string): string[] => text.match(/[\w:.+-]+|[^\w:.+-]/g) 
 // Wording that varies between starts may be a choice among texts, of which the change may have edited one.
 const mayBeVolatile = (token: string): boolean => /\d/.test(token);
 
-function volatileIn([first, second]: Twice<string[]>): boolean[] {
-  return diffArrays(first, second).flatMap(({ added, removed, value }) =>
-    added ? [] : value.map((token) => removed && mayBeVolatile(token)),
-  );
+// Two numbers that are this many times further apart than either side's own starts do not differ by chance.
+const FAR_APART = 100;
+
+/** Each token of the first start, with the one that stands in its place in the second. */
+function twinsIn([first, second]: Twice<string>): Twice<string>[] {
+  const parts = diffArrays(tokensOf(first), tokensOf(second));
+  return parts.flatMap(({ added, removed, value }, index) => {
+    const others = parts[index + 1]?.added ? parts[index + 1]?.value : [];
+    return added
+      ? []
+      : value.map((token, offset): Twice<string> => [token, removed ? (others?.[offset] ?? "") : token]);
+  });
 }
 
-/** The baseline's text, with the change's token wherever either start shows that the token varies by itself. */
+function areFarApart(base: Twice<number>, head: Twice<number>): boolean {
+  const spread = Math.max(Math.abs(base[0] - base[1]), Math.abs(head[0] - head[1]));
+  return Math.abs(base[0] - head[0]) > FAR_APART * spread;
+}
+
+/** A timestamp varies in its seconds, and may still have been moved by a day. So each of its fields must be chance too. */
+function differsByChance(base: Twice<string>, head: Twice<string>): boolean {
+  const varies = base[0] !== base[1] || head[0] !== head[1];
+  if (!varies || !mayBeVolatile(base[0]) || !mayBeVolatile(head[0])) return false;
+  const fields = [...base, ...head].map((token) => token.split(/[:.+_-]|(?<=\d)T(?=\d\d:)/));
+  const [ours = [], , theirs = []] = fields;
+  if (ours.length !== theirs.length) return false;
+  return ours.every((_, index) => {
+    const [a = "", b = "", c = "", d = ""] = fields.map((parts) => parts[index]);
+    const isCount = [a, b, c, d].every((field) => /^\d{8,}$/.test(field));
+    return isCount ? !areFarApart([Number(a), Number(b)], [Number(c), Number(d)]) : a === c || a !== b || c !== d;
+  });
+}
+
+/** The baseline's text, with the change's token wherever the starts show that the two differ by chance. */
 function steadyText(base: Twice<string>, head: Twice<string>): string {
-  const [ours, theirs] = [tokensOf(head[0]), tokensOf(base[0])];
-  const variesInHead = volatileIn([ours, tokensOf(head[1])]);
-  const variesInBase = volatileIn([theirs, tokensOf(base[1])]);
-  const result = [...theirs];
-  const parts = diffArrays(theirs, ours);
+  const [ours, theirs] = [twinsIn(head), twinsIn(base)];
+  const result = tokensOf(base[0]);
+  const parts = diffArrays([...result], tokensOf(head[0]));
   let [inBase, inHead] = [0, 0];
   for (const [index, { added, removed, value }] of parts.entries()) {
     const replacement = parts[index + 1];
     const isSwap = removed && replacement?.added && replacement.value.length === value.length;
     for (const [offset, token] of isSwap ? replacement.value.entries() : []) {
-      const varies = variesInBase[inBase + offset] || variesInHead[inHead + offset];
-      if (varies && mayBeVolatile(token) && mayBeVolatile(value[offset] ?? "")) result[inBase + offset] = token;
+      const [was, now] = [theirs[inBase + offset], ours[inHead + offset]];
+      if (was && now && differsByChance(was, now)) result[inBase + offset] = token;
     }
     if (!added) inBase += value.length;
     if (!removed) inHead += value.length;
@@ -45,7 +70,7 @@ function steadyValue(base: Twice<unknown>, head: Twice<unknown>): unknown {
   if (base[0] === head[0]) return base[0];
   if (all.every((value) => typeof value === "string")) return steadyText(base as Twice<string>, head as Twice<string>);
   if (all.every((value) => typeof value === "number"))
-    return base[0] !== base[1] || head[0] !== head[1] ? head[0] : base[0];
+    return areFarApart(base as Twice<number>, head as Twice<number>) ? base[0] : head[0];
   if (!all.every((value) => typeof value === "object" && value !== null)) return base[0];
   const at = ([first, second]: Twice<unknown>, key: string): Twice<unknown> => [
     own(first as JsonObject, key),

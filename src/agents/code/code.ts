@@ -42,7 +42,7 @@ export class Code {
       : launcher(this.#setting, program);
     this.#unreached = () => unreachedBy([...files.code, ...watch.use.read]);
     this.#starts = new Starts(providers.options.concurrency, this.#unreached);
-    this.steadiness = new Steadiness(workspace);
+    this.steadiness = new Steadiness(workspace, agent.clock !== undefined);
     this.#isHandedTools = agent.kind === "module";
     if (this.#isHandedTools) this.#starts.note({ wasHeard: true, showedTools: true });
   }

@@ -14,7 +14,10 @@ export class Steadiness {
   #times = new Map<string, number>();
   #hasVaried = false;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly hasClock: boolean,
+  ) {}
 
   #shapeOf(sent: Definition, prompt: string): string {
     const { frame, ...rest } = settled(sent, this.workspace.volatility);
@@ -35,7 +38,9 @@ export class Steadiness {
     const [edit] = editsBetween(first, now);
     if (!edit || volatility.wasTold) return;
     volatility.wasTold = true;
-    notes.push(unsteadyText(edit, secrets.mask(editTexts(edit)), suite.minimal ? undefined : quoting(secrets)));
+    notes.push(
+      unsteadyText(edit, secrets.mask(editTexts(edit)), this.hasClock, suite.minimal ? undefined : quoting(secrets)),
+    );
   }
 
   /** Whether this request may stand for the one that another start would send. */

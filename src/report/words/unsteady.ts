@@ -5,8 +5,13 @@ const TIME = /\d:\d\d|\d{4}-\d\d-\d\d/;
 const AROUND = 25;
 
 /** For two starts of the same code: where their requests differ, and what would settle that. Without `quote` it shows no text. */
-export function unsteadyText(edit: Edit, { before, after }: { before: string; after: string }, quote?: Quote): string {
-  const lead = "Two starts of the agent sent different requests, so its trials cannot be reused";
+export function unsteadyText(
+  edit: Edit,
+  { before, after }: { before: string; after: string },
+  hasClock: boolean,
+  quote?: Quote,
+): string {
+  const lead = "Two starts of the agent sent different requests, so stored trials cannot be reused";
   if (edit.part === "toolOrder") return `${lead}: the order of its tools varies. Sort them.`;
   let at = 0;
   while (at < before.length && before[at] === after[at]) at++;
@@ -15,8 +20,9 @@ export function unsteadyText(edit: Edit, { before, after }: { before: string; af
   );
   const place = edit.part === "system" ? "its prompt" : editName(edit);
   const difference = quote ? `${place} has ${quote.value(first)} and then ${quote.value(second)}` : `${place} varies`;
-  const remedy = TIME.test(first)
-    ? "If that is the present time, set clock at the top of the suite. Otherwise add"
-    : "Add";
+  const remedy =
+    TIME.test(first) && !hasClock
+      ? "If that is the present time, set clock at the top of the suite. Otherwise add"
+      : "Add";
   return `${lead}: ${difference}. ${remedy} a pattern for it to agent.volatile.`;
 }

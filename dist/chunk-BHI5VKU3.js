@@ -1,5 +1,5 @@
 import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a as K,b as Q,c as U,d as V,e as X}from"./chunk-D4V6XYY5.js";import{D as W,F as _,a as O,c as L,d as R,e as D,g as q,h as A,i as y,j as B,k as z,l as h,m as F,o as I,r as P,t as b,u as G,v as H,x as J}from"./chunk-6NAWP6MX.js";import{d as r}from"./chunk-ZQR7AGCB.js";import{a as j,b as C,k as $,l as M}from"./chunk-OAPMHM3O.js";import{a as f,b as N,d as E}from"./chunk-NSSG52VZ.js";import{createHash as le}from"node:crypto";var x=`// Runs in the page. Everything from the report is set as text, never as markup.
+import{a as K,b as Q,c as U,d as V,e as X}from"./chunk-TBS4NPWS.js";import{D as W,F as _,a as O,c as L,d as R,e as D,g as q,h as A,i as y,j as B,k as z,l as h,m as F,o as I,r as P,t as b,u as G,v as H,x as J}from"./chunk-BPK5WGP5.js";import{d as r}from"./chunk-ZQR7AGCB.js";import{a as j,b as C,k as $,l as M}from"./chunk-OAPMHM3O.js";import{a as f,b as N,d as E}from"./chunk-NSSG52VZ.js";import{createHash as le}from"node:crypto";var x=`// Runs in the page. Everything from the report is set as text, never as markup.
 const PAGE = 100;
 const cases = JSON.parse(document.getElementById("data").textContent);
 const [list, tally, more, filters] = ["cases", "tally", "more", "filters"].map((id) => document.getElementById(id));
