@@ -1,4 +1,4 @@
-import { unique } from "../core/collections.js";
+import { cached, remembered, unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
 import type { Trials } from "./evidence.js";
 import { type Decision, type Event, LEVEL } from "./observation.js";
@@ -18,8 +18,7 @@ function joined(parts: readonly Trials[]): Trials | undefined {
   };
 }
 
-/** A candidate's final decision. `proved` is the event of which its own pairs have convicted it. */
-export function afterPairs(paraphrase: Decided, proved: Event | undefined): Decided {
+function decide(paraphrase: Decided, proved: Event | undefined): Decided {
   const { comparison, near, candidate } = paraphrase;
   const tests = Object.values(comparison.pairs ?? {});
   if (tests.length === 0) return unlessInDoubt(paraphrase);
@@ -41,3 +40,9 @@ export function afterPairs(paraphrase: Decided, proved: Event | undefined): Deci
   if (!hasNeverRun) return finish(BASE_CUT_SHORT, fresh);
   return { ...finish(LEVEL), withoutBaseline: { why, storedTrialsStand: base !== undefined } };
 }
+
+const decisionsOf = remembered((_: Decided) => new Map<Event | undefined, Decided>());
+
+/** A candidate's final decision. `proved` is the event of which its own pairs have convicted it. */
+export const afterPairs = (paraphrase: Decided, proved: Event | undefined): Decided =>
+  cached(decisionsOf(paraphrase), proved, () => decide(paraphrase, proved));

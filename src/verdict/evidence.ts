@@ -1,5 +1,6 @@
 import type { AgentInputs, Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
+import { remembered } from "../core/collections.js";
 import { type Edit, editKey } from "../core/edit.js";
 import type { Effort } from "../core/effort.js";
 import type { Graded } from "../core/finding.js";
@@ -111,13 +112,16 @@ const observe = ({ passed, findings, trace }: Graded): Observation => ({
   mishap: trace.mishaps !== undefined,
 });
 
+// Every round looks at all trials again.
+const observeAll = remembered((graded: readonly Graded[]): Observation[] => graded.map(observe));
+
 export const observed = ({ graded, ungraded, canGrow }: Trials): Observed => ({
-  seen: graded.map(observe),
+  seen: observeAll(graded),
   canGrow,
   hasStopped: ungraded.length > 0,
 });
 
-export const seenIn = (trials: Trials | undefined): readonly Observation[] => trials?.graded.map(observe) ?? [];
+export const seenIn = (trials: Trials | undefined): readonly Observation[] => (trials ? observeAll(trials.graded) : []);
 
 /** Whether equal inputs mean equal behaviour. */
 export const inputsSuffice = (agent: AgentInputs, { hasSameCode }: OnBaseline): boolean =>
