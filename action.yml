@@ -24,6 +24,9 @@ inputs:
   comment:
     description: Whether to comment on the pull request.
     default: "true"
+  suggest:
+    description: Whether to post a fix that was tried as a review suggestion. Otherwise the comment carries its patch.
+    default: "true"
   concurrency:
     description: Trials at once.
     default: "8"

@@ -134,6 +134,7 @@ test("lint finds each kind of fault with no model, errors first, and counts cove
     "impossible",
     "rejected",
     "cannot-fail",
+    "contradictory",
     "confusable",
     "all-claiming",
     "vague",

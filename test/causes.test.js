@@ -80,7 +80,7 @@ test("untouched, such an agent needs no key once its files are named, as init do
 test("a break in the code is not laid on the one text that was edited too", async () => {
   const { cases, markdown } = await compareTeams({ ...HARMLESS, pass: "false" });
   expect(cases.a).toMatchObject({ causes: [], unproven: { why: "unsettled", edits: ["system"] } });
-  expect(markdown).toMatch(/No cause is proved:.*unproven:\n\n- the new system prompt \(cases\/agent\.mjs:\d+\)/);
+  expect(markdown).toMatch(/No cause is proved:.*unproven:\n- the new system prompt \(cases\/agent\.mjs:\d+\)/);
 });
 
 test.each([

@@ -38,7 +38,7 @@ describe("50 noisy cases", { retry: 1 }, () => {
     expect([status, report.losses]).toMatchObject([1, [{ id: "loss:suite", causes: ["system"] }]]);
     const failing = report.cases.filter(({ id }) => report.losses[0].failing.includes(id));
     expect(new Set(failing.map(({ blocks }) => blocks))).toEqual(new Set([true]));
-    expect(markdown).toMatch(/points less often \(95% interval[\s\S]*the new system prompt/);
+    expect(markdown).toMatch(/the new system prompt[\s\S]*points less often \(95% interval/);
     expect(repo.read("junit.xml")).toContain("<failure");
     expect((await repo.run(["--baseline", "main", "--accept", "loss:suite"])).status).toBe(0);
   });

@@ -22,7 +22,7 @@ const NEW = { system: "new" };
 
 describe.each([false, true])("with stored trials: %s", (stored) => {
   test("a break is proved on fresh trials of both sides, and its cause named", async () => {
-    const { status, cases, sent } = await compare([], [BROKEN], { stored });
+    const { status, cases, sent, report } = await compare([], [BROKEN], { stored });
     expect([status, cases]).toMatchObject([
       1,
       {
@@ -36,7 +36,7 @@ describe.each([false, true])("with stored trials: %s", (stored) => {
     ]);
     const { search, lookup } = cases;
     expect([search.base.passed >= 9, search.base.passed]).toEqual([true, search.base.trials]);
-    expect(sent).toHaveLength(search.head.trials + search.base.trials + lookup.head.trials);
+    expect(sent).toHaveLength(search.head.trials + search.base.trials + lookup.head.trials + report.fix.broken.trials);
   });
 
   test.each([
@@ -301,7 +301,7 @@ test("two edits that fail only together are both named, once for all their cases
   const decide = (asked) => (asked.system && asked.tools[1].description === "B." ? "refund" : byDescription(asked));
   const { cases, markdown } = await compare([], [after], { decide });
   expect([cases.search.causes, cases.lookup.causes]).toEqual(Array(2).fill(["system", "tools.lookup.description"]));
-  expect(markdown.match(/\*\*Cause/g)).toHaveLength(1);
+  expect(markdown.match(/Cause:/g)).toHaveLength(1);
 });
 
 test("a spread loss that fresh pairs do not bear out is a warning", async () => {

@@ -1,10 +1,12 @@
 import { relative, resolve } from "node:path";
+import { uniqueBy } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
+import { asList } from "../core/json.js";
 import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
 import type { Annotation } from "../github/check.js";
 import { oneLine } from "../report/escape.js";
-import { editText, evidenceText, isProminent, worstFirst } from "../report/view.js";
+import { editText, evidenceText, isProminent, locationText, worstFirst } from "../report/view.js";
 import { repositoryRoot } from "../system/git.js";
 import { withSlashes } from "../system/paths.js";
 
@@ -24,18 +26,18 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
 
   const edits = report.edits.flatMap((edit): Annotation[] => {
     const broken = cases.filter((result) => result.causes.includes(edit.name));
-    if (!edit.location || broken.length === 0) return [];
+    const guilty = (edit.hunks ?? []).flatMap((hunk) => hunk.location ?? []);
+    const places = uniqueBy(guilty.length > 0 ? guilty : asList(edit.location), locationText);
+    if (broken.length === 0) return [];
     const message = oneLine(
       `The cause is ${editText(edit, String)}. It breaks ${broken.map((result) => result.id).join(", ")}.`,
     );
-    return [
-      {
-        ...at(edit.location),
-        level: broken.some(blocks) ? "failure" : "warning",
-        title: `This edit breaks ${count(broken.length, "case")}`,
-        message,
-      },
-    ];
+    return places.map((place) => ({
+      ...at(place),
+      level: broken.some(blocks) ? "failure" : "warning",
+      title: `This edit breaks ${count(broken.length, "case")}`,
+      message,
+    }));
   });
   const ofCases = cases.map((result): Annotation => {
     const lines = [

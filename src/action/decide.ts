@@ -8,17 +8,18 @@ import { toTerminal } from "../report/terminal.js";
 import { headline } from "../report/view.js";
 import { runSuite } from "../run/run.js";
 import { progressOn } from "../system/progress.js";
-import { adviceFor, isWorthAComment } from "./advice.js";
+import { adviceFor, isWorthAComment, meansFor } from "./advice.js";
 import { annotationsOf } from "./annotations.js";
 import { findBaseline } from "./base.js";
 import { decidedBefore } from "./decided.js";
-import { savePage, saveReport, store } from "./files.js";
+import { saveBeside, saveReport, store } from "./files.js";
 import { artifactNames, readRunInputs } from "./inputs.js";
 import type { Job } from "./job.js";
 import { applyLabel } from "./label.js";
 import { type Memory, memoryOf, readMemory } from "./memory.js";
 import { ownComment, publish } from "./publish.js";
 import { mergeShards } from "./shards.js";
+import { suggestFix } from "./suggest.js";
 
 async function produceReport(job: Job): Promise<Report> {
   const { reports, baseline, ...options } = readRunInputs();
@@ -70,7 +71,8 @@ export async function decide(job: Job): Promise<string | undefined> {
   const names = artifactNames(identity);
   const produced = await produceReport(job);
   const { report, memory } = produced.shard ? { report: produced, memory: undefined } : await withLabel(job, produced);
-  process.stdout.write(toTerminal(report, false));
+  const known = { runId: job.runId, isLabelled: memory?.label !== undefined };
+  process.stdout.write(toTerminal(report, false, meansFor(job, known)));
   const file = await saveReport(job, report);
   setOutputs(report, file);
 
@@ -80,15 +82,20 @@ export async function decide(job: Job): Promise<string | undefined> {
   }
   // A cancelled step has ten seconds, and the check matters more than the files.
   const fullReportUrl =
-    (!signal.aborted && (await store(job, names.report, [file, await savePage(file, report)]))) || job.runUrl;
+    (!signal.aborted && (await store(job, names.report, [file, ...(await saveBeside(file, report))]))) || job.runUrl;
   if (situation.stores && !report.incomplete) await store(job, names.baseline(situation.sha), [file]);
 
   const passed = passes(job, report);
-  const advice = adviceFor(job, report, memory.label !== undefined);
+  const isSuggested = await suggestFix(job, report);
+  const shown = {
+    ...meansFor(job, { ...known, isSuggested }),
+    isSuggested,
+    advice: adviceFor(job, report, known.isLabelled),
+  };
   await publish(job, {
     passed,
     title: headline(report),
-    markdown: (limit) => toMarkdown(report, { title: identity.checkName, limit, fullReportUrl, advice }),
+    markdown: (limit) => toMarkdown(report, { ...shown, title: identity.checkName, limit, fullReportUrl }),
     annotations: annotationsOf(report, job.workspace),
     isNews: isWorthAComment(report),
     memory,

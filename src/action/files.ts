@@ -1,6 +1,6 @@
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { info } from "@actions/core";
 import { messageOf } from "../core/errors.js";
 import type { Report } from "../core/report.js";
@@ -17,10 +17,15 @@ export async function saveReport(job: Job, report: Report): Promise<string> {
   return file;
 }
 
-export async function savePage(reportFile: string, report: Report): Promise<string> {
-  const file = reportFile.replace(/json$/, "html");
-  await writeWhole(file, toHtml(report));
-  return file;
+export const PATCH_FILE = "fix.patch";
+
+/** Writes the page, and the patch if there is one, beside the report. Gives their paths. */
+export async function saveBeside(reportFile: string, report: Report): Promise<string[]> {
+  const [page, patch] = [reportFile.replace(/json$/, "html"), join(dirname(reportFile), PATCH_FILE)];
+  await writeWhole(page, toHtml(report));
+  if (!report.fix?.patch) return [page];
+  await writeWhole(patch, report.fix.patch);
+  return [page, patch];
 }
 
 /** Gives the artifact's address, or undefined if it could not be stored. */

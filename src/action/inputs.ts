@@ -15,6 +15,7 @@ export interface Identity {
   checkName: string;
   token: string;
   comment: boolean;
+  suggest: boolean;
   acceptLabel: string;
 }
 
@@ -29,13 +30,15 @@ export function readIdentity(workspace: string): Identity {
     checkName: checkName || (isDefault ? "Tool routing" : `Tool routing (${path})`),
     token: getInput("github-token"),
     comment: getInput("comment").toLowerCase() !== "false",
+    suggest: getInput("suggest").toLowerCase() !== "false",
     acceptLabel: getInput("accept-label") || "routing-accepted",
   };
 }
 
 export function readRunInputs(): RunOptions & { reports: string[] } {
-  if (!/^(true|false|)$/i.test(getInput("comment")))
-    throw new InputError(`The input comment cannot be "${getInput("comment")}".`, "Give true or false.");
+  for (const name of ["comment", "suggest"])
+    if (!/^(true|false|)$/i.test(getInput(name)))
+      throw new InputError(`The input ${name} cannot be "${getInput(name)}".`, "Give true or false.");
   const reports = getInput("reports")
     .split("\n")
     .map((line) => line.trim())

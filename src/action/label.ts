@@ -1,9 +1,10 @@
 import { unique } from "../core/collections.js";
 import { groupsOf } from "../core/group.js";
 import type { Report } from "../core/report.js";
+import { blockingIds } from "../core/status.js";
 import { artifactsNamed, downloadReport } from "../github/artifacts.js";
 import { type Labelling, lastLabelling, livePull } from "../github/pulls.js";
-import { accept, blockingIds } from "../verdict/accept.js";
+import { accept } from "../verdict/accept.js";
 import { artifactNames } from "./inputs.js";
 import type { Job } from "./job.js";
 import { fingerprint, type Granted, type Memory, memoryOf } from "./memory.js";

@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { asObject, asText, digest, tryParseJson } from "../core/json.js";
 import type { Report } from "../core/report.js";
-import { blockingIds } from "../verdict/accept.js";
+import { blockingIds } from "../core/status.js";
 
 /** What a run found on a pull request, kept in its comment for the label to refer to. */
 export interface Memory {

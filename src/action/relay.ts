@@ -5,7 +5,7 @@ import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
 import { openPullAt } from "../github/pulls.js";
 import { toMarkdown } from "../report/markdown.js";
 import { withoutAcceptance } from "../verdict/accept.js";
-import { adviceFor, isWorthAComment } from "./advice.js";
+import { adviceFor, isWorthAComment, meansFor } from "./advice.js";
 import { artifactNames } from "./inputs.js";
 import { type Job, warn } from "./job.js";
 import { applyLabel } from "./label.js";
@@ -37,12 +37,14 @@ export async function relay(job: Job, run: (typeof context.payload)["workflow_ru
     return warn(job, `The fork's report was not posted: ${error.problem}`);
   });
   if (!claimed) return;
-  const unaccepted = withoutAcceptance({ ...claimed, shard: undefined });
+  const unaccepted = withoutAcceptance({ ...claimed, shard: undefined, fix: undefined });
   const forFork: Job = { ...job, situation: { ...job.situation, pull: { number, restricted: "fork" } } };
   const earlier = readMemory((await ownComment(job, number))?.body);
   const { report, memory } = await applyLabel(forFork, number, unaccepted, head.sha, earlier);
-  const advice = [ORIGIN, ...adviceFor(forFork, report, memory.label !== undefined)];
+  const isLabelled = memory.label !== undefined;
+  const means = meansFor(job, { runId: run.id, isLabelled });
+  const advice = [ORIGIN, ...adviceFor(forFork, report, isLabelled)];
   const markdown = (limit: number): string =>
-    toMarkdown(report, { title: identity.checkName, limit, advice, fullReportUrl: run.html_url });
+    toMarkdown(report, { ...means, title: identity.checkName, limit, advice, fullReportUrl: run.html_url });
   await postComment(job, number, { markdown, isNews: isWorthAComment(report), memory });
 }

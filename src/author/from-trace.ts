@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections.js";
 import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson, tryParseJson } from "../core/json.js";
-import { MASK, type Secrets } from "../core/secrets.js";
+import type { Secrets } from "../core/secrets.js";
 import type { Call, Exchange } from "../core/trace.js";
 
 const SECRET_KEY =
@@ -10,6 +10,7 @@ const VOLATILE_KEY =
 const SECRET_VALUE =
   /\b(sk-[\w-]{12,}|[sr]k_(live|test)_\w{8,}|gh[pousr]_\w{16,}|github_pat_\w+|xox[a-z]-[\w-]+|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]+\.[\w-]+\.[\w-]*|Bearer [\w.~+/=-]{12,})|-----BEGIN[\s\S]*/g;
 const VOLATILE_VALUE = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d.*)$/i;
+const ANY_MASK = /\[masked(?::[^\]]*)?\]/g;
 const LEFT_OUT = "[left out]";
 
 /** Drops what looks secret or volatile. A value that the user typed is stable, whatever it looks like. */
@@ -34,6 +35,15 @@ function stable(value: Json | undefined, said: string, inList: Json): Json | und
   );
 }
 
+const scrubbed = <T>(value: T, secrets: Secrets): T =>
+  mapLeaves(secrets.mask(value), (leaf) =>
+    typeof leaf === "string" ? leaf.replace(SECRET_VALUE, LEFT_OUT).replace(ANY_MASK, LEFT_OUT) : leaf,
+  );
+
+/** The arguments that may be written into a case. `said` is what the user typed. */
+export const lastingArguments = (args: Json | undefined, said: string, secrets: Secrets): JsonObject =>
+  asObject(stable(scrubbed(args, secrets), said, { $absent: false }));
+
 /** The calls of a run become the expectation, and their results the mocks. `prompts` has one text for each exchange. */
 export function caseFromTrace(
   id: string,
@@ -41,15 +51,12 @@ export function caseFromTrace(
   recorded: readonly Exchange[],
   secrets: Secrets,
 ): JsonObject {
-  const scrub = <T>(value: T): T =>
-    mapLeaves(secrets.mask(value), (leaf) =>
-      typeof leaf === "string" ? leaf.replace(SECRET_VALUE, LEFT_OUT).replaceAll(MASK, LEFT_OUT) : leaf,
-    );
+  const scrub = <T>(value: T): T => scrubbed(value, secrets);
   const parsed = (result: Json | undefined): Json | undefined =>
     typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;
   const said = prompts.join("\n");
   const entryOf = ({ tool, args }: Call): Json => {
-    const kept = asObject(stable(scrub(args), said, { $absent: false }));
+    const kept = lastingArguments(args, said, secrets);
     return Object.keys(kept).length > 0 ? { tool, args: kept } : tool;
   };
   const expectOf = ({ calls }: Exchange): JsonObject => {

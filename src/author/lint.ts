@@ -6,6 +6,7 @@ import type { Where } from "../core/errors.js";
 import { asObject } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
 import { caseRemarks } from "../lint/cases.js";
+import { contradictions } from "../lint/contradictions.js";
 import { type Coverage, coverageOf } from "../lint/coverage.js";
 import { providerRemarks } from "../lint/rejections.js";
 import { wordingRemarks } from "../lint/tools.js";
@@ -60,6 +61,7 @@ async function lintSuite(workspace: Workspace, chosen: string | undefined): Prom
       testCase.tools ? remarksOnTools(testCase.tools, provider, () => testCase.where) : [],
     ),
     ...caseRemarks({ ...suite, agent: { ...agent, tools } }, quoting(secrets)),
+    ...contradictions(cases),
   ];
   const all = uniqueBy([...(tools ?? []), ...cases.flatMap((testCase) => testCase.tools ?? [])], (tool) => tool.name);
   return secrets.mask({ remarks, coverage: coverageOf(all, cases), tools: all.length });

@@ -2,6 +2,7 @@ import type { Workspace } from "../agents/workspace.js";
 import { InputError } from "../core/errors.js";
 import { looksLikeReport, readReport } from "../store/file.js";
 import { isFile, resolveFrom } from "../system/paths.js";
+import { filesOfCommit, filesOfSuite } from "./files.js";
 import { fromGit } from "./from-commit.js";
 import { fromFiles, loadFiles, Unusable } from "./from-files.js";
 import { fromReport } from "./from-report.js";
@@ -21,7 +22,8 @@ async function open(request: BaselineRequest, workspace: Workspace): Promise<Bas
   if (isFile(file)) {
     const title = { label: "baseline", ref: name };
     if (looksLikeReport(file)) return fromReport(title, readReport(file), access, workspace);
-    return fromFiles(title, await loadFiles(file, workspace));
+    const loaded = await loadFiles(file, workspace);
+    return { ...fromFiles(title, loaded), versionsOf: filesOfSuite(loaded.suite) };
   }
   if (/\.(json|ya?ml)$/i.test(name))
     throw new InputError("there is no such baseline file.", "Check the path, or give a git ref.", name);
@@ -30,7 +32,9 @@ async function open(request: BaselineRequest, workspace: Workspace): Promise<Bas
 
 export async function openBaseline(request: BaselineRequest, workspace: Workspace): Promise<Baseline | undefined> {
   try {
-    return await open(request, workspace);
+    const baseline = await open(request, workspace);
+    const { commit } = baseline;
+    return commit ? { ...baseline, versionsOf: filesOfCommit(commit, request.access, workspace) } : baseline;
   } catch (error) {
     if (!(error instanceof Unusable)) throw error;
     const name = request.kind === "commit" ? request.branch : request.name;

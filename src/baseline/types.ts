@@ -23,6 +23,8 @@ export interface Baseline extends StoredBaseline {
   /** Present if the baseline was read from its own files. */
   judgeAccess?: Access;
   agent: Agent;
+  /** Its versions of one of the change's files. Absent if its files cannot be had. */
+  versionsOf?(file: string): Promise<{ file: string; text: string }[]>;
   /** The files that its stored trials rest on. */
   usedFiles?: UsedFiles[] | null;
   /** Of its report: the effort that it was run with, and the recordings that it read. */

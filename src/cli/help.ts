@@ -4,7 +4,7 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
       --baseline REPORT|SUITE|GIT-REF   compare with it
       --fail-on critical|any|never      which cases block (default: critical)
       --effort quick|normal|thorough    how hard to look (default: the suite's)
-      --accept ID…                      let these blocked cases or losses through
+      --accept ID|TAG…                  let these blocked cases or losses through
       --only ID|TAG                     run just these; may be repeated
       --model [PROVIDER:]NAME           use another model for the change
       --trials N                        a fixed number of trials
@@ -14,6 +14,7 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
       --max-cost USD                    stop before this is spent
       --shard I/N                       run one part of the suite
       --json F  --markdown F  --junit F  --html F   write the report
+      --patch F                         write the fix that was tried, for git apply
 
   routecheck init TOOLS-FILE      write a suite and a workflow
       --mcp "COMMAND"|URL  --skills DIR  --command "COMMAND"   other sources of tools
@@ -22,6 +23,10 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
       --system F  --base-url URL  --suite F
   routecheck add TRACE [SUITE]    turn a recorded run into a case
       --case ID  --id ID  --prompt TEXT  --to F
+  routecheck update REPORT [SUITE]   make the blocked cases expect what the change does
+      --only ID|TAG                     just these; an id also allows a new call that writes
+  routecheck mutate [SUITE]       damage the agent, and see whether the suite notices
+      --min-score SHARE  --max-cost USD  --only ID|TAG  --dry-run  --json F
   routecheck lint [SUITE|TOOLS-FILE|SKILLS-DIR] [--all] [--provider NAME] [--json F]
   routecheck compare [SUITE] --model A --model B [--trials N] [--json F] [--markdown F]
   routecheck calibrate [SUITE]    measure the judge against your labels

@@ -3,7 +3,7 @@ import { isGroupId } from "../core/group.js";
 import { readFailOn } from "../core/options.js";
 import { readReport } from "../store/file.js";
 import { expand } from "../system/paths.js";
-import { accept } from "../verdict/accept.js";
+import { acceptNamed } from "../verdict/accept.js";
 import { mergeReports } from "../verdict/merge.js";
 import { checkNames } from "../verdict/plan.js";
 import { readFlags } from "./flags.js";
@@ -29,7 +29,7 @@ export async function mergeCommand(args: string[], host: Host): Promise<number> 
   checkNames(
     "--accept",
     ids.filter((id) => !isGroupId(id)),
-    merged.cases.map(({ id }) => id),
+    merged.cases.flatMap(({ id, tags }) => [id, ...tags]),
   );
-  return outputsFor(flags, host)(ids.length > 0 ? accept(merged, ids, {}) : merged);
+  return outputsFor(flags, host)(ids.length > 0 ? acceptNamed(merged, ids) : merged);
 }

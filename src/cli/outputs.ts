@@ -1,6 +1,9 @@
 import type { Report } from "../core/report.js";
+import { oneLine } from "../report/escape.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
+import { quoted } from "../report/view.js";
+import type { Means } from "../report/words/next.js";
 import { writeReport } from "../store/file.js";
 import { resolveFrom } from "../system/paths.js";
 import { prepareOutput, writeWhole } from "../system/text.js";
@@ -8,11 +11,13 @@ import { exitStatusOf } from "../verdict/status.js";
 import type { Flags } from "./flags.js";
 import { type Host, wantsColour } from "./host.js";
 
-const WRITERS: Record<string, (file: string, report: Report) => Promise<void>> = {
+const WRITERS: Record<string, (file: string, report: Report, means: Omit<Means, "code">) => Promise<void>> = {
   json: writeReport,
   junit: async (file, report) => writeWhole(file, (await import("../report/junit.js")).toJunit(report)),
   html: async (file, report) => writeWhole(file, (await import("../report/page/page.js")).toHtml(report)),
-  markdown: (file, report) => writeWhole(file, toMarkdown(report)),
+  // Empty where there is no fix, so that an earlier run's is never left to be applied.
+  patch: (file, report) => writeWhole(file, report.fix?.patch ?? ""),
+  markdown: (file, report, { reportFile }) => writeWhole(file, toMarkdown(report, { reportFile })),
 };
 
 export const OUTPUT_FLAGS = Object.keys(WRITERS);
@@ -23,9 +28,14 @@ export function outputsFor(flags: Flags, host: Host): (report: Report) => Promis
     flags.all(name).map((path) => ({ write, file: resolveFrom(host.cwd, path) })),
   );
   for (const { file } of wanted) prepareOutput(file);
+  const patchFile = flags.one("patch");
+  const means = {
+    reportFile: flags.one("json"),
+    apply: patchFile && `run \`git apply ${oneLine(quoted(patchFile))}\``,
+  };
   return async (report) => {
-    host.stdout.write(toTerminal(report, wantsColour(host)));
-    for (const { write, file } of wanted) await write(file, report);
+    host.stdout.write(toTerminal(report, wantsColour(host), means));
+    for (const { write, file } of wanted) await write(file, report, means);
     return exitStatusOf(report);
   };
 }

@@ -12,7 +12,11 @@ export interface Step {
 }
 
 /** One difference between two definitions, as data. It can be applied, and so can its reverse. */
-export type Edit = { step?: Step } & (
+export type Edit = {
+  step?: Step;
+  /** For some hunks of a larger edit: a digest that tells which. */
+  only?: string;
+} & (
   | { part: "model"; before: ModelChoice; after: ModelChoice }
   | { part: "params"; before: JsonObject; after: JsonObject }
   | { part: "system"; before: Instructions; after: Instructions }
@@ -29,7 +33,7 @@ export function editName(edit: Edit): string {
 }
 
 /** Tells apart edits of one name, such as those to the prompts of two sub-agents. */
-export const editKey = (edit: Edit): string => (edit.step ? `${editName(edit)}@${edit.step.id}` : editName(edit));
+export const editKey = (edit: Edit): string => [editName(edit), edit.step?.id, edit.only].filter(Boolean).join("@");
 
 export function reverseEdit(edit: Edit): Edit {
   if ("definition" in edit) return { ...edit, part: edit.part === "added" ? "removed" : "added" };

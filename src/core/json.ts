@@ -26,6 +26,23 @@ export const own = (object: JsonObject, key: string): Json | undefined =>
 export const omit = (object: JsonObject, keys: readonly string[]): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
+export function valueAt(value: Json | undefined, [key, ...rest]: readonly (string | number)[]): Json | undefined {
+  if (key === undefined) return value;
+  return valueAt(Array.isArray(value) ? value[Number(key)] : own(asObject(value), String(key)), rest);
+}
+
+/** A copy with another value at a path. Undefined takes a key away. */
+export function withValueAt(
+  value: Json | undefined,
+  [key, ...rest]: readonly (string | number)[],
+  leaf: Json | undefined,
+): Json | undefined {
+  if (key === undefined) return leaf;
+  const inner = withValueAt(valueAt(value, [key]), rest, leaf);
+  if (Array.isArray(value)) return value.with(Number(key), inner ?? null);
+  return inner === undefined ? omit(asObject(value), [String(key)]) : { ...asObject(value), [key]: inner };
+}
+
 const BIG = `big-${randomUUID()}:`;
 const MAY_HOLD_BIG = /(?:^|[\s:,[])-?\d{16}/;
 const TEXT_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;

@@ -18,7 +18,7 @@ export interface RunOptions {
   failOn?: FailOn;
   /** How hard to look. Default: the suite's. */
   effort?: Effort;
-  /** Ids of blocked cases or of losses to let through. */
+  /** Ids or tags of blocked cases, or ids of losses, to let through. */
   accept?: string[];
   /** Ids or tags. */
   only?: string[];

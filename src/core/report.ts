@@ -83,7 +83,28 @@ export interface Trends {
   suite?: { from: number; to: number };
 }
 
+/** What one trial of a case takes, on average. */
+export interface Use {
+  modelCalls: number;
+  /** Of its first request. */
+  inputTokens?: number;
+  /** At list prices, with nothing cached. */
+  costUsd?: number;
+}
+
+/** The baseline's figure and the change's. */
+export interface Shift {
+  base: number;
+  head: number;
+  /** For some cases the baseline's figure is worked out from the size of its request. */
+  estimated?: boolean;
+}
+
+/** Each is given only if it is more than a few percent, and more than chance. */
+export type UseChange = { inputTokens?: Shift; modelCalls?: Shift; costUsd?: Shift };
+
 export interface Summary {
+  useChange?: UseChange;
   ruledOut?: RuledOut;
   trends?: Trends;
   firstChoiceAccuracy: number | null;
@@ -204,6 +225,8 @@ export interface CaseResult {
   /** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
   costUsd?: number | null;
   durationMs?: number | null;
+  /** Only where the change touches the case. With `estimated`, the baseline had no trials of it. */
+  use?: { head: Use; base: Use; estimated?: boolean };
   tags: string[];
   holdout?: boolean;
   /** The paraphrase that fared worst. */
@@ -218,6 +241,37 @@ export interface CaseResult {
 
 export type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
 
+/** A line, a sentence or a value of a schema, which is enough to break some case. */
+export interface HunkResult {
+  before: string;
+  after: string;
+  /** Its place in a schema, such as `properties.reason.enum`. */
+  path?: string;
+  location?: Location;
+}
+
+export interface Tried extends Score {
+  cases: number;
+}
+
+/** The change with its guilty hunks taken back, on fresh trials. */
+export interface Fix {
+  holds: boolean;
+  /** The names of the edits that it touches. */
+  edits: string[];
+  broken: Tried;
+  near: Tried;
+  /**
+   * The ids of the cases that fail with it.
+   * @restorable
+   */
+  failing: string[];
+  /** For `git apply`, with paths from the repository's root. */
+  patch?: string;
+  /** Why a fix that holds has no patch. */
+  withheld?: "not-found" | "not-literal" | "secret" | "minimal";
+}
+
 export interface EditResult {
   /** As in `causes`, such as `tools.issue_refund.description`. */
   name: string;
@@ -226,6 +280,8 @@ export interface EditResult {
   before: string;
   after: string;
   location?: Location;
+  /** Its guilty parts, where they were found. */
+  hunks?: HunkResult[];
 }
 
 /** A suite with everything that it read from other files filled in. */
@@ -284,6 +340,7 @@ export interface Report {
   losses?: Loss[];
   /** The edits that are the cause of some case or loss. */
   edits: EditResult[];
+  fix?: Fix;
   /** The edits that some case or loss lists as unproven. */
   differences?: EditResult[];
   /**

@@ -22,6 +22,12 @@ export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
 export const regressionsIn = ({ cases, losses = [] }: Report): number =>
   cases.filter(isRegression).length + losses.length;
 
+/** The ids that would have to be accepted for a report to pass: cases that block by themselves, and losses. */
+export const blockingIds = ({ cases, losses = [] }: Report): string[] => [
+  ...losses.map(({ id }) => id),
+  ...cases.filter((result) => result.blocks && !result.loss).map(({ id }) => id),
+];
+
 export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;
 
 export interface Tally {
@@ -32,3 +38,7 @@ export interface Tally {
 
 /** What "most trials" means everywhere. Half is not most, so a case at 2 of 4 is flaky and does not count as failing. */
 export const isMost = (events: number, trials: number): boolean => 2 * events > trials;
+
+/** Whether a run happens to prove a thin loss in one case too is chance. A collapse or an unwanted write is another matter. */
+export const isPartOfLoss = ({ status, sides, findings }: CaseResult): boolean =>
+  status === "regressed" && !sides.head.failsMost && !findings.some((finding) => finding.hazard);

@@ -59,9 +59,14 @@ export interface Trace {
   showedNoTools?: boolean;
   /** Attempts at this trial that crashed or overran before this one got through. */
   mishaps?: number;
+  /** What the provider counted: in the first request, and in all of them. */
+  tokens?: { model: string; first: number; input: number; output: number };
   costUsd?: number | null;
   durationMs?: number | null;
 }
+
+/** Stands for a tool's name where none was called, or none was to be. */
+export const NO_CALL = "(no call)";
 
 export const callsOf = (trace: Trace): Call[] => trace.exchanges.flatMap((exchange) => exchange.calls);
 

@@ -8,7 +8,7 @@ export interface Comment {
 }
 
 /** `GET /user` fails for the workflow's token and for an App's; GraphQL knows those. */
-async function ownLogin({ octokit }: GitHub): Promise<string> {
+export async function ownLogin({ octokit }: GitHub): Promise<string> {
   const person = await octokit.rest.users.getAuthenticated().catch(() => undefined);
   if (person?.data.login) return person.data.login;
   const app = await octokit

@@ -1,3 +1,6 @@
+import type { Case } from "../core/case.js";
+import { groupBy, unique } from "../core/collections.js";
+import type { Edit } from "../core/edit.js";
 import { asList, asObject, type JsonObject, own } from "../core/json.js";
 import type { Names } from "../core/rename.js";
 import type { Suite } from "../core/suite.js";
@@ -57,4 +60,22 @@ export function toolWarnings(tools: readonly Tool[], old: readonly Tool[], suite
       return found.length > 0 ? `Breaking change to the schema of ${tool.name}: ${found.join("; ")}.` : [];
     }),
   ];
+}
+
+/** Edited and removed tools that no case expects or forbids, so that the run says little of them. */
+export function untestedEdits(edits: readonly Edit[], cases: readonly Case[]): string[] {
+  const byTool = groupBy(
+    edits.filter((edit) => "tool" in edit).filter(({ part }) => part !== "added"),
+    ({ tool }) => tool,
+  );
+  const coverage = coverageOf(
+    [...byTool.keys()].map((name) => ({ name })),
+    cases,
+  );
+  return coverage.flatMap(({ tool, positive, negative }) => {
+    if (positive + negative > 0) return [];
+    const parts = unique(byTool.get(tool)?.map(({ part }) => part) ?? []);
+    if (parts.includes("removed")) return `Not tested: ${tool} was removed, and no case expected or forbade it.`;
+    return `Not tested: the ${parts.join(" and ")} of ${tool} changed, and no case expects or forbids it. Add one that does.`;
+  });
 }

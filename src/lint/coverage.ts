@@ -10,7 +10,7 @@ export interface Coverage {
   critical: number;
 }
 
-export function coverageOf(tools: readonly Tool[], cases: readonly Case[]): Coverage[] {
+export function coverageOf(tools: readonly Pick<Tool, "name">[], cases: readonly Case[]): Coverage[] {
   const coverage = new Map(tools.map(({ name }) => [name, { tool: name, positive: 0, negative: 0, critical: 0 }]));
   for (const testCase of cases.filter((item) => !isOutline(item))) {
     const branches = expectationsOf(testCase);

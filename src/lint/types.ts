@@ -1,7 +1,15 @@
 import type { Where } from "../core/errors.js";
 
 export interface Remark {
-  rule: "rejected" | "impossible" | "cannot-fail" | "confusable" | "vague" | "all-claiming" | "undescribed";
+  rule:
+    | "rejected"
+    | "impossible"
+    | "cannot-fail"
+    | "contradictory"
+    | "confusable"
+    | "vague"
+    | "all-claiming"
+    | "undescribed";
   /** Higher comes first. From 100 up it is an error. */
   weight: number;
   message: string;

@@ -11,6 +11,7 @@ import { openTransport, type ProviderOptions } from "./transport.js";
 export interface Model {
   wire: Wire;
   ask(request: JsonObject): Promise<Answer>;
+  isScripted?: boolean;
 }
 
 const placeOf = ({ provider, baseUrl, apiKeyEnv, headersDigest }: Address): string =>

@@ -1,12 +1,20 @@
-import { diffArrays } from "diff";
-import type { CaseResult, EditResult } from "../core/report.js";
+import { type Change, diffArrays, diffWordsWithSpace } from "diff";
+import type { CaseResult, EditResult, HunkResult } from "../core/report.js";
 import { isRegression } from "../core/status.js";
 import { clip, show } from "../core/text.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
 
-export function callText(call: Call): string {
+const MOST_DIFF_LINES = 14;
+const WHOLE_LINE = 200;
+const LONGEST_LINE = 500;
+const AROUND = 40;
+// Longer than is shown, so that a difference far into the arguments can still be found.
+const LONGEST_COMPARED = 20_000;
+const NO_CALL = "no tool is called";
+
+export function callText(call: Call, length = 200): string {
   const args =
-    call.malformed === undefined ? (call.args === undefined ? "" : show(call.args, 200)) : clip(call.malformed, 200);
+    call.malformed === undefined ? call.args !== undefined && show(call.args, length) : clip(call.malformed, length);
   const status = call.status === "failed" || call.status === "pending" ? `(${call.status})` : "";
   return [clip(call.tool, 80), args, status].filter(Boolean).join(" ");
 }
@@ -14,11 +22,11 @@ export function callText(call: Call): string {
 function traceLines(trace: Trace, withReply = false): string[] {
   const reply = trace.exchanges.at(-1)?.reply;
   const calls = callsOf(trace).map(
-    (call, index, all) => `${all[index - 1]?.turn === call.turn ? "& " : ""}${callText(call)}`,
+    (call, index, all) => `${all[index - 1]?.turn === call.turn ? "& " : ""}${callText(call, LONGEST_COMPARED)}`,
   );
   return [
-    ...(calls.length > 0 ? calls : ["(no call)"]),
-    ...(reply && (withReply || calls.length === 0) ? [`reply ${show(reply, 200)}`] : []),
+    ...(calls.length > 0 ? calls : [NO_CALL]),
+    ...(reply && (withReply || calls.length === 0) ? [`reply ${show(reply, LONGEST_COMPARED)}`] : []),
   ];
 }
 
@@ -27,7 +35,63 @@ export interface DiffLine {
   text: string;
 }
 
-const MOST_DIFF_LINES = 14;
+const endsInCommon = (a: string, b: string): number => {
+  const reach = (at: (text: string, step: number) => string | undefined): number => {
+    let step = 0;
+    while (step < a.length && at(a, step) === at(b, step)) step++;
+    return step;
+  };
+  return reach((text, step) => text[step]) + reach((text, step) => text[text.length - 1 - step]);
+};
+
+/** For lines that have too little in common to be compared word by word. */
+function fromFirstDifference(text: string, other: string): Pick<Change, "value" | "added" | "removed">[] {
+  const shared = Math.max(
+    0,
+    text.split("").findIndex((character, index) => character !== other[index]),
+  );
+  return [
+    { value: text.slice(0, shared), added: false, removed: false },
+    { value: text.slice(shared), added: false, removed: true },
+  ];
+}
+
+/** A long line as the words in which it differs from the likest of `others`, with a little of what is around them. */
+function aroundChanges(text: string, others: readonly string[]): string {
+  const [other] = others.toSorted((a, b) => endsInCommon(text, b) - endsInCommon(text, a));
+  const spaced = (line: string): string => line.replace(/\s+/g, " ").trim();
+  if (other !== undefined && other !== text && spaced(other) === spaced(text) && text.length <= WHOLE_LINE)
+    return JSON.stringify(text);
+  if (text.length <= WHOLE_LINE || other === undefined || other === text) return clip(text, LONGEST_LINE);
+  const byWords = diffWordsWithSpace(text, other, { maxEditLength: 200 });
+  const parts = byWords?.every(({ value, removed }) => !removed || value.length <= WHOLE_LINE)
+    ? byWords
+    : fromFirstDifference(text, other);
+  const pieces = parts.map(({ value, added, removed }, index) => {
+    if (added) return "";
+    if (removed) return clip(value, WHOLE_LINE);
+    const [start, end] = [
+      index > 0 ? value.slice(0, AROUND) : "",
+      index < parts.length - 1 ? value.slice(-AROUND) : "",
+    ];
+    return value.length > 2 * AROUND + 1 ? `${start}…${end}` : value;
+  });
+  return clip(pieces.join(""), LONGEST_LINE);
+}
+
+function shortened(lines: readonly DiffLine[]): DiffLine[] {
+  const shown = lines.slice(0, MOST_DIFF_LINES).map(({ sign, text }) => {
+    const others = sign === " " ? [] : lines.filter((line) => line.sign !== " " && line.sign !== sign);
+    return {
+      sign,
+      text: aroundChanges(
+        text,
+        others.map((line) => line.text),
+      ),
+    };
+  });
+  return lines.length > shown.length ? [...shown, { sign: " ", text: "…" }] : shown;
+}
 
 function lineDiff(before: string[], after: string[], context: number): DiffLine[] {
   const parts = diffArrays(before, after, { maxEditLength: 500 }) ?? [
@@ -35,13 +99,12 @@ function lineDiff(before: string[], after: string[], context: number): DiffLine[
     { removed: false, added: true, value: after },
   ];
   const lines = parts.flatMap(({ added, removed, value }) =>
-    value.map((text): DiffLine => ({ sign: added ? "+" : removed ? "-" : " ", text: clip(text, 400) })),
+    value.map((text): DiffLine => ({ sign: added ? "+" : removed ? "-" : " ", text })),
   );
   const near = lines.filter((_, index) =>
     lines.slice(Math.max(0, index - context), index + context + 1).some(({ sign }) => sign !== " "),
   );
-  const shown = (near.length > 0 ? near : lines).filter(({ sign, text }) => sign !== " " || text.trim() !== "");
-  return shown.length > MOST_DIFF_LINES ? [...shown.slice(0, MOST_DIFF_LINES), { sign: " ", text: "…" }] : shown;
+  return shortened((near.length > 0 ? near : lines).filter(({ sign, text }) => sign !== " " || text.trim() !== ""));
 }
 
 /** What the baseline did, or else what was expected, against what the change did. */
@@ -51,8 +114,17 @@ export function caseDiff(result: CaseResult): DiffLine[] {
   const withReply = result.dimensions.outcome === "fail";
   const after = traceLines(head.example, withReply);
   if (base?.example && isRegression(result)) return lineDiff(traceLines(base.example, withReply), after, 3);
-  return lineDiff(result.expected?.length === 0 ? ["(no call)"] : (result.expected ?? []), after, 3);
+  return lineDiff(result.expected?.length === 0 ? [NO_CALL] : (result.expected ?? []), after, 3);
 }
 
-export const editDiff = ({ before, after }: EditResult): DiffLine[] =>
-  lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1);
+function hunkLines({ before, after, path }: HunkResult): DiffLine[] {
+  const line = (sign: DiffLine["sign"], text: string): DiffLine[] =>
+    text ? [{ sign, text: (path ? `${path}: ` : "") + text.replace(/\s*\n\s*/g, " ") }] : [];
+  return [...line("-", before), ...line("+", after)];
+}
+
+/** Of its guilty hunks alone, where those are known. */
+export function editDiff({ before, after, hunks }: EditResult): DiffLine[] {
+  if (hunks) return shortened(hunks.flatMap(hunkLines));
+  return lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1);
+}

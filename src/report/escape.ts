@@ -38,3 +38,13 @@ export function codeBlock(lines: readonly string[], language: string): string {
   const fence = longerThanAnyIn(content, 3);
   return `${fence}${language}\n${content}\n${fence}`;
 }
+
+/** For text that is to be copied or committed, and so keeps its spacing. */
+export function verbatimBlock(text: string, language: string): string {
+  const fence = longerThanAnyIn(text, 3);
+  return `${fence}${language}\n${printable(text.replaceAll("\r\n", "\n").replace(/\r$/, ""))}\n${fence}`;
+}
+
+/** `summary` is HTML, and `content` Markdown. */
+export const folded = (summary: string, content: string): string =>
+  `<details><summary>${summary}</summary>\n\n${content}\n\n</details>`;

@@ -1,9 +1,12 @@
 import type { Report, Summary } from "../core/report.js";
 import { count } from "../core/text.js";
+import { NO_CALL } from "../core/trace.js";
 import { dollars } from "./view.js";
 import { percent } from "./words/outlook.js";
 
 const exactDollars = (amount: number): string => `$${Number(amount.toFixed(4))}`;
+
+const toolText = (name: string): string => (name === NO_CALL ? "no tool" : name);
 
 export function costLine({ cost }: Summary): string {
   const { totalUsd, acceptedRuns, perAcceptedRunUsd, savedUsd } = cost;
@@ -22,14 +25,15 @@ export function summaryLines({ summary, suite }: Report): string[] {
   const mixUps = confusion
     .filter(({ expected, called }) => expected !== called)
     .sort((a, b) => b.cases - a.cases)
-    .slice(0, 3);
+    .slice(0, 3)
+    .map(({ expected, called }) => `${toolText(called)} was called where ${toolText(expected)} was expected`);
   const gap =
     holdout?.gap == null
       ? ""
       : `, ${Math.abs(Math.round(100 * holdout.gap))} points ${holdout.gap < 0 ? "above" : "below"} the rest`;
   return [
     firstChoiceAccuracy !== null &&
-      `First choice right: ${percent(firstChoiceAccuracy)}${mixUps.map(({ expected, called }) => ` · ${called} for ${expected}`).join("")}`,
+      `First choice right: ${percent(firstChoiceAccuracy)}${mixUps.length > 0 ? `. Most often, ${mixUps.join("; ")}.` : ""}`,
     tags.length > 0 &&
       `By tag: ${tags
         .slice(0, 12)

@@ -1,63 +1,44 @@
-import type { Report, SideResult } from "../core/report.js";
-import { clip, count } from "../core/text.js";
+import type { CaseResult, Report } from "../core/report.js";
+import { isRegression } from "../core/status.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
-import { baseName } from "./view.js";
+import { capitalised } from "./view.js";
 
-export interface Table {
-  dimensions: Dimension[];
-  base?: string[];
-  head: string[];
-  /** How many cases the baseline has trials of, if that is not all. */
-  baseCases?: number;
+/** The dimensions that most trials now fail and did not before. A thinner fall counts under its commonest fault. */
+function brokenIn({ sides: { head, base }, findings }: CaseResult): Dimension[] {
+  const broken = DIMENSIONS.filter((key) => head.mostly[key] === "fail" && base?.mostly[key] !== "fail");
+  return broken.length > 0 ? broken : findings.slice(0, 1).map(({ dimension }) => dimension);
 }
 
-export function dimensionTable({ cases: all }: Report): Table | undefined {
-  const cases = all.filter((result) => result.head.trials > 0 && result.change !== "removed");
-  if (cases.length === 0) return undefined;
-  const paired = cases.filter((result) => result.sides.base);
-  const having = (sides: (SideResult | undefined)[], dimension: Dimension, grade: string): number =>
-    sides.filter((side) => side?.mostly[dimension] === grade).length;
-  const cell = (sides: (SideResult | undefined)[], dimension: Dimension): string => {
-    const [passed, failed] = [having(sides, dimension, "pass"), having(sides, dimension, "fail")];
+const repairedIn = ({ sides: { head, base } }: CaseResult): Dimension[] =>
+  DIMENSIONS.filter((key) => base?.mostly[key] === "fail" && head.mostly[key] !== "fail");
+
+/** Cases by dimension, as rows of cells under a row of titles. It is empty if nothing was graded. */
+export function dimensionTable({ cases: all, baseline }: Report): string[][] {
+  const graded = all.filter((result) => result.head.trials > 0);
+  const present = graded.filter((result) => result.change !== "removed");
+  if (graded.length === 0) return [];
+  const having = (dimension: Dimension, grade: string): number =>
+    present.filter(({ sides }) => sides.head.mostly[dimension] === grade).length;
+  const isUsed = (dimension: Dimension): boolean => graded.some(({ dimensions }) => dimensions[dimension] !== "skip");
+  const dimensions = DIMENSIONS.filter((dimension) => dimension !== "outcome" || isUsed(dimension));
+
+  const row = (title: string, cases: readonly CaseResult[], dimensionsOf: typeof brokenIn): string[] => {
+    const hits = cases.flatMap(dimensionsOf);
+    return [title, ...dimensions.map((dimension) => String(hits.filter((hit) => hit === dimension).length))];
+  };
+  const passing = dimensions.map((dimension) => {
+    const [passed, failed] = [having(dimension, "pass"), having(dimension, "fail")];
     return passed + failed === 0 ? "–" : `${passed}/${passed + failed}`;
-  };
-  const [heads, bases] = [cases.map(({ sides }) => sides.head), paired.map(({ sides }) => sides.base)];
-  const dimensions = DIMENSIONS.filter(
-    (dimension) => dimension !== "outcome" || cell([...heads, ...bases], dimension) !== "–",
-  );
-  const change = (dimension: Dimension): string => {
-    const gained =
-      having(bases, dimension, "fail") -
-      having(
-        paired.map(({ sides }) => sides.head),
-        dimension,
-        "fail",
-      );
-    return gained === 0 ? "" : ` (${gained > 0 ? "+" : "−"}${Math.abs(gained)})`;
-  };
-  return {
-    dimensions,
-    base: paired.length > 0 ? dimensions.map((dimension) => cell(bases, dimension)) : undefined,
-    head: dimensions.map((dimension) => cell(heads, dimension) + change(dimension)),
-    baseCases:
-      paired.length > 0 && cases.some((result) => !result.sides.base && result.change !== "new")
-        ? paired.length
-        : undefined,
-  };
-}
-
-export function baseRowTitle(
-  report: Report,
-  { baseCases }: Table,
-  text: (name: string) => string,
-  code: (commit: string) => string,
-): string {
-  const commit = report.baseline?.commit?.slice(0, 7);
-  return [
-    text(clip(baseName(report), 80)),
-    commit && code(commit),
-    baseCases && `(${count(baseCases, "case")} sampled)`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  });
+  const inLosses = graded.filter((result) => result.loss && !isRegression(result));
+  const compared = [
+    row("Regressed", graded.filter(isRegression), brokenIn),
+    ...(inLosses.length > 0 ? [row("Failing more often", inLosses, brokenIn)] : []),
+    row(
+      "Fixed",
+      graded.filter(({ status }) => status === "fixed"),
+      repairedIn,
+    ),
+  ];
+  return [["Cases", ...dimensions.map(capitalised)], ...(baseline ? compared : []), ["Passing now", ...passing]];
 }

@@ -1,23 +1,26 @@
 import picocolors from "picocolors";
-import type { CaseResult, EditResult, Loss, Report } from "../core/report.js";
-import { clip } from "../core/text.js";
+import type { CaseResult, Loss, Report } from "../core/report.js";
+import { clip, count } from "../core/text.js";
 import { caseDiff, type DiffLine, editDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
+import { hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
-import { baseRowTitle, dimensionTable } from "./table.js";
+import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
+import { fixText } from "./words/fix.js";
 import { groupText, lossText } from "./words/losses.js";
+import { type Means, nextSteps } from "./words/next.js";
 import { ruledOutText } from "./words/outlook.js";
 import { unprovenText } from "./words/unproven.js";
+import { useText } from "./words/use.js";
 
+type Lines = (string | false | undefined)[];
 type Colours = ReturnType<typeof picocolors.createColors>;
 
 const MOST_SECTIONS = 25;
 const MOST_LINES = 20;
-const MOST_UNDER_LOSS = 5;
 
-const indented = (lines: (string | false | undefined)[], by = "  "): string[] =>
-  lines.flatMap((line) => (line ? by + line : []));
+const indented = (lines: Lines, by = "  "): string[] => lines.flatMap((line) => (line ? by + line : []));
 const andMore = (total: number, shown: number): string | false =>
   total > shown && `… and ${total - shown} more, in the --json or --html report`;
 
@@ -32,18 +35,12 @@ export function columns(rows: string[][]): string[] {
 }
 
 function table(report: Report, colours: Colours): string[] {
-  const cells = dimensionTable(report);
-  if (!cells) return [];
-  const base = baseRowTitle(report, cells, oneLine, oneLine);
-  const [titles = "", ...rows] = columns([
-    ["", ...cells.dimensions.map(view.capitalised)],
-    ...(cells.base ? [[base, ...cells.base]] : []),
-    ["this change", ...cells.head],
-  ]);
-  return indented([
-    colours.dim(titles),
-    ...rows.map((row) => row.replace(/\(−\d+\)/g, colours.red).replace(/\(\+\d+\)/g, colours.green)),
-  ]);
+  const [titles, ...rows] = columns(dimensionTable(report));
+  const paint = (row: string): string => {
+    const colour = row.startsWith("Regressed") ? colours.red : colours.green;
+    return /^(Regressed|Fixed)/.test(row) ? row.replace(/\b[1-9]\d*/g, colour) : row;
+  };
+  return titles ? indented([colours.dim(titles), ...rows.map(paint)]) : [];
 }
 
 const diff = (lines: DiffLine[], colours: Colours): string[] =>
@@ -51,7 +48,7 @@ const diff = (lines: DiffLine[], colours: Colours): string[] =>
     ({ "-": colours.red, "+": colours.green, " ": colours.dim })[sign](`${sign} ${oneLine(text)}`),
   );
 
-function section(report: Report, result: CaseResult, colours: Colours): string[] {
+function inFull(report: Report, result: CaseResult, colours: Colours): string[] {
   const mark = result.blocks && !result.accepted ? colours.red("✗") : colours.yellow("!");
   const place = result.location ? `  ${oneLine(view.locationText(result.location))}` : "";
   return [
@@ -67,97 +64,97 @@ function section(report: Report, result: CaseResult, colours: Colours): string[]
   ];
 }
 
-function cause(report: Report, group: (CaseResult | Loss)[], colours: Colours): string[] {
-  const [first] = group;
-  if (!first) return [];
-  const of = group.length > 1 ? ` of these ${group.length}` : "";
-  const shown = (lead: string, edit: EditResult): string[] => {
-    const place = edit.location ? colours.dim(`  ${oneLine(view.locationText(edit.location))}`) : "";
-    return indented([`${lead} ${view.editText(edit, oneLine)}${place}`, ...indented(diff(editDiff(edit), colours))]);
-  };
-  if (!first.unproven) return view.editsOf(report, first).flatMap((edit) => shown(colours.bold(`Cause${of}:`), edit));
+const fixLine = (report: Report, colours: Colours): string =>
+  `${colours.bold(report.fix?.holds ? "Fix:" : "No fix:")} ${fixText(report, oneLine)}`;
+
+function cause(report: Report, { edits, unproven, fix }: Section, colours: Colours): Lines {
+  const lead = unproven ? "  ?" : colours.bold("Cause:");
   return [
-    ...indented([
-      `${colours.bold(`No cause${of} is proved:`)} ${oneLine(unprovenText(first.unproven, view.baseName(report)))}`,
-    ]),
-    ...view.differencesOf(report, first).flatMap((edit) => shown("?", edit)),
+    unproven && `${colours.bold("No cause is proved:")} ${oneLine(unprovenText(unproven, view.baseName(report)))}`,
+    ...edits.flatMap(({ edit, isRepeat }) => {
+      const places = view.placesOf(edit);
+      const title = `${lead} ${view.editText(edit, oneLine)}${places && colours.dim(`  ${oneLine(places)}`)}`;
+      return [title, ...(isRepeat ? [] : indented(diff(editDiff(edit), colours), unproven ? "    " : "  "))];
+    }),
+    fix === "own" && fixLine(report, colours),
   ];
 }
 
 const caseRow = (result: CaseResult): string[] => [
   oneLine(result.id),
-  result.status,
+  result.status + (result.accepted ? ", accepted" : ""),
   view.scoreText(result.head),
   oneLine(clip(result.findings[0]?.message ?? "", 100)),
 ];
 
-function lossSection(report: Report, loss: Loss, colours: Colours): string[] {
-  const cases = view.casesOfLoss(report, loss);
+const caseRows = (title: string, cases: readonly CaseResult[], colours: Colours): Lines => [
+  cases.length > 0 && colours.bold(title),
+  ...indented([...columns(cases.slice(0, MOST_LINES).map(caseRow)), andMore(cases.length, MOST_LINES)]),
+];
+
+function lossLines(report: Report, loss: Loss, colours: Colours): Lines {
   const title = colours.bold(`A loss over ${groupText(loss, oneLine)}`);
   return [
     loss.accepted ? `${colours.yellow("!")} ${title} · accepted` : `${colours.red("✗")} ${title}`,
-    ...indented([
-      oneLine(lossText(loss, view.baseName(report))),
-      ...columns(cases.slice(0, MOST_UNDER_LOSS).map(caseRow)),
-      andMore(cases.length, MOST_UNDER_LOSS),
-      !loss.accepted && colours.dim(`If it is intended: --accept ${oneLine(view.quoted(loss.id))}`),
-    ]),
-    ...cause(report, [loss], colours),
+    ...indented([oneLine(lossText(loss, view.baseName(report)))]),
   ];
 }
 
-export function toTerminal(report: Report, coloured: boolean): string {
+function causes(report: Report, colours: Colours): Lines[] {
+  const sections = sectionsOf(report);
+  const hidden = sections.slice(MOST_SECTIONS).flatMap(({ leading, others }) => [...leading, ...others]);
+  const blocks = sections
+    .slice(0, MOST_SECTIONS)
+    .flatMap((section) => [
+      cause(report, section, colours),
+      ...section.losses.map((loss) => lossLines(report, loss, colours)),
+      ...section.leading.map((result) => inFull(report, result, colours)),
+      caseRows(count(section.others.length, "more case"), section.others, colours),
+      [section.fix === "shared" && fixLine(report, colours)],
+    ]);
+  return [...blocks, [andMore(hidden.length, 0)]];
+}
+
+function ungraded(report: Report, colours: Colours): Lines[] {
+  return view
+    .ungradedByReason(report)
+    .slice(0, MOST_LINES)
+    .map(([reason, cases]) => [
+      `${colours.yellow("?")} Not graded: ${oneLine(clip(cases.map((result) => result.id).join(", "), 200))}`,
+      ...indented(reason.split("\n").map(oneLine)),
+    ]);
+}
+
+function cautions(report: Report, colours: Colours): Lines {
+  const unguarded = view.unguarded(report).map(({ id, why }) => `${id} (${why})`);
+  const warnings = [
+    unguarded.length > 0 ? `These critical cases guard nothing: ${clip(unguarded.join(", "), 400)}` : [],
+    report.warnings,
+  ];
+  return [...warnings.flat().map((warning) => `${colours.yellow("!")} ${oneLine(warning)}`), useText(report)];
+}
+
+export function toTerminal(report: Report, coloured: boolean, means: Omit<Means, "code"> = {}): string {
   const colours = picocolors.createColors(coloured);
-  const prominent = view.worstFirst(report.cases).filter(view.isProminent);
-  const minor = view.minorCases(report);
-  const unguarded = view.unguarded(report).map(({ id, why }) => `${oneLine(id)} (${why})`);
   const [mark, paint] = (
     { pass: ["✓", colours.green], blocked: ["✗", colours.red], inconclusive: ["?", colours.yellow] } as const
   )[report.verdict];
-  const minorRows = minor.cases.slice(0, MOST_LINES).map(caseRow);
+  const verdict = paint(colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${view.groundsOf(report)}`));
+  const [ruledOut, footer] = [ruledOutText(report), colours.dim(view.footer(report))];
+  if (isQuietPass(report) && !hasAsides(report)) return `${verdict}\n  ${ruledOut ? `${ruledOut} ` : ""}${footer}\n`;
 
-  const blocks: (string | false | undefined)[][] = [
-    ...view
-      .byCause(prominent.slice(0, MOST_SECTIONS))
-      .flatMap((group) =>
-        group.map((result, index) => [
-          ...section(report, result, colours),
-          ...(index === group.length - 1 ? cause(report, group, colours) : []),
-        ]),
-      ),
-    [andMore(prominent.length, MOST_SECTIONS)],
-    ...(report.losses ?? []).map((loss) => lossSection(report, loss, colours)),
-    ...view
-      .ungradedByReason(report)
-      .slice(0, MOST_LINES)
-      .map(([reason, cases]) => [
-        `${colours.yellow("?")} Not graded: ${oneLine(clip(cases.map((result) => result.id).join(", "), 200))}`,
-        ...indented(reason.split("\n").map(oneLine)),
-      ]),
-    [
-      minor.summary && colours.bold(minor.summary),
-      ...indented([...columns(minorRows), andMore(minor.cases.length, MOST_LINES)]),
-    ],
-    [
-      unguarded.length > 0 &&
-        `${colours.yellow("!")} These critical cases guard nothing: ${clip(unguarded.join(", "), 400)}`,
-      ...[report.incomplete ?? [], report.warnings]
-        .flat()
-        .map((warning) => `${colours.yellow("!")} ${oneLine(warning)}`),
-      ...view.remarks(report).map((remark) => colours.dim(oneLine(remark))),
-    ],
+  const minor = view.minorCases(report);
+  const steps = nextSteps(report, { ...means, code: (command) => colours.cyan(`\`${oneLine(command)}\``) });
+  const blocks: Lines[] = [
+    [verdict, ...indented([ruledOut, report.incomplete && oneLine(report.incomplete)])],
     table(report, colours),
-    indented(summaryLines(report).map(oneLine)),
-    [
-      paint(colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${view.groundsOf(report)}`)),
-      ...indented([ruledOutText(report)]),
-      colours.dim(`  ${view.footer(report)}`),
-    ],
+    ...ungraded(report, colours),
+    ...causes(report, colours),
+    steps.map(({ when, what }) => `${colours.bold(`${when}:`)} ${what}`),
+    cautions(report, colours),
+    caseRows(minor.summary, minor.cases, colours),
+    [...[...view.remarks(report), ...summaryLines(report)].map((line) => colours.dim(oneLine(line))), footer],
   ];
-  return logSafe(
-    `${blocks
-      .map((lines) => lines.filter(Boolean).join("\n"))
-      .filter(Boolean)
-      .join("\n\n")}\n`,
-  );
+  const texts = blocks.map((lines) => lines.filter(Boolean).join("\n"));
+  return logSafe(`${texts.filter(Boolean).join("\n\n")}\n`);
 }

@@ -1,7 +1,7 @@
 import { groupBy, sum, unique } from "../core/collections.js";
 import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
-import { asList, toJson } from "../core/json.js";
+import { asList } from "../core/json.js";
 import type { CaseResult, EditPart, EditResult, Loss, Report, Score } from "../core/report.js";
 import { isRegression, isUndecided, severity } from "../core/status.js";
 import { clip, count } from "../core/text.js";
@@ -150,13 +150,13 @@ export const editsOf = (report: Report, result: CaseResult | Loss): EditResult[]
 export const differencesOf = (report: Report, { unproven }: CaseResult | Loss): EditResult[] =>
   report.differences?.filter((edit) => unproven?.edits.includes(edit.name)) ?? [];
 
-/** Cases with the same causes, so that a cause is shown once. Those with none stand alone. */
-export const byCause = (cases: readonly CaseResult[]): CaseResult[][] => [
-  ...groupBy(
-    cases,
-    (result): unknown => result.causes.join() || (result.unproven?.edits.length && toJson(result.unproven)) || result,
-  ).values(),
-];
+/** Where an edit is written: at its guilty hunks, where those are known. */
+export function placesOf({ hunks = [], location }: EditResult): string {
+  const found = hunks.flatMap((hunk) => hunk.location ?? []);
+  return unique((found.length > 0 ? found : asList(location)).map(locationText))
+    .slice(0, 5)
+    .join(", ");
+}
 
 export function evidenceText(report: Report, result: CaseResult, name = baseName(report)): string {
   if (result.head.trials === 0) return "";
@@ -176,13 +176,18 @@ export function evidenceText(report: Report, result: CaseResult, name = baseName
 export const quoted = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+const suiteArgument = ({ suite }: Report): string[] => (suite.path === "cases/suite.yaml" ? [] : [suite.path]);
+
+export const updateCommand = (report: Report, file: string): string =>
+  ["routecheck", "update", file, ...suiteArgument(report)].map(quoted).join(" ");
+
 /** The command that runs one case or tag again, or else the whole suite. */
-export function reproduction({ suite, baseline }: Report, only: string | undefined): string {
-  const path = suite.path === "cases/suite.yaml" ? [] : [suite.path];
+export function reproduction(report: Report, only: string | undefined): string {
+  const { baseline } = report;
   return [
     "routecheck",
     "run",
-    ...path,
+    ...suiteArgument(report),
     ...(only === undefined ? [] : ["--only", only]),
     ...(baseline?.ref ? ["--baseline", baseline.ref] : []),
   ]

@@ -1,6 +1,6 @@
 import type { Workspace } from "../agents/workspace.js";
 import type { Baseline } from "../baseline/types.js";
-import { sumKnown } from "../core/collections.js";
+import { once, sumKnown } from "../core/collections.js";
 import { digest } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import { FORMAT, type Report, type Usage } from "../core/report.js";
@@ -10,10 +10,9 @@ import { type Stamp, stampOf, storeCase } from "../store/case.js";
 import { maskReport } from "../store/masking.js";
 import { minimalReport } from "../store/minimal.js";
 import { storeSuite } from "../store/suite.js";
-import { editLocator } from "../suite/places.js";
-import { accept } from "../verdict/accept.js";
-import type { LossResult } from "../verdict/losses.js";
-import type { Result } from "../verdict/results.js";
+import { editLocator, sourcesOf } from "../suite/places.js";
+import { acceptNamed } from "../verdict/accept.js";
+import type { Conclusion, Result } from "../verdict/results.js";
 import { spreadWarnings } from "../verdict/spread.js";
 import { verdictOf } from "../verdict/status.js";
 import { withSummary } from "../verdict/summary.js";
@@ -38,7 +37,7 @@ function usageOf(results: readonly Result[], { suite, providers }: Workspace): U
 
 /** The results as a report that is safe to show and to store. */
 export async function reportOf(
-  { results, losses: proved }: { results: readonly Result[]; losses: readonly LossResult[] },
+  { results, losses: proved, ...followUp }: Conclusion,
   facts: RunFacts,
   workspace: Workspace,
   options: RunOptions,
@@ -55,11 +54,14 @@ export async function reportOf(
     isRepeat && !history.now?.inputsChanged ? undefined : stamp;
   const names = new EditNames();
   const blockingFirst = [...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)), ...proved];
-  const edits = await editsOfRun(
-    blockingFirst,
-    names,
-    editLocator(suite, () => watch.use.read, baseline?.commit),
-  );
+  const sources = once(() => sourcesOf(suite, watch.use.read, baseline?.commit));
+  const edits = await editsOfRun(blockingFirst, names, editLocator(suite, sources));
+  // Only a run that has guilty hunks pays for loading the readers of source files.
+  const fixed =
+    followUp.hunks.length > 0 &&
+    (await (
+      await import("./fix.js")
+    ).withFix(edits.edits, followUp, { names, sources: await sources(), baseline }, workspace));
   const cases = results.map((result) => ({
     ...storeCase(result, quote, suite.minimal, stampFor(result)),
     ...names.explained(result),
@@ -87,10 +89,11 @@ export async function reportOf(
     warnings: [...(shard ? [] : spreadWarnings(cases)), ...toolWarnings],
     losses,
     ...edits,
+    ...fixed,
     suite: storeSuite(suite, cwd),
     cases,
   };
-  if (accepted.length > 0) report = accept(report, accepted, {});
+  if (accepted.length > 0) report = acceptNamed(report, accepted);
   if (suite.minimal) report = minimalReport(report);
   return withSummary(maskReport(report, secrets));
 }

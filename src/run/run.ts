@@ -40,7 +40,7 @@ async function baselineFor(workspace: Workspace, options: RunOptions & HostOptio
   return request && openBaseline(request, workspace);
 }
 
-function samplerFor(workspace: Workspace, agent: Agent, baseline: Baseline | undefined): Sampler {
+export function samplerFor(workspace: Workspace, agent: Agent, baseline: Baseline | undefined): Sampler {
   const { suite, providers } = workspace;
   const { judge } = suite.files;
   const judges = {
@@ -67,7 +67,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   checkNames(
     "--accept",
     accept.filter((id) => !isGroupId(id)),
-    plans.map(({ id }) => id),
+    plans.flatMap(({ id, testCase, baseCase }) => [id, ...((testCase ?? baseCase)?.tags ?? [])]),
   );
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
   const terms = {
@@ -90,7 +90,7 @@ async function runIn(workspace: Workspace, options: RunOptions & HostOptions): P
   const evidence = await gatherEvidence(start, samplerFor(workspace, agent, baseline), concurrency, tell);
 
   workspace.notes.push(...notesOnNoKey(evidence, suite.minimal ? undefined : quoting(workspace.secrets)));
-  const concluded = conclude(evidence);
+  const concluded = conclude(evidence, new Map([...(baseline?.suite.prices ?? []), ...suite.prices]));
   const isBlocked = concluded.results.some((result) => result.blocks);
   const toolWarnings = baseline ? await warningsOnTools(evidence, isBlocked, { ...terms, baseline }) : [];
   const facts = {

@@ -1,8 +1,12 @@
 import type { Baseline } from "../baseline/types.js";
+import type { Definition } from "../core/agent.js";
+import { uniqueBy } from "../core/collections.js";
+import type { Edit } from "../core/edit.js";
 import type { Tool } from "../core/tool.js";
-import { likelyRenames, toolWarnings } from "../lint/changes.js";
+import { likelyRenames, toolWarnings, untestedEdits } from "../lint/changes.js";
 import { ungradedText } from "../report/words/obstacles.js";
 import type { Quote } from "../report/words/quote.js";
+import { toolEditsBetween, underNewNames } from "../verdict/edits.js";
 import type { Evidence } from "../verdict/evidence.js";
 import type { Terms } from "../verdict/start.js";
 
@@ -20,6 +24,20 @@ async function offeredTools({ cases }: Evidence, baseline: Baseline): Promise<{ 
   return {};
 }
 
+/** The edits to tools that are offered only after the first request, as a sub-agent's are. */
+function editsInSteps({ cases }: Evidence, baseline: Baseline): Edit[] {
+  const comparisons = cases.flatMap((evidence) => evidence.comparisons);
+  const toolsIn = (steps: readonly Definition[]): Tool[] =>
+    uniqueBy(
+      steps.flatMap(({ tools }) => tools),
+      ({ name }) => name,
+    );
+  const ours = toolsIn(comparisons.flatMap(({ head }) => head?.steps ?? []));
+  const theirs = toolsIn([...comparisons.flatMap(({ base }) => base?.steps ?? []), ...(baseline.steps ?? [])]);
+  // A step that one side never reached would look like tools that were added or removed.
+  return toolEditsBetween(theirs, ours).filter(({ part }) => part === "description" || part === "schema");
+}
+
 /** What a reviewer should hear about the tools. */
 export async function warningsOnTools(
   evidence: Evidence,
@@ -29,8 +47,15 @@ export async function warningsOnTools(
   const listed = { head: suite.agent.tools, base: baseline.suite.agent.tools };
   const offered = listed.head && listed.base ? {} : await offeredTools(evidence, baseline);
   const [head, base] = [listed.head ?? offered.head, listed.base ?? offered.base];
-  if (!head || !base) return [];
-  return [...(isBlocked ? likelyRenames(head, base, oldNames) : []), ...toolWarnings(head, base, suite, oldNames)];
+  const edits = [
+    ...(head && base ? toolEditsBetween(underNewNames(base, oldNames), head) : []),
+    ...editsInSteps(evidence, baseline),
+  ];
+  // A removed tool's cases are gone from the change, and the baseline's still guard it.
+  const untested = untestedEdits(edits, [...suite.cases, ...evidence.cases.flatMap(({ guard }) => guard ?? [])]);
+  if (!head || !base) return untested;
+  const renames = isBlocked ? likelyRenames(head, base, oldNames) : [];
+  return [...renames, ...toolWarnings(head, base, suite, oldNames), ...untested];
 }
 
 /** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */

@@ -1,7 +1,6 @@
 import type { Agent, Prepared } from "../agents/types.js";
 import { type Case, turnLimit } from "../core/case.js";
-import { cached } from "../core/collections.js";
-import type { Edit } from "../core/edit.js";
+import { cached, uniqueBy } from "../core/collections.js";
 import { Gate } from "../core/gate.js";
 import { toJson } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
@@ -13,6 +12,7 @@ import {
   type CaseWants,
   type Comparison,
   inputsSuffice,
+  type Purpose,
   type Trials,
   variantKey,
   type Want,
@@ -24,8 +24,13 @@ import { steadied } from "./steady.js";
 import { closedTrials, type GradeTrace, inPairs, type Supply, supplyOf } from "./trials.js";
 import { prepareVariant } from "./variant.js";
 
-/** The model calls that a run may spend on finding causes. */
-const MOST_VARIANT_CALLS = 2000;
+/** The model calls that a run may spend on variants. */
+const MOST_VARIANT_CALLS: Record<Purpose, number> = {
+  cause: 2000,
+  hunks: 1000,
+  fix: 1500,
+  mutant: Number.POSITIVE_INFINITY,
+};
 
 export interface Participants {
   agents: { head: Agent; base?: Agent };
@@ -52,7 +57,7 @@ export class Sampler {
   /** Agents with equal inputs read the same trials, which costs less and cannot differ by chance. */
   #byInputs = new Map<string, Attempts>();
   #scout?: Promise<Touched | undefined>;
-  #lastVariantCall?: number;
+  #lastVariantCall = new Map<Purpose, number>();
 
   constructor(
     private readonly participants: Participants,
@@ -66,7 +71,14 @@ export class Sampler {
     const comparisons = evidence.comparisons.map(async (comparison, index) => {
       const own = wants.filter((want) => want.comparison === index);
       if (own.length === 0) return comparison;
-      const additions = await Promise.all(own.map((want) => this.#fulfil(comparison, want)));
+      // A paraphrase may be in a loss and regress by itself, and then two experiments want the same variant.
+      const isOutdone = (want: Want): boolean =>
+        want.of === "variant" && own.some((other) => other.of === "variant" && other.trials > want.trials);
+      const largest = uniqueBy(
+        own.filter((want) => !isOutdone(want)),
+        (want) => (want.of === "variant" ? want.of : want),
+      );
+      const additions = await Promise.all(largest.map((want) => this.#fulfil(comparison, want)));
       return Object.assign({ ...comparison }, ...additions);
     });
     return { ...evidence, comparisons: await Promise.all(comparisons) };
@@ -74,8 +86,8 @@ export class Sampler {
 
   async #fulfil(comparison: Comparison, want: Want): Promise<Partial<Comparison>> {
     if (want.of === "variant") {
-      const trials = await this.#variant(comparison, want.undone, want.trials);
-      return { variants: { ...comparison.variants, [variantKey(want.undone)]: trials } };
+      const trials = await this.#variant(comparison, want);
+      return { variants: { ...comparison.variants, [variantKey(want.purpose, want.undone)]: trials } };
     }
     if (!comparison.head) return this.#begin(comparison, want.trials);
     if (want.of === "head" || want.of === "base")
@@ -157,12 +169,15 @@ export class Sampler {
     return { head, base, stored: await closedTrials({}, traced(kept.traces), gradeStored) };
   }
 
-  async #variant(comparison: Comparison, undone: readonly Edit[], wanted: number): Promise<Trials> {
-    const key = variantKey(undone);
+  async #variant(
+    comparison: Comparison,
+    { purpose, undone, trials: wanted }: Want & { of: "variant" },
+  ): Promise<Trials> {
+    const key = variantKey(purpose, undone);
     const graded = comparison.variants?.[key]?.graded ?? [];
     const { modelCalls } = this.options.meter.usage;
-    this.#lastVariantCall ??= modelCalls + MOST_VARIANT_CALLS;
-    if (modelCalls + wanted - graded.length > this.#lastVariantCall) return { graded, ungraded: [], canGrow: false };
+    const lastCall = cached(this.#lastVariantCall, purpose, () => modelCalls + MOST_VARIANT_CALLS[purpose]);
+    if (modelCalls + wanted - graded.length > lastCall) return { graded, ungraded: [], canGrow: false };
     const supply = await cached(this.#supplies, keyFor(comparison, key), async () => {
       const prepared = await prepareVariant(comparison, undone, this.participants.agents);
       const grade = this.#grader(comparison, comparison.testCase, prepared.tools);

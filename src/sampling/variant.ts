@@ -1,5 +1,6 @@
 import { type Agent, CANNOT_VARY, type Prepared } from "../agents/types.js";
 import { applyEdit, type Edit, reverseEdit } from "../core/edit.js";
+import { asksAgain } from "../verdict/differences.js";
 import type { Comparison } from "../verdict/evidence.js";
 
 /** The change with some of its edits undone, ready to be sampled. */
@@ -8,8 +9,7 @@ export async function prepareVariant(
   undone: readonly Edit[],
   agents: { head: Agent; base?: Agent },
 ): Promise<Prepared> {
-  const asksAgain = head?.graded.some(({ trace }) => (trace.requests ?? 1) > 1);
-  if (!head?.definition || asksAgain || undone.some((edit) => edit.step))
+  if (!head?.definition || asksAgain(head) || undone.some((edit) => edit.step))
     return (await agents.head.undo?.(undone, testCase, paraphrase)) ?? CANNOT_VARY;
   const definition = undone.map(reverseEdit).reduce(applyEdit, head.definition);
   // The baseline's model is reached with its own key, headers and module. A captured request's are remembered.

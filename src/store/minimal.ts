@@ -50,11 +50,13 @@ const bareSuite = ({ path, agent, shared, cases }: StoredSuite): StoredSuite => 
   redacted: true,
 });
 
+const bareTexts = <T>(item: T): T => ({ ...item, before: "", after: "" });
+
 /** For `privacy: minimal`: a report's data without arguments, outputs or text. Its sentences were worded without them. */
 export const minimalReport = (report: Report): Report => ({
   ...report,
-  edits: report.edits.map((edit) => ({ ...edit, before: "", after: "" })),
-  differences: report.differences?.map((edit) => ({ ...edit, before: "", after: "" })),
+  edits: report.edits.map((edit) => ({ ...bareTexts(edit), hunks: edit.hunks?.map(bareTexts) })),
+  differences: report.differences?.map(bareTexts),
   steps: undefined,
   usedFiles: null,
   suite: bareSuite(report.suite),

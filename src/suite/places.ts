@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
-import { once, unique } from "../core/collections.js";
+import { unique } from "../core/collections.js";
 import { type Edit, editName } from "../core/edit.js";
-import type { Location } from "../core/errors.js";
+import type { Location, Where } from "../core/errors.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { withLocalImports } from "../system/code.js";
 import { findEditedText } from "../system/find-text.js";
@@ -20,12 +20,18 @@ function firstChangedLine(before: string, after: string): number {
   return Math.max(0, index) + 1;
 }
 
-/** The files in which the agent's texts may be written. A source that the change touches ranks above its built copy. */
-async function sourcesOf(
-  suite: LoadedSuite,
-  read: readonly string[],
-  since?: string,
-): Promise<{ file: string; rank: number }[]> {
+export interface Candidate {
+  file: string;
+  rank: number;
+  /** It is in a repository that does not hold it, as a built file is. */
+  isUntracked: boolean;
+}
+
+/**
+ * The files in which the agent's texts may be written. A source that the change touches ranks above its built copy.
+ * `since` is the baseline's commit.
+ */
+export async function sourcesOf(suite: LoadedSuite, read: readonly string[], since?: string): Promise<Candidate[]> {
   const root = repositoryRoot(dirname(suite.file));
   const listed = async (...args: string[]): Promise<Set<string>> =>
     new Set(root ? (await gitList(root, args).catch(() => [])).map((path) => join(root, path)) : []);
@@ -40,7 +46,7 @@ async function sourcesOf(
   };
   return unique([...used, ...changed, ...tracked])
     .slice(0, MOST_FILES)
-    .map((file) => ({ file, rank: rankOf(file) }));
+    .map((file) => ({ file, rank: rankOf(file), isUntracked: tracked.size > 0 && !tracked.has(file) }));
 }
 
 function soughtFor(edit: Edit): { before: string; after: string } | undefined {
@@ -51,21 +57,26 @@ function soughtFor(edit: Edit): { before: string; after: string } | undefined {
   return edit.part === "removed" || edit.part === "toolOrder" ? undefined : editTexts(edit);
 }
 
-/** Tells where in the change's files an edit is written, if that can be told. `since` is the baseline's commit. */
+/** Where the suite's own data holds what an edit changes. Undefined if code or a server gives it. */
+export function placeInData({ files }: LoadedSuite, edit: Edit): Where | undefined {
+  const where = files.places.get(editName(edit));
+  const isServed = "tool" in edit && files.realTools !== undefined;
+  return where && !files.program && !isServed && !isModulePath(where.file) ? where : undefined;
+}
+
+/** Tells where in the change's files an edit is written, if that can be told. */
 export function editLocator(
   suite: LoadedSuite,
-  read: () => readonly string[],
-  since: string | undefined,
+  sources: () => Promise<Candidate[]>,
 ): (edit: Edit) => Promise<Location | undefined> {
-  const { places, program, realTools } = suite.files;
-  const sources = once(() => sourcesOf(suite, read(), since));
+  const { places, realTools } = suite.files;
   return async (edit) => {
-    const where = places.get(editName(edit));
-    const isServed = "tool" in edit && realTools !== undefined;
-    if (!where || program || isServed || isModulePath(where.file)) {
+    const where = placeInData(suite, edit);
+    if (!where) {
       const sought = soughtFor(edit);
       const found = sought && findEditedText(await sources(), sought.before, sought.after);
-      return found ?? (where && isServed && "mcp" in realTools ? locate(where) : undefined);
+      const server = "tool" in edit && realTools && "mcp" in realTools ? places.get(editName(edit)) : undefined;
+      return found ?? (server && locate(server));
     }
     const { before, after } = editTexts(edit);
     const location = locate(where);

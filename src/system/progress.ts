@@ -11,7 +11,10 @@ export interface Stream {
 const BAR = 24;
 
 /** A bar that redraws itself on a terminal; elsewhere a plain line for each quarter of the cases. */
-export function progressOn({ stderr, env }: { stderr: Stream; env: Env }): {
+export function progressOn(
+  { stderr, env }: { stderr: Stream; env: Env },
+  noun = "case",
+): {
   update(progress: Progress): void;
   clear(): void;
 } {
@@ -20,7 +23,7 @@ export function progressOn({ stderr, env }: { stderr: Stream; env: Env }): {
   let quarter = 0;
   return {
     update({ done, total, modelCalls }) {
-      const text = (): string => `${done}/${count(total, "case")} · ${count(modelCalls, "model call")}`;
+      const text = (): string => `${done}/${count(total, noun)} · ${count(modelCalls, "model call")}`;
       if (!isLive) {
         if (Math.floor((4 * done) / total) <= quarter || total === 0) return;
         quarter = Math.floor((4 * done) / total);

@@ -1,16 +1,7 @@
 import { groupsOf, WHOLE_SUITE } from "../core/group.js";
 import type { CaseResult, Report } from "../core/report.js";
+import { isPartOfLoss } from "../core/status.js";
 import { verdictOf } from "./status.js";
-
-/** The ids that would have to be accepted for a report to pass: cases that block by themselves, and losses. */
-export const blockingIds = ({ cases, losses = [] }: Report): string[] => [
-  ...losses.map(({ id }) => id),
-  ...cases.filter((result) => result.blocks && !result.loss).map(({ id }) => id),
-];
-
-/** Whether a run happens to prove a thin loss in one case too is chance. A collapse or an unwanted write is another matter. */
-const isPartOfLoss = ({ status, sides, findings }: CaseResult): boolean =>
-  status === "regressed" && !sides.head.failsMost && !findings.some((finding) => finding.hazard);
 
 /** Lets blocked cases and losses through as an intended change. The suite's loss covers that of any group. */
 export function accept(report: Report, ids: readonly string[], acceptance: NonNullable<Report["acceptance"]>): Report {
@@ -38,4 +29,12 @@ export function withoutAcceptance(report: Report): Report {
   const losses = report.losses?.map((loss) => ({ ...loss, accepted: undefined }));
   const changed = { ...report, cases, losses, acceptance: undefined };
   return { ...changed, verdict: verdictOf(changed) };
+}
+
+/** For `--accept`. A name that is no case's id stands for the cases with that tag, and for the loss over them. */
+export function acceptNamed(report: Report, names: readonly string[]): Report {
+  const ids = new Set(report.cases.map(({ id }) => id));
+  const tags = names.filter((name) => !ids.has(name));
+  const tagged = report.cases.filter((result) => result.tags.some((tag) => tags.includes(tag)));
+  return accept(report, [...names, ...tagged.map(({ id }) => id)], {});
 }

@@ -11,12 +11,39 @@ export interface Cause<E> {
 
 const MOST_TRIALS = 300;
 // The odds that a finding must reach. The search may be hasty because its answer is then confirmed on fresh trials.
-const SEARCH = { odds: 60, fewest: 1, most: 30 };
-const CONFIRM = { odds: 1500, fewest: 8, most: 70 };
+const CARE = { hasty: { odds: 60, fewest: 1, most: 30 }, sure: { odds: 1500, fewest: 8, most: 70 } };
 
 class Unsettled extends Error {}
 
 const rateOf = ({ trials, events }: Tally): number => (events + 1) / (trials + 2);
+
+/** The trials that showed a fault, and by how much its thinness multiplies all numbers of trials. */
+interface Fault {
+  head: Tally;
+  base: Tally;
+  scale: number;
+}
+
+/** Wald's sequential test of "fails as the change does" against "passes as the baseline does". */
+export function tryVariant(
+  { head, base, scale }: Fault,
+  next: (trials: number) => boolean[] | undefined,
+  care: keyof typeof CARE,
+): (Tally & { fails: boolean }) | undefined {
+  const { odds, fewest, most } = CARE[care];
+  const [broken, sound] = [rateOf(head), rateOf(base)];
+  const weights = { fault: Math.log(broken / sound), clean: Math.log((1 - broken) / (1 - sound)) };
+  const seen = { trials: 0, events: 0 };
+  for (let batch = fewest * scale; seen.trials < most * scale; batch = scale) {
+    const faults = next(batch);
+    if (!faults) break;
+    seen.trials += batch;
+    seen.events += faults.filter(Boolean).length;
+    const evidence = seen.events * weights.fault + (seen.trials - seen.events) * weights.clean;
+    if (Math.abs(evidence) >= Math.log(odds)) return { ...seen, fails: evidence > 0 };
+  }
+  return undefined;
+}
 
 /**
  * Finds the edits that a regression is due to, by putting parts of the change back. `suspects` are tried first. A thin
@@ -30,27 +57,15 @@ export function findCause<E>(
   suspects: readonly E[] = [],
   scale = 1,
 ): Cause<E> | undefined {
-  const [broken, sound] = [rateOf(head), rateOf(base)];
-  const weights = { fault: Math.log(broken / sound), clean: Math.log((1 - broken) / (1 - sound)) };
   let spent = 0;
-
-  // Wald's sequential test of "fails as the change does" against "passes as the baseline does".
-  const probe = (made: readonly E[], { odds, fewest, most } = SEARCH): Tally & { fails: boolean } => {
-    const seen = { trials: 0, events: 0 };
-    for (
-      let batch = fewest * scale;
-      seen.trials < most * scale && spent + batch <= MOST_TRIALS * scale;
-      batch = scale
-    ) {
-      const faults = experiment(made, batch);
-      if (!faults) break;
-      spent += batch;
-      seen.trials += batch;
-      seen.events += faults.filter(Boolean).length;
-      const evidence = seen.events * weights.fault + (seen.trials - seen.events) * weights.clean;
-      if (Math.abs(evidence) >= Math.log(odds)) return { ...seen, fails: evidence > 0 };
-    }
-    throw new Unsettled();
+  const probe = (made: readonly E[], care: keyof typeof CARE = "hasty"): Tally & { fails: boolean } => {
+    const next = (trials: number): boolean[] | undefined => {
+      spent += trials;
+      return spent <= MOST_TRIALS * scale ? experiment(made, trials) : undefined;
+    };
+    const seen = tryVariant({ head, base, scale }, next, care);
+    if (!seen) throw new Unsettled();
+    return seen;
   };
 
   // The fewest candidates that fail on top of `given`, by halving. Edits that only fail together are all found.
@@ -64,11 +79,11 @@ export function findCause<E>(
   };
 
   const confirmed = (group: readonly E[]): boolean => {
-    if (!probe(group, CONFIRM).fails) return false;
+    if (!probe(group, "sure").fails) return false;
     const isNeeded = (edit: E): boolean =>
       !probe(
         group.filter((other) => other !== edit),
-        CONFIRM,
+        "sure",
       ).fails;
     return group.length === 1 || group.every(isNeeded);
   };
@@ -82,7 +97,7 @@ export function findCause<E>(
       guilty.push(...group);
       rest = rest.filter((edit) => !group.includes(edit));
       // If it still fails, another edit breaks the case on its own.
-      const { fails, ...restored } = probe(rest, CONFIRM);
+      const { fails, ...restored } = probe(rest, "sure");
       if (!fails) return { guilty: edits.filter((edit) => guilty.includes(edit)), restored };
     }
   } catch (error) {

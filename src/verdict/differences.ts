@@ -2,6 +2,7 @@ import type { Definition } from "../core/agent.js";
 import { cached, remembered } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { editsBetween, toolEditsBetween, underNewNames } from "./edits.js";
+import type { Trials } from "./evidence.js";
 import type { Decided } from "./paraphrase.js";
 import { editsBetweenSteps } from "./steps.js";
 
@@ -11,6 +12,10 @@ export interface Differences {
   known: "whole" | "steps" | "tools" | "nothing";
   edits: Edit[];
 }
+
+/** The agent's code was seen to send more than its first request. */
+export const asksAgain = (trials: Trials | undefined): boolean =>
+  trials?.graded.some(({ trace }) => (trace.requests ?? 1) > 1) ?? false;
 
 // Thousands of cases may share two definitions.
 const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
@@ -22,8 +27,7 @@ export const differencesIn = remembered(({ comparison: { onBaseline }, head, bas
     tools: underNewNames(definition.tools, oldNames),
   });
   const [ours, theirs] = [head.definition, base?.definition];
-  const asksAgain = [head, base].some((trials) => trials?.graded.some(({ trace }) => (trace.requests ?? 1) > 1));
-  if (ours && theirs && !asksAgain)
+  if (ours && theirs && ![head, base].some(asksAgain))
     return { known: "whole", edits: cached(editsFrom(ours), theirs, () => editsBetween(renamed(theirs), ours)) };
 
   const steps = base?.steps?.length ? base.steps : onBaseline?.steps;

@@ -91,11 +91,14 @@ export interface Evidence {
   shards: number;
 }
 
+/** What a variant is sampled for. Each purpose has trials of its own. */
+export type Purpose = "cause" | "hunks" | "fix" | "mutant";
+
 /** Asks that there be this many trials in all. With 0, only the agent's inputs and its recordings are wanted. */
 export type Want = { trials: number } & (
   | { of: "head" | "base" | "both" }
   | { of: "pairs"; test: string }
-  | { of: "variant"; undone: readonly Edit[] }
+  | { of: "variant"; purpose: Purpose; undone: readonly Edit[] }
 );
 
 /** What is wanted for one case. Both numbers are positions in the evidence. */
@@ -104,7 +107,8 @@ export interface CaseWants {
   wants: (Want & { comparison: number })[];
 }
 
-export const variantKey = (undone: readonly Edit[]): string => toJson(undone.map(editKey));
+export const variantKey = (purpose: Purpose, undone: readonly Edit[]): string =>
+  toJson([purpose, ...undone.map(editKey)]);
 
 const observe = ({ passed, findings, trace }: Graded): Observation => ({
   failed: !passed,

@@ -7,26 +7,18 @@ import { isRegression, type Tally } from "../core/status.js";
 import type { DecidedCase } from "./case.js";
 import { findCause } from "./cause.js";
 import { differencesIn } from "./differences.js";
-import { type CaseWants, type Comparison, type Evidence, seenIn, variantKey } from "./evidence.js";
-import { type Event, isClean, tally } from "./observation.js";
+import { type CaseWants, type Comparison, type Evidence, seenIn } from "./evidence.js";
+import { benchFor, type Harm } from "./experiment.js";
+import { isClean, tally } from "./observation.js";
 import type { Decided } from "./paraphrase.js";
-import { type ProvedLoss, type Seat, wantFor } from "./whole.js";
+import type { ProvedLoss, Seat } from "./whole.js";
 
 /** The edits that a regression or a loss is due to. */
 export interface Explanation {
   causes: Edit[];
   experiment?: CaseResult["experiment"];
   unproven?: { why: Unproven["why"]; edits: readonly Edit[] };
-}
-
-/** A regression in one paraphrase, or a loss in many, with the trials that showed it. */
-interface Harm {
-  seats: readonly Seat[];
-  event: Event;
-  head: Tally;
-  base: Tally;
-  /** See `findCause`. */
-  scale: number;
+  harm?: Harm;
 }
 
 // The thinner the harm, the more trials an experiment takes to see it.
@@ -40,37 +32,16 @@ function search(
   edits: readonly Edit[],
   suspects: readonly string[],
 ): Explanation | CaseWants[] {
-  const { seats, event } = harm;
-  const used = new Map<string, number>();
-  let wanted: CaseWants[] = [];
-  const experiment = (made: readonly Edit[], more: number): boolean[] | undefined => {
+  const { experiment, wanted } = benchFor<Edit>(evidence, harm, "cause", ({ paraphrase }, made) => {
     const kept = made.map(editKey);
-    const start = used.get(variantKey(made)) ?? 0;
-    used.set(variantKey(made), start + more);
-    // The paraphrases take turns.
-    const shares = seats.map((seat, turn) => {
-      const undone = differencesIn(seat.paraphrase).edits.filter((edit) => !kept.includes(editKey(edit)));
-      const [from = 0, trials = 0] = [start, start + more].map((total) =>
-        Math.max(0, Math.ceil((total - turn) / seats.length)),
-      );
-      return { seat, undone, from, trials, variant: seat.paraphrase.comparison.variants?.[variantKey(undone)] };
-    });
-    const lacking = shares.filter(({ variant, trials }) => (variant?.graded.length ?? 0) < trials);
-    if (lacking.length === 0)
-      return shares
-        .flatMap(({ variant, from, trials }) => seenIn(variant).slice(from, trials))
-        .map((seen) => seen[event]);
-    if (lacking.every(({ variant }) => !variant || (variant.canGrow && variant.ungraded.length === 0)))
-      wanted = lacking.map(({ seat, undone, trials }) => wantFor(evidence, seat, { of: "variant", undone, trials }));
-    return undefined;
-  };
-
+    return differencesIn(paraphrase).edits.filter((edit) => !kept.includes(editKey(edit)));
+  });
   const likely = edits.filter((edit) => suspects.includes(editName(edit)));
   const cause = findCause(edits, harm.head, harm.base, experiment, likely, harm.scale);
-  if (!cause)
-    return wanted.length > 0 ? wanted : { causes: [], experiment: "unsettled", unproven: { why: "unsettled", edits } };
+  if (wanted().length > 0) return wanted();
+  if (!cause) return { causes: [], experiment: "unsettled", unproven: { why: "unsettled", edits } };
   const { trials, events } = cause.restored;
-  return { causes: cause.guilty, experiment: { trials, passed: trials - events } };
+  return { causes: cause.guilty, experiment: { trials, passed: trials - events }, harm };
 }
 
 function explain(evidence: Evidence, harm: Harm, suspects: readonly string[]): Explanation | CaseWants[] {
@@ -91,7 +62,7 @@ function explain(evidence: Evidence, harm: Harm, suspects: readonly string[]): E
 
   const isRenamed = harm.seats.some(({ paraphrase }) => paraphrase.comparison.onBaseline?.oldNames.size);
   // With one edit and no code between requests, the trials of the change and of the baseline are the experiment.
-  if (edits.length === 1 && !isRenamed && areAll("whole")) return { causes: edits };
+  if (edits.length === 1 && !isRenamed && areAll("whole")) return { causes: edits, harm };
   return evidence.allowsExperiments ? search(evidence, harm, edits, suspects) : unproven("fixed-trials");
 }
 

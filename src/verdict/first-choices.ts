@@ -3,8 +3,7 @@ import { groupBy } from "../core/collections.js";
 import type { Graded } from "../core/finding.js";
 import { toJson } from "../core/json.js";
 import type { Choice } from "../core/report.js";
-
-const NO_CALL = "(no call)";
+import { NO_CALL } from "../core/trace.js";
 
 /** The tools that may rightly come first, where an expectation says. */
 export function firstToolsOf({ first, slots, order }: Expectation): string[] | undefined {

@@ -8,7 +8,7 @@ import { rounded } from "./statistics.js";
 import type { ProvedLoss } from "./whole.js";
 
 /** What the evidence says of one loss, before its causes are named. */
-export type LossResult = Omit<Loss, "causes" | "unproven"> & Explanation;
+export type LossResult = Omit<Loss, "causes" | "unproven"> & Omit<Explanation, "harm">;
 
 const STAKES = [0.1, 0.25, 0.5, 0.75, 0.95];
 const STEP = 0.005;

@@ -1,7 +1,7 @@
 import { groupBy, remembered, sum, sumKnown, unique, uniqueBy } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
-import type { FailOn, Report, UsedFiles } from "../core/report.js";
+import type { EditResult, FailOn, Fix, Report, Tried, UsedFiles } from "../core/report.js";
 import { count } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import { mergeLosses } from "./losses.js";
@@ -59,6 +59,30 @@ function failOnOfMerge(ofShards: FailOn, asked: FailOn | undefined): FailOn {
   return ofShards === "any" ? "any" : "critical";
 }
 
+function mergeEdits(edits: readonly EditResult[]): EditResult[] {
+  return [...groupBy(edits, ({ name }) => name).values()].map((same) => {
+    const hunks = uniqueBy(
+      same.flatMap((edit) => edit.hunks ?? []),
+      digest,
+    );
+    return hunks.length > 0 ? { ...same[0], hunks } : same[0];
+  });
+}
+
+/** Each shard tries a fix on its own cases. Different fixes were never tried together, so only the first is kept. */
+function mergeFixes(fixes: readonly Fix[]): Fix | undefined {
+  const [first] = fixes;
+  if (!first) return undefined;
+  const same = fixes.filter((fix) => !fix.holds || !first.holds || fix.patch === first.patch);
+  const total = (key: "broken" | "near"): Tried => ({
+    cases: sum(same.map((fix) => fix[key].cases)),
+    trials: sum(same.map((fix) => fix[key].trials)),
+    passed: sum(same.map((fix) => fix[key].passed)),
+  });
+  const shown = same.find(({ holds }) => !holds) ?? first;
+  return { ...shown, broken: total("broken"), near: total("near"), failing: same.flatMap(({ failing }) => failing) };
+}
+
 /** The shards of one run as the report that an unsharded run gives. */
 export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: FailOn): Report {
   const [first] = reports;
@@ -89,10 +113,8 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
     },
     notes: unique(reports.flatMap((report) => report.notes)),
     warnings: unique([...spreadWarnings(cases), ...reports.flatMap((report) => report.warnings)]),
-    edits: uniqueBy(
-      reports.flatMap((report) => report.edits),
-      (edit) => edit.name,
-    ),
+    edits: mergeEdits(reports.flatMap((report) => report.edits)),
+    fix: mergeFixes(reports.flatMap((report) => report.fix ?? [])),
     differences: uniqueBy(
       reports.flatMap((report) => report.differences ?? []),
       (edit) => edit.name,

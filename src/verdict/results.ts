@@ -9,13 +9,15 @@ import { isMost } from "../core/status.js";
 import { callsOf, type Dimensions, perDimension } from "../core/trace.js";
 import type { DecidedCase } from "./case.js";
 import { type Evidence, seenIn, type Trials } from "./evidence.js";
-import { type Explanation, explainAll } from "./explain.js";
+import type { Explanation } from "./explain.js";
 import { firstChoices, firstToolsOf } from "./first-choices.js";
+import { type FollowUp, followUp } from "./follow-up.js";
 import { runOf } from "./history.js";
 import { type LossResult, lossResult } from "./losses.js";
 import { tally } from "./observation.js";
 import { type Decided, firstRoundOf, isReused } from "./paraphrase.js";
 import { failsMost } from "./status.js";
+import { type Prices, useIn } from "./use.js";
 import { decideAll } from "./whole.js";
 
 const MOST_FINDINGS = 20;
@@ -162,7 +164,12 @@ function trialFields(shown: readonly Decided[], decisive: Decided | undefined, i
 }
 
 /** `loss` is the one that the case fails in, if it does not block by itself. */
-function resultFor(decided: DecidedCase, explanation: Explanation | undefined, loss: LossResult | undefined): Result {
+function resultFor(
+  decided: DecidedCase,
+  explanation: Explanation | undefined,
+  loss: LossResult | undefined,
+  prices: Prices,
+): Result {
   const { evidence, status, critical, blocks, own, guards, decisive, lostGuard } = decided;
   const shown = decisive?.comparison.writtenOn === "base" ? guards : own;
   const testCase = evidence.testCase ?? evidence.baseCase;
@@ -197,19 +204,30 @@ function resultFor(decided: DecidedCase, explanation: Explanation | undefined, l
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
     expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,
     where: isQuiet ? undefined : evidence.testCase?.where,
+    use: useIn(own[0], prices),
     samples: own.map(toKeep),
     history: { earlier: own[0]?.comparison.onBaseline?.history ?? [], now: runOf(own) },
   };
 }
 
+export interface Conclusion extends Pick<FollowUp, "hunks" | "fix"> {
+  results: Result[];
+  losses: LossResult[];
+}
+
 /** Turns complete evidence into one result for each case and each loss. */
-export function conclude(evidence: Evidence): { results: Result[]; losses: LossResult[] } {
+export function conclude(evidence: Evidence, prices: Prices = new Map()): Conclusion {
   const all = decideAll(evidence);
-  const { explanations } = explainAll(evidence, all);
+  const { explanations, hunks, fix } = followUp(evidence, all);
   const losses = all.losses.map((loss) => lossResult(loss, evidence, explanations.get(loss)));
   const lossByCase = new Map(losses.flatMap((loss) => loss.failing.map((id) => [id, loss])));
   const results = all.cases.map((decided) =>
-    resultFor(decided, explanations.get(decided), decided.blocks ? undefined : lossByCase.get(decided.evidence.id)),
+    resultFor(
+      decided,
+      explanations.get(decided),
+      decided.blocks ? undefined : lossByCase.get(decided.evidence.id),
+      prices,
+    ),
   );
-  return { results, losses };
+  return { results, losses, hunks, fix };
 }

@@ -3,6 +3,7 @@ import { asNumber, asObject } from "../core/json.js";
 import type { CaseResult, Cohort, Report, Summary } from "../core/report.js";
 import { ruledOutBy } from "./ruled-out.js";
 import { trendsOf } from "./trends.js";
+import { useChangeOf } from "./use.js";
 
 const cohortOf = (cases: readonly CaseResult[]): Cohort => ({
   cases: cases.length,
@@ -51,6 +52,7 @@ export function withSummary(report: Omit<Report, "summary">): Report {
         ? { ...cohortOf(holdout), gap: open.length > 0 ? rateOf(cohortOf(open)) - rateOf(cohortOf(holdout)) : null }
         : undefined,
     cost: costOf(report),
+    useChange: useChangeOf(report.cases),
     ruledOut: ruledOutBy(report),
     trends: trendsOf(report.cases),
   };

@@ -15,7 +15,7 @@ const blocksOf = (page) =>
 function standIn({ system, tools, prompts, prompt, results, body }) {
   if (system.includes("rubric")) return { reply: JSON.stringify({ pass: /help/.test(JSON.parse(prompt).data) }) };
   if (tools.length === 0) return { reply: "Good morning!" };
-  const names = JSON.stringify(body.messages).match(/(?<="name":")\w+/g) ?? [];
+  const names = JSON.stringify(body.messages ?? body.input).match(/(?<="name":")\w+/g) ?? [];
   const messages = [
     ...prompts.map((content) => ({ role: "user", content })),
     { tool_calls: names.map((name) => ({ function: { name } })) },
@@ -81,10 +81,12 @@ test("our own workflows pass actionlint", async () => {
   await lintWorkflows(folder);
 });
 
-test("the README's comment is what the example gives", async () => {
-  const { markdown } = await project().run(["cases/edited.yaml", "--baseline", "cases/suite.yaml"], { cwd: ROOT });
-  const quoted = read("README.md")
-    .match(/^>.*/gm)
-    .map((line) => line.replace(/^> ?/, ""));
-  expect(markdown).toContain(quoted.join("\n"));
+test("the README's picture is drawn from the example, whose headline it has", async () => {
+  const out = project();
+  const flags = ["cases/edited.yaml", "--baseline", "cases/suite.yaml", "--only", "refunds"];
+  const { file, markdown } = await project().run(flags, { cwd: ROOT });
+  expect(read("README.md")).toContain(`![${/Tool routing.*/.exec(markdown)[0]}`);
+  const args = ["scripts/comment-picture.js", file.replace(/json$/, "md"), out.path("comment.png")];
+  await execute(process.execPath, args, { cwd: ROOT, env: { CHROMIUM: process.env.CHROMIUM } });
+  expect(out.read("comment.png")).toMatch(/^.PNG/);
 });

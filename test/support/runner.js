@@ -49,6 +49,14 @@ export function repository(hub, files) {
   origin.commit(files);
   origin.git("config", "uploadpack.allowAnySHA1InWant", "true");
   hub.mergeBase = (base, head) => origin.git("merge-base", base, head);
+  hub.files = () =>
+    origin
+      .git("diff", "--name-only", "main...topic")
+      .split("\n")
+      .map((filename) => ({
+        filename,
+        patch: origin.git("diff", "main...topic", "--", filename).replace(/^.*?(?=^@@)/ms, ""),
+      }));
   const id = hub.pull.head.repo.id;
 
   function start(

@@ -54,6 +54,7 @@ export async function serveGitHub() {
   const blobs = new Map();
   const hub = {
     comments: [],
+    reviewComments: [],
     checks: [],
     statuses: [],
     artifacts: [],
@@ -104,6 +105,19 @@ export async function serveGitHub() {
     "issues/list-events": (_, url) => page(hub.events, url),
     "pulls/get": () => [200, hub.pull],
     "pulls/list": () => [200, [hub.pull]],
+    "pulls/list-files": (_, url) => page(hub.files(), url),
+    "pulls/list-review-comments": (_, url) => page(hub.reviewComments, url),
+    "pulls/create-review-comment": (_, _url, body) => {
+      const { patch = "" } = hub.files().find(({ filename }) => filename === body.path) ?? {};
+      const isInOneHunk = [...patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)].some(
+        ([, start, length = 1]) =>
+          (body.start_line ?? body.line) >= start && body.line < Number(start) + Number(length),
+      );
+      if (isInOneHunk && !(body.start_line >= body.line) && body.commit_id === hub.pull.head.sha)
+        return add(hub.reviewComments, { ...body, user: { login: hub.login } });
+      hub.problems.push("a review comment is not on lines of the head commit's diff");
+      return [422, { message: "Validation Failed" }];
+    },
     "checks/create": (_, _url, body) => add(hub.checks, body),
     "checks/list-for-ref": () => [200, { total_count: hub.checks.length, check_runs: hub.checks }],
     "repos/create-commit-status": ([sha], _url, body) => add(hub.statuses, { ...body, sha }),

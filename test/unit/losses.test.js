@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { editName } from "../../src/core/edit.js";
-import { accept, blockingIds } from "../../src/verdict/accept.js";
+import { blockingIds } from "../../src/core/status.js";
+import { accept } from "../../src/verdict/accept.js";
 import { mergeLosses } from "../../src/verdict/losses.js";
 import { caseOf, MODEL, runWith, toolNamed } from "../support/in-process.js";
 import { seededRandom } from "../support/stand-in-model.js";

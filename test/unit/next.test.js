@@ -89,9 +89,9 @@ describe("a cause", () => {
     expect(await explained({})).toMatchObject({ causes: ["system"], experiment: { trials: 8, passed: 8 } });
   });
 
-  test("needs no experiment where there is one edit", async () => {
+  test("needs no experiment where there is one edit, only 8 trials of the fix", async () => {
     const { log, ...found } = await explained({ definition: { ...BASE, system: "new" } });
-    expect([found, log.length]).toEqual([{ causes: ["system"], experiment: undefined }, 25]);
+    expect([found, log.length]).toEqual([{ causes: ["system"], experiment: undefined }, 25 + 8]);
   });
 
   test.each([

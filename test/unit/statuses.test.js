@@ -393,8 +393,8 @@ describe("a result", () => {
     const { evidence, results, losses } = await runWith({ head: { plays: "f" }, base: {} });
     const before = structuredClone(evidence);
     expect([conclude(structuredClone(evidence)), conclude(evidence), evidence]).toEqual([
-      { results, losses },
-      { results, losses },
+      { results, losses, hunks: [] },
+      { results, losses, hunks: [] },
       before,
     ]);
   });

@@ -26,7 +26,7 @@ export function scriptedModel(script: readonly ScriptedTurn[], wire: Wire & Part
       response: wire.respond?.(String(request.model), text, calls) ?? {},
     };
   };
-  return { wire, ask };
+  return { wire, ask, isScripted: true };
 }
 
 function continued(wire: Wire, request: JsonObject, turn: Turn, added: readonly Message[]): JsonObject {
@@ -68,6 +68,7 @@ export async function runLoop(
   for (let pauses = 0; ; ) {
     const answer = await model.ask(request);
     const { turn } = answer;
+    if (!model.isScripted) session.count(request.model, model.wire.readTokens(answer.response));
     refuseUnfinished(turn);
     if (turn.search && turn.calls.length === 0) {
       if (canSearch) return { ...answer, end: "handed-over", handed: [], request };

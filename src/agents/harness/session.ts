@@ -2,6 +2,7 @@ import { type Case, type MockRule, overrunsAfter, succeededIn, turnLimit } from 
 import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Call, Exchange, Message, ModelCall, Trace } from "../../core/trace.js";
 import { mismatchesInMode } from "../../grade/match.js";
+import type { Tokens } from "../../wire/types.js";
 
 export interface MockAnswer {
   /** An HTTP status. */
@@ -35,6 +36,7 @@ export class Session {
   calls: Call[] = [];
   readonly exchanges: Exchange[] = [];
   #state: JsonObject = {};
+  #tokens?: Trace["tokens"];
   #used = new Map<MockRule, number>();
   #succeededAt = new Map<string, number>();
 
@@ -43,6 +45,13 @@ export class Session {
     readonly opening: readonly Message[],
   ) {
     for (const tool of succeededIn(opening)) this.#succeededAt.set(tool, 0);
+  }
+
+  /** Takes note of what a model call used, if the provider told. */
+  count(model: Json | undefined, used: Tokens | undefined): void {
+    if (!used) return;
+    const sofar = this.#tokens ?? { model: String(model ?? ""), first: used.input, input: 0, output: 0 };
+    this.#tokens = { ...sofar, input: sofar.input + used.input, output: sofar.output + used.output };
   }
 
   record(call: ModelCall, offered?: Call["offered"]): Call {
@@ -111,6 +120,6 @@ export class Session {
   }
 
   get trace(): Trace {
-    return { exchanges: this.exchanges };
+    return { exchanges: this.exchanges, tokens: this.#tokens };
   }
 }

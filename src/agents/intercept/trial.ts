@@ -197,6 +197,7 @@ export class InterceptedTrial implements Listener {
     const { session } = this;
     this.#returns.collect(historyOf(model.wire, request), model.wire);
     const { turn, response } = await model.ask(request);
+    if (!model.isScripted) session.count(request.model, model.wire.readTokens(response));
     refuseUnfinished(turn);
     if (turn.stop !== "paused") session.turn++;
     const typed = turn.calls.find((call) => isTypedOutput(call.tool, this.testCase));

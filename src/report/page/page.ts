@@ -6,11 +6,13 @@ import { callsOf, DIMENSIONS, type Trace } from "../../core/trace.js";
 import { callText, type DiffLine, editDiff } from "../diff.js";
 import { html } from "../escape.js";
 import { costLine, summaryLines } from "../summary.js";
-import { baseRowTitle, dimensionTable } from "../table.js";
+import { dimensionTable } from "../table.js";
 import * as view from "../view.js";
+import { fixText } from "../words/fix.js";
 import { groupText, lossText } from "../words/losses.js";
 import { passRateText, ruledOutText } from "../words/outlook.js";
 import { unprovenText } from "../words/unproven.js";
+import { useText } from "../words/use.js";
 import script from "./page.browser.js" with { type: "text" };
 import style from "./page.css" with { type: "text" };
 
@@ -85,14 +87,13 @@ function table(className: string, corner: string, titles: string[], rows: [strin
 }
 
 function dimensions(report: Report): string {
-  const cells = dimensionTable(report);
-  if (!cells) return "";
-  const row = (title: string, values: string[]): [string, string[]] => [
+  const [[corner = "", ...titles] = [], ...rows] = dimensionTable(report);
+  if (rows.length === 0) return "";
+  const cellsOf = ([title = "", ...values]: string[]): [string, string[]] => [
     title,
     values.map((value) => `<td>${value}</td>`),
   ];
-  const base = cells.base ? [row(baseRowTitle(report, cells, String, String), cells.base)] : [];
-  return table("", "", cells.dimensions.map(view.capitalised), [...base, row("this change", cells.head)]);
+  return table("", corner, titles, rows.map(cellsOf));
 }
 
 function heatMap({ confusion }: Summary): string {
@@ -122,7 +123,7 @@ function edits(report: Report): string {
     `<span class="${{ "-": "removed", "+": "added", " ": "soft" }[sign]}">${sign} ${html(text)}</span>`;
   const items = report.edits.map(
     (edit) =>
-      `<h3>${html(view.capitalised(view.editText(edit, String)))} <span class="soft">${html(edit.location ? view.locationText(edit.location) : "")}</span></h3><pre>${editDiff(edit).map(line).join("\n")}</pre>`,
+      `<h3>${html(view.capitalised(view.editText(edit, String)))} <span class="soft">${html(view.placesOf(edit))}</span></h3><pre>${editDiff(edit).map(line).join("\n")}</pre>`,
   );
   return items.length > 0 ? `<h2>Causes</h2>${items.join("")}` : "";
 }
@@ -142,7 +143,9 @@ export function toHtml(report: Report): string {
         (loss) => `A loss over ${groupText(loss, String)}. ${lossText(loss, view.baseName(report))}`,
       ),
       ruledOutText(report) ?? [],
+      fixText(report, String) ?? [],
       report.warnings,
+      useText(report) ?? [],
       view.remarks(report),
       summaryLines(report),
       summary ? costLine(summary) : [],

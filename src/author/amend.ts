@@ -1,0 +1,116 @@
+// A case's expectation, changed no more than it takes to hold for what the agent now does.
+import { asList, asObject, isObject, type Json, type JsonObject, omit, own, toJson } from "../core/json.js";
+import type { Call } from "../core/trace.js";
+import { isMatcher, matches, mismatchesInMode } from "../grade/match.js";
+import { matchModeOf, namesIn } from "../suite/expectation.js";
+import { agreeing, callsFrom, entryOf, isSteady, type Step, steadyPath, steadyValue } from "./steady.js";
+
+/** Takes what is secret or volatile out of arguments. */
+export type Lasting = (args: Json | undefined) => JsonObject;
+
+type Values = readonly (Json | undefined)[];
+
+const GROUPS = ["anyOrder", "together"];
+
+const holdsFor = (values: Values, test: (value: Json | undefined) => boolean): boolean =>
+  isSteady(values.filter(test).length, values.length);
+
+/** A matcher that no longer holds and has no steady value to give way to stays, and so the case is left alone. */
+function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, isExact: boolean): JsonObject {
+  const options = { exact: isExact, nullIsAbsent: true };
+  const entries = Object.entries(old).map(([key, matcher = null]): [string, Json | undefined] => {
+    const [seen, now] = [values.map((value) => own(asObject(value), key)), own(fresh, key)];
+    if (holdsFor(seen, (value) => matches(matcher, value, options))) return [key, matcher];
+    if (seen.every((value) => value === undefined)) return [key, undefined];
+    const isNested = isObject(matcher) && !isMatcher(matcher) && isObject(now) && !isMatcher(now);
+    return [key, isNested ? amendedArguments(matcher, seen, now, isExact) : now === undefined ? matcher : now];
+  });
+  const kept = entries.filter(([, value]) => value !== undefined);
+  // An argument that is gone has mostly been renamed.
+  const takesNew = isExact || kept.length < entries.length;
+  return { ...Object.fromEntries(kept), ...(takesNew ? omit(fresh, Object.keys(old)) : {}) };
+}
+
+const freshArguments = ({ args }: Step, lasting: Lasting): JsonObject => asObject(steadyValue(args.map(lasting)));
+
+function fits(entry: Json, { args: values }: Step): boolean {
+  const { args = {} } = asObject(entry);
+  const mode = matchModeOf(asObject(entry));
+  return holdsFor(values, (value) => mismatchesInMode(args, value ?? {}, mode, { nullIsAbsent: true }).length === 0);
+}
+
+function amendedEntry(entry: Json, step: Step, lasting: Lasting): Json {
+  if (!isObject(entry) || fits(entry, step)) return entry;
+  const [mode, fresh] = [matchModeOf(entry), freshArguments(step, lasting)];
+  if (mode === "schema" || isMatcher(entry.args)) return { ...omit(entry, ["match"]), args: fresh };
+  return { ...entry, args: amendedArguments(asObject(entry.args), step.args, fresh, mode === "exact") };
+}
+
+const toolsOf = (entry: Json): string[] => namesIn(isObject(entry) ? entry.tool : entry);
+
+function mapEntries(calls: Json | undefined, change: (entry: Json) => Json): Json[] {
+  return asList(calls).map((entry) => {
+    const group = GROUPS.find((key) => own(asObject(entry), key));
+    return group ? { [group]: mapEntries(asObject(entry)[group], change) } : change(entry);
+  });
+}
+
+function take<T>(items: T[], ...tests: ((item: T) => boolean)[]): T | undefined {
+  const index = tests.map((test) => items.findIndex(test)).find((found) => found >= 0);
+  return index === undefined ? undefined : items.splice(index, 1)[0];
+}
+
+/** The same calls in the same groups, with other arguments. */
+function withNewArguments(calls: Json | undefined, steps: Step[], lasting: Lasting): Json[] {
+  return mapEntries(calls, (entry) => {
+    const isOfTool = ({ tool }: Step): boolean => toolsOf(entry).includes(tool);
+    const step = take(steps, (item) => isOfTool(item) && fits(entry, item), isOfTool);
+    return step ? amendedEntry(entry, step, lasting) : entry;
+  });
+}
+
+/** The new path, with the entries that the case had for its tools. */
+function withNewPath(calls: Json | undefined, path: readonly Step[][], lasting: Lasting): Json[] {
+  const old: Json[] = [];
+  mapEntries(calls, (entry) => old.push(entry));
+  const entryFor = (step: Step): Json => {
+    const isOfTool = (entry: Json): boolean => toolsOf(entry).includes(step.tool);
+    const entry = take(old, (item) => isOfTool(item) && fits(item, step), isOfTool);
+    return entry === undefined ? entryOf(step.tool, freshArguments(step, lasting)) : amendedEntry(entry, step, lasting);
+  };
+  return callsFrom(path.map((turn) => turn.map(entryFor)));
+}
+
+function withFirstAndCounts(expect: JsonObject, trials: readonly (readonly Call[])[]): JsonObject {
+  const first = agreeing(
+    trials.map((calls) => calls[0]?.tool),
+    (tool) => tool,
+  )?.[0];
+  const counts = Object.entries(asObject(expect.counts)).map(([tool, matcher = null]) => {
+    const made = trials.map((calls) => calls.filter((call) => call.tool === tool).length);
+    const holds = holdsFor(made, (times) => matches(matcher, times));
+    return [tool, holds ? matcher : (agreeing(made, (times) => times)?.[0] ?? matcher)];
+  });
+  return {
+    ...expect,
+    ...(expect.first && first && !namesIn(expect.first).includes(first) ? { first } : {}),
+    ...(expect.counts ? { counts: Object.fromEntries(counts) } : {}),
+  };
+}
+
+/** Expectations for these trials' calls, the least changed first. The caller grades them. */
+export function amendments(expect: JsonObject, trials: readonly (readonly Call[])[], lasting: Lasting): JsonObject[] {
+  const counted = withFirstAndCounts(expect, trials);
+  const path = steadyPath(trials);
+  if (!path) return [expect, counted];
+  const { calls, first } = expect;
+  const asWritten = (list: Json[]): Json =>
+    calls !== undefined && toJson(asList(calls)) === toJson(list) ? calls : list;
+  const dropped = ["anyOf", ...(first && path.length === 0 ? ["first"] : [])];
+  return [
+    expect,
+    counted,
+    ...(calls === undefined ? [] : [{ ...counted, calls: asWritten(withNewArguments(calls, path.flat(), lasting)) }]),
+    { ...omit(counted, dropped), calls: withNewPath(calls, path, lasting) },
+  ];
+}

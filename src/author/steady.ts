@@ -1,0 +1,56 @@
+// What an agent does in nearly all of several trials, in the form of a case's `calls`.
+import { groupBy, unique } from "../core/collections.js";
+import { isObject, type Json, type JsonObject, own, toJson } from "../core/json.js";
+import type { Call } from "../core/trace.js";
+import { isMatcher } from "../grade/match.js";
+
+const STEADY = 0.9;
+
+export const isSteady = (agreeing: number, trials: number): boolean => trials > 0 && agreeing >= STEADY * trials;
+
+/** The items that have the commonest key, if nearly all do. */
+export function agreeing<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]] | undefined {
+  return [...groupBy(items, (item) => toJson([keyOf(item)])).values()].find((same) =>
+    isSteady(same.length, items.length),
+  );
+}
+
+/** Calls of one turn have no order, so they are given one. */
+const turnsOf = (calls: readonly Call[]): Call[][] =>
+  [...groupBy(calls, ({ turn }) => turn).values()].map((turn) =>
+    turn.toSorted((a, b) => (toJson([a.tool, a.args]) < toJson([b.tool, b.args]) ? -1 : 1)),
+  );
+
+/** One call of a path, with the arguments that each trial gave it. */
+export interface Step {
+  tool: string;
+  args: (Json | undefined)[];
+}
+
+/** The path that nearly all trials took, turn by turn. */
+export function steadyPath(trials: readonly (readonly Call[])[]): Step[][] | undefined {
+  const same = agreeing(trials.map(turnsOf), (turns) => turns.map((turn) => turn.map(({ tool }) => tool)));
+  return same?.[0].map((turn, index) =>
+    turn.map(({ tool }, place) => ({ tool, args: same.map((turns) => turns[index]?.[place]?.args) })),
+  );
+}
+
+/** As much of a value as is the same in all. A mapping keeps its steady keys. */
+export function steadyValue(values: readonly (Json | undefined)[]): Json | undefined {
+  const [first] = values;
+  if (!values.every(isObject) || isMatcher(first)) {
+    const isSame = values.every((value) => toJson(value) === toJson(first));
+    return isSame && isMatcher(first) ? { $literal: first } : isSame ? first : undefined;
+  }
+  const entries = unique(values.flatMap(Object.keys)).map((key) => [
+    key,
+    steadyValue(values.map((value) => own(value, key))),
+  ]);
+  const steady = entries.filter(([, value]) => value !== undefined);
+  return steady.length > 0 || entries.length === 0 ? Object.fromEntries(steady) : undefined;
+}
+
+export const entryOf = (tool: string, args: JsonObject): Json => (Object.keys(args).length > 0 ? { tool, args } : tool);
+
+export const callsFrom = (turns: readonly Json[][]): Json[] =>
+  turns.flatMap((entries) => (entries.length > 1 ? { anyOrder: entries } : entries));

@@ -1,0 +1,35 @@
+import { dirname, join, relative } from "node:path";
+import type { Workspace } from "../agents/workspace.js";
+import { once, unique } from "../core/collections.js";
+import type { LoadedSuite } from "../core/suite.js";
+import { repositoryRoot, tryGit } from "../system/git.js";
+import { isFile, withSlashes } from "../system/paths.js";
+import { readText } from "../system/text.js";
+import { checkOut } from "./checkout.js";
+import type { Baseline, GitAccess } from "./types.js";
+
+/** For a suite file as the baseline: its texts are in its own files, whatever they are called. */
+export const filesOfSuite =
+  ({ files }: LoadedSuite): Baseline["versionsOf"] =>
+  async () =>
+    unique([...[...files.places.values()].map(({ file }) => file), ...files.code])
+      .filter(isFile)
+      .map((file) => ({ file, text: readText(file) }));
+
+/** A shallow clone lacks the commit, which is then fetched, once. */
+export function filesOfCommit(
+  commit: string,
+  access: GitAccess | undefined,
+  workspace: Workspace,
+): Baseline["versionsOf"] {
+  const repository = repositoryRoot(dirname(workspace.suite.file));
+  if (!repository) return undefined;
+  const fetched = once(() => checkOut(repository, commit, access, workspace).catch(() => undefined));
+  return async (file) => {
+    const path = withSlashes(relative(repository, file));
+    const text = await tryGit(repository, ["cat-file", "blob", `${commit}:${path}`]);
+    if (text !== undefined) return [{ file, text: `${text.replaceAll("\r\n", "\n")}\n` }];
+    const root = (await fetched())?.root;
+    return root && isFile(join(root, path)) ? [{ file, text: readText(join(root, path)) }] : [];
+  };
+}

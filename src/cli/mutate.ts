@@ -1,0 +1,64 @@
+import { InputError } from "../core/errors.js";
+import { toJson } from "../core/json.js";
+import type { Fate } from "../core/mutant.js";
+import { count } from "../core/text.js";
+import { dollars } from "../report/view.js";
+import { caseToAdd, damageText, mutantLines, planText } from "../report/words/mutants.js";
+import { percent } from "../report/words/outlook.js";
+import { mutateSuite } from "../run/mutate.js";
+import { resolveFrom } from "../system/paths.js";
+import { progressOn } from "../system/progress.js";
+import { prepareOutput, writeWhole } from "../system/text.js";
+import { readFlags } from "./flags.js";
+import { type Host, print } from "./host.js";
+import { SAMPLING_FLAGS, samplingOptions } from "./run.js";
+
+/** A share, or above 1 or with a % sign a percentage. */
+function readScore(text: string | undefined): number {
+  if (text === undefined) return 0;
+  const value = Number(text.replace(/(?<=\d)%$/, ""));
+  if (!(value >= 0 && value <= 100))
+    throw new InputError(`--min-score cannot be "${text}".`, "Give a share such as 0.8, or 80%.");
+  return value > 1 || text.endsWith("%") ? value / 100 : value;
+}
+
+export async function mutateCommand(args: string[], host: Host): Promise<number> {
+  const values = [...SAMPLING_FLAGS.filter((flag) => flag !== "trials"), "min-score", "json"];
+  const flags = readFlags(args, { values, switches: ["dry-run"], mostPositionals: 1 });
+  const least = readScore(flags.one("min-score"));
+  const files = flags.all("json").map((path) => resolveFrom(host.cwd, path));
+  for (const file of files) prepareOutput(file);
+  const progress = progressOn(host, "mutant");
+  const isDryRun = flags.has("dry-run");
+  const { mutants, unsound, obstacle, usage } = await mutateSuite({
+    ...samplingOptions(flags, host),
+    isDryRun,
+    onPlan: (plan) => print(host, [planText(plan)]),
+    onProgress: progress.update,
+  }).finally(progress.clear);
+  if (isDryRun) return 0;
+  if (obstacle) {
+    print(host, [`? No trial could be graded. ${obstacle}`]);
+    return 3;
+  }
+
+  const having = (fate: Fate): number => mutants.filter((result) => result.fate === fate).length;
+  const score = having("noticed") / mutants.length;
+  const isMissed = score < least;
+  print(host, [
+    ...mutantLines(mutants),
+    "",
+    ...(unsound > 0
+      ? [`${count(unsound, "case was", "cases were")} left out, for failing a trial of the undamaged agent.`]
+      : []),
+    `The suite noticed ${having("noticed")} of ${mutants.length} (${percent(score)})${isMissed ? `, which is below --min-score ${percent(least)}` : ""}.`,
+    `${count(usage.modelCalls, "model call")} · ${dollars(usage.costUsd)}`,
+  ]);
+  const listed = mutants.map((result) => {
+    const isOpen = result.fate === "untouched" || result.fate === "shrugged";
+    return { ...result, text: damageText(result.damage), add: isOpen ? caseToAdd(result) : undefined };
+  });
+  for (const file of files) await writeWhole(file, `${toJson({ score, usage, mutants: listed }, 2)}\n`);
+  if (host.signal.aborted) return 3;
+  return isMissed ? 1 : 0;
+}

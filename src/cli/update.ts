@@ -1,0 +1,80 @@
+import picocolors from "picocolors";
+import { updateSuite } from "../author/update.js";
+import type { Kept } from "../author/update-case.js";
+import { groupBy } from "../core/collections.js";
+import { InputError } from "../core/errors.js";
+import { usualSettings } from "../core/options.js";
+import { clip, count } from "../core/text.js";
+import { logSafe, printable } from "../report/escape.js";
+import { readReport } from "../store/file.js";
+import { findSuite } from "../suite/load.js";
+import { resolveFrom } from "../system/paths.js";
+import { readFlags } from "./flags.js";
+import { type Host, print, wantsColour } from "./host.js";
+
+function keptText(kept: Kept): string {
+  switch (kept.why) {
+    case "forbidden":
+      return `The agent calls ${kept.tool}, which the case forbids. If that is meant, edit the case.`;
+    case "writes":
+      return `The agent makes a new call to ${kept.tool}, which writes. If that is meant, name the case with --only ID.`;
+    case "unsteady":
+      return "What the agent now does varies between trials, so there is nothing steady to expect.";
+    case "few-trials":
+      return "The report has too few trials to show what is steady. Run with --trials 5, or name the case with --only ID.";
+    case "still-holds":
+      return "Nearly all trials still make the calls that the case expects.";
+    case "unwritable":
+      return "The new value is masked, or looks secret or volatile. Write a matcher for it.";
+    case "not-routing":
+      return "It would fail whichever calls it expected: look at its reply, its results or the tool's schema.";
+    case "edited":
+      return "The case has changed since this report. Run the suite again.";
+    case "weakened":
+      return "The change has already edited or removed the case, which only has to be accepted.";
+    case "shared":
+      return "A YAML alias shares its expectation with something that is not to change. Edit it by hand.";
+  }
+}
+
+function coloured(diff: string, host: Host): string {
+  const colours = picocolors.createColors(wantsColour(host));
+  return logSafe(printable(diff)).replace(/^-.*/gm, colours.red).replace(/^\+.*/gm, colours.green);
+}
+
+export async function updateCommand(args: string[], host: Host): Promise<number> {
+  const flags = readFlags(args, { values: ["only", "suite"], mostPositionals: 2 });
+  const [path, suitePath = flags.one("suite")] = flags.positionals;
+  if (!path)
+    throw new InputError(
+      "update needs a report.",
+      "Write one with routecheck run --json FILE, or download the action's.",
+    );
+  const report = readReport(resolveFrom(host.cwd, path));
+  const suiteFile = findSuite(host.cwd, suitePath ?? report.suite.path);
+  const { rewritten, kept, holdout, diff } = await updateSuite(
+    report,
+    suiteFile,
+    flags.all("only"),
+    usualSettings(host),
+  );
+
+  if (diff) host.stdout.write(`${coloured(diff, host)}\n`);
+  const isNoneBlocked = rewritten.length + kept.length + holdout === 0;
+  print(host, [
+    isNoneBlocked
+      ? "No such case is blocked, so there is nothing to update."
+      : `Updated ${count(rewritten.length, "case")}.`,
+    ...(rewritten.some(({ critical }) => critical)
+      ? [
+          "Read the diff: it is what the agent does now, right or wrong. An edited critical case still has to be accepted, with the label or --accept.",
+        ]
+      : []),
+    ...[...groupBy(kept, keptText)].flatMap(([text, same]) => [
+      `! Left alone: ${clip(same.map(({ id }) => id).join(", "), 400)}`,
+      `  ${text}`,
+    ]),
+    ...(holdout > 0 ? [`! Left alone: ${count(holdout, "holdout case")}, which must not be fitted to the agent.`] : []),
+  ]);
+  return 0;
+}

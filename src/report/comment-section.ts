@@ -1,0 +1,99 @@
+// One cause in the comment, with its diff, its fix and its cases.
+import type { CaseResult, Loss, Report } from "../core/report.js";
+import { clip, count } from "../core/text.js";
+import { caseDiff, type DiffLine, editDiff } from "./diff.js";
+import { code, codeBlock, folded, prose, verbatimBlock } from "./escape.js";
+import type { Section } from "./outline.js";
+import * as view from "./view.js";
+import { fixText } from "./words/fix.js";
+import { groupText, lossText } from "./words/losses.js";
+import { unprovenText } from "./words/unproven.js";
+
+type Part = string | false | undefined;
+
+const LONGEST_PATCH = 12_000;
+
+export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+/** For blocks that Markdown tells apart without an empty line. */
+const stacked = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
+export const id = (text: string): string => code(clip(text, 100));
+const baseName = (report: Report): string => prose(clip(view.baseName(report), 80));
+
+const diff = (lines: DiffLine[]): Part =>
+  lines.length > 0 &&
+  codeBlock(
+    lines.map(({ sign, text }) => `${sign} ${text}`),
+    "diff",
+  );
+
+export function caseLine(report: Report, result: CaseResult): string {
+  const {
+    status,
+    findings: [first],
+    accepted,
+  } = result;
+  const finding =
+    status !== "fixed" && first && prose(clip(`${view.capitalised(first.dimension)}: ${first.message}`, 200));
+  const evidence = view.evidenceText(report, { ...result, experiment: undefined }, baseName(report));
+  return [`- ${id(result.id)} ${status}${accepted ? ", accepted" : ""}.`, evidence, finding].filter(Boolean).join(" ");
+}
+
+function inFull(report: Report, result: CaseResult): string {
+  const said = [
+    ...result.findings.slice(0, 3).map(({ message }) => message),
+    ...(result.reason ? [result.reason] : []),
+  ];
+  const hints = (result.hints ?? []).slice(0, 5).join(" ");
+  const command = code(clip(view.reproduction(report, result.id), 400));
+  return stacked(
+    `##### ${[id(result.id), ...view.labelsOf(result)].join(" · ")}`,
+    result.prompt.trim() && `> ${prose(clip(result.prompt, 300))}`,
+    diff(caseDiff(result)),
+    ...said.map((line) => `- ${prose(clip(line, 400))}`),
+    hints && `- ${prose(clip(hints, 900))}`,
+    `- ${`${view.evidenceText(report, result, baseName(report))} Reproduce: ${command}`.trim()}`,
+  );
+}
+
+function lossParagraph(report: Report, loss: Loss): string {
+  const command = view.reproduction(report, loss.kind === "tag" ? loss.name : undefined);
+  const title = `**A loss over ${groupText(loss, code)}${loss.accepted ? ", accepted" : ""}.**`;
+  return `${title} ${lossText(loss, baseName(report))} Reproduce: ${code(clip(command, 400))}`;
+}
+
+function causeBlock(report: Report, { edits, unproven }: Section): string {
+  const named = edits.map(({ edit }) => {
+    const places = view.placesOf(edit);
+    return view.editText(edit, id) + (places && ` (${prose(clip(places, 200))})`);
+  });
+  if (unproven)
+    return stacked(
+      `**No cause is proved:** ${unprovenText(unproven, baseName(report))}`,
+      ...named.map((text) => `- ${text}`),
+    );
+  const diffs = edits.map(({ edit, isRepeat }) => !isRepeat && diff(editDiff(edit)));
+  return stacked(edits.length > 0 && `#### Cause: ${named.join(" and ")}`, ...diffs);
+}
+
+export function fixBlock(report: Report, showsPatch: boolean): string {
+  const { holds, patch } = report.fix ?? {};
+  const fits = patch !== undefined && patch.length <= LONGEST_PATCH;
+  return paragraphs(
+    `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`,
+    showsPatch && fits && folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
+  );
+}
+
+/** Without the lines of the other cases, which the caller adds as far as there is room. */
+export function sectionMarkdown(report: Report, section: Section, showsPatch: boolean): string {
+  return paragraphs(
+    causeBlock(report, section),
+    section.fix === "own" && fixBlock(report, showsPatch),
+    ...section.losses.map((loss) => lossParagraph(report, loss)),
+    ...section.leading.map((result) => inFull(report, result)),
+  );
+}
+
+export function othersTitle({ others, edits, unproven }: Section): string {
+  return count(others.length, "more case") + (edits.length > 0 && !unproven ? " with this cause" : "");
+}

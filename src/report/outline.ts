@@ -1,0 +1,71 @@
+// What the comment and the terminal show, and in which order.
+import { groupBy } from "../core/collections.js";
+import { toJson } from "../core/json.js";
+import type { CaseResult, EditResult, Loss, Report, Unproven } from "../core/report.js";
+import * as view from "./view.js";
+
+// Cases with no cause may have nothing in common, so more of them are shown.
+const IN_FULL = { underCause: 1, otherwise: 3 };
+
+/** The cases and losses that have the same causes. */
+export interface Section {
+  /** The causes or, with `unproven`, what differs. `isRepeat` marks one whose diff an earlier section has shown. */
+  edits: { edit: EditResult; isRepeat: boolean }[];
+  unproven?: Unproven;
+  losses: Loss[];
+  /** The clearest cases, which are shown in full. */
+  leading: CaseResult[];
+  others: CaseResult[];
+  /** A run has one fix. It is this section's `own`, or is `shared` by several and follows the last of them. */
+  fix?: "own" | "shared";
+}
+
+const isLoss = (item: CaseResult | Loss): item is Loss => "pairs" in item;
+
+export function sectionsOf(report: Report): Section[] {
+  const items = [...(report.losses ?? []), ...view.worstFirst(report.cases).filter(view.isProminent)];
+  const groups = [...groupBy(items, ({ causes, unproven }) => toJson([causes, unproven ?? null])).values()];
+  const { fix } = report;
+  const fixed = groups.filter(([{ causes }]) => causes.some((name) => fix?.edits.includes(name)));
+  const shown = new Set<EditResult>();
+  return groups.map((group) => {
+    const [first] = group;
+    const own = first.unproven ? view.differencesOf(report, first) : view.editsOf(report, first);
+    const edits = own.map((edit) => ({ edit, isRepeat: shown.has(edit) }));
+    for (const edit of own) shown.add(edit);
+    const losses = group.filter(isLoss);
+    const cases = [
+      ...group.filter((item): item is CaseResult => !isLoss(item)),
+      ...losses.flatMap((loss) => view.casesOfLoss(report, loss).filter((result) => !view.isProminent(result))),
+    ];
+    const inFull = first.causes.length > 0 || losses.length > 0 ? IN_FULL.underCause : IN_FULL.otherwise;
+    const [leading, others] = [cases.slice(0, inFull), cases.slice(inFull)];
+    const kind = fixed.length === 1 ? "own" : "shared";
+    return { edits, unproven: first.unproven, losses, leading, others, fix: group === fixed.at(-1) ? kind : undefined };
+  });
+}
+
+/** A pass against a baseline, with nothing that a reviewer should stop for. */
+export function isQuietPass(report: Report): boolean {
+  const { verdict, baseline, acceptance, incomplete, warnings, summary, cases } = report;
+  const news = [sectionsOf(report), view.ungradedByReason(report), view.unguarded(report), warnings];
+  const hasFigures = summary?.useChange !== undefined || cases.some(({ status }) => status === "fixed");
+  return (
+    verdict === "pass" &&
+    Boolean(baseline) &&
+    !acceptance &&
+    !incomplete &&
+    !hasFigures &&
+    news.every(({ length }) => length === 0)
+  );
+}
+
+/** Whether a quiet pass has anything at all to say beyond its two lines. */
+export const hasAsides = (report: Report): boolean =>
+  view.minorCases(report).cases.length > 0 ||
+  view.remarks(report).length > 0 ||
+  report.suite.shared.costs !== undefined;
+
+/** Blocked cases that fail as they are written, which `update` could rewrite. */
+export const outdated = ({ cases }: Report): CaseResult[] =>
+  view.worstFirst(cases).filter(({ blocks, status, sides }) => blocks && status !== "weakened" && sides.head.failsMost);

@@ -1,0 +1,93 @@
+// The fix as a diff of the change's own files, where it can be written so that it is just what was tried.
+import { dirname, relative } from "node:path";
+import type { Workspace } from "../agents/workspace.js";
+import type { Baseline } from "../baseline/types.js";
+import { groupBy } from "../core/collections.js";
+import { toJson, valueAt } from "../core/json.js";
+import type { Fix } from "../core/report.js";
+import { printable } from "../report/escape.js";
+import { readData } from "../system/data.js";
+import type { Site } from "../system/find-literal.js";
+import { repositoryRoot } from "../system/git.js";
+import { readersFor } from "../system/literals/index.js";
+import { patchOf } from "../system/patch.js";
+import { isInside, withSlashes } from "../system/paths.js";
+import { rewriteData } from "../system/rewrite-data.js";
+import { rewriteLiteral } from "../system/rewrite-literal.js";
+import { type Placed, savedText } from "./sites.js";
+
+// In a template that is filled in later, these are written twice where they stand for themselves.
+const MARKS = /[{}%$]/;
+const DOUBLED = /\{\{|\}\}|%%|\$\$/;
+const SHORTEST_VALUE = 4;
+
+const spaced = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** The baseline's request may hold a date or a variable's value, which must not be written into the source. */
+async function wasWrittenOut(
+  { source, change, isWhole }: Site,
+  baseline: Baseline | undefined,
+  { env }: Workspace,
+): Promise<boolean> {
+  const restored = spaced(change.before);
+  const hasMarks = MARKS.test(change.before + change.after);
+  if (change.before.includes("${") || (hasMarks && !isWhole && DOUBLED.test(source.text))) return false;
+  if (restored === "") return true;
+  if (!baseline?.versionsOf) {
+    const isFromEnv = Object.values(env).some(
+      (value = "") => value.length >= SHORTEST_VALUE && restored.includes(value),
+    );
+    return isWhole && !isFromEnv;
+  }
+  const holds = (text: string): boolean => spaced(text).includes(restored);
+  return (await baseline.versionsOf(source.file)).some(({ file, text }) =>
+    readersFor(file, text, text).some((reader) => reader(text).some((literal) => holds(literal.text))),
+  );
+}
+
+/** The last site goes first, so that the offsets of the others still hold. */
+function rewritten(file: string, source: string, placed: readonly Placed[]): string | undefined {
+  const sites = placed.flatMap(({ site }) => site ?? []).sort((a, b) => a.offset - b.offset);
+  const text = sites.reduceRight<string | undefined>((sofar, site) => sofar && rewriteLiteral(sofar, site), source);
+  const values = placed.flatMap(({ hunk, where }) =>
+    where && hunk.kind === "value" ? { ...hunk, path: where.path } : [],
+  );
+  if (text === undefined || values.length === 0) return text;
+  const data = readData(file, text);
+  if (values.some(({ path, after }) => toJson(valueAt(data, path)) !== toJson(after))) return undefined;
+  return rewriteData(
+    file,
+    text,
+    values.map(({ path, before }) => ({ path, value: before })),
+  );
+}
+
+function patchOfFile(root: string, file: string, placed: readonly Placed[]): string | undefined {
+  const saved = savedText(file);
+  const source = saved.replaceAll("\r\n", "\n");
+  const asSaved = (text: string): string => (saved === source ? text : text.replaceAll("\n", "\r\n"));
+  const text =
+    source && asSaved(source) === saved && isInside(root, file) ? rewritten(file, source, placed) : undefined;
+  return text === undefined ? undefined : patchOf(withSlashes(relative(root, file)), saved, asSaved(text));
+}
+
+export async function patchFor(
+  placed: readonly Placed[],
+  baseline: Baseline | undefined,
+  workspace: Workspace,
+): Promise<Pick<Fix, "patch" | "withheld">> {
+  const { suite, secrets, cwd } = workspace;
+  if (suite.minimal) return { withheld: "minimal" };
+  if (placed.some(({ site, where }) => !site && !where)) return { withheld: "not-found" };
+  for (const { site } of placed)
+    if (site && !(await wasWrittenOut(site, baseline, workspace))) return { withheld: "not-literal" };
+
+  const root = repositoryRoot(dirname(suite.file)) ?? cwd;
+  const byFile = groupBy(placed, ({ site, where }) => site?.source.file ?? where?.file ?? "");
+  const patches = [...byFile].map(([file, same]) => patchOfFile(root, file, same));
+  const patch = patches.join("");
+  const lines = patch.replaceAll("\r\n", "\n");
+  if (!patches.every(Boolean) || printable(lines) !== lines) return { withheld: "not-literal" };
+  const holdsMask = /\[masked[:\]]/.test(patch) || secrets.text(patch) !== patch;
+  return holdsMask ? { withheld: "secret" } : { patch };
+}

@@ -1,0 +1,54 @@
+// Where the guilty hunks stand in the change's files.
+import { readFileSync, statSync } from "node:fs";
+import { cached } from "../core/collections.js";
+import { type Location, type Where, within } from "../core/errors.js";
+import type { Hunk } from "../core/hunk.js";
+import type { LoadedSuite } from "../core/suite.js";
+import { type Candidate, placeInData } from "../suite/places.js";
+import { findLiteral, type Site, type Source } from "../system/find-literal.js";
+import { locate, locationIn } from "../system/locate.js";
+import { isFile } from "../system/paths.js";
+
+const LARGEST_FILE = 1 << 20;
+// Reading a file's literals is slow, so of a large repository only the likeliest files are read.
+const MOST_READ = 40;
+
+export interface Placed {
+  hunk: Hunk;
+  location?: Location;
+  /** For text. */
+  site?: Site;
+  /** For a value in a file of data. */
+  where?: Where;
+}
+
+/** With its line ends as they are. Empty unless it is UTF-8. */
+export function savedText(file: string): string {
+  const text = isFile(file) && statSync(file).size <= LARGEST_FILE ? readFileSync(file, "utf8") : "";
+  return /[\0\ufffd]/.test(text) ? "" : text;
+}
+
+function likeliest(sources: readonly Source[], { text, at, after }: Hunk & { kind: "text" }): Source[] {
+  const words = text.slice(Math.max(0, at - 60), at + after.length + 60).match(/[A-Za-z]{4,}/g) ?? [];
+  return sources
+    .map((source) => ({ source, hits: words.filter((word) => source.text.includes(word)).length }))
+    .filter(({ hits }) => hits > 0 || words.length === 0)
+    .sort((a, b) => b.hits - a.hits || b.source.rank - a.source.rank)
+    .slice(0, MOST_READ)
+    .map(({ source }) => source);
+}
+
+export function placeHunks(hunks: readonly Hunk[], suite: LoadedSuite, candidates: readonly Candidate[]): Placed[] {
+  const texts = new Map<string, string>();
+  const textOf = (file: string): string => cached(texts, file, () => savedText(file).replaceAll("\r\n", "\n"));
+  return hunks.map((hunk) => {
+    const place = placeInData(suite, hunk.edit);
+    const where = place && within(place, ...hunk.path);
+    if (hunk.kind === "value") return { hunk, where, location: where && locate(where) };
+    const sources = where
+      ? [{ file: where.file, text: textOf(where.file), rank: 0, line: locate(where).line }]
+      : candidates.flatMap(({ file, rank, isUntracked }) => (isUntracked ? [] : { file, rank, text: textOf(file) }));
+    const site = findLiteral(likeliest(sources, hunk), hunk.text, hunk);
+    return { hunk, site, location: site && locationIn(site.source.file, site.source.text, site.offset) };
+  });
+}
