@@ -139,6 +139,13 @@ export interface Trace {
 	showedNoTools?: boolean;
 	/** Attempts at this trial that crashed or overran before this one got through. */
 	mishaps?: number;
+	/** What the provider counted: in the first request, and in all of them. */
+	tokens?: {
+		model: string;
+		first: number;
+		input: number;
+		output: number;
+	};
 	costUsd?: number | null;
 	durationMs?: number | null;
 }
@@ -220,7 +227,26 @@ interface Trends {
 		to: number;
 	};
 }
+interface Use {
+	modelCalls: number;
+	/** Of its first request. */
+	inputTokens?: number;
+	/** At list prices, with nothing cached. */
+	costUsd?: number;
+}
+interface Shift {
+	base: number;
+	head: number;
+	/** For some cases the baseline's figure is worked out from the size of its request. */
+	estimated?: boolean;
+}
+type UseChange = {
+	inputTokens?: Shift;
+	modelCalls?: Shift;
+	costUsd?: Shift;
+};
 interface Summary {
+	useChange?: UseChange;
 	ruledOut?: RuledOut;
 	trends?: Trends;
 	firstChoiceAccuracy: number | null;
@@ -350,6 +376,12 @@ export interface CaseResult {
 	/** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
 	costUsd?: number | null;
 	durationMs?: number | null;
+	/** Only where the change touches the case. With `estimated`, the baseline had no trials of it. */
+	use?: {
+		head: Use;
+		base: Use;
+		estimated?: boolean;
+	};
 	tags: string[];
 	holdout?: boolean;
 	/** The paraphrase that fared worst. */
@@ -365,6 +397,32 @@ export interface CaseResult {
 	samples: StoredTrials[];
 }
 type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
+interface HunkResult {
+	before: string;
+	after: string;
+	/** Its place in a schema, such as `properties.reason.enum`. */
+	path?: string;
+	location?: Location;
+}
+interface Tried extends Score {
+	cases: number;
+}
+interface Fix {
+	holds: boolean;
+	/** The names of the edits that it touches. */
+	edits: string[];
+	broken: Tried;
+	near: Tried;
+	/**
+	 * The ids of the cases that fail with it.
+	 * @restorable
+	 */
+	failing: string[];
+	/** For `git apply`, with paths from the repository's root. */
+	patch?: string;
+	/** Why a fix that holds has no patch. */
+	withheld?: "not-found" | "not-literal" | "secret" | "minimal";
+}
 interface EditResult {
 	/** As in `causes`, such as `tools.issue_refund.description`. */
 	name: string;
@@ -373,6 +431,8 @@ interface EditResult {
 	before: string;
 	after: string;
 	location?: Location;
+	/** Its guilty parts, where they were found. */
+	hunks?: HunkResult[];
 }
 interface StoredSuite {
 	path: string;
@@ -440,6 +500,7 @@ export interface Report {
 	losses?: Loss[];
 	/** The edits that are the cause of some case or loss. */
 	edits: EditResult[];
+	fix?: Fix;
 	/** The edits that some case or loss lists as unproven. */
 	differences?: EditResult[];
 	/**
@@ -480,7 +541,7 @@ export interface RunOptions {
 	failOn?: FailOn;
 	/** How hard to look. Default: the suite's. */
 	effort?: Effort;
-	/** Ids of blocked cases or of losses to let through. */
+	/** Ids or tags of blocked cases, or ids of losses, to let through. */
 	accept?: string[];
 	/** Ids or tags. */
 	only?: string[];

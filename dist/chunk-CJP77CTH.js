@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-BHI5VKU3.js";import"./chunk-TBS4NPWS.js";import"./chunk-BPK5WGP5.js";import"./chunk-ZQR7AGCB.js";import"./chunk-TBLQOUC5.js";import"./chunk-4INVEQ5V.js";import"./chunk-OAPMHM3O.js";import"./chunk-NSSG52VZ.js";import"./chunk-562QV5EV.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};

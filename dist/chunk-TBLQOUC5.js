@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var r=["weakened","regressed","error","drifted","failing","unchanged","flaky","fixed","passed"],n=e=>r.indexOf(e),s=({status:e})=>e==="regressed"||e==="weakened",o=({cases:e,losses:t=[]})=>e.filter(s).length+t.length,a=e=>e.critical&&e.undecided===!0,i=(e,t)=>2*e>t;export{n as a,s as b,o as c,a as d,i as e};

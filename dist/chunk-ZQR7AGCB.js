@@ -1,5 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var s=t=>t.replace(new RegExp("[^\\P{Cc}\\n\\t]|[\\u202a-\\u202e\\u2066-\\u2069\\u2028\\u2029\\ufffe\\uffff]|\\p{Cs}","gu"),n=>`\\u${n.charCodeAt(0).toString(16).padStart(4,"0")}`),o=t=>s(t.replace(/\s*[\r\n]\s*/g," ")),i=t=>t.replace(/^(\s*):(?=:)/gm,"$1:\u200B").replace(/##(?=\w*\[)/g,"#\u200B#"),g={"&":"&amp;","<":"&lt;",">":"&gt;",'"':"&quot;","'":"&#39;"},p=t=>s(t).replace(/[&<>"']/g,n=>g[n]??"");function u(t){return o(t).trim().replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+=#]|(?<=^\d+)[.)]/gu,"\\$&").replace(/[&<>]/g,n=>g[n]??"").replace(/@|#(?=\d)|:(?=\/\/|:|[\w+-]+:)|\bwww(?=\.)|\bGH-(?=\d)/gi,"$&\u200B")}var c=(t,n)=>"`".repeat((t.match(/`+/g)??[]).reduce((r,e)=>Math.max(r,e.length+1),n));function a(t){let n=o(t).trim()||" ",r=c(n,1);return r.length>1?`${r} ${n} ${r}`:`\`${n}\``}function l(t,n){let r=t.map(o).join(`
-`),e=c(r,3);return`${e}${n}
-${r}
-${e}`}export{s as a,o as b,i as c,p as d,u as e,a as f,l as g};
