@@ -106,3 +106,20 @@ test.each(["01", "02", "03", "12", "13", "23"])(
     expect([status, report.cases.length]).toEqual([0, 50]);
   },
 );
+
+test("the 200 airline runs give at most 30 cases, which expect every tool that those runs call", async () => {
+  const calls = records("tau-airline/gpt-4o.jsonl").flatMap(({ messages }) =>
+    messages.flatMap((item) => item.tool_calls ?? []),
+  );
+  const { tools, errorPattern } = AIRLINE;
+  const repo = project({
+    [SUITE]: { agent: { traces: join(CORPUS, "tau-airline/gpt-4o.jsonl"), tools, errorPattern } },
+  });
+  await repo.cli(["add", "--all", join(CORPUS, "tau-airline/gpt-4o.jsonl"), "--to", "cases/added.json"]);
+  const cases = JSON.parse(repo.read("cases/added.json"));
+  const expected = cases.flatMap((item) => [item, ...(item.then ?? [])]).flatMap((turn) => turn.expect.calls);
+  expect(cases.length).toBeLessThanOrEqual(30);
+  expect(new Set(expected.flatMap((call) => call.anyOrder ?? call).map((call) => call.tool ?? call))).toEqual(
+    new Set(calls.map((call) => call.function.name)),
+  );
+});

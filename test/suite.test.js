@@ -26,7 +26,7 @@ test.each([
   [withCase("    expect: { never: [isue_refund] }"), /forbids isue_refund/],
   [withCase("    expect: { calls: [], order: anny }"), /Did you mean any\?/],
   [withCase("    expect: { reply: { $regx: a } }"), /unknown matcher \$regx.*\n +Did you mean \$regex/],
-  [withCase("    expect: { reply: { $regex: '(' } }"), /:8:\d+ +case "a" Invalid regular expression/],
+  [withCase("    expect: { reply: { $regex: '(' } }"), /:8:\d+ +case "a" the pattern \( cannot be used/],
   [
     withCase("    expect: { calls: [{tool: issue_refund, args: {zip: 007}}] }"),
     /unquoted 007.*\n +Put it in quotes: "007"/,

@@ -13,5 +13,5 @@ const agent = createAgent({
   ],
 });
 
-const { messages } = await agent.invoke({ messages: [{ role: "user", content: await text(process.stdin) }] });
+export const { messages } = await agent.invoke({ messages: [{ role: "user", content: await text(process.stdin) }] });
 console.log(messages.at(-1).text);

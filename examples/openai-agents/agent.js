@@ -42,4 +42,5 @@ const support = new Agent({
   inputGuardrails: [guardrail],
 });
 
-console.log((await run(support, await text(process.stdin))).finalOutput);
+export const result = await run(support, await text(process.stdin));
+console.log(result.finalOutput);

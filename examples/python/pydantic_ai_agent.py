@@ -17,4 +17,5 @@ agent = Agent(
     output_type=ToolOutput(Answer),
 )
 
-print(agent.run_sync(sys.stdin.read()).output.text)
+result = agent.run_sync(sys.stdin.read())
+print(result.output.text)

@@ -33,7 +33,7 @@ export interface Workspace extends ProcessSettings {
   onClose(cleanup: () => unknown): void;
 }
 
-export interface WorkspaceOptions extends RunOptions, Pick<LoadOptions, "unwritten"> {
+export interface WorkspaceOptions extends RunOptions, Pick<LoadOptions, "unwritten" | "mayBeEmpty"> {
   secrets?: Secrets;
 }
 
@@ -56,7 +56,7 @@ export async function withWorkspace<T>(
   options: WorkspaceOptions,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const { cwd = process.cwd(), env = process.env, unwritten } = options;
+  const { cwd = process.cwd(), env = process.env, unwritten, mayBeEmpty } = options;
   const { concurrency = DEFAULTS.concurrency, timeout = DEFAULTS.timeout } = options;
   const secrets = options.secrets ?? new Secrets(env);
   const finished = new AbortController();
@@ -70,7 +70,7 @@ export async function withWorkspace<T>(
     onClose(() => watch.close());
     const settings = { cwd, env, timeoutMs: timeout * 1000, signal, watch };
     const file = unwritten ? resolveFrom(cwd, options.suite ?? DEFAULT_SUITE) : findSuite(cwd, options.suite);
-    suite = withModel(await loadSuite(file, { ...settings, secrets, unwritten }), options.model);
+    suite = withModel(await loadSuite(file, { ...settings, secrets, unwritten, mayBeEmpty }), options.model);
     const volatility = { patterns: volatileOf(suite.agent), folder: repositoryRoot(dirname(file)) ?? cwd };
     const meter = new Meter(suite.prices, options.maxCost);
     requirePrices(suite, meter);

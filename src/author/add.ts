@@ -1,25 +1,30 @@
-import { readFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
-import { traceOfRecord } from "../agents/recorded/record.js";
+import { basename } from "node:path";
 import type { ProcessSettings } from "../core/agent.js";
-import { OUTLINE } from "../core/case.js";
+import { OUTLINE, promptOf } from "../core/case.js";
 import { DataError, InputError } from "../core/errors.js";
-import { asText, type JsonObject } from "../core/json.js";
+import { asObject, type JsonObject } from "../core/json.js";
 import { Secrets } from "../core/secrets.js";
 import type { Suite } from "../core/suite.js";
+import { count } from "../core/text.js";
 import { errorPatternOf } from "../suite/agent-parts.js";
+import { readCase, surroundingsOf } from "../suite/case.js";
 import { loadSuite } from "../suite/load.js";
-import { readAt } from "../system/locate.js";
-import { displayPath, isFile } from "../system/paths.js";
-import { readText, writeWhole } from "../system/text.js";
+import { isCsv } from "../system/csv.js";
+import { displayPath } from "../system/paths.js";
+import { firstRecord } from "../system/records.js";
+import { casesOfRuns } from "./add-all.js";
+import { type Appended, appendCases, usualFile } from "./append.js";
+import { isEvalSet } from "./eval-set.js";
 import { caseFromTrace } from "./from-trace.js";
-import { asSaved, insertCase } from "./insert.js";
-import { promptsOf, readRuns } from "./runs.js";
+import { importCases } from "./import.js";
+import { eachRun, type RecordedRun } from "./runs.js";
+import type { Sheet } from "./sheet.js";
 
 export interface AddRequest {
   suiteFile: string;
-  runsFile: string;
+  files: [string, ...string[]];
+  /** With a limit, the runs are grouped and many are added. */
+  limit?: number;
   /** Picks among several runs. */
   case?: string;
   id?: string;
@@ -28,66 +33,86 @@ export interface AddRequest {
   to?: string;
 }
 
-export interface Added {
-  id: string;
-  file: string;
-  runs: number;
+export interface Added extends Appended {
+  /** How many were read. Absent where cases were imported. */
+  runs?: number;
   lacksPrompt: boolean;
-  /** Whether the suite reads the file that the case went to. */
-  isRead: boolean;
+  notes: string[];
 }
 
-function freeId(record: JsonObject, { id: given, runsFile }: AddRequest, suite: Suite): string {
-  const taken = new Set(suite.cases.map((testCase) => testCase.id));
-  if (given !== undefined && taken.has(given))
-    throw new InputError(`The suite already has a case "${given}".`, "Give another --id.");
-  const stem = given ?? String(record.case ?? basename(runsFile).replace(/\.\w+$/, ""));
-  let id = stem;
-  for (let copy = 2; taken.has(id); copy++) id = `${stem}-${copy}`;
-  return id;
-}
+type Found = Sheet<JsonObject> & { runs?: number };
 
-function caseOfRun(record: JsonObject, id: string, request: AddRequest, suite: Suite, secrets: Secrets): JsonObject {
+function placed<T>(place: () => string, read: () => T, subject = ""): T {
   try {
-    const { exchanges } = traceOfRecord(record, [], errorPatternOf(suite.agent));
-    const [first, ...later] = promptsOf(record);
-    const prompt = request.prompt ?? first ?? asText(record.prompt) ?? `${OUTLINE} write what the user asked`;
-    // An agent's opening greeting answers no prompt.
-    return caseFromTrace(id, [prompt, ...later], exchanges.slice(-(later.length + 1)), secrets);
+    return read();
   } catch (error) {
-    throw error instanceof DataError
-      ? new InputError(error.problem, error.remedy, displayPath(request.runsFile))
-      : error;
+    throw error instanceof DataError ? new InputError(subject + error.problem, error.remedy, place()) : error;
   }
 }
 
-/** The file that holds the suite's last case, or else one that it would read. */
-function usualFile({ file, cases }: Suite): string {
-  const last = cases.at(-1)?.where?.file;
-  if (last) return last;
-  return /^\W*cases\W/m.test(readText(file)) ? file : join(dirname(file), "added.yaml");
+async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets): Promise<Found> {
+  const [file] = request.files;
+  if (suite.cases.some(({ id }) => id === request.id))
+    throw new InputError(`The suite already has a case "${request.id}".`, "Give another --id.");
+  let [chosen, runs] = [undefined as RecordedRun | undefined, 0];
+  await eachRun(request.files, errorPatternOf(suite.agent), (run) => {
+    runs++;
+    if (request.case === undefined || String(run.case) === request.case) chosen ??= run;
+  });
+  if (!chosen) throw new InputError("this file holds no such run.", "Check the file, and --case.", displayPath(file));
+  const {
+    prompts: [first, ...later],
+    exchanges,
+  } = placed(chosen.place, chosen.read);
+  const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
+  const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;
+  return { items: [caseFromTrace(id, [prompt, ...later], exchanges, secrets)], notes: [], runs };
 }
 
-/** Appends a recorded run to a suite as a case, and takes it out again if the suite would not load with it. */
-export async function addCase(request: AddRequest, settings: ProcessSettings): Promise<Added> {
-  const options = { ...settings, secrets: new Secrets(settings.env) };
-  const suite = await loadSuite(request.suiteFile, { ...options, mayBeEmpty: true });
-  const runs = await readRuns(request.runsFile);
-  const record = runs.find((run) => request.case === undefined || String(run.case) === request.case);
-  if (!record)
-    throw new InputError("this file holds no such run.", "Check the file, and --case.", displayPath(request.runsFile));
-  const id = freeId(record, request, suite);
-  const testCase = caseOfRun(record, id, request, suite, options.secrets);
+async function importedCases(files: readonly string[], suite: Suite, secrets: Secrets): Promise<Found> {
+  const sheets = await Promise.all(files.map((file) => importCases(file, secrets)));
+  const all = sheets.flatMap(({ items }) => items);
+  const known = new Set(suite.cases.flatMap(({ openings }) => openings.map(promptOf)));
+  const fresh = all.filter(({ source }) => !known.has(String(source.prompt)));
+  const [around, tools] = [surroundingsOf(suite), suite.abilities.runsOwnCode ? undefined : suite.agent.tools];
+  // A mistake is shown where it was made, not in the file that it would have gone to.
+  for (const { source, place } of fresh)
+    placed(
+      () => place,
+      () => readCase({ source }, around, { tools }),
+      "a case here ",
+    );
+  const repeated = all.length - fresh.length;
+  return {
+    items: fresh.map(({ source }) => source),
+    notes: [
+      ...sheets.flatMap(({ notes }) => notes),
+      ...(repeated > 0 ? [`Left out ${count(repeated, "case")} whose prompt the suite already has.`] : []),
+    ],
+  };
+}
 
-  const file = request.to ?? usualFile(suite);
-  const original = isFile(file) ? readFileSync(file) : undefined;
-  const text = readAt({ file, path: [] }, () => insertCase(original ? readText(file) : "", testCase));
-  await writeWhole(file, original ? asSaved(text, original) : text);
-  const reloaded = await loadSuite(request.suiteFile, options).catch(async (error) => {
-    await (original ? writeWhole(file, original) : rm(file));
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`Nothing was added, because the suite would not load with this case:\n${error.message}`);
+/** Appends recorded runs, or cases from elsewhere, to a suite. */
+export async function addCases(request: AddRequest, settings: ProcessSettings): Promise<Added> {
+  const { files, limit } = request;
+  const secrets = new Secrets(settings.env);
+  const suite = await loadSuite(request.suiteFile, { ...settings, secrets, mayBeEmpty: true });
+  const holdsCases = isCsv(files[0]) || isEvalSet(asObject(await firstRecord(files[0])));
+  let found: Found;
+  if (holdsCases) found = await importedCases(files, suite, secrets);
+  else
+    found = await (limit === undefined
+      ? caseOfOneRun(request, suite, secrets)
+      : casesOfRuns(files, suite, limit, secrets));
+  const { items, notes, runs } = found;
+  const appended = await appendCases(suite, items, request.to ?? usualFile(suite, "added.yaml"), {
+    ...settings,
+    secrets,
   });
-  const isRead = reloaded.cases.some((loaded) => loaded.id === id);
-  return { id, file, runs: runs.length, lacksPrompt: String(testCase.prompt).startsWith(OUTLINE), isRead };
+  return {
+    ...appended,
+    runs,
+    notes: secrets.mask(notes),
+    lacksPrompt: items.some(({ prompt }) => String(prompt).startsWith(OUTLINE)),
+  };
 }

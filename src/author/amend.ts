@@ -3,10 +3,16 @@ import { asList, asObject, isObject, type Json, type JsonObject, omit, own, toJs
 import type { Call } from "../core/trace.js";
 import { isMatcher, matches, mismatchesInMode } from "../grade/match.js";
 import { matchModeOf, namesIn } from "../suite/expectation.js";
-import { agreeing, callsFrom, entryOf, isSteady, type Step, steadyPath, steadyValue } from "./steady.js";
-
-/** Takes what is secret or volatile out of arguments. */
-export type Lasting = (args: Json | undefined) => JsonObject;
+import {
+  agreeing,
+  callsFrom,
+  entryOf,
+  isSteady,
+  type Lasting,
+  type Step,
+  steadyArguments,
+  steadyPath,
+} from "./steady.js";
 
 type Values = readonly (Json | undefined)[];
 
@@ -31,8 +37,6 @@ function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, is
   return { ...Object.fromEntries(kept), ...(takesNew ? omit(fresh, Object.keys(old)) : {}) };
 }
 
-const freshArguments = ({ args }: Step, lasting: Lasting): JsonObject => asObject(steadyValue(args.map(lasting)));
-
 function fits(entry: Json, { args: values }: Step): boolean {
   const { args = {} } = asObject(entry);
   const mode = matchModeOf(asObject(entry));
@@ -41,7 +45,7 @@ function fits(entry: Json, { args: values }: Step): boolean {
 
 function amendedEntry(entry: Json, step: Step, lasting: Lasting): Json {
   if (!isObject(entry) || fits(entry, step)) return entry;
-  const [mode, fresh] = [matchModeOf(entry), freshArguments(step, lasting)];
+  const [mode, fresh] = [matchModeOf(entry), steadyArguments(step, lasting)];
   if (mode === "schema" || isMatcher(entry.args)) return { ...omit(entry, ["match"]), args: fresh };
   return { ...entry, args: amendedArguments(asObject(entry.args), step.args, fresh, mode === "exact") };
 }
@@ -76,7 +80,9 @@ function withNewPath(calls: Json | undefined, path: readonly Step[][], lasting: 
   const entryFor = (step: Step): Json => {
     const isOfTool = (entry: Json): boolean => toolsOf(entry).includes(step.tool);
     const entry = take(old, (item) => isOfTool(item) && fits(item, step), isOfTool);
-    return entry === undefined ? entryOf(step.tool, freshArguments(step, lasting)) : amendedEntry(entry, step, lasting);
+    return entry === undefined
+      ? entryOf(step.tool, steadyArguments(step, lasting))
+      : amendedEntry(entry, step, lasting);
   };
   return callsFrom(path.map((turn) => turn.map(entryFor)));
 }

@@ -35,7 +35,7 @@ function stable(value: Json | undefined, said: string, inList: Json): Json | und
   );
 }
 
-const scrubbed = <T>(value: T, secrets: Secrets): T =>
+export const scrubbed = <T>(value: T, secrets: Secrets): T =>
   mapLeaves(secrets.mask(value), (leaf) =>
     typeof leaf === "string" ? leaf.replace(SECRET_VALUE, LEFT_OUT).replace(ANY_MASK, LEFT_OUT) : leaf,
   );

@@ -1,30 +1,74 @@
-import { isOtlp, SpanCollector } from "../agents/recorded/otlp.js";
-import { InputError } from "../core/errors.js";
-import { asList, asObject, type JsonObject } from "../core/json.js";
-import { displayPath, isFile } from "../system/paths.js";
+// Recorded runs, as `add` reads them.
+import { traceOfRecord } from "../agents/recorded/record.js";
+import { SpanCollector } from "../agents/recorded/spans/collector.js";
+import { DataError } from "../core/errors.js";
+import { asList, asObject, asText, type Json, type JsonObject } from "../core/json.js";
+import type { Pattern } from "../core/pattern.js";
+import type { Exchange } from "../core/trace.js";
+import { displayPath } from "../system/paths.js";
 import { eachRecord } from "../system/records.js";
-import { readLog } from "../wire/log.js";
+import { isMessage, readLog } from "../wire/log.js";
 
-export async function readRuns(file: string): Promise<JsonObject[]> {
-  if (!isFile(file))
-    throw new InputError("there is no such file.", "Give a recorded run, as JSON or JSON Lines.", displayPath(file));
-  const records: JsonObject[] = [];
-  const spans = new SpanCollector();
-  await eachRecord(file, (record, line) =>
-    isOtlp(asObject(record)) ? spans.add(asObject(record), line) : records.push(asObject(record)),
-  );
-  // A file may also be the log of one run and nothing more.
-  if (records.some((record) => record.role !== undefined)) return [{ messages: records }];
-  return [...records, ...[...spans.records()].map(({ record }) => record)];
+export interface Conversation {
+  /** What the user said before each exchange. Empty if that was not recorded. */
+  prompts: string[];
+  exchanges: Exchange[];
 }
 
-/** What the user said before each exchange. */
-export function promptsOf(record: JsonObject): string[] {
+export interface RecordedRun {
+  case?: Json;
+  place(): string;
+  /** Throws a DataError for a run that cannot be read. */
+  read(): Conversation;
+}
+
+function promptsOf(record: JsonObject): string[] {
   const prompts: string[] = [];
   let isAnswered = true;
-  for (const { role, text } of readLog(asList(record.messages))) {
+  for (const { role, text } of readLog(asList(record.messages ?? []))) {
     if (role === "user") prompts.push(isAnswered ? text : `${prompts.pop()}\n${text}`);
     if (role === "user" || role === "assistant") isAnswered = role === "assistant";
   }
-  return prompts;
+  // The user may have had the last word.
+  return isAnswered || prompts.length === 1 ? prompts : prompts.slice(0, -1);
+}
+
+function conversationOf(record: JsonObject, errorPattern: Pattern | undefined): Conversation {
+  const { exchanges } = traceOfRecord(record, [], errorPattern);
+  if (exchanges.every(({ turns }) => turns === 0))
+    throw new DataError("this run holds no turn of the model.", "Record its answer too.");
+  const prompts = promptsOf(record);
+  // An agent's opening greeting answers no prompt.
+  return {
+    prompts: prompts.length > 0 ? prompts : asList(asText(record.prompt)),
+    exchanges: exchanges.slice(-Math.max(1, prompts.length)),
+  };
+}
+
+/** A file holds records, spans, or the messages of one run and nothing more. */
+export async function eachRun(
+  files: readonly string[],
+  errorPattern: Pattern | undefined,
+  visit: (run: RecordedRun) => void,
+): Promise<void> {
+  const spans = new SpanCollector<() => string>();
+  for (const file of files) {
+    const messages: JsonObject[] = [];
+    await eachRecord(file, (written, line) => {
+      const [record, place] = [asObject(written), (): string => `${displayPath(file)}:${line()}`];
+      if (spans.add(record, file, place)) return;
+      const isRun = record.messages !== undefined || record.steps !== undefined;
+      if (!isRun && (messages.length > 0 || isMessage(record))) messages.push(record);
+      else visit({ case: record.case, place, read: () => conversationOf(record, errorPattern) });
+    });
+    if (messages.length > 0)
+      visit({ place: () => displayPath(file), read: () => conversationOf({ messages }, errorPattern) });
+  }
+  for (const run of spans.runs(errorPattern)) {
+    const read = (): Conversation => {
+      if ("gap" in run) throw new DataError(run.gap, "");
+      return { prompts: asList(run.prompt), exchanges: run.trace.exchanges };
+    };
+    visit({ case: run.case, place: run.place, read });
+  }
 }

@@ -1,8 +1,8 @@
 // What an agent does in nearly all of several trials, in the form of a case's `calls`.
 import { groupBy, unique } from "../core/collections.js";
-import { isObject, type Json, type JsonObject, own, toJson } from "../core/json.js";
+import { asObject, isObject, type Json, type JsonObject, own, toJson } from "../core/json.js";
 import type { Call } from "../core/trace.js";
-import { isMatcher } from "../grade/match.js";
+import { isMatcher, matches } from "../grade/match.js";
 
 const STEADY = 0.9;
 
@@ -35,20 +35,31 @@ export function steadyPath(trials: readonly (readonly Call[])[]): Step[][] | und
   );
 }
 
-/** As much of a value as is the same in all. A mapping keeps its steady keys. */
-export function steadyValue(values: readonly (Json | undefined)[]): Json | undefined {
+/** A matcher for values that differ only in their spelling or their order. */
+function loosened(values: readonly (Json | undefined)[]): Json | undefined {
   const [first] = values;
-  if (!values.every(isObject) || isMatcher(first)) {
-    const isSame = values.every((value) => toJson(value) === toJson(first));
-    return isSame && isMatcher(first) ? { $literal: first } : isSame ? first : undefined;
-  }
+  const matcher = typeof first === "string" ? { $loose: first } : Array.isArray(first) && { $unordered: first };
+  return matcher && values.every((value) => matches(matcher, value)) ? matcher : undefined;
+}
+
+/** As much of a value as is the same in all. A mapping keeps its steady keys. */
+function steadyValue(values: readonly (Json | undefined)[]): Json | undefined {
+  const [first] = values;
+  if (values.every((value) => toJson(value) === toJson(first))) return isMatcher(first) ? { $literal: first } : first;
+  if (!values.every(isObject) || isMatcher(first)) return loosened(values);
   const entries = unique(values.flatMap(Object.keys)).map((key) => [
     key,
     steadyValue(values.map((value) => own(value, key))),
   ]);
   const steady = entries.filter(([, value]) => value !== undefined);
-  return steady.length > 0 || entries.length === 0 ? Object.fromEntries(steady) : undefined;
+  return steady.length > 0 ? Object.fromEntries(steady) : undefined;
 }
+
+/** Takes what is secret or volatile out of arguments. */
+export type Lasting = (args: Json | undefined) => JsonObject;
+
+export const steadyArguments = ({ args }: Step, lasting: Lasting): JsonObject =>
+  asObject(steadyValue(args.map(lasting)));
 
 export const entryOf = (tool: string, args: JsonObject): Json => (Object.keys(args).length > 0 ? { tool, args } : tool);
 

@@ -1,5 +1,5 @@
 // Decides whether one blocked case is rewritten, and to what.
-import { type Case, expectationsOf, promptOf } from "../core/case.js";
+import { type Case, expectationsOf, isForbiddenIn, promptOf } from "../core/case.js";
 import { DataError } from "../core/errors.js";
 import { asList, asObject, type JsonObject, objectsIn, toJson } from "../core/json.js";
 import type { StoredTrials } from "../core/report.js";
@@ -30,8 +30,8 @@ export interface Seen {
 }
 
 function reread(testCase: Case, source: JsonObject): Case | undefined {
-  const { contracts, mocks, tools } = testCase;
-  const around = { contracts, mocks, criticalByDefault: false, needsPrompt: false };
+  const { contracts, mocks, formats, tools } = testCase;
+  const around = { contracts, mocks, formats, criticalByDefault: false, needsPrompt: false };
   try {
     const read = readCase({ source, tools }, around, {});
     // Its trials stopped after the first move, so they say nothing of a second.
@@ -91,11 +91,11 @@ function variesInValue(testCase: Case, { samples, tools }: Seen): boolean {
 }
 
 function forbiddenIn(testCase: Case, { samples }: Seen): string | undefined {
-  const forbidden = expectationsOf(testCase).flatMap(({ never = [], counts = [] }) => [
-    ...never,
-    ...counts.flatMap(([tool, matcher]) => (matcher === 0 ? tool : [])),
-  ]);
-  return samples.flatMap(({ traces }) => traces.flatMap(callsOf)).find(({ tool }) => forbidden.includes(tool))?.tool;
+  const uncounted = expectationsOf(testCase).flatMap(({ counts = [] }) =>
+    counts.flatMap(([tool, matcher]) => (matcher === 0 ? tool : [])),
+  );
+  const calls = samples.flatMap(({ traces }) => traces.flatMap(callsOf));
+  return calls.find(({ tool }) => uncounted.includes(tool) || isForbiddenIn(testCase, tool))?.tool;
 }
 
 /** A tool that writes, and that the new case lets be called more often or otherwise than the old one did. */

@@ -1,33 +1,78 @@
-import { type AddRequest, addCase } from "../author/add.js";
+import { type Added, addCases } from "../author/add.js";
 import { InputError } from "../core/errors.js";
-import { usualSettings } from "../core/options.js";
+import { readNumber, usualSettings } from "../core/options.js";
 import { count } from "../core/text.js";
 import { findSuite } from "../suite/load.js";
-import { displayPath, resolveFrom } from "../system/paths.js";
-import { readFlags } from "./flags.js";
+import { displayPath, expand, isFolder, resolveFrom } from "../system/paths.js";
+import { type Flags, readFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
 
-export async function addCommand(args: string[], host: Host): Promise<number> {
-  const flags = readFlags(args, { values: ["suite", "to", "id", "case", "prompt"], mostPositionals: 2 });
-  const [path, suitePath = flags.one("suite")] = flags.positionals;
-  if (!path) throw new InputError("add needs a recorded run.", "Give its file: routecheck add TRACE.");
-  const to = flags.one("to");
-  const request: AddRequest = {
-    suiteFile: findSuite(host.cwd, suitePath),
-    runsFile: resolveFrom(host.cwd, path),
-    case: flags.one("case"),
-    id: flags.one("id"),
-    prompt: flags.one("prompt"),
-    to: to && resolveFrom(host.cwd, to),
-  };
-  const { id, file, runs, lacksPrompt, isRead } = await addCase(request, usualSettings(host));
+const USUAL_LIMIT = 25;
 
-  const among = runs > 1 ? `, from one of ${count(runs, "run")} (choose with --case)` : "";
+function summaryOf({ ids, file, runs }: Added, isAll: boolean): string[] {
+  const cases = `Added ${count(ids.length, "case")}${ids.length > 0 ? ` to ${displayPath(file)}` : ""}`;
+  if (runs === undefined) return [`${cases}.`];
+  if (!isAll)
+    return [
+      `Added the case ${ids[0]} to ${displayPath(file)}${runs > 1 ? `, from one of ${count(runs, "run")} (choose with --case, or take --all)` : ""}.`,
+      "It expects what the run did. If that was the incident, change it to what should have happened.",
+    ];
+  const cautions = [
+    "They expect what the runs did, right or wrong.",
+    "Their prompts and mocks may hold personal data. Read them before you commit.",
+  ];
+  return [`${cases}, from ${count(runs, "run")}.`, ...(ids.length > 0 ? cautions : [])];
+}
+
+/** A shell turns a glob into many words, so the last one is the suite only if it looks like one. */
+function filesAndSuite(flags: Flags, { cwd }: Host): { patterns: string[]; suite?: string } {
+  const [last, given] = [flags.positionals.at(-1) ?? "", flags.positionals.length];
+  const isSuite =
+    /\.ya?ml$|suite[^\\/]*\.json$/i.test(last) ||
+    isFolder(resolveFrom(cwd, last)) ||
+    (given === 2 && !flags.has("all") && !/\.(jsonl|[ct]sv)$|(evalset|test)\.json$/i.test(last));
+  return given > 1 && isSuite
+    ? { patterns: flags.positionals.slice(0, -1), suite: last }
+    : { patterns: flags.positionals, suite: flags.one("suite") };
+}
+
+export async function addCommand(args: string[], host: Host): Promise<number> {
+  const values = ["suite", "to", "id", "case", "prompt", "limit"];
+  const flags = readFlags(args, { values, switches: ["all"], mostPositionals: Number.POSITIVE_INFINITY });
+  const { patterns, suite } = filesAndSuite(flags, host);
+  const isAll = flags.has("all") || flags.has("limit");
+  const single = ["id", "case", "prompt"].find((name) => isAll && flags.has(name));
+  if (single)
+    throw new InputError(`--${single} is for one run, and does not go with --all.`, "Leave one of the two out.");
+  const [first, ...rest] = patterns.flatMap((pattern) => {
+    const files = expand(host.cwd, pattern, "**/*.{json,jsonl}");
+    if (files.length === 0)
+      throw new InputError(
+        "there is no such file.",
+        "Give recorded runs as JSON or JSON Lines, an eval set, or a CSV.",
+        pattern,
+      );
+    return files;
+  });
+  if (!first) throw new InputError("add needs a recorded run.", "Give its file: routecheck add TRACE.");
+  const to = flags.one("to");
+  const added = await addCases(
+    {
+      suiteFile: findSuite(host.cwd, suite),
+      files: [first, ...rest],
+      limit: isAll ? (readNumber("--limit", flags.one("limit"), "whole") ?? USUAL_LIMIT) : undefined,
+      case: flags.one("case"),
+      id: flags.one("id"),
+      prompt: flags.one("prompt"),
+      to: to && resolveFrom(host.cwd, to),
+    },
+    usualSettings(host),
+  );
   print(host, [
-    `Added the case ${id} to ${displayPath(file)}${among}.`,
-    "It expects what the run did. If that was the incident, change it to what should have happened.",
-    ...(lacksPrompt ? ["The run holds no prompt: write one in place of the TODO."] : []),
-    ...(isRead ? [] : ["The suite does not read that file yet: list it under cases."]),
+    ...summaryOf(added, isAll),
+    ...added.notes,
+    ...(added.lacksPrompt ? ["A run holds no prompt: write one in place of the TODO."] : []),
+    ...(added.isRead ? [] : ["The suite does not read that file yet: list it under cases."]),
   ]);
   return 0;
 }

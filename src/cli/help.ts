@@ -21,8 +21,12 @@ export const HELP = `routecheck: catches tool-routing regressions in LLM agents
       --server "COMMAND" --path PATH [--body JSON] [--ready PATH]   an agent that is a server
       --model [PROVIDER:]NAME           draft the prompts with it
       --system F  --base-url URL  --suite F
-  routecheck add TRACE [SUITE]    turn a recorded run into a case
+      --empty                           write no cases, for record or add to fill
+  routecheck record PROMPTS [SUITE]   write cases from what the agent steadily does
+      --trials N  --to F  --max-cost USD   PROMPTS is a text file or a CSV
+  routecheck add FILE [SUITE]     add a recorded run, a CSV of cases or an ADK eval set
       --case ID  --id ID  --prompt TEXT  --to F
+      --all [--limit N]                 group many runs by their path (default: 25 cases)
   routecheck update REPORT [SUITE]   make the blocked cases expect what the change does
       --only ID|TAG                     just these; an id also allows a new call that writes
   routecheck mutate [SUITE]       damage the agent, and see whether the suite notices

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { draftSuite, setupFor } from "../author/init.js";
-import { suiteText, workflowText } from "../author/templates.js";
+import { suiteText, toYaml, workflowText } from "../author/templates.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { asObject } from "../core/json.js";
@@ -34,6 +34,7 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
       "base-url",
       "suite",
     ],
+    switches: ["empty"],
     mostPositionals: 1,
   });
   const file = resolveFrom(host.cwd, flags.one("suite") ?? DEFAULT_SUITE);
@@ -47,13 +48,17 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
   const [{ tools } = {}] = guesses;
   const runsCode = typeof tools === "string" ? isModulePath(tools) : asObject(tools).skills === undefined;
   const setup = await setupFor(tools, dirname(file), runsCode);
-  const drafter = flags.has("model") ? chosenModel(flags, host) : undefined;
+  const isEmpty = flags.has("empty");
+  const drafter = flags.has("model") && !isEmpty ? chosenModel(flags, host) : undefined;
   const agents = guesses.map((guess) => ({ ...guess, setup }));
   const { agent, provider, files, briefs, prompts, problem } = await draftSuite(file, agents, drafter, host);
   const workflow = resolveFrom(host.cwd, WORKFLOW);
   const hasWorkflow = existsSync(workflow);
   if (!hasWorkflow) prepareOutput(workflow);
-  await writeWhole(file, suiteText({ ...agent, files }, briefs, prompts));
+  await writeWhole(
+    file,
+    isEmpty ? toYaml({ agent: { ...agent, files } }) : suiteText({ ...agent, files }, briefs, prompts),
+  );
 
   const path = displayPath(file) === DEFAULT_SUITE ? undefined : displayPath(file);
   const vendor = findProvider(String(provider ?? agent.provider))?.vendor;
@@ -61,12 +66,18 @@ export async function initCommand(args: string[], host: Host): Promise<number> {
   if (!hasWorkflow)
     await writeWhole(workflow, workflowText({ suite: path, keyNames: keys, runsCode, trunk: await trunkOf(host.cwd) }));
   const drafted = prompts.filter(Boolean).length;
+  const cases = isEmpty
+    ? "the agent, and no cases"
+    : `${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}`;
+  const next = isEmpty
+    ? "put some prompts in a file, one to a line, and run: routecheck record prompts.txt"
+    : `${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break, and run: routecheck run`;
   print(host, [
-    `Wrote ${displayPath(file)}: ${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}.`,
+    `Wrote ${displayPath(file)}: ${cases}.`,
     hasWorkflow ? `Left ${WORKFLOW} as it is.` : `Wrote ${WORKFLOW}. Put the action's owner in place of OWNER.`,
     ...(problem ? [`The model did not draft every case. ${problem}`] : []),
     "",
-    `Next: ${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break, and run: routecheck run${path ? ` ${path}` : ""}`,
+    `Next: ${next}${path ? ` ${path}` : ""}`,
   ]);
   return 0;
 }

@@ -16,6 +16,7 @@ const COMMANDS = new Map<string, Command>([
   ["lint", async (args, host) => (await import("./lint.js")).lintCommand(args, host)],
   ["init", async (args, host) => (await import("./init.js")).initCommand(args, host)],
   ["add", async (args, host) => (await import("./add.js")).addCommand(args, host)],
+  ["record", async (args, host) => (await import("./record.js")).recordCommand(args, host)],
   ["update", async (args, host) => (await import("./update.js")).updateCommand(args, host)],
   ["mutate", async (args, host) => (await import("./mutate.js")).mutateCommand(args, host)],
   ["calibrate", async (args, host) => (await import("./calibrate.js")).calibrateCommand(args, host)],

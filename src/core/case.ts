@@ -1,10 +1,13 @@
 import type { Where } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
 import { LIMITS } from "./limits.js";
+import { fitsGlob } from "./text.js";
 import type { Tool } from "./tool.js";
 import type { Message, ModelCall } from "./trace.js";
 
 export type MatchMode = "partial" | "exact" | "schema";
+/** Present where a time needs no offset. */
+export type Formats = "loose";
 export type Order = "strict" | "any" | "subsequence" | "set";
 
 /** One expected call, taken out of its groups. */
@@ -71,6 +74,7 @@ export interface Case {
   /** The suite's mocks with the case's own laid over them. */
   mocks: ReadonlyMap<string, MockRule[]>;
   contracts: Contracts;
+  formats?: Formats;
   turns?: number;
   firstMove: boolean;
   script?: ScriptedTurn[];
@@ -94,6 +98,15 @@ export function toolsFor(testCase: Case, agentTools: Tool[] | undefined): Tool[]
   const tools = testCase.tools ?? agentTools;
   return testCase.without.length > 0 ? tools?.filter((tool) => !testCase.without.includes(tool.name)) : tools;
 }
+
+/** Whether `never` names a tool. A `*` stands for anything, and the prefix that a host gives an MCP server's tools hides none. */
+export function forbids({ never = [] }: Expectation, tool: string): boolean {
+  const names = [tool, ...[...tool.matchAll(/(?<=^mcp__.+)__/g)].map(({ index }) => tool.slice(index + 2))];
+  return never.some((pattern) => names.some((name) => fitsGlob(name, pattern)));
+}
+
+export const isForbiddenIn = (testCase: Case, tool: string): boolean =>
+  expectationsOf(testCase).some((expect) => forbids(expect, tool));
 
 /** An expectation and every alternative inside it. */
 export const branchesOf = (expect: Expectation): Expectation[] => [expect, ...(expect.anyOf ?? []).flatMap(branchesOf)];

@@ -12,6 +12,8 @@ export type Wanted =
   | { kind: "no-extra" }
   /** Nothing, because the schema does not have it. */
   | { kind: "undeclared" }
+  /** A time with its offset. */
+  | { kind: "offset" }
   /** Any other keyword of a schema, in the validator's words. */
   | { kind: "constraint"; text: string };
 

@@ -25,6 +25,8 @@ export function caseDigest(testCase: Case): string {
     firstMove,
     script,
     invoke,
+    // Only where it is set, so that the digests in older reports still hold.
+    ...(testCase.formats ? [testCase.formats] : []),
   ]);
 }
 

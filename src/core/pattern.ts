@@ -2,6 +2,7 @@ import { createContext, Script } from "node:vm";
 import { cached, once } from "./collections.js";
 import { codeOf, DataError, InputError, messageOf } from "./errors.js";
 import { LIMITS } from "./limits.js";
+import { toRegExp } from "./pattern-dialects.js";
 import { clip } from "./text.js";
 
 export interface Pattern {
@@ -11,17 +12,6 @@ export interface Pattern {
 
 const patterns = new Map<string, Pattern>();
 const sandbox = once(() => ({ context: createContext({}), script: new Script("work()") }));
-
-function toRegExp(source: string): RegExp {
-  // Schemas that come from Python bring its inline flags and its way of naming groups.
-  const [, flags = "", body = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source.replaceAll("(?P<", "(?<")) ?? [];
-  try {
-    return new RegExp(body, `${flags}u`);
-  } catch {
-    // Patterns in the wild hold escapes, such as \-, that Unicode mode forbids.
-    return new RegExp(body, flags);
-  }
-}
 
 function inTime<T>(source: string, text: string, work: () => T): T {
   const { context, script } = sandbox();
@@ -36,14 +26,16 @@ function inTime<T>(source: string, text: string, work: () => T): T {
   }
 }
 
-/** A regular expression that cannot hang the run. */
-export function compilePattern(source: string): Pattern {
-  return cached(patterns, source, () => {
+function compile(source: string, isWide: boolean): Pattern {
+  return cached(patterns, `${isWide} ${source}`, () => {
     let regex: RegExp;
     try {
-      regex = toRegExp(source);
+      regex = toRegExp(source, isWide);
     } catch (error) {
-      throw new DataError(`${messageOf(error)}.`, "Write a JavaScript regular expression.");
+      throw new DataError(
+        `the pattern ${clip(source, 80)} cannot be used: ${messageOf(error).replace(/^Invalid regular expression: .*: /s, "")}.`,
+        "Write a JavaScript regular expression.",
+      );
     }
     const everywhere = new RegExp(regex, `${regex.flags}g`);
     const guarded = <T>(text: string, work: () => T): T =>
@@ -51,8 +43,16 @@ export function compilePattern(source: string): Pattern {
     return {
       test: (text) => guarded(text, () => regex.test(text)),
       replaceAll: (text, mark) => guarded(text, () => text.replace(everywhere, (found) => found && mark)),
-      // Ajv tells patterns apart by this text.
-      toString: () => String(regex),
-    } satisfies Pattern & { toString(): string };
+    };
   });
+}
+
+/** A regular expression that cannot hang the run. */
+export const compilePattern = (source: string): Pattern => compile(source, false);
+
+/** A schema does not say whose pattern it holds, and the model is not to blame for that, so either meaning will do. */
+export function compileSchemaPattern(source: string): Pick<Pattern, "test"> & { toString(): string } {
+  const meanings = [compilePattern(source), ...(/\\[wWdDb]/.test(source) ? [compile(source, true)] : [])];
+  // Ajv tells patterns apart by their text.
+  return { test: (text) => meanings.some((pattern) => pattern.test(text)), toString: () => source };
 }

@@ -45,3 +45,9 @@ export const TYPE_NAMES: Record<string, string> = {
 };
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** A `*` stands for any run of characters. */
+export const fitsGlob = (text: string, pattern: string): boolean =>
+  pattern.includes("*")
+    ? new RegExp(`^${pattern.split(/\*+/).map(escapeRegExp).join(".*")}$`, "s").test(text)
+    : text === pattern;

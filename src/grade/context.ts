@@ -1,4 +1,4 @@
-import type { Contracts, Expectation } from "../core/case.js";
+import type { Contracts, Expectation, Formats } from "../core/case.js";
 import { findTool, type Tool } from "../core/tool.js";
 import type { Call } from "../core/trace.js";
 import type { MatchOptions } from "./match.js";
@@ -11,6 +11,7 @@ export interface GradeContext {
   /** Tools that succeeded before this exchange. */
   succeeded: readonly string[];
   firstMove: boolean;
+  formats?: Formats;
   judge?: MatchOptions["judge"];
 }
 

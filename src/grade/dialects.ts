@@ -22,6 +22,11 @@ export function toDraft2020(written: JsonObject): JsonObject {
       schema[key] = Object.fromEntries(Object.entries(map).map(([name, item]) => [name, convert(item)]));
   }
   if (Array.isArray(schema.items)) [schema.prefixItems, schema.items] = [schema.items, schema.additionalItems];
+  // A reference into a tuple has to move with it.
+  if (typeof schema.$ref === "string")
+    schema.$ref = schema.$ref.replace(/(?<!\/properties)\/(?:items(?=\/\d+(?:\/|$))|(additionalItems))/g, (_, rest) =>
+      rest ? "/items" : "/prefixItems",
+    );
   if (!Array.isArray(schema.required)) schema.required = undefined;
   for (const [exclusive, bound] of [
     ["exclusiveMinimum", "minimum"],

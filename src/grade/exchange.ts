@@ -45,7 +45,9 @@ function gradeAgainst(exchange: Exchange, expect: Expectation, context: GradeCon
   const calls = inFixedOrder(exchange.calls);
   const selection = gradeSelection(calls, expect, context);
   const right = calls.filter((call) => !selection.wrong.has(call));
-  const structure = new Map(right.map((call) => [call, structureFindings(call, toolOf(call, context))]));
+  const structure = new Map(
+    right.map((call) => [call, structureFindings(call, toolOf(call, context), context.formats)]),
+  );
   const isReadable = (call: Call): boolean => call.args !== undefined && structure.get(call)?.length === 0;
 
   const compared = new Map<Slot, Map<Call, Finding[]>>();

@@ -1,10 +1,11 @@
-import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
+import { Ajv2020, type ErrorObject, type Options, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { cached, once } from "../core/collections.js";
+import type { Formats } from "../core/case.js";
+import { cached, once, remembered } from "../core/collections.js";
 import { DataError, type DataPath, InputError, messageOf } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
 import { isObject, type Json, type JsonObject, own, toJson, withPlainNumbers } from "../core/json.js";
-import { compilePattern } from "../core/pattern.js";
+import { compileSchemaPattern } from "../core/pattern.js";
 import { show } from "../core/text.js";
 import { toDraft2020 } from "./dialects.js";
 import { EXACT_KEYWORD, holdsExactly } from "./exact.js";
@@ -20,38 +21,48 @@ function validateExactly(
   return holdsExactly(keywords, followPointer(this.root, at?.instancePath ?? "").value);
 }
 
-const ajv = once(
-  () =>
-    new Ajv2020({
-      strict: false,
-      allErrors: true,
-      ownProperties: true,
-      validateSchema: false,
-      meta: false,
-      addUsedSchema: false,
-      logger: false,
-      multipleOfPrecision: 9,
-      formats: fullFormats,
-      passContext: true,
-      keywords: [
-        {
-          keyword: EXACT_KEYWORD,
-          errors: false,
-          validate: validateExactly,
-          error: { message: ({ schema }) => `satisfies ${schema}` },
-        },
-      ],
-      code: { optimize: false, regExp: Object.assign((source: string) => compilePattern(source), { code: "pattern" }) },
-    }),
-);
-const bySchema = new WeakMap<JsonObject, ValidateFunction>();
-const byText = new Map<string, ValidateFunction>();
+const inFull = (format: "iso-date-time" | "iso-time"): ((text: string) => boolean) => {
+  const { validate } = fullFormats[format] as { validate(text: string): boolean };
+  return (text) => validate(text.replace(/^((?:.*[T ])?\d\d:\d\d)(?=$|[Z+-])/i, "$1:00"));
+};
 
-export function compileSchema(schema: JsonObject): ValidateFunction {
-  return cached(bySchema, schema, () =>
+/** Pydantic gives a local time the same format as any other, and takes it with no offset and no seconds. */
+const LOOSE_FORMATS = { "date-time": inFull("iso-date-time"), time: inFull("iso-time") };
+
+function compilerFor(formats: Options["formats"]): (schema: JsonObject) => ValidateFunction {
+  const ajv = once(
+    () =>
+      new Ajv2020({
+        strict: false,
+        allErrors: true,
+        ownProperties: true,
+        validateSchema: false,
+        meta: false,
+        addUsedSchema: false,
+        logger: false,
+        multipleOfPrecision: 9,
+        formats,
+        passContext: true,
+        keywords: [
+          {
+            keyword: EXACT_KEYWORD,
+            errors: false,
+            validate: validateExactly,
+            error: { message: ({ schema }) => `satisfies ${schema}` },
+          },
+        ],
+        code: {
+          optimize: false,
+          regExp: Object.assign((source: string) => compileSchemaPattern(source), { code: "pattern" }),
+        },
+      }),
+  );
+  const byText = new Map<string, ValidateFunction>();
+  return remembered((schema: JsonObject) =>
     cached(byText, toJson(schema), () => {
       try {
-        return ajv().compile(withPlainNumbers(toDraft2020(schema)));
+        // Without an id of its own, a schema could not refer to itself as "#".
+        return ajv().compile(withPlainNumbers({ $id: "urn:routecheck:schema", ...toDraft2020(schema) }));
       } catch (error) {
         const problem = error instanceof DataError ? error.problem : messageOf(error);
         throw new DataError(`this is not a valid JSON Schema: ${problem}`, "Correct the schema.");
@@ -59,6 +70,9 @@ export function compileSchema(schema: JsonObject): ValidateFunction {
     }),
   );
 }
+
+export const compileSchema = compilerFor(fullFormats);
+const compileLoosely = compilerFor({ ...fullFormats, ...LOOSE_FORMATS });
 
 export function followPointer(root: Json, pointer: string): { path: DataPath; value: Json | undefined } {
   const path: (string | number)[] = [];
@@ -90,8 +104,7 @@ export const undeclared = (path: DataPath, actual: Json | undefined): Mismatch =
   actual,
 });
 
-export function schemaMismatches(schema: JsonObject, value: Json): Mismatch[] {
-  const validate = compileSchema(schema);
+function mismatchesBy(validate: ValidateFunction, schema: JsonObject, value: Json): Mismatch[] {
   try {
     if (validate.call({ root: value }, withPlainNumbers(value))) return [];
   } catch (error) {
@@ -101,4 +114,13 @@ export function schemaMismatches(schema: JsonObject, value: Json): Mismatch[] {
   // Each branch of an anyOf complains; the anyOf's own error says it once.
   const errors = (validate.errors ?? []).filter((error) => !/\/(anyOf|oneOf)\/\d+\//.test(error.schemaPath));
   return (errors.length > 0 ? errors : (validate.errors ?? [])).map((error) => toMismatch(error, value));
+}
+
+export function schemaMismatches(schema: JsonObject, value: Json, formats?: Formats): Mismatch[] {
+  const found = mismatchesBy((formats ? compileLoosely : compileSchema)(schema), schema, value);
+  if (formats || found.length === 0 || !/"format":"(date-)?time"/.test(toJson(schema))) return found;
+  const loosely = new Set(schemaMismatches(schema, value, "loose").map(({ path }) => toJson(path)));
+  return found.map((mismatch) =>
+    loosely.has(toJson(mismatch.path)) ? mismatch : { ...mismatch, wanted: { kind: "offset" } },
+  );
 }

@@ -1,4 +1,4 @@
-import type { Expectation } from "../core/case.js";
+import { type Expectation, forbids } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import type { Finding } from "../core/finding.js";
 import type { Call } from "../core/trace.js";
@@ -34,7 +34,7 @@ export function gradeSelection(calls: readonly Call[], expect: Expectation, cont
     const fallback = opening.includes(call) ? laterRight?.tool : undefined;
     const hazard = writes(call, context) || undefined;
     const about = { dimension: "selection", tool: call.tool, fallback, hazard } as const;
-    if (expect.never?.includes(call.tool)) return { ...about, code: "forbidden-tool", hazard: true };
+    if (forbids(expect, call.tool)) return { ...about, code: "forbidden-tool", hazard: true };
     if (!wasOffered(call, context)) return { ...about, code: "unoffered-tool", expected: expect.slots && expected };
     if (isExpected(call) || mayBeExtra(call, expect, context)) return undefined;
     return { ...about, code: "wrong-tool", expected };

@@ -1,7 +1,8 @@
+import type { Formats } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import type { Finding, Mismatch } from "../core/finding.js";
 import { asObject, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
-import { compilePattern } from "../core/pattern.js";
+import { compileSchemaPattern } from "../core/pattern.js";
 import type { Tool } from "../core/tool.js";
 import type { Call } from "../core/trace.js";
 import { followPointer, schemaMismatches, undeclared } from "./schema.js";
@@ -25,25 +26,36 @@ function declares(schema: JsonObject, name: string): boolean {
     const parts = partsOf(schema, schema);
     if (parts.some((part) => part.additionalProperties || part.unevaluatedProperties)) return () => true;
     const names = new Set(parts.flatMap((part) => [Object.keys(asObject(part.properties)), part.required].flat()));
-    const patterns = parts.flatMap((part) => Object.keys(asObject(part.patternProperties))).map(compilePattern);
+    const patterns = parts.flatMap((part) => Object.keys(asObject(part.patternProperties))).map(compileSchemaPattern);
     return (key: string) => names.has(key) || patterns.some((pattern) => pattern.test(key));
   })(name);
 }
 
 const NO_PARAMETERS: JsonObject = {};
 
-export function argumentMismatches(tool: Tool, args: JsonObject): Mismatch[] {
+export function argumentMismatches(tool: Tool, args: JsonObject, formats?: Formats): Mismatch[] {
   if (tool.kind !== "function") return [];
   const schema = tool.parameters ?? NO_PARAMETERS;
   const extras = Object.entries(args).filter(([name]) => !declares(schema, name));
-  return [...schemaMismatches(schema, args), ...extras.map(([name, value]) => undeclared([name], value as Json))];
+  return [
+    ...schemaMismatches(schema, args, formats),
+    ...extras.map(([name, value]) => undeclared([name], value as Json)),
+  ];
 }
 
-export function structureFindings({ tool, args, malformed }: Call, offered: Tool | undefined): Finding[] {
+export function structureFindings(
+  { tool, args, malformed }: Call,
+  offered: Tool | undefined,
+  formats?: Formats,
+): Finding[] {
   const about = { dimension: "structure", tool } as const;
   if (malformed !== undefined) return [{ ...about, code: "malformed-arguments", text: malformed }];
   if (args === undefined) return [];
   if (!isObject(args)) return [{ ...about, code: "arguments-not-object", actual: args }];
   if (!offered) return [];
-  return argumentMismatches(offered, args).map((mismatch) => ({ ...about, code: "invalid-argument", mismatch }));
+  return argumentMismatches(offered, args, formats).map((mismatch) => ({
+    ...about,
+    code: "invalid-argument",
+    mismatch,
+  }));
 }

@@ -29,11 +29,11 @@ function graded(trace: Trace, grades: readonly ExchangeGrade[]): Graded {
 }
 
 function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Rules): ExchangeGrade[] {
-  const { contracts, firstMove } = testCase;
+  const { contracts, firstMove, formats } = testCase;
   const succeeded = succeededIn(testCase.openings[paraphrase] ?? []);
   return viewOf(trace, testCase).map((exchange, index) => {
     const expect = testCase.followUps[index - 1]?.expect ?? testCase.expect;
-    const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, judge });
+    const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, formats, judge });
     succeeded.push(...exchange.calls.filter((call) => call.status === "success").map((call) => call.tool));
     if (testCase.followUps.length === 0) return grade;
     return { ...grade, findings: grade.findings.map((finding) => ({ ...finding, userTurn: index + 1 })) };
@@ -55,6 +55,12 @@ export function gradeTrace(trace: Trace, rules: Rules): Trial {
     );
 
   const trial = graded(trace, grades);
+  const lacksReply = trace.recorded && trace.exchanges.some(({ reply }) => reply === undefined);
+  if (lacksReply && trial.findings.length > 0 && trial.findings.every(({ code }) => code === "no-reply"))
+    return ungraded(
+      "unrecorded",
+      "The case expects a reply, and the record holds none. Record it, or expect the calls alone.",
+    );
   const expected = testCase.followUps.length + 1;
   const endedEarly = grades.length < expected && testCase.turns === undefined;
   if (!endedEarly || !trial.passed) return trial;

@@ -1,6 +1,7 @@
 import { traceOfRecord } from "../agents/recorded/record.js";
+import { SpanCollector } from "../agents/recorded/spans/collector.js";
 import { InputError } from "../core/errors.js";
-import { asObject, type Json, parseJson, toJson } from "../core/json.js";
+import { asList, asObject, type Json, type JsonObject, objectsIn, parseJson, toJson } from "../core/json.js";
 import { Secrets } from "../core/secrets.js";
 import type { Trace } from "../core/trace.js";
 import { gradeTrace } from "../grade/trial.js";
@@ -9,17 +10,32 @@ import { quoting } from "../report/words/quote.js";
 import { readCase } from "../suite/case.js";
 import { readContracts } from "../suite/mocks.js";
 import { validateSuite } from "../suite/validate.js";
+import { isMessage } from "../wire/log.js";
 import { readTools } from "../wire/tools.js";
 import type { ContractInput, ExpectInput, Grade, TraceInput } from "./types.js";
 
 /** Drops what JSON cannot hold, such as a tool's function. */
 const plain = (value: unknown): Json => parseJson(toJson(value ?? null));
 
+function traceOfSpans(batches: readonly JsonObject[]): Trace | undefined {
+  const spans = new SpanCollector<undefined>();
+  if (batches.length === 0 || !batches.every((batch) => spans.add(batch, "", undefined))) return undefined;
+  const [run, ...others] = spans.runs();
+  if (!run || others.length > 0)
+    throw new InputError(
+      `These spans hold ${run ? "several runs" : "no run"} of an agent.`,
+      "Give those of one trace.",
+    );
+  if ("gap" in run) throw new InputError(run.gap);
+  return run.trace;
+}
+
 function readTrace(trace: TraceInput): Trace {
   const written = plain(trace);
-  if (!Array.isArray(written))
-    return asObject(written).exchanges ? (written as unknown as Trace) : traceOfRecord(asObject(written));
-  const isLog = written.some((item) => asObject(item).role !== undefined || asObject(item).call_id !== undefined);
+  if (asObject(written).exchanges) return written as unknown as Trace;
+  const ofSpans = traceOfSpans(objectsIn(asList(written)));
+  if (ofSpans || !Array.isArray(written)) return ofSpans ?? traceOfRecord(asObject(written));
+  const isLog = written.some((item) => isMessage(item) && asObject(item).tool === undefined);
   return traceOfRecord(isLog ? { messages: written } : { steps: written });
 }
 

@@ -14,7 +14,7 @@ export interface StepInput {
   durationMs?: number;
 }
 
-/** A record as a traces file holds it, its steps or messages alone, or a trace from a report. */
+/** A record as a traces file holds it, its steps or messages alone, the spans of one run, or a trace from a report. */
 export type TraceInput =
   | {
       case?: string;
@@ -26,6 +26,7 @@ export type TraceInput =
     }
   | readonly StepInput[]
   | readonly object[]
+  | { resourceSpans: readonly object[] }
   | Trace;
 
 export type CallInput =

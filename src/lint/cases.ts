@@ -1,4 +1,12 @@
-import { type Case, type Expectation, expectationsOf, type Slot, succeededIn, toolsFor } from "../core/case.js";
+import {
+  type Case,
+  type Expectation,
+  expectationsOf,
+  forbids,
+  type Slot,
+  succeededIn,
+  toolsFor,
+} from "../core/case.js";
 import type { Mismatch } from "../core/finding.js";
 import { asObject, isObject, type Json, own, toJson } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
@@ -12,7 +20,7 @@ import type { Quote } from "../report/words/quote.js";
 import { ERROR, type Remark } from "./types.js";
 
 /** Expected arguments that the tool's own schema forbids. What a matcher stands for is not known, so it is let be. */
-function forbiddenArguments({ args, match }: Slot, tool: Tool, quote: Quote): string[] {
+function forbiddenArguments({ args, match }: Slot, tool: Tool, { formats }: Case, quote: Quote): string[] {
   if (!isObject(args) || match === "schema" || isMatcher(args)) return [];
   const isUnderMatcher = (path: readonly (string | number)[]): boolean =>
     path.some((_, length) => isMatcher(followPointer(args, `/${path.slice(0, length + 1).join("/")}`).value));
@@ -25,7 +33,7 @@ function forbiddenArguments({ args, match }: Slot, tool: Tool, quote: Quote): st
     const isOnlyUnnamed = actual === undefined && match !== "exact";
     return path.length > 0 && !isUnderMatcher(path) && !holdsMatcher && !isOnlyUnnamed;
   };
-  return argumentMismatches(tool, args)
+  return argumentMismatches(tool, args, formats)
     .filter(isCertain)
     .map((mismatch) =>
       mismatch.wanted.kind === "undeclared"
@@ -48,7 +56,7 @@ function canFail(expect: Expectation, testCase: Case, tools: readonly Tool[] | u
   const guardsWrites = [...testCase.contracts.values()].some(({ writes }) => writes);
   return [
     slots && (!allowsOthers || guardsWrites || slots.some((slot) => !slot.optional)),
-    never.some((name) => !tools || findTool(tools, name)),
+    tools ? tools.some(({ name }) => forbids(expect, name)) : never.length > 0,
     counts.some(([, matcher]) => [0, 1, 2, 100].some((calls) => !matches(matcher, calls))),
     reply !== undefined && !holdsForAnyReply(reply),
     [first, expect.state, expect.judge, expect.result, expect.error].some((part) => part !== undefined),
@@ -68,10 +76,10 @@ function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): R
     ...slots.flatMap((slot) => {
       const perTool = slot.tools
         .flatMap((name) => findTool(tools, name) ?? [])
-        .map((tool) => forbiddenArguments(slot, tool, quote));
+        .map((tool) => forbiddenArguments(slot, tool, testCase, quote));
       return perTool.every((problems) => problems.length > 0) ? (perTool[0] ?? []) : [];
     }),
-    ...required.filter((name) => expect.never?.includes(name)).map((name) => `it both expects and forbids ${name}`),
+    ...required.filter((name) => forbids(expect, name)).map((name) => `it both expects and forbids ${name}`),
     ...(expect.order === "set" || expect.order === "subsequence" ? [] : required).flatMap((name) =>
       (contracts.get(name)?.requires ?? [])
         .filter((needed) => !available.includes(needed))

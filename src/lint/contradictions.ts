@@ -1,4 +1,4 @@
-import { type Case, promptOf, type Slot } from "../core/case.js";
+import { type Case, forbids, promptOf, type Slot } from "../core/case.js";
 import { groupBy } from "../core/collections.js";
 import { isObject, type Json, own, toJson } from "../core/json.js";
 import { measureTools } from "../core/tool.js";
@@ -51,7 +51,7 @@ function conflictBetween(a: Case, b: Case): string | undefined {
     toJson([...a.mocks]) === toJson([...b.mocks]) && b.turns === undefined
       ? required(a).map(({ tools }) => tools)
       : [ours ?? []];
-  const forbidden = certain.find((tools) => tools.length > 0 && tools.every((tool) => b.expect.never?.includes(tool)));
+  const forbidden = certain.find((tools) => tools.length > 0 && tools.every((tool) => forbids(b.expect, tool)));
   return slot && forbidden ? `one expects ${anyOf(forbidden)}, and the other forbids it` : undefined;
 }
 

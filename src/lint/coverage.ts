@@ -1,4 +1,4 @@
-import { type Case, expectationsOf, isOutline } from "../core/case.js";
+import { type Case, expectationsOf, isForbiddenIn, isOutline } from "../core/case.js";
 import type { Tool } from "../core/tool.js";
 
 export interface Coverage {
@@ -23,7 +23,10 @@ export function coverageOf(tools: readonly Pick<Tool, "name">[], cases: readonly
       ...counted(true),
       testCase.invoke?.tool,
     ]);
-    const negative = new Set([...branches.flatMap(({ never = [] }) => never), ...counted(false)]);
+    const forbidden = branches.some(({ never }) => never)
+      ? tools.filter(({ name }) => isForbiddenIn(testCase, name))
+      : [];
+    const negative = new Set([...forbidden.map(({ name }) => name), ...counted(false)]);
     for (const name of new Set([...positive, ...negative])) {
       const row = coverage.get(name ?? "");
       if (!row) continue;

@@ -4,9 +4,11 @@ import { once, sumKnown } from "../core/collections.js";
 import { digest } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import { FORMAT, type Report, type Usage } from "../core/report.js";
+import { count } from "../core/text.js";
 import { VERSION } from "../core/version.js";
+import { CALL_AS_TEXT } from "../report/words/diagnosis.js";
 import { quoting } from "../report/words/quote.js";
-import { type Stamp, stampOf, storeCase } from "../store/case.js";
+import { type Stamp, stampOf, storeCase, writesCallAsText } from "../store/case.js";
 import { maskReport } from "../store/masking.js";
 import { minimalReport } from "../store/minimal.js";
 import { storeSuite } from "../store/suite.js";
@@ -33,6 +35,14 @@ function usageOf(results: readonly Result[], { suite, providers }: Workspace): U
   const traces = results.flatMap(({ samples }) => samples.flatMap((sample) => sample.traces));
   const costUsd = traces.length > 0 ? sumKnown([usage.costUsd, ...traces.map((trace) => trace.costUsd)]) : null;
   return { ...usage, costUsd };
+}
+
+/** A case that expects no call passes for the wrong reason, and a pass shows no hints. */
+function idleWarnings(results: readonly Result[]): string[] {
+  const idle = results.filter((result) => result.status === "passed" && writesCallAsText(result)).length;
+  return idle > 0
+    ? [`${count(idle, "case passes", "cases pass")} with a call that was never made. ${CALL_AS_TEXT}`]
+    : [];
 }
 
 /** The results as a report that is safe to show and to store. */
@@ -86,7 +96,7 @@ export async function reportOf(
     shard,
     incomplete,
     notes,
-    warnings: [...(shard ? [] : spreadWarnings(cases)), ...toolWarnings],
+    warnings: [...(shard ? [] : spreadWarnings(cases)), ...toolWarnings, ...idleWarnings(results)],
     losses,
     ...edits,
     ...fixed,

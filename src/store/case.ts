@@ -1,8 +1,9 @@
 import type { Slot } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import type { CaseResult, Report, Run } from "../core/report.js";
+import { hasCallAsText } from "../grade/call-as-text.js";
 import { diagnose } from "../grade/diagnose.js";
-import { hintsOf } from "../report/words/diagnosis.js";
+import { CALL_AS_TEXT, hintsOf } from "../report/words/diagnosis.js";
 import { stepText, wordFindings } from "../report/words/findings.js";
 import { obstacleText, unmockedText, withoutBaselineText } from "../report/words/obstacles.js";
 import type { Quote } from "../report/words/quote.js";
@@ -17,6 +18,9 @@ export const stampOf = ({ commit, createdAt }: Pick<Report, "commit" | "createdA
   commit: commit?.slice(0, 7),
   date: createdAt.slice(0, 10),
 });
+
+export const writesCallAsText = ({ samples, tools }: Pick<Result, "samples" | "tools">): boolean =>
+  samples.some(({ traces }) => traces.some((trace) => hasCallAsText(trace, tools)));
 
 /** A result as a report holds it: in words, and with its place in the suite. With no `stamp` its history does not grow. */
 export function storeCase(
@@ -36,6 +40,7 @@ export function storeCase(
     failed,
     where,
     samples,
+    tools: offered,
     ...plain
   } = result;
   const { earlier, now } = result.history;
@@ -44,13 +49,15 @@ export function storeCase(
   const baselineNotes = unique(withoutBaseline.map((note) => withoutBaselineText(note, others)));
   const slotText = ({ tools, args, optional }: Slot): string =>
     stepText({ tools, args: isMinimal ? undefined : args }, quote, 200) + (optional ? " (optional)" : "");
+  const asText = writesCallAsText({ samples, tools: offered }) ? [CALL_AS_TEXT] : [];
+  const hints = [...asText, ...(failed && !isMinimal ? hintsOf(diagnose(failed), quote) : [])];
   return {
     ...plain,
     findings: wordFindings(findings, quote, isMinimal),
     reason: obstacle && obstacleText(obstacle, others),
     notes: unmocked.length > 0 ? [...baselineNotes, unmockedText(unmocked)] : baselineNotes,
     baselineNote: baselineNotes[0],
-    hints: failed && !isMinimal ? hintsOf(diagnose(failed), quote) : undefined,
+    hints: hints.length > 0 || (failed && !isMinimal) ? hints : undefined,
     expected: expected?.map(slotText),
     location: where && locate(where),
     passRate: passRateOf(history),

@@ -6,8 +6,8 @@ import { omit } from "../core/json.js";
 import type { StoredSuite } from "../core/report.js";
 import type { Suite } from "../core/suite.js";
 import { abilitiesOf } from "../suite/abilities.js";
-import { criticalByDefault, readCase } from "../suite/case.js";
-import { readContracts, readMocks } from "../suite/mocks.js";
+import { criticalByDefault, readCase, surroundingsOf } from "../suite/case.js";
+import { readContracts } from "../suite/mocks.js";
 import { readPrices } from "../suite/model.js";
 import { withSlashes } from "../system/paths.js";
 
@@ -27,12 +27,7 @@ export function storeSuite({ file, agent, judge, shared, cases, minimal }: Suite
 
 export function restoreSuite({ path, agent, judge, shared, cases, redacted }: StoredSuite): Suite {
   const contracts = readContracts(shared.contracts, {});
-  const around = {
-    contracts,
-    mocks: readMocks(shared.mocks, {}),
-    criticalByDefault: criticalByDefault(cases),
-    needsPrompt: false,
-  };
+  const around = { ...surroundingsOf({ contracts, shared }), criticalByDefault: criticalByDefault(cases) };
   const restored = cases.flatMap((written) => {
     try {
       return [{ ...readCase(written, around, {}), digest: written.digest }];

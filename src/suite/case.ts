@@ -8,6 +8,7 @@ import {
 } from "../core/case.js";
 import { atPath, DataError, type DataPath, type Where } from "../core/errors.js";
 import { asList, asNumber, asObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import type { Suite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import { readArguments } from "../wire/common.js";
@@ -21,6 +22,7 @@ export interface Surroundings {
   contracts: Contracts;
   mocks: ReadonlyMap<string, MockRule[]>;
   criticalByDefault: boolean;
+  formats?: Case["formats"];
   /** Recorded runs are found by id, so their cases need no prompt. */
   needsPrompt: boolean;
 }
@@ -107,7 +109,8 @@ export function readCase({ source, tools, where }: WrittenCase, around: Surround
     throw new DataError(`expects ${taken.tools[0]} and also goes without it.`, "Remove one of the two.", ["without"]);
   return {
     id: asTyped(source.id, ["id"], scope),
-    critical: source.critical === true || (source.critical === undefined && around.criticalByDefault),
+    critical:
+      source.critical === true || (source.critical === undefined && source.review !== true && around.criticalByDefault),
     trials: asNumber(source.trials),
     tags: asList(source.tags).map((tag, index) => asTyped(tag, ["tags", index], scope)),
     holdout: source.holdout === true,
@@ -121,6 +124,7 @@ export function readCase({ source, tools, where }: WrittenCase, around: Surround
     without,
     mocks: source.mocks ? new Map([...around.mocks, ...readMocks(source.mocks, scope)]) : around.mocks,
     contracts: around.contracts,
+    formats: around.formats,
     turns: asNumber(source.turns),
     script: source.script ? readScript(source.script) : undefined,
     invoke: readInvoke(source, expect, scope),
@@ -129,3 +133,12 @@ export function readCase({ source, tools, where }: WrittenCase, around: Surround
     where,
   };
 }
+
+/** For reading one more case into a suite. */
+export const surroundingsOf = ({ contracts, shared }: Pick<Suite, "contracts" | "shared">): Surroundings => ({
+  contracts,
+  mocks: readMocks(shared.mocks, {}),
+  formats: shared.formats === "loose" ? "loose" : undefined,
+  criticalByDefault: false,
+  needsPrompt: false,
+});

@@ -156,7 +156,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     throw errorAt(
       { file, path: ["cases"] },
       "the suite has no cases.",
-      "Add one under cases, or put a YAML file of cases beside the suite.",
+      "Add one under cases, put a YAML file of cases beside the suite, or use routecheck record.",
     );
 
   const scopeAt = scopeFactory();
@@ -173,7 +173,14 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
         return [...readAt(where, () => read(layer.document, scopeAt(where, known(everyTool))), "the suite ")];
       }),
     );
+  const word = (key: string): string | undefined =>
+    layers
+      .map((layer) => asText(layer.document[key]))
+      .findLast(Boolean)
+      ?.toLowerCase();
+  const formats = word("formats") === "loose" ? "loose" : undefined;
   const around: Surroundings = {
+    formats,
     contracts: readShared((document, scope) => readContracts(document.contracts, scope)),
     mocks: readShared((document, scope) => readMocks(document.mocks, scope)),
     criticalByDefault: criticalByDefault(written),
@@ -197,11 +204,6 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     throw error;
   });
   const costs = merged("costs");
-  const word = (key: string): string | undefined =>
-    layers
-      .map((layer) => asText(layer.document[key]))
-      .findLast(Boolean)
-      ?.toLowerCase();
   const effort = effortNamed(word("effort"));
   return {
     file,
@@ -220,6 +222,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       prices: merged("prices"),
       costs: Object.keys(costs).length > 0 ? costs : undefined,
       effort,
+      formats,
     },
   };
 }

@@ -31,7 +31,7 @@ export function checkToolName(name: string, verb: string, path: DataPath, scope:
 export function checkNotMisspelt(name: string, verb: string, path: DataPath, scope: Scope): string {
   const isNear = (tool: Tool): boolean =>
     distance(name.toLowerCase(), tool.name.toLowerCase()) <= Math.min(2, name.length / 4);
-  return scope.tools?.some(isNear) ? checkToolName(name, verb, path, scope) : name;
+  return !name.includes("*") && scope.tools?.some(isNear) ? checkToolName(name, verb, path, scope) : name;
 }
 
 /** The schemas that describe one place in a tool's arguments. */

@@ -73,3 +73,15 @@ export async function eachRecord(file: string, visit: RecordVisitor): Promise<st
   }
   return sha256;
 }
+
+export async function firstRecord(file: string): Promise<Json | undefined> {
+  const enough = new Error("The first record has been read.");
+  let first: Json | undefined;
+  await eachRecord(file, (record) => {
+    first = record;
+    throw enough;
+  }).catch((error) => {
+    if (error !== enough) throw error;
+  });
+  return first;
+}

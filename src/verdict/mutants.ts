@@ -1,6 +1,6 @@
 // Which cases are run on each damaged definition, and what their trials mean.
 import type { Definition } from "../core/agent.js";
-import { type Case, expectationsOf, promptOf, turnLimit } from "../core/case.js";
+import { type Case, expectationsOf, isForbiddenIn, promptOf, turnLimit } from "../core/case.js";
 import { sum } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { isObject, type Json, toJson } from "../core/json.js";
@@ -49,9 +49,6 @@ function expects(testCase: Case, tool: string): boolean {
   );
 }
 
-const forbids = (testCase: Case, tool: string): boolean =>
-  expectationsOf(testCase).some(({ never }) => never?.includes(tool));
-
 function checks(testCase: Case, tool: string, part: Json | undefined): boolean {
   const slots = expectationsOf(testCase).flatMap((expect) => expect.slots ?? []);
   return slots.some(({ tools, args }) => tools.includes(tool) && partsOf(args).includes(toJson(part)));
@@ -70,9 +67,9 @@ function closeness(damage: Damage, evidence: CaseEvidence, testCase: Case): numb
     case "removed":
       return Number(expects(testCase, tool));
     case "blanked":
-      return 2 * Number(expects(testCase, tool)) + Number(forbids(testCase, tool));
+      return 2 * Number(expects(testCase, tool)) + Number(isForbiddenIn(testCase, tool));
     case "all-claiming":
-      return expects(testCase, tool) ? 0 : 1 + Number(forbids(testCase, tool));
+      return expects(testCase, tool) ? 0 : 1 + Number(isForbiddenIn(testCase, tool));
     case "swapped":
       return Number(expects(testCase, tool) || expects(testCase, damage.other));
     case "undescribed":

@@ -1,4 +1,4 @@
-import { type Case, expectationsOf } from "../core/case.js";
+import { type Case, expectationsOf, isForbiddenIn } from "../core/case.js";
 import { cached, remembered } from "../core/collections.js";
 import { type Edit, editName } from "../core/edit.js";
 import type { Tool } from "../core/tool.js";
@@ -16,9 +16,8 @@ function toolsIn({ head, base, onBaseline }: Comparison): [Tool[] | undefined, T
 }
 
 function toolsNamedBy(testCase: Case): string[] {
-  return expectationsOf(testCase).flatMap(({ slots = [], never = [], first = [], counts = [] }) => [
+  return expectationsOf(testCase).flatMap(({ slots = [], first = [], counts = [] }) => [
     ...slots.flatMap((slot) => slot.tools),
-    ...never,
     ...first,
     ...counts.map(([tool]) => tool),
   ]);
@@ -35,5 +34,7 @@ export function editsNear(comparison: Comparison): string[] {
   if (edits.length === 0) return [];
   const called = [head, stored].flatMap((trials) => trials?.graded ?? []).flatMap(({ trace }) => callsOf(trace));
   const tools = new Set([...toolsNamedBy(testCase), ...called.map((call) => call.tool)]);
-  return edits.filter((edit) => "tool" in edit && tools.has(edit.tool)).map(editName);
+  return edits
+    .filter((edit) => "tool" in edit && (tools.has(edit.tool) || isForbiddenIn(testCase, edit.tool)))
+    .map(editName);
 }

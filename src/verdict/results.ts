@@ -6,6 +6,7 @@ import type { Where } from "../core/errors.js";
 import { type Finding, findingKey, type Graded } from "../core/finding.js";
 import type { CaseResult, Run, Score, SideResult, StoredTrials } from "../core/report.js";
 import { isMost } from "../core/status.js";
+import type { Tool } from "../core/tool.js";
 import { callsOf, type Dimensions, perDimension } from "../core/trace.js";
 import type { DecidedCase } from "./case.js";
 import { type Evidence, seenIn, type Trials } from "./evidence.js";
@@ -47,6 +48,8 @@ export interface Result extends Omit<CaseResult, Worded> {
   /** The tools that no mock answered. */
   unmocked: string[];
   expected?: Slot[];
+  /** The tools that its calls were graded against. */
+  tools?: Tool[];
   /** A typical failure, to be diagnosed. */
   failed?: Failed;
   where?: Where;
@@ -204,6 +207,7 @@ function resultFor(
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
     expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,
     where: isQuiet ? undefined : evidence.testCase?.where,
+    tools: own[0]?.head.tools ?? own[0]?.head.offered,
     use: useIn(own[0], prices),
     samples: own.map(toKeep),
     history: { earlier: own[0]?.comparison.onBaseline?.history ?? [], now: runOf(own) },

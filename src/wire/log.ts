@@ -1,104 +1,68 @@
 import { atPath, DataError } from "../core/errors.js";
-import { asList, asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
-import { show } from "../core/text.js";
+import { isObject, type Json, type JsonObject } from "../core/json.js";
 import type { Message } from "../core/trace.js";
-import { KNOWN_BLOCKS, readAnthropicCall } from "./anthropic/messages.js";
-import { readText } from "./common.js";
-import { readChatCall } from "./openai/chat.js";
-import { readNativeResult } from "./openai/native.js";
-import { readResponsesCall } from "./openai/responses.js";
+import { AI_SDK_MODEL } from "./logs/ai-sdk-model.js";
+import { AI_SDK_UI } from "./logs/ai-sdk-ui.js";
+import { BEDROCK } from "./logs/bedrock.js";
+import { CLAUDE_CODE } from "./logs/claude-code.js";
+import { FORMATS_REMEDY, type LogFormat } from "./logs/format.js";
+import { GEMINI } from "./logs/gemini.js";
+import { GEN_AI } from "./logs/gen-ai.js";
+import { LANGCHAIN } from "./logs/langchain.js";
+import { OPENAI_AGENTS } from "./logs/openai-agents.js";
+import { PYDANTIC_AI } from "./logs/pydantic-ai.js";
+import { VENDORS_OWN } from "./logs/vendors.js";
 
-const SHAPES = "Write messages as Chat Completions, Responses or Anthropic Messages do.";
-const isText = (part: JsonObject): boolean =>
-  typeof part.text === "string" && !/thinking|reasoning/.test(String(part.type));
-const isFlagged = (item: JsonObject): boolean | undefined =>
-  item.is_error === true || item.isError === true || item.status === "error" || item.status === "failed" || undefined;
+type Said = Message & { role: "assistant" };
 
-// Parts that can stand for no call and no result.
-const HARMLESS =
-  /^((input_|output_)?(text|image|audio|file)|image_url|video_url|document|search_result|container_upload|refusal|reasoning)$/;
-// The keys under which other formats keep a message's calls.
-const CALLS_ELSEWHERE = ["parts", "toolCalls", "toolInvocations", "functionCall"];
+// The first that fits an item reads it, so the more particular come first.
+const FORMATS = [
+  CLAUDE_CODE,
+  LANGCHAIN,
+  PYDANTIC_AI,
+  OPENAI_AGENTS,
+  GEN_AI,
+  AI_SDK_UI,
+  GEMINI,
+  AI_SDK_MODEL,
+  BEDROCK,
+  VENDORS_OWN,
+];
 
-function refuseUnknown([part]: readonly JsonObject[]): void {
-  if (!part) return;
-  const name = asText(part.type) ?? Object.keys(part)[0];
-  throw new DataError(`a "${name}" part is in no format that routecheck reads.`, SHAPES);
+const formatOf = (item: JsonObject): LogFormat | undefined => FORMATS.find((format) => format.fits(item));
+
+export const isMessage = (item: Json | undefined): boolean => isObject(item) && formatOf(item) !== undefined;
+
+/** A row that is written again, as after a retry or in a second export, adds nothing. */
+function joinInto(earlier: Said, { text, calls }: Said): void {
+  if (!earlier.text.endsWith(text)) earlier.text += text;
+  earlier.calls.push(...calls.filter(({ id }) => id === undefined || earlier.calls.every((call) => call.id !== id)));
 }
 
-function readUser(item: JsonObject): Message[] {
-  if (!Array.isArray(item.content)) return [{ role: "user", text: readText(item.content) }];
-  const blocks = objectsIn(item.content);
-  const results = blocks.filter((block) => block.type === "tool_result");
-  const parts = blocks.filter((block) => block.type !== "tool_result");
-  refuseUnknown(parts.filter((part) => !isText(part) && !HARMLESS.test(String(part.type))));
-  // Text beside results is a framework's note to the model, not a new user turn.
-  if (results.length === 0)
-    return [{ role: "user", text: readText(parts), parts: parts.every(isText) ? undefined : parts }];
-  return results.map((block) => ({
-    role: "tool",
-    id: asText(block.tool_use_id),
-    text: readText(block.content),
-    failed: isFlagged(block),
-  }));
-}
-
-function readAssistant(item: JsonObject): Message {
-  const blocks = objectsIn(item.content);
-  refuseUnknown(
-    blocks.filter(
-      (block) => !isText(block) && !KNOWN_BLOCKS.test(String(block.type)) && !HARMLESS.test(String(block.type)),
-    ),
-  );
-  const elsewhere = CALLS_ELSEWHERE.find((key) => objectsIn(asList(item[key])).length > 0);
-  if (elsewhere)
-    throw new DataError(`a message has "${elsewhere}", which is in no format that routecheck reads.`, SHAPES);
-  const calls = [
-    ...objectsIn([item.tool_calls, item.function_call].flat()).map(readChatCall),
-    ...blocks.flatMap((block) => readAnthropicCall(block) ?? []),
-  ];
-  return {
-    role: "assistant",
-    text: readText(Array.isArray(item.content) ? blocks.filter(isText) : item.content),
-    calls,
-  };
-}
-
-function readItem(item: JsonObject): Message[] {
-  const { role, type } = item;
-  if (role === "user") return readUser(item);
-  if (role === "assistant") return [readAssistant(item)];
-  if (role === "system" || role === "developer") return [{ role: "system", text: readText(item.content) }];
-  if (role === "tool" || role === "function")
-    return [{ role: "tool", id: asText(item.tool_call_id), text: readText(item.content), failed: isFlagged(item) }];
-  if (type === "function_call_output" || type === "custom_tool_call_output") {
-    const custom = type === "custom_tool_call_output" || undefined;
-    return [{ role: "tool", id: asText(item.call_id), text: readText(item.output), failed: isFlagged(item), custom }];
-  }
-  const native = readNativeResult(item);
-  if (native) return [native];
-  const holdsNoCall =
-    /^(reasoning|item_reference|compaction|additional_tools|program(_output)?|tool_search_(call|output)|mcp_(list_tools|approval_\w+))$/;
-  if (role === undefined && holdsNoCall.test(String(type))) return [];
-  throw new DataError(
-    `a message has the unknown ${role === undefined ? `type ${show(type)}` : `role ${show(role)}`}.`,
-    SHAPES,
-  );
-}
-
-/** Reads a conversation in the shape of Chat Completions, Responses or Messages. */
+/** Reads a conversation as a vendor or a framework writes it. */
 export function readLog(items: readonly Json[]): Message[] {
   const messages: Message[] = [];
+  const turns = new Map<string | undefined, Said>();
+  const seen = new Set<Json | undefined>();
   for (const [index, item] of items.entries()) {
-    atPath([index], () => {
-      if (!isObject(item)) throw new DataError("a message must be a mapping.", SHAPES);
-      const call = readResponsesCall(item);
-      const last = messages.at(-1);
-      if (!call) messages.push(...readItem(item));
-      // Responses lists the calls of one turn as separate items.
-      else if (last?.role === "assistant") last.calls.push(call);
-      else messages.push({ role: "assistant", text: "", calls: [call] });
+    const rows = atPath([index], () => {
+      if (!isObject(item)) throw new DataError("a message must be a mapping.", FORMATS_REMEDY);
+      const isRepeat = item.uuid !== undefined && seen.has(item.uuid);
+      seen.add(item.uuid);
+      return isRepeat ? [] : (formatOf(item) ?? VENDORS_OWN).read(item);
     });
+    for (const { turn, continues, ...message } of rows) {
+      const last = messages.at(-1);
+      const earlier = continues && last?.role === "assistant" ? last : turns.get(turn);
+      if (earlier && message.role === "assistant") {
+        if (continues) earlier.calls.push(...message.calls);
+        else joinInto(earlier, message);
+        continue;
+      }
+      messages.push(message);
+      if (turn !== undefined && message.role === "assistant") turns.set(turn, message);
+      if (message.role === "user") turns.clear();
+    }
   }
   return messages;
 }

@@ -24,8 +24,29 @@ function builtinName(raw: JsonObject, type: string): string {
   return asText(raw.name) ?? (server ? `mcp_${server}` : type.replace(/_preview.*|_20\d\d_\d\d_\d\d$/, ""));
 }
 
-export function readTool(raw: Json): Tool {
-  if (!isObject(raw)) throw new DataError("a tool must be a mapping.", REMEDY);
+/** A vendor's tool may have been taken out of its wrapper. */
+function rewrapped(raw: JsonObject): JsonObject {
+  const wrapper = SHAPES.find((shape) => typeof raw.name === "string" && shape.fitsBare?.(raw))?.wrapper;
+  return wrapper ? { [wrapper]: raw } : raw;
+}
+
+/** Such a tool would be taken to have no parameters, and every argument would be held against the model. */
+function refuseHiddenSchema({ name, parameters, extra = {}, kind }: Tool): void {
+  const holdsSchema = ([key, value]: [string, Json | undefined]): boolean =>
+    !/out|response|result|return|meta|annotation/i.test(key) &&
+    (isObject(asObject(value).properties) ||
+      (/schema|param|arg|^inputs?$/i.test(key) && typeof value === "object" && Object.keys(value ?? {}).length > 0));
+  const [key] = (kind === "function" && !parameters && Object.entries(extra).find(holdsSchema)) || [];
+  if (key)
+    throw new DataError(
+      `the schema of ${name} seems to be under "${key}", which routecheck does not read.`,
+      "Put a JSON Schema under parameters.",
+    );
+}
+
+export function readTool(written: Json): Tool {
+  if (!isObject(written)) throw new DataError("a tool must be a mapping.", REMEDY);
+  const raw = rewrapped(written);
   const shape = shapeOf(raw);
   const type = asText(raw.type) ?? shape.wrapperKey?.(raw) ?? "function";
   const builtin = type === "function" || type === "custom" ? shape.builtinName?.(raw) : builtinName(raw, type);
@@ -56,6 +77,8 @@ export function readTool(raw: Json): Tool {
 
 /** Each tool of a list, with the place of the entry that it is written in. */
 export function readPlacedTools(raw: Json | undefined): { tool: Tool; path: DataPath }[] {
+  if (isObject(raw) && isObject(raw.toolConfig) && raw.tools === undefined)
+    return readPlacedTools(raw.toolConfig).map(({ tool, path }) => ({ tool, path: ["toolConfig", ...path] }));
   const isWrapped = isObject(raw) && Array.isArray(raw.tools) && raw.type !== "namespace";
   const list = isWrapped ? raw.tools : raw;
   const names = new Set<string>();
@@ -65,6 +88,7 @@ export function readPlacedTools(raw: Json | undefined): { tool: Tool; path: Data
     return members.map((member) =>
       atPath(path, () => {
         const tool = readTool(member);
+        refuseHiddenSchema(tool);
         if (names.has(tool.name)) throw new DataError(`two tools are called ${tool.name}.`, "Rename or remove one.");
         names.add(tool.name);
         return { tool, path };

@@ -57,6 +57,8 @@ export interface ToolShape {
   wrapperKey?(raw: JsonObject): string | undefined;
   /** Where the wrapper's key is not the tool's type. */
   wrapper?: string;
+  /** Whether a tool is in this shape, but for its `wrapper`. */
+  fitsBare?(raw: JsonObject): boolean;
   /** The name of a tool that the vendor defines, in a shape that has no `type` to show it. */
   builtinName?(raw: JsonObject): string | undefined;
   /** For a shape that holds its schema deeper down, or in a dialect: the keys that it takes up, and what they come to. */

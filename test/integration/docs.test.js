@@ -45,10 +45,14 @@ test.each(PAGES.filter((page) => blocksOf(page).length > 0))("the examples in %s
     "tools.json": read("cases/agent/tools.json"),
     "prompt.md": read("cases/agent/prompt.md"),
     ".gitignore": "node_modules",
+    "agent.js": read("examples/openai/agent.js"),
+    "package.json": { type: "module" },
+    "prompts.txt": "Where is order ord_1042?\nGood morning",
     "node_modules/.bin/routecheck": `#!/bin/sh\nexec node ${CLI} "$@"`,
   });
   chmodSync(folder.path("node_modules/.bin/routecheck"), 0o755);
   symlinkSync(ROOT, folder.path("node_modules/routecheck"));
+  symlinkSync(join(ROOT, "node_modules/openai"), folder.path("node_modules/openai"));
   folder.commit();
   const env = {
     ...KEYS,

@@ -1,42 +1,8 @@
-import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
-import { CLOUD_KEYS, execute, KEYS, LOOPBACK_ONLY, project, ROOT } from "../support/project.js";
-import { model, SUITE } from "../support/shop.js";
-
-const EXAMPLES = join(ROOT, "examples");
-
-/** The stand-in picks the last tool whose description has the prompt's key word. */
-function byKeyWord({ prompt, tools, results }) {
-  const word = /status|invoice|wrap/.exec(prompt)?.[0];
-  const chosen = word && results.length === 0 && tools.findLast(({ description }) => description?.includes(word));
-  if (chosen)
-    return {
-      calls: [
-        { tool: chosen.name, args: chosen.name.startsWith("transfer") ? {} : { order_id: /ord_\d+/.exec(prompt)[0] } },
-      ],
-    };
-  const reply = `OK. ${results.join()}`;
-  return tools.some(({ name }) => name === "final_result")
-    ? { calls: [{ tool: "final_result", args: { text: reply } }] }
-    : { reply };
-}
-
-async function environment(decide = byKeyWord) {
-  const server = await model(decide);
-  const others = ["ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"];
-  const keyless = {
-    ...LOOPBACK_ONLY,
-    OPENAI_BASE_URL: server.url,
-    ...Object.fromEntries(others.map((name) => [name, server.origin])),
-  };
-  return { server, keyless, env: { ...KEYS, ...CLOUD_KEYS, ...keyless } };
-}
-const statuses = ({ report }) =>
-  report.cases.map(({ status, reason, findings }) => reason ?? findings[0]?.message ?? status);
+import { expect, test } from "vitest";
+import { byKeyWord, EXAMPLES, environment, statuses } from "../support/examples.js";
+import { execute, project } from "../support/project.js";
 
 test.each([
   "openai/suite",
@@ -109,32 +75,20 @@ test("tools are read from, and invoked on, a real MCP server", async () => {
   expect(server.requests[0].tools.map(({ name }) => name)).toContain("list_directory");
 });
 
-test.each(["genai", "vercel", "vercel-legacy"])(
-  "%s spans from a real OpenTelemetry exporter are graded",
-  async (kind) => {
-    const batches = [];
-    const collector = createServer(async (request, response) => {
-      batches.push(await text(request));
-      response.end("{}");
-    }).listen(0, "127.0.0.1");
-    await once(collector, "listening");
-    onTestFinished(() => collector.close());
-    const env = {
-      ...(await environment()).env,
-      OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector.address().port}`,
-    };
-    expect(await execute("node", ["otel/record.js", kind], { cwd: EXAMPLES, env })).toMatchObject({ status: 0 });
-    const expectation = {
-      calls: [{ tool: "lookup_order", args: { order_id: "ord_1042" } }],
-      reply: kind === "genai" ? undefined : { $contains: "delivered" },
-    };
-    const result = await project({
-      [SUITE]: { agent: { traces: "t.jsonl" }, cases: [{ id: "status", expect: expectation }] },
-      "cases/t.jsonl": batches.join("\n"),
-    }).run();
-    expect([statuses(result), result.cases.status.head.trials]).toEqual([["passed"], 1]);
-  },
-);
+test("in an empty folder, an example agent and ten prompts become a suite that blocks, in three commands", async () => {
+  const { env } = await environment();
+  const source = readFileSync(join(EXAMPLES, "openai/agent.js"), "utf8");
+  const prompts = [..."1234567"].map((digit) => `What is the status of ord_${digit}?`).concat("Hi", "Thanks", "Bye");
+  const repo = project({ "package.json": { type: "module" }, ".gitignore": "node_modules" });
+  symlinkSync(join(EXAMPLES, "node_modules"), repo.path("node_modules"));
+  repo.write({ "agent.js": source, "prompts.txt": prompts.join("\n") });
+  expect(await repo.cli(["init", "--command", "node agent.js", "--empty"], { env })).toMatchObject({ status: 0 });
+  expect((await repo.cli(["record", "prompts.txt"], { env })).stdout).toContain("10 steady, and so critical");
+  repo.commit();
+  repo.write({ "agent.js": source.replace("Refund a broken item.", "Refund an item, whatever its status.") });
+  const { status, report } = await repo.run(["--baseline", "HEAD"], { env });
+  expect([status, report.edits]).toMatchObject([1, [{ location: { file: "agent.js", line: 7 } }]]);
+}, 600_000);
 
 test("toRoute works in Playwright, on an agent that drives real Chromium", async () => {
   const env = { ...(await environment()).env, CHROMIUM: process.env.CHROMIUM };

@@ -47,7 +47,7 @@ let serial = 0;
 const WRITERS = {
   ...CLOUD_WRITERS,
   openai: ({ calls, reply, cut }, model) => ({
-    id: "chatcmpl-1",
+    id: `chatcmpl-${++serial}`,
     object: "chat.completion",
     created: 1,
     model,

@@ -133,7 +133,6 @@ test.each([
     { calls: [{ tool: "a", result: { x: 1 } }] },
     "outcome wrong-output: the result of a: x is 2, expected 1",
   ],
-  [[], { reply: "Hi" }, 'outcome no-reply: gave no reply, expected "Hi"'],
   [[], { state: { x: 1 } }, "outcome wrong-output: the state: x is missing, expected 1"],
   [
     ["a"],
@@ -220,7 +219,7 @@ test.each([
 test.each([
   [{ $ref: "#/$defs/a", $defs: { a: { allOf: [{ $ref: "#/$defs/a" }] } } }, "refers to itself without end"],
   [{ type: "nothing" }, "this is not a valid JSON Schema"],
-  [{ pattern: "(" }, "this is not a valid JSON Schema: Invalid regular expression"],
+  [{ pattern: "(" }, "this is not a valid JSON Schema: the pattern ( cannot be used"],
 ])("the schema %j is bad input", (parameters, message) => {
   expect(() => gradeOf(exchange(["a"]), {}, { tools: [toolNamed("a", { parameters })] })).toThrow(message);
 });
@@ -273,6 +272,12 @@ test("a record without the arguments that a case expects has no grade, unless an
     detail: expect.stringContaining("arguments of a"),
   });
   expect(gradeOf(blind, { expect: { anyOf: [expectation, { calls: ["a"] }] } }).passed).toBe(true);
+});
+
+test("a record without a reply has no grade on it, even by a matcher that no text would satisfy", () => {
+  const reply = { $not: { $contains: "x" } };
+  expect(gradeOf(exchange(["a"]), { expect: { reply } })).toMatchObject({ reason: "unrecorded" });
+  expect(gradeOf(exchange(["b"]), { expect: { calls: ["a"], reply } }).passed).toBe(false);
 });
 
 const THEN = { then: { prompt: "more", expect: { calls: ["r"], reply: "two" } } };

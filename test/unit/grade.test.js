@@ -59,7 +59,6 @@ test.each([
   ["a a a", { counts: { a: { $lte: 2 } } }, "sequence"],
   ["b", { anyOf: [{ calls: ["a"] }, { calls: ["b"] }] }, ""],
   ["b", { never: "b", anyOf: [{ never: "c" }, { calls: ["b"] }] }, "selection"],
-  ["a", { reply: { $not: { $contains: "x" } } }, "outcome"],
 ])("the calls %j against %j fail %j", (calls, expectation, dimensions) => {
   expect(failed(grade(steps(calls), expectation, undefined, CONTRACTS))).toBe(dimensions);
 });

@@ -2,18 +2,31 @@ import type { TracesAgent } from "../../core/agent.js";
 import { expectationsOf, toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
 import { DataError, InputError } from "../../core/errors.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
 import { errorPatternOf } from "../../suite/agent-parts.js";
 import { displayPath } from "../../system/paths.js";
 import { eachRecord } from "../../system/records.js";
 import type { Agent } from "../types.js";
-import { isOtlp, SpanCollector } from "./otlp.js";
 import { traceOfRecord } from "./record.js";
+import { SpanCollector } from "./spans/collector.js";
 
 // Long results are most of a log's size, and only a case that expects a result reads them.
 const LONGEST_KEPT_RESULT = 300;
+
+function idOf(named: Json | undefined, remedy: string): string {
+  if (["string", "number", "bigint"].includes(typeof named)) return String(named);
+  throw new DataError("this record names no case.", remedy);
+}
+
+function at(place: () => string, read: () => void): void {
+  try {
+    read();
+  } catch (error) {
+    throw error instanceof DataError ? new InputError(error.problem, error.remedy, place()) : error;
+  }
+}
 
 function refuseContent(trace: Trace, record: JsonObject): void {
   const holdsContent =
@@ -38,19 +51,8 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
   );
   const attempts = new Map<string, Attempt[]>();
 
-  const add = (record: JsonObject, isSpans = false): void => {
-    if (!["string", "number", "bigint"].includes(typeof record.case))
-      throw new DataError(
-        "this record names no case.",
-        isSpans ? "Set the attribute routecheck.case on one of the trace's spans." : 'Add "case": ID.',
-      );
-    const id = String(record.case);
-    if (isSpans && !record.steps) {
-      cached(attempts, id, () => []).push(ungraded("unrecorded", String(record.gap)));
-      return;
-    }
+  const add = (id: string, trace: Trace, record: JsonObject = {}): void => {
     const testCase = cases.get(id);
-    const trace = traceOfRecord(record, testCase?.openings[0], errorPattern);
     if (suite.minimal) refuseContent(trace, record);
     if (!testCase || !expectsResults.has(testCase)) {
       for (const call of callsOf(trace))
@@ -63,28 +65,26 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
   };
 
   const sources = [];
+  const spans = new SpanCollector<() => string>();
   for (const file of files) {
-    const spans = new SpanCollector();
-    const at = (line: () => number, read: () => void): void => {
-      try {
-        read();
-      } catch (error) {
-        throw error instanceof DataError
-          ? new InputError(error.problem, error.remedy, `${displayPath(file)}:${line()}`)
-          : error;
-      }
-    };
-    const sha256 = await eachRecord(file, (record, line) =>
-      at(line, () => {
+    const sha256 = await eachRecord(file, (record, line) => {
+      const place = (): string => `${displayPath(file)}:${line()}`;
+      at(place, () => {
         if (!isObject(record))
           throw new DataError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.');
-        if (isOtlp(record)) spans.add(record, line);
-        else add(record);
-      }),
-    );
-    for (const { record, line } of spans.records()) at(line, () => add(record, true));
+        if (spans.add(record, file, place)) return;
+        const id = idOf(record.case, 'Add "case": ID.');
+        add(id, traceOfRecord(record, cases.get(id)?.openings[0], errorPattern), record);
+      });
+    });
     sources.push({ file: displayPath(file), sha256 });
   }
+  for (const run of spans.runs(errorPattern))
+    at(run.place, () => {
+      const id = idOf(run.case, "Set the attribute routecheck.case on one of the trace's spans.");
+      if ("trace" in run) add(id, run.trace);
+      else cached(attempts, id, () => []).push(ungraded("unrecorded", run.gap));
+    });
 
   const unknownRecords = [...attempts]
     .filter(([id]) => !cases.has(id))

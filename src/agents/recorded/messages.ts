@@ -45,7 +45,9 @@ export function exchangesOfLog(
       exchange.reply = open.length === 0 ? message.text : undefined;
     } else if (message.role === "tool") {
       const answers = (call: Call): boolean =>
-        message.id === undefined || call.id === undefined || call.id === message.id;
+        message.id === undefined || call.id === undefined
+          ? (message.tool ?? call.tool) === call.tool
+          : call.id === message.id;
       const call = open.find(answers) ?? exchange.calls.findLast(answers);
       if (call) settleCall(call, message, errorPattern);
       open = open.filter((other) => other !== call);

@@ -2,6 +2,9 @@ import type { Diagnosis, LikelyReason } from "../../core/diagnosis.js";
 import { pathText } from "../../core/text.js";
 import type { Quote } from "./quote.js";
 
+export const CALL_AS_TEXT =
+  "The reply is a tool call written as text. The server did not parse it: check its chat template and its tool parser.";
+
 function likelyText(reason: LikelyReason, quote: Quote): string {
   switch (reason.code) {
     case "letter-case":

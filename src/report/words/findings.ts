@@ -23,6 +23,8 @@ export function wantedText(wanted: Wanted, quote: Quote): string {
       return "nothing (match: exact)";
     case "undeclared":
       return "nothing (the schema does not declare it)";
+    case "offset":
+      return "a time with an offset, such as Z (formats: loose at the top of the suite accepts one without)";
     case "constraint":
       return `a value that ${wanted.text}`;
   }

@@ -43,6 +43,7 @@ export const bedrockShape: ToolShape = {
   name: "bedrock",
   schemaKey: "inputSchema",
   wrapper: "toolSpec",
+  fitsBare: ({ inputSchema }) => isObject(asObject(inputSchema).json),
   fits: (raw) => isObject(raw.toolSpec) || builtinName(raw) !== undefined,
   builtinName,
   schema: {

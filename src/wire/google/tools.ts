@@ -60,6 +60,7 @@ export const geminiShape: ToolShape = {
   name: "gemini",
   schemaKey: "parameters",
   wrapper: WRAPPER,
+  fitsBare: (raw) => isObject(inCamelCase(raw).parametersJsonSchema) || asObject(raw.parameters).type === "OBJECT",
   fits: (raw) => isObject(raw[WRAPPER]) || builtinName(raw) !== undefined || membersOf(raw) !== undefined,
   builtinName,
   membersOf,

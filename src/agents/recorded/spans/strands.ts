@@ -1,0 +1,26 @@
+// Strands, whose events hold blocks in the shape of Bedrock's Converse.
+import type { Json } from "../../../core/json.js";
+import { readText } from "../../../wire/common.js";
+import { readLog } from "../../../wire/log.js";
+import { type Convention, messagesIn, parsed, said } from "./span.js";
+
+export const strands: Convention = ({ attributes, events }) => {
+  const operation = attributes["gen_ai.operation.name"];
+  if (operation === "execute_event_loop_cycle") return { kind: "frame" };
+  const last = (name: string, key: string): Json | undefined =>
+    events.findLast((event) => event.name === name)?.attributes[key];
+  const choice = last("gen_ai.choice", "message");
+  const blocks = parsed(choice);
+  if (operation === "execute_tool") {
+    const result = Array.isArray(blocks) ? readText(blocks) || blocks : undefined;
+    const error = attributes["gen_ai.tool.status"] === "error" ? readText(blocks) : undefined;
+    return { args: last("gen_ai.tool.message", "content"), result, error };
+  }
+  if (typeof choice !== "string" || choice.startsWith("{")) return undefined;
+  if (operation === "invoke_agent") return { output: () => said(choice.trimEnd()) };
+  const told = events.filter(({ name }) => /^gen_ai\.(user|tool)\.message$/.test(name));
+  return {
+    input: () => readLog(told.map((event) => ({ role: "user", content: parsed(event.attributes.content) }))),
+    output: () => messagesIn(Array.isArray(blocks) ? { role: "assistant", content: blocks } : choice),
+  };
+};

@@ -1,0 +1,124 @@
+// Groups runs by the path that they took, and picks the groups that cover most.
+import { type Case, expectationsOf, isOutline, promptOf } from "../core/case.js";
+import { cached, sum } from "../core/collections.js";
+import { wordsOf } from "../core/similarity.js";
+import type { Conversation } from "./runs.js";
+
+const MOST_PARAPHRASES = 3;
+// Prompts that share more of their words than this differ only in an id or a name.
+const ALIKE = 0.7;
+
+/** One run, by its place among all. Its content is read again only if it is chosen. */
+interface Example {
+  index: number;
+  userTurns: number;
+  words?: string;
+}
+
+export interface Group {
+  path: string[];
+  runs: number;
+  /** Several only if each has one user turn. */
+  examples: Example[];
+}
+
+/** Calls of one turn have no order. */
+export const pathOf = ({ exchanges }: Conversation): string[] =>
+  exchanges.flatMap(({ calls }) =>
+    calls.toSorted((a, b) => a.turn - b.turn || a.tool.localeCompare(b.tool, "en")).map(({ tool }) => tool),
+  );
+
+function pathExpectedBy({ expect, followUps }: Case): string[] | undefined {
+  const slots = [expect, ...followUps.map((turn) => turn.expect)].map((part) => part.slots);
+  if (slots.includes(undefined)) return undefined;
+  const inOrder = slots.flatMap((own = []) =>
+    own.toSorted((a, b) => a.stage - b.stage || String(a.tools).localeCompare(String(b.tools), "en")),
+  );
+  return inOrder.filter(({ optional }) => !optional).map(({ tools }) => String(tools[0]));
+}
+
+function areAlike(a = "", b = ""): boolean {
+  const [ours, theirs] = [new Set(a.split(" ")), new Set(b.split(" "))];
+  return [...ours].filter((word) => theirs.has(word)).length > ALIKE * Math.max(ours.size, theirs.size);
+}
+
+function withExample(examples: Example[], example: Example): Example[] {
+  const [first] = examples;
+  const costOf = ({ words, userTurns }: Example): number => (words === undefined ? Number.MAX_VALUE : userTurns);
+  if (!first || costOf(example) < costOf(first)) return [example];
+  const isParaphrase =
+    costOf(example) === 1 &&
+    examples.length < MOST_PARAPHRASES &&
+    !examples.some(({ words }) => areAlike(words, example.words));
+  return isParaphrase ? [...examples, example] : examples;
+}
+
+/** What a path adds to a cover: its tools, and its steps from one to the next. */
+const stepsOf = (path: readonly string[]): string[] =>
+  ["", ...path].map((tool, index) => `${tool}\n${path[index] ?? ""}`);
+
+export class Paths {
+  #groups = new Map<string, Group>();
+  #known: Set<string>;
+  #prompts: Set<string>;
+  #tools: Set<string>;
+
+  constructor(cases: readonly Case[]) {
+    const written = cases.filter((testCase) => !isOutline(testCase));
+    this.#known = new Set(written.flatMap((testCase) => pathExpectedBy(testCase)?.join("\n") ?? []));
+    this.#prompts = new Set(written.flatMap(({ openings }) => openings.map(promptOf)));
+    this.#tools = new Set(
+      written.flatMap(expectationsOf).flatMap(({ slots = [] }) => slots.flatMap(({ tools }) => tools)),
+    );
+  }
+
+  expects(tool: string): boolean {
+    return this.#tools.has(tool);
+  }
+
+  /** False for a run that the suite already covers. */
+  add(conversation: Conversation, index: number): boolean {
+    const { prompts } = conversation;
+    const [path, [prompt]] = [pathOf(conversation), prompts];
+    const key = path.join("\n");
+    if (this.#known.has(key) || (prompts.length === 1 && this.#prompts.has(String(prompt)))) return false;
+    const group = cached(this.#groups, key, (): Group => ({ path, runs: 0, examples: [] }));
+    const words = prompt === undefined ? undefined : wordsOf(prompt.slice(0, 400).replace(/\S*\d\S*/g, "")).join(" ");
+    group.runs++;
+    group.examples = withExample(group.examples, { index, userTurns: prompts.length, words });
+    return true;
+  }
+
+  /** New tools count first, then new steps between tools, then how often a path was taken, then how short it is. */
+  pick(limit: number): { chosen: Group[]; rest: Group[] } {
+    const [tools, steps] = [
+      new Set(this.#tools),
+      new Set([...this.#known].flatMap((key) => stepsOf(key ? key.split("\n") : []))),
+    ];
+    const rest = new Set(this.#groups.values());
+    const chosen: Group[] = [];
+    const unseen = (parts: string[], seen: Set<string>): number =>
+      new Set(parts.filter((part) => !seen.has(part))).size;
+    const worthOf = ({ path, runs }: Group): number[] => [
+      unseen(path, tools),
+      Math.min(1, unseen(stepsOf(path), steps)),
+      runs,
+      -path.length,
+    ];
+    while (chosen.length < limit && rest.size > 0) {
+      const { group } = [...rest]
+        .map((item) => ({ group: item, worth: worthOf(item) }))
+        .reduce((best, next) => {
+          const lead = next.worth.map((value, index) => value - (best.worth[index] ?? 0)).find(Boolean) ?? 0;
+          return lead > 0 ? next : best;
+        });
+      rest.delete(group);
+      chosen.push(group);
+      for (const tool of group.path) tools.add(tool);
+      for (const step of stepsOf(group.path)) steps.add(step);
+    }
+    return { chosen, rest: [...rest] };
+  }
+}
+
+export const runsIn = (groups: readonly Group[]): number => sum(groups.map(({ runs }) => runs));

@@ -1,0 +1,33 @@
+// The rows of a Claude Code session file, and the Claude Agent SDK's messages.
+import { asObject, asText, isObject, type JsonObject } from "../../core/json.js";
+import type { LogFormat, Row } from "./format.js";
+import { VENDORS_OWN } from "./vendors.js";
+
+const ROW_KEYS = ["sessionId", "session_id", "leafUuid", "uuid"];
+const BOOKKEEPING = /^(summary|file-history-snapshot|queue-operation)$/;
+
+const hasMessage = ({ type, message }: JsonObject): boolean =>
+  (type === "user" || type === "assistant") && isObject(message);
+
+function read(item: JsonObject): Row[] {
+  if (!hasMessage(item) || item.isMeta || item.isCompactSummary) return [];
+  const message = asObject(item.message);
+  const rows = VENDORS_OWN.read({ role: item.type, ...message }).map((row) => ({ ...row, turn: asText(message.id) }));
+  if (!item.isSidechain && !item.parent_tool_use_id) return rows;
+  // A sub-agent's calls count. What it is told and what it answers are no turns of the conversation.
+  return rows.filter((row) => row.role === "tool" || (row.role === "assistant" && row.calls.length > 0));
+}
+
+export const CLAUDE_CODE: LogFormat = {
+  fits(item) {
+    const isNoMessage = ["role", "parts", "data", "call_id", "callId", "case", "steps", "messages"].every(
+      (key) => !(key in item),
+    );
+    const isOtherRow =
+      typeof item.type === "string" &&
+      !/^(human|ai|tool)$|_call/.test(item.type) &&
+      ROW_KEYS.some((key) => key in item);
+    return hasMessage(item) || (isNoMessage && (isOtherRow || BOOKKEEPING.test(String(item.type))));
+  },
+  read,
+};
