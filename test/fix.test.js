@@ -200,6 +200,30 @@ describe("--patch", () => {
     expect(stdout).toContain("There is no patch");
   });
 
+  const [CALM, RASH] = [LINES[3], GUILTY].map((line) => JSON.stringify(`Be brief with everyone. ${line}`));
+  test.each([
+    ["the code chose another constant", `[${CALM}, ${RASH}][0]`, `[${CALM}, ${RASH}][1]`],
+    [
+      "a condition now adds a line",
+      `"Be brief with everyone." + (false ? " ${GUILTY}" : "")`,
+      `"Be brief with everyone." + (true ? " ${GUILTY}" : "")`,
+    ],
+    [
+      "the old words are a constant that is still there",
+      `((rule) => \`Be brief with everyone. \${rule}\`)("${LINES[3]}")`,
+      `((rule) => ${RASH})("${LINES[3]}")`,
+    ],
+  ])("is not offered where %s", async (_, before, after) => {
+    const server = await model(obeying);
+    const { patch, report } = await patched(ofCode(server, before), ofCode(server, after), { env });
+    expect([patch, report.fix.holds]).toEqual(["", true]);
+    const line =
+      agent(after)
+        .split("\n")
+        .findIndex((source) => source.includes(GUILTY)) + 1;
+    expect(report.edits[0].hunks[0].location.line).toBe(line);
+  });
+
   test("is not offered where it would hold a secret", async () => {
     const server = await model(obeying);
     const files = (line) => ({ [SUITE]: withPrompt(server), [PROMPT]: text(["The code is hunter2hunter2.", line]) });

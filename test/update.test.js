@@ -81,6 +81,24 @@ test.each([
     (trial) => [call("lookup", { q: "a", n: trial }), call("search", { q: "a" })],
     "{calls: [{tool: lookup, args: {q: a}}, {tool: search, args: {q: {$loose: A}}}], never: [refund]}",
   ],
+  [
+    "a renamed argument, with its matcher and no other argument",
+    "{calls: [{tool: search, args: {q: {$contains: sho}}}]}",
+    [call("search", { query: "shoes", n: 1 })],
+    "{calls: [{tool: search, args: {query: {$contains: sho}}}]}",
+  ],
+  [
+    "one tool for another, inside its group and with no new arguments",
+    "{calls: [{anyOrder: [search, search]}, {tool: refund, optional: true}]}",
+    [call("lookup", { q: "a" }), call("search")],
+    "{calls: [{anyOrder: [search, lookup]}, {tool: refund, optional: true}]}",
+  ],
+  [
+    "an order, and moves each call's comments with it",
+    "\n    calls:\n      # Wide.\n      - search # one\n      # Narrow.\n      - lookup # two",
+    [call("lookup"), call("search")],
+    "calls:\n      # Narrow.\n      - lookup # two\n      # Wide.\n      - search # one",
+  ],
   ["no call", "{calls: [search]}", [], "{calls: []}"],
   [
     "first and counts",
@@ -106,6 +124,8 @@ test.each([
   ["which the case forbids", "{calls: [search], never: [lookup]}", [call("lookup")], { flags: ["--only", "c"] }],
   ["refund, which writes", "{calls: [search]}", [call("refund")], { flags: ["--only", "t"] }],
   ["refund, which writes", "{calls: [{tool: refund, args: {n: 1}}]}", [call("refund", { n: 100 })]],
+  ["refund, which writes", "{calls: [lookup, refund]}", [call("refund")]],
+  ["rules out", "{calls: [{tool: search, args: {n: {$absent: true}}}]}", [call("search", { n: 1 })]],
   ["1 holdout case", "{calls: [search]}", [call("lookup")], { more: "  holdout: true\n" }],
   ["is masked", "{calls: [{tool: search, args: {q: a}}]}", [call("search", { q: "is correct-horse" })], SECRET],
   ["look at its reply", "{calls: [search], reply: {$contains: shoes}}", [call("lookup")]],

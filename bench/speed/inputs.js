@@ -62,3 +62,17 @@ export function writeTraces(dir, length) {
   writeFileSync(join(dir, "traces.jsonl"), lines.join("\n"));
   writeFileSync(join(dir, "suite.yaml"), dump({ agent: { traces: "traces.jsonl", tools }, cases }));
 }
+
+/** Logs that each take a path of their own, which is the most that `add --all` can have to keep. */
+export function writeLogs(dir, length) {
+  const lines = Array.from({ length }, (_, n) => {
+    const path = [...String(n)].map((digit) => tools[digit].function.name);
+    const turns = path.flatMap((name, id) => [
+      { role: "assistant", tool_calls: [{ id: `c${id}`, function: { name, arguments: `{"id":"${n}"}` } }] },
+      { role: "tool", tool_call_id: `c${id}`, content: "Here it is." },
+    ]);
+    return JSON.stringify({ messages: [{ role: "user", content: `Help me with ${n}` }, ...turns] });
+  });
+  writeFileSync(join(dir, "logs.jsonl"), lines.join("\n"));
+  writeFileSync(join(dir, "suite.yaml"), dump({ agent: { provider: "openai", model: "m", tools }, cases: [] }));
+}

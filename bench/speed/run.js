@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeCases, writeTraces } from "./inputs.js";
+import { writeCases, writeLogs, writeTraces } from "./inputs.js";
 import { measureStarts } from "./starts.js";
 
 const here = import.meta.dirname;
@@ -27,6 +27,7 @@ const PROGRAMS = {
     "--json",
     "out.json",
   ],
+  add: [join(here, "../../dist/cli.js"), "add", "--all", "logs.jsonl", "suite.yaml"],
   floor: [join(here, "bare.js"), "sdk"],
   http: [join(here, "bare.js"), "http"],
   promptfoo: [
@@ -118,6 +119,13 @@ for (const traces of [10_000, 100_000]) {
   recorded.push((await measure(["routecheck"], 3)).routecheck);
 }
 console.log(`100,000 traces: ${ratio(recorded[1], recorded[0])} the time of 10,000, ${recorded[1].megabytes} MB`);
+
+const added = [];
+for (const runs of [10_000, 100_000]) {
+  writeLogs(dir, runs);
+  added.push((await measure(["add"], 1)).add);
+}
+console.log(`add --all on 100,000 runs: ${ratio(added[1], added[0])} the time of 10,000, ${added[1].megabytes} MB`);
 
 writeCases(dir, 300);
 const { routecheck: limited } = await measure(["routecheck"], 1, 50, 20);

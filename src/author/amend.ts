@@ -21,20 +21,31 @@ const GROUPS = ["anyOrder", "together"];
 const holdsFor = (values: Values, test: (value: Json | undefined) => boolean): boolean =>
   isSteady(values.filter(test).length, values.length);
 
+/** Such a matcher is there to rule something out, as `never` is. */
+export const rulesOut = (matcher: Json | undefined): boolean => /"\$(not":|absent":true)/.test(toJson(matcher ?? null));
+
 /** A matcher that no longer holds and has no steady value to give way to stays, and so the case is left alone. */
 function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, isExact: boolean): JsonObject {
   const options = { exact: isExact, nullIsAbsent: true };
+  const holdsAt = (key: string, matcher: Json): boolean =>
+    holdsFor(values, (value) => matches(matcher, own(asObject(value), key), options));
   const entries = Object.entries(old).map(([key, matcher = null]): [string, Json | undefined] => {
     const [seen, now] = [values.map((value) => own(asObject(value), key)), own(fresh, key)];
-    if (holdsFor(seen, (value) => matches(matcher, value, options))) return [key, matcher];
+    if (holdsAt(key, matcher)) return [key, matcher];
     if (seen.every((value) => value === undefined)) return [key, undefined];
     const isNested = isObject(matcher) && !isMatcher(matcher) && isObject(now) && !isMatcher(now);
-    return [key, isNested ? amendedArguments(matcher, seen, now, isExact) : now === undefined ? matcher : now];
+    if (isNested) return [key, amendedArguments(matcher, seen, now, isExact)];
+    return [key, now === undefined || rulesOut(matcher) ? matcher : now];
   });
-  const kept = entries.filter(([, value]) => value !== undefined);
+  const kept = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  const [gone, others] = [Object.values(omit(old, Object.keys(kept))), omit(fresh, Object.keys(old))];
   // An argument that is gone has mostly been renamed.
-  const takesNew = isExact || kept.length < entries.length;
-  return { ...Object.fromEntries(kept), ...(takesNew ? omit(fresh, Object.keys(old)) : {}) };
+  const renamed = Object.keys(others).flatMap((key) => {
+    const matcher = gone.find((item = null) => holdsAt(key, item));
+    return matcher === undefined ? [] : [[key, matcher]];
+  });
+  const takesOthers = isExact || renamed.length < gone.length;
+  return { ...kept, ...(takesOthers ? others : {}), ...Object.fromEntries(renamed) };
 }
 
 function fits(entry: Json, { args: values }: Step): boolean {
@@ -64,12 +75,20 @@ function take<T>(items: T[], ...tests: ((item: T) => boolean)[]): T | undefined 
   return index === undefined ? undefined : items.splice(index, 1)[0];
 }
 
-/** The same calls in the same groups, with other arguments. */
-function withNewArguments(calls: Json | undefined, steps: Step[], lasting: Lasting): Json[] {
-  return mapEntries(calls, (entry) => {
+/** The same entries in the same groups, with other arguments, and with other tools where those take their places one for one. */
+function inPlace(calls: Json | undefined, steps: Step[], lasting: Lasting): Json[] {
+  const areUnmet: boolean[] = [];
+  const amended = mapEntries(calls, (entry) => {
     const isOfTool = ({ tool }: Step): boolean => toolsOf(entry).includes(tool);
     const step = take(steps, (item) => isOfTool(item) && fits(entry, item), isOfTool);
+    areUnmet.push(!step && !asObject(entry).optional);
     return step ? amendedEntry(entry, step, lasting) : entry;
+  });
+  if (areUnmet.filter(Boolean).length !== steps.length) return amended;
+  return mapEntries(amended, (entry) => {
+    const step = areUnmet.shift() && steps.shift();
+    if (!step) return entry;
+    return isObject(entry) ? amendedEntry({ ...entry, tool: step.tool }, step, lasting) : step.tool;
   });
 }
 
@@ -84,7 +103,10 @@ function withNewPath(calls: Json | undefined, path: readonly Step[][], lasting: 
       ? entryOf(step.tool, steadyArguments(step, lasting))
       : amendedEntry(entry, step, lasting);
   };
-  return callsFrom(path.map((turn) => turn.map(entryFor)));
+  const places = [...old];
+  const written = callsFrom(path.map((turn) => turn.map(entryFor)));
+  for (const entry of old.filter((item) => asObject(item).optional)) written.splice(places.indexOf(entry), 0, entry);
+  return written;
 }
 
 function withFirstAndCounts(expect: JsonObject, trials: readonly (readonly Call[])[]): JsonObject {
@@ -116,7 +138,7 @@ export function amendments(expect: JsonObject, trials: readonly (readonly Call[]
   return [
     expect,
     counted,
-    ...(calls === undefined ? [] : [{ ...counted, calls: asWritten(withNewArguments(calls, path.flat(), lasting)) }]),
+    ...(calls === undefined ? [] : [{ ...counted, calls: asWritten(inPlace(calls, path.flat(), lasting)) }]),
     { ...omit(counted, dropped), calls: withNewPath(calls, path, lasting) },
   ];
 }

@@ -9,7 +9,7 @@ import { callsOf, type Trace } from "../core/trace.js";
 import { gradeTrace } from "../grade/trial.js";
 import { viewOf } from "../grade/view.js";
 import { readCase } from "../suite/case.js";
-import { amendments } from "./amend.js";
+import { amendments, rulesOut } from "./amend.js";
 import { lastingArguments } from "./from-trace.js";
 import { isSteady, steadyPath } from "./steady.js";
 
@@ -19,7 +19,16 @@ const FEWEST_TRIALS = 3;
 export type Kept =
   | { why: "forbidden" | "writes"; tool: string }
   | {
-      why: "few-trials" | "unsteady" | "still-holds" | "unwritable" | "not-routing" | "edited" | "weakened" | "shared";
+      why:
+        | "ruled-out"
+        | "few-trials"
+        | "unsteady"
+        | "still-holds"
+        | "unwritable"
+        | "not-routing"
+        | "edited"
+        | "weakened"
+        | "shared";
     };
 
 export interface Seen {
@@ -77,13 +86,14 @@ function amended(testCase: Case, seen: Seen, secrets: Secrets): Case | Kept {
     const next = firstThatHolds((args) => lastingArguments(args, said, secrets));
     if (next) now = next;
     else if (firstThatHolds((args) => args)) return { why: "unwritable" };
-    else return { why: steadyPath(trials) && !variesInValue(testCase, seen) ? "not-routing" : "unsteady" };
+    else if (!steadyPath(trials)) return { why: "unsteady" };
+    else if (!failsInValue(testCase, seen)) return { why: "not-routing" };
+    else return { why: rulesOut(asObject(expect).calls) ? "ruled-out" : "unsteady" };
   }
   return now;
 }
 
-/** Its arguments fail and no steady value could take their place. */
-function variesInValue(testCase: Case, { samples, tools }: Seen): boolean {
+function failsInValue(testCase: Case, { samples, tools }: Seen): boolean {
   const trials = samples.flatMap(({ traces, captured }, paraphrase) =>
     traces.map((trace) => gradeTrace(trace, { testCase, paraphrase, tools: captured?.tools ?? tools })),
   );
@@ -98,7 +108,7 @@ function forbiddenIn(testCase: Case, { samples }: Seen): string | undefined {
   return calls.find(({ tool }) => uncounted.includes(tool) || isForbiddenIn(testCase, tool))?.tool;
 }
 
-/** A tool that writes, and that the new case lets be called more often or otherwise than the old one did. */
+/** A tool that writes, and that the new case lets be called more often, sooner or otherwise than the old one did. */
 function newWriteIn(old: Case, now: Case): string | undefined {
   const allowedOf = (testCase: Case, tool: string): string[] =>
     expectationsOf(testCase).flatMap(({ slots = [], counts = [], first = [] }) => [
@@ -106,7 +116,16 @@ function newWriteIn(old: Case, now: Case): string | undefined {
       ...counts.filter(([name]) => name === tool).map((entry) => toJson(entry)),
       ...first.filter((name) => name === tool),
     ]);
+  const callsBefore = (testCase: Case, tool: string): number =>
+    Math.min(
+      ...expectationsOf(testCase).flatMap(({ slots = [] }) =>
+        slots
+          .filter(({ tools }) => tools.includes(tool))
+          .map((slot) => slots.filter(({ stage, optional }) => !optional && stage < slot.stage).length),
+      ),
+    );
   const isNew = (tool: string): boolean => {
+    if (callsBefore(now, tool) < callsBefore(old, tool)) return true;
     const [before, after] = [allowedOf(old, tool), allowedOf(now, tool)];
     return after.length > before.length || after.some((item) => !before.includes(item));
   };

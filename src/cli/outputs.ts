@@ -1,8 +1,6 @@
 import type { Report } from "../core/report.js";
-import { oneLine } from "../report/escape.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
-import { quoted } from "../report/view.js";
 import type { Means } from "../report/words/next.js";
 import { writeReport } from "../store/file.js";
 import { resolveFrom } from "../system/paths.js";
@@ -17,7 +15,7 @@ const WRITERS: Record<string, (file: string, report: Report, means: Omit<Means, 
   html: async (file, report) => writeWhole(file, (await import("../report/page/page.js")).toHtml(report)),
   // Empty where there is no fix, so that an earlier run's is never left to be applied.
   patch: (file, report) => writeWhole(file, report.fix?.patch ?? ""),
-  markdown: (file, report, { reportFile }) => writeWhole(file, toMarkdown(report, { reportFile })),
+  markdown: (file, report, means) => writeWhole(file, toMarkdown(report, means)),
 };
 
 export const OUTPUT_FLAGS = Object.keys(WRITERS);
@@ -28,11 +26,7 @@ export function outputsFor(flags: Flags, host: Host): (report: Report) => Promis
     flags.all(name).map((path) => ({ write, file: resolveFrom(host.cwd, path) })),
   );
   for (const { file } of wanted) prepareOutput(file);
-  const patchFile = flags.one("patch");
-  const means = {
-    reportFile: flags.one("json"),
-    apply: patchFile && `run \`git apply ${oneLine(quoted(patchFile))}\``,
-  };
+  const means = { reportFile: flags.one("json"), patchFile: flags.one("patch") };
   return async (report) => {
     host.stdout.write(toTerminal(report, wantsColour(host), means));
     for (const { write, file } of wanted) await write(file, report, means);

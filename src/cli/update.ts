@@ -18,6 +18,8 @@ function keptText(kept: Kept): string {
       return `The agent calls ${kept.tool}, which the case forbids. If that is meant, edit the case.`;
     case "writes":
       return `The agent makes a new call to ${kept.tool}, which writes. If that is meant, name the case with --only ID.`;
+    case "ruled-out":
+      return "An argument fails in a case that rules out values with $not or $absent. If that is meant, edit the case.";
     case "unsteady":
       return "What the agent now does varies between trials, so there is nothing steady to expect.";
     case "few-trials":

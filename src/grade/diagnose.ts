@@ -77,7 +77,8 @@ export function diagnose(failed: Failed): Diagnosis {
     const [taken, meant] = [findTool(offered, called), findTool(offered, expected)];
     return taken !== undefined && meant !== undefined && likeness(taken, meant) >= SIMILAR;
   };
-  const unmocked = calls.find((call) => call.unmocked);
+  // An empty answer can mislead only what comes after it, and a wrong call was wrong before it got one.
+  const unmocked = calls.find((call) => call.unmocked && (wanted.length === 0 || wanted.includes(call.tool)));
   const reasons: LikelyReason[] = [
     ...mixUps
       .filter(({ called, expected }) => called.toLowerCase() === expected.toLowerCase())

@@ -7,9 +7,9 @@ import { toJson, valueAt } from "../core/json.js";
 import type { Fix } from "../core/report.js";
 import { printable } from "../report/escape.js";
 import { readData } from "../system/data.js";
-import type { Site } from "../system/find-literal.js";
 import { repositoryRoot } from "../system/git.js";
 import { readersFor } from "../system/literals/index.js";
+import type { Reader } from "../system/literals/literal.js";
 import { patchOf } from "../system/patch.js";
 import { isInside, withSlashes } from "../system/paths.js";
 import { rewriteData } from "../system/rewrite-data.js";
@@ -23,26 +23,45 @@ const SHORTEST_VALUE = 4;
 
 const spaced = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-/** The baseline's request may hold a date or a variable's value, which must not be written into the source. */
-async function wasWrittenOut(
-  { source, change, isWhole }: Site,
+/** The texts that `ours` has more often than `theirs`. */
+function onlyIn(ours: readonly string[], theirs: readonly string[]): string[] {
+  const others = groupBy(theirs, String);
+  return ours.filter((text) => others.get(text)?.pop() === undefined);
+}
+
+/**
+ * Whether the edit was made in this literal. A request also changes when code picks another constant or fills in another
+ * value, and then the literal is innocent, or the old words were never written in it.
+ */
+async function wasEditedHere(
+  { site, isInData }: Placed,
   baseline: Baseline | undefined,
   { env }: Workspace,
 ): Promise<boolean> {
+  if (!site) return true;
+  const { source, reader, index, change, isWhole } = site;
   const restored = spaced(change.before);
   const hasMarks = MARKS.test(change.before + change.after);
   if (change.before.includes("${") || (hasMarks && !isWhole && DOUBLED.test(source.text))) return false;
-  if (restored === "") return true;
+  if (restored === "" && isInData) return true;
   if (!baseline?.versionsOf) {
     const isFromEnv = Object.values(env).some(
       (value = "") => value.length >= SHORTEST_VALUE && restored.includes(value),
     );
     return isWhole && !isFromEnv;
   }
-  const holds = (text: string): boolean => spaced(text).includes(restored);
-  return (await baseline.versionsOf(source.file)).some(({ file, text }) =>
-    readersFor(file, text, text).some((reader) => reader(text).some((literal) => holds(literal.text))),
-  );
+  const versions = await baseline.versionsOf(source.file);
+  const textsOf = (read: Reader, text: string): string[] => read(text).map((literal) => spaced(literal.text));
+  const holdsOldWords = (text: string): boolean => text.includes(restored);
+  if (isInData)
+    return versions.some(({ file, text }) =>
+      readersFor(file, text, text).some((read) => textsOf(read, text).some(holdsOldWords)),
+    );
+  const now = textsOf(reader, source.text);
+  return versions.some(({ text }) => {
+    const old = textsOf(reader, text.replaceAll("\r\n", "\n"));
+    return onlyIn(now, old).includes(String(now[index])) && (restored === "" || onlyIn(old, now).some(holdsOldWords));
+  });
 }
 
 /** The last site goes first, so that the offsets of the others still hold. */
@@ -79,8 +98,7 @@ export async function patchFor(
   const { suite, secrets, cwd } = workspace;
   if (suite.minimal) return { withheld: "minimal" };
   if (placed.some(({ site, where }) => !site && !where)) return { withheld: "not-found" };
-  for (const { site } of placed)
-    if (site && !(await wasWrittenOut(site, baseline, workspace))) return { withheld: "not-literal" };
+  for (const item of placed) if (!(await wasEditedHere(item, baseline, workspace))) return { withheld: "not-literal" };
 
   const root = repositoryRoot(dirname(suite.file)) ?? cwd;
   const byFile = groupBy(placed, ({ site, where }) => site?.source.file ?? where?.file ?? "");

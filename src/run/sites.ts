@@ -18,6 +18,8 @@ export interface Placed {
   location?: Location;
   /** For text. */
   site?: Site;
+  /** The suite names the place of the text, so no code had a part in it. */
+  isInData?: boolean;
   /** For a value in a file of data. */
   where?: Where;
 }
@@ -48,7 +50,12 @@ export function placeHunks(hunks: readonly Hunk[], suite: LoadedSuite, candidate
     const sources = where
       ? [{ file: where.file, text: textOf(where.file), rank: 0, line: locate(where).line }]
       : candidates.flatMap(({ file, rank, isUntracked }) => (isUntracked ? [] : { file, rank, text: textOf(file) }));
-    const site = findLiteral(likeliest(sources, hunk), hunk.text, hunk);
-    return { hunk, site, location: site && locationIn(site.source.file, site.source.text, site.offset) };
+    const likely = likeliest(sources, hunk);
+    const site = findLiteral(likely, hunk.text, hunk);
+    // Words that code adds to a text have other neighbours in the source. They can be shown there, but not taken back.
+    const added = hunk.after.trim();
+    const shown = site ?? (added ? findLiteral(likely, added, { at: 0, before: "", after: added }) : undefined);
+    const location = shown && locationIn(shown.source.file, shown.source.text, shown.offset);
+    return { hunk, site, location, isInData: where !== undefined };
   });
 }

@@ -136,11 +136,36 @@ function entriesOfSeq(writer: Writer, node: YAMLSeq.Parsed, old: Json[], now: Js
   return entries;
 }
 
+/** A list whose items only change places. Each takes along the comments above it and beside it. */
+function reordered({ source }: Writer, node: YAMLSeq.Parsed, old: Json[], now: Json[]): Splice[] | undefined {
+  const left = new Set(old.keys());
+  const origins = now.map((item) => [...left].find((at) => isDeepStrictEqual(old[at], item) && left.delete(at)));
+  if (node.flow || left.size > 0 || origins.includes(undefined)) return undefined;
+  const blocks = spansIn(source, node).map(([start, end]) => {
+    let top = lineStart(source, start);
+    while (
+      top > 0 &&
+      source
+        .slice(lineStart(source, top - 1), top)
+        .trimStart()
+        .startsWith("#")
+    )
+      top = lineStart(source, top - 1);
+    return { start: top, end: lineEnd(source, end) };
+  });
+  const texts = blocks.map(({ start, end }) => source.slice(start, end));
+  return blocks.map((block, index) => ({ ...block, text: texts[origins[index] ?? index] ?? "" }));
+}
+
 function changes(writer: Writer, node: ParsedNode, old: Json | undefined, now: Json): Splice[] {
   if (isDeepStrictEqual(old, now)) return [];
   let entries: Entry[] = [];
   if (isMap(node) && isObject(old) && isObject(now)) entries = entriesOfMap(writer, node, old, now);
-  if (isSeq(node) && Array.isArray(old) && Array.isArray(now)) entries = entriesOfSeq(writer, node, old, now);
+  if (isSeq(node) && Array.isArray(old) && Array.isArray(now)) {
+    const moves = reordered(writer, node, old, now);
+    if (moves) return moves;
+    entries = entriesOfSeq(writer, node, old, now);
+  }
   if (entries.some((entry) => "old" in entry && !entry.isDropped))
     return spliceEntries(writer, node as Collection, entries);
   const { source, inline } = writer;

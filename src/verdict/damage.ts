@@ -61,13 +61,15 @@ function ofTools(all: readonly Tool[]): Damage[] {
   });
 }
 
+const isHeading = (part: string): boolean => /^(#+ .*|<\/?[\w-]+>)$/.test(part);
+
 /** A prompt with no empty line in it has a paragraph on each line. */
 function paragraphsOf(system: string): string[] {
   const text = system.trim();
   return text
     .split(/\n\s*\n/.test(text) ? /\n\s*\n/ : /\n/)
     .map((part) => part.trim())
-    .filter((part) => /\p{L}/u.test(part));
+    .filter((part) => /\p{L}/u.test(part) && !isHeading(part));
 }
 
 export function damagesOf(definitions: readonly Definition[]): Damage[] {

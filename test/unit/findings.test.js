@@ -386,9 +386,10 @@ test.each([
   [["pay"], ["a"], undefined],
   [["A"], ["a"], undefined, "Likely reason: A differs from a only in letter case."],
   [["find"], ["a"], undefined, "Likely reason: find and a have similar descriptions."],
+  [[{ tool: "pay", unmocked: true }], ["a"], undefined],
   [
     [{ tool: "pay", unmocked: true }],
-    ["a"],
+    ["pay"],
     undefined,
     'Likely reason: no mock answered pay, so the model had only {"ok":true} to go on.',
   ],

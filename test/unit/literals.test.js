@@ -47,6 +47,13 @@ describe("a change is taken back inside", () => {
     });
   });
 
+  test("an argument's entry that a docstring wraps", () => {
+    const write = (word) =>
+      `def f(a):\n    """Args:\n        a: The number of the order, as the\n            ${word} gave it.\n    """\n`;
+    const sent = (word) => `The number of the order, as the ${word} gave it.`;
+    expect(takenBack("a.py", write("courier"), sent("customer"), sent("courier"))).toBe(write("customer"));
+  });
+
   test("a list of lines that the code joins", () => {
     const write = (all) => `x = [\n${all.map((line) => `  "${line}",\n`).join("")}].join("\\n");\n`;
     const old = lines.toSpliced(1, 1);

@@ -5,7 +5,7 @@ const MOST_NAMED = 5;
 
 const WITHHELD: Record<NonNullable<Fix["withheld"]>, string> = {
   "not-found": "no single place in the files could be shown to hold it",
-  "not-literal": "it could not be written back exactly, as with text that is filled in when the agent runs",
+  "not-literal": "it could not be written back exactly, as with text that code chooses, fills in or escapes",
   secret: "it would hold a secret",
   minimal: "the suite has privacy: minimal",
 };

@@ -68,7 +68,8 @@ export function planText({ mutants, tried, modelCalls: { usual, most } }: Mutant
 function withCasesToAdd(results: readonly MutantResult[]): string[] {
   return [...groupBy(results, (result) => toJson(caseToAdd(result)))].flatMap(([outline, same]) => [
     ...same.map(
-      ({ damage, cases }) => `  ${damageText(damage)}${cases > 0 ? ` (${count(cases, "case")} still passed)` : ""}`,
+      ({ damage, fate, cases }) =>
+        `  ${damageText(damage)}${fate === "shrugged" ? ` (${count(cases, "case")} still passed)` : ""}`,
     ),
     `    Add: ${outline}`,
   ]);

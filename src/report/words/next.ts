@@ -13,6 +13,7 @@ export interface Means {
   code(text: string): string;
   /** The report's file, if one was written, and the command that fetches it. */
   reportFile?: string;
+  patchFile?: string;
   download?: string;
   /** How the patch is applied and how a change is accepted, as the ends of sentences. */
   apply?: string;
@@ -41,10 +42,15 @@ function accepting(report: Report, { code }: Means): string {
     : `give their ids or a tag to ${code("--accept")}`;
 }
 
+const applying = ({ code, patchFile }: Means): string =>
+  patchFile
+    ? `run ${code(`git apply ${quoted(patchFile)}`)}`
+    : `write the fix with ${code("--patch fix.patch")}, and ${code("git apply")} it`;
+
 export function nextSteps(report: Report, means: Means): Step[] {
   const cases = outdated(report);
   if (report.verdict === "blocked") {
-    const { code, apply = `write the fix with ${code("--patch fix.patch")}, and ${code("git apply")} it` } = means;
+    const apply = means.apply ?? applying(means);
     const accept = means.accept ?? accepting(report, means);
     const byHand = report.edits.length > 0 ? "take back or reword the cause" : "repair the agent or restore the case";
     const mayUpdate = cases.some((result) => !result.accepted) && !report.suite.redacted;

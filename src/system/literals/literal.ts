@@ -78,6 +78,17 @@ export function dedented(literal: Literal, indent = leastIndent(literal.text)): 
   return literalOf(units);
 }
 
+/** The literal as a docstring's parser gives an entry that is wrapped over several lines. */
+export function unwrapped({ text, units }: Literal): Literal {
+  return literalOf(
+    [...text.matchAll(/\n[ \t]*|[\s\S]/g)].map(({ 0: part, index }) => ({
+      ...(units[index] as Unit),
+      end: (units[index + part.length - 1] as Unit).end,
+      text: part.startsWith("\n") ? " " : part,
+    })),
+  );
+}
+
 function leastIndent(text: string): string {
   const indents = [...text.matchAll(/\n([ \t]*)\S/g)].map(([, indent = ""]) => indent);
   return indents.sort((a, b) => a.length - b.length)[0] ?? "";

@@ -1,4 +1,16 @@
-import { ESCAPE, escapedFor, HOLE, type Piece, readEscape, readersOf, type Syntax, unitsIn } from "./literal.js";
+import {
+  ESCAPE,
+  escapedFor,
+  HOLE,
+  joined,
+  type Piece,
+  type Reader,
+  readEscape,
+  readersOf,
+  type Syntax,
+  unitsIn,
+  unwrapped,
+} from "./literal.js";
 
 // Comments and names are matched too, so that a quote or a prefix inside one starts no string.
 const TOKEN = /#.*|([rRbBuUfF]{0,2})("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2|\w+/g;
@@ -34,4 +46,9 @@ function piecesIn(source: string): Piece[] {
   });
 }
 
-export const PYTHON = readersOf(piecesIn, /^[\s\\]*\+?[\s\\]*$/);
+const GLUE = /^[\s\\]*\+?[\s\\]*$/;
+
+export const PYTHON: Reader[] = [
+  ...readersOf(piecesIn, GLUE),
+  (source) => joined(source, piecesIn(source), GLUE).map(unwrapped),
+];
