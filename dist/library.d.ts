@@ -575,7 +575,7 @@ export interface StepInput {
 	costUsd?: number;
 	durationMs?: number;
 }
-/** A record as a traces file holds it, its steps or messages alone, or a trace from a report. */
+/** A record as a traces file holds it, its steps or messages alone, the spans of one run, or a trace from a report. */
 export type TraceInput = {
 	case?: string;
 	steps?: readonly StepInput[];
@@ -583,7 +583,9 @@ export type TraceInput = {
 	reply?: string;
 	state?: object;
 	tools?: readonly object[];
-} | readonly StepInput[] | readonly object[] | Trace;
+} | readonly StepInput[] | readonly object[] | {
+	resourceSpans: readonly object[];
+} | Trace;
 export type CallInput = string | {
 	tool: string | readonly string[];
 	args?: object;
