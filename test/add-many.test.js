@@ -37,6 +37,7 @@ test("runs on one path become one case, with a few differently worded prompts an
   );
   expect(added).toMatchObject([{ id: "lookup", prompt: ["Where is order 1?", "Has my parcel left?", "Track it"] }]);
   expect(added[0].expect).toEqual({ calls: [{ tool: "lookup", args: { lang: "en" } }] });
+  expect(stdout).toContain("only the arguments that those share");
   expect(stdout).toMatch(/Added 1 case .* from 5 runs.*personal data.*Left out 2 runs that took the same paths/s);
   expect((await repo.cli(["add", "--all", "logs"])).stdout).toContain("Left out 5 runs that the suite already covers");
 });
@@ -63,6 +64,29 @@ test("the limit goes to tools that nothing covers before paths that are common, 
     '1 run that could not be read, the first at runs.jsonl:18: a "riddle" part',
   ])
     expect(stdout).toContain(note);
+});
+
+test("a prompt that took several paths, or a run that went wrong, is used only for want of a better, and cannot block", async () => {
+  const failure = "An error occurred while running the tool.";
+  const runs = [
+    ...["search", "refund"].map((name) => runOf("Maybe a refund?", [name])),
+    runOf("What is the policy?", ["search"]),
+    runOf("Stop it", ["cancel"], {}, failure),
+    runOf("Find it", ["lookup"], {}, failure),
+    runOf("Where is it?", ["lookup"]),
+  ];
+  const { added } = await add({ "runs.jsonl": jsonLines(runs) }, ["--all", "runs.jsonl"]);
+  expect(Object.fromEntries(added.map(({ id, prompt, review }) => [id, [prompt, review]]))).toEqual({
+    search: ["What is the policy?", undefined],
+    refund: ["Maybe a refund?", true],
+    cancel: ["Stop it", true],
+    lookup: ["Where is it?", undefined],
+  });
+});
+
+test("a row that lists one tool twice leaves the order free", async () => {
+  const { added } = await add({ "sheet.csv": 'prompt,tool\nBoth,"lookup, lookup"' }, ["sheet.csv"]);
+  expect(added[0].expect).toEqual({ calls: ["lookup", "lookup"], order: "any" });
 });
 
 test("long paths that start alike get ids that tell them apart", async () => {

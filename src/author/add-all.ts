@@ -17,6 +17,7 @@ import type { Sheet } from "./sheet.js";
 import { callsFrom, entryOf, steadyArguments, steadyPath } from "./steady.js";
 
 type Example = Conversation & { case?: Json };
+type Chosen = Group & { review?: true };
 
 /** Paraphrases share one expectation and one set of mocks, so both hold only what is true of all. */
 function withParaphrases(source: JsonObject, examples: readonly Example[], secrets: Secrets): JsonObject {
@@ -38,15 +39,26 @@ function withParaphrases(source: JsonObject, examples: readonly Example[], secre
   };
 }
 
-function caseOf({ path }: Group, examples: readonly Example[], suite: Suite, secrets: Secrets): JsonObject[] {
+function caseOf({ path, review }: Chosen, examples: readonly Example[], suite: Suite, secrets: Secrets): JsonObject[] {
   const [first] = examples;
   if (!first) return [];
   // Most paths start with the same lookups, so their end tells them apart. Recorded runs are found by their case's id.
   const ending = slugOf(unique(path).slice(-2).join(" ") || "no call");
   const id = !suite.abilities.canRepeat && first.case !== undefined ? String(first.case) : ending;
   const prompts = first.prompts.length > 0 ? first.prompts : [`${OUTLINE} write what the user asked`];
-  const source = caseFromTrace(scrubbed(id, secrets), prompts, first.exchanges, secrets);
+  const source = { id, review, ...caseFromTrace(scrubbed(id, secrets), prompts, first.exchanges, secrets) };
   return [examples.length > 1 ? withParaphrases(source, examples, secrets) : source];
+}
+
+function cautionsOn(chosen: readonly Chosen[]): string[] {
+  const doubtful = chosen.filter(({ review }) => review).length;
+  const merged = chosen.filter(({ path, examples }) => path.length > 0 && examples.length > 1).length;
+  return [
+    doubtful > 0 &&
+      `${count(doubtful, "case is", "cases are")} marked review: true, and cannot block: a call failed, or the same prompt also took another path.`,
+    merged > 0 &&
+      `${count(merged, "case has", "cases have")} several prompts, and so only the arguments that those share. To check an id, split the case.`,
+  ].filter((line) => line !== false);
 }
 
 const leftOut = (runs: number, why: string): string[] => (runs > 0 ? [`Left out ${count(runs, "run")} ${why}.`] : []);
@@ -79,7 +91,13 @@ export async function casesOfRuns(
     }
   });
 
-  const { chosen, rest } = paths.pick(limit);
+  const { chosen: groups, rest } = paths.pick(limit);
+  const chosen = groups.map((group): Chosen => {
+    const sound = group.examples.filter((example) => paths.isSound(example));
+    return sound.length > 0
+      ? { ...group, examples: sound }
+      : { ...group, examples: group.examples.slice(0, 1), review: true };
+  });
   const wanted = new Set(chosen.flatMap(({ examples }) => examples.map(({ index }) => index)));
   const read = new Map<number, Example>();
   let index = 0;
@@ -92,6 +110,7 @@ export async function casesOfRuns(
   const missed = unique(rest.flatMap(({ path }) => path)).filter((tool) => !covered.has(tool) && !paths.expects(tool));
   const listed = (tools: Iterable<string>): string => clip([...tools].join(", "), 300);
   const notes = [
+    ...cautionsOn(chosen),
     ...leftOut(runsIn(chosen) - wanted.size, "that took the same paths as those added"),
     ...leftOut(left.covered, "that the suite already covers"),
     ...leftOut(

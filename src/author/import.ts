@@ -21,7 +21,9 @@ export interface Imported {
 function expectOf(calls: readonly WantedCall[], secrets: Secrets): JsonObject {
   // Whoever wrote a date or an id down meant it.
   const entries = calls.map(({ tool, args }) => entryOf(tool, lastingArguments(args, toJson(args ?? ""), secrets)));
-  return { calls: entries };
+  // A model mostly makes several calls of one tool at once, and those have no order.
+  const isOneTool = calls.length > 1 && calls.every(({ tool }) => tool === calls[0]?.tool);
+  return { calls: entries, order: isOneTool ? "any" : undefined };
 }
 
 function caseOfSession({ id, turns }: Session, secrets: Secrets): JsonObject {

@@ -1,8 +1,10 @@
 // Groups runs by the path that they took, and picks the groups that cover most.
 import { type Case, expectationsOf, isOutline, promptOf } from "../core/case.js";
 import { cached, sum } from "../core/collections.js";
+import { digest } from "../core/json.js";
 import { wordsOf } from "../core/similarity.js";
 import type { Conversation } from "./runs.js";
+import { isSteady } from "./steady.js";
 
 const MOST_PARAPHRASES = 3;
 // Prompts that share more of their words than this differ only in an id or a name.
@@ -13,6 +15,11 @@ interface Example {
   index: number;
   userTurns: number;
   words?: string;
+  /** A digest of its prompts, and how often those led to this path. */
+  said: string;
+  runs: number;
+  /** One of its calls failed, or had arguments that are not JSON. */
+  wentWrong: boolean;
 }
 
 export interface Group {
@@ -42,11 +49,17 @@ function areAlike(a = "", b = ""): boolean {
   return [...ours].filter((word) => theirs.has(word)).length > ALIKE * Math.max(ours.size, theirs.size);
 }
 
+/** The best example went well, has its prompt, and is short. */
+const costOf = ({ words, userTurns, wentWrong }: Example): number =>
+  userTurns + (wentWrong ? 1e6 : 0) + (words === undefined ? 1e9 : 0);
+
 function withExample(examples: Example[], example: Example): Example[] {
   const [first] = examples;
-  const costOf = ({ words, userTurns }: Example): number => (words === undefined ? Number.MAX_VALUE : userTurns);
   if (!first || costOf(example) < costOf(first)) return [example];
+  const same = examples.find(({ said }) => said === example.said);
+  if (same) same.runs++;
   const isParaphrase =
+    !same &&
     costOf(example) === 1 &&
     examples.length < MOST_PARAPHRASES &&
     !examples.some(({ words }) => areAlike(words, example.words));
@@ -59,6 +72,7 @@ const stepsOf = (path: readonly string[]): string[] =>
 
 export class Paths {
   #groups = new Map<string, Group>();
+  #timesSaid = new Map<string, number>();
   #known: Set<string>;
   #prompts: Set<string>;
   #tools: Set<string>;
@@ -78,15 +92,25 @@ export class Paths {
 
   /** False for a run that the suite already covers. */
   add(conversation: Conversation, index: number): boolean {
-    const { prompts } = conversation;
+    const { prompts, exchanges } = conversation;
+    const said = prompts.length > 0 ? digest(prompts) : String(index);
+    this.#timesSaid.set(said, (this.#timesSaid.get(said) ?? 0) + 1);
     const [path, [prompt]] = [pathOf(conversation), prompts];
     const key = path.join("\n");
     if (this.#known.has(key) || (prompts.length === 1 && this.#prompts.has(String(prompt)))) return false;
     const group = cached(this.#groups, key, (): Group => ({ path, runs: 0, examples: [] }));
     const words = prompt === undefined ? undefined : wordsOf(prompt.slice(0, 400).replace(/\S*\d\S*/g, "")).join(" ");
+    const wentWrong = exchanges.some(({ calls }) =>
+      calls.some(({ status, malformed }) => status === "failed" || malformed !== undefined),
+    );
     group.runs++;
-    group.examples = withExample(group.examples, { index, userTurns: prompts.length, words });
+    group.examples = withExample(group.examples, { index, userTurns: prompts.length, words, said, runs: 1, wentWrong });
     return true;
+  }
+
+  /** Whether a case made of it would hold: it went well, and its prompts nearly always took its path. */
+  isSound({ said, runs, wentWrong }: Example): boolean {
+    return !wentWrong && isSteady(runs, this.#timesSaid.get(said) ?? 0);
   }
 
   /** New tools count first, then new steps between tools, then how often a path was taken, then how short it is. */

@@ -155,3 +155,18 @@ test.each([
 ])("a part that is not known is refused by name, in %j", (item) => {
   expect(() => grade([item], { calls: [] })).toThrow('"riddle" part');
 });
+
+test("the OpenAI Agents SDK's text for a tool that threw is a failure", () => {
+  const passesWith = (output) =>
+    grade(
+      [
+        { type: "function_call", call_id: "1", name: "find", arguments: TEXT },
+        { type: "function_call_output", call_id: "1", output },
+      ],
+      { calls: ["find"] },
+    ).passed;
+  expect(["An error occurred while running the tool.", "An error occurred in May."].map(passesWith)).toEqual([
+    false,
+    true,
+  ]);
+});

@@ -13,8 +13,11 @@ function afterOpening(log: readonly Message[], opening: readonly Message[]): Mes
   return given.every((message, index) => isSame(message, said[index])) ? said.slice(given.length) : said;
 }
 
+// The OpenAI Agents SDK flags no failure, and says this in place of the result.
+const STOCK_ERROR = /^An error occurred while (running the tool|parsing tool arguments)\./;
+
 export function settleCall(call: Call, result: Message & { role: "tool" }, errorPattern?: Pattern): void {
-  const failed = result.failed === true || errorPattern?.test(result.text) === true;
+  const failed = result.failed === true || STOCK_ERROR.test(result.text) || errorPattern?.test(result.text) === true;
   call.status = failed ? "failed" : "success";
   if (failed) call.error = result.text;
   else call.result = result.text;
