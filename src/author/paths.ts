@@ -9,6 +9,8 @@ import { isSteady } from "./steady.js";
 const MOST_PARAPHRASES = 3;
 // Prompts that share more of their words than this differ only in an id or a name.
 const ALIKE = 0.7;
+// What a new step between known tools is worth, against 1 for each new tool.
+const NEW_STEP = 0.5;
 
 /** One run, by its place among all. Its content is read again only if it is chosen. */
 interface Example {
@@ -119,23 +121,19 @@ export class Paths {
       new Set(this.#tools),
       new Set([...this.#known].flatMap((key) => stepsOf(key ? key.split("\n") : []))),
     ];
-    const rest = new Set(this.#groups.values());
+    const rest = new Set([...this.#groups.values()].sort((a, b) => b.runs - a.runs || a.path.length - b.path.length));
     const chosen: Group[] = [];
-    const unseen = (parts: string[], seen: Set<string>): number =>
-      new Set(parts.filter((part) => !seen.has(part))).size;
-    const worthOf = ({ path, runs }: Group): number[] => [
-      unseen(path, tools),
-      Math.min(1, unseen(stepsOf(path), steps)),
-      runs,
-      -path.length,
-    ];
-    while (chosen.length < limit && rest.size > 0) {
-      const { group } = [...rest]
-        .map((item) => ({ group: item, worth: worthOf(item) }))
-        .reduce((best, next) => {
-          const lead = next.worth.map((value, index) => value - (best.worth[index] ?? 0)).find(Boolean) ?? 0;
-          return lead > 0 ? next : best;
-        });
+    const worthOf = ({ path }: Group): number => {
+      const newTools = path.filter((tool, index) => !tools.has(tool) && path.indexOf(tool) === index).length;
+      return newTools || (stepsOf(path).every((step) => steps.has(step)) ? 0 : NEW_STEP);
+    };
+    while (chosen.length < limit) {
+      let [group, most] = [undefined as Group | undefined, -1];
+      for (const candidate of rest) {
+        const worth = worthOf(candidate);
+        if (worth > most) [group, most] = [candidate, worth];
+      }
+      if (!group) break;
       rest.delete(group);
       chosen.push(group);
       for (const tool of group.path) tools.add(tool);
