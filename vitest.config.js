@@ -1,13 +1,15 @@
 import { defineConfig } from "vitest/config";
 
 // Unit tests start no process. The core tests need Node and git, and the integration tests what .ci/run installs.
-const project = (name, include) => ({ test: { name, include, testTimeout: 240_000, hookTimeout: 120_000 } });
+const project = (name, include, setupFiles) => ({
+  test: { name, include, setupFiles, testTimeout: 240_000, hookTimeout: 120_000 },
+});
 
 export default defineConfig({
   test: {
     maxWorkers: 3,
     projects: [
-      project("unit", ["test/unit/*.test.js"]),
+      project("unit", ["test/unit/*.test.js"], ["test/support/seeded-chance.js"]),
       project("core", ["test/*.test.js"]),
       project("integration", ["test/integration/*.test.js"]),
     ],

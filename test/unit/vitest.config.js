@@ -1,4 +1,6 @@
 import { defineConfig } from "vitest/config";
 
 // For Stryker, which runs the unit tests alone. Loading the modules anew for each file would take most of its time.
-export default defineConfig({ test: { include: ["test/unit/*.test.js"], isolate: false } });
+export default defineConfig({
+  test: { include: ["test/unit/*.test.js"], setupFiles: ["test/support/seeded-chance.js"], isolate: false },
+});
