@@ -54,19 +54,36 @@ const TIME = String.raw`(?<hour>\d\d?):(?<minute>\d\d)(?<seconds>:\d\d(?:[.,]\d+
 const TIME_IN_TEXT = new RegExp(String.raw`(?<![\d:+-])${TIME}`, "g");
 // An opening hour is a time too. The present has its seconds, or follows a date or a word that announces it.
 const ANNOUNCED = /(\d{4}|\d-\d\d|day\)?)(T|,? |,? at )$|\b(time|now|currently|it is|it's)\b[^\d\n]{0,20}$/i;
+const ENDS_IN_DATE = /\d{4}\S{0,6}\W{0,2}(T|at )?$/;
 const TOLD_WITHOUT_YEAR = /\b(?:Sun|Mon|Tue|Wed|Thu|Fri|Sat) [A-Z][a-z]{2} [ \d]\d(?= \d\d:\d\d:\d\d (?:\w+ )?\d{4})/g;
 
 type Parts = Record<"hour" | "minute" | "seconds" | "half", string | undefined>;
 
-/** The time zone in which this time of day is now. Without a date beside it, only UTC and this machine's count. */
-function zoneOf({ hour, minute, half }: Parts, present: Present, isDated: boolean): number | undefined {
+/** The time zones in which this time of day is now. */
+function zonesOf({ hour, minute, half }: Parts, present: Present): number[] {
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   const day = 24 * 60 * MINUTE;
   const sinceStart = (zone: number): number =>
     ((((hours * 60 + Number(minute)) * MINUTE - (present.from - SLACK + zone)) % day) + day) % day;
-  return [0, present.zone, ...(isDated ? ZONES : [])].find(
-    (zone) => sinceStart(zone) <= present.to - present.from + 2 * SLACK,
-  );
+  return [0, present.zone, ...ZONES].filter((zone) => sinceStart(zone) <= present.to - present.from + 2 * SLACK);
+}
+
+/** Whether the time that follows `before` belongs to this date, and does not merely stand near it. */
+function isTimeOf(date: string, before: string): boolean {
+  if (!before.includes(date)) return false;
+  const gap = before.slice(before.lastIndexOf(date) + date.length);
+  return /^\W*(T|at )?$/.test(gap) || (!/\d/.test(gap) && ANNOUNCED.test(before));
+}
+
+/** The zone in which a time is the present. Many a time is now somewhere, so a far zone needs its date and seconds. */
+function presentZoneOf(parts: Parts, before: string, present: Present): number | undefined {
+  if (!parts.seconds && !ANNOUNCED.test(before)) return undefined;
+  const isToday = (zone: number): boolean =>
+    [present.from, present.to].some((now) => datesOf(now + zone).some((date) => isTimeOf(date, before)));
+  return zonesOf(parts, present).find((zone) => {
+    const isNear = zone === 0 || zone === present.zone;
+    return isNear ? !ENDS_IN_DATE.test(before) || isToday(zone) : parts.seconds !== undefined && isToday(zone);
+  });
 }
 
 function timeLike({ hour = "", seconds, half }: Parts, moment: number): string {
@@ -103,19 +120,8 @@ export function withClock(text: string, clock: string, present: Present, isKept 
 
   const timed = text.replace(TIME_IN_TEXT, (found, ...rest) => {
     const [offset, , parts] = rest.slice(-3) as [number, string, Parts];
-    const before = text.slice(Math.max(0, offset - 40), offset);
-    const isNowIn = (zone: number): boolean => datesOf(present.to + zone).some((date) => before.includes(date));
-    const isDated = /\d{4}/.test(before);
-    const zone =
-      parts.seconds || ANNOUNCED.test(before)
-        ? zoneOf(parts, present, isDated && parts.seconds !== undefined)
-        : undefined;
-    const isOtherDay =
-      zone !== undefined &&
-      /\d{4}\S{0,6}\W{0,2}(T|at )?$/.test(before) &&
-      !isNowIn(zone) &&
-      !isNowIn(zone + present.from - present.to);
-    if (zone === undefined || isOtherDay || isKept(found)) return found;
+    const zone = presentZoneOf(parts, text.slice(Math.max(0, offset - 40), offset), present);
+    if (zone === undefined || isKept(found)) return found;
     [from, to] = [[...today, present.to + zone], moment + zone];
     return timeLike(parts, moment + zone);
   });
