@@ -5,13 +5,11 @@ const project = (name, include, setupFiles) => ({
   test: { name, include, setupFiles, testTimeout: 240_000, hookTimeout: 120_000 },
 });
 
+export const unit = project("unit", ["test/unit/*.test.js"], ["test/support/seeded-chance.js"]);
+
 export default defineConfig({
   test: {
     maxWorkers: 3,
-    projects: [
-      project("unit", ["test/unit/*.test.js"], ["test/support/seeded-chance.js"]),
-      project("core", ["test/*.test.js"]),
-      project("integration", ["test/integration/*.test.js"]),
-    ],
+    projects: [unit, project("core", ["test/*.test.js"]), project("integration", ["test/integration/*.test.js"])],
   },
 });

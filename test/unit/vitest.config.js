@@ -1,11 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { unit } from "../../vitest.config.js";
 
 // For Stryker, which runs the unit tests alone. Loading the modules anew for each file would take most of its time.
-export default defineConfig({
-  test: {
-    include: ["test/unit/*.test.js"],
-    setupFiles: ["test/support/seeded-chance.js"],
-    testTimeout: 240_000,
-    isolate: false,
-  },
-});
+export default defineConfig({ test: { ...unit.test, isolate: false } });
