@@ -1,5 +1,6 @@
-import type { Slot } from "./case.js";
+import type { Expectation } from "./case.js";
 import type { DataPath } from "./errors.js";
+import type { Finding } from "./finding.js";
 import type { Json } from "./json.js";
 import type { Tally } from "./status.js";
 import type { Tool } from "./tool.js";
@@ -12,10 +13,15 @@ export type LikelyReason =
   | { code: "near-miss"; path: DataPath; actual: Json | undefined; expected: Json }
   | { code: "unmocked"; tool: string };
 
+/** Where a trial left the right path: at a call, or by stopping after one. */
+export type Parting =
+  | { kind: "replaced"; step: number; called: string; expected: string[] }
+  | { kind: "unwanted" | "arguments" | "failed" | "early" | "apart" | "result"; step: number; called: string }
+  | { kind: "stopped"; step: number; expected: string[] };
+
 /** Help in reading a failed trial. No grade depends on it. */
 export interface Diagnosis {
-  /** Where the trial left the right path. A missing `called` or `expected` is a stop. */
-  parting?: { step: number; called?: string; expected?: string[] };
+  parting?: Parting;
   closest?: { expected: string; called: string; args: Json | undefined };
   /** The likeliest first. */
   reasons: LikelyReason[];
@@ -36,8 +42,8 @@ export interface WithoutBaseline {
 /** A failed trial, with what it is measured against. */
 export interface Failed {
   trace: Trace;
-  slots: readonly Slot[];
+  findings: readonly Finding[];
+  /** Of its first user turn. */
+  expect: Expectation;
   tools?: readonly Tool[];
-  /** A trial that the baseline passed. */
-  base?: Trace;
 }

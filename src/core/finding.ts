@@ -79,10 +79,14 @@ export type Finding = (
   userTurn?: number;
   /** It is a finding of the closest among this many alternatives. */
   alternatives?: number;
+  /** The calls that it is about. A trial's calls are its steps, counted from 1. */
+  steps?: number[];
+  /** For a finding about no call: the last step of its user turn. */
+  afterStep?: number;
 };
 
-/** Equal for findings that say the same. */
-export const findingKey = (finding: Finding): string => toJson(finding);
+/** Equal for findings that say the same, at whatever step. */
+export const findingKey = ({ steps: _, afterStep: __, ...said }: Finding): string => toJson(said);
 
 export interface Graded {
   kind: "graded";

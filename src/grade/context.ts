@@ -13,6 +13,8 @@ export interface GradeContext {
   firstMove: boolean;
   formats?: Formats;
   judge?: MatchOptions["judge"];
+  /** The places of calls in the whole trial. */
+  stepsOf(...calls: Call[]): number[] | undefined;
 }
 
 export const toolOf = (call: Call, context: GradeContext): Tool | undefined =>

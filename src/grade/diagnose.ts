@@ -10,23 +10,12 @@ import { findTool } from "../core/tool.js";
 import { type Call, callsOf } from "../core/trace.js";
 import { loosen } from "./comparisons.js";
 import { mismatches } from "./match.js";
+import { partingOf } from "./parting.js";
 
 const SIMILAR = 0.3;
 const MOST_REASONS = 3;
 // Edit distance takes quadratic time, and a model may write a name or a value of any length.
 const LONGEST_COMPARED = 200;
-
-function partingOf(calls: readonly Call[], { slots, base }: Failed): Diagnosis["parting"] {
-  const required = slots.filter((slot) => !slot.optional);
-  const path = base ? callsOf(base).map((call) => [call.tool]) : required.map((slot) => slot.tools);
-  const length = Math.max(calls.length, path.length);
-  if (length < 2) return undefined;
-  for (let index = 0; index < length; index++) {
-    const [called, expected] = [calls[index]?.tool, path[index]];
-    if (called === undefined || !expected?.includes(called)) return { step: index + 1, called, expected };
-  }
-  return undefined;
-}
 
 const valueMismatches = (slot: Slot, call: Call): Mismatch[] =>
   slot.args === undefined || slot.match === "schema" ? [] : mismatches(slot.args, call.args);
@@ -57,18 +46,28 @@ function valueReasons(slot: Slot, call: Call): LikelyReason[] {
   return valueMismatches(slot, call).flatMap((mismatch) => nearMiss(mismatch, unexpectedKeys));
 }
 
+/** A call that the case allows beside the expected ones explains nothing, unless its name is one of theirs misspelt. */
+function suspectsAmong(calls: readonly Call[], { findings }: Failed, wanted: readonly string[]): Call[] {
+  const faulted = new Set(findings.flatMap(({ steps = [] }) => steps));
+  const isLike = (tool: string): boolean =>
+    wanted.some((name) => distance(name.toLowerCase(), tool.slice(0, LONGEST_COMPARED).toLowerCase()) <= 2);
+  return calls.filter((call, index) => faulted.has(index + 1) || isLike(call.tool));
+}
+
 /** Where a failing trial left the right path, the call that came closest, and likely reasons. */
 export function diagnose(failed: Failed): Diagnosis {
   const calls = callsOf(failed.trace);
   const offered = failed.tools ?? calls.flatMap((call) => call.offered ?? []);
-  const wanted = failed.slots.flatMap((slot) => slot.tools);
-  const mixUps = calls
+  const { slots = [] } = failed.expect;
+  const wanted = slots.flatMap((slot) => slot.tools);
+  const suspects = suspectsAmong(calls, failed, wanted);
+  const mixUps = suspects
     .filter((call) => !wanted.includes(call.tool))
     .flatMap((call) => wanted.map((expected) => ({ called: call.tool, expected })));
-  const unmet = failed.slots
+  const unmet = slots
     .filter((slot) => !slot.optional)
     .flatMap((slot) => {
-      const [call] = calls.toSorted((a, b) => gap(slot, a) - gap(slot, b));
+      const [call] = suspects.toSorted((a, b) => gap(slot, a) - gap(slot, b));
       return call && gap(slot, call) > 0 ? { slot, call } : [];
     });
 
@@ -90,10 +89,11 @@ export function diagnose(failed: Failed): Diagnosis {
       .map((mixUp) => ({ code: "similar-tools" as const, ...mixUp })),
   ];
 
-  // A lone call is shown anyway.
-  const [first] = calls.length > 1 ? unmet : [];
+  const parting = partingOf(failed);
+  // A lone call is shown anyway, and so is one that the parting names for its arguments.
+  const [first] = calls.length > 1 && parting?.kind !== "arguments" ? unmet : [];
   return {
-    parting: partingOf(calls, failed),
+    parting,
     closest: first && { expected: String(first.slot.tools[0]), called: first.call.tool, args: first.call.args },
     reasons: uniqueBy(reasons, (reason) => toJson(reason)).slice(0, MOST_REASONS),
   };

@@ -72,10 +72,12 @@ function gradeAgainst(exchange: Exchange, expect: Expectation, context: GradeCon
   const paired = [...pairs];
 
   const overran = exchange.end === "overrun";
+  const about = (call: Call, found: readonly Finding[]): Finding[] =>
+    found.map((finding) => ({ ...finding, steps: context.stepsOf(call) }));
   const findings = [
     ...selection.findings,
-    ...[...structure.values()].flat(),
-    ...paired.flatMap(([slot, call]) => differences(slot, call)),
+    ...[...structure].flatMap(([call, found]) => about(call, found)),
+    ...paired.flatMap(([slot, call]) => about(call, differences(slot, call))),
     ...(selection.rightTools ? sequenceFindings(calls, pairs, expect, context) : []),
     ...(overran ? [] : outcomeFindings(exchange, expect, context)),
   ];

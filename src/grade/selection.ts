@@ -14,13 +14,14 @@ export interface Selection {
 
 const firstTurnOf = (calls: readonly Call[]): Call[] => calls.filter((call) => call.turn === calls[0]?.turn);
 
-function firstFindings(calls: readonly Call[], first: string[] | undefined): Finding[] {
+function firstFindings(calls: readonly Call[], { first }: Expectation, context: GradeContext): Finding[] {
   if (!first) return [];
   const opening = firstTurnOf(calls);
   const stray = opening.find((call) => !first.includes(call.tool));
   if (opening.length > 0 && !stray) return [];
   const fallback = calls.find((call) => first.includes(call.tool) && !opening.includes(call))?.tool;
-  return [{ dimension: "selection", code: "wrong-first", tool: stray?.tool, expected: first, fallback }];
+  const steps = stray && context.stepsOf(stray);
+  return [{ dimension: "selection", code: "wrong-first", tool: stray?.tool, expected: first, fallback, steps }];
 }
 
 export function gradeSelection(calls: readonly Call[], expect: Expectation, context: GradeContext): Selection {
@@ -45,7 +46,7 @@ export function gradeSelection(calls: readonly Call[], expect: Expectation, cont
   for (const call of calls) {
     const finding = findingFor(call);
     if (!finding) continue;
-    findings.push(finding);
+    findings.push({ ...finding, steps: context.stepsOf(call) });
     wrong.add(call);
   }
   const needsCall = slots.some((slot) => !slot.optional);
@@ -53,5 +54,9 @@ export function gradeSelection(calls: readonly Call[], expect: Expectation, cont
     const called = unique(calls.map((call) => call.tool));
     findings.push({ dimension: "selection", code: "no-expected-call", called, expected });
   }
-  return { wrong, rightTools: findings.length === 0, findings: [...findings, ...firstFindings(calls, expect.first)] };
+  return {
+    wrong,
+    rightTools: findings.length === 0,
+    findings: [...findings, ...firstFindings(calls, expect, context)],
+  };
 }

@@ -1,8 +1,8 @@
 import { type Case, succeededIn } from "../core/case.js";
-import { uniqueBy } from "../core/collections.js";
+import { groupBy, unique } from "../core/collections.js";
 import { type Finding, findingKey, type Graded, type Trial } from "../core/finding.js";
 import { findTool, type Tool } from "../core/tool.js";
-import { callsOf, perDimension, type Trace, ungraded } from "../core/trace.js";
+import { type Call, callsOf, perDimension, type Trace, ungraded } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
 import { type ExchangeGrade, gradeExchange } from "./exchange.js";
 import { gradeInvocation } from "./invoke.js";
@@ -16,11 +16,18 @@ export interface Rules {
   judge?: GradeContext["judge"];
 }
 
+const ascending = (steps: readonly number[]): number[] | undefined =>
+  steps.length > 0 ? unique(steps).sort((a, b) => a - b) : undefined;
+
 function graded(trace: Trace, grades: readonly ExchangeGrade[]): Graded {
-  const findings = uniqueBy(
+  const alike = groupBy(
     grades.flatMap((grade) => grade.findings),
     findingKey,
   );
+  const findings = [...alike.values()].map((same) => ({
+    ...same[0],
+    steps: ascending(same.flatMap(({ steps = [] }) => steps)),
+  }));
   const dimensions = perDimension((dimension) => {
     if (findings.some((finding) => finding.dimension === dimension)) return "fail";
     return grades.some((grade) => grade.reached.includes(dimension)) ? "pass" : "skip";
@@ -31,20 +38,30 @@ function graded(trace: Trace, grades: readonly ExchangeGrade[]): Graded {
 function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Rules): ExchangeGrade[] {
   const { contracts, firstMove, formats } = testCase;
   const succeeded = succeededIn(testCase.openings[paraphrase] ?? []);
+  const seen: Call[] = [];
+  const stepsOf = (...calls: Call[]): number[] | undefined => ascending(calls.map((call) => seen.indexOf(call) + 1));
   return viewOf(trace, testCase).map((exchange, index) => {
+    seen.push(...exchange.calls);
     const expect = testCase.followUps[index - 1]?.expect ?? testCase.expect;
-    const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, formats, judge });
+    const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, formats, judge, stepsOf });
     succeeded.push(...exchange.calls.filter((call) => call.status === "success").map((call) => call.tool));
-    if (testCase.followUps.length === 0) return grade;
-    return { ...grade, findings: grade.findings.map((finding) => ({ ...finding, userTurn: index + 1 })) };
+    const userTurn = testCase.followUps.length > 0 ? index + 1 : undefined;
+    const placed = (finding: Finding): Finding => ({
+      ...finding,
+      userTurn,
+      afterStep: finding.steps ? undefined : seen.length,
+    });
+    return { ...grade, findings: grade.findings.map(placed) };
   });
 }
 
 export function gradeTrace(trace: Trace, rules: Rules): Trial {
   const { testCase, tools, judge } = rules;
   const [invoked] = testCase.invoke ? callsOf(trace) : [];
-  if (invoked)
-    return graded(trace, [gradeInvocation(invoked, testCase.expect, findTool(tools, invoked.tool), { judge })]);
+  if (invoked) {
+    const { findings, reached } = gradeInvocation(invoked, testCase.expect, findTool(tools, invoked.tool), { judge });
+    return graded(trace, [{ findings: findings.map((finding) => ({ ...finding, steps: [1] })), reached }]);
+  }
 
   const grades = gradeExchanges(trace, rules);
   const blind = grades.find((grade) => grade.unrecorded)?.unrecorded;

@@ -132,8 +132,7 @@ function trialFields(shown: readonly Decided[], decisive: Decided | undefined, i
   const findings = commonestFindings([...own, ...heads]);
   const leading = findings[0] && findingKey(findings[0]);
   const typical = own.find((trial) => trial.findings.some((finding) => findingKey(finding) === leading)) ?? own[0];
-  const basePass = decisive?.base?.graded.find((trial) => trial.passed);
-  const baseTypical = basePass ?? decisive?.base?.graded[0];
+  const baseTypical = decisive?.base?.graded.find((trial) => trial.passed) ?? decisive?.base?.graded[0];
   const expect = decisive?.comparison.testCase.expect;
   const total = (key: "costUsd" | "durationMs"): number | null =>
     heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace[key])) : null;
@@ -143,8 +142,8 @@ function trialFields(shown: readonly Decided[], decisive: Decided | undefined, i
     dimensions: dimensionsOf([heads], (failed) => failed > 0),
     findings,
     failed:
-      typical?.passed === false
-        ? { trace: typical.trace, slots: expect?.slots ?? [], tools: decisive?.head.tools, base: basePass?.trace }
+      expect && typical?.passed === false
+        ? { trace: typical.trace, findings: typical.findings, expect, tools: decisive?.head.tools }
         : undefined,
     unmocked: unique(heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : [])))),
     choices: expect && firstChoices(heads, firstToolsOf(expect)),

@@ -381,74 +381,93 @@ const TOOLS = [
   toolNamed("find", { description: "Look for hotels by name." }),
   toolNamed("pay", { description: "Take money." }),
 ];
+function hintsFor(calls, expectation) {
+  const testCase = readCase({ expect: expectation });
+  const trace = { exchanges: [exchange(calls)] };
+  const { findings } = gradeTrace(trace, { testCase, paraphrase: 0 });
+  return hintsOf(diagnose({ trace, findings, expect: testCase.expect, tools: TOOLS }), quote);
+}
+
 const CITY = [withArgs({ city: "New York", n: 1 })];
 test.each([
-  [["pay"], ["a"], undefined],
-  [["A"], ["a"], undefined, "Likely reason: A differs from a only in letter case."],
-  [["find"], ["a"], undefined, "Likely reason: find and a have similar descriptions."],
-  [[{ tool: "pay", unmocked: true }], ["a"], undefined],
+  [["pay"], ["a"]],
+  [["A"], ["a"], "Likely reason: A differs from a only in letter case."],
+  [["find"], ["a"], "Likely reason: find and a have similar descriptions."],
+  [[{ tool: "pay", unmocked: true }], ["a"]],
   [
     [{ tool: "pay", unmocked: true }],
     ["pay"],
-    undefined,
     'Likely reason: no mock answered pay, so the model had only {"ok":true} to go on.',
   ],
   [
     [withArgs({ cty: "New York", n: "1" })],
     CITY,
-    undefined,
     "Likely reason: it wrote the argument cty for city.",
     "Or: n is right but for its type, text against a number or flag; in YAML, such a text needs quotes.",
   ],
   [
     [withArgs({ city: "new york", n: 2 })],
     CITY,
-    undefined,
     "Likely reason: city differs only in letter case, spacing or punctuation, which $loose would allow.",
   ],
-  [
-    [withArgs({ city: "New Yrok", n: 1 })],
-    CITY,
-    undefined,
-    'Likely reason: city is a near miss, "New Yrok" for "New York".',
-  ],
-  [[withArgs({ city: "Old York", n: 1 })], CITY, undefined],
-  [[withArgs({ n: 1 })], CITY, undefined],
+  [[withArgs({ city: "New Yrok", n: 1 })], CITY, 'Likely reason: city is a near miss, "New Yrok" for "New York".'],
+  [[withArgs({ city: "Old York", n: 1 })], CITY],
+  [[withArgs({ n: 1 })], CITY],
   [
     [withArgs({ a: "A", b: "B", c: "C", d: "D" })],
     [withArgs({ a: "a", b: "b", c: "c", d: "d" })],
-    undefined,
     ...["Likely reason: a", "Or: b", "Or: c"].map((start) => expect.stringContaining(start)),
   ],
-  [[{ tool: "pay", args: { city: "new york" } }], CITY, undefined],
-  [[withArgs({ type: "Object" })], [withArgs({ type: "object" }, { match: "schema" })], undefined],
+  [[{ tool: "pay", args: { city: "new york" } }], CITY],
+  [[withArgs({ type: "Object" })], [withArgs({ type: "object" }, { match: "schema" })]],
   [
     ["a"],
     [{ tool: "x", optional: true }, "a", { tool: ["b", "c"] }],
-    undefined,
-    "The paths part at step 2: a stop in place of b or c.",
+    "The paths part after step 1: a stop in place of b or c.",
   ],
-  [["a", "pay"], [{ tool: "x", optional: true }, "a"], undefined, "The paths part at step 2: pay in place of a stop."],
-  [["a", "pay"], ["a"], ["a", "b"], "The paths part at step 2: pay in place of b."],
-  [["a", "b"], ["a", "b"], undefined],
+  [["a", "pay"], [{ tool: "x", optional: true }, "a"], "The paths part at step 2: pay is not expected there."],
+  [
+    ["a", "b"],
+    ["a", "b"],
+  ],
   [
     ["pay", withArgs({}), withArgs({ n: 1 })],
     CITY,
-    undefined,
     "The paths part at step 1: pay in place of a.",
     'The closest call to a was a {"n":1}.',
   ],
   [
     ["pay", "lookups"],
     [{ tool: ["lookup", "zzzzzzzzzzzz"] }],
-    undefined,
     expect.stringContaining("step 1"),
     "The closest call to lookup was lookups {}.",
   ],
-])("the calls %j against %j are diagnosed", (calls, expected, base, ...hints) => {
-  const traceOf = (made) => made && { exchanges: [exchange(made)] };
-  const { slots } = readCase({ expect: { calls: expected } }).expect;
-  expect(hintsOf(diagnose({ trace: traceOf(calls), slots, tools: TOOLS, base: traceOf(base) }), quote)).toEqual(hints);
+])("the calls %j against %j are diagnosed", (calls, expected, ...hints) => {
+  expect(hintsFor(calls, { calls: expected })).toEqual(hints);
+});
+
+const LOOKUPS = ["find", "find", "find"];
+test.each([
+  [[...LOOKUPS, withArgs({ n: 2 })], { order: "set" }, "at step 4: a has a wrong argument"],
+  [[...LOOKUPS, withArgs({ n: 1 }), "w"], { order: "set" }, "at step 5: w is not expected there"],
+  [[...LOOKUPS, "w"], { order: "set" }, "at step 4: w in place of a"],
+  [LOOKUPS, { order: "set" }, "after step 3: a stop in place of a"],
+  [["find", withArgs({ n: 1 }, { status: "failed" })], { order: "set" }, "at step 2: a does not succeed"],
+  [["find", withArgs({ n: 1 }), "find", "pay"], { order: "subsequence", never: "pay" }, "at step 4: pay is not"],
+  [["a", "a", "b"], { calls: ["a", "b"] }, "at step 2: a is not expected there"],
+  [["b", withArgs({ n: 1 })], { calls: ["a", "b"] }, "at step 1: b in place of a"],
+  [["a", "c"], { calls: ["a", "b", "c"] }, "at step 2: c in place of b"],
+  [[], { calls: ["a", "b"] }, "at the start: a stop in place of a"],
+])("the paths of %j part at the call that is at fault, and not at one that %j allows", (calls, rules, place) => {
+  const [parting] = hintsFor(calls, { calls: [withArgs({ n: 1 })], ...rules });
+  expect(parting).toContain(`The paths part ${place}`);
+});
+
+test("a finding names its steps, counted through all user turns", () => {
+  const source = { expect: { calls: ["a"] }, then: [{ prompt: "More", expect: { calls: ["b"] } }] };
+  const trace = { exchanges: [exchange(["a"]), exchange(["b", "pay", "pay"])] };
+  const { findings } = gradeTrace(trace, { testCase: readCase(source), paraphrase: 0 });
+  expect(findings.map(({ code, steps }) => [code, steps])).toEqual([["wrong-tool", [3, 4]]]);
 });
 
 test("privacy: minimal words a finding from its code, and quotes nothing", () => {

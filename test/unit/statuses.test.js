@@ -329,7 +329,7 @@ describe("a result", () => {
       durationMs: expect.any(Number),
       findings: [{ tool: "b" }, { tool: "w", hazard: true }],
       expected: [{ tools: ["a"] }],
-      failed: { trace: traceOf(["b"]), slots: [{ tools: ["a"] }], base: traceOf(["a"]) },
+      failed: { trace: traceOf(["b"]), findings: [{ steps: [1] }], expect: { slots: [{ tools: ["a"] }] } },
       choices: [
         { expected: "a", called: "a", trials: 4 },
         { expected: "a", called: "b", trials: 4 },

@@ -1,4 +1,4 @@
-import type { Diagnosis, LikelyReason } from "../../core/diagnosis.js";
+import type { Diagnosis, LikelyReason, Parting } from "../../core/diagnosis.js";
 import { pathText } from "../../core/text.js";
 import type { Quote } from "./quote.js";
 
@@ -24,12 +24,27 @@ function likelyText(reason: LikelyReason, quote: Quote): string {
   }
 }
 
-export function hintsOf({ parting, closest, reasons }: Diagnosis, quote: Quote): string[] {
-  const hints: string[] = [];
-  if (parting) {
-    const { step, called = "a stop", expected = ["a stop"] } = parting;
-    hints.push(`The paths part at step ${step}: ${called} in place of ${expected.join(" or ")}.`);
+const FAULTS = {
+  unwanted: "is not expected there",
+  arguments: "has a wrong argument",
+  failed: "does not succeed",
+  early: "comes too early",
+  apart: "is called without the calls that belong in its turn",
+  result: "has a wrong result",
+};
+
+function partingText(parting: Parting): string {
+  const { step, kind } = parting;
+  if (kind === "stopped") {
+    const place = step > 0 ? `after step ${step}` : "at the start";
+    return `The paths part ${place}: a stop in place of ${parting.expected.join(" or ")}.`;
   }
+  const fault = kind === "replaced" ? `in place of ${parting.expected.join(" or ")}` : FAULTS[kind];
+  return `The paths part at step ${step}: ${parting.called} ${fault}.`;
+}
+
+export function hintsOf({ parting, closest, reasons }: Diagnosis, quote: Quote): string[] {
+  const hints = parting ? [partingText(parting)] : [];
   if (closest)
     hints.push(`The closest call to ${closest.expected} was ${closest.called} ${quote.value(closest.args)}.`);
   for (const [index, reason] of reasons.entries())
