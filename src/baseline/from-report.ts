@@ -6,7 +6,9 @@ import { InputError } from "../core/errors.js";
 import type { Report, StoredTrials } from "../core/report.js";
 import { MASK } from "../core/secrets.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
+import { withoutTranscript } from "../core/transcript.js";
 import { type Unmasked, unmaskReport } from "../store/masking.js";
+import { mapTraces } from "../store/paths.js";
 import { restoreSuite } from "../store/suite.js";
 import { areUnchanged } from "../store/used-files.js";
 import { abilitiesOf } from "../suite/abilities.js";
@@ -28,6 +30,9 @@ async function loadItsCommit(
   }
 }
 
+/** A mask in a transcript does no harm, since that is only shown. */
+const gradedIn = (samples: readonly StoredTrials[]): StoredTrials[] => mapTraces(samples, withoutTranscript);
+
 /** Why a report cannot stand for its commit, and how to get one that can. */
 function shortcomingOf({ report, isDamaged, missing }: Unmasked): InputError | undefined {
   const { canRepeat } = abilitiesOf(report.suite.agent);
@@ -37,7 +42,8 @@ function shortcomingOf({ report, isDamaged, missing }: Unmasked): InputError | u
       "Give a git ref as the baseline.",
     );
   // Trials that are masked can be sampled again, but recorded ones cannot.
-  const isWhole = !isDamaged(report.suite) && (canRepeat || !isDamaged(report.cases.map(({ samples }) => samples)));
+  const isWhole =
+    !isDamaged(report.suite) && (canRepeat || !isDamaged(report.cases.map(({ samples }) => gradedIn(samples))));
   // An older report does not tell its masks from a user's own text, so with no commit it is taken as it is.
   if (isWhole || (!report.masked && !report.commit)) return undefined;
   return new InputError(
@@ -74,7 +80,7 @@ export async function fromReport(
   const suite = restoreSuite(report.suite);
   // A masked trace could be graded differently, and a masked request would be answered differently.
   const whole = (trials: StoredTrials): StoredTrials =>
-    suite.abilities.canRepeat && isDamaged(trials) ? { prompt: trials.prompt, traces: [] } : trials;
+    suite.abilities.canRepeat && isDamaged(gradedIn([trials])) ? { prompt: trials.prompt, traces: [] } : trials;
   const samples = new Map(report.cases.map((result) => [result.id, result.samples.map(whole)]));
   const { usedFiles, commit } = report;
   // An older report has only the digest in each case's inputs to go by.

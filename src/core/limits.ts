@@ -6,6 +6,7 @@ export const LIMITS = {
   reportBytes: 500 * MIB,
   responseBytes: 32 * MIB,
   agentOutputBytes: 8 * MIB,
+  transcriptCharacters: 16 * MIB,
   nesting: 100,
   aliasValues: 5_000_000,
   extendsChain: 16,

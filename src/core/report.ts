@@ -33,6 +33,25 @@ export interface Score {
   passed: number;
 }
 
+/** The trials of one side that made the same calls and have the same findings. One of them stands for the rest. */
+export interface Path {
+  trials: number;
+  passed: boolean;
+  /** `steps` are the calls that a finding is about, counted from 1. */
+  findings: { dimension: Dimension; message: string; steps?: number[] }[];
+  /** Given if it is not the case's `prompt`. */
+  prompt?: string;
+  /** The trial's position among all traces of the case's `samples`. A trial that is not there is in `trace`. */
+  sample?: number;
+  trace?: Trace;
+}
+
+/** The tools that a case expects, and those that it forbids by name. */
+export interface Guards {
+  expects: string[];
+  forbids: string[];
+}
+
 export interface SideResult {
   /** A dimension is `fail` here only if most trials failed it. */
   mostly: Dimensions;
@@ -40,6 +59,8 @@ export interface SideResult {
   failsMost?: boolean;
   /** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
   example?: Trace;
+  /** At most 20, that of `example` first. Absent for holdouts, for a baseline that adds nothing, and in older reports. */
+  paths?: Path[];
 }
 
 /** The trials of one paraphrase, kept so that a later run can grade them again. */
@@ -137,6 +158,8 @@ export interface Run extends Score {
   date: string;
   /** The case or the agent's inputs differed from those of the run before, or could not be shown not to. */
   inputsChanged?: boolean;
+  /** The trials that failed each dimension, in a run with failures. Older reports do not say. */
+  failed?: { dimension: Dimension; trials: number }[];
 }
 
 /** What differs from the baseline, where no experiment has shown a cause. */
@@ -228,6 +251,8 @@ export interface CaseResult {
   /** Only where the change touches the case. With `estimated`, the baseline had no trials of it. */
   use?: { head: Use; base: Use; estimated?: boolean };
   tags: string[];
+  /** Older reports have none. */
+  guards?: Guards;
   holdout?: boolean;
   /** The paraphrase that fared worst. */
   prompt: string;

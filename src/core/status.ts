@@ -15,6 +15,15 @@ const WORST_FIRST: readonly Status[] = [
 
 export const severity = (status: Status): number => WORST_FIRST.indexOf(status);
 
+type Ranked = Pick<CaseResult, "blocks" | "accepted" | "critical" | "status" | "head">;
+
+const weight = (result: Ranked): number => (result.blocks && !result.accepted ? 0 : 2) + (result.critical ? 0 : 1);
+const passShare = ({ head }: Ranked): number => head.passed / (head.trials || 1);
+
+/** Sorts the worst case first. */
+export const byUrgency = (a: Ranked, b: Ranked): number =>
+  weight(a) - weight(b) || severity(a.status) - severity(b.status) || passShare(a) - passShare(b);
+
 export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
   status === "regressed" || status === "weakened";
 

@@ -48,8 +48,26 @@ export interface Ruling {
   reason: string;
 }
 
+/** Words of a conversation. A `given` call or result is part of the case's opening. */
+export interface Said {
+  role: "system" | "user" | "assistant" | "given-call" | "given-result";
+  text: string;
+  /** How many of the trial's calls came before it. */
+  step: number;
+}
+
+export interface Transcript {
+  /** Absent where the prompt and the replies are all that is known. */
+  said?: Said[];
+  /** Long results, which their calls do not hold. */
+  results?: { step: number; text: string }[];
+}
+
 export interface Trace {
   exchanges: Exchange[];
+  transcript?: Transcript;
+  /** It had a transcript, which was left out. */
+  abridged?: boolean;
   recorded?: boolean;
   /** The judge's answers, by a digest of judge, rubric and text. */
   rulings?: Record<string, Ruling>;

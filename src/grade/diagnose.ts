@@ -60,14 +60,13 @@ export function diagnose(failed: Failed): Diagnosis {
   const offered = failed.tools ?? calls.flatMap((call) => call.offered ?? []);
   const { slots = [] } = failed.expect;
   const wanted = slots.flatMap((slot) => slot.tools);
-  const suspects = suspectsAmong(calls, failed, wanted);
-  const mixUps = suspects
+  const mixUps = suspectsAmong(calls, failed, wanted)
     .filter((call) => !wanted.includes(call.tool))
     .flatMap((call) => wanted.map((expected) => ({ called: call.tool, expected })));
   const unmet = slots
     .filter((slot) => !slot.optional)
     .flatMap((slot) => {
-      const [call] = suspects.toSorted((a, b) => gap(slot, a) - gap(slot, b));
+      const [call] = suspectsAmong(calls, failed, slot.tools).sort((a, b) => gap(slot, a) - gap(slot, b));
       return call && gap(slot, call) > 0 ? { slot, call } : [];
     });
 
@@ -90,8 +89,9 @@ export function diagnose(failed: Failed): Diagnosis {
   ];
 
   const parting = partingOf(failed);
-  // A lone call is shown anyway, and so is one that the parting names for its arguments.
-  const [first] = calls.length > 1 && parting?.kind !== "arguments" ? unmet : [];
+  // A lone call is shown anyway, and so is a call of the right tool that the parting names.
+  const isShown = calls.length < 2 || parting?.kind === "arguments" || parting?.kind === "failed";
+  const [first] = isShown ? [] : unmet;
   return {
     parting,
     closest: first && { expected: String(first.slot.tools[0]), called: first.call.tool, args: first.call.args },

@@ -1,4 +1,5 @@
-import { type Case, expectationsOf, isForbiddenIn, isOutline } from "../core/case.js";
+import type { Case } from "../core/case.js";
+import { guardsOf } from "../core/guards.js";
 import type { Tool } from "../core/tool.js";
 
 export interface Coverage {
@@ -12,26 +13,13 @@ export interface Coverage {
 
 export function coverageOf(tools: readonly Pick<Tool, "name">[], cases: readonly Case[]): Coverage[] {
   const coverage = new Map(tools.map(({ name }) => [name, { tool: name, positive: 0, negative: 0, critical: 0 }]));
-  for (const testCase of cases.filter((item) => !isOutline(item))) {
-    const branches = expectationsOf(testCase);
-    const counted = (isWanted: boolean): string[] =>
-      branches.flatMap(({ counts = [] }) =>
-        counts.flatMap(([name, matcher]) => ((matcher !== 0) === isWanted ? name : [])),
-      );
-    const positive = new Set([
-      ...branches.flatMap(({ slots = [], first = [] }) => [...slots.flatMap((slot) => slot.tools), ...first]),
-      ...counted(true),
-      testCase.invoke?.tool,
-    ]);
-    const forbidden = branches.some(({ never }) => never)
-      ? tools.filter(({ name }) => isForbiddenIn(testCase, name))
-      : [];
-    const negative = new Set([...forbidden.map(({ name }) => name), ...counted(false)]);
-    for (const name of new Set([...positive, ...negative])) {
-      const row = coverage.get(name ?? "");
+  for (const testCase of cases) {
+    const { expects, forbids } = guardsOf(testCase, tools);
+    for (const name of new Set([...expects, ...forbids])) {
+      const row = coverage.get(name);
       if (!row) continue;
-      row.positive += Number(positive.has(name));
-      row.negative += Number(negative.has(row.tool));
+      row.positive += Number(expects.includes(name));
+      row.negative += Number(forbids.includes(name));
       row.critical += Number(testCase.critical);
     }
   }

@@ -8,6 +8,10 @@ const MOST_DIFF_LINES = 14;
 const WHOLE_LINE = 200;
 const LONGEST_LINE = 500;
 const AROUND = 40;
+// Up to this many calls, the whole trial is shown and needs no numbers.
+const SHORT_TRIAL = 3;
+const NEIGHBOUR = 90;
+const MOST_MISSING = 4;
 // Longer than is shown, so that a difference far into the arguments can still be found.
 const LONGEST_COMPARED = 20_000;
 const NO_CALL = "no tool is called";
@@ -79,8 +83,18 @@ function aroundChanges(text: string, others: readonly string[]): string {
   return clip(pieces.join(""), LONGEST_LINE);
 }
 
+/** A call's line, shortened to where its arguments differ from those of other calls of its tool. */
+function inArguments(line: string, others: readonly string[]): string {
+  const tool = `${line.split(" ")[0]} `;
+  const alike = others.filter((other) => other.startsWith(tool)).map((other) => other.slice(tool.length));
+  return line.startsWith(tool) ? tool + aroundChanges(line.slice(tool.length), alike) : line;
+}
+
+const atMost = (lines: readonly DiffLine[]): DiffLine[] =>
+  lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), { sign: " ", text: "…" }] : [...lines];
+
 function shortened(lines: readonly DiffLine[]): DiffLine[] {
-  const shown = lines.slice(0, MOST_DIFF_LINES).map(({ sign, text }) => {
+  return atMost(lines).map(({ sign, text }) => {
     const others = sign === " " ? [] : lines.filter((line) => line.sign !== " " && line.sign !== sign);
     return {
       sign,
@@ -90,7 +104,6 @@ function shortened(lines: readonly DiffLine[]): DiffLine[] {
       ),
     };
   });
-  return lines.length > shown.length ? [...shown, { sign: " ", text: "…" }] : shown;
 }
 
 function lineDiff(before: string[], after: string[], context: number): DiffLine[] {
@@ -107,14 +120,41 @@ function lineDiff(before: string[], after: string[], context: number): DiffLine[
   return shortened((near.length > 0 ? near : lines).filter(({ sign, text }) => sign !== " " || text.trim() !== ""));
 }
 
+/** In a long trial most differences are harmless, so only the steps at fault are shown, with their neighbours. */
+function stepDiff(before: readonly string[], calls: readonly Call[], { findings, sides }: CaseResult): DiffLine[] {
+  const faulted = new Set(sides.head.paths?.[0]?.findings.flatMap(({ steps = [] }) => steps));
+  const texts = calls.map((call) => callText(call, LONGEST_COMPARED));
+  const isAtIssue = (line: string): boolean => findings.some(({ tool }) => tool === line.split(" ")[0]);
+  const missing = before.filter((line) => isAtIssue(line) && !texts.includes(line));
+  const wrong = texts.filter((_, index) => faulted.has(index + 1));
+  const centres = faulted.size > 0 ? [...faulted] : [calls.length];
+  const steps = texts.flatMap((text, index): DiffLine[] => {
+    const step = index + 1;
+    if (faulted.has(step)) return [{ sign: "+", text: `${step}. ${inArguments(text, missing)}` }];
+    return centres.some((centre) => Math.abs(centre - step) <= 1)
+      ? [{ sign: " ", text: `${step}. ${clip(text, NEIGHBOUR)}` }]
+      : [];
+  });
+  const removed = missing.map((text): DiffLine => ({ sign: "-", text: inArguments(text, wrong) }));
+  const firstWrong = steps.findIndex(({ sign }) => sign === "+");
+  return atMost(steps.toSpliced(firstWrong < 0 ? steps.length : firstWrong, 0, ...removed.slice(0, MOST_MISSING)));
+}
+
 /** What the baseline did, or else what was expected, against what the change did. */
 export function caseDiff(result: CaseResult): DiffLine[] {
   const { head, base } = result.sides;
   if (!head.example) return [];
   const withReply = result.dimensions.outcome === "fail";
   const after = traceLines(head.example, withReply);
-  if (base?.example && isRegression(result)) return lineDiff(traceLines(base.example, withReply), after, 3);
-  return lineDiff(result.expected?.length === 0 ? [NO_CALL] : (result.expected ?? []), after, 3);
+  const expected = result.expected?.length === 0 ? [NO_CALL] : (result.expected ?? []);
+  const before = base?.example && isRegression(result) ? traceLines(base.example, withReply) : expected;
+  const calls = callsOf(head.example);
+  if (calls.length <= SHORT_TRIAL || !head.paths || withReply) return lineDiff(before, after, 3);
+  return stepDiff(
+    before.map((line) => line.replace(/^& /, "")),
+    calls,
+    result,
+  );
 }
 
 function hunkLines({ before, after, path }: HunkResult): DiffLine[] {

@@ -3,7 +3,7 @@ import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, EditPart, EditResult, Loss, Report, Score } from "../core/report.js";
-import { isRegression, isUndecided, severity } from "../core/status.js";
+import { byUrgency, isRegression, isUndecided } from "../core/status.js";
 import { clip, count } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
 import { experimentText } from "./words/losses.js";
@@ -90,18 +90,9 @@ function limitsOfPass(cases: readonly CaseResult[]): string[] {
   ];
 }
 
-const weight = (result: CaseResult): number => (result.blocks && !result.accepted ? 0 : 2) + (result.critical ? 0 : 1);
-
 /** Holdout cases are left out: they are reported as a total only. */
 export const worstFirst = (cases: readonly CaseResult[]): CaseResult[] =>
-  cases
-    .filter((result) => !result.holdout)
-    .sort(
-      (a, b) =>
-        weight(a) - weight(b) ||
-        severity(a.status) - severity(b.status) ||
-        a.head.passed / (a.head.trials || 1) - b.head.passed / (b.head.trials || 1),
-    );
+  cases.filter((result) => !result.holdout).sort(byUrgency);
 
 /** It gets a section of its own. A case that blocks only for a loss is shown under that. */
 export const isProminent = (result: CaseResult): boolean => (result.blocks && !result.loss) || isRegression(result);

@@ -11,6 +11,7 @@ import { quoting } from "../report/words/quote.js";
 import { type Stamp, stampOf, storeCase, writesCallAsText } from "../store/case.js";
 import { maskReport } from "../store/masking.js";
 import { minimalReport } from "../store/minimal.js";
+import { fitTranscripts } from "../store/paths.js";
 import { storeSuite } from "../store/suite.js";
 import { editLocator, sourcesOf } from "../suite/places.js";
 import { acceptNamed } from "../verdict/accept.js";
@@ -101,7 +102,7 @@ export async function reportOf(
     ...edits,
     ...fixed,
     suite: storeSuite(suite, cwd),
-    cases,
+    cases: fitTranscripts(cases),
   };
   if (accepted.length > 0) report = acceptNamed(report, accepted);
   if (suite.minimal) report = minimalReport(report);

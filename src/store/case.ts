@@ -10,6 +10,9 @@ import type { Quote } from "../report/words/quote.js";
 import { locate } from "../system/locate.js";
 import { MOST_RUNS, passRateOf } from "../verdict/history.js";
 import type { Result } from "../verdict/results.js";
+import { storePaths } from "./paths.js";
+
+const LONGEST_EXPECTED = 20_000;
 
 /** What a run's entries in the cases' histories are marked with. */
 export type Stamp = Pick<Run, "commit" | "date">;
@@ -48,7 +51,7 @@ export function storeCase(
   const others = isMinimal ? undefined : quote;
   const baselineNotes = unique(withoutBaseline.map((note) => withoutBaselineText(note, others)));
   const slotText = ({ tools, args, optional }: Slot): string =>
-    stepText({ tools, args: isMinimal ? undefined : args }, quote, 200) + (optional ? " (optional)" : "");
+    stepText({ tools, args: isMinimal ? undefined : args }, quote, LONGEST_EXPECTED) + (optional ? " (optional)" : "");
   const asText = writesCallAsText({ samples, tools: offered }) ? [CALL_AS_TEXT] : [];
   const hints = [...asText, ...(failed && !isMinimal ? hintsOf(diagnose(failed), quote) : [])];
   return {
@@ -62,6 +65,6 @@ export function storeCase(
     location: where && locate(where),
     passRate: passRateOf(history),
     history,
-    samples,
+    ...storePaths(result, quote, isMinimal),
   };
 }

@@ -9,7 +9,7 @@ const CONTENT = [
   ...["args", "match", "result", "error", "reply", "state", "judge"],
 ];
 
-const bareTrace = ({ exchanges, rulings: _, ...rest }: Trace): Trace => ({
+const bareTrace = ({ exchanges, rulings: _, transcript: __, ...rest }: Trace): Trace => ({
   ...rest,
   exchanges: exchanges.map(({ calls, turns, end }) => ({
     turns,
@@ -18,7 +18,11 @@ const bareTrace = ({ exchanges, rulings: _, ...rest }: Trace): Trace => ({
   })),
 });
 
-const bareSide = (side: SideResult): SideResult => ({ ...side, example: side.example && bareTrace(side.example) });
+const bareSide = (side: SideResult): SideResult => ({
+  ...side,
+  example: side.example && bareTrace(side.example),
+  paths: side.paths?.map((path) => ({ ...path, prompt: undefined, trace: path.trace && bareTrace(path.trace) })),
+});
 
 function bareCase(result: CaseResult): CaseResult {
   const { head, base } = result.sides;

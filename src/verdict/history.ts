@@ -1,8 +1,10 @@
+import { wilson } from "../core/interval.js";
 import type { CaseResult, Run } from "../core/report.js";
 import { scoreOfRuns, sinceChange } from "../core/runs.js";
+import { DIMENSIONS } from "../core/trace.js";
 import { inputsSuffice } from "./evidence.js";
 import type { Decided } from "./paraphrase.js";
-import { rounded, wilson } from "./statistics.js";
+import { rounded } from "./statistics.js";
 
 export const MOST_RUNS = 30;
 
@@ -18,7 +20,16 @@ export function runOf(own: readonly Decided[]): Omit<Run, "commit" | "date"> | u
     return !onBaseline.canRepeat || (inputsSuffice(head, onBaseline) && head.inputs === onBaseline.kept?.inputs);
   };
   const passed = fresh.filter((trial) => trial.passed).length;
-  return { trials: fresh.length, passed, inputsChanged: !own.every(hasSameInputs) || undefined };
+  const failed = DIMENSIONS.map((dimension) => ({
+    dimension,
+    trials: fresh.filter((trial) => !trial.passed && trial.dimensions[dimension] === "fail").length,
+  })).filter(({ trials }) => trials > 0);
+  return {
+    trials: fresh.length,
+    passed,
+    failed: failed.length > 0 ? failed : undefined,
+    inputsChanged: !own.every(hasSameInputs) || undefined,
+  };
 }
 
 export function passRateOf(history: readonly Run[]): CaseResult["passRate"] {

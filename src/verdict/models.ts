@@ -1,6 +1,7 @@
+import { wilson, Z } from "../core/interval.js";
 import type { CaseResult, Report, Usage } from "../core/report.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
-import { signTest, wilson, Z } from "./statistics.js";
+import { signTest } from "./statistics.js";
 
 export type Measure = Dimension | "overall";
 

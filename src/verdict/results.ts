@@ -4,6 +4,7 @@ import type { Failed, Obstacle, WithoutBaseline } from "../core/diagnosis.js";
 import type { Edit } from "../core/edit.js";
 import type { Where } from "../core/errors.js";
 import { type Finding, findingKey, type Graded } from "../core/finding.js";
+import { guardsOf } from "../core/guards.js";
 import type { CaseResult, Run, Score, SideResult, StoredTrials } from "../core/report.js";
 import { isMost } from "../core/status.js";
 import type { Tool } from "../core/tool.js";
@@ -17,6 +18,7 @@ import { runOf } from "./history.js";
 import { type LossResult, lossResult } from "./losses.js";
 import { tally } from "./observation.js";
 import { type Decided, firstRoundOf, isReused } from "./paraphrase.js";
+import { fullest, pathsOf, type TakenPath } from "./paths.js";
 import { failsMost } from "./status.js";
 import { type Prices, useIn } from "./use.js";
 import { decideAll } from "./whole.js";
@@ -34,13 +36,19 @@ type Worded =
   | "hints"
   | "expected"
   | "location"
+  | "sides"
   | "history"
   | "passRate";
+
+export interface Side extends Omit<SideResult, "paths"> {
+  paths?: (TakenPath & { prompt: string })[];
+}
 
 /** What the evidence says of one case, before any of it is masked or put into words. */
 export interface Result extends Omit<CaseResult, Worded> {
   /** The most frequent first. */
   findings: Finding[];
+  sides: { head: Side; base?: Side };
   causes: Edit[];
   unproven?: Explanation["unproven"];
   obstacle?: Obstacle;
@@ -84,7 +92,7 @@ function dimensionsOf(
   });
 }
 
-const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): SideResult => ({
+const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): Side => ({
   mostly: dimensionsOf(
     perParaphrase.map((trials) => trials.graded),
     isMost,
@@ -93,15 +101,26 @@ const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): 
   example: example?.trace,
 });
 
+const promptIn = ({ comparison }: Decided): string =>
+  promptOf(comparison.testCase.openings[comparison.paraphrase] ?? []);
+
+function pathsIn(shown: readonly Decided[], side: "head" | "base", typical: Graded | undefined): Side["paths"] {
+  const trialsOf = (paraphrase: Decided): readonly Graded[] => paraphrase[side]?.graded ?? [];
+  return pathsOf(shown.flatMap(trialsOf), typical).flatMap((path) => {
+    const paraphrase = shown.find((candidate) => trialsOf(candidate).includes(path.leader));
+    return paraphrase ? { ...path, prompt: promptIn(paraphrase) } : [];
+  });
+}
+
 function toKeep(paraphrase: Decided): StoredTrials {
-  const { comparison, head } = paraphrase;
+  const { head } = paraphrase;
   const captured = head.definition?.frame ? head.definition : undefined;
   // A real reply can lead the agent's code to a further request that the capture never saw.
   const isMoreThanCaptured = captured && head.graded.some(({ trace }) => (trace.requests ?? 1) > 1);
   // Trials cut short by an outage must not stand in for a later run's.
   const isCutShort = head.ungraded.length > 0;
   return {
-    prompt: promptOf(comparison.testCase.openings[comparison.paraphrase] ?? []),
+    prompt: promptIn(paraphrase),
     inputs: isCutShort || isMoreThanCaptured ? undefined : head.inputs,
     captured: isMoreThanCaptured ? undefined : captured,
     traces: head.graded.map((trial) => trial.trace),
@@ -131,11 +150,24 @@ function trialFields(shown: readonly Decided[], decisive: Decided | undefined, i
   // The decisive paraphrase counts twice, so that its findings lead.
   const findings = commonestFindings([...own, ...heads]);
   const leading = findings[0] && findingKey(findings[0]);
-  const typical = own.find((trial) => trial.findings.some((finding) => findingKey(finding) === leading)) ?? own[0];
-  const baseTypical = decisive?.base?.graded.find((trial) => trial.passed) ?? decisive?.base?.graded[0];
+  const hasLeading = (trial: Graded): boolean => trial.findings.some((finding) => findingKey(finding) === leading);
+  const typical = fullest(own.filter(hasLeading)) ?? fullest(own);
+  const ownBase = decisive?.base?.graded ?? [];
+  const baseTypical = fullest(ownBase.filter((trial) => trial.passed)) ?? fullest(ownBase);
+  const isHoldout = decisive?.comparison.testCase.holdout === true;
+  const baseAddsNothing =
+    shown.every(({ comparison }) => comparison.isShared) || (isQuiet && bases.every((trial) => trial.passed));
   const expect = decisive?.comparison.testCase.expect;
   const total = (key: "costUsd" | "durationMs"): number | null =>
     heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace[key])) : null;
+  const head = sideOf(
+    shown.map((paraphrase) => paraphrase.head),
+    isQuiet && findings.length === 0 ? undefined : typical,
+  );
+  const base = sideOf(
+    shown.flatMap((paraphrase) => paraphrase.base ?? []),
+    isQuiet ? undefined : baseTypical,
+  );
   return {
     head: scoreOf(heads),
     base: bases.length > 0 ? scoreOf(bases) : null,
@@ -150,16 +182,10 @@ function trialFields(shown: readonly Decided[], decisive: Decided | undefined, i
     costUsd: total("costUsd"),
     durationMs: total("durationMs"),
     sides: {
-      head: sideOf(
-        shown.map(({ head }) => head),
-        isQuiet && findings.length === 0 ? undefined : typical,
-      ),
+      head: { ...head, paths: isHoldout ? undefined : pathsIn(shown, "head", typical) },
       base:
         bases.length > 0
-          ? sideOf(
-              shown.flatMap(({ base }) => base ?? []),
-              isQuiet ? undefined : baseTypical,
-            )
+          ? { ...base, paths: isHoldout || baseAddsNothing ? undefined : pathsIn(shown, "base", baseTypical) }
           : undefined,
     },
   };
@@ -182,6 +208,7 @@ function resultFor(
   const decision = decisive?.decision;
   const confirmAt = decision?.kind === "worse" ? decision.confirmAt : undefined;
   const near = unique(shown.flatMap((paraphrase) => paraphrase.near ?? []));
+  const tools = own[0]?.head.tools ?? own[0]?.head.offered;
   return {
     id: evidence.id,
     critical: critical || loss !== undefined,
@@ -196,6 +223,7 @@ function resultFor(
     change: evidence.change,
     reused: (shown.length > 0 && shown.every(isReused)) || undefined,
     tags: testCase?.tags ?? [],
+    guards: testCase && guardsOf(testCase, tools),
     holdout: testCase?.holdout || undefined,
     prompt: promptOf(opening ?? []),
     ...trialFields(shown, decisive, isQuiet),
@@ -206,7 +234,7 @@ function resultFor(
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
     expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,
     where: isQuiet ? undefined : evidence.testCase?.where,
-    tools: own[0]?.head.tools ?? own[0]?.head.offered,
+    tools,
     use: useIn(own[0], prices),
     samples: own.map(toKeep),
     history: { earlier: own[0]?.comparison.onBaseline?.history ?? [], now: runOf(own) },

@@ -81,6 +81,7 @@ export async function runLoop(
     );
     const typed = handed.find((call) => isTypedOutput(call.tool, session.testCase));
     const added: Message[] = [];
+    session.hear(turn);
     for (const made of turn.calls.filter((call) => call !== typed)) {
       const tool = findTool(tools, made.tool);
       const call = session.record(made, keepOffered || tools !== listed ? (tool ?? null) : undefined);

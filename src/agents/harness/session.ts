@@ -1,8 +1,9 @@
 import { type Case, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
 import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
-import type { Call, Exchange, Message, ModelCall, Trace } from "../../core/trace.js";
+import type { Call, Exchange, Message, ModelCall, Said, Trace } from "../../core/trace.js";
+import { givenIn, saidIn } from "../../core/transcript.js";
 import { mismatchesInMode } from "../../grade/match.js";
-import type { Tokens } from "../../wire/types.js";
+import type { Tokens, Turn } from "../../wire/types.js";
 
 export interface MockAnswer {
   /** An HTTP status. */
@@ -35,6 +36,8 @@ export class Session {
   turn = 0;
   calls: Call[] = [];
   readonly exchanges: Exchange[] = [];
+  #said: Said[];
+  #steps = 0;
   #state: JsonObject = {};
   #tokens?: Trace["tokens"];
   #used = new Map<MockRule, number>();
@@ -44,6 +47,7 @@ export class Session {
     readonly testCase: Case,
     readonly opening: readonly Message[],
   ) {
+    this.#said = opening.flatMap(givenIn);
     for (const tool of succeededIn(opening)) this.#succeededAt.set(tool, 0);
   }
 
@@ -54,10 +58,20 @@ export class Session {
     this.#tokens = { ...sofar, input: sofar.input + used.input, output: sofar.output + used.output };
   }
 
+  /** Takes note of what the model says along with calls. What it says without any is the reply. */
+  hear({ text, calls }: Pick<Turn, "text" | "calls">): void {
+    if (calls.some((call) => !call.hosted)) this.#say("assistant", text);
+  }
+
+  #say(role: "user" | "assistant", text = ""): void {
+    this.#said.push(...saidIn({ role, text, calls: [] }, this.#steps));
+  }
+
   record(call: ModelCall, offered?: Call["offered"]): Call {
     const recorded: Call = { ...call, turn: this.turn, status: call.hosted ? "success" : "pending", offered };
     if (call.hosted) this.succeed(recorded);
     this.calls.push(recorded);
+    this.#steps++;
     return recorded;
   }
 
@@ -116,10 +130,14 @@ export class Session {
     const next = end === "finished" ? this.nextPrompt : undefined;
     this.exchanges.push({ calls: this.calls, reply, state, turns: this.turn, end });
     this.calls = [];
+    this.#say("assistant", reply);
+    this.#say("user", next);
     return next;
   }
 
   get trace(): Trace {
-    return { exchanges: this.exchanges, tokens: this.#tokens };
+    const promptAndReply = this.exchanges[0]?.reply ? 2 : 1;
+    const transcript = this.#said.length > promptAndReply ? { said: this.#said } : undefined;
+    return { exchanges: this.exchanges, transcript, tokens: this.#tokens };
   }
 }

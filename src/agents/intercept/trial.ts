@@ -202,6 +202,7 @@ export class InterceptedTrial implements Listener {
     if (turn.stop !== "paused") session.turn++;
     const typed = turn.calls.find((call) => isTypedOutput(call.tool, this.testCase));
     const offered = withLoaded(tools, model.wire, request, turn);
+    session.hear(turn);
     const calls: Call[] = turn.calls
       .filter((call) => call !== typed)
       .map((call) => session.record(call, findTool(offered, call.tool) ?? null));

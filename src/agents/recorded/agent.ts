@@ -1,19 +1,18 @@
 import type { TracesAgent } from "../../core/agent.js";
-import { expectationsOf, toolsFor } from "../../core/case.js";
+import { type Case, toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
 import { DataError, InputError } from "../../core/errors.js";
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
+import { gradeTrace } from "../../grade/trial.js";
 import { errorPatternOf } from "../../suite/agent-parts.js";
 import { displayPath } from "../../system/paths.js";
 import { eachRecord } from "../../system/records.js";
 import type { Agent } from "../types.js";
-import { traceOfRecord } from "./record.js";
+import { keeper } from "./kept.js";
+import { traceOfRecord, withPrompt } from "./record.js";
 import { SpanCollector } from "./spans/collector.js";
-
-// Long results are most of a log's size, and only a case that expects a result reads them.
-const LONGEST_KEPT_RESULT = 300;
 
 function idOf(named: Json | undefined, remedy: string): string {
   if (["string", "number", "bigint"].includes(typeof named)) return String(named);
@@ -44,23 +43,25 @@ function refuseContent(trace: Trace, record: JsonObject): void {
 export async function recordedAgent(suite: Suite, spec: TracesAgent, files: readonly string[]): Promise<Agent> {
   const errorPattern = errorPatternOf(spec);
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
-  const expectsResults = new Set(
-    suite.cases.filter((testCase) =>
-      expectationsOf(testCase).some(({ slots, judge }) => judge || slots?.some((slot) => slot.result !== undefined)),
-    ),
-  );
+  const keep = keeper((trace, testCase) => {
+    const trial = gradeTrace(trace, { testCase, paraphrase: 0, tools: toolsFor(testCase, suite.agent.tools) });
+    return trial.kind === "graded" && !trial.passed;
+  });
   const attempts = new Map<string, Attempt[]>();
+  const unknown = new Map<string, number>();
 
-  const add = (id: string, trace: Trace, record: JsonObject = {}): void => {
+  const note = (id: string, attemptAt: (testCase: Case) => Attempt): void => {
     const testCase = cases.get(id);
+    if (testCase) cached(attempts, id, () => []).push(attemptAt(testCase));
+    else unknown.set(id, (unknown.get(id) ?? 0) + 1);
+  };
+  const add = (id: string, trace: Trace, record: JsonObject = {}): void => {
     if (suite.minimal) refuseContent(trace, record);
-    if (!testCase || !expectsResults.has(testCase)) {
-      for (const call of callsOf(trace))
-        if (typeof call.result === "string" && call.result.length > LONGEST_KEPT_RESULT) call.result = undefined;
-    }
     const isEmpty = trace.exchanges.every((exchange) => exchange.turns === 0);
-    cached(attempts, id, () => []).push(
-      isEmpty ? ungraded("unrecorded", "The record holds no turn of the model.") : { kind: "traced", trace },
+    note(id, (testCase) =>
+      isEmpty
+        ? ungraded("unrecorded", "The record holds no turn of the model.")
+        : { kind: "traced", trace: keep(trace, testCase) },
     );
   };
 
@@ -82,13 +83,11 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
   for (const run of spans.runs(errorPattern))
     at(run.place, () => {
       const id = idOf(run.case, "Set the attribute routecheck.case on one of the trace's spans.");
-      if ("trace" in run) add(id, run.trace);
-      else cached(attempts, id, () => []).push(ungraded("unrecorded", run.gap));
+      if ("trace" in run) add(id, withPrompt(run.trace, run.prompt));
+      else note(id, () => ungraded("unrecorded", run.gap));
     });
 
-  const unknownRecords = [...attempts]
-    .filter(([id]) => !cases.has(id))
-    .map(([id, records]) => ({ case: id, records: records.length }));
+  const unknownRecords = [...unknown].map(([id, records]) => ({ case: id, records }));
   const missing = [ungraded("unrecorded", "No record names this case. Record a run of it, or remove the case.")];
   return {
     recordings: { sources, unknownRecords },

@@ -1,5 +1,6 @@
 import type { Pattern } from "../../core/pattern.js";
-import type { Call, Exchange, Message } from "../../core/trace.js";
+import type { Call, Exchange, Message, Said } from "../../core/trace.js";
+import { givenIn, saidIn } from "../../core/transcript.js";
 
 const isSame = (a: Message, b: Message | undefined): boolean =>
   a.role === b?.role && (a.role === "tool" || a.text === b.text);
@@ -11,6 +12,17 @@ function afterOpening(log: readonly Message[], opening: readonly Message[]): Mes
     Message[],
   ];
   return given.every((message, index) => isSame(message, said[index])) ? said.slice(given.length) : said;
+}
+
+export function saidInLog(log: readonly Message[], opening: readonly Message[]): Said[] {
+  const graded = new Set(afterOpening(log, opening));
+  let step = 0;
+  return log.flatMap((message) => {
+    if (message.role !== "system" && !graded.has(message)) return givenIn(message);
+    const said = saidIn(message, step);
+    if (message.role === "assistant") step += message.calls.length;
+    return said;
+  });
 }
 
 // The OpenAI Agents SDK flags no failure, and says this in place of the result.

@@ -1,12 +1,20 @@
 import { DataError } from "../../core/errors.js";
-import { asList, asNumber, isObject, type JsonObject } from "../../core/json.js";
+import { asList, asNumber, asText, isObject, type JsonObject } from "../../core/json.js";
 import type { Pattern } from "../../core/pattern.js";
 import { findTool } from "../../core/tool.js";
 import { callsOf, type Message, type Trace } from "../../core/trace.js";
+import { saidIn } from "../../core/transcript.js";
 import { readLog } from "../../wire/log.js";
 import { readTools } from "../../wire/tools.js";
-import { exchangesOfLog } from "./messages.js";
+import { exchangesOfLog, saidInLog } from "./messages.js";
 import { traceOfSteps } from "./steps.js";
+
+/** Steps and spans tell of one prompt and one reply. */
+export function withPrompt(trace: Trace, prompt: string | undefined): Trace {
+  if (!prompt) return trace;
+  const reply = saidIn({ role: "assistant", text: trace.exchanges[0]?.reply ?? "", calls: [] }, callsOf(trace).length);
+  return { ...trace, transcript: { said: [{ role: "user", text: prompt, step: 0 }, ...reply] } };
+}
 
 /** A record of steps or of messages, as a trace. */
 export function traceOfRecord(record: JsonObject, opening: readonly Message[] = [], errorPattern?: Pattern): Trace {
@@ -17,13 +25,16 @@ export function traceOfRecord(record: JsonObject, opening: readonly Message[] = 
       'Give one of the two; "steps": [] is a run with no calls.',
     );
   let trace: Trace;
-  if (steps != null) trace = traceOfSteps(record, asList(steps));
+  if (steps != null) trace = withPrompt(traceOfSteps(record, asList(steps)), asText(record.prompt));
   else {
-    const exchanges = exchangesOfLog(readLog(asList(messages)), opening, errorPattern);
+    const log = readLog(asList(messages));
+    const exchanges = exchangesOfLog(log, opening, errorPattern);
+    const said = saidInLog(log, opening);
     for (const exchange of exchanges) exchange.state = isObject(state) ? state : undefined;
     trace = {
       recorded: true,
       exchanges,
+      transcript: said.length > 0 ? { said } : undefined,
       costUsd: asNumber(record.costUsd) ?? null,
       durationMs: asNumber(record.durationMs) ?? null,
     };
