@@ -1,6 +1,6 @@
 // Builds dist/, or the folder given as an argument. The same sources and lockfile give the same bytes.
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { generateDtsBundle } from "dts-bundle-generator";
 import { build } from "esbuild";
 import { writeReportSchema } from "./report-schema.js";
@@ -39,6 +39,25 @@ async function suiteSchema() {
   return `${JSON.stringify(SUITE_SCHEMA, null, 2)}\n`;
 }
 
+const pageInputs = [];
+
+/** Turns an import of `browser:FILE` into the text of that file's own bundle, for the report's page. */
+const forBrowser = {
+  name: "browser",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^browser:/ }, ({ path, resolveDir }) => ({
+      path: relative(".", join(resolveDir, path.slice("browser:".length))),
+      namespace: "browser",
+    }));
+    onLoad({ filter: /./, namespace: "browser" }, async ({ path }) => {
+      const options = { bundle: true, format: "esm", target: "es2023", minify: true, metafile: true, write: false };
+      const { outputFiles, metafile } = await build({ ...options, entryPoints: [path], legalComments: "none" });
+      pageInputs.push(...Object.keys(metafile.inputs));
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
+
 writeReportSchema();
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
@@ -53,6 +72,7 @@ const { metafile } = await build({
   target: "node20",
   // jsonc-parser's main file hides its imports from bundlers.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  plugins: [forBrowser],
   minify: true,
   legalComments: "none",
   metafile: true,
@@ -80,5 +100,5 @@ const [types] = generateDtsBundle(
 writeFileSync(join(outdir, "library.d.ts"), types);
 chmodSync(join(outdir, "cli.js"), 0o755);
 writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');
-writeFileSync(join(outdir, "licenses.txt"), bundledLicences(Object.keys(metafile.inputs)));
+writeFileSync(join(outdir, "licenses.txt"), bundledLicences([...Object.keys(metafile.inputs), ...pageInputs]));
 writeFileSync(join(outdir, "suite.schema.json"), await suiteSchema());

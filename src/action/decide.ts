@@ -80,9 +80,11 @@ export async function decide(job: Job): Promise<string | undefined> {
     if (produced.shard && (await store(job, names.shard(produced.shard), [file]))) return undefined;
     throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
   }
+  const advice = adviceFor(job, report, known.isLabelled);
+  const beside = (): Promise<string[]> => saveBeside(file, report, { ...meansFor(job, known), advice });
   // A cancelled step has ten seconds, and the check matters more than the files.
   const fullReportUrl =
-    (!signal.aborted && (await store(job, names.report, [file, ...(await saveBeside(file, report))]))) || job.runUrl;
+    (!signal.aborted && (await store(job, names.report, [file, ...(await beside())]))) || job.runUrl;
   if (situation.stores && !report.incomplete) await store(job, names.baseline(situation.sha), [file]);
 
   const passed = passes(job, report);
@@ -90,7 +92,7 @@ export async function decide(job: Job): Promise<string | undefined> {
   const shown = {
     ...meansFor(job, { ...known, isSuggested }),
     isSuggested,
-    advice: adviceFor(job, report, known.isLabelled),
+    advice,
   };
   await publish(job, {
     passed,

@@ -5,6 +5,7 @@ import { info } from "@actions/core";
 import { messageOf } from "../core/errors.js";
 import type { Report } from "../core/report.js";
 import { REPORT_FILE, upload } from "../github/artifacts.js";
+import type { PageOptions } from "../report/page/notices.js";
 import { toHtml } from "../report/page/page.js";
 import { writeReport } from "../store/file.js";
 import { writeWhole } from "../system/text.js";
@@ -20,9 +21,9 @@ export async function saveReport(job: Job, report: Report): Promise<string> {
 export const PATCH_FILE = "fix.patch";
 
 /** Writes the page, and the patch if there is one, beside the report. Gives their paths. */
-export async function saveBeside(reportFile: string, report: Report): Promise<string[]> {
+export async function saveBeside(reportFile: string, report: Report, options: PageOptions): Promise<string[]> {
   const [page, patch] = [reportFile.replace(/json$/, "html"), join(dirname(reportFile), PATCH_FILE)];
-  await writeWhole(page, toHtml(report));
+  await writeWhole(page, toHtml(report, options));
   if (!report.fix?.patch) return [page];
   await writeWhole(patch, report.fix.patch);
   return [page, patch];

@@ -1,10 +1,9 @@
 import { InputError } from "../core/errors.js";
 import { toJson } from "../core/json.js";
 import type { Fate } from "../core/mutant.js";
-import { count } from "../core/text.js";
+import { count, percent } from "../core/text.js";
 import { dollars } from "../report/view.js";
 import { caseToAdd, damageText, mutantLines, planText } from "../report/words/mutants.js";
-import { percent } from "../report/words/outlook.js";
 import { mutateSuite } from "../run/mutate.js";
 import { resolveFrom } from "../system/paths.js";
 import { progressOn } from "../system/progress.js";

@@ -12,7 +12,7 @@ import { type Host, wantsColour } from "./host.js";
 const WRITERS: Record<string, (file: string, report: Report, means: Omit<Means, "code">) => Promise<void>> = {
   json: writeReport,
   junit: async (file, report) => writeWhole(file, (await import("../report/junit.js")).toJunit(report)),
-  html: async (file, report) => writeWhole(file, (await import("../report/page/page.js")).toHtml(report)),
+  html: async (file, report, means) => writeWhole(file, (await import("../report/page/page.js")).toHtml(report, means)),
   // Empty where there is no fix, so that an earlier run's is never left to be applied.
   patch: (file, report) => writeWhole(file, report.fix?.patch ?? ""),
   markdown: (file, report, means) => writeWhole(file, toMarkdown(report, means)),

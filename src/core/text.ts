@@ -2,6 +2,8 @@ import { distance } from "fastest-levenshtein";
 import type { DataPath } from "./errors.js";
 import { type Json, toJson } from "./json.js";
 
+export { count, percent } from "./figures.js";
+
 export function nearest(word: string, known: Iterable<string>): string | undefined {
   let best: string | undefined;
   let least = Number.POSITIVE_INFINITY;
@@ -26,9 +28,6 @@ export function clip(text: string, length: number): string {
 
 export const show = (value: Json | undefined, length = 120): string =>
   value === undefined ? "nothing" : clip(toJson(value), length);
-
-export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-  `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;
 
 export function pathText(path: DataPath): string {
   return path.map((part, index) => (typeof part === "number" ? `[${part}]` : `${index ? "." : ""}${part}`)).join("");

@@ -56,7 +56,7 @@ function inFull(report: Report, result: CaseResult): string {
 }
 
 function lossParagraph(report: Report, loss: Loss): string {
-  const command = view.reproduction(report, loss.kind === "tag" ? loss.name : undefined);
+  const command = view.lossReproduction(report, loss);
   const title = `**A loss over ${groupText(loss, code)}${loss.accepted ? ", accepted" : ""}.**`;
   return `${title} ${lossText(loss, baseName(report))} Reproduce: ${code(clip(command, 400))}`;
 }

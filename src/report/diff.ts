@@ -121,11 +121,16 @@ function lineDiff(before: string[], after: string[], context: number): DiffLine[
 }
 
 /** In a long trial most differences are harmless, so only the steps at fault are shown, with their neighbours. */
-function stepDiff(before: readonly string[], calls: readonly Call[], { findings, sides }: CaseResult): DiffLine[] {
+function stepDiff(
+  before: readonly string[],
+  calls: readonly Call[],
+  { findings, sides, guards }: CaseResult,
+): DiffLine[] {
   const faulted = new Set(sides.head.paths?.[0]?.findings.flatMap(({ steps = [] }) => steps));
   const texts = calls.map((call) => callText(call, LONGEST_COMPARED));
-  const isAtIssue = (line: string): boolean => findings.some(({ tool }) => tool === line.split(" ")[0]);
-  const missing = before.filter((line) => isAtIssue(line) && !texts.includes(line));
+  const neverCalled = guards?.expects.filter((name) => calls.every(({ tool }) => tool !== name)) ?? [];
+  const atIssue = new Set([...findings.map(({ tool }) => tool), ...neverCalled]);
+  const missing = before.filter((line) => atIssue.has(line.split(" ")[0]) && !texts.includes(line));
   const wrong = texts.filter((_, index) => faulted.has(index + 1));
   const centres = faulted.size > 0 ? [...faulted] : [calls.length];
   const steps = texts.flatMap((text, index): DiffLine[] => {

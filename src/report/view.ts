@@ -186,16 +186,22 @@ export function reproduction(report: Report, only: string | undefined): string {
     .join(" ");
 }
 
+export const lossReproduction = (report: Report, { kind, name }: Loss): string =>
+  reproduction(report, kind === "tag" ? name : undefined);
+
 /** A case can fail most trials here and pass on the baseline, where there were too few to prove it worse. */
-const statusText = ({ status, sides }: CaseResult): string =>
+export const statusText = ({ status, sides }: CaseResult): string =>
   status === "failing" && sides.base?.failsMost ? "already failing" : status;
+
+/** A critical case of the baseline that will be none after the merge. */
+export const stopsGuarding = ({ change }: CaseResult): boolean => change === "removed" || change === "demoted";
 
 /** Critical cases that protect nothing, each with why. */
 export function unguarded(report: Report): { id: string; why: string }[] {
   return worstFirst(report.cases).flatMap((result) => {
     const { id, change, status, critical } = result;
     if (isProminent(result) || result.loss) return [];
-    if (change === "removed" || change === "demoted") return { id, why: change };
+    if (change && stopsGuarding(result)) return { id, why: change };
     return critical && (status === "failing" || status === "drifted") ? { id, why: statusText(result) } : [];
   });
 }

@@ -1,11 +1,9 @@
 // What a run says beyond its verdict: how much a pass is worth, and where the cases' histories are heading.
 
 import type { CaseResult, Report, Trends } from "../../core/report.js";
-import { clip, count } from "../../core/text.js";
+import { clip, count, percent } from "../../core/text.js";
 
 const MOST_NAMED = 8;
-
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 const listed = (items: readonly string[]): string =>
   items.slice(0, MOST_NAMED).join(", ") + (items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : "");

@@ -1,0 +1,70 @@
+// The address is the page's only state that outlives a render, so a link or Back always gives the same view.
+import { useEffect, useState } from "preact/hooks";
+
+export const FILTERS = ["q", "blocks", "status", "dimension", "tag", "tool", "expected", "called"] as const;
+export type Filter = (typeof FILTERS)[number];
+export type Filters = Partial<Record<Filter, string>>;
+
+export interface Address {
+  filters: Filters;
+  open: string[];
+  /** Cases that would be open by themselves. */
+  closed: string[];
+  section?: string;
+}
+
+function read(): Address {
+  const params = new URLSearchParams(location.hash.slice(1));
+  return {
+    filters: Object.fromEntries(FILTERS.flatMap((name) => (params.get(name) ? [[name, params.get(name)]] : []))),
+    open: params.getAll("case"),
+    closed: params.getAll("closed"),
+    section: params.get("section") ?? undefined,
+  };
+}
+
+export function hrefOf({ filters = {}, open = [], closed = [], section }: Partial<Address>): string {
+  const pairs = [
+    ...FILTERS.map((name) => [name, filters[name] ?? ""]),
+    ...open.map((id) => ["case", id]),
+    ...closed.map((id) => ["closed", id]),
+    ["section", section ?? ""],
+  ];
+  return `#${new URLSearchParams(pairs.filter(([, value]) => value))}`;
+}
+
+export const isFiltered = ({ filters }: Address): boolean => Object.keys(filters).length > 0;
+
+export const caseAnchor = (id: string): string => `case-${encodeURIComponent(id)}`;
+
+/** Brings what a link names into view, and gives it the keyboard. */
+function reveal(address: Address): void {
+  const id = address.open.at(-1);
+  const anchor = address.section ?? (id === undefined ? isFiltered(address) && "cases" : caseAnchor(id));
+  const target = anchor ? document.getElementById(anchor) : null;
+  target?.scrollIntoView();
+  target?.focus({ preventScroll: true });
+}
+
+/** With `replace`, Back skips the address that is left, as it should each letter of a search. */
+export type Go = (change: Partial<Address>, how?: "push" | "replace") => void;
+
+export function useAddress(): [Address, Go] {
+  const [address, setAddress] = useState(read);
+  useEffect(() => {
+    const follow = (): void => setAddress(read());
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
+  }, []);
+  useEffect(() => {
+    // An entry with no state was reached by a link. Back and Forward keep the place that the browser remembers.
+    if (history.state !== null) return;
+    history.replaceState("seen", "");
+    reveal(address);
+  }, [address]);
+  const go: Go = (change, how = "push") => {
+    history[`${how}State`]("seen", "", hrefOf({ ...read(), section: undefined, ...change }));
+    setAddress(read());
+  };
+  return [address, go];
+}

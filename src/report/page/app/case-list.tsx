@@ -1,0 +1,83 @@
+// The cases under their causes, as far as the filters let them through.
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { CaseData, Group, PageData } from "../data.js";
+import { type Address, type Go, hrefOf, isFiltered } from "./address.js";
+import { Case } from "./case.js";
+import { Cause } from "./cause.js";
+import { FilterBar } from "./filter-bar.js";
+import { matcher, openAtFirst } from "./matching.js";
+import { Notices } from "./notices.js";
+import { Gap, Paged, Section } from "./parts.js";
+
+const FIRST_ROWS = 25;
+
+interface Props {
+  data: PageData;
+  cases: readonly CaseData[];
+  address: Address;
+  go: Go;
+}
+
+function toggled({ open, closed }: Address, id: string, isOpen: boolean, startsOpen: boolean): Partial<Address> {
+  const without = (ids: string[]): string[] => ids.filter((other) => other !== id);
+  if (!isOpen) return { open: [...without(open), id], closed: without(closed) };
+  return { open: without(open), closed: startsOpen ? [...without(closed), id] : closed };
+}
+
+export function CaseList({ data, cases, address, go }: Props): JSX.Element {
+  const startOpen = useMemo(() => openAtFirst(cases), [cases]);
+  const matching = new Set(cases.filter(matcher(address.filters)));
+  const isAsked = ({ id }: CaseData): boolean => address.open.includes(id);
+  const isOpen = (item: CaseData): boolean =>
+    isAsked(item) || (startOpen.has(item.id) && !address.closed.includes(item.id));
+  const unknown = address.open.find((id) => cases.every((item) => item.id !== id));
+
+  const rows = (all: readonly CaseData[], cause?: { title: string; href: string }): JSX.Element => (
+    <Paged
+      items={all.filter((item) => matching.has(item))}
+      first={FIRST_ROWS}
+      noun="case"
+      class="cases"
+      isPinned={isAsked}
+    >
+      {(item) => (
+        <Case
+          key={item.id}
+          {...{ item, data, cause }}
+          isOpen={isOpen(item)}
+          toggle={() => go(toggled(address, item.id, isOpen(item), startOpen.has(item.id)))}
+        />
+      )}
+    </Paged>
+  );
+  const drawGroup = (group: Group): JSX.Element => {
+    const section = `cause-${data.groups.indexOf(group) + 1}`;
+    const cause = { title: group.edits.map(({ title }) => title).join("; "), href: hrefOf({ ...address, section }) };
+    return (
+      <Section key={section} id={section} title={group.title}>
+        <Cause group={group} baseName={data.baseName} />
+        {rows(group.cases, group.isCause ? cause : undefined)}
+      </Section>
+    );
+  };
+  const hasMatch = (some: readonly CaseData[]): boolean => some.some((item) => matching.has(item));
+  const groups = data.groups.filter((group) => !isFiltered(address) || hasMatch(group.cases));
+
+  return (
+    <>
+      <FilterBar cases={cases} matching={matching.size} address={address} go={go} />
+      <Gap why={unknown && `This page has no case with the id ${unknown}.`} />
+      <Gap why={data.noCases ?? (matching.size === 0 ? "No case matches these filters." : undefined)} />
+      <Paged items={groups} first={FIRST_ROWS} noun="cause" isPinned={(group) => group.cases.some(isAsked)}>
+        {drawGroup}
+      </Paged>
+      {!isFiltered(address) && <Notices notices={data.next} />}
+      {hasMatch(data.others) && (
+        <Section id="others" title={data.groups.length > 0 ? "Other cases" : "Cases"}>
+          {rows(data.others)}
+        </Section>
+      )}
+    </>
+  );
+}

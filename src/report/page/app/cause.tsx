@@ -1,0 +1,78 @@
+// What stands above the cases of a group: the edit, the fix and the losses.
+import type { JSX } from "preact";
+import type { EditData, FixData, Group, LossData } from "../data.js";
+import { Badge, Gap } from "./parts.js";
+import { LossPicture } from "./pictures.js";
+
+const SIGNS: Record<string, string> = { "-": "removed", "+": "added" };
+
+function Diff({ lines }: { lines: readonly string[] }): JSX.Element {
+  return (
+    <pre class="diff">
+      {lines.map((line) => (
+        <span class={SIGNS[line.charAt(0)]}>{`${line}\n`}</span>
+      ))}
+    </pre>
+  );
+}
+
+function Edit({ edit, isNamed }: { edit: EditData; isNamed: boolean }): JSX.Element {
+  const { title, places, diff, gap } = edit;
+  return (
+    <>
+      <p class="place">
+        {!isNamed && <b>{title} </b>}
+        {places && <code>{places}</code>}
+      </p>
+      {diff.length > 0 && <Diff lines={diff.map(({ sign, text }) => `${sign} ${text}`)} />}
+      <Gap why={gap} />
+    </>
+  );
+}
+
+function Fix({ holds, text, patch }: FixData): JSX.Element {
+  return (
+    <>
+      <p>
+        <b>{holds ? "Fix" : "No fix"}:</b> {text}
+      </p>
+      {patch && (
+        <details>
+          <summary>The patch</summary>
+          <Diff lines={patch.trimEnd().split("\n")} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Loss({ loss, baseName }: { loss: LossData; baseName: string }): JSX.Element {
+  return (
+    <div class="loss">
+      <h3>
+        <Badge gate={loss.accepted ? "accepted" : "blocks"} /> {loss.title}
+      </h3>
+      <p>{loss.text}</p>
+      <LossPicture loss={loss} baseName={baseName} />
+      <p>
+        Repeat it: <code class="command">{loss.command}</code>
+      </p>
+    </div>
+  );
+}
+
+export function Cause({ group, baseName }: { group: Group; baseName: string }): JSX.Element {
+  const { lead, edits, isCause, fix, losses } = group;
+  return (
+    <>
+      {lead && <p>{lead}</p>}
+      {edits.map((edit) => (
+        <Edit edit={edit} isNamed={isCause && edits.length === 1} />
+      ))}
+      {fix && <Fix {...fix} />}
+      {losses.map((loss) => (
+        <Loss loss={loss} baseName={baseName} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+// How one path differs from another.
+import { diffArrays } from "diff";
+import type { PathData, Step } from "../data.js";
+
+/** `missing` is a step of the other path that this one lacks. */
+export interface Marked {
+  step: Step;
+  mark: "same" | "arguments" | "extra" | "missing";
+}
+
+export const stepsIn = ({ entries }: PathData): Step[] => entries.filter((entry) => entry.kind === "call");
+
+export function marksOf(path: PathData, other: PathData | undefined): Marked[] {
+  const ours = stepsIn(path);
+  const theirs = other ? stepsIn(other) : ours;
+  const tools = (steps: Step[]): string[] => steps.map(({ tool }) => tool);
+  let [ourPlace, theirPlace] = [0, 0];
+  return diffArrays(tools(theirs), tools(ours)).flatMap(({ added, removed, value }) =>
+    value.map((): Marked => {
+      if (removed) return { step: theirs[theirPlace++] as Step, mark: "missing" };
+      const step = ours[ourPlace++] as Step;
+      if (added) return { step, mark: "extra" };
+      return { step, mark: step.args === theirs[theirPlace++]?.args ? "same" : "arguments" };
+    }),
+  );
+}
+
+/** What the paths of a case are compared with: the commonest one that passes, on the baseline if it has one. */
+export function yardstickOf(head: readonly PathData[], base: readonly PathData[]): PathData | undefined {
+  const commonest = (paths: readonly PathData[]): PathData[] =>
+    paths.toSorted((a, b) => (b.trials ?? 0) - (a.trials ?? 0));
+  const ranked = [...commonest(base), ...commonest(head)];
+  return ranked.find(({ passed }) => passed) ?? ranked[0];
+}

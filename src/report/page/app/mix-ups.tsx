@@ -1,0 +1,83 @@
+// Which tool was taken for which.
+import type { JSX } from "preact";
+import { sum } from "../../../core/collections.js";
+import { count, percent } from "../../../core/figures.js";
+import type { MixUps as Data, MixUp } from "../data.js";
+import { hrefOf } from "./address.js";
+import { Gap, Paged, Scrolling } from "./parts.js";
+import { Bar } from "./pictures.js";
+
+const FIRST_ROWS = 50;
+
+function Row({ expected, called, cases, weight, most }: MixUp & { most: number }): JSX.Element {
+  return (
+    <div class="mix-up">
+      <a href={hrefOf({ filters: { expected, called } })}>
+        <code>{called}</code> in place of <code>{expected}</code>
+      </a>
+      <span class="soft">
+        {count(cases, "case")}
+        {weight < cases && `, ${percent(weight / cases)} of trials`}
+      </span>
+      <Bar share={weight / most} />
+    </div>
+  );
+}
+
+function Cell({ expected, called, weight, total }: Omit<MixUp, "cases"> & { total: number }): JSX.Element {
+  if (weight === 0) return <td />;
+  const text = String(Number(weight.toPrecision(weight < 1 ? 1 : 3)));
+  return (
+    <td class={expected === called ? "right" : "wrong"} style={{ "--heat": percent(0.08 + (0.27 * weight) / total) }}>
+      {expected === called ? text : <a href={hrefOf({ filters: { expected, called } })}>{text}</a>}
+    </td>
+  );
+}
+
+function Grid({ grid }: Required<Pick<Data, "grid">>): JSX.Element {
+  return (
+    <Scrolling label="First calls as a grid">
+      <table class="heat">
+        <thead>
+          <tr>
+            <td class="soft">expected ↓ called →</td>
+            {grid.called.map((name) => (
+              <th scope="col">{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {grid.expected.map((expected, row) => (
+            <tr>
+              <th scope="row">{expected}</th>
+              {grid.weights[row]?.map((weight, column, all) => (
+                <Cell {...{ expected, weight }} called={grid.called[column] ?? ""} total={sum(all)} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scrolling>
+  );
+}
+
+export function MixUps({ lists, grid, gap }: Data): JSX.Element {
+  if (gap) return <Gap why={gap} />;
+  const most = Math.max(...lists.map(({ rows }) => rows[0]?.weight ?? 0));
+  return (
+    <>
+      <p class="soft">The first call of each trial. A case counts by the share of its trials that went that way.</p>
+      {lists.map(({ title, rows }) => (
+        <div key={title}>
+          <h3>
+            {title} <span class="soft">{rows.length}</span>
+          </h3>
+          <Paged items={rows} first={FIRST_ROWS} noun="mix-up" class="columns">
+            {(row) => <Row {...row} most={most} />}
+          </Paged>
+        </div>
+      ))}
+      {grid && <Grid grid={grid} />}
+    </>
+  );
+}

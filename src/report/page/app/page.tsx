@@ -1,0 +1,71 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { PageData } from "../data.js";
+import { hrefOf, useAddress } from "./address.js";
+import { CaseList } from "./case-list.js";
+import { MixUps } from "./mix-ups.js";
+import { Notices } from "./notices.js";
+import { Gap, Section } from "./parts.js";
+import { Tools } from "./tools.js";
+import { Trend } from "./trend.js";
+
+const VERDICTS = { pass: ["✓", "good"], blocked: ["✗", "bad"], inconclusive: ["?", "doubt"] };
+const PLACES = { cases: "Cases", trend: "Trend", "mix-ups": "Mix-ups", tools: "Tools", about: "About" };
+
+function Remarks({ remarks }: Pick<PageData, "remarks">): JSX.Element {
+  if (remarks.length === 0) return <Gap why="There is nothing more to say of it." />;
+  return (
+    <ul>
+      {remarks.map((remark) => (
+        <li>{remark}</li>
+      ))}
+    </ul>
+  );
+}
+
+export function Page({ data }: { data: PageData }): JSX.Element {
+  const [address, go] = useAddress();
+  const cases = useMemo(() => [...data.groups.flatMap((group) => group.cases), ...data.others], [data]);
+  // No filter touches these, so they are drawn once.
+  const rest = useMemo(
+    () => (
+      <>
+        <Section id="trend" title="The suite by dimension">
+          <Trend data={data} />
+        </Section>
+        <Section id="mix-ups" title="Which tool was taken for which">
+          <MixUps {...data.mixUps} />
+        </Section>
+        <Section id="tools" title="Tools and the cases that guard them">
+          <Tools tools={data.tools} cases={cases} />
+        </Section>
+        <Section id="about" title="About this run">
+          <Remarks remarks={data.remarks} />
+        </Section>
+      </>
+    ),
+    [data, cases],
+  );
+  const [sign, tone] = VERDICTS[data.verdict];
+  return (
+    <>
+      <header>
+        <h1 class={tone}>
+          <span aria-hidden="true">{sign} </span>Tool routing: {data.headline}
+        </h1>
+        <p class="soft">{data.subline}</p>
+        <nav>
+          {Object.entries(PLACES).map(([section, title]) => (
+            <a href={hrefOf({ ...address, section })}>{title}</a>
+          ))}
+        </nav>
+      </header>
+      <main>
+        {data.ruledOut && <p>{data.ruledOut}</p>}
+        <Notices notices={data.notices} />
+        <CaseList {...{ data, cases, address, go }} />
+        {rest}
+      </main>
+    </>
+  );
+}

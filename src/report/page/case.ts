@@ -1,0 +1,78 @@
+import type { CaseResult, Report, Status } from "../../core/report.js";
+import { isUndecided } from "../../core/status.js";
+import * as view from "../view.js";
+import { passRateText } from "../words/outlook.js";
+import type { CaseData, Gate, RunData, Tone } from "./data.js";
+import type { Paths } from "./paths.js";
+import type { Runs } from "./trend.js";
+
+const TONES: Record<Status, Tone> = {
+  weakened: "doubt",
+  regressed: "doubt",
+  error: "doubt",
+  drifted: "doubt",
+  flaky: "doubt",
+  failing: "plain",
+  unchanged: "plain",
+  fixed: "good",
+  passed: "good",
+};
+
+function gateOf(result: CaseResult): Gate {
+  if (result.blocks) return result.accepted ? "accepted" : "blocks";
+  return isUndecided(result) ? "undecided" : "clear";
+}
+
+/** Red is for what blocks, and green for what passes and goes on guarding. */
+function toneOf(result: CaseResult): Tone {
+  if (gateOf(result) === "blocks") return "bad";
+  return view.stopsGuarding(result) ? "doubt" : TONES[result.status];
+}
+
+function changeNotes({ change }: CaseResult, baseName: string): string[] {
+  const texts = {
+    new: `${view.capitalised(baseName)} does not have this case.`,
+    edited: "This change edits the case.",
+    demoted: `This change demotes the case. It is critical on ${baseName}, and will block nothing after the merge.`,
+    removed: `This change removes the case. It was run as ${baseName} wrote it, and will guard nothing after the merge.`,
+  };
+  return change ? [texts[change]] : [];
+}
+
+export function caseData(report: Report, result: CaseResult, paths: Paths, runs: Runs): CaseData {
+  const { id, change, tags, prompt, hints = [], reason, expected, guards, choices = [], history = [] } = result;
+  const failed = view.failedDimensions(result);
+  return {
+    id,
+    gate: gateOf(result),
+    status: view.statusText(result),
+    tone: toneOf(result),
+    change,
+    labels: [
+      ...failed,
+      ...(result.critical && !view.stopsGuarding(result) ? ["critical"] : []),
+      ...(result.loss ? ["part of a loss"] : []),
+      ...(result.unconfirmed ? ["unconfirmed"] : []),
+    ],
+    failed,
+    tags,
+    prompt,
+    findings: result.findings.map(({ dimension, message }) => ({ dimension, message })),
+    hints,
+    notes: [...changeNotes(result, view.baseName(report)), ...result.notes],
+    reason,
+    evidence: view.evidenceText(report, result),
+    passRate: passRateText(result),
+    location: result.location && view.locationText(result.location),
+    command: view.reproduction(report, id),
+    expected,
+    head: paths.side(result, "head") ?? { ...result.head, paths: [] },
+    base: paths.side(result, "base"),
+    history: history.map((run): RunData => {
+      const { passed, trials, inputsChanged } = run;
+      return inputsChanged ? [passed, trials, runs.place(run), 1] : [passed, trials, runs.place(run)];
+    }),
+    guards: [...(guards?.expects ?? []), ...(guards?.forbids ?? [])],
+    mixUps: choices.flatMap((choice) => (choice.expected === choice.called ? [] : [[choice.expected, choice.called]])),
+  };
+}

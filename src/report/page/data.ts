@@ -1,0 +1,175 @@
+// All that the page knows. It is worded here, by the code that words the comment; the browser only filters and draws.
+
+/** What a case does to the check. */
+export type Gate = "blocks" | "undecided" | "accepted" | "clear";
+export type Tone = "bad" | "doubt" | "good" | "plain";
+
+/** A sentence with commands in it. */
+export type Spans = (string | { code: string })[];
+
+export interface Words {
+  kind: "system" | "user" | "assistant" | "given-call" | "given-result";
+  text: string;
+}
+
+export interface Step {
+  kind: "call";
+  step: number;
+  tool: string;
+  args?: string;
+  /** It was made in the same turn as the step before. */
+  isParallel?: boolean;
+  answer?: { kind: "result" | "error" | "none"; text: string };
+}
+
+export type Entry = Words | Step;
+
+export interface FindingData {
+  dimension: string;
+  message: string;
+  steps?: number[];
+}
+
+export interface PathData {
+  /** Not known in an older report. */
+  trials?: number;
+  passed?: boolean;
+  findings: FindingData[];
+  entries: Entry[];
+  /** Why a part of the conversation is missing. */
+  gap?: string;
+}
+
+export interface SideData {
+  trials: number;
+  passed: number;
+  paths: PathData[];
+  /** Why there are no paths, or not all. */
+  gap?: string;
+}
+
+/** A list, since a page may hold 300,000 of them. `run` is a position in the page's `runs`. */
+export type RunData = [passed: number, trials: number, run: number, inputsChanged?: 1];
+
+export interface CaseData {
+  id: string;
+  gate: Gate;
+  status: string;
+  tone: Tone;
+  change?: string;
+  labels: string[];
+  failed: string[];
+  tags: string[];
+  prompt: string;
+  findings: FindingData[];
+  /** They are about the change's first path. */
+  hints: string[];
+  notes: string[];
+  reason?: string;
+  evidence: string;
+  passRate?: string;
+  location?: string;
+  command: string;
+  expected?: string[];
+  head: SideData;
+  base?: SideData;
+  history: RunData[];
+  /** The tools that it expects or forbids. */
+  guards: string[];
+  /** Its wrong first calls. */
+  mixUps: [expected: string, called: string][];
+}
+
+export interface EditData {
+  title: string;
+  places: string;
+  diff: { sign: "-" | "+" | " "; text: string }[];
+  /** Why there is no diff. */
+  gap?: string;
+}
+
+export interface LossData {
+  title: string;
+  text: string;
+  command: string;
+  accepted: boolean;
+  size: number;
+  interval: number[];
+  worse: number;
+  better: number;
+}
+
+export interface FixData {
+  holds: boolean;
+  text: string;
+  patch?: string;
+}
+
+/** Cases with the same cause. */
+export interface Group {
+  title: string;
+  isCause: boolean;
+  lead?: string;
+  edits: EditData[];
+  fix?: FixData;
+  losses: LossData[];
+  cases: CaseData[];
+}
+
+export interface Notice {
+  title: string;
+  text: Spans;
+  /** The ids of the cases that it is about, each with what is said of it. */
+  cases?: { id: string; why?: string }[];
+}
+
+export interface MixUp {
+  expected: string;
+  called: string;
+  cases: number;
+  /** Each case counts by the share of its trials that went this way. */
+  weight: number;
+}
+
+export interface MixUps {
+  lists: { title: string; rows: MixUp[] }[];
+  /** First calls, right ones too, where there are few enough tools to take in as a grid. */
+  grid?: { expected: string[]; called: string[]; weights: number[][] };
+  gap?: string;
+}
+
+export interface ToolData {
+  name: string;
+  expecting: string[];
+  forbidding: string[];
+}
+
+export interface Trend {
+  /** Positions in the page's `runs`, the oldest first. */
+  runs: number[];
+  /** A rate is null where the runs do not say which dimension failed. */
+  lines: { title: string; rates: (number | null)[] }[];
+  gap?: string;
+}
+
+export interface PageData {
+  verdict: "pass" | "blocked" | "inconclusive";
+  headline: string;
+  subline: string;
+  baseName: string;
+  ruledOut?: string;
+  notices: Notice[];
+  groups: Group[];
+  next: Notice[];
+  others: CaseData[];
+  /** Why there is no case to list. */
+  noCases?: string;
+  /** Rows of cells under a row of titles. */
+  dimensions: string[][];
+  /** The date and commit of each run. */
+  runs: string[];
+  trend: Trend;
+  mixUps: MixUps;
+  tools: { rows: ToolData[]; gap?: string };
+  remarks: string[];
+}

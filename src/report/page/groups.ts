@@ -1,0 +1,53 @@
+// The comment's sections, each a cause with its cases.
+import type { CaseResult, Loss, Report } from "../../core/report.js";
+import { editDiff } from "../diff.js";
+import type { Section } from "../outline.js";
+import * as view from "../view.js";
+import { fixText } from "../words/fix.js";
+import { groupText, lossText } from "../words/losses.js";
+import { unprovenText } from "../words/unproven.js";
+import type { CaseData, EditData, Group, LossData } from "./data.js";
+import { MINIMAL } from "./paths.js";
+
+function editData({ suite }: Report, { edit, isRepeat }: Section["edits"][number]): EditData {
+  const diff = isRepeat ? [] : editDiff(edit);
+  const why = suite.redacted ? `${MINIMAL} no text of it.` : "It has no text to compare.";
+  return {
+    title: view.capitalised(view.editText(edit, String)),
+    places: view.placesOf(edit),
+    diff,
+    gap: diff.length > 0 ? undefined : isRepeat ? "Its diff is under an earlier cause." : why,
+  };
+}
+
+function lossData(report: Report, loss: Loss): LossData {
+  const { size, interval, worse, better, accepted = false } = loss;
+  return {
+    title: `A loss over ${groupText(loss, String)}`,
+    text: lossText(loss, view.baseName(report)),
+    command: view.lossReproduction(report, loss),
+    ...{ size, interval, worse, better, accepted },
+  };
+}
+
+function titleOf({ edits, unproven, leading, losses }: Section): string {
+  if (unproven) return "No cause is proved";
+  if (edits.length > 0) return `Cause: ${edits.map(({ edit }) => view.editText(edit, String)).join(" and ")}`;
+  return losses.length > 0 || leading.some(({ blocks }) => blocks) ? "What blocks" : "What regressed";
+}
+
+export function groupOf(report: Report, section: Section, dataOf: (result: CaseResult) => CaseData): Group {
+  const { edits, unproven, losses, leading, others } = section;
+  const { fix } = report;
+  const isFixed = !unproven && edits.some(({ edit }) => fix?.edits.includes(edit.name));
+  const text = isFixed ? fixText(report, String) : undefined;
+  return {
+    title: titleOf(section),
+    isCause: !unproven && edits.length > 0,
+    lead: unproven && view.capitalised(unprovenText(unproven, view.baseName(report))),
+    edits: edits.map((edit) => editData(report, edit)),
+    fix: fix && text ? { holds: fix.holds, text, patch: fix.patch } : undefined,
+    losses: losses.map((loss) => lossData(report, loss)),
+    cases: [...leading, ...others].map(dataOf),
+  };
+}

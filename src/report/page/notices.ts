@@ -1,0 +1,60 @@
+// What the page says above and below the cases that block.
+import type { Report } from "../../core/report.js";
+import { isUndecided } from "../../core/status.js";
+import { count } from "../../core/text.js";
+import { code } from "../escape.js";
+import * as view from "../view.js";
+import { type Means, nextSteps } from "../words/next.js";
+import type { Notice, Spans } from "./data.js";
+
+export interface PageOptions extends Omit<Means, "code"> {
+  /** Sentences from the caller, with commands as Markdown has them. */
+  advice?: string[];
+}
+
+/** For routecheck's own sentences, in which all that came from others is inside a command. */
+const spansOf = (sentence: string): Spans =>
+  sentence
+    .split(/(`+) ?(.*?) ?\1(?!`)/)
+    .flatMap((part, index): Spans => [[part], [], [{ code: part }]][index % 3] ?? []);
+
+function holdoutNotice({ cases }: Report): Notice[] {
+  const grave = cases.filter(
+    (result) => result.holdout && ((result.blocks && !result.accepted) || isUndecided(result)),
+  );
+  if (grave.length === 0) return [];
+  const what = grave.some(({ blocks }) => blocks) ? "block or could not be graded" : "could not be graded";
+  return [{ title: "Holdout", text: [`Holdout cases are never shown. Those that ${what}: ${grave.length}.`] }];
+}
+
+export function noticesOf(report: Report, { advice = [] }: PageOptions): Notice[] {
+  const { incomplete, acceptance, warnings } = report;
+  const unguarded = view.unguarded(report);
+  const accepted = acceptance?.inconclusive ? "This inconclusive run was accepted" : "What blocks was accepted";
+  return [
+    ...(incomplete ? [{ title: "Incomplete", text: [incomplete] }] : []),
+    ...view.ungradedByReason(report).map(([reason, cases]) => ({
+      title: "Not graded",
+      text: [reason],
+      cases: cases.map(({ id }) => ({ id })),
+    })),
+    ...advice.map((sentence) => ({ title: "What to do", text: spansOf(sentence) })),
+    ...holdoutNotice(report),
+    ...(acceptance?.by ? [{ title: "Accepted", text: [`${accepted} by ${acceptance.by}.`] }] : []),
+    // Under a block these come after it, so that what blocks stays first.
+    ...(report.verdict === "blocked" ? [] : cautionsOf(unguarded, warnings)),
+  ];
+}
+
+function cautionsOf(unguarded: ReturnType<typeof view.unguarded>, warnings: readonly string[]): Notice[] {
+  const title = `${count(unguarded.length, "critical case guards", "critical cases guard")} nothing`;
+  return [
+    ...(unguarded.length > 0 ? [{ title, text: [], cases: unguarded }] : []),
+    ...warnings.map((warning) => ({ title: "Warning", text: [warning] })),
+  ];
+}
+
+export const nextOf = (report: Report, means: PageOptions): Notice[] => [
+  ...nextSteps(report, { ...means, code }).map(({ when, what }) => ({ title: when, text: spansOf(what) })),
+  ...(report.verdict === "blocked" ? cautionsOf(view.unguarded(report), report.warnings) : []),
+];

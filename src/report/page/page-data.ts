@@ -1,0 +1,51 @@
+import type { CaseResult, Report } from "../../core/report.js";
+import { sectionsOf } from "../outline.js";
+import { costLine, summaryLines } from "../summary.js";
+import { dimensionTable } from "../table.js";
+import * as view from "../view.js";
+import { ruledOutText } from "../words/outlook.js";
+import { useText } from "../words/use.js";
+import { caseData } from "./case.js";
+import type { CaseData, PageData } from "./data.js";
+import { groupOf } from "./groups.js";
+import { nextOf, noticesOf, type PageOptions } from "./notices.js";
+import { Paths } from "./paths.js";
+import { mixUpsOf, toolsOf } from "./tools.js";
+import { Runs, trendOf } from "./trend.js";
+
+function remarksOf(report: Report): string[] {
+  const { summary } = report;
+  // With nothing accepted or no price known, the line would say only that.
+  const cost = summary?.cost.perAcceptedRunUsd ? costLine(summary) : undefined;
+  const figures = summaryLines(report).filter((line) => !summary || line !== costLine(summary));
+  return [useText(report), ...view.remarks(report), ...figures, cost].filter((line) => line !== undefined);
+}
+
+export function pageData(report: Report, options: PageOptions): PageData {
+  const { verdict, baseline, suite } = report;
+  const cases = view.worstFirst(report.cases);
+  const sections = sectionsOf(report);
+  const grouped = new Set(sections.flatMap(({ leading, others }) => [...leading, ...others]));
+  const [paths, runs] = [new Paths(suite.redacted === true), new Runs()];
+  const dataOf = (result: CaseResult): CaseData => caseData(report, result, paths, runs);
+  const noCases =
+    report.cases.length > 0 ? "All cases are holdouts, which are shown only as a total." : "No case was run.";
+  return {
+    verdict,
+    headline: view.headline(report),
+    subline: [suite.path, baseline ? `against ${baseline.label}` : "no baseline", view.footer(report)].join(" · "),
+    baseName: view.baseName(report),
+    ruledOut: ruledOutText(report),
+    notices: noticesOf(report, options),
+    groups: sections.map((section) => groupOf(report, section, dataOf)),
+    next: nextOf(report, options),
+    others: cases.filter((result) => !grouped.has(result)).map(dataOf),
+    noCases: cases.length === 0 ? noCases : undefined,
+    dimensions: dimensionTable(report),
+    trend: trendOf(cases, runs),
+    runs: runs.labels,
+    mixUps: mixUpsOf(cases.filter(({ change }) => change !== "removed")),
+    tools: toolsOf(report, cases),
+    remarks: remarksOf(report),
+  };
+}
