@@ -114,3 +114,13 @@ test("privacy: minimal refuses content, and keeps text out of the report and the
   ).toBe("regressed");
   expect(refused.stderr + kept.stdout + kept.markdown + JSON.stringify(kept.report)).not.toContain("private");
 });
+
+test("a critical case that is removed is not said to have no record", async () => {
+  const suiteOf = (...ids) => ({
+    [SUITE]: { agent: { traces: "t.jsonl" }, cases: ids.map((id) => ({ id, expect: { calls: ["a"] } })) },
+  });
+  const repo = project({ "cases/t.jsonl": jsonLines(["x", "y"].map((id) => ({ case: id, steps: [{ tool: "a" }] }))) });
+  repo.commit(suiteOf("x", "y"));
+  const { cases } = await repo.write(suiteOf("x")).run(["--baseline", "main"]);
+  expect(cases.y).toMatchObject({ status: "weakened", reason: expect.stringContaining("that the suite still has") });
+});

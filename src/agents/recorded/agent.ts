@@ -89,11 +89,13 @@ export async function recordedAgent(suite: Suite, spec: TracesAgent, files: read
 
   const unknownRecords = [...unknown].map(([id, records]) => ({ case: id, records }));
   const missing = [ungraded("unrecorded", "No record names this case. Record a run of it, or remove the case.")];
+  // Only a critical case of the baseline is asked for that the suite does not have.
+  const unread = [ungraded("unrecorded", "Records are read only for the cases that the suite still has.")];
   return {
     recordings: { sources, unknownRecords },
     prepare: async (testCase) => ({
       tools: toolsFor(testCase, suite.agent.tools),
-      source: { kind: "recorded", attempts: attempts.get(testCase.id) ?? missing },
+      source: { kind: "recorded", attempts: attempts.get(testCase.id) ?? (cases.has(testCase.id) ? missing : unread) },
     }),
   };
 }
