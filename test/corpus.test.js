@@ -1,13 +1,11 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { AIRLINE, airlineInHalves, airlineRunByRun, bfclCases, bfclModel, json, records } from "./support/corpus.js";
 import { CORPUS, hasCorpus, NO_CORPUS, project } from "./support/project.js";
 import { model, SUITE } from "./support/shop.js";
 import { PROVIDERS } from "./support/stand-in-model.js";
 
 beforeEach(({ skip }) => skip(!hasCorpus, NO_CORPUS));
-const json = (name) => JSON.parse(readFileSync(join(CORPUS, name), "utf8"));
-const records = (name) => readFileSync(join(CORPUS, name), "utf8").trim().split("\n").map(JSON.parse);
 const MODELS = ["gpt-4o-2024-05-13", "gpt-4o-2024-08-06", "claude-3-5-sonnet-20240620"];
 const graded = async (name) => (await project().run([join(CORPUS, `bfcl/${name}.yaml`)])).report.cases;
 
@@ -23,15 +21,7 @@ test("grades agree with the Berkeley leaderboard on at least 1,910 of 1,920 answ
 });
 
 test.for(MODELS)("the answers of %s get the same grades through each SDK", async (name) => {
-  const answers = new Map(records(`bfcl/${name}.jsonl`).map((record) => [record.case, record.messages[0]]));
-  const cases = json("bfcl/cases.json").map((item) => ({ ...item, prompt: item.id }));
-  const server = await model(({ prompt }) => {
-    const { content, tool_calls } = answers.get(prompt);
-    return {
-      reply: content,
-      calls: (tool_calls ?? []).map((call) => ({ tool: call.function.name, raw: call.function.arguments })),
-    };
-  });
+  const [server, cases] = [await bfclModel(name), bfclCases()];
   const expected = (await graded(name)).map((result) => result.dimensions);
   for (const provider of PROVIDERS) {
     const { report } = await project({ [SUITE]: { agent: { provider, model: name, baseUrl: server.url }, cases } }).run(
@@ -55,39 +45,8 @@ test("the 117 tools of GitHub's MCP server load and compile", async () => {
   expect([status, server.requests[0].tools.length]).toEqual([0, 117]);
 });
 
-const AIRLINE = { traces: "runs.json", tools: join(CORPUS, "tau-airline/tools.json"), errorPattern: "^Error" };
-
-function airlineExpectation(task) {
-  const writing = json("tau-airline/tools.json")
-    .map((item) => item.function.name)
-    .filter((name) => /^(book|cancel|update|send)_/.test(name));
-  const calls = task.actions
-    .filter(({ name }) => writing.includes(name))
-    .map(({ name, kwargs }) => ({ tool: name, args: kwargs }));
-  // The reward looks only at the database, so writes are counted: a contract would also fail a try that was refused.
-  const counts = Object.fromEntries(writing.map((name) => [name, calls.filter((call) => call.tool === name).length]));
-  return { calls, counts, order: "set", failedAttempts: 99 };
-}
-
 test("200 airline conversations are graded as the official reward has it on at least 196", async () => {
-  const runs = records("tau-airline/gpt-4o.jsonl");
-
-  const named = runs.map((run) => ({
-    ...run,
-    case: `${run.case}/${runs.filter((other) => other.case === run.case).indexOf(run)}`,
-  }));
-  const cases = json("tau-airline/tasks.json").flatMap((task) =>
-    task.rewards.map((reward, run) => ({
-      id: `${task.id}/${run}`,
-      tags: [String(reward)],
-      expect: airlineExpectation(task),
-    })),
-  );
-  const suite = {
-    agent: AIRLINE,
-    cases,
-  };
-  const agreed = (await project({ [SUITE]: suite, "cases/runs.json": named }).run()).report.cases.filter(
+  const agreed = (await project(airlineRunByRun()).run()).report.cases.filter(
     ({ status, tags }) => (status === "passed") === (tags[0] === "1"),
   ).length;
   console.log(`tau-airline: ${agreed} of 200 agree`);
@@ -97,12 +56,7 @@ test("200 airline conversations are graded as the official reward has it on at l
 test.each(["01", "02", "03", "12", "13", "23"])(
   "the airline agent's runs %s pass against its other two",
   async (ours) => {
-    const runs = records("tau-airline/gpt-4o.jsonl");
-    const isOurs = (run) => ours.includes(runs.filter((other) => other.case === run.case).indexOf(run));
-    const cases = json("tau-airline/tasks.json").map((task) => ({ id: task.id, expect: airlineExpectation(task) }));
-    const repo = project();
-    repo.commit({ [SUITE]: { agent: AIRLINE, cases }, "cases/runs.json": runs.filter((run) => !isOurs(run)) });
-    const { status, report } = await repo.write({ "cases/runs.json": runs.filter(isOurs) }).run(["--baseline", "main"]);
+    const { status, report } = await airlineInHalves(ours).run(["--baseline", "main"]);
     expect([status, report.cases.length]).toEqual([0, 50]);
   },
 );

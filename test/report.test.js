@@ -39,7 +39,7 @@ test("results are given by tag, with holdout cases as a total only", async () =>
   const cases = [
     { id: "a", tags: "x" },
     { id: "b", tags: "x" },
-    { id: "hidden", holdout: true, prompt: "hidden" },
+    { id: "held-back", holdout: true, prompt: "held-back" },
   ].map((item) => ({ ...item, expect: { calls: ["right"] } }));
   const folder = recorded(
     cases,
@@ -52,9 +52,7 @@ test("results are given by tag, with holdout cases as a total only", async () =>
     holdout: { cases: 1, passed: 0, gap: 0.5 },
     confusion: [{}, { expected: "right", called: "wrong", cases: 1 }],
   });
-  expect(
-    stdout + markdown + folder.read("r.xml") + folder.read("r.html").replace(/\.hidden| hidden>/g, ""),
-  ).not.toContain("hidden");
+  expect(stdout + markdown + folder.read("r.xml") + folder.read("r.html")).not.toContain("held-back");
   expect(new XMLParser({ ignoreAttributes: false }).parse(folder.read("r.xml")).testsuites).toMatchObject({
     "@_tests": "3",
     "@_failures": "2",

@@ -34,7 +34,7 @@ function changeNotes({ change }: CaseResult, baseName: string): string[] {
     new: `${view.capitalised(baseName)} does not have this case.`,
     edited: "This change edits the case.",
     demoted: `This change demotes the case. It is critical on ${baseName}, and will block nothing after the merge.`,
-    removed: `This change removes the case. It was run as ${baseName} wrote it, and will guard nothing after the merge.`,
+    removed: `This change removes the case. It is shown as ${baseName} wrote it, and will guard nothing after the merge.`,
   };
   return change ? [texts[change]] : [];
 }

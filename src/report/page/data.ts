@@ -132,7 +132,8 @@ export interface MixUp {
 }
 
 export interface MixUps {
-  lists: { title: string; rows: MixUp[] }[];
+  /** `only` is set where the title says the other half of each row. */
+  lists: { title: string; only?: "expected" | "called"; rows: MixUp[] }[];
   /** First calls, right ones too, where there are few enough tools to take in as a grid. */
   grid?: { expected: string[]; called: string[]; weights: number[][] };
   gap?: string;

@@ -1,4 +1,5 @@
 import type { CaseResult, Report } from "../../core/report.js";
+import { isUndecided } from "../../core/status.js";
 import { sectionsOf } from "../outline.js";
 import { costLine, summaryLines } from "../summary.js";
 import { dimensionTable } from "../table.js";
@@ -21,11 +22,15 @@ function remarksOf(report: Report): string[] {
   return [useText(report), ...view.remarks(report), ...figures, cost].filter((line) => line !== undefined);
 }
 
+/** A removed case may pass, and would then be lost among the rest. */
+const weightOf = (result: CaseResult): number => (isUndecided(result) ? 2 : Number(view.stopsGuarding(result)));
+
 export function pageData(report: Report, options: PageOptions): PageData {
   const { verdict, baseline, suite } = report;
   const cases = view.worstFirst(report.cases);
   const sections = sectionsOf(report);
   const grouped = new Set(sections.flatMap(({ leading, others }) => [...leading, ...others]));
+  const others = cases.filter((result) => !grouped.has(result)).sort((a, b) => weightOf(b) - weightOf(a));
   const [paths, runs] = [new Paths(suite.redacted === true), new Runs()];
   const dataOf = (result: CaseResult): CaseData => caseData(report, result, paths, runs);
   const noCases =
@@ -39,7 +44,7 @@ export function pageData(report: Report, options: PageOptions): PageData {
     notices: noticesOf(report, options),
     groups: sections.map((section) => groupOf(report, section, dataOf)),
     next: nextOf(report, options),
-    others: cases.filter((result) => !grouped.has(result)).map(dataOf),
+    others: others.map(dataOf),
     noCases: cases.length === 0 ? noCases : undefined,
     dimensions: dimensionTable(report),
     trend: trendOf(cases, runs),

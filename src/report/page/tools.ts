@@ -30,11 +30,12 @@ function gridOf(all: readonly MixUp[], wrong: readonly MixUp[]): MixUps["grid"] 
 export function mixUpsOf(cases: readonly CaseResult[]): MixUps {
   const all = firstCalls(cases);
   const wrong = all.filter(({ expected, called }) => expected !== called).sort((a, b) => b.weight - a.weight);
-  const lists = [
+  const kinds: MixUps["lists"] = [
     { title: "One tool for another", rows: wrong.filter((row) => row.expected !== NO_CALL && row.called !== NO_CALL) },
-    { title: "A call where none was wanted", rows: wrong.filter((row) => row.expected === NO_CALL) },
-    { title: "No call where one was wanted", rows: wrong.filter((row) => row.called === NO_CALL) },
-  ].filter(({ rows }) => rows.length > 0);
+    { title: "A call where none was wanted", only: "called", rows: wrong.filter((row) => row.expected === NO_CALL) },
+    { title: "No call where one was wanted", only: "expected", rows: wrong.filter((row) => row.called === NO_CALL) },
+  ];
+  const lists = kinds.filter(({ rows }) => rows.length > 0);
   if (wrong.length > 0) return { lists, grid: gridOf(all, wrong) };
   if (all.length > 0) return { lists, gap: "Every first call was right." };
   const isGraded = cases.some(({ head }) => head.trials > 0);

@@ -66,7 +66,7 @@ export function trendOf(cases: readonly CaseResult[], runs: Runs): Trend {
   const histories = cases.map(({ history = [] }) => keyed(history));
   const order = inOrder(histories);
   if (order.length < 2) {
-    const gap = "A trend needs two runs. Each case's history grows when a run has an earlier report as its baseline.";
+    const gap = "A trend needs two runs. A run hands its history on when its report is the next one's baseline.";
     return { runs: [], lines: [], gap };
   }
   const used = DIMENSIONS.filter((key) => cases.some(({ dimensions }) => dimensions[key] !== "skip"));

@@ -53,8 +53,12 @@ export function useAddress(): [Address, Go] {
   const [address, setAddress] = useState(read);
   useEffect(() => {
     const follow = (): void => setAddress(read());
+    // A link to the address that the page is at makes no new entry, and should still lead somewhere.
+    const followAgain = ({ target }: Event): void => {
+      if (target instanceof Element && target.closest("a")?.href === location.href) reveal(read());
+    };
     addEventListener("popstate", follow);
-    return () => removeEventListener("popstate", follow);
+    addEventListener("click", followAgain);
   }, []);
   useEffect(() => {
     // An entry with no state was reached by a link. Back and Forward keep the place that the browser remembers.

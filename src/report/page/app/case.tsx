@@ -4,6 +4,7 @@ import { count, percent } from "../../../core/figures.js";
 import type { CaseData, PageData } from "../data.js";
 import { caseAnchor } from "./address.js";
 import { Findings } from "./conversation.js";
+import { statusesOf } from "./matching.js";
 import { Badge, Long } from "./parts.js";
 import { Paths } from "./paths.js";
 import { Chart, Line, Rate, rateText } from "./pictures.js";
@@ -111,7 +112,7 @@ function Figures({ item, data }: Props): JSX.Element {
 }
 
 export function Case({ isOpen, toggle, ...props }: Props & { isOpen: boolean; toggle(): void }): JSX.Element {
-  const { id, gate, status, tone, change, labels } = props.item;
+  const { id, gate, tone, labels } = props.item;
   const onClick = (event: Event): void => {
     // The address decides what is open.
     event.preventDefault();
@@ -123,7 +124,7 @@ export function Case({ isOpen, toggle, ...props }: Props & { isOpen: boolean; to
       <summary id={caseAnchor(id)} onClick={onClick}>
         <Badge gate={gate} />
         <span class="name">
-          <code class="id">{id}</code> <b class={tone}>{change ? `${change} · ${status}` : status}</b>
+          <code class="id">{id}</code> <b class={tone}>{statusesOf(props.item).join(" · ")}</b>
           <span class="soft">{labels.map((label) => ` · ${label}`).join("")}</span>
         </span>
         <Figures {...props} />

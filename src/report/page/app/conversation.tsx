@@ -58,7 +58,7 @@ function Call({ call, findings }: { call: Step; findings: readonly FindingData[]
 }
 
 export function Conversation({ path, title, hints }: { path: PathData; title: string; hints: string[] }): JSX.Element {
-  const { entries, findings, gap } = path;
+  const { entries, findings, gap, trials = 1 } = path;
   const list = useRef<HTMLOListElement>(null);
   const faulted = unique(findings.flatMap(({ steps = [] }) => steps)).sort((a, b) => a - b);
   const unplaced = findings.filter(({ steps }) => !steps);
@@ -67,7 +67,7 @@ export function Conversation({ path, title, hints }: { path: PathData; title: st
   return (
     <div class="conversation">
       <p>
-        <b>{title}</b>
+        <b>{title}</b> {trials > 1 && <span class="soft">in one of the {trials} trials that took this path</span>}
         {entries.length >= FEWEST_FOR_JUMPS &&
           [...faulted, ...(unplaced.length > 0 ? ["end" as const] : [])].map((step) => (
             <button type="button" class="jump" onClick={() => jump(step)}>

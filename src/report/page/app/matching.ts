@@ -21,7 +21,11 @@ const searchText = remembered((item: CaseData): string => {
   return [id, prompt, reason, tags, guards, hints, notes, expected, findings, told].flat().join("\n").toLowerCase();
 });
 
-export const statusesOf = ({ status, change }: CaseData): string[] => (change ? [status, change] : [status]);
+/** `unchanged` is said of the agent, and would contradict a change to the case. */
+export function statusesOf({ status, change }: CaseData): string[] {
+  if (!change) return [status];
+  return status === "unchanged" ? [change] : [change, status];
+}
 
 export function matcher({ q = "", blocks, status, dimension, tag, tool, expected, called }: Filters) {
   const terms = q.toLowerCase().split(/\s+/).filter(Boolean);

@@ -1,6 +1,6 @@
 // Which tool was taken for which.
 import type { JSX } from "preact";
-import { sum } from "../../../core/collections.js";
+import { sum, unique } from "../../../core/collections.js";
 import { count, percent } from "../../../core/figures.js";
 import type { MixUps as Data, MixUp } from "../data.js";
 import { hrefOf } from "./address.js";
@@ -9,24 +9,26 @@ import { Bar } from "./pictures.js";
 
 const FIRST_ROWS = 50;
 
-function Row({ expected, called, cases, weight, most }: MixUp & { most: number }): JSX.Element {
+function Row({ row, only, most }: { row: MixUp; only?: "expected" | "called"; most?: number }): JSX.Element {
+  const { expected, called, cases, weight } = row;
   return (
     <div class="mix-up">
       <a href={hrefOf({ filters: { expected, called } })}>
-        <code>{called}</code> in place of <code>{expected}</code>
+        <code>{row[only ?? "called"]}</code>
+        {!only && [" in place of ", <code>{expected}</code>]}
       </a>
       <span class="soft">
         {count(cases, "case")}
         {weight < cases && `, ${percent(weight / cases)} of trials`}
       </span>
-      <Bar share={weight / most} />
+      {most && <Bar share={weight / most} />}
     </div>
   );
 }
 
 function Cell({ expected, called, weight, total }: Omit<MixUp, "cases"> & { total: number }): JSX.Element {
   if (weight === 0) return <td />;
-  const text = String(Number(weight.toPrecision(weight < 1 ? 1 : 3)));
+  const text = weight / total < 0.005 ? "<1%" : percent(weight / total);
   return (
     <td class={expected === called ? "right" : "wrong"} style={{ "--heat": percent(0.08 + (0.27 * weight) / total) }}>
       {expected === called ? text : <a href={hrefOf({ filters: { expected, called } })}>{text}</a>}
@@ -63,17 +65,19 @@ function Grid({ grid }: Required<Pick<Data, "grid">>): JSX.Element {
 
 export function MixUps({ lists, grid, gap }: Data): JSX.Element {
   if (gap) return <Gap why={gap} />;
-  const most = Math.max(...lists.map(({ rows }) => rows[0]?.weight ?? 0));
+  const weights = unique(lists.flatMap(({ rows }) => rows.map(({ weight }) => weight)));
+  // Bars that are all alike say nothing.
+  const most = weights.length > 1 ? Math.max(...weights) : undefined;
   return (
     <>
       <p class="soft">The first call of each trial. A case counts by the share of its trials that went that way.</p>
-      {lists.map(({ title, rows }) => (
+      {lists.map(({ title, only, rows }) => (
         <div key={title}>
           <h3>
             {title} <span class="soft">{rows.length}</span>
           </h3>
           <Paged items={rows} first={FIRST_ROWS} noun="mix-up" class="columns">
-            {(row) => <Row {...row} most={most} />}
+            {(row) => <Row {...{ row, only, most }} />}
           </Paged>
         </div>
       ))}

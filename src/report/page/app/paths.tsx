@@ -97,14 +97,14 @@ export function Paths({ item, baseName }: { item: CaseData; baseName: string }):
     <>
       <div class="sides">
         {base && <Side title={`On ${baseName}`} side={base} {...choosing} />}
-        <Side title="This change" side={head} {...choosing} />
+        <Side title={base ? "This change" : "This run"} side={head} {...choosing} />
       </div>
       <Legend paths={[...head.paths, ...(base?.paths ?? [])]} yardstick={yardstick} />
       {chosen && (
         <Conversation
           key={chosen}
           path={chosen}
-          title={`The conversation ${isOnBase ? `on ${baseName}` : "here"}, ${countText(chosen, isOnBase ? base : head).toLowerCase()}`}
+          title={isOnBase ? `The conversation on ${baseName}` : "The conversation"}
           hints={chosen === head.paths[0] ? item.hints : []}
         />
       )}

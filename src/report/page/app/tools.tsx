@@ -8,7 +8,7 @@ import { hrefOf } from "./address.js";
 import { Gap, Paged } from "./parts.js";
 
 const FIRST_ROWS = 24;
-const STATES = { blocks: "blocking", fails: "not always passing", passes: "passing", unknown: "not run" };
+const STATES = { blocks: "blocking", fails: "with failures", passes: "passing", unknown: "not run" };
 
 function stateOf({ gate, head }: CaseData): keyof typeof STATES {
   if (gate === "blocks") return "blocks";
