@@ -153,6 +153,18 @@ describe("the airline runs", () => {
     expect(await accessibilityFaults(page)).toEqual([]);
   });
 
+  test("a tool says in how many of the cases that forbid it it is called", async () => {
+    const files = airlineRunByRun();
+    const { page } = await runAndOpen(project(files));
+    const forbidding = files[SUITE].cases.filter((item) => item.expect.counts.send_certificate === 0);
+    const calling = files["cases/runs.json"].filter(
+      (run) => forbidding.some(({ id }) => id === run.case) && JSON.stringify(run).includes('"send_certificate"'),
+    );
+    expect(await page.locator(".guarded", { hasText: "send_certificate" }).innerText()).toContain(
+      `${forbidding.length} cases forbid it, and it is called in ${calling.length}`,
+    );
+  });
+
   test("a task that passes on some runs shows each run's path, on both sides", async () => {
     const { page, report } = await runAndOpen(airlineInHalves("23"), ["--baseline", "main"]);
     const { id } = report.cases.find(({ head, base }) => head.passed === 1 && base.passed === 1);

@@ -102,7 +102,7 @@ describe("the example", () => {
   test("a tool leads to the cases that guard it", async () => {
     const { page } = await blocked();
     const row = page.locator(".guarded", { hasText: "issue_refund" });
-    await textsOf(row).toEqual(["issue_refund 1 case expects it, 1 forbids it 1 blocking, 1 passing"]);
+    await textsOf(row).toEqual(["issue_refund 1 case expects it: 1 blocking 1 case forbids it"]);
     await row.getByRole("link").click();
     await textsOf(ids(page)).toEqual(["refund", "refund-refused"]);
   });

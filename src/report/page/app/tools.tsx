@@ -5,6 +5,7 @@ import { groupBy } from "../../../core/collections.js";
 import { count } from "../../../core/figures.js";
 import type { CaseData, PageData, ToolData } from "../data.js";
 import { hrefOf } from "./address.js";
+import { stepsIn } from "./marks.js";
 import { Gap, Paged } from "./parts.js";
 
 const FIRST_ROWS = 24;
@@ -18,27 +19,44 @@ function stateOf({ gate, head }: CaseData): keyof typeof STATES {
 
 const isGuarded = ({ expecting, forbidding }: ToolData): boolean => expecting.length + forbidding.length > 0;
 
-function Row({ tool, byId }: { tool: ToolData; byId: ReadonlyMap<string, CaseData> }): JSX.Element {
-  const { name, expecting, forbidding } = tool;
-  const cases = [...expecting, ...forbidding].flatMap((id) => byId.get(id) ?? []);
+function Expecting({ cases }: { cases: CaseData[] }): JSX.Element {
   const states = [...groupBy(cases, stateOf)];
-  const roles = [
-    expecting.length > 0 && count(expecting.length, "case expects it", "cases expect it"),
-    forbidding.length > 0 && count(forbidding.length, "forbids it", "forbid it"),
-  ];
-  const label = states.map(([state, some]) => `${some.length} ${STATES[state]}`).join(", ");
   return (
-    <div class="guarded">
-      <a href={hrefOf({ filters: { tool: name } })}>
-        <code>{name}</code>
-      </a>
-      <span class="soft">{roles.filter(Boolean).join(", ")}</span>
+    <>
       <span class="states">
         {states.map(([state, some]) => (
           <span class={state} style={{ flexGrow: some.length }} />
         ))}
       </span>
-      <span class="soft">{label}</span>
+      <span class="soft">
+        {count(cases.length, "case expects", "cases expect")} it:{" "}
+        {states.map(([state, some]) => `${some.length} ${STATES[state]}`).join(", ")}
+      </span>
+    </>
+  );
+}
+
+/** Such a case mostly fails for other tools, so only a call to this one is told. */
+function Forbidding({ name, cases }: { name: string; cases: CaseData[] }): JSX.Element {
+  const calling = cases.filter(({ head }) => head.paths.flatMap(stepsIn).some(({ tool }) => tool === name));
+  return (
+    <span class="soft">
+      {count(cases.length, "case forbids", "cases forbid")} it
+      {calling.length > 0 && <b class="doubt">, and it is called in {calling.length}</b>}
+    </span>
+  );
+}
+
+function Row({ tool, byId }: { tool: ToolData; byId: ReadonlyMap<string, CaseData> }): JSX.Element {
+  const { name, expecting, forbidding } = tool;
+  const casesOf = (ids: string[]): CaseData[] => ids.flatMap((id) => byId.get(id) ?? []);
+  return (
+    <div class="guarded">
+      <a href={hrefOf({ filters: { tool: name } })}>
+        <code>{name}</code>
+      </a>
+      {expecting.length > 0 && <Expecting cases={casesOf(expecting)} />}
+      {forbidding.length > 0 && <Forbidding name={name} cases={casesOf(forbidding)} />}
     </div>
   );
 }
@@ -52,7 +70,7 @@ export function Tools({
   return (
     <>
       <Gap why={gap} />
-      <Paged items={rows.filter(isGuarded)} first={FIRST_ROWS} noun="tool" class="columns">
+      <Paged items={rows.filter(isGuarded)} first={FIRST_ROWS} noun="tool" class="columns tools">
         {(tool) => <Row key={tool.name} tool={tool} byId={byId} />}
       </Paged>
       {bare.length > 0 && (

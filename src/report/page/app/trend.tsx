@@ -5,7 +5,9 @@ import type { PageData } from "../data.js";
 import { Gap, Scrolling } from "./parts.js";
 import { Chart } from "./pictures.js";
 
-function Table({ rows: [titles = [], ...rows] }: { rows: string[][] }): JSX.Element {
+/** The comment's table on its side, which fits a phone. */
+function Table({ cells }: { cells: string[][] }): JSX.Element {
+  const [titles = [], ...rows] = (cells[0] ?? []).map((_, column) => cells.map((row) => row[column]));
   return (
     <Scrolling label="Cases by dimension">
       <table>
@@ -17,11 +19,11 @@ function Table({ rows: [titles = [], ...rows] }: { rows: string[][] }): JSX.Elem
           </tr>
         </thead>
         <tbody>
-          {rows.map(([title, ...cells]) => (
+          {rows.map(([title, ...figures]) => (
             <tr>
               <th scope="row">{title}</th>
-              {cells.map((cell) => (
-                <td>{cell}</td>
+              {figures.map((figure) => (
+                <td>{figure}</td>
               ))}
             </tr>
           ))}
@@ -72,7 +74,7 @@ function Charts({ data: { trend, runs } }: { data: PageData }): JSX.Element {
 export function Trend({ data }: { data: PageData }): JSX.Element {
   return (
     <>
-      {data.dimensions.length > 0 ? <Table rows={data.dimensions} /> : <Gap why="No trial was graded in this run." />}
+      {data.dimensions.length > 0 ? <Table cells={data.dimensions} /> : <Gap why="No trial was graded in this run." />}
       {data.trend.gap ? <Gap why={data.trend.gap} /> : <Charts data={data} />}
     </>
   );
