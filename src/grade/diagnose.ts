@@ -43,7 +43,10 @@ function nearMiss({ path, wanted, actual }: Mismatch, unexpectedKeys: string[]):
 function valueReasons(slot: Slot, call: Call): LikelyReason[] {
   if (!slot.tools.includes(call.tool)) return [];
   const unexpectedKeys = Object.keys(asObject(call.args)).filter((key) => !(key in asObject(slot.args)));
-  return valueMismatches(slot, call).flatMap((mismatch) => nearMiss(mismatch, unexpectedKeys));
+  const reasons = valueMismatches(slot, call).map((mismatch) => nearMiss(mismatch, unexpectedKeys));
+  // Where another value is plainly wrong, the call is about something else, and dates or ids are close by chance.
+  const isOtherwiseRight = reasons.every((found) => found.length > 0);
+  return reasons.flat().filter(({ code }) => isOtherwiseRight || code !== "near-miss");
 }
 
 /** A call that the case allows beside the expected ones explains nothing, unless its name is one of theirs misspelt. */
@@ -66,8 +69,11 @@ export function diagnose(failed: Failed): Diagnosis {
   const unmet = slots
     .filter((slot) => !slot.optional)
     .flatMap((slot) => {
-      const [call] = suspectsAmong(calls, failed, slot.tools).sort((a, b) => gap(slot, a) - gap(slot, b));
-      return call && gap(slot, call) > 0 ? { slot, call } : [];
+      const suspects = suspectsAmong(calls, failed, slot.tools).sort((a, b) => gap(slot, a) - gap(slot, b));
+      if (suspects[0] && gap(slot, suspects[0]) === 0) return [];
+      // A call that is just what another entry wants was no try at this one.
+      const call = suspects.find((suspect) => slots.every((other) => gap(other, suspect) > 0));
+      return call ? { slot, call } : [];
     });
 
   const likeness = likenessAmong(offered);

@@ -62,7 +62,10 @@ export function partingOf({ trace, findings, expect }: Failed): Parting | undefi
   const required = expect.slots?.filter((slot) => !slot.optional) ?? [];
   // A path of one step has nowhere else to part.
   if (Math.max(calls.length, required.length) < 2) return undefined;
-  const partings = findings.flatMap((finding): Parting[] => {
+  // A contract knows what a call needs, and the case knows better what was due in its place.
+  const isOfContract = ({ code }: Finding): number => Number(code === "unmet-requirement");
+  const ranked = findings.toSorted((a, b) => isOfContract(a) - isOfContract(b));
+  const partings = ranked.flatMap((finding): Parting[] => {
     const [step] = finding.steps ?? [];
     if (step !== undefined) return [atCall(finding, step, calls, expect)];
     const expected = missedBy(finding);

@@ -3,6 +3,7 @@ import { unique } from "../core/collections.js";
 import type { CaseResult, Report, Run } from "../core/report.js";
 import { hasCallAsText } from "../grade/call-as-text.js";
 import { diagnose } from "../grade/diagnose.js";
+import { partingOf } from "../grade/parting.js";
 import { CALL_AS_TEXT, hintsOf } from "../report/words/diagnosis.js";
 import { stepText, wordFindings } from "../report/words/findings.js";
 import { obstacleText, unmockedText, withoutBaselineText } from "../report/words/obstacles.js";
@@ -53,7 +54,9 @@ export function storeCase(
   const slotText = ({ tools, args, optional }: Slot): string =>
     stepText({ tools, args: isMinimal ? undefined : args }, quote, LONGEST_EXPECTED) + (optional ? " (optional)" : "");
   const asText = writesCallAsText({ samples, tools: offered }) ? [CALL_AS_TEXT] : [];
-  const hints = [...asText, ...(failed && !isMinimal ? hintsOf(diagnose(failed), quote) : [])];
+  // Only the parting is sure to name nothing but tools.
+  const diagnosis = failed && (isMinimal ? { parting: partingOf(failed), reasons: [] } : diagnose(failed));
+  const hints = [...asText, ...(diagnosis ? hintsOf(diagnosis, quote) : [])];
   return {
     ...plain,
     findings: wordFindings(findings, quote, isMinimal),

@@ -412,6 +412,13 @@ test.each([
   ],
   [[withArgs({ city: "New Yrok", n: 1 })], CITY, 'Likely reason: city is a near miss, "New Yrok" for "New York".'],
   [[withArgs({ city: "Old York", n: 1 })], CITY],
+  [[withArgs({ city: "New Yrok", n: 7 })], CITY],
+  [["a", "c"], ["a", "b", "c"], "The paths part at step 2: c in place of b."],
+  [
+    ["b", withArgs({ n: 1 })],
+    ["b", withArgs({ n: 1 }), withArgs({ n: 2 })],
+    "The paths part after step 2: a stop in place of a.",
+  ],
   [[withArgs({ n: 1 })], CITY],
   [
     [withArgs({ a: "A", b: "B", c: "C", d: "D" })],
@@ -457,6 +464,7 @@ test.each([
   [["a", "a", "b"], { calls: ["a", "b"] }, "at step 2: a is not expected there"],
   [["b", withArgs({ n: 1 })], { calls: ["a", "b"] }, "at step 1: b in place of a"],
   [["a", "c"], { calls: ["a", "b", "c"] }, "at step 2: c in place of b"],
+  [["b", "r"], { calls: ["b", "c", "a", "r"] }, "at step 2: r in place of c"],
   [[], { calls: ["a", "b"] }, "at the start: a stop in place of a"],
 ])("the paths of %j part at the call that is at fault, and not at one that %j allows", (calls, rules, place) => {
   const [parting] = hintsFor(calls, { calls: [withArgs({ n: 1 })], ...rules });
