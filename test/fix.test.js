@@ -2,7 +2,7 @@
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "./support/command.js";
-import { KEYS, project, tool } from "./support/project.js";
+import { KEYS, project, ROOT, tool } from "./support/project.js";
 import { repository } from "./support/runner.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "./support/shop.js";
 import { serveGitHub } from "./support/stand-in-github.js";
@@ -288,4 +288,15 @@ describe("a pass", () => {
       /3,\d{3} → 2,\d{3} input tokens a request \(−4\d%\); about \\\$3\.\d\d → \\\$2\.\d\d for 1,000 cases/,
     );
   });
+});
+
+test("a merge whose patch mends only some causes says that others are left", async () => {
+  const folder = project();
+  const example = ["run", "cases/edited.yaml", "--baseline", "cases/suite.yaml"];
+  const whole = await folder.cli([...example, "--patch", folder.path("all.patch")], { cwd: ROOT });
+  expect([whole.stdout.includes("git apply"), whole.stdout.includes("That leaves")]).toEqual([true, false]);
+  for (const n of [1, 2, 3])
+    await folder.cli([...example, "--shard", `${n}/3`, "--json", folder.path(`${n}.json`)], { cwd: ROOT });
+  const { stdout } = await folder.cli(["merge", "1.json", "2.json", "3.json"]);
+  expect(stdout).toContain("That leaves 2 other causes to take back by hand.");
 });

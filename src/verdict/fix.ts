@@ -70,8 +70,10 @@ const idsIn = (trials: readonly Trial[]): string[] =>
 
 function tried(trials: readonly Trial[]): Tried {
   const seen = trials.flatMap((trial) => trial.seen ?? []);
+  // The cases of a loss take turns, and may outnumber its trials.
+  const reached = trials.map((trial) => ({ ...trial, seats: trial.seats.slice(0, trial.seen?.trials ?? 0) }));
   return {
-    cases: idsIn(trials.filter((trial) => trial.seen)).length,
+    cases: idsIn(reached).length,
     trials: sum(seen.map((tally) => tally.trials)),
     passed: sum(seen.map((tally) => tally.trials - tally.events)),
   };

@@ -47,6 +47,12 @@ const applying = ({ code, patchFile }: Means): string =>
     ? `run ${code(`git apply ${quoted(patchFile)}`)}`
     : `write the fix with ${code("--patch fix.patch")}, and ${code("git apply")} it`;
 
+/** As in a merge of shards, each of which tried a fix of its own. */
+function leftOver({ edits, fix }: Report): string {
+  const left = edits.filter(({ name }) => !fix?.edits.includes(name)).length;
+  return left > 0 ? ` That leaves ${count(left, "other cause")} to take back by hand.` : "";
+}
+
 export function nextSteps(report: Report, means: Means): Step[] {
   const cases = outdated(report);
   if (report.verdict === "blocked") {
@@ -55,7 +61,7 @@ export function nextSteps(report: Report, means: Means): Step[] {
     const byHand = report.edits.length > 0 ? "take back or reword the cause" : "repair the agent or restore the case";
     const mayUpdate = cases.some((result) => !result.accepted) && !report.suite.redacted;
     return [
-      { when: "If this is a mistake", what: `${report.fix?.patch ? apply : byHand}.` },
+      { when: "If this is a mistake", what: report.fix?.patch ? `${apply}.${leftOver(report)}` : `${byHand}.` },
       { when: "If it is intended", what: mayUpdate ? `${updating(report, means)}, and ${accept}.` : `${accept}.` },
     ];
   }
