@@ -80,3 +80,16 @@ test("in a long trial, every output names and numbers the step at fault, and not
     ["```diff", "  4. d {}", '- pay {"sum":5}', '+ 5. pay {"sum":9}', "  6. e {}", "```"].join("\n"),
   );
 });
+
+test("with minimal privacy the step at fault is still named", async () => {
+  const suite = {
+    agent: { traces: "t.jsonl" },
+    privacy: "minimal",
+    cases: [{ id: "c", expect: { calls: ["a", "b"] } }],
+  };
+  const folder = project({
+    [SUITE]: suite,
+    "cases/t.jsonl": jsonLines([{ case: "c", steps: [{ tool: "a" }, { tool: "x" }] }]),
+  });
+  expect((await folder.run()).cases.c.hints).toEqual(["The paths part at step 2: x in place of b."]);
+});

@@ -37,8 +37,10 @@ export interface Score {
 export interface Path {
   trials: number;
   passed: boolean;
-  /** `steps` are the calls that a finding is about, counted from 1. */
-  findings: { dimension: Dimension; message: string; steps?: number[] }[];
+  /** `steps` are the calls that a finding is about. They are counted from 1, and so is its `userTurn`. */
+  findings: { dimension: Dimension; message: string; steps?: number[]; userTurn?: number }[];
+  /** How many of the case's user turns it got to, where the case has several. */
+  userTurns?: number;
   /** Given if it is not the case's `prompt`. */
   prompt?: string;
   /** The trial's position among all traces of the case's `samples`. A trial that is not there is in `trace`. */
@@ -256,6 +258,8 @@ export interface CaseResult {
   holdout?: boolean;
   /** The paraphrase that fared worst. */
   prompt: string;
+  /** How each fared on the change, where there are several. */
+  paraphrases?: ({ prompt: string } & Score)[];
   /** The expected calls, for showing where there is no baseline trial. */
   expected?: string[];
   location?: Location;
@@ -345,6 +349,8 @@ export interface Report {
   failOn: FailOn;
   /** Older reports have none. */
   effort?: Effort;
+  /** What the run was given in place of the suite's own settings. Older reports do not say. */
+  overrides?: { model?: string; trials?: number; effort?: Effort };
   createdAt: string;
   durationMs: number;
   usage: Usage;

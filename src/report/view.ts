@@ -174,16 +174,10 @@ export const updateCommand = (report: Report, file: string): string =>
 
 /** The command that runs one case or tag again, or else the whole suite. */
 export function reproduction(report: Report, only: string | undefined): string {
-  const { baseline } = report;
-  return [
-    "routecheck",
-    "run",
-    ...suiteArgument(report),
-    ...(only === undefined ? [] : ["--only", only]),
-    ...(baseline?.ref ? ["--baseline", baseline.ref] : []),
-  ]
-    .map(quoted)
-    .join(" ");
+  const { baseline, failOn, overrides: { model, trials, effort } = {} } = report;
+  const values = { only, baseline: baseline?.ref, "fail-on": failOn === "any" && failOn, model, trials, effort };
+  const flags = Object.entries(values).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
+  return ["routecheck", "run", ...suiteArgument(report), ...flags].map(quoted).join(" ");
 }
 
 export const lossReproduction = (report: Report, { kind, name }: Loss): string =>

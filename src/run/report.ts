@@ -55,7 +55,7 @@ export async function reportOf(
 ): Promise<Report> {
   const { suite, secrets, providers, notes, cwd, watch } = workspace;
   const { startedAt, baseline, toolWarnings, ...known } = facts;
-  const { failOn = "critical", accept: accepted = [], shard } = options;
+  const { failOn = "critical", accept: accepted = [], shard, model, trials, effort } = options;
   const quote = quoting(secrets);
   const createdAt = new Date().toISOString();
   // The same recordings, read again, are not another run.
@@ -84,6 +84,7 @@ export async function reportOf(
     version: VERSION,
     verdict: verdictOf({ cases, losses, incomplete, shard }),
     failOn,
+    overrides: model || trials || effort ? { model, trials, effort } : undefined,
     createdAt,
     durationMs: Date.now() - startedAt,
     usage: usageOf(results, workspace),

@@ -29,6 +29,7 @@ function bareCase(result: CaseResult): CaseResult {
   return {
     ...result,
     prompt: "",
+    paraphrases: undefined,
     sides: { head: bareSide(head), base: base && bareSide(base) },
     samples: result.samples.map(({ traces, firstRound }) => ({
       prompt: "",

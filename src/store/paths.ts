@@ -16,16 +16,17 @@ export const mapTraces = (samples: readonly StoredTrials[], change: (trace: Trac
 export function storePaths(result: Result, quote: Quote, isMinimal: boolean): Pick<CaseResult, "sides" | "samples"> {
   const { sides, samples } = result;
   const sampled = samples.flatMap(({ traces }) => traces);
-  const storePath = ({ trials, leader, prompt }: NonNullable<Side["paths"]>[number]): Path => {
+  const storePath = ({ trials, leader, prompt, userTurns }: NonNullable<Side["paths"]>[number]): Path => {
     const sample = sampled.indexOf(leader.trace);
     const findings = leader.findings.slice(0, MOST_FINDINGS).flatMap((finding) => {
-      const { steps } = finding;
-      return wordFindings([finding], quote, isMinimal).map(({ dimension, message }) => ({ dimension, message, steps }));
+      const { dimension, steps, userTurn } = finding;
+      return wordFindings([finding], quote, isMinimal).map(({ message }) => ({ dimension, message, steps, userTurn }));
     });
     return {
       trials,
       passed: leader.passed,
       findings,
+      userTurns,
       prompt: prompt === result.prompt ? undefined : prompt,
       ...(sample < 0 ? { trace: leader.trace } : { sample }),
     };

@@ -41,7 +41,7 @@ type Worded =
   | "passRate";
 
 export interface Side extends Omit<SideResult, "paths"> {
-  paths?: (TakenPath & { prompt: string })[];
+  paths?: (TakenPath & { prompt: string; userTurns?: number })[];
 }
 
 /** What the evidence says of one case, before any of it is masked or put into words. */
@@ -108,7 +108,10 @@ function pathsIn(shown: readonly Decided[], side: "head" | "base", typical: Grad
   const trialsOf = (paraphrase: Decided): readonly Graded[] => paraphrase[side]?.graded ?? [];
   return pathsOf(shown.flatMap(trialsOf), typical).flatMap((path) => {
     const paraphrase = shown.find((candidate) => trialsOf(candidate).includes(path.leader));
-    return paraphrase ? { ...path, prompt: promptIn(paraphrase) } : [];
+    if (!paraphrase) return [];
+    const { length: followUps } = paraphrase.comparison.testCase.followUps;
+    const userTurns = followUps > 0 ? Math.min(followUps + 1, path.leader.trace.exchanges.length) : undefined;
+    return { ...path, prompt: promptIn(paraphrase), userTurns };
   });
 }
 
@@ -226,6 +229,8 @@ function resultFor(
     guards: testCase && guardsOf(testCase, tools),
     holdout: testCase?.holdout || undefined,
     prompt: promptOf(opening ?? []),
+    paraphrases:
+      shown.length > 1 ? shown.map((item) => ({ prompt: promptIn(item), ...scoreOf(item.head.graded) })) : undefined,
     ...trialFields(shown, decisive, isQuiet),
     causes: explanation?.causes ?? loss?.causes ?? [],
     experiment: explanation?.experiment,

@@ -118,7 +118,7 @@ describe("the airline runs", () => {
     expect(longest.length).toBeGreaterThan(3);
     for (const run of longest) {
       const shown = await caseOn(page, run.case)
-        .locator(".conversation > ol > li:not([data-step=end])")
+        .locator(".conversation > ol > li:not([data-place='the end'])")
         .evaluateAll((rows) => rows.map((row) => [...row.querySelectorAll(".text")].map((text) => text.textContent)));
       expect(shown.map((texts) => texts.map(squeezed))).toEqual(toldBy(run).map((texts) => texts.map(squeezed)));
     }

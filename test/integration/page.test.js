@@ -146,6 +146,53 @@ test("a case at 12 of 16 shows each path with its count, on both sides, and mark
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
+test("a case of several user turns shows all that it expects, and is marked at the turn that failed", async () => {
+  const server = await model(({ prompt, results }) => {
+    const due = { first: 0, third: 1 }[prompt];
+    return results.length === due ? "search" : { reply: `After ${prompt}` };
+  });
+  const then = [
+    { prompt: "second", expect: { calls: [{ together: ["lookup", { tool: "refund", args: { sum: 1 } }] }] } },
+    { prompt: "third", expect: { calls: ["search"], never: "refund" } },
+  ];
+  const cases = [firstMove("search", { prompt: "first", then })];
+  const { page } = await runAndOpen(project({ [SUITE]: shop(server, {}, { cases }) }));
+  await textsOf(page.locator("dd.value .text")).toEqual([
+    "user turn 1: search",
+    'user turn 2: together: lookup, refund {"sum":1}',
+    "user turn 3: search",
+    "user turn 3: never: refund",
+  ]);
+  await textsOf(page.locator(".who")).toEqual(
+    [
+      ["User turn 1", "Step 1", "Agent"],
+      ["User turn 2", "Agent", "Turn's end ✗"],
+      ["User turn 3", "Step 2", "Agent"],
+    ].flat(),
+  );
+  await page.getByRole("button", { name: "Go to the end of turn 2" }).click();
+  await textsOf(page.locator(".faulted:focus")).toEqual([expect.stringContaining("user turn 2: called no tool")]);
+});
+
+test("each paraphrase has its score and can be searched for, and the command repeats the run's flags", async () => {
+  const server = await model(({ prompt }) => (prompt === "banana" ? "lookup" : "search"));
+  const cases = [firstMove("search", { prompt: ["apple", "banana", "cherry"], critical: false }), firstMove("lookup")];
+  const flags = ["--fail-on", "any", "--model", "other", "--trials", "2"];
+  const { page } = await runAndOpen(project({ [SUITE]: shop(server, {}, { cases }) }), flags, { hash: "#q=cherry" });
+  await textsOf(page.locator(".paraphrases")).toEqual(["2/2 apple 0/2 banana 2/2 cherry"]);
+  await textsOf(page.locator(".case .command")).toEqual([`routecheck run --only search ${flags.join(" ")}`]);
+  await textsOf(page.locator(".answer")).toEqual(["→ The trial stops before the model gets an answer."]);
+});
+
+test("an accepted case is not red, and is not said to block", async () => {
+  const folder = recorded({ cases: [firstMove("search")] }, [runOf("search", "refund")], [runOf("search", "search")]);
+  const { page } = await runAndOpen(folder, [...AGAINST_BASE, "--accept", "search"]);
+  await textsOf(page.locator("#cause-1, .badge, .case .bad")).toEqual([
+    expect.not.stringContaining("blocks"),
+    "Accepted",
+  ]);
+});
+
 test("a run with no key gives the reason and the remedy at the top, and every empty box says why", async () => {
   const suite = { agent: { provider: "openai", model: "m", tools: shop({}).agent.tools }, cases: shop({}).cases };
   const { page, status } = await runAndOpen(project({ [SUITE]: suite }), [], { env: { OPENAI_BASE_URL: undefined } });
@@ -200,12 +247,13 @@ test("30 runs give each case a line, and the suite a trend in which the dimensio
 test("a loss over a group is drawn under its cause", async () => {
   let asked = 0;
   const server = await model(({ system }) => (system === "trimmed" && ++asked % 9 === 0 ? "lookup" : "search"));
-  const cases = Array.from({ length: 50 }, (_, n) => firstMove("search", { id: `c${n}`, prompt: `Search ${n}` }));
+  const cases = Array.from({ length: 120 }, (_, n) => firstMove("search", { id: `c${n}`, prompt: `Search ${n}` }));
   const repo = project();
   repo.commit({ [SUITE]: shop(server, { system: "whole" }, { cases }) });
   repo.write({ [SUITE]: shop(server, { system: "trimmed" }, { cases }) });
   const { page, report } = await runAndOpen(repo, ["--baseline", "main"]);
   const [{ size, worse }] = report.losses;
+  expect(report.fix.broken.cases).toBeLessThanOrEqual(report.fix.broken.trials);
   const cause = page.locator("section", { hasText: "Cause: the new system prompt" });
   await textsOf(cause.locator(".loss h3")).toEqual(["Blocks A loss over the suite"]);
   await textsOf(cause.locator(".figures")).toEqual([
@@ -223,6 +271,9 @@ test("of 10,000 cases only the first are drawn, and any of them can be found or 
 
   await page.getByRole("button", { name: /9,973 cases left/ }).press("Enter");
   await textsOf(page.locator("summary:focus .id")).toEqual(["case-26"]);
+  await caseOn(page, "case-120").locator("summary").click();
+  await page.reload();
+  await expect.poll(async () => Math.abs((await caseOn(page, "case-120").boundingBox()).y) < 50).toBe(true);
   await page.getByLabel("Search").fill("case-9999");
   await textsOf(ids(page)).toEqual(["case-9999"]);
 });

@@ -1,8 +1,10 @@
+import type { JsonObject } from "../../core/json.js";
 import type { CaseResult, Report, Status } from "../../core/report.js";
 import { isUndecided } from "../../core/status.js";
 import * as view from "../view.js";
 import { passRateText } from "../words/outlook.js";
 import type { CaseData, Gate, RunData, Tone } from "./data.js";
+import { expectedBy } from "./expected.js";
 import type { Paths } from "./paths.js";
 import type { Runs } from "./trend.js";
 
@@ -39,8 +41,24 @@ function changeNotes({ change }: CaseResult, baseName: string): string[] {
   return change ? [texts[change]] : [];
 }
 
-export function caseData(report: Report, result: CaseResult, paths: Paths, runs: Runs): CaseData {
-  const { id, change, tags, prompt, hints = [], reason, expected, guards, choices = [], history = [] } = result;
+/** What the cases of one page share. */
+export interface Shared {
+  paths: Paths;
+  runs: Runs;
+  /** The change's cases as they were written, by id. */
+  sources: ReadonlyMap<string, JsonObject>;
+}
+
+/** Of a case that may be shown as the baseline wrote it, the report holds only the expected calls. */
+function expectedOf({ id, status, change, expected }: CaseResult, { sources }: Shared): string[] | undefined {
+  const source = status === "weakened" || (change && status === "error") ? undefined : sources.get(id);
+  if (source) return expectedBy(source);
+  return expected?.length === 0 ? ["no call"] : expected;
+}
+
+export function caseData(report: Report, result: CaseResult, shared: Shared): CaseData {
+  const { paths, runs } = shared;
+  const { id, change, tags, prompt, paraphrases, hints = [], reason, guards, choices = [], history = [] } = result;
   const failed = view.failedDimensions(result);
   return {
     id,
@@ -57,6 +75,7 @@ export function caseData(report: Report, result: CaseResult, paths: Paths, runs:
     failed,
     tags,
     prompt,
+    paraphrases,
     findings: result.findings.map(({ dimension, message }) => ({ dimension, message })),
     hints,
     notes: [...changeNotes(result, view.baseName(report)), ...result.notes],
@@ -65,7 +84,7 @@ export function caseData(report: Report, result: CaseResult, paths: Paths, runs:
     passRate: passRateText(result),
     location: result.location && view.locationText(result.location),
     command: view.reproduction(report, id),
-    expected,
+    expected: expectedOf(result, shared),
     head: paths.side(result, "head") ?? { ...result.head, paths: [] },
     base: paths.side(result, "base"),
     history: history.map((run): RunData => {

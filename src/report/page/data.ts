@@ -10,6 +10,8 @@ export type Spans = (string | { code: string })[];
 export interface Words {
   kind: "system" | "user" | "assistant" | "given-call" | "given-result";
   text: string;
+  /** Which of the case's user turns it is, where the case has several. */
+  turn?: number;
 }
 
 export interface Step {
@@ -28,6 +30,7 @@ export interface FindingData {
   dimension: string;
   message: string;
   steps?: number[];
+  userTurn?: number;
 }
 
 export interface PathData {
@@ -61,6 +64,7 @@ export interface CaseData {
   failed: string[];
   tags: string[];
   prompt: string;
+  paraphrases?: { prompt: string; trials: number; passed: number }[];
   findings: FindingData[];
   /** They are about the change's first path. */
   hints: string[];

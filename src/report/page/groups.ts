@@ -30,10 +30,13 @@ function lossData(report: Report, loss: Loss): LossData {
   };
 }
 
-function titleOf({ edits, unproven, leading, losses }: Section): string {
+function titleOf(report: Report, { edits, unproven, leading, others, losses }: Section): string {
   if (unproven) return "No cause is proved";
   if (edits.length > 0) return `Cause: ${edits.map(({ edit }) => view.editText(edit, String)).join(" and ")}`;
-  return losses.length > 0 || leading.some(({ blocks }) => blocks) ? "What blocks" : "What regressed";
+  if (report.edits.length > 0) return "No cause is named";
+  const blocking = [...losses, ...[...leading, ...others].filter(({ blocks }) => blocks)];
+  if (blocking.length === 0) return "What regressed";
+  return blocking.every(({ accepted }) => accepted) ? "What was accepted" : "What blocks";
 }
 
 export function groupOf(report: Report, section: Section, dataOf: (result: CaseResult) => CaseData): Group {
@@ -42,7 +45,7 @@ export function groupOf(report: Report, section: Section, dataOf: (result: CaseR
   const isFixed = !unproven && edits.some(({ edit }) => fix?.edits.includes(edit.name));
   const text = isFixed ? fixText(report, String) : undefined;
   return {
-    title: titleOf(section),
+    title: titleOf(report, section),
     isCause: !unproven && edits.length > 0,
     lead: unproven && view.capitalised(unprovenText(unproven, view.baseName(report))),
     edits: edits.map((edit) => editData(report, edit)),

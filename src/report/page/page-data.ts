@@ -22,23 +22,31 @@ function remarksOf(report: Report): string[] {
   return [useText(report), ...view.remarks(report), ...figures, cost].filter((line) => line !== undefined);
 }
 
+function sublineOf(report: Report): string {
+  const { suite, shard, baseline } = report;
+  const name = shard ? `${suite.path}, shard ${shard.index} of ${shard.total}` : suite.path;
+  return [name, baseline ? `against ${baseline.label}` : "no baseline", view.footer(report)].join(" · ");
+}
+
 /** A removed case may pass, and would then be lost among the rest. */
 const weightOf = (result: CaseResult): number => (isUndecided(result) ? 2 : Number(view.stopsGuarding(result)));
 
 export function pageData(report: Report, options: PageOptions): PageData {
-  const { verdict, baseline, suite } = report;
+  const { verdict, suite } = report;
   const cases = view.worstFirst(report.cases);
   const sections = sectionsOf(report);
   const grouped = new Set(sections.flatMap(({ leading, others }) => [...leading, ...others]));
   const others = cases.filter((result) => !grouped.has(result)).sort((a, b) => weightOf(b) - weightOf(a));
-  const [paths, runs] = [new Paths(suite.redacted === true), new Runs()];
-  const dataOf = (result: CaseResult): CaseData => caseData(report, result, paths, runs);
+  const runs = new Runs();
+  const sources = new Map(suite.cases.map(({ source }) => [String(source.id), source]));
+  const shared = { paths: new Paths(suite.redacted === true), runs, sources };
+  const dataOf = (result: CaseResult): CaseData => caseData(report, result, shared);
   const noCases =
     report.cases.length > 0 ? "All cases are holdouts, which are shown only as a total." : "No case was run.";
   return {
     verdict,
     headline: view.headline(report),
-    subline: [suite.path, baseline ? `against ${baseline.label}` : "no baseline", view.footer(report)].join(" · "),
+    subline: sublineOf(report),
     baseName: view.baseName(report),
     ruledOut: ruledOutText(report),
     notices: noticesOf(report, options),

@@ -17,8 +17,8 @@ export class Paths {
 
   constructor(private readonly isMinimal: boolean) {}
 
-  #told(trace: Trace, prompt: string): Pick<PathData, "entries" | "gap"> {
-    const entries = entriesOf(trace, prompt);
+  #told(trace: Trace, prompt: string, userTurns?: number): Pick<PathData, "entries" | "gap"> {
+    const entries = entriesOf(trace, prompt, userTurns);
     if (this.isMinimal)
       return { entries, gap: `${MINIMAL} the names of the tools, and no words, arguments or results.` };
     const size = sum(entries.map(sizeOf));
@@ -60,9 +60,10 @@ export class Paths {
       return { ...score, paths: [], gap: `${why}, so its paths were not kept.` };
     }
     const sampled = result.samples.flatMap(({ traces }) => traces);
-    const paths = side.paths.flatMap(({ trials, passed, findings, prompt = result.prompt, sample = -1, trace }) => {
+    const paths = side.paths.flatMap((path) => {
+      const { trials, passed, findings, prompt = result.prompt, userTurns, sample = -1, trace } = path;
       const leader = trace ?? sampled[sample];
-      return leader ? { trials, passed, findings, ...this.#told(leader, prompt) } : [];
+      return leader ? { trials, passed, findings, ...this.#told(leader, prompt, userTurns) } : [];
     });
     const rest = score.trials - sum(paths.map(({ trials }) => trials));
     return { ...score, paths, gap: rest > 0 ? `${count(rest, "more trial")} took rarer paths.` : undefined };

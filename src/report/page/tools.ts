@@ -37,7 +37,7 @@ export function mixUpsOf(cases: readonly CaseResult[]): MixUps {
   ];
   const lists = kinds.filter(({ rows }) => rows.length > 0);
   if (wrong.length > 0) return { lists, grid: gridOf(all, wrong) };
-  if (all.length > 0) return { lists, gap: "Every first call was right." };
+  if (all.length > 0) return { lists, gap: "In the cases on this page, every first call was right." };
   const isGraded = cases.some(({ head }) => head.trials > 0);
   return { lists, gap: isGraded ? "No case says which tool comes first." : "No trial was graded in this run." };
 }

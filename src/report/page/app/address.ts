@@ -60,12 +60,14 @@ export function useAddress(): [Address, Go] {
     addEventListener("popstate", follow);
     addEventListener("click", followAgain);
   }, []);
+  const [loadedAt] = useState(address);
   useEffect(() => {
-    // An entry with no state was reached by a link. Back and Forward keep the place that the browser remembers.
-    if (history.state !== null) return;
+    // An entry with no state was reached by a link. Back and Forward keep the place that the browser remembers,
+    // which after a reload may be in rows that are no longer drawn.
+    if (history.state !== null && address !== loadedAt) return;
     history.replaceState("seen", "");
     reveal(address);
-  }, [address]);
+  }, [address, loadedAt]);
   const go: Go = (change, how = "push") => {
     history[`${how}State`]("seen", "", hrefOf({ ...read(), section: undefined, ...change }));
     setAddress(read());

@@ -41,8 +41,20 @@ function History({ item, data: { runs } }: Props): JSX.Element {
   );
 }
 
+function Paraphrases({ paraphrases }: Required<Pick<CaseData, "paraphrases">>): JSX.Element {
+  return (
+    <dd class="paraphrases">
+      {paraphrases.map(({ prompt, trials, passed }) => [
+        <span class="scores">{trials > 0 && `${passed}/${trials}`}</span>,
+        <Long text={prompt} />,
+      ])}
+    </dd>
+  );
+}
+
 function Body({ item, data, cause }: Props): JSX.Element {
-  const { prompt, findings, notes, reason, evidence, location, command, expected, head, history, tags } = item;
+  const { prompt, paraphrases, findings, notes, reason, evidence, location, command, expected, head, history, tags } =
+    item;
   const hasSteps = head.paths.length > 0;
   return (
     <div class="body">
@@ -51,6 +63,7 @@ function Body({ item, data, cause }: Props): JSX.Element {
       ))}
       {reason && <p class="note text">{reason}</p>}
       {prompt && !hasSteps && <Long text={prompt} />}
+      {head.paths.filter(({ passed }) => !passed).length > 1 && <p class="soft">Over all its failing paths:</p>}
       <Findings findings={findings} />
       <dl>
         {evidence && [<dt>Evidence</dt>, <dd>{evidence}</dd>]}
@@ -60,10 +73,17 @@ function Body({ item, data, cause }: Props): JSX.Element {
             <a href={cause.href}>{cause.title}</a>
           </dd>,
         ]}
-        {expected && [
-          <dt>Expected</dt>,
-          <dd class="value">{expected.length > 0 ? expected.map((call) => <Long text={call} />) : "no call"}</dd>,
-        ]}
+        {paraphrases && [<dt>Paraphrases</dt>, <Paraphrases paraphrases={paraphrases} />]}
+        {expected?.length
+          ? [
+              <dt>Expected</dt>,
+              <dd class="value">
+                {expected.map((line) => (
+                  <Long text={line} />
+                ))}
+              </dd>,
+            ]
+          : null}
         {location && [
           <dt>Written at</dt>,
           <dd>

@@ -1,11 +1,15 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { unique } from "../../../core/collections.js";
-import type { FindingData, PathData, Step, Words } from "../data.js";
+import type { Entry, FindingData, PathData, Step, Words } from "../data.js";
 import { Gap, Long } from "./parts.js";
 
 // In a shorter conversation the steps at fault are in view anyway.
 const FEWEST_FOR_JUMPS = 8;
+
+// The places that a finding can have, as the buttons that lead there name them.
+const END = "the end";
+const atStep = (step: number): string => `step ${step}`;
+const afterTurn = (turn: number): string => `the end of turn ${turn}`;
 
 const SPEAKERS: Record<Words["kind"], string> = {
   system: "System",
@@ -32,7 +36,7 @@ function Call({ call, findings }: { call: Step; findings: readonly FindingData[]
   const { step, tool, args, isParallel, answer } = call;
   const isFaulted = findings.length > 0;
   return (
-    <li class={isFaulted ? "call faulted" : "call"} data-step={step} tabIndex={isFaulted ? -1 : undefined}>
+    <li class={isFaulted ? "call faulted" : "call"} data-place={atStep(step)} tabIndex={isFaulted ? -1 : undefined}>
       <span class="who">
         Step {step}
         {isFaulted && " ✗"}
@@ -57,21 +61,48 @@ function Call({ call, findings }: { call: Step; findings: readonly FindingData[]
   );
 }
 
+function Message({ kind, text, turn }: Words): JSX.Element {
+  return (
+    <li class={kind}>
+      <span class="who">{turn ? `User turn ${turn}` : SPEAKERS[kind]}</span>
+      <Long text={text} />
+    </li>
+  );
+}
+
+/** The findings that are about no call, such as a missing one. */
+function Ending({ place, findings }: { place: string; findings: readonly FindingData[] }): JSX.Element | null {
+  if (findings.length === 0) return null;
+  return (
+    <li class="faulted" data-place={place} tabIndex={-1}>
+      <span class="who">{place === END ? "End" : "Turn's end"} ✗</span>
+      <Findings findings={findings} />
+    </li>
+  );
+}
+
+function placesOf({ steps, userTurn }: FindingData, entries: readonly Entry[]): string[] {
+  if (steps) return steps.map(atStep);
+  const isFollowed = userTurn && entries.some((entry) => entry.kind === "user" && entry.turn === userTurn + 1);
+  return [isFollowed ? afterTurn(userTurn) : END];
+}
+
 export function Conversation({ path, title, hints }: { path: PathData; title: string; hints: string[] }): JSX.Element {
   const { entries, findings, gap, trials = 1 } = path;
   const list = useRef<HTMLOListElement>(null);
-  const faulted = unique(findings.flatMap(({ steps = [] }) => steps)).sort((a, b) => a - b);
-  const unplaced = findings.filter(({ steps }) => !steps);
-  const jump = (step: number | "end"): void =>
-    list.current?.querySelector<HTMLElement>(`[data-step="${step}"]`)?.focus();
+  const at = (place: string): FindingData[] => findings.filter((finding) => placesOf(finding, entries).includes(place));
+  const placeOf = (entry: Entry): string =>
+    entry.kind === "call" ? atStep(entry.step) : afterTurn((entry.turn ?? 0) - 1);
+  const faulted = [...entries.map(placeOf), END].filter((place) => at(place).length > 0);
+  const jump = (place: string): void => list.current?.querySelector<HTMLElement>(`[data-place="${place}"]`)?.focus();
   return (
     <div class="conversation">
       <p>
         <b>{title}</b> {trials > 1 && <span class="soft">in one of the {trials} trials that took this path</span>}
         {entries.length >= FEWEST_FOR_JUMPS &&
-          [...faulted, ...(unplaced.length > 0 ? ["end" as const] : [])].map((step) => (
-            <button type="button" class="jump" onClick={() => jump(step)}>
-              {step === "end" ? "Go to the end" : `Go to step ${step}`}
+          faulted.map((place) => (
+            <button type="button" class="jump" onClick={() => jump(place)}>
+              Go to {place}
             </button>
           ))}
       </p>
@@ -80,22 +111,12 @@ export function Conversation({ path, title, hints }: { path: PathData; title: st
       ))}
       <Gap why={gap} />
       <ol ref={list}>
-        {entries.map((entry) =>
-          entry.kind === "call" ? (
-            <Call call={entry} findings={findings.filter(({ steps }) => steps?.includes(entry.step))} />
-          ) : (
-            <li class={entry.kind}>
-              <span class="who">{SPEAKERS[entry.kind]}</span>
-              <Long text={entry.text} />
-            </li>
-          ),
-        )}
-        {unplaced.length > 0 && (
-          <li class="faulted" data-step="end" tabIndex={-1}>
-            <span class="who">End ✗</span>
-            <Findings findings={unplaced} />
-          </li>
-        )}
+        {entries.map((entry) => {
+          const place = placeOf(entry);
+          if (entry.kind === "call") return <Call call={entry} findings={at(place)} />;
+          return [<Ending place={place} findings={at(place)} />, <Message {...entry} />];
+        })}
+        <Ending place={END} findings={at(END)} />
       </ol>
     </div>
   );

@@ -18,7 +18,8 @@ const searchText = remembered((item: CaseData): string => {
   const paths = [...head.paths, ...(base?.paths ?? [])];
   const findings = [item, ...paths].flatMap((holder) => holder.findings.map(({ message }) => message));
   const told = paths.flatMap(({ entries }) => entries.flatMap(wordsIn));
-  return [id, prompt, reason, tags, guards, hints, notes, expected, findings, told].flat().join("\n").toLowerCase();
+  const prompts = [prompt, ...(item.paraphrases ?? []).map((paraphrase) => paraphrase.prompt)];
+  return [id, prompts, reason, tags, guards, hints, notes, expected, findings, told].flat().join("\n").toLowerCase();
 });
 
 /** `unchanged` is said of the agent, and would contradict a change to the case. */

@@ -19,7 +19,7 @@ function Row({ row, only, most }: { row: MixUp; only?: "expected" | "called"; mo
       </a>
       <span class="soft">
         {count(cases, "case")}
-        {weight < cases && `, ${percent(weight / cases)} of trials`}
+        {weight < cases && `, in ${percent(weight / cases)} of trials`}
       </span>
       {most && <Bar share={weight / most} />}
     </div>
@@ -40,6 +40,7 @@ function Grid({ grid }: Required<Pick<Data, "grid">>): JSX.Element {
   return (
     <Scrolling label="First calls as a grid">
       <table class="heat">
+        <caption class="soft">Of the trials that expect a row's tool, the share that call each column's</caption>
         <thead>
           <tr>
             <td class="soft">expected ↓ called →</td>
@@ -70,7 +71,7 @@ export function MixUps({ lists, grid, gap }: Data): JSX.Element {
   const most = weights.length > 1 ? Math.max(...weights) : undefined;
   return (
     <>
-      <p class="soft">The first call of each trial. A case counts by the share of its trials that went that way.</p>
+      <p class="soft">In the first turn of each trial. A case counts by the share of its trials that went that way.</p>
       {lists.map(({ title, only, rows }) => (
         <div key={title}>
           <h3>

@@ -14,7 +14,12 @@ function Chip({ step, mark, isFaulted }: Marked & { isFaulted: boolean }): JSX.E
   return (
     <span class={`chip ${mark}${isFaulted ? " faulted" : ""}`}>
       {SIGNS[mark]}
-      {mark !== "missing" && <span class="number">{step.step} </span>}
+      {mark !== "missing" && (
+        <span class="number">
+          {step.isParallel && "& "}
+          {step.step}{" "}
+        </span>
+      )}
       <bdi>{step.tool}</bdi>
       {isFaulted && " ✗"}
     </span>
