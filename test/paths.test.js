@@ -47,14 +47,18 @@ test("a failure late in a long log keeps its conversation", async () => {
 
 test("a live trial keeps every user turn between its calls", async () => {
   const server = await model(({ prompts, results }) =>
-    results.length < prompts.length ? ["search", "lookup"][results.length] : { reply: `Answer ${results.length}` },
+    results.length < prompts.length
+      ? { reply: "One moment.", calls: [{ tool: ["search", "lookup"][results.length] }] }
+      : { reply: `Answer ${results.length}` },
   );
   const cases = [firstMove("search", { then: [{ prompt: "And my order?", expect: { calls: ["lookup"] } }] })];
   const run = await project({ [SUITE]: shop(server, {}, { cases }) }).run();
   expect(leadersOf(run.cases.search)[0].transcript.said).toMatchObject([
     { role: "user", text: "Please search", step: 0 },
+    { role: "assistant", text: "One moment.", step: 0 },
     { role: "assistant", text: "Answer 1", step: 1 },
     { role: "user", text: "And my order?", step: 1 },
+    { role: "assistant", text: "One moment.", step: 1 },
     { role: "assistant", text: "Answer 2", step: 2 },
   ]);
 });

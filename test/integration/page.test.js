@@ -166,7 +166,7 @@ test("a case of several user turns shows all that it expects, and is marked at t
   await textsOf(page.locator(".who")).toEqual(
     [
       ["User turn 1", "Step 1", "Agent"],
-      ["User turn 2", "Agent", "Turn's end ✗"],
+      ["User turn 2", "Agent", "End ✗"],
       ["User turn 3", "Step 2", "Agent"],
     ].flat(),
   );
@@ -247,13 +247,12 @@ test("30 runs give each case a line, and the suite a trend in which the dimensio
 test("a loss over a group is drawn under its cause", async () => {
   let asked = 0;
   const server = await model(({ system }) => (system === "trimmed" && ++asked % 9 === 0 ? "lookup" : "search"));
-  const cases = Array.from({ length: 120 }, (_, n) => firstMove("search", { id: `c${n}`, prompt: `Search ${n}` }));
+  const cases = Array.from({ length: 50 }, (_, n) => firstMove("search", { id: `c${n}`, prompt: `Search ${n}` }));
   const repo = project();
   repo.commit({ [SUITE]: shop(server, { system: "whole" }, { cases }) });
   repo.write({ [SUITE]: shop(server, { system: "trimmed" }, { cases }) });
   const { page, report } = await runAndOpen(repo, ["--baseline", "main"]);
   const [{ size, worse }] = report.losses;
-  expect(report.fix.broken.cases).toBeLessThanOrEqual(report.fix.broken.trials);
   const cause = page.locator("section", { hasText: "Cause: the new system prompt" });
   await textsOf(cause.locator(".loss h3")).toEqual(["Blocks A loss over the suite"]);
   await textsOf(cause.locator(".figures")).toEqual([

@@ -3,6 +3,7 @@ import { editName } from "../../src/core/edit.js";
 import { blockingIds } from "../../src/core/status.js";
 import { accept } from "../../src/verdict/accept.js";
 import { mergeLosses } from "../../src/verdict/losses.js";
+import { conclude } from "../../src/verdict/results.js";
 import { caseOf, MODEL, runWith, toolNamed } from "../support/in-process.js";
 import { seededRandom } from "../support/stand-in-model.js";
 
@@ -35,6 +36,19 @@ test("a tenth lost everywhere blocks as one loss, with its size, its failing cas
       .map((result) => [result.id, result.blocks])
       .sort(),
   ).toEqual(failing.map((name) => [name, true]).sort());
+});
+
+test("the fix of a loss counts only the cases that it was tried on", async () => {
+  const { evidence } = await compare({
+    cases: 300,
+    definition: { ...BASE, system: "new" },
+    rate: (_, { system }) => (system === "new" ? 0.93 : 1),
+  });
+  const hasFixTrial = ({ variants = {} }) =>
+    Object.entries(variants).some(([key, { graded }]) => key.startsWith('["fix"') && graded.length > 0);
+  const tried = evidence.cases.filter(({ comparisons }) => comparisons.some(hasFixTrial));
+  const { broken, near } = conclude(evidence).fix;
+  expect([broken.cases + near.cases, tried.length < 300]).toEqual([tried.length, true]);
 });
 
 test("a loss among cases that cannot block does not block", async () => {

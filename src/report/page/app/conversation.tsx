@@ -75,7 +75,7 @@ function Ending({ place, findings }: { place: string; findings: readonly Finding
   if (findings.length === 0) return null;
   return (
     <li class="faulted" data-place={place} tabIndex={-1}>
-      <span class="who">{place === END ? "End" : "Turn's end"} ✗</span>
+      <span class="who">End ✗</span>
       <Findings findings={findings} />
     </li>
   );
