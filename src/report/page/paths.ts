@@ -55,9 +55,9 @@ export class Paths {
     }
     if (!result.sides.head.paths) return this.#older(result, side, score, name === "head");
     if (!side.paths) {
-      const why =
-        result.reused || score.passed < score.trials ? "They are the change's trials too" : "Both sides passed";
-      return { ...score, paths: [], gap: `${why}, so its paths were not kept.` };
+      const isShared = result.reused || score.passed < score.trials;
+      const gap = isShared ? "Both sides share these trials." : "Both sides passed, so these paths were not kept.";
+      return { ...score, paths: [], gap };
     }
     const sampled = result.samples.flatMap(({ traces }) => traces);
     const paths = side.paths.flatMap((path) => {
