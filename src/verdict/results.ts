@@ -1,33 +1,25 @@
 import { promptOf, type Slot } from "../core/case.js";
-import { groupBy, sumKnown, unique } from "../core/collections.js";
-import type { Failed, Obstacle, WithoutBaseline } from "../core/diagnosis.js";
+import { unique } from "../core/collections.js";
+import type { Obstacle, WithoutBaseline } from "../core/diagnosis.js";
 import type { Edit } from "../core/edit.js";
 import type { Where } from "../core/errors.js";
-import { type Finding, findingKey, type Graded } from "../core/finding.js";
 import { guardsOf } from "../core/guards.js";
-import type { CaseResult, Run, Score, SideResult, StoredTrials } from "../core/report.js";
-import { isMost } from "../core/status.js";
+import type { CaseResult, Run, StoredTrials } from "../core/report.js";
 import type { Tool } from "../core/tool.js";
-import { callsOf, type Dimensions, perDimension } from "../core/trace.js";
 import type { DecidedCase } from "./case.js";
-import { type Evidence, seenIn, type Trials } from "./evidence.js";
+import { type Evidence, seenIn } from "./evidence.js";
 import type { Explanation } from "./explain.js";
-import { firstChoices, firstToolsOf } from "./first-choices.js";
 import { type FollowUp, followUp } from "./follow-up.js";
 import { runOf } from "./history.js";
 import { type LossResult, lossResult } from "./losses.js";
 import { tally } from "./observation.js";
 import { type Decided, firstRoundOf, isReused } from "./paraphrase.js";
-import { fullest, pathsOf, type TakenPath } from "./paths.js";
-import { failsMost } from "./status.js";
+import { promptIn, type TrialFields, trialFields } from "./trial-fields.js";
 import { type Prices, useIn } from "./use.js";
 import { decideAll } from "./whole.js";
 
-const MOST_FINDINGS = 20;
-
 /** The fields of a report's case that are sentences or places, and so are not the verdict's to fill in. */
 type Worded =
-  | "findings"
   | "causes"
   | "unproven"
   | "reason"
@@ -36,83 +28,21 @@ type Worded =
   | "hints"
   | "expected"
   | "location"
-  | "sides"
   | "history"
   | "passRate";
 
-export interface Side extends Omit<SideResult, "paths"> {
-  paths?: (TakenPath & { prompt: string; userTurns?: number })[];
-}
-
 /** What the evidence says of one case, before any of it is masked or put into words. */
-export interface Result extends Omit<CaseResult, Worded> {
-  /** The most frequent first. */
-  findings: Finding[];
-  sides: { head: Side; base?: Side };
+export interface Result extends Omit<CaseResult, Worded | keyof TrialFields>, TrialFields {
   causes: Edit[];
   unproven?: Explanation["unproven"];
   obstacle?: Obstacle;
   withoutBaseline: WithoutBaseline[];
-  /** The tools that no mock answered. */
-  unmocked: string[];
   expected?: Slot[];
   /** The tools that its calls were graded against. */
   tools?: Tool[];
-  /** A typical failure, to be diagnosed. */
-  failed?: Failed;
   where?: Where;
   /** The case's runs on the baseline, and what this run adds to them. */
   history: { earlier: readonly Run[]; now?: Omit<Run, "commit" | "date"> };
-}
-
-const scoreOf = (trials: readonly Graded[]): Score => ({
-  trials: trials.length,
-  passed: trials.filter((trial) => trial.passed).length,
-});
-
-function commonestFindings(trials: readonly Graded[]): Finding[] {
-  const groups = groupBy(
-    trials.flatMap((trial) => trial.findings),
-    findingKey,
-  );
-  const ranked = [...groups.values()].sort((a, b) => b.length - a.length);
-  return ranked.slice(0, MOST_FINDINGS).map(([first]) => first);
-}
-
-/** `fail` where a group of trials fails the dimension by `fails`, and `skip` where no trial reached it. */
-function dimensionsOf(
-  groups: readonly (readonly Graded[])[],
-  fails: (failed: number, trials: number) => boolean,
-): Dimensions {
-  return perDimension((dimension) => {
-    const failures = (trials: readonly Graded[]): number =>
-      trials.filter((trial) => trial.dimensions[dimension] === "fail").length;
-    if (groups.some((trials) => fails(failures(trials), trials.length))) return "fail";
-    return groups.some((trials) => trials.some((trial) => trial.dimensions[dimension] !== "skip")) ? "pass" : "skip";
-  });
-}
-
-const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): Side => ({
-  mostly: dimensionsOf(
-    perParaphrase.map((trials) => trials.graded),
-    isMost,
-  ),
-  failsMost: perParaphrase.some((trials) => failsMost(seenIn(trials))),
-  example: example?.trace,
-});
-
-const promptIn = ({ comparison }: Decided): string =>
-  promptOf(comparison.testCase.openings[comparison.paraphrase] ?? []);
-
-function pathsIn(shown: readonly Decided[], side: "head" | "base", typical: Graded | undefined): Side["paths"] {
-  const trialsOf = (paraphrase: Decided): readonly Graded[] => paraphrase[side]?.graded ?? [];
-  return pathsOf(shown.flatMap(trialsOf), typical).flatMap((path) => {
-    const paraphrase = shown.find((candidate) => trialsOf(candidate).includes(path.leader));
-    if (!paraphrase) return [];
-    const { length: followUps } = paraphrase.comparison.testCase.followUps;
-    const userTurns = followUps > 0 ? Math.min(followUps + 1, path.leader.trace.exchanges.length) : undefined;
-    return { ...path, prompt: promptIn(paraphrase), userTurns };
-  });
 }
 
 function toKeep(paraphrase: Decided): StoredTrials {
@@ -138,60 +68,6 @@ function obstacleOf({ decision, status, head, base }: Decided): Obstacle | undef
   const isBase = decision.kind === "cut-short" && decision.side === "base";
   const why = isBase ? (base?.ungraded[0] ?? base?.doubt) : head.ungraded[0];
   return why && { code: isBase ? "baseline-ungraded" : "ungraded", why };
-}
-
-type TrialFields = Pick<
-  Result,
-  "head" | "base" | "dimensions" | "findings" | "failed" | "unmocked" | "choices" | "costUsd" | "durationMs" | "sides"
->;
-
-/** The fields that say what the trials did. `shown` holds the paraphrases of the decisive version of the case. */
-function trialFields(shown: readonly Decided[], decisive: Decided | undefined, isQuiet: boolean): TrialFields {
-  const heads = shown.flatMap(({ head }) => head.graded);
-  const bases = shown.flatMap(({ base }) => base?.graded ?? []);
-  const own = decisive?.head.graded ?? [];
-  // The decisive paraphrase counts twice, so that its findings lead.
-  const findings = commonestFindings([...own, ...heads]);
-  const leading = findings[0] && findingKey(findings[0]);
-  const hasLeading = (trial: Graded): boolean => trial.findings.some((finding) => findingKey(finding) === leading);
-  const typical = fullest(own.filter(hasLeading)) ?? fullest(own);
-  const ownBase = decisive?.base?.graded ?? [];
-  const baseTypical = fullest(ownBase.filter((trial) => trial.passed)) ?? fullest(ownBase);
-  const isHoldout = decisive?.comparison.testCase.holdout === true;
-  const baseAddsNothing =
-    shown.every(({ comparison }) => comparison.isShared) || (isQuiet && bases.every((trial) => trial.passed));
-  const expect = decisive?.comparison.testCase.expect;
-  const total = (key: "costUsd" | "durationMs"): number | null =>
-    heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace[key])) : null;
-  const head = sideOf(
-    shown.map((paraphrase) => paraphrase.head),
-    isQuiet && findings.length === 0 ? undefined : typical,
-  );
-  const base = sideOf(
-    shown.flatMap((paraphrase) => paraphrase.base ?? []),
-    isQuiet ? undefined : baseTypical,
-  );
-  return {
-    head: scoreOf(heads),
-    base: bases.length > 0 ? scoreOf(bases) : null,
-    dimensions: dimensionsOf([heads], (failed) => failed > 0),
-    findings,
-    failed:
-      expect && typical?.passed === false
-        ? { trace: typical.trace, findings: typical.findings, expect, tools: decisive?.head.tools }
-        : undefined,
-    unmocked: unique(heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : [])))),
-    choices: expect && firstChoices(heads, firstToolsOf(expect)),
-    costUsd: total("costUsd"),
-    durationMs: total("durationMs"),
-    sides: {
-      head: { ...head, paths: isHoldout ? undefined : pathsIn(shown, "head", typical) },
-      base:
-        bases.length > 0
-          ? { ...base, paths: isHoldout || baseAddsNothing ? undefined : pathsIn(shown, "base", baseTypical) }
-          : undefined,
-    },
-  };
 }
 
 /** `loss` is the one that the case fails in, if it does not block by itself. */
@@ -229,8 +105,6 @@ function resultFor(
     guards: testCase && guardsOf(testCase, tools),
     holdout: testCase?.holdout || undefined,
     prompt: promptOf(opening ?? []),
-    paraphrases:
-      shown.length > 1 ? shown.map((item) => ({ prompt: promptIn(item), ...scoreOf(item.head.graded) })) : undefined,
     ...trialFields(shown, decisive, isQuiet),
     causes: explanation?.causes ?? loss?.causes ?? [],
     experiment: explanation?.experiment,

@@ -1,106 +1,11 @@
-// One case: its row, and what opens under it.
+// A case's row.
 import type { JSX } from "preact";
-import { count, percent } from "../../../core/figures.js";
-import type { CaseData, PageData } from "../data.js";
 import { caseAnchor } from "./address.js";
-import { Findings } from "./conversation.js";
+import { Body, type Props } from "./case-body.js";
+import { SmallHistory } from "./history.js";
 import { statusesOf } from "./matching.js";
-import { Badge, Long } from "./parts.js";
-import { Paths } from "./paths.js";
-import { Chart, Line, Rate, rateText } from "./pictures.js";
-
-interface Props {
-  item: CaseData;
-  data: PageData;
-  cause?: { title: string; href: string };
-}
-
-function historyText({ history }: CaseData): string {
-  const rates = history.map(([passed, trials]) => percent(passed / trials));
-  return `Pass rate in its last ${count(history.length, "run")}: from ${rates[0]} to ${rates.at(-1)}`;
-}
-
-function History({ item, data: { runs } }: Props): JSX.Element {
-  const { history, passRate } = item;
-  const points = history.map(([passed, trials, run, inputsChanged]) => ({
-    rate: passed / trials,
-    title: `${runs[run]}: ${passed}/${trials}`,
-    isBreak: inputsChanged === 1,
-  }));
-  const labels = history.map(([, , run]) => runs[run]);
-  return (
-    <figure class="history">
-      <figcaption>
-        <b>Its last {count(history.length, "run")}</b>{" "}
-        <span class="soft">
-          {passRate} {points.slice(1).some(({ isBreak }) => isBreak) && "A dashed line marks a change of inputs."}
-        </span>
-      </figcaption>
-      <Chart points={points} label={historyText(item)} from={labels[0]} to={labels.at(-1)} />
-    </figure>
-  );
-}
-
-function Paraphrases({ paraphrases }: Required<Pick<CaseData, "paraphrases">>): JSX.Element {
-  return (
-    <dd class="paraphrases">
-      {paraphrases.map(({ prompt, trials, passed }) => [
-        <span class="scores">{trials > 0 && `${passed}/${trials}`}</span>,
-        <Long text={prompt} />,
-      ])}
-    </dd>
-  );
-}
-
-function Body({ item, data, cause }: Props): JSX.Element {
-  const { prompt, paraphrases, findings, notes, reason, evidence, location, command, expected, head, history, tags } =
-    item;
-  const hasSteps = head.paths.length > 0;
-  return (
-    <div class="body">
-      {notes.map((note) => (
-        <p class="note">{note}</p>
-      ))}
-      {reason && <p class="note text">{reason}</p>}
-      {prompt && !hasSteps && <Long text={prompt} />}
-      {head.paths.filter(({ passed }) => !passed).length > 1 && <p class="soft">Over all its failing paths:</p>}
-      <Findings findings={findings} />
-      <dl>
-        {evidence && [<dt>Evidence</dt>, <dd>{evidence}</dd>]}
-        {cause && [
-          <dt>Cause</dt>,
-          <dd>
-            <a href={cause.href}>{cause.title}</a>
-          </dd>,
-        ]}
-        {paraphrases && [<dt>Paraphrases</dt>, <Paraphrases paraphrases={paraphrases} />]}
-        {expected?.length
-          ? [
-              <dt>Expected</dt>,
-              <dd class="value">
-                {expected.map((line) => (
-                  <Long text={line} />
-                ))}
-              </dd>,
-            ]
-          : null}
-        {location && [
-          <dt>Written at</dt>,
-          <dd>
-            <code>{location}</code>
-          </dd>,
-        ]}
-        {tags.length > 0 && [<dt>Tags</dt>, <dd>{tags.join(", ")}</dd>]}
-        <dt>Repeat it</dt>
-        <dd>
-          <code class="command">{command}</code>
-        </dd>
-      </dl>
-      {history.length > 1 && <History item={item} data={data} />}
-      <Paths item={item} baseName={data.baseName} />
-    </div>
-  );
-}
+import { Badge } from "./parts.js";
+import { Rate, rateText } from "./pictures.js";
 
 function Figures({ item, data }: Props): JSX.Element {
   const { head, base, history } = item;
@@ -120,13 +25,7 @@ function Figures({ item, data }: Props): JSX.Element {
           ))}
         </span>
       )}
-      {data.trend.runs.length > 0 && (
-        <span class="spark">
-          {history.length > 1 && (
-            <Line points={history.map(([passed, trials]) => ({ rate: passed / trials }))} label={historyText(item)} />
-          )}
-        </span>
-      )}
+      {data.trend.runs.length > 0 && <span class="spark">{history.length > 1 && <SmallHistory item={item} />}</span>}
     </span>
   );
 }
