@@ -24,6 +24,7 @@ test("a pull request that breaks routing gets one comment and a failing check, w
   expect(hub.checks).toMatchObject([
     { name: "Tool routing", head_sha: head, status: "completed", conclusion: "failure" },
   ]);
+  expect(readFileSync(red.outputs.report.replace(/json$/, "html"), "utf8")).toMatch(/If it is intended.*the label/);
   const lines = red.checkout.read(SUITE).split("\n");
   const [edit, ofCase] = hub.checks[0].output.annotations;
   expect([lines[edit.start_line - 1], lines[ofCase.start_line]]).toEqual([
