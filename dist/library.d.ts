@@ -128,8 +128,26 @@ interface Ruling {
 	holds: boolean;
 	reason: string;
 }
+interface Said {
+	role: "system" | "user" | "assistant" | "given-call" | "given-result";
+	text: string;
+	/** How many of the trial's calls came before it. */
+	step: number;
+}
+interface Transcript {
+	/** Absent where the prompt and the replies are all that is known. */
+	said?: Said[];
+	/** Long results, which their calls do not hold. */
+	results?: {
+		step: number;
+		text: string;
+	}[];
+}
 export interface Trace {
 	exchanges: Exchange[];
+	transcript?: Transcript;
+	/** It had a transcript, which was left out. */
+	abridged?: boolean;
 	recorded?: boolean;
 	/** The judge's answers, by a digest of judge, rubric and text. */
 	rulings?: Record<string, Ruling>;
@@ -174,6 +192,28 @@ interface Score {
 	trials: number;
 	passed: number;
 }
+interface Path {
+	trials: number;
+	passed: boolean;
+	/** `steps` are the calls that a finding is about. They are counted from 1, and so is its `userTurn`. */
+	findings: {
+		dimension: Dimension;
+		message: string;
+		steps?: number[];
+		userTurn?: number;
+	}[];
+	/** How many of the case's user turns it got to, where the case has several. */
+	userTurns?: number;
+	/** Given if it is not the case's `prompt`. */
+	prompt?: string;
+	/** The trial's position among all traces of the case's `samples`. A trial that is not there is in `trace`. */
+	sample?: number;
+	trace?: Trace;
+}
+interface Guards {
+	expects: string[];
+	forbids: string[];
+}
 interface SideResult {
 	/** A dimension is `fail` here only if most trials failed it. */
 	mostly: Dimensions;
@@ -181,6 +221,8 @@ interface SideResult {
 	failsMost?: boolean;
 	/** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
 	example?: Trace;
+	/** At most 20, that of `example` first. Absent for holdouts, for a baseline that adds nothing, and in older reports. */
+	paths?: Path[];
 }
 interface StoredTrials {
 	prompt: string;
@@ -289,6 +331,11 @@ interface Run extends Score {
 	date: string;
 	/** The case or the agent's inputs differed from those of the run before, or could not be shown not to. */
 	inputsChanged?: boolean;
+	/** The trials that failed each dimension, in a run with failures. Older reports do not say. */
+	failed?: {
+		dimension: Dimension;
+		trials: number;
+	}[];
 }
 interface Unproven {
 	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
@@ -383,9 +430,15 @@ export interface CaseResult {
 		estimated?: boolean;
 	};
 	tags: string[];
+	/** Older reports have none. */
+	guards?: Guards;
 	holdout?: boolean;
 	/** The paraphrase that fared worst. */
 	prompt: string;
+	/** How each fared on the change, where there are several. */
+	paraphrases?: ({
+		prompt: string;
+	} & Score)[];
 	/** The expected calls, for showing where there is no baseline trial. */
 	expected?: string[];
 	location?: Location;
@@ -469,6 +522,12 @@ export interface Report {
 	failOn: FailOn;
 	/** Older reports have none. */
 	effort?: Effort;
+	/** What the run was given in place of the suite's own settings. Older reports do not say. */
+	overrides?: {
+		model?: string;
+		trials?: number;
+		effort?: Effort;
+	};
 	createdAt: string;
 	durationMs: number;
 	usage: Usage;

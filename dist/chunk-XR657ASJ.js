@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-LI3LCES4.js";import"./chunk-2HUJUT7V.js";import"./chunk-CKHS3EVG.js";import"./chunk-LYF6FEQI.js";import"./chunk-UZCXAGPZ.js";import"./chunk-7RH3QHWQ.js";import"./chunk-ELFR2IXW.js";import"./chunk-NU6JFEWT.js";import"./chunk-NSSG52VZ.js";import"./chunk-WWDC336V.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};
