@@ -26,18 +26,30 @@ function bundledLicences(inputs) {
   return `${notices.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 
-async function suiteSchema() {
+async function suiteValidator() {
   const { outputFiles } = await build({
-    entryPoints: ["src/suite/schema.ts"],
+    // The generator must come from the same copy of ajv as the validator.
+    stdin: {
+      contents:
+        'export * from "./src/suite/validator.ts"; export { default as standaloneCode } from "ajv/dist/standalone";',
+      resolveDir: ".",
+    },
     bundle: true,
     platform: "node",
     external: ["openai", "@anthropic-ai/sdk", "./frames.js", "./sign.js"],
     format: "esm",
     write: false,
   });
-  const { SUITE_SCHEMA } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  return `${JSON.stringify(SUITE_SCHEMA, null, 2)}\n`;
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
+
+const { ajv, validate, standaloneCode } = await suiteValidator();
+
+const precompiled = {
+  name: "precompiled",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /suite.validator\.ts$/ }, () => ({ contents: standaloneCode(ajv, validate), loader: "js" })),
+};
 
 const pageInputs = [];
 
@@ -74,7 +86,7 @@ const { metafile } = await build({
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // write-file-atomic takes it into the names of its drafts.
   define: { __filename: "import.meta.url" },
-  plugins: [forBrowser],
+  plugins: [forBrowser, precompiled],
   minify: true,
   legalComments: "none",
   metafile: true,
@@ -103,4 +115,4 @@ writeFileSync(join(outdir, "library.d.ts"), types);
 chmodSync(join(outdir, "cli.js"), 0o755);
 writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');
 writeFileSync(join(outdir, "licenses.txt"), bundledLicences([...Object.keys(metafile.inputs), ...pageInputs]));
-writeFileSync(join(outdir, "suite.schema.json"), await suiteSchema());
+writeFileSync(join(outdir, "suite.schema.json"), `${JSON.stringify(validate.schema, null, 2)}\n`);

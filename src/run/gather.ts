@@ -32,7 +32,8 @@ export async function gatherEvidence(
       if (Array.isArray(more)) await sampleCase({ index, wants: more });
     };
     onProgress({ done: screened.size, phase });
-    await pMap(next, sampleCase, { concurrency: sampler.options.pace.most });
+    // More cases than places, so that a trial stands ready whenever one ends.
+    await pMap(next, sampleCase, { concurrency: 2 * sampler.options.pace.most });
     evidence = { ...evidence, cases };
   }
   return evidence;

@@ -1,22 +1,9 @@
-import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
-import { once } from "../core/collections.js";
+import type { ErrorObject } from "ajv";
 import { DataError, type Pointer } from "../core/errors.js";
 import { asList, asObject, isObject, type Json, withPlainNumbers } from "../core/json.js";
 import { pathText, show, suggest, TYPE_NAMES } from "../core/text.js";
 import { followPointer } from "../grade/schema.js";
-import { SUITE_SCHEMA } from "./schema.js";
-
-const validator = once(() =>
-  new Ajv2020({
-    strict: false,
-    allErrors: true,
-    verbose: true,
-    validateSchema: false,
-    meta: false,
-    inlineRefs: false,
-    code: { optimize: false },
-  }).compile(SUITE_SCHEMA),
-);
+import { validate } from "./validator.js";
 
 const MISSING: Record<string, [string, string]> = {
   expect: ["has no expectation", "Add one, such as expect: { calls: [TOOL] }, or { calls: [] } for no call."],
@@ -67,7 +54,6 @@ function explain(error: ErrorObject, root: Json): DataError {
 }
 
 export function validateSuite(document: Json): void {
-  const validate = validator();
   if (validate(document) || validate(withPlainNumbers(document))) return;
   const errors = validate.errors ?? [];
   // A misspelt key also makes the right one missing; the misspelling is the useful half.
