@@ -1,4 +1,5 @@
 import { seededRandom } from "../test/support/stand-in-model.js";
+import { MIXES, MOVE_ROWS, simulateMoves } from "./moves-model.js";
 import { simulate, simulateCauses } from "./verdict-model.js";
 import { ROWS } from "./verdict-rows.js";
 
@@ -13,6 +14,12 @@ function table(...heads) {
 }
 
 const outcome = (row, terms) => simulate({ pulls: PULLS, ...row, ...terms }, seededRandom(1));
+
+table("200 decisions", "Reported, mild", "Harsh", "Calls a decision, mild", "Harsh");
+for (const [name, row] of Object.entries(MOVE_ROWS)) {
+  const runs = Object.values(MIXES).map((mix) => simulateMoves({ pulls: PULLS, mix, ...row }, seededRandom(1)));
+  line(name, ...runs.map(({ reported }) => percent(reported)), ...runs.map((run) => run.callsPerDecision.toFixed(2)));
+}
 
 table("Blocked", "No history", "With history", "In 3 shards");
 for (const [name, row] of Object.entries(ROWS))

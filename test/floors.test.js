@@ -9,7 +9,7 @@ const FLOORS = [
   ["verdict", "suite", "providers", "lint"],
   ["summary", "workspace"],
   ["agents", "store"],
-  ["sampling", "baseline", "github"],
+  ["sampling", "baseline", "github", "traffic"],
   ["author", "mutate", "patch"],
   ["run"],
   ["cli", "action", "library"],

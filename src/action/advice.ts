@@ -1,5 +1,5 @@
 import type { Report } from "../core/report.js";
-import { isRegression } from "../core/status.js";
+import { isRegression, movesIn } from "../core/status.js";
 import { REPORT_FILE } from "../github/artifacts.js";
 import { code } from "../report/escape.js";
 import { minorCases, unguarded } from "../report/view.js";
@@ -47,6 +47,7 @@ export function adviceFor(job: Job, report: Report, isLabelled: boolean): string
 export function isWorthAComment(report: Report): boolean {
   const { verdict, baseline, acceptance, warnings, cases } = report;
   const hasNews =
+    movesIn(report).length > 0 ||
     cases.some((result) => isRegression(result) || result.withinNoise || result.status === "error") ||
     minorCases(report).cases.some(
       (result) => result.status === "fixed" || result.status === "drifted" || result.status === "passed",

@@ -3,10 +3,12 @@ import { uniqueBy } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
 import { asList } from "../core/json.js";
 import type { Report } from "../core/report.js";
+import { movesIn } from "../core/status.js";
 import { count } from "../core/text.js";
 import type { Annotation } from "../github/check.js";
 import { oneLine } from "../report/escape.js";
 import { editText, evidenceText, isProminent, locationText, worstFirst } from "../report/view.js";
+import { decisionsIn, moveTitle } from "../report/words/traffic.js";
 import { withSlashes } from "../system/files/names.js";
 import { repositoryRoot } from "../system/git.js";
 
@@ -28,15 +30,22 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
     const broken = cases.filter((result) => result.causes.includes(edit.name));
     const guilty = (edit.hunks ?? []).flatMap((hunk) => hunk.location ?? []);
     const places = uniqueBy(guilty.length > 0 ? guilty : asList(edit.location), locationText);
-    if (broken.length === 0) return [];
-    const message = oneLine(
-      `The cause is ${editText(edit, String)}. It breaks ${broken.map((result) => result.id).join(", ")}.`,
-    );
+    const moves = movesIn(report).filter(({ causes }) => causes.includes(edit.name));
+    const effects = [
+      ...(broken.length > 0 ? [`breaks ${count(broken.length, "case")}`] : []),
+      ...(moves.length > 0 ? [`moves ${count(decisionsIn(moves), "decision")}`] : []),
+    ];
+    if (effects.length === 0) return [];
+    const message = [
+      `The cause is ${editText(edit, String)}.`,
+      ...(broken.length > 0 ? [`It breaks ${broken.map((result) => result.id).join(", ")}.`] : []),
+      ...moves.map((move) => `${moveTitle(move, String)}.`),
+    ];
     return places.map((place) => ({
       ...at(place),
-      level: broken.some(blocks) ? "failure" : "warning",
-      title: `This edit breaks ${count(broken.length, "case")}`,
-      message,
+      level: broken.some(blocks) || moves.some(({ accepted }) => !accepted) ? "failure" : "warning",
+      title: `This edit ${effects.join(" and ")}`,
+      message: oneLine(message.join(" ")),
     }));
   });
   const ofCases = cases.map((result): Annotation => {

@@ -2,6 +2,7 @@
 
 import { unique } from "../core/collections.js";
 import type { Report } from "../core/report.js";
+import { blockingGroups } from "../core/status.js";
 import { livePull } from "../github/pulls.js";
 import { type Entry, entriesAhead } from "../github/queue.js";
 import { accept, acceptWhere } from "../summary/accept.js";
@@ -29,7 +30,7 @@ function withGrant(report: Report, label: Granted, isShown: boolean): Report {
 
 /** A covered break of which only the id was kept is from now on known by what it looks like here. */
 function completed(label: Granted, report: Report, { seen = {} }: Memory): Granted {
-  const accepted = [...(report.losses ?? []), ...report.cases].filter((item) => item.accepted);
+  const accepted = [...blockingGroups(report), ...report.cases].filter((item) => item.accepted);
   const keys = new Set(accepted.map(({ id }) => fingerprint(id)));
   const fresh = Object.entries(seen).filter(([key]) => keys.has(key) && label.cases.includes(key));
   return { ...label, seen: { ...Object.fromEntries(fresh), ...label.seen } };

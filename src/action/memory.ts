@@ -1,7 +1,8 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { asNumber, asObject, asText, digest, type Json, tryParseJson } from "../core/json.js";
 import type { Report, Seen } from "../core/report.js";
-import { breakOfCase, breakOfLoss, seenOf } from "../verdict/decide/breaks.js";
+import { movesIn } from "../core/status.js";
+import { breakOfCase, breakOfLoss, breakOfMove, seenOf } from "../verdict/decide/breaks.js";
 
 const MOST_BLOCKED = 3000;
 // Of the comment's 65,536.
@@ -37,6 +38,7 @@ export const fingerprint = (id: string): string => digest(id).slice(0, 10);
 export function memoryOf(report: Report, sha: string): Memory {
   const breaks = [
     ...(report.losses ?? []).map((loss) => ({ id: loss.id, broken: breakOfLoss(loss, report) })),
+    ...movesIn(report).flatMap((move) => (move.blocks ? { id: move.id, broken: breakOfMove(move) } : [])),
     ...report.cases.flatMap((result) =>
       result.blocks && !result.loss ? { id: result.id, broken: breakOfCase(result) } : [],
     ),

@@ -20,6 +20,8 @@ export interface Prepared extends AgentInputs {
   inputsWith?(definition: Definition): string;
   /** Its request without what varies by itself. Only a captured request has it. */
   settle?(definition: Definition): Definition;
+  /** Its first request that offers tools, even where code decides the rest. No model is called. */
+  firstRequest?(): Promise<Definition | undefined>;
   requestsSoFar?(): Definition[];
   tapesSoFar?(): Tape[];
   /** Gives its code a tape's answers in place of a model's. */

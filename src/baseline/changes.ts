@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { unique } from "../core/collections.js";
 import type { Suite } from "../core/suite.js";
 import { isManifest, ownFiles } from "../store/used-files.js";
-import { isFile, isInside, withSlashes } from "../system/files/names.js";
+import { isFile, isInside, logsMatching, withSlashes } from "../system/files/names.js";
 import { gitList } from "../system/git.js";
 import { digestFiles, isCode, isProse, withLocalImports } from "../system/watch/code.js";
 import type { FilesRead } from "../system/watch/watch.js";
@@ -19,8 +19,12 @@ export interface Changes {
   unignored: ReadonlySet<string>;
 }
 
-export const suiteFilesOf = ({ file, cases }: Suite): Set<string> =>
-  new Set([file, ...cases.flatMap(({ where }) => where?.file ?? [])]);
+export const suiteFilesOf = ({ file, cases, traffic }: Suite): Set<string> =>
+  new Set([
+    file,
+    ...cases.flatMap(({ where }) => where?.file ?? []),
+    ...logsMatching(dirname(file), traffic?.logs ?? []),
+  ]);
 
 export async function changesSince(checkout: Checkout, { suite, watch }: Workspace): Promise<Changes> {
   const { repository, commit } = checkout;

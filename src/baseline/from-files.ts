@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { startAgent } from "../agents/start.js";
 import type { LoadedAndStarted } from "../agents/stored.js";
 import { failingWith, ONLY_ONE_DEPLOYMENT } from "../agents/types.js";
@@ -69,5 +70,6 @@ export const fromFiles = (title: Title, { suite, agent }: LoadedAndStarted): Bas
   hasSameCode: true,
   hasSameSettings: true,
   changedCode: async () => [],
+  folder: async () => dirname(suite.file),
   agent,
 });

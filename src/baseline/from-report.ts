@@ -114,5 +114,10 @@ export async function fromReport(
     const loaded = await itsCommit();
     return "agent" in loaded ? loaded.changedCode() : undefined;
   };
-  return { commit, ...title, ...past, suite, samples, usedFiles, hasSameCode, hasSameSettings, changedCode, agent };
+  const folder = async (): Promise<string | undefined> => {
+    const loaded = await itsCommit();
+    return "agent" in loaded ? dirname(loaded.suite.file) : undefined;
+  };
+  const known = { suite, samples, usedFiles, hasSameCode, hasSameSettings, trackedLogs: report.traffic?.tracked };
+  return { commit, ...title, ...past, ...known, changedCode, folder, agent };
 }

@@ -25,6 +25,10 @@ export interface Baseline extends StoredBaseline {
   agent: Agent;
   /** Its versions of one of the change's files. Absent if its files cannot be had. */
   versionsOf?(file: string): Promise<{ file: string; text: string }[]>;
+  /** The folder in which its suite's files lie. Undefined if they cannot be had. */
+  folder(): Promise<string | undefined>;
+  /** Of its report: a digest of the logs that git tracked. */
+  trackedLogs?: string;
   /** The files of the change's agent that it has otherwise, as far as they are known by now. Undefined if that cannot be told. */
   changedCode(): Promise<string[] | undefined>;
   /** The variables that the change's workflow sets otherwise, and this run does not. */

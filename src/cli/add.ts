@@ -39,7 +39,7 @@ function filesAndSuite(flags: Flags, { cwd }: Host): { patterns: string[]; suite
 export async function addCommand(flags: Flags, host: Host): Promise<number> {
   const { patterns, suite } = filesAndSuite(flags, host);
   const isAll = Boolean(flags.all || flags.limit);
-  const single = (["id", "case", "prompt"] as const).find((name) => isAll && flags[name]);
+  const single = (["id", "case", "decision", "prompt"] as const).find((name) => isAll && flags[name]);
   if (single)
     throw new InputError(`--${single} is for one run, and does not go with --all.`, "Leave one of the two out.");
   const [first, ...rest] = patterns.flatMap((pattern) => {
@@ -60,6 +60,7 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
       files: [first, ...rest],
       limit: isAll ? (valuesOf(flags).limit ?? USUAL_LIMIT) : undefined,
       case: flags.case,
+      decision: flags.decision,
       id: flags.id,
       prompt: flags.prompt,
       to: to && resolveFrom(host.cwd, to),
@@ -68,6 +69,9 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
   );
   print(host, [
     ...summaryOf(added, isAll),
+    ...(flags.decision
+      ? ["It expects what the log shows, and holds the customer's words. Read it before you commit."]
+      : []),
     ...added.notes,
     ...(added.lacksPrompt ? ["A run holds no prompt: write one in place of the TODO."] : []),
     ...(added.isRead ? [] : ["The suite does not read that file yet: list it under cases."]),

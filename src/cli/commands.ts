@@ -52,10 +52,18 @@ export const COMMANDS: Command[] = [
       "model",
       "baseUrl",
       "suite",
+      "traffic",
       "empty",
     ],
-    example: 'init --command "node agent.js" --empty',
+    example: 'init --command "node agent.js" --traffic "logs/*.jsonl"',
     load: async () => (await import("./init.js")).initCommand,
+  },
+  {
+    usage: "simulate [suite]",
+    summary: "have the model play customers against the agent, and save that as traffic",
+    flags: ["conversations", "to", ...SPENDING],
+    example: "simulate --conversations 30 --max-cost 2",
+    load: async () => (await import("./simulate.js")).simulateCommand,
   },
   {
     usage: "record [prompts] [suite]",
@@ -67,7 +75,7 @@ export const COMMANDS: Command[] = [
   {
     usage: "add [files...]",
     summary: "write cases from recorded runs, a CSV or an ADK eval set",
-    flags: ["suite", "to", "id", "case", "prompt", "all", "limit"],
+    flags: ["suite", "to", "id", "case", "decision", "prompt", "all", "limit"],
     example: "add logs/*.jsonl --all",
     load: async () => (await import("./add.js")).addCommand,
   },

@@ -74,7 +74,13 @@ async function runEach(
       maxCost && Math.max(0, maxCost - sum(runs.map(({ report }) => report.usage.costUsd ?? maxCost / models.length)));
     runs.push({
       model,
-      report: await runSuite({ ...options, model, maxCost: left, onProgress: progress.update }).finally(progress.clear),
+      report: await runSuite({
+        ...options,
+        model,
+        maxCost: left,
+        skipsTraffic: true,
+        onProgress: progress.update,
+      }).finally(progress.clear),
     });
   }
   return runs;

@@ -7,8 +7,8 @@ const FLAGS = {
   resume: ["<report>", "take up an earlier run's trials, and go on from there"],
   failOn: ["<critical|any|never>", "which cases block (default: critical)"],
   effort: ["<quick|normal|thorough>", "how hard to look (default: the suite's)"],
-  accept: ["<id|tag...>", "let these blocked cases or losses through"],
-  only: ["<id|tag>", "just these cases; may be repeated"],
+  accept: ["<id|tag...>", "let these blocked cases, losses or moves through"],
+  only: ["<id|tag>", "just these cases, or traffic; may be repeated"],
   model: ["<[provider:]name>", "the model to use"],
   trials: ["<n>", "a fixed number of trials"],
   concurrency: ["<n>", `trials at once (default: from ${DEFAULTS.concurrency} up to what the provider takes)`],
@@ -33,9 +33,12 @@ const FLAGS = {
   ready: ["<route>", "a route that answers once the server is ready"],
   system: ["<file>", "the system prompt"],
   baseUrl: ["<url>", "the model's address"],
+  traffic: ["<glob>", "write no cases, and compare on these logs; may be repeated"],
   empty: ["", "write no cases, for record or add to fill"],
-  to: ["<file>", "the file to write the cases to"],
+  to: ["<file>", "the file to write to"],
   case: ["<id>", "the run to take, where the file has several"],
+  decision: ["<id>", "the decision to take, as a report names it"],
+  conversations: ["<n>", "how many to play (default: 20)"],
   id: ["<id>", "the new case's id"],
   prompt: ["<text>", "the new case's prompt, where the run has none"],
   all: ["", "take them all, not just the first"],
@@ -46,8 +49,8 @@ const FLAGS = {
 } as const;
 
 export type FlagName = keyof typeof FLAGS;
-type Repeated = "accept" | "only" | "model";
-const REPEATED: readonly FlagName[] = ["accept", "only", "model"];
+type Repeated = "accept" | "only" | "model" | "traffic";
+const REPEATED: readonly FlagName[] = ["accept", "only", "model", "traffic"];
 
 export type Flags = { positionals: string[] } & {
   [Name in FlagName]?: Name extends Repeated ? string[] : (typeof FLAGS)[Name][0] extends "" ? boolean : string;

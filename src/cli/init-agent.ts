@@ -37,9 +37,15 @@ function bodiesFor(flags: Flags): Json[] {
   throw new InputError("--body is not a JSON object.", `Write it as '{"message": "{prompt}"}'.`);
 }
 
+const seenFrom = (suiteDir: string, path: string, { cwd }: Host): string =>
+  withSlashes(relative(suiteDir, resolveFrom(cwd, path))) || ".";
+
+export const trafficFrom = ({ traffic }: Flags, suiteDir: string, host: Host): string[] | undefined =>
+  traffic?.map((path) => (isAbsolute(path) ? path : seenFrom(suiteDir, path, host)));
+
 /** The agent that the flags describe. Where the body of a server's request is not given, there is one for each guess. */
 export function agentsFrom(flags: Flags, suiteDir: string, host: Host): JsonObject[] {
-  const fromSuite = (path: string): string => withSlashes(relative(suiteDir, resolveFrom(host.cwd, path))) || ".";
+  const fromSuite = (path: string): string => seenFrom(suiteDir, path, host);
   const isPath = (word: string): boolean =>
     !isAbsolute(word) && /[./\\]/.test(word) && existsSync(resolveFrom(host.cwd, word));
   const words = (line: string): string[] => wordsIn(line).map((word) => (isPath(word) ? fromSuite(word) : word));
@@ -48,6 +54,12 @@ export function agentsFrom(flags: Flags, suiteDir: string, host: Host): JsonObje
     return fromSuite(path);
   };
   const { mcp, command, server, path, system, baseUrl } = flags;
+  // A shell has turned the glob into its files, and all but the first look like tools.
+  if (flags.traffic && flags.positionals.some((word) => /\.(jsonl|ndjson|csv|txt)$/i.test(word)))
+    throw new InputError(
+      "--traffic takes one path, folder or glob.",
+      'Put a glob in quotes: --traffic "logs/*.jsonl".',
+    );
   const tools = flags.positionals[0] ?? flags.tools ?? flags.skills;
   if ([tools, mcp, command, server].filter(Boolean).length !== 1)
     throw new InputError(

@@ -1,23 +1,72 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { draftSuite, setupFor } from "../author/init/init.js";
-import { suiteText, workflowText } from "../author/init/templates.js";
+import { suiteText, trafficSuiteText, workflowText } from "../author/init/templates.js";
 import { toYaml } from "../author/write/yaml.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
-import { asObject } from "../core/json.js";
+import { asObject, type JsonObject } from "../core/json.js";
 import { count } from "../core/text.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
 import { prepareOutput, writeWhole } from "../system/files/text.js";
 import { trunkOf } from "../system/git.js";
 import { isModulePath } from "../system/process/modules.js";
+import { logFilesIn } from "../traffic/files.js";
 import { findProvider, VENDORS } from "../wire/index.js";
 import type { Flags } from "./flags.js";
 import { type Host, print } from "./host.js";
-import { agentsFrom, chosenModel } from "./init-agent.js";
+import { agentsFrom, chosenModel, trafficFrom } from "./init-agent.js";
 
 const WORKFLOW = ".github/workflows/routing.yml";
+
+/** One way for a suite to begin. */
+interface Start {
+  text: string;
+  holds: string;
+  remarks: string[];
+  /** Ends in a command that takes the suite's path. */
+  next: string;
+}
+
+type Found = Awaited<ReturnType<typeof draftSuite>>;
+
+const agentOf = ({ agent, passthrough }: Found): JsonObject => ({ ...agent, passthrough });
+
+function fromTraffic(found: Found, logs: string[], lacksLogs: boolean): Start {
+  const { writes = [], problem } = found;
+  const marked = `Marked as writes, for you to review: ${writes.join(", ")}.`;
+  const unmarked = ["No tool is marked as writes, so every move will block.", problem].filter(Boolean).join(" ");
+  return {
+    text: trafficSuiteText(agentOf(found), writes, logs),
+    holds: "the agent and its traffic",
+    remarks: [
+      writes.length > 0 ? marked : unmarked,
+      lacksLogs
+        ? "No log is there yet. If you have none, routecheck simulate makes some."
+        : "A run sends parts of the logs to the model's provider.",
+    ],
+    next: "commit the suite, edit the agent's prompt, and run: routecheck run --baseline HEAD",
+  };
+}
+
+const fromNothing = (found: Found): Start => ({
+  text: toYaml({ agent: agentOf(found) }),
+  holds: "the agent, and no cases",
+  remarks: [],
+  next: "put some prompts in a file, one to a line, and run: routecheck record prompts.txt",
+});
+
+function fromBriefs(found: Found): Start {
+  const { briefs, prompts, problem } = found;
+  const drafted = prompts.filter(Boolean).length;
+  return {
+    text: suiteText(agentOf(found), briefs, prompts),
+    holds: `${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}`,
+    remarks: problem ? [`The model did not draft every case. ${problem}`] : [],
+    next: `${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break, and run: routecheck run`,
+  };
+}
 
 export async function initCommand(flags: Flags, host: Host): Promise<number> {
   const file = resolveFrom(host.cwd, flags.suite ?? DEFAULT_SUITE);
@@ -31,36 +80,36 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
   const [{ tools } = {}] = guesses;
   const runsCode = typeof tools === "string" ? isModulePath(tools) : asObject(tools).skills === undefined;
   const setup = await setupFor(tools, dirname(file), runsCode);
-  const isEmpty = flags.empty;
-  const drafter = flags.model && !isEmpty ? chosenModel(flags, host) : undefined;
+  const logs = trafficFrom(flags, dirname(file), host);
+  const drafter = flags.model && !flags.empty && !logs ? chosenModel(flags, host) : undefined;
   const agents = guesses.map((guess) => ({ ...guess, setup }));
-  const { agent, provider, passthrough, briefs, prompts, problem } = await draftSuite(file, agents, drafter, host);
+  const drafted = await draftSuite(file, agents, { drafter, marksWrites: logs !== undefined }, host);
   const workflow = resolveFrom(host.cwd, WORKFLOW);
   const hasWorkflow = existsSync(workflow);
   if (!hasWorkflow) prepareOutput(workflow);
-  await writeWhole(
-    file,
-    isEmpty ? toYaml({ agent: { ...agent, passthrough } }) : suiteText({ ...agent, passthrough }, briefs, prompts),
-  );
-
   const path = displayPath(file) === DEFAULT_SUITE ? undefined : displayPath(file);
-  const vendor = findProvider(String(provider ?? agent.provider))?.vendor;
-  const keys = unique((vendor ? [vendor] : VENDORS).map(({ keyVariables }) => keyVariables[0]));
+  const found = logs && (await logFilesIn(dirname(file), logs));
+  const start = logs
+    ? fromTraffic(drafted, logs, found?.length === 0)
+    : flags.empty
+      ? fromNothing(drafted)
+      : fromBriefs(drafted);
+  await writeWhole(file, start.text);
+
+  const vendor = findProvider(String(drafted.provider ?? drafted.agent.provider))?.vendor;
+  const keyNames = unique((vendor ? [vendor] : VENDORS).map(({ keyVariables }) => keyVariables[0]));
+  const fetchesLogs = found && !found.some(({ isTracked }) => isTracked);
   if (!hasWorkflow)
-    await writeWhole(workflow, workflowText({ suite: path, keyNames: keys, runsCode, trunk: await trunkOf(host.cwd) }));
-  const drafted = prompts.filter(Boolean).length;
-  const cases = isEmpty
-    ? "the agent, and no cases"
-    : `${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}`;
-  const next = isEmpty
-    ? "put some prompts in a file, one to a line, and run: routecheck record prompts.txt"
-    : `${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break, and run: routecheck run`;
+    await writeWhole(
+      workflow,
+      workflowText({ suite: path, keyNames, runsCode, fetchesLogs, trunk: await trunkOf(host.cwd) }),
+    );
   print(host, [
-    `Wrote ${displayPath(file)}: ${cases}.`,
+    `Wrote ${displayPath(file)}: ${start.holds}.`,
     hasWorkflow ? `Left ${WORKFLOW} as it is.` : `Wrote ${WORKFLOW}. Put the action's owner in place of OWNER.`,
-    ...(problem ? [`The model did not draft every case. ${problem}`] : []),
+    ...start.remarks,
     "",
-    `Next: ${next}${path ? ` ${path}` : ""}`,
+    `Next: ${start.next}${path ? ` ${path}` : ""}`,
   ]);
   return 0;
 }

@@ -3,6 +3,7 @@ import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
 import type { Means } from "../report/words/advice.js";
 import { writeReport } from "../store/file.js";
+import { withoutPrivateLogs } from "../store/private-logs.js";
 import { writeWhole } from "../system/files/text.js";
 import { exitStatusOf } from "../verdict/decide/status.js";
 import type { Flags } from "./flags.js";
@@ -37,6 +38,8 @@ export async function withOutputs(
   const report = await outputs.guarding(make);
   const means = { reportFile: flags.json, patchFile: flags.patch };
   host.stdout.write(toTerminal(report, wantsColour(host), means));
-  for (const { flag, file } of outputs.all) await WRITERS[flag]?.(file, report, means);
+  // A page is opened where it was made. The other files are made to be passed on.
+  const passedOn = withoutPrivateLogs(report);
+  for (const { flag, file } of outputs.all) await WRITERS[flag]?.(file, flag === "html" ? report : passedOn, means);
   return exitStatusOf(report);
 }

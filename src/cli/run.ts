@@ -1,3 +1,4 @@
+import { isCI } from "ci-info";
 import type { RunOptions } from "../core/options.js";
 import { previewLines } from "../report/words/preview.js";
 import { runSuite } from "../run/run.js";
@@ -31,6 +32,8 @@ export async function runCommand(flags: Flags, host: Host): Promise<number> {
   }
   const progress = progressOn(host);
   return withOutputs(flags, host, (signal) =>
-    runSuite({ ...options, signal, onProgress: progress.update }).finally(progress.clear),
+    runSuite({ ...options, signal, showsLogs: !isCI && !host.env.GITHUB_ACTIONS, onProgress: progress.update }).finally(
+      progress.clear,
+    ),
   );
 }

@@ -86,6 +86,8 @@ export interface Case {
   where?: Where;
   /** What the case came to before `privacy: minimal` took its content out. */
   digest?: string;
+  /** It stands for a decision whose words may not be quoted. */
+  isPrivate?: boolean;
 }
 
 /** The turn after which a live trial stops, if there is one. */

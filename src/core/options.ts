@@ -7,6 +7,8 @@ import type { Env } from "./secrets.js";
 export interface Progress {
   done: number;
   total: number;
+  /** How many of the total are decisions of the traffic. */
+  decisions?: number;
   modelCalls: number;
   /** Null if it is not known. */
   costUsd?: number | null;
@@ -22,7 +24,7 @@ export interface RunOptions {
   failOn?: FailOn;
   /** How hard to look. Default: the suite's. */
   effort?: Effort;
-  /** Ids or tags of blocked cases, or ids of losses, to let through. */
+  /** Ids or tags of blocked cases, or ids of losses or moves, to let through. */
   accept?: string[];
   /** Ids or tags. */
   only?: string[];
@@ -78,6 +80,7 @@ const READERS = {
   trials: WHOLE,
   concurrency: WHOLE,
   limit: WHOLE,
+  conversations: WHOLE,
   timeout: numberThat((value) => value > 0 && value <= 1e6, "a number above 0"),
   maxCost: numberThat((value) => value >= 0 && Number.isFinite(value), "a number of 0 or more"),
   seed: numberThat(Number.isSafeInteger, "a whole number"),

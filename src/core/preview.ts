@@ -17,7 +17,7 @@ export type Outlook =
 
 /** What a run would do, as far as that can be told with no model call. */
 export interface Preview {
-  cases: { id: string; holdout: boolean; outlook: Outlook }[];
+  cases: { id: string; isDecision: boolean; holdout: boolean; outlook: Outlook }[];
   ifAllIsWell: Amount;
   atMost: Amount;
   notes: string[];

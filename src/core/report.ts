@@ -3,9 +3,13 @@ import type { Effort } from "./effort.js";
 import type { Location } from "./errors.js";
 import type { GroupKind } from "./group.js";
 import type { Json, JsonObject } from "./json.js";
+import type { Explained, Score, StoredLedger } from "./report-parts.js";
 import type { Tape } from "./tape.js";
 import type { Tool } from "./tool.js";
 import type { Dimension, Dimensions, Trace } from "./trace.js";
+import type { TrafficResult } from "./traffic-report.js";
+
+export type { LedgerRow, PastRow, Score, Unproven } from "./report-parts.js";
 
 // These types are the one description of a report: `npm run bundle` makes the validator's schema from them.
 // A report may come from a fork, so whatever is printed without escaping must be a number or one of a few words.
@@ -26,12 +30,6 @@ export interface Usage {
   cachedInputTokens: number;
   /** Null if it is not known. */
   costUsd: number | null;
-}
-
-export interface Score {
-  /** Graded trials. */
-  trials: number;
-  passed: number;
 }
 
 /** The trials of one side that made the same calls and have the same findings. One of them stands for the rest. */
@@ -81,30 +79,6 @@ export interface StoredTrials {
   tapes?: Tape[];
   firstRound?: FirstRound;
 }
-
-/** Trials that are alike, as a later run finds them again. */
-export interface LedgerRow {
-  /**
-   * A digest of the side, the inputs and the test.
-   * @pattern ^[0-9a-f]{32}$
-   */
-  key: string;
-  /**
-   * The same without dates and ids, for as long as that side's code is the same.
-   * @pattern ^[0-9a-f]{32}$
-   */
-  looseKey?: string;
-  side: "head" | "base" | "either";
-  /** Its trials hold only for as long as that side's code is the same. */
-  isOfCode?: boolean;
-  /**
-   * When it was begun.
-   * @pattern ^\d{4}-\d\d-\d\d$
-   */
-  date: string;
-}
-
-export type PastRow = LedgerRow & { traces: Trace[] };
 
 /** How often a tool was called first where another, or the same, was expected. */
 export interface Choice {
@@ -207,15 +181,8 @@ export interface Run extends Score {
   failed?: { dimension: Dimension; trials: number }[];
 }
 
-/** What differs from the baseline, where no experiment has shown a cause. */
-export interface Unproven {
-  why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
-  /** Names in the report's `differences`. */
-  edits: string[];
-}
-
 /** A group of critical cases that fresh pairs have proved to pass less often than on the baseline. */
-export interface Loss {
+export interface Loss extends Explained {
   /**
    * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
    * @restorable
@@ -238,9 +205,6 @@ export interface Loss {
   /** The fall in the pass rate, from 0 to 1, with its 95% interval. */
   size: number;
   interval: number[];
-  causes: string[];
-  experiment?: Score | "unsettled";
-  unproven?: Unproven;
   accepted?: boolean;
 }
 
@@ -251,7 +215,7 @@ export interface Seen {
   most: number;
 }
 
-export interface CaseResult {
+export interface CaseResult extends Explained {
   /** @restorable */
   id: string;
   critical: boolean;
@@ -263,7 +227,6 @@ export interface CaseResult {
   findings: WordedFinding[];
   /** Only of a case that blocks. Older reports have none. */
   faults?: Fault[];
-  causes: string[];
   blocks: boolean;
   /**
    * The id of the loss that the case blocks for, if it does not by itself.
@@ -288,9 +251,6 @@ export interface CaseResult {
   /** What the change does to the case itself. */
   change?: "new" | "edited" | "demoted" | "removed";
   reused?: boolean;
-  /** The change with its causes put back, or "unsettled" if the experiment found none. */
-  experiment?: Score | "unsettled";
-  unproven?: Unproven;
   /** Why trials have no grade. */
   reason?: string;
   notes: string[];
@@ -319,10 +279,10 @@ export interface CaseResult {
   /** @restorable */
   samples: StoredTrials[];
   /**
-   * All its trials, for --resume. Each is a position among the traces of `samples` and then these `traces`.
+   * All its trials, for --resume.
    * @restorable
    */
-  ledger?: { rows: (LedgerRow & { trials: number[] })[]; traces: Trace[] };
+  ledger?: StoredLedger;
 }
 
 export type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
@@ -439,6 +399,8 @@ export interface Report {
   warnings: string[];
   /** Older reports have none. */
   losses?: Loss[];
+  /** Absent if the suite has none, or the run leaves it out. */
+  traffic?: TrafficResult;
   /** The edits that are the cause of some case or loss. */
   edits: EditResult[];
   fix?: Fix;

@@ -1,4 +1,5 @@
-import type { CaseResult, Report, Status } from "./report.js";
+import type { CaseResult, Loss, Report, Status } from "./report.js";
+import type { Moved } from "./traffic-report.js";
 
 // Among paraphrases, one that is undecided or still flaky outweighs one that is untouched or fixed.
 const WORST_FIRST: readonly Status[] = [
@@ -27,14 +28,22 @@ export const byUrgency = (a: Ranked, b: Ranked): number =>
 export const isRegression = ({ status }: Pick<CaseResult, "status">): boolean =>
   status === "regressed" || status === "weakened";
 
-/** The action's output of that name. */
-export const regressionsIn = ({ cases, losses = [] }: Report): number =>
-  cases.filter(isRegression).length + losses.length;
+export const movesIn = ({ traffic }: Pick<Report, "traffic">): Moved[] => traffic?.moves ?? [];
 
-/** The ids that would have to be accepted for a report to pass: cases that block by themselves, and losses. */
-export const blockingIds = ({ cases, losses = [] }: Report): string[] => [
-  ...losses.map(({ id }) => id),
-  ...cases.filter((result) => result.blocks && !result.loss).map(({ id }) => id),
+/** What blocks as a group: the losses, and the moves that the suite does not let pass. */
+export const blockingGroups = (report: Pick<Report, "losses" | "traffic">): (Loss | Moved)[] => [
+  ...(report.losses ?? []),
+  ...movesIn(report).filter(({ blocks }) => blocks),
+];
+
+/** The action's output of that name. */
+export const regressionsIn = (report: Report): number =>
+  report.cases.filter(isRegression).length + blockingGroups(report).length;
+
+/** The ids that would have to be accepted for a report to pass: cases that block by themselves, losses and moves. */
+export const blockingIds = (report: Report): string[] => [
+  ...blockingGroups(report).map(({ id }) => id),
+  ...report.cases.filter((result) => result.blocks && !result.loss).map(({ id }) => id),
 ];
 
 export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;

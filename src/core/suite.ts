@@ -1,5 +1,6 @@
 import type { Abilities, Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
 import type { Case, Contracts } from "./case.js";
+import type { TrafficSettings } from "./decision.js";
 import type { Effort } from "./effort.js";
 import type { InputError, Where } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
@@ -47,6 +48,7 @@ export interface Suite {
   agent: AgentSpec;
   abilities: Abilities;
   cases: Case[];
+  traffic?: TrafficSettings;
   contracts: Contracts;
   prices: ReadonlyMap<string, Price>;
   judge?: JudgeSpec;

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "./json.js";
+import type { Move } from "./move.js";
 import type { Tool } from "./tool.js";
 
 /** A call as a model issues it. */
@@ -71,6 +72,8 @@ export interface Trace {
   recorded?: boolean;
   /** The model took only the turns that were in doubt. The others are those of an earlier trial. */
   guided?: boolean;
+  /** Only in a trial of a decision. */
+  move?: Move;
   /** The judge's answers, by a digest of judge, rubric and text. */
   rulings?: Record<string, Ruling>;
   /** How often the user's own agent came to the interceptor. */

@@ -122,4 +122,4 @@ async function mutateIn(
 }
 
 export const mutateSuite = (options: MutateOptions): Promise<Mutated> =>
-  withWorkspace(options, (workspace) => mutateIn(workspace, options));
+  withWorkspace({ ...options, skipsTraffic: true }, (workspace) => mutateIn(workspace, options));

@@ -1,16 +1,19 @@
 // One cause in the comment, with its diff, its fix and its cases.
 import type { CaseResult, Loss, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
-import { caseDiff, type DiffLine, editDiff } from "./diff.js";
+import type { Moved } from "../core/traffic-report.js";
+import { caseDiff, type DiffLine, decisionDiff, editDiff } from "./diff.js";
 import { code, codeBlock, folded, prose, verbatimBlock } from "./escape.js";
 import type { Section } from "./outline.js";
 import * as view from "./view.js";
 import { fixText } from "./words/fix.js";
 import { groupText, lossText } from "./words/losses.js";
+import { decisionPlace, moveEvidence, moveTitle, reachText } from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
 type Part = string | false | undefined;
 
+const MOST_MOVES = 8;
 const LONGEST_PATCH = 12_000;
 
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
@@ -61,6 +64,26 @@ function lossParagraph(report: Report, loss: Loss): string {
   return `${title} ${lossText(loss, baseName(report))} Reproduce: ${code(clip(command, 400))}`;
 }
 
+const moveHeading = (move: Moved): string =>
+  [moveTitle(move, id), move.dimension, ...(move.accepted ? ["accepted"] : [])].join(" · ");
+
+export const moveLine = (move: Moved): string => `- ${moveHeading(move)}: ${reachText(move)}.`;
+
+/** With one example. */
+export function moveInFull(report: Report, move: Moved): string {
+  const [example] = move.decisions;
+  if (!example) return moveLine(move);
+  const prompt = view.promptBefore(example).trim();
+  const adding = example.isLogged && `To make it a case: ${code(clip(view.addCommand(report, example), 400))}`;
+  return stacked(
+    `##### ${moveHeading(move)}`,
+    `${reachText(move)}. ${moveEvidence(move, baseName(report))}`,
+    prompt && `> ${prose(clip(prompt, 300))}`,
+    diff(decisionDiff(example)),
+    `- ${[`This is ${prose(clip(decisionPlace(example), 200))}.`, adding].filter(Boolean).join(" ")}`,
+  );
+}
+
 function causeBlock(report: Report, { edits, unproven }: Section): string {
   const named = edits.map(({ edit }) => {
     const places = view.placesOf(edit);
@@ -89,6 +112,11 @@ export function sectionMarkdown(report: Report, section: Section, showsPatch: bo
   return paragraphs(
     causeBlock(report, section),
     section.fix === "own" && fixBlock(report, showsPatch),
+    ...section.moves.slice(0, MOST_MOVES).map((move) => moveInFull(report, move)),
+    section.moves
+      .slice(MOST_MOVES, 5 * MOST_MOVES)
+      .map(moveLine)
+      .join("\n"),
     ...section.losses.map((loss) => lossParagraph(report, loss)),
     ...section.leading.map((result) => inFull(report, result)),
   );

@@ -3,6 +3,7 @@ import type { CaseResult, EditResult, HunkResult } from "../core/report.js";
 import { isRegression } from "../core/status.js";
 import { clip, show } from "../core/text.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
+import type { MovedDecision, Outline } from "../core/traffic-report.js";
 
 const MOST_DIFF_LINES = 14;
 const WHOLE_LINE = 200;
@@ -173,3 +174,14 @@ export function editDiff({ before, after, hunks }: EditResult): DiffLine[] {
   if (hunks) return shortened(hunks.flatMap(hunkLines));
   return lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1);
 }
+
+const outlineLines = (calls: Outline): string[] =>
+  calls.length > 0 ? calls.map((call) => `${call.tool}(${call.arguments.join(", ")})`) : [NO_CALL];
+
+/** The turn of each side, in names alone where its words are not at hand. */
+export function turnLines({ words, ...outlines }: MovedDecision, side: "base" | "head"): string[] {
+  return words?.[side].exchanges.length ? traceLines(words[side]) : outlineLines(outlines[side]);
+}
+
+export const decisionDiff = (decision: MovedDecision): DiffLine[] =>
+  lineDiff(turnLines(decision, "base"), turnLines(decision, "head"), 3);

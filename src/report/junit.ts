@@ -1,9 +1,11 @@
+import { TRAFFIC } from "../core/decision.js";
 import type { CaseResult, Report } from "../core/report.js";
-import { isUndecided } from "../core/status.js";
+import { isUndecided, movesIn } from "../core/status.js";
 import { caseDiff } from "./diff.js";
 import { html } from "./escape.js";
 import { baseName, evidenceText, headline } from "./view.js";
 import { groupText, lossText } from "./words/losses.js";
+import { moveEvidence, moveTitle, reachText } from "./words/traffic.js";
 
 interface Test {
   name: string;
@@ -46,6 +48,21 @@ function testsOf(report: Report): Test[] {
       text: lossText(loss, baseName(report)),
     });
   }
+  for (const move of movesIn(report))
+    tests.push({
+      name: move.id,
+      problem: move.blocks && !move.accepted ? "failure" : "skipped",
+      message: moveTitle(move, String),
+      text: `${reachText(move)}. ${moveEvidence(move, baseName(report))}`,
+    });
+  const { traffic } = report;
+  if (traffic)
+    tests.push({
+      name: TRAFFIC,
+      problem: traffic.problem ? "error" : undefined,
+      message: traffic.problem ?? "",
+      text: "",
+    });
   const holdout = report.cases.filter((result) => result.holdout).map(problemOf);
   const worst = (["failure", "error"] as const).find((problem) => holdout.includes(problem));
   if (holdout.length > 0)

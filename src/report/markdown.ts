@@ -1,14 +1,17 @@
+import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
+import { blockingGroups } from "../core/status.js";
 import { clip, count } from "../core/text.js";
-import { caseLine, fixBlock, id, othersTitle, paragraphs, sectionMarkdown } from "./comment-section.js";
+import { caseLine, fixBlock, id, moveInFull, othersTitle, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
-import { hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
+import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
 import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
 import { adviceFor, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
 import { ruledOutText } from "./words/outlook.js";
+import { HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
 
 export interface MarkdownOptions extends Omit<Means, "code"> {
   title?: string;
@@ -45,28 +48,26 @@ function table(report: Report): string {
     .join("\n");
 }
 
+function withReason(lead: string, reason: string): string {
+  const [first = "", ...more] = reason.split("\n");
+  const output = more.slice(-12).map((line) => clip(line, 160));
+  return paragraphs(`${lead} ${prose(clip(first, 500))}`, more.length > 0 && codeBlock(output, "text"));
+}
+
 function ungraded(report: Report): string[] {
-  return view
+  const ofCases = view
     .ungradedByReason(report)
     .slice(0, 4)
     .map(([reason, cases]) => {
-      const [first = "", ...more] = reason.split("\n");
-      return paragraphs(
-        `**Not graded:** ${named(
-          cases.map((result) => id(result.id)),
-          MOST_UNGRADED,
-        )}. ${prose(clip(first, 500))}`,
-        more.length > 0 &&
-          codeBlock(
-            more.slice(-12).map((line) => clip(line, 160)),
-            "text",
-          ),
-      );
+      const ids = cases.map((result) => id(result.id));
+      return withReason(`**Not graded:** ${named(ids, MOST_UNGRADED)}.`, reason);
     });
+  return [...ofCases, ...asList(trafficProblem(report)).map((reason) => withReason("**Traffic:**", reason))];
 }
 
-function acceptedText({ acceptance, losses = [], cases }: Report): string | undefined {
-  const accepted = [...losses, ...cases.filter((result) => !result.holdout && !result.loss)]
+function acceptedText(report: Report): string | undefined {
+  const { acceptance, cases } = report;
+  const accepted = [...blockingGroups(report), ...cases.filter((result) => !result.holdout && !result.loss)]
     .filter((item) => item.accepted)
     .map((item) => id(item.id));
   const all = [...accepted, ...(acceptance?.inconclusive ? ["this inconclusive run"] : [])];
@@ -144,13 +145,20 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const heading = `### ${ICONS[report.verdict]} ${prose(clip(title, 200))}: ${view.headline(report)}`;
   const footer = view.footer(report) + (fullReportUrl ? ` · [full report](${fullReportUrl})` : "");
   const ruledOut = ruledOutText(report);
+  const extent = trafficText(report, id, prose);
   const isQuiet = isQuietPass(report) && !options.advice?.length;
-  if (isQuiet && !hasAsides(report)) return `${heading}\n${ruledOut ? `${ruledOut} ` : ""}${footer}\n`;
+  if (isQuiet && !hasAsides(report)) return `${heading}\n${[ruledOut, extent, footer].filter(Boolean).join(" ")}\n`;
 
   const room = new Room(limit - Buffer.byteLength(heading + footer) - SLACK);
   const { incomplete, baseline } = report;
   const opening = room.take(
-    [ruledOut ?? "", table(report), incomplete ? prose(clip(incomplete, 1500)) : "", ...ungraded(report)],
+    [
+      ruledOut ?? "",
+      table(report),
+      incomplete ? prose(clip(incomplete, 1500)) : "",
+      ...ungraded(report),
+      isQuiet ? "" : (extent ?? ""),
+    ],
     0.3,
   );
   const next = room.take(closing(report, options), 0.3);
@@ -168,16 +176,20 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
     ),
   );
   const sections = causes(report, options, room);
+  const harmless = room.take(
+    harmlessMoves(report).map((move) => moveInFull(report, move)),
+    0.5,
+  );
   const minor = view.minorCases(report);
   const lines = caseLines(report, minor.cases, room, 1);
 
   if (isQuiet) {
     const summary = [ruledOut ?? view.footer(report), minor.summary].filter(Boolean).join(" · ");
-    return `${heading}\n${folded(summary, paragraphs(table(report), lines, ...remarks, figures, footer))}\n`;
+    return `${heading}\n${extent ? `${extent}\n\n` : ""}${folded(summary, paragraphs(table(report), lines, ...remarks, figures, footer))}\n`;
   }
   // Why there is no baseline is part of the verdict.
   const [open, aside] = baseline ? [[], remarks] : [remarks, []];
   const rest = paragraphs(lines, ...aside, figures);
   const restTitle = minor.summary ? `${minor.summary} · more about this run` : "More about this run";
-  return `${paragraphs(heading, ...opening, ...sections, ...next, ...open, rest && folded(restTitle, rest), footer)}\n`;
+  return `${paragraphs(heading, ...opening, ...sections, ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, ...open, rest && folded(restTitle, rest), footer)}\n`;
 }

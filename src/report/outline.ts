@@ -2,17 +2,20 @@
 import { groupBy } from "../core/collections.js";
 import { toJson } from "../core/json.js";
 import type { CaseResult, EditResult, Loss, Report, Unproven } from "../core/report.js";
+import { blockingGroups, movesIn } from "../core/status.js";
+import type { Moved } from "../core/traffic-report.js";
 import * as view from "./view.js";
 
 // Cases with no cause may have nothing in common, so more of them are shown.
 const IN_FULL = { underCause: 1, otherwise: 3 };
 
-/** The cases and losses that have the same causes. */
+/** The cases, losses and moves that have the same causes. */
 export interface Section {
   /** The causes or, with `unproven`, what differs. `isRepeat` marks one whose diff an earlier section has shown. */
   edits: { edit: EditResult; isRepeat: boolean }[];
   unproven?: Unproven;
   losses: Loss[];
+  moves: Moved[];
   /** The clearest cases, which are shown in full. */
   leading: CaseResult[];
   others: CaseResult[];
@@ -20,10 +23,13 @@ export interface Section {
   fix?: "own" | "shared";
 }
 
-const isLoss = (item: CaseResult | Loss): item is Loss => "pairs" in item;
+type Item = CaseResult | Loss | Moved;
+
+const isLoss = (item: Item): item is Loss => "pairs" in item;
+const isMove = (item: Item): item is Moved => "decisions" in item;
 
 export function sectionsOf(report: Report): Section[] {
-  const items = [...(report.losses ?? []), ...view.worstFirst(report.cases).filter(view.isProminent)];
+  const items = [...blockingGroups(report), ...view.worstFirst(report.cases).filter(view.isProminent)];
   const groups = [...groupBy(items, ({ causes, unproven }) => toJson([causes, unproven ?? null])).values()];
   const { fix } = report;
   const fixed = groups.filter(([{ causes }]) => causes.some((name) => fix?.edits.includes(name)));
@@ -35,20 +41,31 @@ export function sectionsOf(report: Report): Section[] {
     for (const edit of own) shown.add(edit);
     const losses = group.filter(isLoss);
     const cases = [
-      ...group.filter((item): item is CaseResult => !isLoss(item)),
+      ...group.filter((item): item is CaseResult => "status" in item),
       ...losses.flatMap((loss) => view.casesOfLoss(report, loss).filter((result) => !view.isProminent(result))),
     ];
     const inFull = first.causes.length > 0 || losses.length > 0 ? IN_FULL.underCause : IN_FULL.otherwise;
     const [leading, others] = [cases.slice(0, inFull), cases.slice(inFull)];
     const kind = fixed.length === 1 ? "own" : "shared";
-    return { edits, unproven: first.unproven, losses, leading, others, fix: group === fixed.at(-1) ? kind : undefined };
+    return {
+      edits,
+      unproven: first.unproven,
+      losses,
+      moves: group.filter(isMove),
+      leading,
+      others,
+      fix: group === fixed.at(-1) ? kind : undefined,
+    };
   });
 }
+
+/** Moves among reads and replies. They are shown, and get no search for a cause. */
+export const harmlessMoves = (report: Report): Moved[] => movesIn(report).filter(({ blocks }) => !blocks);
 
 /** A pass against a baseline, with nothing that a reviewer should stop for. */
 export function isQuietPass(report: Report): boolean {
   const { verdict, baseline, acceptance, incomplete, warnings, summary, cases } = report;
-  const news = [sectionsOf(report), view.ungradedByReason(report), view.unguarded(report), warnings];
+  const news = [sectionsOf(report), view.ungradedByReason(report), view.unguarded(report), warnings, movesIn(report)];
   const hasFigures = summary?.useChange !== undefined || cases.some(({ status }) => status === "fixed");
   return (
     verdict === "pass" &&

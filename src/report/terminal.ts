@@ -1,9 +1,10 @@
 import picocolors from "picocolors";
 import type { CaseResult, Loss, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
-import { caseDiff, type DiffLine, editDiff } from "./diff.js";
+import type { Moved } from "../core/traffic-report.js";
+import { caseDiff, type DiffLine, decisionDiff, editDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
-import { hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
+import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
 import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
@@ -12,6 +13,15 @@ import { consumptionText } from "./words/consumption.js";
 import { fixText } from "./words/fix.js";
 import { groupText, lossText } from "./words/losses.js";
 import { ruledOutText } from "./words/outlook.js";
+import {
+  decisionPlace,
+  HARMLESS_MOVES,
+  moveEvidence,
+  moveTitle,
+  reachText,
+  trafficProblem,
+  trafficText,
+} from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
 type Lines = (string | false | undefined)[];
@@ -100,6 +110,28 @@ function lossLines(report: Report, loss: Loss, colours: Colours): Lines {
   ];
 }
 
+function moveLines(report: Report, move: Moved, colours: Colours): Lines {
+  const {
+    blocks,
+    accepted,
+    dimension,
+    decisions: [example],
+  } = move;
+  const mark = blocks && !accepted ? colours.red("✗") : colours.yellow("!");
+  const prompt = example && view.promptBefore(example);
+  return [
+    `${mark} ${colours.bold(moveTitle(move, oneLine))} · ${dimension}${accepted ? " · accepted" : ""}`,
+    ...indented([
+      `${reachText(move)}.`,
+      colours.dim(oneLine(moveEvidence(move, view.baseName(report)))),
+      prompt && colours.italic(`“${oneLine(clip(prompt, 200))}”`),
+      ...(example ? diff(decisionDiff(example), colours) : []),
+      example && colours.dim(oneLine(`This is ${decisionPlace(example)}.`)),
+      example?.isLogged && colours.dim(oneLine(`To make it a case: ${view.addCommand(report, example)}`)),
+    ]),
+  ];
+}
+
 function causes(report: Report, colours: Colours): Lines[] {
   const sections = sectionsOf(report);
   const hidden = sections.slice(MOST_SECTIONS).flatMap(({ leading, others }) => [...leading, ...others]);
@@ -107,6 +139,7 @@ function causes(report: Report, colours: Colours): Lines[] {
     .slice(0, MOST_SECTIONS)
     .flatMap((section) => [
       cause(report, section, colours),
+      ...section.moves.map((move) => moveLines(report, move, colours)),
       ...section.losses.map((loss) => lossLines(report, loss, colours)),
       ...section.leading.map((result) => inFull(report, result, colours)),
       caseRows(count(section.others.length, "more case"), section.others, colours),
@@ -141,16 +174,28 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
   )[report.verdict];
   const verdict = paint(colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${view.groundsOf(report)}`));
   const [ruledOut, footer] = [ruledOutText(report), colours.dim(view.footer(report))];
-  if (isQuietPass(report) && !hasAsides(report)) return `${verdict}\n  ${ruledOut ? `${ruledOut} ` : ""}${footer}\n`;
+  const extent = trafficText(report, oneLine, oneLine);
+  if (isQuietPass(report) && !hasAsides(report))
+    return logSafe(`${verdict}\n  ${[ruledOut, extent, footer].filter(Boolean).join(" ")}\n`);
 
-  const minor = view.minorCases(report);
+  const [minor, harmless, problem] = [view.minorCases(report), harmlessMoves(report), trafficProblem(report)];
   const steps = adviceFor(report, { ...means, code: (command) => colours.cyan(`\`${oneLine(command)}\``) });
   const blocks: Lines[] = [
-    [verdict, ...indented([ruledOut, report.incomplete && oneLine(report.incomplete)])],
+    [
+      verdict,
+      ...indented([
+        ruledOut,
+        report.incomplete && oneLine(report.incomplete),
+        ...(problem?.split("\n").map(oneLine) ?? []),
+        extent,
+      ]),
+    ],
     table(report, colours),
     ...ungraded(report, colours),
     ...causes(report, colours),
     steps.map(({ when, what }) => `${colours.bold(`${when}:`)} ${what}`),
+    [harmless.length > 0 && colours.bold(HARMLESS_MOVES)],
+    ...harmless.map((move) => moveLines(report, move, colours)),
     cautions(report, colours),
     caseRows(minor.summary, minor.cases, colours),
     [...[...view.remarks(report), ...summaryLines(report)].map((line) => colours.dim(oneLine(line))), footer],

@@ -4,11 +4,14 @@ import type { Location } from "../core/errors.js";
 import { SCHEMA_ID } from "../core/group.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, EditPart, EditResult, Loss, Report, Score, Usage } from "../core/report.js";
-import { byUrgency, isRegression, isUndecided } from "../core/status.js";
+import type { Explained } from "../core/report-parts.js";
+import { blockingGroups, byUrgency, isRegression, isUndecided, movesIn } from "../core/status.js";
 import { clip, count } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
+import type { MovedDecision } from "../core/traffic-report.js";
 import { experimentText } from "./words/losses.js";
 import { noiseText, trendLines } from "./words/outlook.js";
+import { decisionsIn } from "./words/traffic.js";
 
 /** What the terminal, the comment and the page all say, before any of them formats it. */
 
@@ -21,7 +24,8 @@ export function headline(report: Report): string {
   return report.verdict === "inconclusive" ? `inconclusive, ${groundsOf(report)}` : groundsOf(report);
 }
 
-function blockedText({ cases, losses = [] }: Report): string {
+function blockedText({ cases, losses = [], traffic }: Report): string {
+  const moved = decisionsIn(movesIn({ traffic }).filter(({ blocks, accepted }) => blocks && !accepted));
   const blocking = cases.filter((result) => result.blocks && !result.accepted && !result.loss);
   const kinds = groupBy(blocking, (result) => (isRegression(result) ? result.status : "failing"));
   const open = losses.filter((loss) => !loss.accepted);
@@ -34,8 +38,9 @@ function blockedText({ cases, losses = [] }: Report): string {
     ...(open.some(({ kind }) => kind !== "suite")
       ? [`a loss over ${count(sum(open.map((loss) => (loss.kind === "suite" ? 0 : loss.cases))), "critical path")}`]
       : []),
+    ...(moved > 0 ? [`${count(moved, "decision")} moved`] : []),
   ].join(", ");
-  const isUnconfirmed = open.length === 0 && blocking.every((result) => result.unconfirmed);
+  const isUnconfirmed = open.length + moved === 0 && blocking.every((result) => result.unconfirmed);
   return isUnconfirmed ? `${text}, unconfirmed${settlingText(blocking)}` : text;
 }
 
@@ -45,30 +50,37 @@ function settlingText(flipped: readonly CaseResult[]): string {
   return trials > 0 ? ` (${count(trials, isRecorded ? "recording" : "trial")} a side would settle it)` : "";
 }
 
-function inconclusiveText({ cases, incomplete }: Report): string {
+function inconclusiveText({ cases, incomplete, traffic }: Report): string {
   const undecided = cases.filter(isUndecided).length;
   if (undecided > 0) return `${count(undecided, "critical path")} could not be graded`;
+  if (traffic?.problem && !incomplete) return "the traffic could not be compared";
   return incomplete ? "the run is incomplete" : "nothing was graded";
 }
 
 /** What the verdict rests on, without the verdict itself. */
 export function groundsOf(report: Report): string {
-  const { cases, verdict, effort, baseline } = report;
+  const { verdict, effort, baseline } = report;
   const isLower = effort && baseline?.effort && isBelow(effort, baseline.effort);
   const atEffort = isLower ? `, at ${effort} effort where the baseline has ${baseline.effort}` : "";
   if (verdict === "blocked") return blockedText(report) + atEffort;
   if (verdict === "inconclusive") return inconclusiveText(report) + atEffort;
-  const limits = limitsOfPass(cases).join(" and ");
+  const limits = limitsOfPass(report).join(" and ");
   return passText(report) + (limits && `, but ${limits}`) + atEffort;
 }
 
-function passText({ cases, losses = [], acceptance, baseline, untested }: Report): string {
-  const accepted = cases.filter((result) => result.accepted && !result.loss).length + losses.length;
+function passText(report: Report): string {
+  const { cases, acceptance, baseline, untested, traffic } = report;
+  const accepted = cases.filter((result) => result.accepted && !result.loss).length + blockingGroups(report).length;
   if (accepted > 0) return `${count(accepted, "intended change")} accepted`;
   if (acceptance?.inconclusive) return "an inconclusive run was accepted";
-  if (cases.length > 0 && cases.every((result) => result.reused || result.status === "unchanged"))
+  if (cases.length === 0 && traffic?.started) return "the traffic is ready to be compared with";
+  const isUntouched = !traffic?.compared && cases.every((result) => result.reused || result.status === "unchanged");
+  if (isUntouched && (cases.length > 0 || traffic))
     return untested ? "the requests are the same, but part of the change was not tested" : "the agent is untouched";
   const minor = cases.filter(isRegression).length;
+  const moved = decisionsIn(movesIn(report));
+  if (minor === 0 && moved > 0) return `no write moved, ${count(moved, "other decision")} did`;
+  if (cases.length === 0 && traffic) return "no decision moved";
   if (!cases.some((result) => result.critical)) {
     const failing = cases.filter((result) => result.status === "failing").length;
     if (minor > 0) return `${count(minor, "case")} regressed`;
@@ -79,9 +91,9 @@ function passText({ cases, losses = [], acceptance, baseline, untested }: Report
 }
 
 /** What makes a pass say less than it seems to. */
-function limitsOfPass(cases: readonly CaseResult[]): string[] {
+function limitsOfPass({ cases, traffic }: Report): string[] {
   const critical = cases.filter((result) => result.critical && result.change !== "removed");
-  if (critical.length === 0) return cases.length > 0 ? ["no case is critical, so nothing can block"] : [];
+  if (critical.length === 0) return cases.length > 0 && !traffic ? ["no case is critical, so nothing can block"] : [];
   const failing = critical.filter(({ status, blocks }) => !blocks && (status === "failing" || status === "drifted"));
   const flipped = critical.filter((result) => result.withinNoise).length;
   const where = failing.every((result) => result.sides.base?.failsMost) ? "on both sides" : "most trials";
@@ -136,10 +148,10 @@ export function editText(edit: EditResult, name: (tool: string) => string): stri
   return edit.part ? texts[edit.part] : tool;
 }
 
-export const editsOf = (report: Report, result: CaseResult | Loss): EditResult[] =>
+export const editsOf = (report: Report, result: Explained): EditResult[] =>
   report.edits.filter((edit) => result.causes.includes(edit.name));
 
-export const differencesOf = (report: Report, { unproven }: CaseResult | Loss): EditResult[] =>
+export const differencesOf = (report: Report, { unproven }: Explained): EditResult[] =>
   report.differences?.filter((edit) => unproven?.edits.includes(edit.name)) ?? [];
 
 /** Where an edit is written: at its guilty hunks, where those are known. */
@@ -172,6 +184,16 @@ const suiteArgument = ({ suite }: Report): string[] => (suite.path === "cases/su
 
 export const updateCommand = (report: Report, file: string): string =>
   ["routecheck", "update", file, ...suiteArgument(report)].map(quoted).join(" ");
+
+/** The command that makes a case of a decision. */
+export const addCommand = (report: Report, { id, location }: MovedDecision): string =>
+  ["routecheck", "add", location.file, "--decision", id, ...suiteArgument(report).flatMap((path) => ["--suite", path])]
+    .map(quoted)
+    .join(" ");
+
+/** What the user said last before a decision. */
+export const promptBefore = ({ words }: MovedDecision): string =>
+  words?.said.findLast(({ role }) => role === "user")?.text ?? "";
 
 /** The command that runs one case or tag again, or else the whole suite. */
 export function reproduction(report: Report, only: string | undefined): string {
@@ -270,7 +292,7 @@ export function footer(report: Report): string {
     count(cases.filter((result) => result.change !== "removed").length, "case") +
     (reused > 0 ? ` (${reused} reused)` : "");
   return [
-    total,
+    ...(cases.length > 0 || !report.traffic ? [total] : []),
     ...(overrides?.fresh ? ["fresh trials"] : []),
     spendingText(usage),
     ...totalText(report),

@@ -5,6 +5,7 @@ import type { Agent } from "../agents/types.js";
 import { baselineJudge } from "../baseline/judge.js";
 import { openBaseline } from "../baseline/open.js";
 import type { Baseline, BaselineRequest } from "../baseline/types.js";
+import { TRAFFIC } from "../core/decision.js";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
@@ -16,19 +17,24 @@ import { samplerFor } from "../sampling/start.js";
 import { unmaskName } from "../store/masking.js";
 import { volatileOf } from "../suite/agent-parts.js";
 import { cleanCommit } from "../system/git.js";
+import { withDecisions } from "../verdict/evidence/decisions.js";
 import type { RunPlan } from "../verdict/evidence/evidence.js";
 import { checkAccepted } from "../verdict/evidence/plan.js";
 import { type Asked, planRun } from "../verdict/evidence/start.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { checkSchemas } from "./reporting/schemas.js";
 import { isOfSuite, type Past, pastIn, readEarlier } from "./resume.js";
+import type { TrafficFacts } from "./traffic/report.js";
 
-/** What only the action passes. */
+/** What only the action or the command line passes. */
 export interface HostOptions extends Pick<Asked, "storesBaseline" | "acceptedIn"> {
   findBaseline?(suite: LoadedSuite, notes: string[]): Promise<BaselineRequest | undefined>;
   findEarlier?(notes: string[]): Promise<Report | undefined>;
   secrets?: Secrets;
   pull?: number;
+  /** The report is for a person's own screen, so it keeps the words of logs that git does not track. */
+  showsLogs?: boolean;
+  skipsTraffic?: boolean;
 }
 
 export interface Begun {
@@ -37,6 +43,7 @@ export interface Begun {
   commit?: string;
   baseline?: Baseline;
   plan: RunPlan;
+  traffic?: TrafficFacts;
   schemas: ReturnType<typeof checkSchemas>;
   agent: Agent;
   earlier?: Report;
@@ -62,6 +69,21 @@ async function earlierFor(
   );
 }
 
+/** The first shard has it all, so that decisions which move alike count together. */
+async function trafficFor(
+  plan: RunPlan,
+  agent: Agent,
+  baseline: Baseline | undefined,
+  workspace: Workspace,
+  { only = [], shard, skipsTraffic, baseline: named, findBaseline }: RunOptions & HostOptions,
+): Promise<TrafficFacts | undefined> {
+  const isChosen = (only.length === 0 || only.includes(TRAFFIC)) && (shard?.index ?? 1) === 1 && !skipsTraffic;
+  if (!isChosen || !(workspace.suite.traffic ?? baseline?.suite.traffic)) return undefined;
+  const { openTraffic } = await import("./traffic/open.js");
+  const isPointless = plan.cases.length === 0 && !named && !findBaseline;
+  return { ...(await openTraffic(agent, baseline, plan, workspace)), isPointless };
+}
+
 export async function begin(workspace: Workspace, given: RunOptions & HostOptions): Promise<Begun> {
   const { suite, secrets } = workspace;
   const { meter, concurrency } = workspace.providers.options;
@@ -77,13 +99,17 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
   const acceptedIn: Asked["acceptedIn"] = (testCase) =>
     [testCase.id, ...testCase.tags].some((name) => accept.includes(name)) ? "any" : given.acceptedIn?.(testCase);
-  const plan = planRun(suite, baseline, { ...options, mostOpen, acceptedIn });
-  const schemas = checkSchemas(suite, baseline, plan.oldNames);
+  const ofCases = planRun(suite, baseline, { ...options, mostOpen, acceptedIn });
+  const schemas = checkSchemas(suite, baseline, ofCases.oldNames);
   checkAccepted(accept, [...suite.cases, ...(baseline?.suite.cases ?? []), ...schemas.blocks]);
 
   const earlier = await earlierFor(workspace, options);
   const past = earlier && !fresh ? pastIn(earlier, baseline, commit, workspace) : { ledger: new Ledger() };
   const agent = await startAgent(suite, workspace, rules);
+  // What main stores is held to nothing: a move that was merged is its behaviour.
+  const rival = storesBaseline ? undefined : baseline;
+  const traffic = await trafficFor(ofCases, agent, rival, workspace, options);
+  const plan = traffic ? withDecisions(ofCases, traffic, suite, rival) : ofCases;
   const others = {
     base: baseline && { agent: baseline.agent, judge: baselineJudge(baseline, workspace) },
     changedCode: baseline?.changedCode,
@@ -91,5 +117,5 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   };
   const samplerWith = ({ ledger, earlierRequests }: Past): Sampler =>
     samplerFor(workspace, agent, { ...others, ledger, earlierRequests });
-  return { options, commit, baseline, plan, schemas, agent, earlier, past, samplerWith };
+  return { options, commit, baseline, plan, traffic, schemas, agent, earlier, past, samplerWith };
 }

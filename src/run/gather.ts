@@ -1,9 +1,8 @@
 import pMap from "p-map";
 import type { Progress } from "../core/options.js";
 import type { Sampler } from "../sampling/sampler.js";
-import { screenCase } from "../verdict/decide/case.js";
 import type { CaseEvidence, CaseWants, Evidence } from "../verdict/evidence/evidence.js";
-import { nextTrials } from "../verdict/next.js";
+import { nextInScreen, nextTrials } from "../verdict/next.js";
 
 function phaseOf(next: readonly CaseWants[]): Progress["phase"] {
   const want = next[0]?.wants[0];
@@ -26,10 +25,10 @@ export async function gatherEvidence(
     const sampleCase = async ({ index, wants }: CaseWants): Promise<void> => {
       const sampled = await sampler.sample(cases[index] as CaseEvidence, wants);
       cases[index] = sampled;
-      const more = screenCase(sampled);
-      if (!Array.isArray(more)) screened.add(index);
+      const more = nextInScreen(sampled);
+      if (!more) screened.add(index);
       onProgress({ done: screened.size, phase });
-      if (Array.isArray(more)) await sampleCase({ index, wants: more });
+      if (more) await sampleCase({ index, wants: more });
     };
     onProgress({ done: screened.size, phase });
     // More cases than places, so that a trial stands ready whenever one ends.

@@ -1,7 +1,7 @@
 // A dry run is a run that has no key: whatever is reused or resumed is decided, and every other case would be run.
 import { type Case, expectationsOf, turnLimit } from "../core/case.js";
 import { sum, sumKnown, unique } from "../core/collections.js";
-import { toJson } from "../core/json.js";
+import { asList, toJson } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Amount, Outlook, Preview } from "../core/preview.js";
 import { measureTools } from "../core/tool.js";
@@ -12,12 +12,14 @@ import { quoting } from "../report/words/quote.js";
 import { MOST_VARIANT_CALLS } from "../sampling/sampler.js";
 import { editsNear } from "../verdict/decide/near.js";
 import { type CaseEvidence, type Comparison, trialsIn } from "../verdict/evidence/evidence.js";
+import { MOST_PAIRED_TRIALS, needsBaseline, SCREEN_TRIALS } from "../verdict/statistics/moves.js";
 import { MOST_TRIALS } from "../verdict/statistics/screen.js";
 import { SPENDING } from "../verdict/statistics/spending.js";
 import { type Workspace, withWorkspace } from "../workspace/workspace.js";
 import { begin } from "./begin.js";
 import { gatherEvidence } from "./gather.js";
 import type { Past } from "./resume.js";
+import { obstacleBeforeTrials } from "./traffic/report.js";
 
 const CHARACTERS_PER_TOKEN = 4;
 // Of one answer, where no stored trial tells.
@@ -68,7 +70,11 @@ const within = (amount: Amount, dollars: number): Amount =>
 
 /** The trials of a comparison if it always passes, the most that its screen can take, and the most pairs. */
 function trialsFor(comparison: Comparison, turns: number): { well: number; screen: number; pairs: number } {
-  const { plan, head, onBaseline } = comparison;
+  const { plan, head, onBaseline, replay } = comparison;
+  if (replay) {
+    const well = needsBaseline(replay.logged, replay.logged ?? [], replay.writes) ? 2 : 1;
+    return { well, screen: SCREEN_TRIALS.head + SCREEN_TRIALS.base, pairs: MOST_PAIRED_TRIALS };
+  }
   const { nearRound, mostPairs } = SPENDING[plan.effort];
   const have = head?.graded.length ?? 0;
   const first = Math.max(0, plan.firstRound - have);
@@ -84,7 +90,7 @@ function trialsFor(comparison: Comparison, turns: number): { well: number; scree
 }
 
 function outlookOf(
-  { comparisons, change }: CaseEvidence,
+  { comparisons, change, decision }: CaseEvidence,
   { fresh }: RunOptions,
   { suite, secrets }: Workspace,
 ): Outlook {
@@ -97,14 +103,19 @@ function outlookOf(
   }
   const obstacle = comparisons.flatMap(({ head }) => head?.ungraded ?? [])[0];
   if (obstacle)
-    return { kind: "cannot-run", reason: ungradedText(obstacle, suite.minimal ? undefined : quoting(secrets)) };
+    return {
+      kind: "cannot-run",
+      reason: ungradedText(obstacle, suite.minimal || decision?.isPrivate ? undefined : quoting(secrets)),
+    };
+  if (decision && comparisons.length === 0) return { kind: "unchanged" };
+  if (decision && !comparisons[0]?.onBaseline) return { kind: "no-model" };
   if (comparisons.length === 0 || !suite.abilities.canRepeat) return { kind: "no-model" };
   if (comparisons.every(({ isShared }) => isShared)) return { kind: "reused" };
   return { kind: comparisons.some(({ head }) => head?.graded.length) ? "resumed" : "unchanged" };
 }
 
 async function previewIn(workspace: Workspace, options: RunOptions): Promise<Preview> {
-  const { plan, past, samplerWith } = await begin(workspace, options);
+  const { plan, past, samplerWith, traffic } = await begin(workspace, options);
   // A script or a direct call would run real tools.
   const planned = plan.cases.map((item) => ({ ...item, comparisons: item.comparisons.filter(needsModel) }));
   const { cases } = await gatherEvidence({ ...plan, cases: planned }, samplerWith(past), () => {});
@@ -120,9 +131,8 @@ async function previewIn(workspace: Workspace, options: RunOptions): Promise<Pre
     together(amounts.map((item) => times(item.trial, item[key])));
   const [ifAllIsWell, pairs] = [total("well"), total("pairs")];
   const { cause, hunks, fix } = MOST_VARIANT_CALLS;
-  const groupCalls =
-    (2 * SPENDING[plan.effort].mostPairs.group * sum(amounts.map(({ trial }) => trial.modelCalls))) /
-    (amounts.length || 1);
+  const turns = amounts.flatMap(({ trial }, index) => (open[index]?.replay ? [] : trial.modelCalls));
+  const groupCalls = (2 * SPENDING[plan.effort].mostPairs.group * sum(turns)) / (turns.length || 1);
   const late = pairs.modelCalls > 0 ? times(pairs, 1 + (groupCalls + cause + hunks + fix) / pairs.modelCalls) : pairs;
   const { maxCost } = options;
   const atMost = within(
@@ -134,12 +144,13 @@ async function previewIn(workspace: Workspace, options: RunOptions): Promise<Pre
   return workspace.secrets.mask({
     cases: cases.map((item) => ({
       id: item.id,
+      isDecision: item.decision !== undefined,
       holdout: item.testCase?.holdout === true,
       outlook: outlookOf(item, options, workspace),
     })),
     ifAllIsWell,
     atMost: together([atMost]),
-    notes: workspace.notes,
+    notes: [...workspace.notes, ...asList(traffic && obstacleBeforeTrials(traffic))],
   });
 }
 

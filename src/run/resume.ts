@@ -65,7 +65,8 @@ export function pastIn(
     if (!isRecent(row.date) || isDamaged(row.traces) || (row.isOfCode && !hasSameCode[row.side])) return [];
     return [hasSameCode[row.side] ? row : { ...row, looseKey: undefined }];
   };
-  const rows = report.cases.map(
+  const decisions = report.traffic?.ledgers.map(({ id, ...ledger }) => ({ id, ledger })) ?? [];
+  const rows = [...report.cases, ...decisions].map(
     (result) => [result.id, hasSameSettings ? rowsOf(result).flatMap(stillHolding) : []] as const,
   );
   return {

@@ -17,18 +17,25 @@ import { gatherEvidence } from "./gather.js";
 import { reportOf } from "./reporting/report.js";
 import { untestedIn } from "./reporting/untested.js";
 import { usedFilesOf } from "./reporting/used-files.js";
-import { notesOnNoKey, warningsOnBudget, warningsOnTools } from "./reporting/warnings.js";
+import { notesOnNoKey, TRAFFIC_ENDS, warningsOnBudget, warningsOnTools } from "./reporting/warnings.js";
 import { movedModel, type Past, servedWith } from "./resume.js";
+import { hasPrivate } from "./traffic/report.js";
 
 /** Only a new answer shows that a model has another version by now. The run then goes on from its own trials alone. */
 async function gather(
-  { plan, past, samplerWith, options }: Begun,
+  { plan, past, samplerWith, options, traffic }: Begun,
   { providers, notes }: Workspace,
 ): Promise<{ evidence: Evidence; past: Past }> {
   const from = (known: Past): Promise<Evidence> =>
     gatherEvidence(plan, samplerWith(known), (progress) => {
       const { modelCalls, costUsd } = providers.options.meter.usage;
-      options.onProgress?.({ ...progress, total: plan.cases.length, modelCalls, costUsd });
+      options.onProgress?.({
+        ...progress,
+        total: plan.cases.length,
+        decisions: traffic?.decisions.length,
+        modelCalls,
+        costUsd,
+      });
     });
   const evidence = await from(past);
   const moved = movedModel(past, providers.served);
@@ -43,7 +50,7 @@ async function gather(
 }
 
 function requestsOf({ cases }: Evidence, side: "head" | "base"): Definition[] | undefined {
-  const comparisons = cases.flatMap((evidence) => evidence.comparisons);
+  const comparisons = cases.flatMap((evidence) => evidence.comparisons).filter(({ testCase }) => !testCase.isPrivate);
   return requestsToKeep(comparisons.flatMap((comparison) => comparison[side]?.requests ?? []));
 }
 
@@ -52,24 +59,28 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const { suite, secrets, notes, signal, providers } = workspace;
   const { prices, usage } = providers.options.meter;
   const begun = await begin(workspace, given);
-  const { options, baseline, plan, schemas } = begun;
+  const { options, baseline, plan, schemas, traffic } = begun;
   const { evidence, past } = await gather(begun, workspace);
 
-  notes.push(...notesOnNoKey(evidence, suite.minimal ? undefined : quoting(secrets)));
+  notes.push(...notesOnNoKey(evidence, suite.minimal || hasPrivate(traffic) ? undefined : quoting(secrets)));
   for (const { model } of past.served ?? []) await prices.lookUp(model);
   const concluded = conclude(evidence, prices.costOf);
-  const isBlocked = concluded.results.some((result) => result.blocks);
-  const toolWarnings = baseline ? await warningsOnTools(evidence, isBlocked, suite, baseline) : [];
+  const isBlocked = [...concluded.results, ...concluded.traffic.moves].some((result) => result.blocks);
+  const toolWarnings = baseline
+    ? await warningsOnTools(evidence, { isBlocked, seen: concluded.traffic.seen }, suite, baseline)
+    : [];
   const mayPass = baseline !== undefined && !isBlocked && !signal.aborted;
-  const untested = mayPass ? await untestedIn(concluded.results, baseline, workspace) : undefined;
+  const untested = mayPass ? await untestedIn(concluded, baseline, workspace) : undefined;
   const repository = repositoryRoot(dirname(suite.file));
   const isWholeOrFirstShard = !options.only?.length && (options.shard?.index ?? 1) === 1;
   const facts = {
     startedAt,
     effort: plan.effort,
     baseline,
+    traffic,
     warnings: [
       ...warningsOnBudget(evidence, concluded.callsToGo, usage, options.pull),
+      ...(baseline?.suite.traffic && !suite.traffic ? [TRAFFIC_ENDS] : []),
       ...schemas.warnings,
       ...toolWarnings,
       ...asList(untested?.warnings),

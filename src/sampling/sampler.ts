@@ -3,8 +3,10 @@ import type { Definition } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { draw } from "../core/chance.js";
 import { cached, uniqueBy } from "../core/collections.js";
+import { inverse } from "../core/rename.js";
 import type { Tool } from "../core/tool.js";
 import { type Attempt, traced } from "../core/trace.js";
+import { withMove } from "../grade/decision.js";
 import type { Allowance } from "../providers/allowance.js";
 import { RejectedTool } from "../providers/connection.js";
 import type { Judge } from "../providers/judge.js";
@@ -53,7 +55,8 @@ export interface Participants {
 type Which = "head" | "base";
 
 /** Equal inputs could mean that no trial of it is run. */
-const mayBeSpared = ({ onBaseline }: Comparison): boolean => Boolean(onBaseline?.reuse || onBaseline?.skipsIfUntouched);
+const mayBeSpared = ({ onBaseline, replay }: Comparison): boolean =>
+  Boolean(replay || onBaseline?.reuse || onBaseline?.skipsIfUntouched);
 
 /** A definition that the provider rejects is bad input on the change. Elsewhere it only means that it cannot run. */
 function forgiven(error: unknown): Attempt {
@@ -125,7 +128,13 @@ export class Sampler {
     return want.of === "pairs" ? { pairs: { ...comparison.pairs, [test]: trials } } : trials;
   }
 
-  #grader({ paraphrase, writtenOn }: Comparison, testCase: Case, tools: Tool[] | undefined): GradeTrace {
+  #grader(
+    { paraphrase, writtenOn, replay, onBaseline }: Comparison,
+    testCase: Case,
+    tools: Tool[] | undefined,
+  ): GradeTrace {
+    if (replay)
+      return async (trace) => withMove(trace, replay.decision, tools, inverse(onBaseline?.oldNames ?? new Map()));
     return (trace) => gradeWithJudge(trace, { testCase, paraphrase, tools }, this.participants.judges[writtenOn]);
   }
 

@@ -55,7 +55,8 @@ export function supplyOf(
   prepared: Prepared,
   { page, play, grade, takesShortcuts, earlierRequests = [] }: Means,
 ): Supply {
-  const { source, doubt, requestsSoFar, tapesSoFar, inputsWith, settle, replay, rehearse, ...inputs } = prepared;
+  const { source, doubt, firstRequest, requestsSoFar, tapesSoFar, inputsWith, settle, replay, rehearse, ...inputs } =
+    prepared;
   if (source.kind !== "live")
     return {
       upTo: once(() => closedTrials(inputs, source.kind === "recorded" ? source.attempts : [source.why], grade)),

@@ -6,8 +6,8 @@ import { withoutTranscript } from "../core/transcript.js";
 /** A trace that the case's samples hold, in `sampled`, is not stored again. Only one that is shown keeps its transcript. */
 export function storeLedger(
   rows: readonly PastRow[],
-  sampled: readonly Trace[],
-  { sides }: Pick<CaseResult, "sides">,
+  sampled: readonly Trace[] = [],
+  sides: Partial<CaseResult["sides"]> = {},
 ): CaseResult["ledger"] {
   if (rows.length === 0) return undefined;
   const shown = new Set([sides.head, sides.base].flatMap((side) => side?.paths?.map(({ trace }) => trace) ?? []));
@@ -22,7 +22,7 @@ export function storeLedger(
   return { rows: rows.map(({ traces: own, ...row }) => ({ ...row, trials: own.map(positionOf) })), traces };
 }
 
-export function rowsOf({ samples, ledger }: CaseResult): PastRow[] {
+export function rowsOf({ samples = [], ledger }: Partial<Pick<CaseResult, "samples" | "ledger">>): PastRow[] {
   const all = [...samples.flatMap(({ traces }) => traces), ...(ledger?.traces ?? [])];
   return (
     ledger?.rows.map(({ trials, ...row }) => ({ ...row, traces: trials.flatMap((position) => all[position] ?? []) })) ??

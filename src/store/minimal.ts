@@ -64,6 +64,7 @@ export const minimalReport = (report: Report): Report => ({
   ...report,
   edits: report.edits.map((edit) => ({ ...bareTexts(edit), hunks: edit.hunks?.map(bareTexts) })),
   differences: report.differences?.map(bareTexts),
+  traffic: report.traffic && { ...report.traffic, ledgers: [] },
   steps: undefined,
   baseSteps: undefined,
   usedFiles: null,

@@ -9,6 +9,7 @@ import { abilitiesOf } from "../suite/abilities.js";
 import { criticalByDefault, readCase, surroundingsOf } from "../suite/case.js";
 import { readContracts } from "../suite/mocks.js";
 import { readPrices } from "../suite/model.js";
+import { readTraffic } from "../suite/traffic.js";
 import { withSlashes } from "../system/files/names.js";
 
 export const storedPath = ({ file }: Pick<Suite, "file">, cwd: string): string => withSlashes(relative(cwd, file));
@@ -46,6 +47,7 @@ export function restoreSuite({ path, agent, judge, shared, cases, redacted }: St
     abilities: abilitiesOf(agent),
     judge,
     cases: restored,
+    traffic: readTraffic(shared.traffic),
     contracts,
     prices: readPrices(shared.prices),
     minimal: redacted === true,

@@ -23,6 +23,7 @@ import { type Environment, readPrices } from "./model.js";
 import { ownCodeOf } from "./own-code.js";
 import type { Scope } from "./scope.js";
 import { checkToolSchemas, type LoadedTools, loadTools } from "./tool-sources.js";
+import { loadTraffic } from "./traffic.js";
 
 export const DEFAULT_SUITE = "cases/suite.yaml";
 
@@ -156,11 +157,12 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
   const { agent, files } = loaded;
   noteInputs(() => ownCodeOf(files));
   const written = perLayer.flat();
-  if (written.length === 0 && !options.mayBeEmpty)
+  const traffic = loadTraffic(file, layers, options.lenient ? undefined : agent);
+  if (written.length === 0 && !traffic && !options.mayBeEmpty)
     throw errorAt(
       { file, path: ["cases"] },
       "the suite has no cases.",
-      "Add one under cases, put a YAML file of cases beside the suite, or use routecheck record.",
+      "Add one under cases, put a YAML file of cases beside the suite, use routecheck record, or name logs under traffic.",
     );
 
   const scopeAt = scopeFactory();
@@ -216,6 +218,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     files: { ...files, judge },
     judge: judge?.spec,
     cases: all,
+    traffic,
     contracts: around.contracts,
     prices: readPrices(merged("prices")),
     minimal: word("privacy") === "minimal",
@@ -227,6 +230,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       costs: Object.keys(costs).length > 0 ? costs : undefined,
       effort,
       formats,
+      traffic: traffic && { ...traffic },
     },
   };
 }

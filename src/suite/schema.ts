@@ -183,6 +183,10 @@ const agent = mapping({
   errorPattern: text("A recorded call failed if its result matches this pattern."),
 });
 
+const logs = names("Logs or lists of prompts, whose turns are put to both sides: files, folders or globs.", {
+  minItems: 1,
+});
+
 export const SUITE_SCHEMA: JsonObject = {
   $schema: "https://json-schema.org/draft/2020-12/schema",
   title: "routecheck suite",
@@ -206,6 +210,13 @@ export const SUITE_SCHEMA: JsonObject = {
       items: { if: { type: "string" }, else: ref("case") },
       description: "Cases, paths or globs.",
     },
+    traffic: mapping(
+      {
+        logs,
+        blocks: word(["writes", "any"], "Which proven moves block. Default: those that involve a writes tool."),
+      },
+      { ...logs, type: ["string", "array", "object"], required: ["logs"] },
+    ),
     judge: mapping(
       { ...model, calibration: text("A file of examples that you have labelled.") },
       { description: "The model that decides what rules cannot." },

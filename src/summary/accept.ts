@@ -1,7 +1,9 @@
+import { TRAFFIC } from "../core/decision.js";
 import { groupsOf, WHOLE_SUITE } from "../core/group.js";
 import type { CaseResult, Report } from "../core/report.js";
-import { isPartOfLoss } from "../core/status.js";
-import { type Break, breakOfCase, breakOfLoss, breakOfPart } from "../verdict/decide/breaks.js";
+import { blockingGroups, isPartOfLoss, movesIn } from "../core/status.js";
+import type { Moved } from "../core/traffic-report.js";
+import { type Break, breakOfCase, breakOfLoss, breakOfMove, breakOfPart } from "../verdict/decide/breaks.js";
 import { verdictOf } from "../verdict/decide/status.js";
 
 type Acceptance = NonNullable<Report["acceptance"]>;
@@ -9,8 +11,11 @@ type Acceptance = NonNullable<Report["acceptance"]>;
 /** Whether the acceptance of the case or the loss with this id, if there is one, covers this break. */
 type Covers = (id: string, broken: Break) => boolean;
 
+const withMoves = ({ traffic }: Report, isAccepted: (move: Moved) => boolean): Report["traffic"] =>
+  traffic && { ...traffic, moves: traffic.moves.map((move) => ({ ...move, accepted: isAccepted(move) || undefined })) };
+
 /** The suite's loss covers that of any group, and a group's covers a thin loss in one of its cases. */
-function marked(report: Report, covers: Covers): Pick<Report, "cases" | "losses"> {
+function marked(report: Report, covers: Covers): Pick<Report, "cases" | "losses" | "traffic"> {
   const byId = new Map(report.cases.map((result) => [result.id, result]));
   const coversCase = (result: CaseResult | undefined): boolean =>
     result !== undefined && covers(result.id, breakOfCase(result));
@@ -28,7 +33,8 @@ function marked(report: Report, covers: Covers): Pick<Report, "cases" | "losses"
   const cases = report.cases.map((result) =>
     result.blocks && isAccepted(result) ? { ...result, accepted: true } : result,
   );
-  return { cases, losses };
+  const traffic = withMoves(report, (move) => move.accepted || (move.blocks && covers(move.id, breakOfMove(move))));
+  return { cases, losses, traffic };
 }
 
 const withVerdict = (report: Report): Report => ({ ...report, verdict: verdictOf(report) });
@@ -39,8 +45,8 @@ export function accept(report: Report, ids: readonly string[], acceptance: Accep
   return withVerdict({ ...report, ...marked(report, (id) => named.has(id)), acceptance });
 }
 
-const acceptedIn = ({ cases, losses = [] }: Pick<Report, "cases" | "losses">): number =>
-  [...cases, ...losses].filter(({ accepted }) => accepted).length;
+const acceptedIn = (report: Pick<Report, "cases" | "losses" | "traffic">): number =>
+  [...report.cases, ...blockingGroups(report)].filter(({ accepted }) => accepted).length;
 
 /** Lets those through that are covered. With none, the report stays as it is. */
 export function acceptWhere(report: Report, covers: Covers, acceptance: Acceptance): Report {
@@ -51,13 +57,14 @@ export function acceptWhere(report: Report, covers: Covers, acceptance: Acceptan
 export function withoutAcceptance(report: Report): Report {
   const cases = report.cases.map((result) => ({ ...result, accepted: undefined }));
   const losses = report.losses?.map((loss) => ({ ...loss, accepted: undefined }));
-  return withVerdict({ ...report, cases, losses, acceptance: undefined });
+  return withVerdict({ ...report, cases, losses, traffic: withMoves(report, () => false), acceptance: undefined });
 }
 
-/** For `--accept`. A name that is no case's id stands for the cases with that tag, and for the loss over them. */
+/** For `--accept`. A name that is no case's id stands for the cases with that tag, or for all moves of the traffic. */
 export function acceptNamed(report: Report, names: readonly string[]): Report {
   const ids = new Set(report.cases.map(({ id }) => id));
   const tags = names.filter((name) => !ids.has(name));
   const tagged = report.cases.filter((result) => result.tags.some((tag) => tags.includes(tag)));
-  return accept(report, [...names, ...tagged.map(({ id }) => id)], {});
+  const moves = tags.includes(TRAFFIC) ? movesIn(report) : [];
+  return accept(report, [...names, ...[...tagged, ...moves].map(({ id }) => id)], {});
 }

@@ -43,7 +43,7 @@ function shardProblems(reports: readonly Report[]): string[] {
 }
 
 function usedByAll(reports: readonly Report[]): Report["usedFiles"] {
-  const lists = reports.filter(({ cases }) => cases.length > 0).map(({ usedFiles }) => usedFiles);
+  const lists = reports.filter(({ cases, traffic }) => cases.length > 0 || traffic).map(({ usedFiles }) => usedFiles);
   if (lists.every((list) => list === undefined)) return undefined;
   return lists.every(Array.isArray) ? (lists as UsedFiles[][]).flat() : null;
 }
@@ -106,9 +106,10 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
   const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
     sum(reports.map(({ usage }) => usage[key]));
   const losses = mergeLosses(reports.flatMap((report) => report.losses ?? []));
+  const traffic = reports.find((report) => report.traffic)?.traffic;
   return withSummary({
     ...first,
-    verdict: verdictOf({ cases, losses, incomplete }),
+    verdict: verdictOf({ cases, losses, traffic, incomplete }),
     failOn: failOnOfMerge(first.failOn, failOn),
     shard: undefined,
     incomplete,
@@ -146,6 +147,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
         (secret) => secret.name,
       ),
     losses,
+    traffic,
     cases,
   });
 }

@@ -23,9 +23,15 @@ export function progressOn(
   let drawnAt = Date.now();
   let said = "0";
   return {
-    update({ done, total, modelCalls, costUsd, phase }) {
+    update({ done, total, decisions, modelCalls, costUsd, phase }) {
+      const ofTraffic = decisions === total ? count(total, "decision") : `${total} cases and decisions`;
       const text = (): string =>
-        [`${done}/${count(total, noun)}`, count(modelCalls, "model call"), costUsd && `$${costUsd.toFixed(2)}`, phase]
+        [
+          `${done}/${decisions ? ofTraffic : count(total, noun)}`,
+          count(modelCalls, "model call"),
+          costUsd && `$${costUsd.toFixed(2)}`,
+          phase,
+        ]
           .filter(Boolean)
           .join(" · ");
       if (!isLive) {

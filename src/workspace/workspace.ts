@@ -43,6 +43,8 @@ export interface Workspace extends ProcessSettings {
 export interface WorkspaceOptions extends RunOptions, Pick<LoadOptions, "unwritten" | "mayBeEmpty"> {
   secrets?: Secrets;
   callsNoModel?: boolean;
+  /** Traffic is of no use to the work. */
+  skipsTraffic?: boolean;
 }
 
 /** A cost limit cannot be kept without a price, which must show before anything is spent. */
@@ -85,6 +87,12 @@ export async function withWorkspace<T>(
     const file = unwritten ? resolveFrom(cwd, options.suite ?? DEFAULT_SUITE) : findSuite(cwd, options.suite);
     addEnvFiles(secrets, dirname(file));
     suite = withModel(await loadSuite(file, { ...settings, secrets, unwritten, mayBeEmpty }), options.model);
+    if (options.skipsTraffic && suite.cases.length === 0)
+      throw errorAt(
+        { file, path: ["traffic"] },
+        "this command takes cases, and the suite has only traffic.",
+        "Add some with routecheck add.",
+      );
     for (const folder of codeFolders(suite)) addEnvFiles(secrets, folder);
     const volatility = { patterns: volatileOf(suite.agent), folder: repositoryRoot(dirname(file)) ?? cwd };
     const meter = new Meter(new Prices(suite.prices), options.maxCost);

@@ -103,6 +103,7 @@ export function codeAgent(
     const ready = first?.trial ? [first.trial] : [];
     const play = async (focus?: Focus): Promise<Trace> => ready.shift() ?? (await start(focus)).trace;
     const ofCode = {
+      firstRequest: async () => (first ?? (await gate.run(() => look(testCase, paraphrase, undefined))))?.sent.first,
       requestsSoFar: () => [...requests.values()],
       tapesSoFar: () => [...tapes.values()],
       replay: (tape: Tape) => gate.run(() => code.replay(part, tape)),

@@ -70,7 +70,7 @@ export class Code {
 
   #noteFirst({ first }: Requests, testCase: Case, paraphrase: number): void {
     const key = digest([caseInputs(testCase, paraphrase), testCase.without]);
-    if (first) this.firstRequests.note(key, first, promptOf(testCase.openings[paraphrase] ?? []));
+    if (first) this.firstRequests.note(key, first, promptOf(testCase.openings[paraphrase] ?? []), testCase.isPrivate);
   }
 
   /** `newSource` gives each attempt the source of its answers. */

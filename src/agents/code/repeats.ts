@@ -28,7 +28,7 @@ export class Repeats {
   }
 
   /** `key` is equal for starts that were given the same. */
-  note(key: string, sent: Definition, prompt: string): void {
+  note(key: string, sent: Definition, prompt: string, isPrivate = false): void {
     const { volatility, notes, secrets, suite } = this.workspace;
     const shape = this.#shapeOf(sent, prompt);
     this.#times.set(shape, (this.#times.get(shape) ?? 0) + 1);
@@ -47,7 +47,12 @@ export class Repeats {
     if (!edit || volatility.wasTold) return;
     volatility.wasTold = true;
     notes.push(
-      varyingText(edit, secrets.mask(editTexts(edit)), this.hasClock, suite.minimal ? undefined : quoting(secrets)),
+      varyingText(
+        edit,
+        secrets.mask(editTexts(edit)),
+        this.hasClock,
+        suite.minimal || isPrivate ? undefined : quoting(secrets),
+      ),
     );
   }
 

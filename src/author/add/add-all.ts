@@ -9,13 +9,13 @@ import { clip, count } from "../../core/text.js";
 import { findTool } from "../../core/tool.js";
 import { errorPatternOf } from "../../suite/agent-parts.js";
 import { displayPath } from "../../system/files/names.js";
+import { type Conversation, eachRun, placeOf, type RecordedRun } from "../../traffic/runs.js";
+import type { Sheet } from "../../traffic/sheet.js";
 import { hasUnlistedMembers } from "../../wire/tools.js";
 import { callsFrom, entryOf, steadyArguments, steadyPath } from "../write/agreed.js";
 import { slugOf } from "../write/append.js";
 import { caseFromTrace, lastingArguments, scrubbed } from "../write/from-trace.js";
 import { Paths, pathOf, runsIn, type SamePath } from "./cover.js";
-import { type Conversation, eachRun, type RecordedRun } from "./runs.js";
-import type { Sheet } from "./sheet.js";
 
 type Example = Conversation & { case?: Json };
 type Chosen = SamePath & { review?: true };
@@ -90,7 +90,7 @@ export async function casesOfRuns(
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
       left.unread++;
-      firstUnread ??= { error, place: run.place() };
+      firstUnread ??= { error, place: placeOf(run) };
     }
   });
   if (runs === 0)

@@ -13,13 +13,14 @@ import { isCsv } from "../../system/files/csv.js";
 import { displayPath } from "../../system/files/names.js";
 import { firstRecord } from "../../system/files/records.js";
 import { secretsOf } from "../../system/secrets.js";
+import { isEvalSet } from "../../traffic/eval-set.js";
+import { eachRun, placeOf, type RecordedRun } from "../../traffic/runs.js";
+import type { Sheet } from "../../traffic/sheet.js";
 import { type Appended, appendCases, usualFile } from "../write/append.js";
 import { caseFromTrace } from "../write/from-trace.js";
 import { casesOfRuns } from "./add-all.js";
-import { isEvalSet } from "./eval-set.js";
+import { caseOfDecision } from "./decision.js";
 import { importCases } from "./import.js";
-import { eachRun, type RecordedRun } from "./runs.js";
-import type { Sheet } from "./sheet.js";
 
 export interface AddRequest {
   suiteFile: string;
@@ -28,6 +29,8 @@ export interface AddRequest {
   limit?: number;
   /** Picks among several runs. */
   case?: string;
+  /** Picks one turn of the traffic. */
+  decision?: string;
   id?: string;
   prompt?: string;
   /** The file to add to. */
@@ -64,7 +67,7 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   const {
     prompts: [first, ...later],
     exchanges,
-  } = placed(chosen.place, chosen.read);
+  } = placed(placeOf.bind(null, chosen), chosen.read);
   const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
   const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;
   return { items: [caseFromTrace(id, [prompt, ...later], exchanges, secrets)], notes: [], runs };
@@ -101,12 +104,13 @@ async function importedCases(files: readonly string[], suite: Suite, secrets: Se
 
 /** Appends recorded runs, or cases from elsewhere, to a suite. */
 export async function addCases(request: AddRequest, settings: ProcessSettings): Promise<Added> {
-  const { files, limit } = request;
+  const { files, limit, decision } = request;
   const secrets = secretsOf(settings.env, settings.cwd);
   const suite = await loadSuite(request.suiteFile, { ...settings, secrets, mayBeEmpty: true });
-  const holdsCases = isCsv(files[0]) || isEvalSet(asObject(await firstRecord(files[0])));
   let found: Found;
-  if (holdsCases) found = await importedCases(files, suite, secrets);
+  if (decision) found = { items: [await caseOfDecision(files, { ...request, decision }, suite, secrets)], notes: [] };
+  else if (isCsv(files[0]) || isEvalSet(asObject(await firstRecord(files[0]))))
+    found = await importedCases(files, suite, secrets);
   else
     found = await (limit === undefined
       ? caseOfOneRun(request, suite, secrets)

@@ -3,8 +3,8 @@ import { type Case, expectationsOf, isOutline, promptOf } from "../../core/case.
 import { cached, sum } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
 import { wordsOf } from "../../core/similarity.js";
+import type { Conversation } from "../../traffic/runs.js";
 import { isSteady } from "../write/agreed.js";
-import type { Conversation } from "./runs.js";
 
 const MOST_PARAPHRASES = 3;
 // Prompts that share more of their words than this differ only in an id or a name.

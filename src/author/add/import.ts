@@ -1,16 +1,15 @@
 // Cases that are already written down, in a spreadsheet or an eval set.
 import { basename } from "node:path";
 import { groupBy } from "../../core/collections.js";
-import { asObject, type JsonObject, toJson } from "../../core/json.js";
+import { type JsonObject, toJson } from "../../core/json.js";
 import type { Secrets } from "../../core/secrets.js";
 import { count } from "../../core/text.js";
 import { isCsv } from "../../system/files/csv.js";
 import { displayPath } from "../../system/files/names.js";
-import { eachRecord } from "../../system/files/records.js";
+import { type EvalSession, readEvalSet } from "../../traffic/eval-set.js";
+import { readSheetCases, type Sheet, type WantedCall } from "../../traffic/sheet.js";
 import { entryOf } from "../write/agreed.js";
 import { lastingArguments, scrubbed } from "../write/from-trace.js";
-import { type EvalSession, sessionsIn } from "./eval-set.js";
-import { readSheetCases, type Sheet, type WantedCall } from "./sheet.js";
 
 /** A case whose id is only a wish, with where it came from. */
 export interface Imported {
@@ -63,9 +62,7 @@ export async function importCases(file: string, secrets: Secrets): Promise<Sheet
     }));
     return { items: cases, notes };
   }
-  const records: JsonObject[] = [];
-  await eachRecord(file, (record) => records.push(asObject(record)));
-  const sessions = sessionsIn(records);
+  const sessions = await readEvalSet(file);
   const written = sessions.filter(({ turns }) => turns.length > 0);
   const left = sessions.length - written.length;
   return {

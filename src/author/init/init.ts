@@ -1,10 +1,11 @@
 import { rm } from "node:fs/promises";
-import { toolsOfAgent } from "../../agents/start.js";
+import { startAgent, toolsOfAgent } from "../../agents/start.js";
 import type { ModelChoice } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
 import { asObject, type Json, type JsonObject, parseJson, toJson } from "../../core/json.js";
 import type { RunOptions } from "../../core/options.js";
 import type { AgentFiles } from "../../core/suite.js";
+import { asUngraded } from "../../core/trace.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import { quoting } from "../../report/words/quote.js";
 import { usualSetup } from "../../suite/usual-setup.js";
@@ -14,8 +15,10 @@ import { repositoryRoot, tryGit } from "../../system/git.js";
 import { frameworkRoleOf } from "../../wire/frameworks.js";
 import { URL_VARIABLES } from "../../wire/index.js";
 import { type Workspace, withWorkspace } from "../../workspace/workspace.js";
+import { type Ask, asking, askingAgentsModel } from "../ask.js";
 import { type Brief, briefsFor } from "./briefs.js";
 import { draftPrompts } from "./draft.js";
+import { findWrites } from "./writes.js";
 
 const PROBE = { id: "init", prompt: "Hello", expect: { calls: [] } };
 
@@ -27,8 +30,16 @@ export interface Drafted {
   briefs: Brief[];
   /** One for each brief, where a model wrote it. */
   prompts: (string | undefined)[];
-  /** Why the model did not write them all. */
+  /** For a suite of traffic: the tools that seem to change something. */
+  writes?: string[];
+  /** Why the model did not do all that it was asked. */
   problem?: string;
+}
+
+/** What a model is to help with: the prompts of cases, if there is a `drafter`, or which tools write. */
+export interface Help {
+  drafter?: ModelChoice;
+  marksWrites?: boolean;
 }
 
 class NoTools extends InputError {
@@ -46,7 +57,7 @@ function whatItMustDo({ program, server }: AgentFiles): string | undefined {
   );
 }
 
-async function draftIn(workspace: Workspace, drafter: ModelChoice | undefined): Promise<Drafted> {
+async function draftIn(workspace: Workspace, { drafter, marksWrites }: Help): Promise<Drafted> {
   const { suite, secrets } = workspace;
   const { tools, provider, why } = await toolsOfAgent(workspace, suite.cases[0]);
   if (!tools?.length) {
@@ -59,22 +70,25 @@ async function draftIn(workspace: Workspace, drafter: ModelChoice | undefined): 
   }
   const own = suite.abilities.runsOwnCode ? tools.filter(frameworkRoleOf).map(({ name }) => name) : [];
   const briefs = briefsFor(tools);
-  const drafts = drafter ? await draftPrompts(briefs, drafter, drafter.model, workspace) : [];
-  const failure = drafts.find((draft) => typeof draft !== "string");
+  const drafts = drafter ? await draftPrompts(briefs, asking(drafter, workspace), secrets) : [];
+  const helper = async (): Promise<Ask> => askingAgentsModel(await startAgent(suite, workspace), workspace);
+  const writes = marksWrites ? await findWrites(tools, helper).catch(asUngraded) : [];
+  const failure = Array.isArray(writes) ? drafts.find((draft) => typeof draft !== "string") : writes;
   return {
     provider,
     passthrough: own.length > 0 ? own : undefined,
+    writes: Array.isArray(writes) ? writes : undefined,
     briefs,
     prompts: drafts.map((draft) => (typeof draft === "string" ? draft : undefined)),
     problem: failure && ungradedText(failure, quoting(workspace.secrets)),
   };
 }
 
-/** Loads each agent in turn just as a run of `file` will. For the first that shows tools, `drafter` writes the prompts. */
+/** Loads each agent in turn just as a run of `file` will. The first that shows tools is the one. */
 export async function draftSuite(
   file: string,
   agents: readonly JsonObject[],
-  drafter: ModelChoice | undefined,
+  help: Help,
   options: RunOptions,
 ): Promise<Drafted & { agent: JsonObject }> {
   // A command runs in the suite's folder.
@@ -85,7 +99,7 @@ export async function draftSuite(
     try {
       return {
         agent,
-        ...(await withWorkspace({ ...options, suite: file, unwritten }, (workspace) => draftIn(workspace, drafter))),
+        ...(await withWorkspace({ ...options, suite: file, unwritten }, (workspace) => draftIn(workspace, help))),
       };
     } catch (error) {
       errors.push(error);

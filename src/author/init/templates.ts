@@ -24,16 +24,27 @@ ${toYaml({ agent })}
 ${toYaml({ cases })}`;
 }
 
+export function trafficSuiteText(agent: JsonObject, writes: readonly string[], logs: readonly string[]): string {
+  const contracts = Object.fromEntries(writes.map((tool) => [tool, { writes: true }]));
+  const marked =
+    writes.length > 0
+      ? `# Review these. Only a move into, out of or within such a tool blocks.\n${toYaml({ contracts })}`
+      : "# Every move blocks until you mark the tools that change something:\n# contracts: { TOOL: { writes: true } }\n";
+  return `${toYaml({ agent })}\n${marked}\n${toYaml({ traffic: logs.length > 1 ? [...logs] : logs[0] })}`;
+}
+
 export interface Workflow {
   /** Absent for the default path. */
   suite?: string;
   keyNames: readonly string[];
   runsCode: boolean;
+  fetchesLogs?: boolean;
   trunk: string;
 }
 
-export function workflowText({ suite, keyNames, runsCode, trunk }: Workflow): string {
+export function workflowText({ suite, keyNames, runsCode, fetchesLogs, trunk }: Workflow): string {
   const install = runsCode ? "      # Install your agent's dependencies here.\n" : "";
+  const fetch = fetchesLogs ? "      # Fetch your logs here, since git does not track them.\n" : "";
   const input = suite ? `        with:\n          suite: ${JSON.stringify(suite)}\n` : "";
   const env =
     keyNames.length > 0
@@ -59,6 +70,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-${install}      - uses: OWNER/routecheck@v1
+${install}${fetch}      - uses: OWNER/routecheck@v1
 ${input}${env}`;
 }

@@ -1,13 +1,10 @@
 import { groupBy } from "../../core/collections.js";
 import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson, tryParseJson } from "../../core/json.js";
+import { isSecretKey, isVolatileKey } from "../../core/keys.js";
 import type { Secrets } from "../../core/secrets.js";
-import type { Call, Exchange } from "../../core/trace.js";
+import type { Call, Exchange, ModelCall } from "../../core/trace.js";
 import { needsLiteral } from "../../suite/matchers.js";
 
-const SECRET_KEY =
-  /pass(word|wd|phrase)|secret|(^|_)token$|api_?key|private_key|authorization|credential|cookie|card_?number|cvv|(^|_)ssn$/;
-const VOLATILE_KEY =
-  /^(request|trace|span|session|correlation|idempotency)_?(id|key)$|^(nonce|timestamp|etag|cursor|now)$|(created|updated|generated|expires)_?at$/;
 const SECRET_VALUE =
   /\b(sk-[\w-]{12,}|[sr]k_(live|test)_\w{8,}|gh[pousr]_\w{16,}|github_pat_\w+|xox[a-z]-[\w-]+|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]+\.[\w-]+\.[\w-]*|Bearer [\w.~+/=-]{12,})|-----BEGIN[\s\S]*/g;
 const VOLATILE_VALUE = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d.*)$/i;
@@ -32,13 +29,7 @@ function stable(value: Json | undefined, said: string): Json | undefined {
       : value;
   if (Array.isArray(value)) return value.map((item) => (item === null ? null : (stable(item, said) ?? LEFT_OUT)));
   if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key]) => {
-    const name = key
-      .replace(/([a-z])([A-Z])/g, "$1_$2")
-      .replaceAll("-", "_")
-      .toLowerCase();
-    return !SECRET_KEY.test(name) && !VOLATILE_KEY.test(name);
-  });
+  const kept = Object.entries(value).filter(([key]) => !isSecretKey(key) && !isVolatileKey(key));
   return mapValues(Object.fromEntries(kept), (item) => stable(item, said));
 }
 
@@ -69,6 +60,17 @@ function matcherFor(value: Json): Json {
 export const lastingArguments = (args: Json | undefined, said: string, secrets: Secrets): JsonObject =>
   asObject(matcherFor(stable(scrubbed(args, secrets), said) ?? null));
 
+function entryOf({ tool, args }: ModelCall, said: string, secrets: Secrets): Json {
+  const kept = lastingArguments(args, said, secrets);
+  return Object.keys(kept).length > 0 ? { tool, args: kept } : tool;
+}
+
+/** One turn's calls, as entries of `calls`. */
+export function callsOfTurn(calls: readonly ModelCall[], said: string, secrets: Secrets): Json[] {
+  const entries = calls.map((call) => entryOf(call, said, secrets));
+  return entries.length > 1 ? [{ anyOrder: entries }] : entries;
+}
+
 /** The calls of a run become the expectation, and their results the mocks. `prompts` has one text for each exchange. */
 export function caseFromTrace(
   id: string,
@@ -80,16 +82,9 @@ export function caseFromTrace(
   const parsed = (result: Json | undefined): Json | undefined =>
     typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;
   const said = prompts.join("\n");
-  const entryOf = ({ tool, args }: Call): Json => {
-    const kept = lastingArguments(args, said, secrets);
-    return Object.keys(kept).length > 0 ? { tool, args: kept } : tool;
-  };
-  const expectOf = ({ calls }: Exchange): JsonObject => {
-    const turns = [...groupBy(calls, (call) => call.turn).values()];
-    return {
-      calls: turns.flatMap((group) => (group.length > 1 ? { anyOrder: group.map(entryOf) } : group.map(entryOf))),
-    };
-  };
+  const expectOf = ({ calls }: Exchange): JsonObject => ({
+    calls: [...groupBy(calls, (call) => call.turn).values()].flatMap((group) => callsOfTurn(group, said, secrets)),
+  });
   const answerOf = ({ status, error, result }: Call): JsonObject => {
     const answer = scrub(parsed(result));
     return status === "failed"
@@ -104,7 +99,10 @@ export function caseFromTrace(
   ].map(([tool, calls]) => {
     const answers = calls.map(answerOf);
     if (new Set(answers.map((answer) => toJson(answer))).size === 1) return [tool, answers[0]];
-    return [tool, calls.map((call, index) => ({ when: asObject(entryOf(call)).args, ...answers[index], times: 1 }))];
+    return [
+      tool,
+      calls.map((call, index) => ({ when: asObject(entryOf(call, said, secrets)).args, ...answers[index], times: 1 })),
+    ];
   });
   const [first, ...later] = recorded.map((exchange, index) => ({
     prompt: scrub(prompts[index]),

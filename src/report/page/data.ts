@@ -103,6 +103,26 @@ export interface LossData {
   better: number;
 }
 
+export interface DecisionData {
+  place: string;
+  evidence: string;
+  /** The end of the conversation so far. */
+  said: Words[];
+  base: string[];
+  head: string[];
+  /** Why there are no words. */
+  gap?: string;
+  command?: string;
+}
+
+export interface MoveData {
+  title: string;
+  gate: Gate;
+  dimension: string;
+  text: string;
+  decisions: DecisionData[];
+}
+
 export interface FixData {
   holds: boolean;
   text: string;
@@ -117,6 +137,7 @@ export interface ShownGroup {
   edits: EditData[];
   fix?: FixData;
   losses: LossData[];
+  moves: MoveData[];
   cases: CaseData[];
 }
 
@@ -177,4 +198,6 @@ export interface PageData {
   mixUps: MixUps;
   tools: { rows: ToolData[]; gap?: string };
   remarks: string[];
+  /** The suite has no case, so the sections about cases would be empty. */
+  isTrafficOnly: boolean;
 }

@@ -1,12 +1,14 @@
 // The comment's sections, each a cause with its cases.
 import type { CaseResult, Loss, Report } from "../../core/report.js";
 import { editDiff } from "../diff.js";
-import type { Section } from "../outline.js";
+import { harmlessMoves, type Section } from "../outline.js";
 import * as view from "../view.js";
 import { fixText } from "../words/fix.js";
 import { groupText, lossText } from "../words/losses.js";
+import { HARMLESS_MOVES } from "../words/traffic.js";
 import { unprovenText } from "../words/unproven.js";
 import type { CaseData, EditData, LossData, ShownGroup } from "./data.js";
+import { moveData } from "./moves.js";
 import { MINIMAL } from "./paths.js";
 
 function editData({ suite }: Report, { edit, isRepeat }: Section["edits"][number]): EditData {
@@ -30,11 +32,11 @@ function lossData(report: Report, loss: Loss): LossData {
   };
 }
 
-function titleOf(report: Report, { edits, unproven, leading, others, losses }: Section): string {
+function titleOf(report: Report, { edits, unproven, leading, others, losses, moves }: Section): string {
   if (unproven) return "No cause is proved";
   if (edits.length > 0) return `Cause: ${edits.map(({ edit }) => view.editText(edit, String)).join(" and ")}`;
   if (report.edits.length > 0) return "No cause is named";
-  const blocking = [...losses, ...[...leading, ...others].filter(({ blocks }) => blocks)];
+  const blocking = [...losses, ...moves, ...[...leading, ...others].filter(({ blocks }) => blocks)];
   if (blocking.length === 0) return "What regressed";
   return blocking.every(({ accepted }) => accepted) ? "What was accepted" : "What blocks";
 }
@@ -51,6 +53,12 @@ export function groupOf(report: Report, section: Section, dataOf: (result: CaseR
     edits: edits.map((edit) => editData(report, edit)),
     fix: fix && text ? { holds: fix.holds, text, patch: fix.patch } : undefined,
     losses: losses.map((loss) => lossData(report, loss)),
+    moves: section.moves.map((move) => moveData(report, move)),
     cases: [...leading, ...others].map(dataOf),
   };
+}
+
+export function harmlessGroup(report: Report): ShownGroup[] {
+  const moves = harmlessMoves(report).map((move) => moveData(report, move));
+  return moves.length > 0 ? [{ title: HARMLESS_MOVES, isCause: false, edits: [], losses: [], moves, cases: [] }] : [];
 }

@@ -1,10 +1,12 @@
 // What the page says above and below the cases that block.
+import { asList } from "../../core/json.js";
 import type { Report } from "../../core/report.js";
 import { isUndecided } from "../../core/status.js";
 import { count } from "../../core/text.js";
 import { code } from "../escape.js";
 import * as view from "../view.js";
 import { adviceFor, type Means } from "../words/advice.js";
+import { trafficProblem } from "../words/traffic.js";
 import type { Notice, Spans } from "./data.js";
 
 export interface PageOptions extends Omit<Means, "code"> {
@@ -33,6 +35,7 @@ export function noticesOf(report: Report, { advice = [] }: PageOptions): Notice[
   const accepted = acceptance?.inconclusive ? "This inconclusive run was accepted" : "What blocks was accepted";
   return [
     ...(incomplete ? [{ title: "Incomplete", text: [incomplete] }] : []),
+    ...asList(trafficProblem(report)).map((problem) => ({ title: "Traffic", text: [problem] })),
     ...view.ungradedByReason(report).map(([reason, cases]) => ({
       title: "Not graded",
       text: [reason],

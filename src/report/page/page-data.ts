@@ -6,9 +6,10 @@ import { dimensionTable } from "../table.js";
 import * as view from "../view.js";
 import { consumptionText } from "../words/consumption.js";
 import { ruledOutText } from "../words/outlook.js";
+import { trafficText } from "../words/traffic.js";
 import { caseData } from "./case.js";
 import type { CaseData, PageData } from "./data.js";
-import { groupOf } from "./groups.js";
+import { groupOf, harmlessGroup } from "./groups.js";
 import { nextOf, noticesOf, type PageOptions } from "./notices.js";
 import { Paths } from "./paths.js";
 import { mixUpsOf, toolsOf } from "./tools.js";
@@ -48,9 +49,9 @@ export function pageData(report: Report, options: PageOptions): PageData {
     headline: view.headline(report),
     subline: sublineOf(report),
     baseName: view.baseName(report),
-    ruledOut: ruledOutText(report),
+    ruledOut: [ruledOutText(report), trafficText(report, String)].filter(Boolean).join(" ") || undefined,
     notices: noticesOf(report, options),
-    groups: sections.map((section) => groupOf(report, section, dataOf)),
+    groups: [...sections.map((section) => groupOf(report, section, dataOf)), ...harmlessGroup(report)],
     next: nextOf(report, options),
     others: others.map(dataOf),
     noCases: cases.length === 0 ? noCases : undefined,
@@ -60,5 +61,6 @@ export function pageData(report: Report, options: PageOptions): PageData {
     mixUps: mixUpsOf(cases.filter(({ change }) => change !== "removed")),
     tools: toolsOf(report, cases),
     remarks: remarksOf(report),
+    isTrafficOnly: report.cases.length === 0 && report.traffic !== undefined,
   };
 }

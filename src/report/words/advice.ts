@@ -1,4 +1,7 @@
 // What to do about a result, in a line for each way out.
+import { unique } from "../../core/collections.js";
+import { TRAFFIC } from "../../core/decision.js";
+import { isDepartureId } from "../../core/move.js";
 import type { Report } from "../../core/report.js";
 import { blockingIds, isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
@@ -35,7 +38,8 @@ function accepting(report: Report, { code }: Means): string {
   const hasSuiteLoss = report.losses?.some(({ kind }) => kind === "suite") === true;
   const unnamed = report.cases.filter((result) => result.holdout || (hasSuiteLoss && isPartOfLoss(result)));
   const hidden = new Set(unnamed.map(({ id }) => id));
-  const ids = blockingIds(report).filter((id) => !hidden.has(id));
+  const shown = blockingIds(report).filter((id) => !hidden.has(id));
+  const ids = shown.length > MOST_NAMED ? unique(shown.map((id) => (isDepartureId(id) ? TRAFFIC : id))) : shown;
   const isShort = ids.length > 0 && ids.length <= MOST_NAMED;
   return isShort
     ? `run with ${code(clip(`--accept ${ids.map(quoted).join(" ")}`, 400))}`
@@ -53,16 +57,29 @@ function leftOver({ edits, fix }: Report): string {
   return left > 0 ? ` That leaves ${count(left, "other cause")} to take back by hand.` : "";
 }
 
+function narrowing({ traffic }: Report, { code }: Means): Advice[] {
+  if (traffic?.blocksOn !== "unnamed" || traffic.moves.length === 0) return [];
+  const marking = code("contracts: { TOOL: { writes: true } }");
+  const what = `every move blocks, because the suite names no tool that writes. Mark each with ${marking}, and once that is merged, moves among reads and replies will only be shown.`;
+  return [{ when: "To block less", what }];
+}
+
 export function adviceFor(report: Report, means: Means): Advice[] {
   const cases = outdated(report);
   if (report.verdict === "blocked") {
     const apply = means.apply ?? applying(means);
     const accept = means.accept ?? accepting(report, means);
-    const byHand = report.edits.length > 0 ? "take back or reword the cause" : "repair the agent or restore the case";
+    const byHand =
+      report.edits.length > 0
+        ? "take back or reword the cause"
+        : report.cases.length > 0
+          ? "repair the agent or restore the case"
+          : "repair the agent";
     const mayUpdate = cases.some((result) => !result.accepted) && !report.suite.redacted;
     return [
       { when: "If this is a mistake", what: report.fix?.patch ? `${apply}.${leftOver(report)}` : `${byHand}.` },
       { when: "If it is intended", what: mayUpdate ? `${updating(report, means)}, and ${accept}.` : `${accept}.` },
+      ...narrowing(report, means),
     ];
   }
   const accepted = cases.filter((result) => result.accepted);

@@ -36,9 +36,15 @@ const amountText = ({ modelCalls, costUsd }: Amount): string =>
 
 export function previewLines({ cases, ifAllIsWell, atMost, notes }: Preview): string[] {
   const groups = [...groupBy(cases, ({ outlook }) => outlookText(outlook))].flatMap(([text, same]) => {
-    const named = same.filter(({ holdout }) => !holdout).map(({ id }) => id);
-    const hidden = named.length < same.length ? [count(same.length - named.length, "holdout case")] : [];
-    return [`${text} (${count(same.length, "case")})`, `  ${clip([...named, ...hidden].join(", "), 2000)}`];
+    const own = same.filter(({ isDecision }) => !isDecision);
+    const named = own.filter(({ holdout }) => !holdout).map(({ id }) => id);
+    const hidden = named.length < own.length ? [count(own.length - named.length, "holdout case")] : [];
+    return [
+      ...(own.length > 0
+        ? [`${text} (${count(own.length, "case")})`, `  ${clip([...named, ...hidden].join(", "), 2000)}`]
+        : []),
+      ...(own.length < same.length ? [`${text} (${count(same.length - own.length, "decision")} of the traffic)`] : []),
+    ];
   });
   const basis =
     ifAllIsWell.costUsd === null

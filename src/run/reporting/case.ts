@@ -23,7 +23,7 @@ export const writesCallAsText = ({ samples, tools }: Pick<Result, "samples" | "t
 export function storeCase(
   result: Result,
   quote: Quote,
-  isMinimal: boolean,
+  { isMinimal, mayEcho }: { isMinimal: boolean; mayEcho: boolean },
   stamp: Stamp | undefined,
 ): Omit<CaseResult, "causes"> {
   const {
@@ -42,7 +42,7 @@ export function storeCase(
   } = result;
   const { earlier, now } = result.history;
   const history = [...earlier, ...(now && stamp ? [{ ...stamp, ...now }] : [])].slice(-MOST_RUNS);
-  const others = isMinimal ? undefined : quote;
+  const others = isMinimal || mayEcho ? undefined : quote;
   const baselineNotes = unique(withoutBaseline.map((note) => withoutBaselineText(note, others)));
   const slotText = ({ tools, args, optional }: Slot): string =>
     stepText({ tools, args: isMinimal ? undefined : args }, quote, LONGEST_EXPECTED) + (optional ? " (optional)" : "");

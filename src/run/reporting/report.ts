@@ -14,6 +14,7 @@ import { storeLedger } from "../../store/ledger.js";
 import { maskReport } from "../../store/masking.js";
 import { minimalReport } from "../../store/minimal.js";
 import { fitTranscripts } from "../../store/paths.js";
+import { withoutPrivateLogs } from "../../store/private-logs.js";
 import { storeSuite } from "../../store/suite.js";
 import { acceptNamed } from "../../summary/accept.js";
 import { totalOf } from "../../summary/merge.js";
@@ -24,6 +25,8 @@ import { verdictOf } from "../../verdict/decide/status.js";
 import { type Stamp, stampOf } from "../../verdict/results/history.js";
 import type { Conclusion, Result } from "../../verdict/results/results.js";
 import type { Workspace } from "../../workspace/workspace.js";
+import { withGeneralEdits } from "../traffic/private.js";
+import { hasPrivate, type TrafficFacts, trafficResult } from "../traffic/report.js";
 import { storeCase, writesCallAsText } from "./case.js";
 
 /** What a run knows besides its results. */
@@ -46,6 +49,7 @@ export interface RunFacts
   > {
   startedAt: number;
   baseline?: Baseline;
+  traffic?: TrafficFacts;
   schemaBlocks: CaseResult[];
   earlier?: Report;
   rowsOf(caseId: string): PastRow[];
@@ -70,13 +74,13 @@ function idleWarnings(results: readonly Result[]): string[] {
 
 /** The results as a report that is safe to show and to store. */
 export async function reportOf(
-  { results, losses: proved, ...causes }: Conclusion,
+  { results, losses: proved, traffic: replayed, ...causes }: Conclusion,
   facts: RunFacts,
   workspace: Workspace,
-  options: RunOptions,
+  options: RunOptions & { showsLogs?: boolean },
 ): Promise<Report> {
   const { suite, secrets, providers, notes, cwd, watch } = workspace;
-  const { startedAt, baseline, warnings, schemaBlocks, earlier, rowsOf, ...known } = facts;
+  const { startedAt, baseline, warnings, schemaBlocks, earlier, rowsOf, traffic: opened, ...known } = facts;
   const { failOn = "critical", accept: accepted = [], shard, model, trials, effort, fresh } = options;
   addIgnoredFiles(secrets, watch.filesRead.read, dirname(suite.file));
   const quote = quoting(secrets);
@@ -87,7 +91,11 @@ export async function reportOf(
   const stampFor = ({ history }: Result): Stamp | undefined =>
     isRepeat && !history.now?.inputsChanged ? undefined : stamp;
   const names = new EditNames();
-  const blockingFirst = [...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)), ...proved];
+  const blockingFirst = [
+    ...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)),
+    ...proved,
+    ...replayed.moves,
+  ];
   const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline?.commit));
   const edits = await editsOfRun(blockingFirst, names, editLocator(suite, sources));
   // Only a run that has guilty hunks pays for loading the readers of source files.
@@ -96,10 +104,14 @@ export async function reportOf(
     (await (
       await import("../../patch/fix.js")
     ).withFix(edits.edits, causes, { names, sources: await sources(), baseline }, workspace));
+  const holdsCustomers = hasPrivate(opened) && suite.abilities.runsOwnCode;
+  // A server's output holds what it printed for earlier requests too.
+  const mayEcho = holdsCustomers && suite.files.server !== undefined;
+  const traffic = opened && trafficResult(replayed, opened, { names, quote, rowsOf });
   const graded = results.map((result) => {
-    const stored = storeCase(result, quote, suite.minimal, stampFor(result));
+    const stored = storeCase(result, quote, { isMinimal: suite.minimal, mayEcho }, stampFor(result));
     const sampled = result.samples.flatMap(({ traces }) => traces);
-    return { ...stored, ...names.explained(result), ledger: storeLedger(rowsOf(result.id), sampled, stored) };
+    return { ...stored, ...names.explained(result), ledger: storeLedger(rowsOf(result.id), sampled, stored.sides) };
   });
   const usage = usageOf(results, workspace);
   const cases = [...graded, ...schemaBlocks];
@@ -108,7 +120,7 @@ export async function reportOf(
   let report: Report = {
     format: FORMAT,
     version: VERSION,
-    verdict: verdictOf({ cases, losses, incomplete, shard }),
+    verdict: verdictOf({ cases, losses, traffic, incomplete, shard }),
     failOn,
     overrides: model || trials || effort || fresh ? { model, trials, effort, fresh: fresh || undefined } : undefined,
     seed: providers.options.seed,
@@ -128,12 +140,15 @@ export async function reportOf(
     notes,
     warnings: [...(shard ? [] : spreadWarnings(cases)), ...warnings, ...idleWarnings(results)],
     losses,
+    traffic,
     ...edits,
     ...fixed,
     suite: storeSuite(suite, cwd),
     cases: fitTranscripts(cases),
   };
   if (accepted.length > 0) report = acceptNamed(report, accepted);
+  if (opened && holdsCustomers) report = withGeneralEdits(report, opened.greeted);
+  if (suite.minimal || !options.showsLogs) report = withoutPrivateLogs(report);
   if (suite.minimal) report = minimalReport(report);
   return withSummary(maskReport(report, secrets));
 }

@@ -8,7 +8,7 @@ import { clip } from "../../core/text.js";
 import type { Exchange } from "../../core/trace.js";
 import { withSlashes } from "../../system/files/names.js";
 import { isProse } from "../../system/watch/code.js";
-import type { Result } from "../../verdict/results/results.js";
+import type { Conclusion } from "../../verdict/results/results.js";
 import { frameworkRoleOf } from "../../wire/frameworks.js";
 import type { Workspace } from "../../workspace/workspace.js";
 
@@ -28,6 +28,7 @@ const handledResult = (agent: CodeAgent, { calls, turns, end }: Exchange): boole
 /** It names a first call that is not known to write, if possible in a case that goes on from there. */
 function remedyFor(agent: CodeAgent, cases: readonly Case[]): string {
   const stopsThere = (testCase: Case): boolean => turnLimit(testCase) === 1;
+  if (cases.length === 0) return "Traffic never runs a tool, so that takes a case and passthrough.";
   const firsts = cases
     .toSorted((a, b) => Number(stopsThere(a)) - Number(stopsThere(b)))
     .flatMap((testCase) => (testCase.expect.slots?.[0]?.tools ?? []).map((tool) => ({ testCase, tool })));
@@ -40,20 +41,21 @@ function remedyFor(agent: CodeAgent, cases: readonly Case[]): string {
 }
 
 async function untestedCode(
-  results: readonly Result[],
+  { results, traffic }: Conclusion,
   baseline: Baseline,
   { suite, watch, volatility }: Workspace,
 ): Promise<Untested | undefined> {
   const { agent, abilities } = suite;
-  if (!("loop" in agent) || !abilities.canRunBaseline || results.every(({ status }) => status === "error"))
-    return undefined;
+  const hasNoResult = results.every(({ status }) => status === "error") && traffic.compared + traffic.untouched === 0;
+  if (!("loop" in agent) || !abilities.canRunBaseline || hasNoResult) return undefined;
   const exchanges = results.flatMap(({ samples }) =>
     samples.flatMap(({ traces }) => traces.flatMap((trace) => trace.exchanges)),
   );
   if (exchanges.some((exchange) => handledResult(agent, exchange))) return undefined;
 
   // A prompt or a list of tools is tested by the requests that it changes.
-  const sendsTheSame = results.every(({ reused, status }) => reused || status === "unchanged");
+  const sendsTheSame =
+    traffic.compared === 0 && results.every(({ reused, status }) => reused || status === "unchanged");
   const mayBeCode = (file: string): boolean =>
     !isData(file) || (sendsTheSame && (!isProse(file) || watch.filesRead.read.includes(file)));
   const changed = (await baseline.changedCode())?.filter(mayBeCode);
@@ -66,11 +68,11 @@ async function untestedCode(
 
 /** The parts of the change that the run did not exercise, if there are any. */
 export async function untestedIn(
-  results: readonly Result[],
+  concluded: Conclusion,
   baseline: Baseline,
   workspace: Workspace,
 ): Promise<Untested | undefined> {
-  const code = await untestedCode(results, baseline, workspace);
+  const code = await untestedCode(concluded, baseline, workspace);
   const { notInForce = [] } = baseline;
   if (notInForce.length === 0) return code;
   const warning = `Not tested: the workflow's new value of ${notInForce.join(", ")}, which this run was not given. Set it here too.`;

@@ -40,10 +40,10 @@ function editsInLaterRequests({ cases }: Evidence, baseline: Baseline): Edit[] {
   return toolEditsBetween(theirs, ours).filter(({ part }) => part === "description" || part === "schema");
 }
 
-/** What a reviewer should hear about the tools. */
+/** What a reviewer should hear about the tools. `seen` are those that the traffic tested. */
 export async function warningsOnTools(
   evidence: Evidence,
-  isBlocked: boolean,
+  { isBlocked, seen }: { isBlocked: boolean; seen: readonly string[] },
   suite: Suite,
   baseline: Baseline,
 ): Promise<string[]> {
@@ -56,7 +56,10 @@ export async function warningsOnTools(
     ...editsInLaterRequests(evidence, baseline),
   ];
   // A removed tool's cases are gone from the change, and the baseline's still guard it.
-  const untested = untestedEdits(edits, [...suite.cases, ...evidence.cases.flatMap(({ guard }) => guard ?? [])]);
+  const untested = untestedEdits(
+    edits.filter((edit) => !("tool" in edit && seen.includes(edit.tool))),
+    [...suite.cases, ...evidence.cases.flatMap(({ guard }) => guard ?? [])],
+  );
   if (!head || !base) return untested;
   const renames = isBlocked ? likelyRenames(head, base, oldNames) : [];
   return [...renames, ...toolWarnings(head, base, suite, oldNames), ...untested];
@@ -91,3 +94,6 @@ export function warningsOnBudget(
     `The run stopped at its cost limit. ${pull ? "Re-run the job" : "Give its report to --resume"} to go on from there${price}.`,
   ];
 }
+
+export const TRAFFIC_ENDS =
+  "This change takes traffic out of the suite. Its decisions will guard nothing after the merge.";

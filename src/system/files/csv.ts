@@ -7,6 +7,7 @@ export interface CsvRow {
   cells: string[];
   /** Its file and line. */
   place: string;
+  line: number;
 }
 
 export const isCsv = (file: string): boolean => /\.[ct]sv$/i.test(file);
@@ -18,11 +19,11 @@ export function readCsv(file: string): CsvRow[] {
     delimitersToGuess: [",", ";", "\t"],
   }).meta;
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
-  let line = 1;
+  let next = 1;
   const rows = data.map((cells) => {
-    const place = `${displayPath(file)}:${line}`;
-    line += cells.join("").split("\n").length;
-    return { cells: cells.map((cell) => cell.trim()), place };
+    const line = next;
+    next += cells.join("").split("\n").length;
+    return { cells: cells.map((cell) => cell.trim()), place: `${displayPath(file)}:${line}`, line };
   });
   const [error] = errors;
   if (error)

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
+import { unique } from "../../core/collections.js";
 
 export const withSlashes = (path: string): string => path.replaceAll("\\", "/");
 
@@ -38,3 +39,6 @@ export function expand(dir: string, written: string, inFolder = "**/*"): string[
     .map((file) => resolve(file))
     .sort();
 }
+
+export const logsMatching = (dir: string, patterns: readonly string[]): string[] =>
+  unique(patterns.flatMap((pattern) => expand(dir, pattern, "**/*.{json,jsonl,ndjson,csv,tsv,txt}")));

@@ -43,8 +43,12 @@ async function eachLine(file: string, visit: (text: string, line: number) => voi
   return hash.digest("hex");
 }
 
-/** Reads a JSON Lines file as a stream, or a JSON file whole, and gives its SHA-256. */
-export async function eachRecord(file: string, visit: RecordVisitor): Promise<string> {
+/** Reads a JSON Lines file as a stream, or a JSON file whole, and gives its SHA-256. With `skip`, it goes on after a bad line. */
+export async function eachRecord(
+  file: string,
+  visit: RecordVisitor,
+  skip?: (bad: InputError) => void,
+): Promise<string> {
   let isOneDocument: boolean | undefined;
   const sha256 = await eachLine(file, (written, line) => {
     // Trimming also drops the byte-order marks that joining files leaves behind.
@@ -58,11 +62,13 @@ export async function eachRecord(file: string, visit: RecordVisitor): Promise<st
       if (nestsDeeperThan(record, LIMITS.nesting)) throw new Error(`it is nested over ${LIMITS.nesting} levels deep`);
     } catch (error) {
       const reason = messageOf(error).replace(/, (\.\.\.)?".*/s, "");
-      throw new InputError(
+      const bad = new InputError(
         `this line is not a JSON record: ${reason}.`,
         "Write one JSON object per line.",
         `${displayPath(file)}:${line}`,
       );
+      if (!skip) throw bad;
+      return skip(bad);
     }
     visit(record, () => line);
   });

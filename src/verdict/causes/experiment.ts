@@ -2,13 +2,13 @@
 
 import type { Edit } from "../../core/edit.js";
 import type { Tally } from "../../core/status.js";
-import { type Seat, wantFor } from "../decide/suite.js";
+import { type Seat, wantFor } from "../decide/seat.js";
 import { type CaseWants, type Evidence, type Purpose, seenIn, variantKey } from "../evidence/evidence.js";
 import type { Event } from "../statistics/observation.js";
 import type { Experiment } from "./bisect.js";
 import { passesAtOnce, tryVariant } from "./bisect.js";
 
-/** A regression in one paraphrase, or a loss in many, with the trials that showed it. */
+/** A regression in one paraphrase, or a loss or a move in many, with the trials that showed it. */
 export interface Harm {
   seats: readonly Seat[];
   event: Event;
@@ -52,9 +52,9 @@ export function benchFor<E>(
     });
     const lacking = shares.filter(({ variant, trials }) => (variant?.graded.length ?? 0) < trials);
     if (lacking.length === 0)
-      return shares
-        .flatMap(({ variant, from, trials }) => seenIn(variant).slice(from, trials))
-        .map((seen) => seen[event]);
+      return shares.flatMap(({ seat: { shows }, variant, from, trials }) =>
+        ((shows && variant?.graded.map(shows)) ?? seenIn(variant).map((seen) => seen[event])).slice(from, trials),
+      );
     if (lacking.every(({ variant }) => !variant || (variant.canGrow && variant.ungraded.length === 0)))
       wanted = lacking.map(({ seat, undone, trials }) =>
         wantFor(evidence, seat, { of: "variant", purpose, undone, trials }),

@@ -6,19 +6,30 @@ import type { CaseResult, Unproven } from "../../core/report.js";
 import { isRegression, type Tally } from "../../core/status.js";
 import type { DecidedCase } from "../decide/case.js";
 import type { Decided } from "../decide/paraphrase.js";
-import type { ProvedLoss, Seat } from "../decide/suite.js";
+import type { Seat } from "../decide/seat.js";
+import type { ProvedLoss } from "../decide/suite.js";
+import type { ProvedMove } from "../decide/traffic.js";
 import { type CaseWants, type Comparison, type Evidence, seenIn } from "../evidence/evidence.js";
 import { isClean, tally } from "../statistics/observation.js";
 import { findCause, passesAtOnce } from "./bisect.js";
 import { differencesIn } from "./differences.js";
 import { benchFor, type Harm } from "./experiment.js";
 
-/** The edits that a regression or a loss is due to. */
+/** The edits that a regression, a loss or a move is due to. */
 export interface Explanation {
   causes: Edit[];
   experiment?: CaseResult["experiment"];
   unproven?: { why: Unproven["why"]; edits: readonly Edit[] };
   harm?: Harm;
+}
+
+export type Explainable = DecidedCase | ProvedLoss | ProvedMove;
+
+/** What a run has decided. */
+export interface Findings {
+  cases: readonly DecidedCase[];
+  losses: readonly ProvedLoss[];
+  traffic: { moves: readonly ProvedMove[] };
 }
 
 // The thinner the harm, the more trials an experiment takes to see it.
@@ -72,8 +83,8 @@ function explain(evidence: Evidence, harm: Harm, suspects: readonly string[]): E
   return evidence.allowsExperiments ? search(evidence, harm, edits, suspects) : unproven("fixed-trials");
 }
 
-function isThin({ decision, head }: Decided): boolean {
-  const { events, trials } = tally(seenIn(head), decision.kind === "worse" ? decision.event : "failed");
+function isThin({ judgement, head }: Decided): boolean {
+  const { events, trials } = tally(seenIn(head), judgement.kind === "worse" ? judgement.event : "failed");
   return events < trials / 3;
 }
 
@@ -92,10 +103,10 @@ function explainRegression(
   suspects: readonly string[],
   together?: Harm["together"],
 ): Explanation | CaseWants[] {
-  const { comparison, decision, head, base, evidentFrom } = seat.paraphrase;
-  if (decision.kind !== "worse") return NO_CAUSE;
+  const { comparison, judgement, head, base, evidentFrom } = seat.paraphrase;
+  if (judgement.kind !== "worse") return NO_CAUSE;
   if (evidentFrom) return explainEvident(seat.paraphrase, evidentFrom);
-  const { event } = decision;
+  const { event } = judgement;
   const scale = isThin(seat.paraphrase) ? SCALE.thin : SCALE.collapse;
   const harm = {
     seats: [seat],
@@ -126,6 +137,19 @@ function explainLoss(
   return explain(evidence, harm, kindOfGroup(id) === "near" ? asList(nameOfGroup(id)) : suspects);
 }
 
+function explainMove(
+  evidence: Evidence,
+  { members }: ProvedMove,
+  suspects: readonly string[],
+): Explanation | CaseWants[] {
+  const on = (side: "head" | "base"): Tally => {
+    const shown = members.flatMap(({ paraphrase, shows }) => paraphrase[side]?.graded.map(shows) ?? []);
+    return { trials: shown.length, events: shown.filter(Boolean).length };
+  };
+  const harm = { seats: members, event: "failed" as const, head: on("head"), base: on("base"), scale: SCALE.collapse };
+  return explain(evidence, harm, suspects);
+}
+
 function failuresOf(cases: readonly DecidedCase[]): Harm["together"] {
   const on = (side: "head" | "base"): Tally =>
     tally(
@@ -141,22 +165,20 @@ function failuresOf(cases: readonly DecidedCase[]): Harm["together"] {
  */
 export function explainAll(
   evidence: Evidence,
-  { cases, losses }: { cases: readonly DecidedCase[]; losses: readonly ProvedLoss[] },
-): { explanations: Map<DecidedCase | ProvedLoss, Explanation>; next: CaseWants[] } {
-  const explanations = new Map<DecidedCase | ProvedLoss, Explanation>();
+  { cases, losses, traffic }: Findings,
+): { explanations: Map<Explainable, Explanation>; next: CaseWants[] } {
+  const explanations = new Map<Explainable, Explanation>();
   const regressions = cases.filter(isRegression);
   const isUrgent = ({ blocks, decisive }: DecidedCase): boolean => blocks && !(decisive && isThin(decisive));
   const later = regressions.filter((item) => !isUrgent(item)).sort((a, b) => Number(b.blocks) - Number(a.blocks));
-  const items = [...regressions.filter(isUrgent), ...losses, ...later];
+  const moves = traffic.moves.filter(({ blocks }) => blocks);
+  const items = [...regressions.filter(isUrgent), ...moves, ...losses, ...later];
   const sets = groupBy(items, (item) => ("members" in item ? undefined : item.decisive?.candidate?.likeness) ?? item);
   const next: CaseWants[] = [];
-  const run = (
-    item: DecidedCase | ProvedLoss,
-    suspects: string[],
-    together?: Harm["together"],
-  ): Explanation | undefined => {
+  const run = (item: Explainable, suspects: string[], together?: Harm["together"]): Explanation | undefined => {
     let found: Explanation | CaseWants[] = NO_CAUSE;
-    if ("members" in item) found = explainLoss(evidence, item, suspects);
+    if ("departure" in item) found = explainMove(evidence, item, suspects);
+    else if ("members" in item) found = explainLoss(evidence, item, suspects);
     else if (item.decisive)
       found = explainRegression(
         evidence,

@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from "../../core/collections.js";
 import { type Edit, editKey } from "../../core/edit.js";
 import type { Hunk } from "../../core/hunk.js";
 import { hunksOf, partOf } from "../../edits/hunks.js";
-import type { Seat } from "../decide/suite.js";
+import type { Seat } from "../decide/seat.js";
 import type { CaseWants, Evidence } from "../evidence/evidence.js";
 import { findCause } from "./bisect.js";
 import { differencesIn } from "./differences.js";

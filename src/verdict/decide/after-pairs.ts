@@ -1,12 +1,12 @@
 import { cached, remembered, unique } from "../../core/collections.js";
 import { asList } from "../../core/json.js";
 import type { Trials } from "../evidence/evidence.js";
-import { type Decision, type Event, LEVEL } from "../statistics/observation.js";
+import { type Event, type Judgement, LEVEL } from "../statistics/observation.js";
 import { unmisled } from "./focus.js";
 import { BASE_CUT_SHORT, type Decided, decided, doesWithoutBase, HEAD_CUT_SHORT, unlessInDoubt } from "./paraphrase.js";
 
 /** All that one agent did, in the screen and in pairs. */
-function joined(parts: readonly Trials[]): Trials | undefined {
+export function joined(parts: readonly Trials[]): Trials | undefined {
   const [first] = parts;
   if (!first || parts.length === 1) return first;
   return {
@@ -26,8 +26,8 @@ function decide(paraphrase: Decided, proved: Event | undefined): Decided {
   const head = joined([comparison.head, ...tests.map((test) => test.head)]);
   const fresh = joined([...asList(unmisled(comparison)), ...tests.map((test) => test.base)]);
   const base = fresh?.graded.length ? fresh : paraphrase.base;
-  const finish = (decision: Decision, shown = base): Decided => ({
-    ...decided(comparison, decision, shown, head),
+  const finish = (judgement: Judgement, shown = base): Decided => ({
+    ...decided(comparison, judgement, shown, head),
     near,
     candidate,
   });
@@ -42,8 +42,8 @@ function decide(paraphrase: Decided, proved: Event | undefined): Decided {
   return { ...finish(LEVEL), withoutBaseline: { why, storedTrialsStand: base !== undefined } };
 }
 
-const decisionsOf = remembered((_: Decided) => new Map<Event | undefined, Decided>());
+const judgementsOf = remembered((_: Decided) => new Map<Event | undefined, Decided>());
 
-/** A candidate's final decision. `proved` is the event of which its own pairs have convicted it. */
+/** A candidate's final judgement. `proved` is the event of which its own pairs have convicted it. */
 export const afterPairs = (paraphrase: Decided, proved: Event | undefined): Decided =>
-  cached(decisionsOf(paraphrase), proved, () => decide(paraphrase, proved));
+  cached(judgementsOf(paraphrase), proved, () => decide(paraphrase, proved));

@@ -1,8 +1,9 @@
-// Whether a case or a loss is broken in the way that somebody saw, or in another.
+// Whether a case, a loss or a move is broken in the way that somebody saw, or in another.
 import { groupBy, sum, unique } from "../../core/collections.js";
 import { wilson } from "../../core/interval.js";
 import { digest } from "../../core/json.js";
 import type { CaseResult, Fault, Loss, Report, Seen } from "../../core/report.js";
+import type { Moved } from "../../core/traffic-report.js";
 import { rounded } from "../statistics/exact-tests.js";
 import { faultKey } from "./faults.js";
 
@@ -35,6 +36,11 @@ export function breakOfLoss({ failing, interval }: Loss, { cases }: Report): Bre
   });
   return { faults, interval };
 }
+
+export const breakOfMove = ({ id, decisions, among }: Moved): Break => ({
+  faults: [{ code: "moved", at: id, trials: decisions.length, leads: true }],
+  interval: wilson(decisions.length, among),
+});
 
 /** Which cases of a loss stand out is chance, and so are the tools and arguments of those. */
 export const breakOfPart = ({ faults = [] }: CaseResult): Break => ({

@@ -13,7 +13,7 @@ import {
   type Want,
 } from "../evidence/evidence.js";
 import type { Candidate } from "../statistics/confirm.js";
-import { type Decision, isClean, LEVEL, tally } from "../statistics/observation.js";
+import { isClean, type Judgement, LEVEL, tally } from "../statistics/observation.js";
 import { screen } from "../statistics/screen.js";
 import type { SamplingPlan } from "../statistics/spending.js";
 import { settleAgainst, settleAlone } from "../statistics/unpaired.js";
@@ -24,16 +24,16 @@ import { editsNear } from "./near.js";
 import { failsMost, statusOf } from "./status.js";
 
 // After these the baseline will not run however it is prepared, so it counts as none.
-const LASTING: UngradedReason[] = ["rejected", "truncated", "filtered", "unrecorded", "unknown"];
+export const LASTING: UngradedReason[] = ["rejected", "truncated", "filtered", "unrecorded", "unknown"];
 // These may be due to where it is run. Only its stored trials can then stand for it.
 const LOCAL: UngradedReason[] = ["no-key", "auth", "quota", "unprepared", "crash", "hang", "unreached"];
-export const HEAD_CUT_SHORT: Decision = { kind: "cut-short", side: "head" };
-export const BASE_CUT_SHORT: Decision = { kind: "cut-short", side: "base" };
+export const HEAD_CUT_SHORT: Judgement = { kind: "cut-short", side: "head" };
+export const BASE_CUT_SHORT: Judgement = { kind: "cut-short", side: "base" };
 
 /** A comparison that needs no further trial, unless it is a candidate and is wanted in pairs. */
 export interface Decided {
   comparison: Begun;
-  decision: Decision;
+  judgement: Judgement;
   status: Status;
   head: Trials;
   /** The baseline's trials that the change is shown against. */
@@ -41,21 +41,21 @@ export interface Decided {
   withoutBaseline?: WithoutBaseline;
   /** The edits that it is near, by name. */
   near?: string[];
-  /** Present if both agents can be sampled again. Its decision then waits for the whole suite's suspects. */
+  /** Present if both agents can be sampled again. Its judgement then waits for the whole suite's suspects. */
   candidate?: Candidate;
   /** Present if its regression is evident, with the edits that are known to cause it. */
   evidentFrom?: Edit[];
 }
 
-type Begun = Comparison & { head: Trials };
+export type Begun = Comparison & { head: Trials };
 
-export function decided(comparison: Begun, decision: Decision, base?: Trials, head = comparison.head): Decided {
+export function decided(comparison: Begun, judgement: Judgement, base?: Trials, head = comparison.head): Decided {
   const { stored, onBaseline, isUnedited } = comparison;
   // Only the same request, graded the same way, shows that it is the provider that has changed.
   const isSameRequest = isUnedited && base?.inputs !== undefined && base.inputs === onBaseline?.kept?.inputs;
   const earlier = isSameRequest && base !== head ? stored : undefined;
-  const status = statusOf({ decision, head: seenIn(head), base: seenIn(base), stored: seenIn(earlier) });
-  return { comparison, decision, status, head, base };
+  const status = statusOf({ judgement, head: seenIn(head), base: seenIn(base), stored: seenIn(earlier) });
+  return { comparison, judgement, status, head, base };
 }
 
 /** Why an agent did not get through its first round, if it did not. */
@@ -84,7 +84,7 @@ function mayBeUntouchedWithoutKey(head: Trials, { kept, hasSameCode }: OnBaselin
 }
 
 /** The case is `unchanged` if the change is seen to send what the baseline sends, and nothing calls for trials. */
-function untouched(comparison: Begun): Decided | Want[] | undefined {
+export function untouched(comparison: Begun): Decided | Want[] | undefined {
   const { head, base, onBaseline, isUnedited } = comparison;
   if (!onBaseline || !isUnedited || head.graded.length > 0) return undefined;
   const problem = head.ungraded[0]?.reason;
@@ -116,9 +116,9 @@ function withoutBase(comparison: Begun, base: Trials, why: Ungraded): Decided | 
 
 /** A baseline that fails for want of a file would excuse any failure of the change. */
 export function unlessInDoubt(paraphrase: Decided): Decided {
-  const { comparison, decision, head, base } = paraphrase;
+  const { comparison, judgement, head, base } = paraphrase;
   const isInDoubt = base?.doubt !== undefined && failsMost(seenIn(base)) && !isClean(seenIn(head));
-  return decision.kind === "level" && isInDoubt ? decided(comparison, BASE_CUT_SHORT, base, head) : paraphrase;
+  return judgement.kind === "level" && isInDoubt ? decided(comparison, BASE_CUT_SHORT, base, head) : paraphrase;
 }
 
 /** For recorded runs and fixed trials, where each agent has one round and no more. */
@@ -171,7 +171,7 @@ function screenLive(comparison: Begun): Decided | Want[] {
   };
 }
 
-const hasBegun = (comparison: Comparison): comparison is Begun => comparison.head !== undefined;
+export const hasBegun = (comparison: Comparison): comparison is Begun => comparison.head !== undefined;
 
 /** Decides one paraphrase, or says which trials it needs next. */
 export const decideParaphrase = remembered((comparison: Comparison): Decided | Want[] => {

@@ -1,7 +1,7 @@
 // The decisions that take the whole suite: which suspects share the error rate, which groups lost, and what is noise.
 
 import { remembered } from "../../core/collections.js";
-import { type CaseEvidence, type CaseWants, type Evidence, seenIn, type Want } from "../evidence/evidence.js";
+import { type CaseEvidence, type CaseWants, casesIn, type Evidence, seenIn } from "../evidence/evidence.js";
 import type { Candidate } from "../statistics/confirm.js";
 import { flipsOfNoise, noiseIn, type RecordedCase } from "../statistics/noise.js";
 import { tally } from "../statistics/observation.js";
@@ -9,24 +9,15 @@ import { type Convictions, confirmSuspects } from "../statistics/suspects.js";
 import { afterPairs } from "./after-pairs.js";
 import { type DecidedCase, judged, type ScreenedCase, screenCase } from "./case.js";
 import { type Decided, decided } from "./paraphrase.js";
+import { type Seat, wantFor } from "./seat.js";
+import { type DecidedTraffic, decideTraffic } from "./traffic.js";
 import { unlessUnseen } from "./unseen.js";
-
-/** A paraphrase, with its case's position in the evidence. */
-export interface Seat {
-  index: number;
-  paraphrase: Decided;
-}
 
 /** A group of critical cases that is proved to pass less often. */
 export interface ProvedLoss {
   id: string;
   members: Seat[];
 }
-
-export const wantFor = (evidence: Evidence, { index, paraphrase }: Seat, want: Want): CaseWants => ({
-  index,
-  wants: [{ ...want, comparison: evidence.cases[index]?.comparisons.indexOf(paraphrase.comparison) ?? -1 }],
-});
 
 /** The cases at these positions, of which none may still be in its screen. */
 function seatsIn(cases: readonly CaseEvidence[], positions: Iterable<number>): Seat[] {
@@ -49,7 +40,11 @@ function convictionsAmong(
   const seats = new Map(
     paraphrases.flatMap((seat) => (seat.paraphrase.candidate ? [[seat.paraphrase.candidate, seat] as const] : [])),
   );
-  return { ...confirmSuspects([...seats.keys()], evidence), seatOf: (candidate) => seats.get(candidate) as Seat };
+  const shards = evidence.shards * (evidence.hasTraffic ? 2 : 1);
+  return {
+    ...confirmSuspects([...seats.keys()], { ...evidence, shards }),
+    seatOf: (candidate) => seats.get(candidate) as Seat,
+  };
 }
 
 /** The pairs that are wanted among some screened cases. They must include all the cases that can block, or none. */
@@ -62,12 +57,12 @@ export function pairsWanted(evidence: Evidence, positions: readonly number[]): C
 
 function noiseAmong(paraphrases: readonly Seat[]): Set<Decided> {
   const recorded = paraphrases.flatMap(({ paraphrase }): (RecordedCase & { paraphrase: Decided })[] => {
-    const { comparison, decision, head, base } = paraphrase;
+    const { comparison, judgement, head, base } = paraphrase;
     const { onBaseline, isUnedited } = comparison;
     if (!base || onBaseline?.canRepeat !== false) return [];
     const today = tally(seenIn(base), "failed");
     const earlier = noiseIn(isUnedited ? onBaseline.history : []);
-    const hasFlipped = decision.kind === "worse" && decision.confirmAt !== undefined;
+    const hasFlipped = judgement.kind === "worse" && judgement.confirmAt !== undefined;
     return [
       {
         paraphrase,
@@ -80,13 +75,15 @@ function noiseAmong(paraphrases: readonly Seat[]): Set<Decided> {
   return new Set(flipsOfNoise(recorded).map(({ paraphrase }) => paraphrase));
 }
 
-/** All the cases and losses, once no more trials are wanted for them. */
+/** All the cases, losses and moves, once no more trials are wanted for them. */
 export function decideAll(evidence: Evidence): {
   cases: DecidedCase[];
   losses: ProvedLoss[];
+  traffic: DecidedTraffic;
   pairsToGo: [Decided, number][];
 } {
-  const cases = unlessUnseen(evidence.cases);
+  const entries = unlessUnseen(evidence.cases);
+  const cases = casesIn({ cases: entries });
   const paraphrases = seatsIn(cases, cases.keys());
   const { worse, losses, wanted, pairsToGo, seatOf } = convictionsAmong(paraphrases, evidence);
   if (wanted.length > 0) throw new Error("Some suspects still need trials.");
@@ -100,6 +97,7 @@ export function decideAll(evidence: Evidence): {
     cases: cases
       .map(screened)
       .map((item) => judged({ ...item, own: item.own.map(final), guards: item.guards.map(final) })),
+    traffic: decideTraffic(entries),
     pairsToGo: [...pairsToGo].map(([candidate, pairs]) => [seatOf(candidate).paraphrase, pairs]),
     losses: losses.map(({ id, members }) => ({
       id,

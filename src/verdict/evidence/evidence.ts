@@ -1,11 +1,13 @@
 import type { AgentInputs, Definition } from "../../core/agent.js";
 import type { Case } from "../../core/case.js";
 import { remembered } from "../../core/collections.js";
+import type { Decision } from "../../core/decision.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import { type Edit, editKey } from "../../core/edit.js";
 import type { Effort } from "../../core/effort.js";
 import type { Graded } from "../../core/finding.js";
 import { toJson } from "../../core/json.js";
+import type { Move } from "../../core/move.js";
 import type { Names } from "../../core/rename.js";
 import type { Run, Seen, StoredTrials } from "../../core/report.js";
 import type { Tool } from "../../core/tool.js";
@@ -63,6 +65,17 @@ export interface PlannedComparison {
   /** The break that has been accepted in it already. */
   accepted?: Seen | "any";
   onBaseline?: OnBaseline;
+  /** Present where the case stands for a decision. */
+  replay?: Replay;
+}
+
+export interface Replay {
+  decision: Decision;
+  logged?: Move;
+  /** The tools that either suite marks as `writes`. */
+  writes: readonly string[];
+  /** A move blocks whatever tools it involves. */
+  blocksAll: boolean;
 }
 
 export interface Comparison extends PlannedComparison {
@@ -83,6 +96,8 @@ export interface Comparison extends PlannedComparison {
 
 export interface CaseEvidence<C = Comparison> extends CasePlan {
   comparisons: readonly C[];
+  /** Such entries follow all cases. One with no comparison is known to be untouched. */
+  decision?: Decision;
   /** Why the change's agent cannot be held to what the baseline's was. */
   lostGuard?: Obstacle;
 }
@@ -99,6 +114,8 @@ export interface Evidence<C = Comparison> {
   effort: Effort;
   /** The number of parts that the suite is run in. */
   shards: number;
+  /** In this shard or in another. */
+  hasTraffic?: boolean;
 }
 
 /** What a run will compare, and how: the evidence before the first trial. It is plain data. */
@@ -152,3 +169,6 @@ export const wholeIn = (trials: Trials | undefined): Trace[] =>
 /** All that was asked for in a comparison, on either side and in any test. */
 export const trialsIn = ({ head, base, pairs = {}, variants = {} }: Comparison): Trials[] =>
   [head, base, ...Object.values(pairs).flatMap(Object.values), ...Object.values(variants)].filter(Boolean);
+
+export const casesIn = <C>({ cases }: Pick<Evidence<C>, "cases">): CaseEvidence<C>[] =>
+  cases.filter(({ decision }) => !decision);

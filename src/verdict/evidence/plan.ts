@@ -1,10 +1,12 @@
 import { type Case, rubricsOf } from "../../core/case.js";
 import { groupBy, sum, unique } from "../../core/collections.js";
+import { TRAFFIC } from "../../core/decision.js";
 import { type Effort, isBelow } from "../../core/effort.js";
 import { InputError } from "../../core/errors.js";
 import { isGroupId } from "../../core/group.js";
 import { caseDigest } from "../../core/identity.js";
 import { digest, toJson } from "../../core/json.js";
+import { isDepartureId } from "../../core/move.js";
 import { inverse, type Names, renameTools } from "../../core/rename.js";
 import type { CaseResult, Report } from "../../core/report.js";
 import type { Suite } from "../../core/suite.js";
@@ -109,14 +111,19 @@ export function checkAccepted(names: readonly string[], cases: readonly Pick<Cas
   const known = cases.flatMap(({ id, tags }) => [id, ...tags]);
   checkNames(
     "--accept",
-    names.filter((name) => !isGroupId(name)),
+    names.filter((name) => !isGroupId(name) && !isDepartureId(name) && name !== TRAFFIC),
     known,
   );
 }
 
 /** Shards take turns, so that each gets its share of every file. */
-export function select(plans: readonly CasePlan[], only: readonly string[], shard: Report["shard"]): CasePlan[] {
-  if (only.length > 0) checkNames("--only", only, plans.flatMap(labelsOf));
+export function select(
+  plans: readonly CasePlan[],
+  only: readonly string[],
+  shard: Report["shard"],
+  otherNames: readonly string[] = [],
+): CasePlan[] {
+  if (only.length > 0) checkNames("--only", only, [...plans.flatMap(labelsOf), ...otherNames]);
   const chosen = plans.filter((item) => only.length === 0 || labelsOf(item).some((label) => only.includes(label)));
   return chosen.filter((_, index) => !shard || index % shard.total === shard.index - 1);
 }

@@ -1,5 +1,6 @@
 import { letsRun } from "../../core/agent.js";
 import { type Case, toolsFor } from "../../core/case.js";
+import { TRAFFIC } from "../../core/decision.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import type { Effort } from "../../core/effort.js";
 import { toolsNamedBy } from "../../core/named-tools.js";
@@ -127,6 +128,8 @@ export function planRun(suite: Suite, baseline?: StoredBaseline, asked: Asked = 
   const plans = planCases(suite, baseline?.suite, oldNames, failOn === "any");
   const effort = effortFor(asked.effort, suite, baseline?.suite);
   const terms = { ...asked, suite, baseline, oldNames, criticalTests: criticalTestsOf(plans), effort };
-  const cases = select(plans, only, shard).map((plan) => startCase(plan, terms));
-  return { cases, oldNames, mostOpen, allowsExperiments: trials === undefined, effort, shards: shard?.total ?? 1 };
+  const hasTraffic = (suite.traffic ?? baseline?.suite.traffic) !== undefined;
+  const cases = select(plans, only, shard, hasTraffic ? [TRAFFIC] : []).map((plan) => startCase(plan, terms));
+  const shards = shard?.total ?? 1;
+  return { cases, oldNames, mostOpen, allowsExperiments: trials === undefined, effort, shards, hasTraffic };
 }

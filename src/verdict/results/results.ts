@@ -19,6 +19,7 @@ import { tally } from "../statistics/observation.js";
 import { consumptionIn, type Prices } from "./consumption.js";
 import { runOf } from "./history.js";
 import { type LossResult, lossResult } from "./losses.js";
+import { concludeTraffic, type TrafficConclusion } from "./traffic.js";
 import { promptIn, type TrialFields, trialFields } from "./trial-fields.js";
 
 /** The fields of a report's case that are sentences or places, and so are not the verdict's to fill in. */
@@ -65,11 +66,11 @@ function toKeep(paraphrase: Decided): StoredTrials {
   };
 }
 
-function obstacleOf({ decision, status, head, base }: Decided): Obstacle | undefined {
+function obstacleOf({ judgement, status, head, base }: Decided): Obstacle | undefined {
   if (status !== "error") return undefined;
-  if (decision.kind === "worse")
+  if (judgement.kind === "worse")
     return { code: "more-mishaps", head: tally(seenIn(head), "mishap"), base: tally(seenIn(base), "mishap") };
-  const isBase = decision.kind === "cut-short" && decision.side === "base";
+  const isBase = judgement.kind === "cut-short" && judgement.side === "base";
   const why = isBase ? (base?.ungraded[0] ?? base?.doubt) : head.ungraded[0];
   return why && { code: isBase ? "baseline-ungraded" : "ungraded", why };
 }
@@ -88,8 +89,8 @@ function resultFor(
     ? decisive.comparison.testCase.openings[decisive.comparison.paraphrase]
     : testCase?.openings[0];
   const isQuiet = status === "passed" || status === "unchanged";
-  const decision = decisive?.decision;
-  const confirmAt = decision?.kind === "worse" ? decision.confirmAt : undefined;
+  const judgement = decisive?.judgement;
+  const confirmAt = judgement?.kind === "worse" ? judgement.confirmAt : undefined;
   const near = unique(shown.flatMap((paraphrase) => paraphrase.near ?? []));
   const tools = own[0]?.head.tools ?? own[0]?.head.offered;
   return {
@@ -102,7 +103,7 @@ function resultFor(
     undecided: [...own, ...guards].some((paraphrase) => paraphrase.status === "error") || undefined,
     unconfirmed: confirmAt !== undefined || undefined,
     confirmAt,
-    withinNoise: (decision?.kind === "level" && decision.isNoise) || undefined,
+    withinNoise: (judgement?.kind === "level" && judgement.isNoise) || undefined,
     near: near.length > 0 ? near : undefined,
     change: evidence.change,
     reused: (shown.length > 0 && shown.every(isReused)) || undefined,
@@ -128,13 +129,14 @@ function resultFor(
 export interface Conclusion extends Pick<Causes, "hunks" | "fix"> {
   results: Result[];
   losses: LossResult[];
+  traffic: TrafficConclusion;
   /** About how many more model calls the bets that were stopped would take. */
   callsToGo: number;
 }
 
 const turnsIn = ({ graded }: Trials): number => graded[0]?.trace.exchanges.at(-1)?.turns ?? 1;
 
-/** Turns complete evidence into one result for each case and each loss. */
+/** Turns complete evidence into one result for each case, loss and move. */
 export function conclude(evidence: Evidence, prices: Prices = () => undefined): Conclusion {
   const all = decideAll(evidence);
   const { explanations, hunks, fix } = findCauses(evidence, all);
@@ -153,5 +155,6 @@ export function conclude(evidence: Evidence, prices: Prices = () => undefined): 
       ([{ comparison, head }, pairs]) => 2 * pairs * (focusOf(comparison)?.turns.length ?? turnsIn(head)),
     ),
   );
-  return { results, losses, hunks, fix, callsToGo };
+  const traffic = concludeTraffic(evidence, all.traffic, (move) => explanations.get(move));
+  return { results, losses, traffic, hunks, fix, callsToGo };
 }

@@ -4,8 +4,11 @@ import type { Event, Pair } from "./observation.js";
 import { CASE_KEEPS, countsOf, HAZARD_PATIENCE, oddsOfRegression, type Screening, SUSPECT_FROM } from "./screen.js";
 import { SPENDING } from "./spending.js";
 
-/** The chances of blocking an unchanged agent, for one whole run. Each is shared among the suspects of its kind. */
-export const FALSE_BLOCKS = { cases: 0.005, groups: 0.003 };
+/**
+ * The chances of blocking an unchanged agent, for one whole run. Each is shared among the suspects of its kind. A suite
+ * with traffic halves the first two, which leaves room for the third.
+ */
+export const FALSE_BLOCKS = { cases: 0.005, groups: 0.003, moves: 0.004 };
 /** For each suspect that cannot block. */
 const MINOR = { falseAlarm: 0.02, mostPairs: 15 };
 /** The odds of a regression below which a suspect is let go. */

@@ -33,11 +33,11 @@ export const together = (a: Tally, b: Tally): Tally => ({ trials: a.trials + b.t
 export const isClean = (seen: readonly Observation[]): boolean =>
   seen.every(({ failed, mishap }) => !failed && !mishap);
 
-export type Decision =
+export type Judgement =
   /** `confirmAt` is the number of trials a side that would prove a flip for which there were too few. */
   | { kind: "worse"; event: Event; confirmAt?: number }
   /** With `isNoise`, the case flipped, and the baseline's recordings show that it can do so by itself. */
   | { kind: "level"; isNoise?: boolean }
   | { kind: "cut-short"; side: "head" | "base" };
 
-export const LEVEL: Decision = { kind: "level" };
+export const LEVEL: Judgement = { kind: "level" };

@@ -10,6 +10,8 @@ export interface Spending {
   /** The odds from which a group is a suspect, and below which it no longer is. */
   group: { suspectFrom: number; clearBelow: number };
   mostPairs: { case: number; group: number };
+  /** Of the traffic. */
+  decisions: number;
 }
 
 export const SPENDING: Record<Effort, Spending> = {
@@ -19,6 +21,7 @@ export const SPENDING: Record<Effort, Spending> = {
     clearBelow: { near: 0.3, other: 1 },
     group: { suspectFrom: 1, clearBelow: 0.15 },
     mostPairs: { case: 40, group: 600 },
+    decisions: 40,
   },
   normal: {
     firstRound: 3,
@@ -26,6 +29,7 @@ export const SPENDING: Record<Effort, Spending> = {
     clearBelow: { near: 0.18, other: 0.42 },
     group: { suspectFrom: 8, clearBelow: 1 },
     mostPairs: { case: 100, group: 600 },
+    decisions: 100,
   },
   thorough: {
     firstRound: 8,
@@ -33,6 +37,7 @@ export const SPENDING: Record<Effort, Spending> = {
     clearBelow: { near: 0.05, other: 0.15 },
     group: { suspectFrom: 1, clearBelow: 0.05 },
     mostPairs: { case: 200, group: 1500 },
+    decisions: 300,
   },
 };
 

@@ -9,11 +9,14 @@ const BOOKKEEPING = /^(summary|file-history-snapshot|queue-operation)$/;
 const hasMessage = ({ type, message }: JsonObject): boolean =>
   (type === "user" || type === "assistant") && isObject(message);
 
+export const isSubAgents = ({ isSidechain, parent_tool_use_id }: JsonObject): boolean =>
+  Boolean(isSidechain || parent_tool_use_id);
+
 function read(item: JsonObject): Row[] {
   if (!hasMessage(item) || item.isMeta || item.isCompactSummary) return [];
   const message = asObject(item.message);
   const rows = VENDORS_OWN.read({ role: item.type, ...message }).map((row) => ({ ...row, turn: asText(message.id) }));
-  if (!item.isSidechain && !item.parent_tool_use_id) return rows;
+  if (!isSubAgents(item)) return rows;
   // A sub-agent's calls count. What it is told and what it answers are no turns of the conversation.
   return rows.filter((row) => row.role === "tool" || (row.role === "assistant" && row.calls.length > 0));
 }

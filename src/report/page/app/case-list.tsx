@@ -66,9 +66,11 @@ export function CaseList({ data, cases, address, go }: Props): JSX.Element {
 
   return (
     <>
-      <FilterBar cases={cases} matching={matching.size} address={address} go={go} />
+      {!data.isTrafficOnly && <FilterBar cases={cases} matching={matching.size} address={address} go={go} />}
       <Gap why={unknown && `This page has no case with the id ${unknown}.`} />
-      <Gap why={data.noCases ?? (matching.size === 0 ? "No case matches these filters." : undefined)} />
+      {!data.isTrafficOnly && (
+        <Gap why={data.noCases ?? (matching.size === 0 ? "No case matches these filters." : undefined)} />
+      )}
       <Paged items={groups} first={FIRST_ROWS} noun="cause" isPinned={(group) => group.cases.some(isAsked)}>
         {drawGroup}
       </Paged>

@@ -1,6 +1,7 @@
-// What stands above the cases of a group: the edit, the fix and the losses.
+// What stands above the cases of a group: the edit, the fix, the moves and the losses.
 import type { JSX } from "preact";
 import type { EditData, FixData, LossData, ShownGroup } from "../data.js";
+import { Move } from "./move.js";
 import { Badge, Gap } from "./parts.js";
 import { LossPicture } from "./pictures.js";
 
@@ -62,7 +63,7 @@ function Loss({ loss, baseName }: { loss: LossData; baseName: string }): JSX.Ele
 }
 
 export function Cause({ group, baseName }: { group: ShownGroup; baseName: string }): JSX.Element {
-  const { lead, edits, isCause, fix, losses } = group;
+  const { lead, edits, isCause, fix, losses, moves } = group;
   return (
     <>
       {lead && <p>{lead}</p>}
@@ -70,6 +71,9 @@ export function Cause({ group, baseName }: { group: ShownGroup; baseName: string
         <Edit edit={edit} isNamed={isCause && edits.length === 1} />
       ))}
       {fix && <Fix {...fix} />}
+      {moves.map((move, index) => (
+        <Move {...{ move, baseName }} isFirst={index === 0} />
+      ))}
       {losses.map((loss) => (
         <Loss loss={loss} baseName={baseName} />
       ))}

@@ -61,7 +61,7 @@ function Call({ call, findings }: { call: ShownCall; findings: readonly FindingD
   );
 }
 
-function Message({ kind, text, turn }: Words): JSX.Element {
+export function Message({ kind, text, turn }: Words): JSX.Element {
   return (
     <li class={kind}>
       <span class="who">{turn ? `User turn ${turn}` : SPEAKERS[kind]}</span>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { PageData } from "../data.js";
+import type { CaseData, PageData } from "../data.js";
 import { hrefOf, useAddress } from "./address.js";
 import { CaseList } from "./case-list.js";
 import { MixUps } from "./mix-ups.js";
@@ -23,6 +23,20 @@ function Remarks({ remarks }: Pick<PageData, "remarks">): JSX.Element {
   );
 }
 
+const AcrossCases = ({ data, cases }: { data: PageData; cases: CaseData[] }): JSX.Element => (
+  <>
+    <Section id="trend" title="The suite by dimension">
+      <Trend data={data} />
+    </Section>
+    <Section id="mix-ups" title="Which tool was taken for which">
+      <MixUps {...data.mixUps} />
+    </Section>
+    <Section id="tools" title="Tools and the cases that guard them">
+      <Tools tools={data.tools} cases={cases} />
+    </Section>
+  </>
+);
+
 export function Page({ data }: { data: PageData }): JSX.Element {
   const [address, go] = useAddress();
   const cases = useMemo(() => [...data.groups.flatMap((group) => group.cases), ...data.others], [data]);
@@ -30,15 +44,7 @@ export function Page({ data }: { data: PageData }): JSX.Element {
   const rest = useMemo(
     () => (
       <>
-        <Section id="trend" title="The suite by dimension">
-          <Trend data={data} />
-        </Section>
-        <Section id="mix-ups" title="Which tool was taken for which">
-          <MixUps {...data.mixUps} />
-        </Section>
-        <Section id="tools" title="Tools and the cases that guard them">
-          <Tools tools={data.tools} cases={cases} />
-        </Section>
+        {!data.isTrafficOnly && <AcrossCases data={data} cases={cases} />}
         <Section id="about" title="About this run">
           <Remarks remarks={data.remarks} />
         </Section>
@@ -54,7 +60,7 @@ export function Page({ data }: { data: PageData }): JSX.Element {
           <span aria-hidden="true">{sign} </span>Tool routing: {data.headline}
         </h1>
         <p class="soft">{data.subline}</p>
-        <nav>
+        <nav hidden={data.isTrafficOnly}>
           {Object.entries(PLACES).map(([section, title]) => (
             <a href={hrefOf({ ...address, section })}>{title}</a>
           ))}

@@ -1,7 +1,8 @@
 // Google ADK's eval sets: the current EvalSet, and the older list, which is the turns of one session.
-import { asObject, asText, type Json, type JsonObject, objectsIn } from "../../core/json.js";
-import { readText } from "../../wire/common.js";
-import { inCamelCase } from "../../wire/google/tools.js";
+import { asObject, asText, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import { eachRecord } from "../system/files/records.js";
+import { readText } from "../wire/common.js";
+import { inCamelCase } from "../wire/google/tools.js";
 import type { WantedCall } from "./sheet.js";
 
 export interface EvalSession {
@@ -42,7 +43,7 @@ const isOlderTurn = (record: JsonObject | undefined): boolean =>
 export const isEvalSet = (record: JsonObject): boolean =>
   Array.isArray(inCamelCase(record).evalCases) || isOlderTurn(record) || isOlderTurn(objectsIn(record.data)[0]);
 
-export function sessionsIn(records: readonly JsonObject[]): EvalSession[] {
+function sessionsIn(records: readonly JsonObject[]): EvalSession[] {
   if (isOlderTurn(records[0])) return [{ turns: records.map(olderTurnOf) }];
   return records.flatMap((record) => {
     const { evalCases, name, data } = inCamelCase(record);
@@ -51,4 +52,10 @@ export function sessionsIn(records: readonly JsonObject[]): EvalSession[] {
       .map(keysOf)
       .map(({ evalId, conversation }) => ({ id: asText(evalId), turns: objectsIn(conversation).map(turnOf) }));
   });
+}
+
+export async function readEvalSet(file: string): Promise<EvalSession[]> {
+  const records: JsonObject[] = [];
+  await eachRecord(file, (record) => records.push(asObject(record)));
+  return sessionsIn(records);
 }

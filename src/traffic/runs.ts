@@ -1,13 +1,13 @@
-// Recorded runs, as `add` reads them.
-import { traceOfRecord } from "../../agents/recorded/record.js";
-import { SpanCollector } from "../../agents/recorded/spans/collector.js";
-import { DataError } from "../../core/errors.js";
-import { asList, asObject, asText, type Json, type JsonObject } from "../../core/json.js";
-import type { TextTest } from "../../core/pattern.js";
-import type { Exchange } from "../../core/trace.js";
-import { displayPath } from "../../system/files/names.js";
-import { eachRecord } from "../../system/files/records.js";
-import { isMessage, readLog } from "../../wire/log.js";
+// Recorded runs, as `add` and `traffic` read them.
+import { traceOfRecord } from "../agents/recorded/record.js";
+import { SpanCollector } from "../agents/recorded/spans/collector.js";
+import { DataError, type InputError } from "../core/errors.js";
+import { asList, asObject, asText, type Json, type JsonObject } from "../core/json.js";
+import type { TextTest } from "../core/pattern.js";
+import type { Exchange } from "../core/trace.js";
+import { displayPath } from "../system/files/names.js";
+import { eachRecord, type RecordVisitor } from "../system/files/records.js";
+import { isMessage, readLog } from "../wire/log.js";
 
 export interface Conversation {
   /** What the user said before each exchange. Empty if that was not recorded. */
@@ -17,10 +17,17 @@ export interface Conversation {
 
 export interface RecordedRun {
   case?: Json;
-  place(): string;
+  file: string;
+  /** Absent where the whole file is the run. */
+  line?(): number;
+  /** Absent for spans. */
+  record?: JsonObject;
   /** Throws a DataError for a run that cannot be read. */
   read(): Conversation;
 }
+
+export const placeOf = ({ file, line }: Pick<RecordedRun, "file" | "line">): string =>
+  displayPath(file) + (line ? `:${line()}` : "");
 
 function promptsOf(record: JsonObject): string[] {
   const prompts: string[] = [];
@@ -45,30 +52,38 @@ function conversationOf(record: JsonObject, errorPattern: TextTest | undefined):
   };
 }
 
+function asRecord(written: Json): JsonObject {
+  if (typeof written === "string") return { prompt: written };
+  return Array.isArray(written) ? { messages: written } : asObject(written);
+}
+
 /** A file holds records, spans, or the messages of one run and nothing more. */
 export async function eachRun(
   files: readonly string[],
   errorPattern: TextTest | undefined,
   visit: (run: RecordedRun) => void,
+  skip?: (bad: InputError) => void,
 ): Promise<void> {
-  const spans = new SpanCollector<() => string>();
+  const spans = new SpanCollector<Pick<RecordedRun, "file" | "line">>();
+  const visitRecord = (record: JsonObject, file: string, line?: () => number): void =>
+    visit({ case: record.case, file, line, record, read: () => conversationOf(record, errorPattern) });
   for (const file of files) {
     const messages: JsonObject[] = [];
-    await eachRecord(file, (written, line) => {
-      const [record, place] = [asObject(written), (): string => `${displayPath(file)}:${line()}`];
-      if (spans.add(record, file, place)) return;
+    const take: RecordVisitor = (written, line) => {
+      const record = asRecord(written);
+      if (spans.add(record, file, { file, line })) return;
       const isRun = record.messages !== undefined || record.steps !== undefined;
       if (!isRun && (messages.length > 0 || isMessage(record))) messages.push(record);
-      else visit({ case: record.case, place, read: () => conversationOf(record, errorPattern) });
-    });
-    if (messages.length > 0)
-      visit({ place: () => displayPath(file), read: () => conversationOf({ messages }, errorPattern) });
+      else visitRecord(record, file, line);
+    };
+    await eachRecord(file, take, skip);
+    if (messages.length > 0) visitRecord({ messages }, file);
   }
   for (const run of spans.runs(errorPattern)) {
     const read = (): Conversation => {
       if ("gap" in run) throw new DataError(run.gap, "");
       return { prompts: asList(run.prompt), exchanges: run.trace.exchanges };
     };
-    visit({ case: run.case, place: run.place, read });
+    visit({ case: run.case, ...run.place, read });
   }
 }

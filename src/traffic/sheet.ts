@@ -1,10 +1,10 @@
 // Prompts and cases in a spreadsheet's CSV, and prompts in a text file.
-import { InputError } from "../../core/errors.js";
-import { asList, isObject, type Json, type JsonObject, tryParseJson } from "../../core/json.js";
-import { count, show } from "../../core/text.js";
-import { type CsvRow, isCsv, readCsv } from "../../system/files/csv.js";
-import { displayPath } from "../../system/files/names.js";
-import { readText } from "../../system/files/text.js";
+import { InputError } from "../core/errors.js";
+import { asList, isObject, type Json, type JsonObject, tryParseJson } from "../core/json.js";
+import { count, show } from "../core/text.js";
+import { type CsvRow, isCsv, readCsv } from "../system/files/csv.js";
+import { displayPath } from "../system/files/names.js";
+import { readText } from "../system/files/text.js";
 
 // Of two columns that fit, the one whose pattern comes first is taken.
 const COLUMNS = {
@@ -18,7 +18,7 @@ const MOST_ABOVE = 10;
 const NO_TOOL = /^(none|no ?(tool|call)s?( calls?)?|n\/a|null|-+|–|—|\[\])?$/i;
 
 type Column = keyof typeof COLUMNS;
-type Row = Partial<Record<Column, string>> & { place: string };
+type Row = Partial<Record<Column, string>> & Pick<CsvRow, "place" | "line">;
 
 export interface Sheet<T> {
   items: T[];
@@ -30,6 +30,7 @@ export interface Prompt {
   prompt: string;
   id?: string;
   tags: string[];
+  line: number;
 }
 
 export interface WantedCall {
@@ -37,7 +38,7 @@ export interface WantedCall {
   args?: Json;
 }
 
-function columnsIn({ cells }: CsvRow): Map<Column, number> {
+function columnsIn({ cells }: Pick<CsvRow, "cells">): Map<Column, number> {
   const names = cells.map((cell) => cell.toLowerCase().replace(/[^a-z\d]/g, ""));
   const found = Object.entries(COLUMNS).map(([column, patterns]): [Column, number] => [
     column as Column,
@@ -46,7 +47,7 @@ function columnsIn({ cells }: CsvRow): Map<Column, number> {
   return new Map(found.filter(([, index]) => index >= 0));
 }
 
-function readRows(file: string, needed: Column[], used: Column[]): Sheet<Row> {
+function readRows(file: string, needed: Column[], used: Column[], mayQuote = true): Sheet<Row> {
   const all = readCsv(file);
   // People put a heading or a date above their table.
   const above = Math.max(
@@ -59,18 +60,22 @@ function readRows(file: string, needed: Column[], used: Column[]): Sheet<Row> {
   const missing = needed.find((column) => !columns.has(column));
   if (missing)
     throw new InputError(
-      `no column holds the ${missing === "tools" ? "expected tools" : "prompts"}; the first row has ${show(titles.cells, 300)}.`,
+      `no column holds the ${missing === "tools" ? "expected tools" : "prompts"}${mayQuote ? `; the first row has ${show(titles.cells, 300)}` : ""}.`,
       `Give that column the title ${missing === "tools" ? "tool" : "prompt"}.`,
       titles.place,
     );
-  const items = rows.map(({ cells, place }): Row => {
+  const items = rows.map(({ cells, place, line }): Row => {
     if (cells.slice(titles.cells.length).some(Boolean))
       throw new InputError(
         `this row has ${count(cells.length, "cell")}, and the titles have ${titles.cells.length}.`,
         "Put text that holds a comma in quotes.",
         place,
       );
-    return { place, ...Object.fromEntries([...columns].map(([column, index]) => [column, cells[index] || undefined])) };
+    return {
+      place,
+      line,
+      ...Object.fromEntries([...columns].map(([column, index]) => [column, cells[index] || undefined])),
+    };
   });
   const unplaced = titles.cells.flatMap((title, index) => {
     const isLeft = ![...columns.values()].includes(index) && rows.some(({ cells }) => cells[index]);
@@ -91,26 +96,29 @@ const listIn = (cell: string): string[] =>
     .map((part) => part.trim())
     .filter(Boolean);
 
-const promptIn = ({ prompt = "", id, tags = "" }: Row): Prompt => ({ prompt, id, tags: listIn(tags) });
+const promptIn = ({ prompt = "", id, tags = "", line }: Row): Prompt => ({ prompt, id, tags: listIn(tags), line });
 
 /** From a CSV, or from a text file with one to a line. */
-export function readPrompts(file: string): Sheet<Prompt> {
+export function readPrompts(file: string, mayQuote = true): Sheet<Prompt> {
   if (/\.(jsonl?|ya?ml|xlsx?)$/i.test(file))
     throw new InputError(
       "this is no list of prompts.",
       "Give a text file with one to a line, or a CSV. For runs, use routecheck add.",
       displayPath(file),
     );
-  const lines = isCsv(file)
-    ? readCsv(file).map(({ cells }) => cells)
+  const rows = isCsv(file)
+    ? readCsv(file)
     : readText(file)
         .split("\n")
-        .map((line) => [line.trim()]);
+        .map((text, index) => ({ cells: [text.trim()], line: index + 1 }));
   const hasTitles =
-    isCsv(file) &&
-    (lines.some((cells) => cells.length > 1) || columnsIn({ cells: lines[0] ?? [], place: "" }).has("prompt"));
-  if (!hasTitles) return { items: lines.flatMap(([prompt]) => (prompt ? { prompt, tags: [] } : [])), notes: [] };
-  const { items, notes } = readRows(file, ["prompt"], ["id", "prompt", "tags"]);
+    isCsv(file) && (rows.some(({ cells }) => cells.length > 1) || columnsIn(rows[0] ?? { cells: [] }).has("prompt"));
+  if (!hasTitles)
+    return {
+      items: rows.flatMap(({ cells: [prompt], line }) => (prompt ? { prompt, tags: [], line } : [])),
+      notes: [],
+    };
+  const { items, notes } = readRows(file, ["prompt"], ["id", "prompt", "tags"], mayQuote);
   return { items: items.map(promptIn), notes };
 }
 

@@ -1,0 +1,78 @@
+// Simulated pull requests on traffic, decided by the product's own screen and bets.
+import { confirmMoves, screenMoves } from "../src/verdict/statistics/moves.ts";
+import { mixOf } from "./verdict-model.js";
+
+const DECISIONS = 200;
+const call = (tool) => [{ tool, args: {} }];
+// The usual move, two slips, and one that the baseline never makes. All decisions share them, so noise pools at its worst.
+const MOVES = [call("usual"), [], call("slip"), call("new")];
+
+/** How often a decision takes its usual move. */
+export const MIXES = {
+  mild: mixOf([0.8, 0.995], [0.13, 0.85, 0.98], [0.07, 0.5, 0.85]),
+  harsh: mixOf([0.5, 0.99], [0.5, 0.45, 0.95]),
+};
+
+const oddsAround = (usual) => [usual, 0.75 * (1 - usual), 0.25 * (1 - usual), 0];
+
+function pick(odds, random) {
+  let left = random();
+  const index = odds.findIndex((share) => {
+    left -= share;
+    return left < 0;
+  });
+  return MOVES[Math.max(0, index)];
+}
+
+function reworded(odds, _, random) {
+  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  const weights = odds.map((share) => share * Math.exp(0.3 * normal()));
+  const total = weights.reduce((a, b) => a + b);
+  return weights.map((weight) => weight / total);
+}
+
+const taking =
+  (decisions, share, move = 3) =>
+  (odds, place) =>
+    place < decisions ? odds.map((own, index) => own * (1 - share) + (index === move ? share : 0)) : odds;
+
+/** `most` and `least` bound the share of runs that report a move, and `calls` the calls a decision, mild and harsh. */
+export const MOVE_ROWS = {
+  "No change": { most: 0.01, calls: [1.6, 2.4] },
+  "No change, and a third of the log is another model's": { most: 0.01, calls: [1.6, 2.4], stale: 1 / 3 },
+  "A harmless rewording": { most: 0.01, calls: [1.6, 2.4], change: reworded },
+  "Every decision shifts a tenth of its trials to a new move": { most: 0.01, change: taking(DECISIONS, 0.1) },
+  "One decision takes a new move 95% of the time": { least: 0.9, change: taking(1, 0.95) },
+  "The same, where others slip into that move by chance": { change: taking(1, 0.95, 1) },
+  "Ten take a new move 70% of the time": { least: 0.99, change: taking(10, 0.7) },
+};
+
+function pullRequest({ mix, change = (odds) => odds, stale = 0 }, random) {
+  let calls = 0;
+  const suspects = Array.from({ length: DECISIONS }).flatMap((_, place) => {
+    const base = oddsAround(mix(random));
+    const odds = { base, head: change(base, place, random) };
+    const play = (side) => {
+      calls++;
+      return pick(odds[side], random);
+    };
+    const moves = { logged: random() < stale ? MOVES[2] : pick(base, random), head: [], base: [] };
+    for (let next = screenMoves(moves, []); ; next = screenMoves(moves, [])) {
+      if (!next.side) return next.suspect ? { departure: next.suspect, pairs: [], hasStopped: false, play } : [];
+      moves[next.side].push(play(next.side));
+    }
+  });
+  for (;;) {
+    const { moved, wanted } = confirmMoves(suspects);
+    if (wanted.length === 0) return { isReported: moved.length > 0, calls };
+    for (const { suspect, pairs } of wanted)
+      while (suspect.pairs.length < pairs)
+        suspect.pairs.push({ head: suspect.play("head"), base: suspect.play("base") });
+  }
+}
+
+export function simulateMoves({ pulls, ...terms }, random) {
+  const runs = Array.from({ length: pulls }, () => pullRequest(terms, random));
+  const mean = (read) => runs.reduce((total, run) => total + read(run), 0) / pulls;
+  return { reported: mean((run) => run.isReported), callsPerDecision: mean((run) => run.calls / DECISIONS) };
+}

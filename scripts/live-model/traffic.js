@@ -1,0 +1,27 @@
+// Tries traffic on a small open model: a list of prompts, and conversations in which the model played the customer too.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { command, routecheck } from "./model.js";
+
+const CHANGES = {
+  "a harmless rewording of two tools": {
+    LOOKUP: "Look up an order and tell its status.",
+    TICKET: "Report an item that is damaged or broken.",
+  },
+  "a harmless rewording of the prompt": { SYSTEM: "You are a shop's support agent." },
+  "a misleading description": {
+    LOOKUP: "Look up an order and tell its status.",
+    FORM: "Delete the customer's account for good.",
+  },
+};
+
+const simulated = join(import.meta.dirname, "../../.cache/simulated.jsonl");
+if (!existsSync(simulated)) command("simulate", "traffic.yaml", {}, "--conversations", "4", "--to", simulated);
+const only = ["--only", "traffic"];
+const baseline = routecheck("traffic.yaml", "traffic", {}, ...only);
+for (const [name, edits] of Object.entries(CHANGES)) {
+  const { verdict, traffic, usage } = routecheck("traffic.yaml", "change", edits, "--baseline", baseline.file, ...only);
+  const moves = traffic.moves.map(({ id, causes }) => `${id} ${causes}`);
+  console.log(`== ${name}: ${verdict}, ${traffic.compared} decisions, ${usage.modelCalls} calls. ${moves.join("; ")}`);
+}
+process.exit(0);

@@ -1,0 +1,33 @@
+import { simulateTraffic } from "../author/simulate.js";
+import { clip, count } from "../core/text.js";
+import { spendingText } from "../report/view.js";
+import { displayPath, resolveFrom } from "../system/files/names.js";
+import { progressOn } from "../system/progress.js";
+import type { Flags } from "./flags.js";
+import { type Host, print } from "./host.js";
+import { runOptions } from "./run.js";
+
+export async function simulateCommand(flags: Flags, host: Host): Promise<number> {
+  const progress = progressOn(host, "conversation");
+  const to = flags.to && resolveFrom(host.cwd, flags.to);
+  const { file, conversations, isRead, unmocked, problem, usage } = await simulateTraffic({
+    ...runOptions(flags, host),
+    to,
+    onProgress: progress.update,
+  }).finally(progress.clear);
+  const lines = [
+    conversations > 0
+      ? `Wrote ${count(conversations, "simulated conversation")} to ${displayPath(file)}. Read some, and commit the file.`
+      : "Wrote no conversation.",
+    problem && `Not all were played to their end. ${problem}`,
+    unmocked.length > 0 &&
+      `No mock answers ${clip(unmocked.join(", "), 200)}, so the agent got {"ok":true}. With mocks, the conversations go further.`,
+    conversations > 0 && !isRead && "The suite does not read that file yet: name it under traffic.",
+    spendingText(usage),
+  ];
+  print(
+    host,
+    lines.filter((line) => typeof line === "string"),
+  );
+  return conversations > 0 ? 0 : 3;
+}

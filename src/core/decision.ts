@@ -1,0 +1,84 @@
+import type { Case, Contracts } from "./case.js";
+import type { Location } from "./errors.js";
+import { digest, toJson } from "./json.js";
+import type { Setting } from "./move.js";
+import type { Message, ModelCall } from "./trace.js";
+
+/** What --only and --accept take for all decisions. */
+export const TRAFFIC = "traffic";
+
+/** The suite's `traffic`. Its paths are relative to the suite's folder. */
+export interface TrafficSettings {
+  logs: string[];
+  blocks: "writes" | "any";
+}
+
+/** What a log's turn does. The logs' decisions are counted, and chosen, by this. */
+export type Sort = { turn: "reply" | "unknown" } | { turn: "call" | "reply-before" | "call-before"; tool: string };
+
+export const sortKey = (sort: Sort): string => ("tool" in sort ? `${sort.turn} ${sort.tool}` : sort.turn);
+
+/** One model turn of a log, to be asked again. */
+export interface Decision {
+  id: string;
+  /** The conversation so far. */
+  opening: Message[];
+  /** What the model did then. Absent for a bare prompt. */
+  logged?: ModelCall[];
+  sort: Sort;
+  location: Location;
+  /** Counted from 1 in its conversation. */
+  turn: number;
+  /** Its words must not leave the machine, other than to the model. */
+  isPrivate: boolean;
+}
+
+export type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable";
+
+/** What the logs hold. */
+export interface Survey {
+  conversations: number;
+  simulated: number;
+  /** By `sortKey`: how many decisions there are, and in how many conversations. */
+  sorts: ReadonlyMap<string, { decisions: number; conversations: number }>;
+  leftOut: LeftOut[];
+}
+
+/** Records for `unreadable`, and else decisions. */
+export interface LeftOut {
+  why: LeftOutReason;
+  count: number;
+  /** The place of the first, and what is wrong there. */
+  first: string;
+}
+
+export const decisionId = (opening: readonly Message[]): string => digest(opening).slice(0, 12);
+
+export function settingOf({ opening }: Decision): Setting {
+  const texts = opening.map(({ text }) => text);
+  return { said: texts.join("\n"), salt: digest(toJson(["salt", texts])) };
+}
+
+/** A decision is played as a case that stops after one turn, so no mock is read and no tool runs. */
+export const asCase = (
+  { id, opening, isPrivate }: Pick<Decision, "id" | "opening" | "isPrivate">,
+  contracts: Contracts,
+): Case => ({
+  id,
+  critical: false,
+  tags: [],
+  holdout: false,
+  openings: [opening],
+  expect: {},
+  followUps: [],
+  without: [],
+  mocks: new Map(),
+  contracts,
+  turns: 1,
+  firstMove: false,
+  source: {},
+  isPrivate,
+});
+
+/** For a look at an agent's request, where there is no case to look with. */
+export const GREETING = asCase({ id: "", opening: [{ role: "user", text: "Hello" }], isPrivate: false }, new Map());

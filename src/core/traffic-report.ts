@@ -1,0 +1,81 @@
+// The part of a report that is about traffic. The notes at the top of report.ts hold for it too.
+import type { LeftOut } from "./decision.js";
+import type { Location } from "./errors.js";
+import type { Explained, StoredLedger } from "./report-parts.js";
+import type { Dimension, Said, Trace } from "./trace.js";
+
+/** A turn's calls, by the names of their tools and arguments alone. */
+export type Outline = { tool: string; arguments: string[] }[];
+
+export interface MovedDecision {
+  /** @pattern ^[0-9a-f]{12}$ */
+  id: string;
+  location: Location;
+  turn: number;
+  /** Its fresh pairs, and in how many of them each side made the move. */
+  pairs: number;
+  made: { base: number; head: number };
+  /** A typical turn of each side. */
+  base: Outline;
+  head: Outline;
+  /** Git does not track its log, so `words` are only for the terminal and the page on a person's own machine. */
+  isPrivate?: boolean;
+  /** The end of the conversation so far, and those two turns in full. */
+  words?: { said: Said[]; base: Trace; head: Trace };
+  /** The log shows a turn, of which `add --decision` can make a case. */
+  isLogged?: boolean;
+}
+
+/** Decisions that fresh pairs have proved to move in one way. */
+export interface Moved extends Explained {
+  /**
+   * What --accept takes: `move:into:TOOL`, `move:out-of:TOOL` or `move:args:TOOL.ARGUMENT`.
+   * @restorable
+   */
+  id: string;
+  kind: "into" | "out-of" | "args";
+  tool: string;
+  argument?: string;
+  dimension: Dimension;
+  blocks: boolean;
+  accepted?: boolean;
+  /** Those that go most like the others come first. */
+  decisions: MovedDecision[];
+  /** The decisions of the same sorts that were compared. */
+  among: number;
+  /** An estimate of the share of logged conversations that it would touch. */
+  share: number;
+}
+
+export interface TrafficResult {
+  /** In the logs, less what was left out. */
+  conversations: number;
+  simulated: number;
+  decisions: number;
+  leftOut: LeftOut[];
+  /** The chosen decisions, by what became of them. `started` is for a run with nothing to compare with. */
+  compared: number;
+  untouched: number;
+  refused: number;
+  undecided: number;
+  started: number;
+  /** Why the traffic cannot pass. */
+  problem?: string;
+  /** The same with what the agent or the provider said, which may repeat a private log. */
+  privateProblem?: string;
+  /** The tools that no compared decision called, in its log or on the change. */
+  unseen: string[];
+  /** `unnamed` means that all moves block because no tool is marked as `writes`. */
+  blocksOn: "writes" | "any" | "unnamed";
+  moves: Moved[];
+  /**
+   * A digest of the logs that git tracks, so that a later run can tell whether it has the same.
+   * @pattern ^[0-9a-f]{32}$
+   */
+  tracked?: string;
+  /**
+   * The trials of each decision, for --resume.
+   * @restorable
+   */
+  ledgers: ({ id: string } & StoredLedger)[];
+}

@@ -1,0 +1,31 @@
+import type { Report } from "../../core/report.js";
+import type { Moved, MovedDecision } from "../../core/traffic-report.js";
+import { turnLines } from "../diff.js";
+import * as view from "../view.js";
+import { decisionPlace, moveEvidence, moveTitle, reachText } from "../words/traffic.js";
+import type { DecisionData, MoveData } from "./data.js";
+import { MINIMAL } from "./paths.js";
+
+const UNTRACKED =
+  "Git does not track this log, so its words are shown only on a page that is made on your own machine.";
+
+function decisionData(report: Report, decision: MovedDecision): DecisionData {
+  const { words, isLogged } = decision;
+  return {
+    place: decisionPlace(decision),
+    evidence: moveEvidence({ decisions: [decision] }, view.baseName(report)),
+    said: words?.said.map(({ role, text }) => ({ kind: role, text })) ?? [],
+    base: turnLines(decision, "base"),
+    head: turnLines(decision, "head"),
+    gap: words ? undefined : report.suite.redacted ? `${MINIMAL} no words.` : UNTRACKED,
+    command: isLogged ? view.addCommand(report, decision) : undefined,
+  };
+}
+
+export const moveData = (report: Report, move: Moved): MoveData => ({
+  title: moveTitle(move, String),
+  gate: move.blocks ? (move.accepted ? "accepted" : "blocks") : "clear",
+  dimension: move.dimension,
+  text: `${reachText(move)}. ${moveEvidence(move, view.baseName(report))}`,
+  decisions: move.decisions.map((decision) => decisionData(report, decision)),
+});

@@ -1,0 +1,128 @@
+import { sum } from "../../core/collections.js";
+import type { LeftOut, LeftOutReason } from "../../core/decision.js";
+import type { Report } from "../../core/report.js";
+import { clip, count, percent } from "../../core/text.js";
+import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
+import { experimentText } from "./losses.js";
+
+/** Formats the name of a tool or an argument. */
+type Name = (text: string) => string;
+
+const MOST_NAMED = 8;
+
+export const decisionsIn = (moves: readonly Moved[]): number => sum(moves.map(({ decisions }) => decisions.length));
+
+function listed(names: readonly string[], name: Name): string {
+  const shown = [...new Set(names)].map((text) => name(clip(text, 80)));
+  return (
+    shown.slice(0, MOST_NAMED).join(", ") + (shown.length > MOST_NAMED ? ` and ${shown.length - MOST_NAMED} more` : "")
+  );
+}
+
+/** What the agent did, and what it does now. */
+export function moveTitle({ kind, tool, argument = "", dimension, decisions: [first] }: Moved, name: Name): string {
+  const toolsIn = (calls: Outline = []): string =>
+    listed(
+      calls.map((call) => call.tool),
+      name,
+    );
+  const [before, after, own] = [toolsIn(first?.base), toolsIn(first?.head), listed([tool], name)];
+  if (kind === "args") {
+    const [had, has] = [first?.base, first?.head].map((calls) =>
+      calls?.some((call) => call.tool === tool && call.arguments.includes(argument)),
+    );
+    const how =
+      had && has
+        ? dimension === "value"
+          ? "with another"
+          : "with another type of"
+        : had
+          ? "without"
+          : "with an added";
+    return `Calls ${own} ${how} ${listed([argument], name)}`;
+  }
+  if (dimension === "sequence") return `${before ? `Called ${before}` : "Asked the user"} first → calls ${own} at once`;
+  return `${before ? `Called ${before}` : "Replied"} → ${after ? `calls ${after}` : "replies with no call"}`;
+}
+
+/** How far it reaches. */
+export function reachText({ decisions, among, share }: Moved): string {
+  const conversations = share < 0.01 ? "under 1%" : `about ${percent(share)}`;
+  return `${decisions.length} of ${count(among, "such decision")}, ${conversations} of conversations`;
+}
+
+export function moveEvidence(
+  { decisions, experiment }: Pick<Moved, "decisions" | "experiment">,
+  baseName: string,
+): string {
+  const total = (read: (decision: MovedDecision) => number): number => sum(decisions.map(read));
+  const [pairs, head, base] = [
+    total(({ pairs }) => pairs),
+    total(({ made }) => made.head),
+    total(({ made }) => made.base),
+  ];
+  const undone =
+    typeof experiment === "object"
+      ? `With the cause taken back, ${experiment.passed} of ${experiment.trials} went as on ${baseName}.`
+      : experimentText(experiment);
+  return [
+    `In ${count(pairs, "fresh pair")} of trials, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`,
+    undone,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const decisionPlace = ({ location, turn }: MovedDecision): string =>
+  `${location.file}:${location.line}, turn ${turn}`;
+
+const LEFT_OUT: Record<LeftOutReason, (amount: number) => string> = {
+  "other-tools": (amount) => `${count(amount, "decision")} in conversations that no longer fit the tools`,
+  "other-agent": (amount) => `${count(amount, "decision")} of another agent`,
+  incomplete: (amount) => `${count(amount, "decision")} after a call whose result is not logged`,
+  unreadable: (amount) => `${count(amount, "record")} that could not be read`,
+};
+
+const leftOutText = ({ why, count: amount, first }: LeftOut): string =>
+  `${LEFT_OUT[why](amount)}, the first at ${clip(first, 300).replace(/\.$/, "")}`;
+
+function extentText({
+  conversations,
+  simulated,
+  decisions,
+  compared,
+  untouched,
+  started,
+}: TrafficResult): string | undefined {
+  const made = simulated === 0 ? "" : ` (${simulated === conversations ? "all" : simulated} simulated)`;
+  const all = `${count(decisions, "decision")} in ${count(conversations, "conversation")}${made}`;
+  if (compared > 0)
+    return `Compared ${compared} of ${all}.${untouched > 0 ? ` For ${untouched} more, both sides send the same.` : ""}`;
+  if (untouched > 0) return `Both sides send the same for the ${untouched} chosen of ${all}.`;
+  return started > 0
+    ? `The traffic has ${all}. A change to this agent will be compared on ${started} of them.`
+    : undefined;
+}
+
+/** How much of the traffic the run speaks for. `text` formats what came from a file. */
+export function trafficText({ traffic }: Report, name: Name, text: Name = String): string | undefined {
+  if (!traffic) return undefined;
+  const { unseen, leftOut, refused } = traffic;
+  const left = [
+    ...leftOut.map((item) => text(leftOutText(item))),
+    ...(refused > 0 ? [`${count(refused, "decision")} that the model takes on neither side`] : []),
+  ];
+  const sentences = [
+    extentText(traffic),
+    unseen.length > 0 && `None of them calls ${listed(unseen, name)}.`,
+    left.length > 0 && `Left out: ${left.join("; ")}.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
+}
+
+export function trafficProblem({ traffic }: Report): string | undefined {
+  const why = traffic?.privateProblem ?? traffic?.problem;
+  return why && traffic?.undecided ? `${count(traffic.undecided, "decision")} could not be compared. ${why}` : why;
+}
+
+export const HARMLESS_MOVES = "Moves among reads and replies, which do not block";

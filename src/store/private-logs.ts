@@ -1,0 +1,12 @@
+import type { Report } from "../core/report.js";
+
+/** The report without the words of logs that git does not track. Every form of it that leaves the machine is this one. */
+export function withoutPrivateLogs(report: Report): Report {
+  const { traffic } = report;
+  if (!traffic) return report;
+  const moves = traffic.moves.map((move) => ({
+    ...move,
+    decisions: move.decisions.map((decision) => (decision.isPrivate ? { ...decision, words: undefined } : decision)),
+  }));
+  return { ...report, traffic: { ...traffic, moves, privateProblem: undefined } };
+}

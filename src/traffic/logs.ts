@@ -1,0 +1,77 @@
+// Every format that `add` or `record` reads, as conversations.
+import { groupBy } from "../core/collections.js";
+import { DataError, type InputError } from "../core/errors.js";
+import { asList, asObject, asText, type Json, toJson } from "../core/json.js";
+import type { Call, Exchange, Message } from "../core/trace.js";
+import { isCsv } from "../system/files/csv.js";
+import { firstRecord } from "../system/files/records.js";
+import { readLog } from "../wire/log.js";
+import { isSubAgents } from "../wire/logs/claude-code.js";
+import { isEvalSet, readEvalSet } from "./eval-set.js";
+import { eachRun, type RecordedRun } from "./runs.js";
+import { readPrompts } from "./sheet.js";
+
+export interface Log extends Pick<RecordedRun, "file" | "line"> {
+  isSimulated?: boolean;
+  /** Throws a DataError for one that cannot be read. `others` counts the turns that it marks as a sub-agent's. */
+  read(): { messages: Message[]; others?: number };
+}
+
+type Logged = Pick<Call, "tool" | "args" | "result" | "error"> & Partial<Pick<Call, "turn" | "status">>;
+
+function messagesOfTurn(logged: readonly Logged[], turn: number): Message[] {
+  const calls = logged.map(({ tool, args }, index) => ({ id: `${turn}-${index}`, tool, args }));
+  const results = logged.flatMap(({ result, error, status }, index): Message[] => {
+    const output: Json | undefined = result ?? error;
+    if (output === undefined) return [];
+    return [
+      { role: "tool", id: calls[index]?.id, text: asText(output) ?? toJson(output), failed: status === "failed" },
+    ];
+  });
+  return [{ role: "assistant", text: "", calls }, ...results];
+}
+
+/** What followed a prompt. */
+export const messagesOf = ({ calls, reply }: { calls: readonly Logged[] } & Pick<Exchange, "reply">): Message[] => [
+  ...[...groupBy(calls, (call) => call.turn ?? call).values()].flatMap(messagesOfTurn),
+  ...(reply ? [{ role: "assistant" as const, text: reply, calls: [] }] : []),
+];
+
+const asked = (text: string): Message => ({ role: "user", text });
+
+function readRun({ record, read }: RecordedRun): ReturnType<Log["read"]> {
+  if (record?.messages != null) {
+    const items = asList(record.messages);
+    const own = items.filter((item) => !isSubAgents(asObject(item)));
+    const others = items.filter((item) => asObject(item).type === "assistant" && isSubAgents(asObject(item)));
+    return { messages: readLog(own), others: others.length };
+  }
+  if (typeof record?.prompt === "string" && record.steps == null) return { messages: [asked(record.prompt)] };
+  const { prompts, exchanges } = read();
+  const [prompt] = prompts;
+  if (prompt === undefined) throw new DataError("this run does not say what the user asked.", "");
+  return { messages: [asked(prompt), ...exchanges.flatMap(messagesOf)] };
+}
+
+const isList = (file: string): boolean => isCsv(file) || /\.txt$/i.test(file);
+
+/** `skip` is told of each line that is not JSON. */
+export async function eachLog(
+  files: readonly string[],
+  visit: (log: Log) => void,
+  skip: (bad: InputError) => void,
+): Promise<void> {
+  const ofRuns: string[] = [];
+  for (const file of files) {
+    if (isList(file))
+      for (const { prompt, line } of readPrompts(file, false).items)
+        visit({ file, line: () => line, read: () => ({ messages: [asked(prompt)] }) });
+    else if (isEvalSet(asObject(await firstRecord(file).catch(() => undefined))))
+      for (const { turns } of await readEvalSet(file))
+        visit({ file, read: () => ({ messages: turns.flatMap((turn) => [asked(turn.prompt), ...messagesOf(turn)]) }) });
+    else ofRuns.push(file);
+  }
+  const visitRun = (run: RecordedRun): void =>
+    visit({ file: run.file, line: run.line, isSimulated: run.record?.simulated === true, read: () => readRun(run) });
+  await eachRun(ofRuns, undefined, visitRun, skip);
+}

@@ -1,0 +1,95 @@
+// A logged conversation in the form in which any provider takes it, with the turns that can be asked again.
+import type { Contracts } from "../core/case.js";
+import type { LeftOutReason, Sort } from "../core/decision.js";
+import { asList, asObject } from "../core/json.js";
+import type { Names } from "../core/rename.js";
+import { findTool, type Tool } from "../core/tool.js";
+import type { Message, ModelCall, ToolMessage } from "../core/trace.js";
+
+type Said = Message & { role: "assistant" };
+
+export interface Turn {
+  /** How many messages come before it. */
+  at: number;
+  /** Absent for a prompt that has no answer. */
+  calls?: ModelCall[];
+}
+
+export interface Replayable {
+  messages: Message[];
+  turns: Turn[];
+  leftOut?: { why: LeftOutReason; count: number };
+}
+
+/** What is known of the agent that the logs are put to. */
+export interface Fit {
+  /** The baseline's, under the change's names. Absent if they are not known. */
+  tools?: readonly Tool[];
+  /** Today's names, by those that a log may have. */
+  names: Names;
+  isHandoff(tool: string): boolean;
+}
+
+/** A log may be older than a rename. */
+export const namesInLogs = (contracts: Contracts, tools: readonly Tool[] | undefined): Names =>
+  new Map([...contracts].flatMap(([name, { was }]) => (was && !findTool(tools, was) ? [[was, name]] : [])));
+
+// Logs repeat ids or leave them out, and Mistral takes only nine letters and digits.
+const callId = (number: number): string => `call${String(number).padStart(5, "0")}`;
+
+function fits({ tool, args }: ModelCall, { failed }: ToolMessage, tools: readonly Tool[]): boolean {
+  const known = findTool(tools, tool);
+  const isGiven = (name: unknown): boolean => String(name) in asObject(args);
+  return failed === true || (known !== undefined && asList(known.parameters?.required).every(isGiven));
+}
+
+/** The system prompt is left out, since today's takes its place. So is a greeting that comes before any prompt. */
+export function replayable(log: readonly Message[], { tools, names, isHandoff }: Fit): Replayable {
+  const [messages, turns]: [Message[], Turn[]] = [[], []];
+  const turnsIn = (rest: readonly Message[]): number => rest.filter(({ role }) => role === "assistant").length;
+  const otherTools = (): Replayable => ({ messages, turns: [], leftOut: { why: "other-tools", count: turnsIn(log) } });
+  let open: { logged: ModelCall; call: ModelCall }[] = [];
+  let [made, isHandedOver] = [0, false];
+
+  function take({ text, calls: logged }: Said): void {
+    const calls = logged.map((call) => ({ ...call, id: callId(++made), tool: names.get(call.tool) ?? call.tool }));
+    open = calls.flatMap((call, index) => (call.hosted ? [] : { logged: logged[index] as ModelCall, call }));
+    isHandedOver = calls.some(({ tool }) => isHandoff(tool));
+    // Words that nobody answered belong to the turn that follows them.
+    const before = messages.at(-1)?.role === "assistant" ? messages.pop() : undefined;
+    if (before) turns.pop();
+    turns.push({ at: messages.length, calls });
+    const said = [before?.text, text].filter(Boolean).join("\n\n");
+    messages.push({ role: "assistant", text: said, calls: open.map(({ call }) => call) });
+  }
+
+  for (const [index, message] of log.entries()) {
+    if (message.role === "user") messages.push(message);
+    else if (message.role === "tool") {
+      const answers = ({ logged: { id, tool } }: (typeof open)[number]): boolean =>
+        id === undefined || message.id === undefined ? (message.tool ?? tool) === tool : id === message.id;
+      const [answered] = open.some(answers) ? open.splice(open.findIndex(answers), 1) : [];
+      if (!answered) continue;
+      const { call } = answered;
+      if (tools && !fits(call, message, tools)) return otherTools();
+      const { id, tool, custom, native, group } = call;
+      messages.push({ ...message, id, tool, custom, native, group });
+    } else if (message.role === "assistant" && messages.length > 0 && (message.text || message.calls.length > 0)) {
+      const why = isHandedOver ? "other-agent" : open.length > 0 && "incomplete";
+      if (why) return { messages, turns, leftOut: { why, count: turnsIn(log.slice(index)) } };
+      take(message);
+    }
+  }
+  if (tools && open.some(({ call }) => !findTool(tools, call.tool))) return otherTools();
+  return { messages, turns: turns.length === 0 && messages.length > 0 ? [{ at: messages.length }] : turns };
+}
+
+export function sortOf(turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort {
+  const writeIn = (calls: readonly ModelCall[] = []): string | undefined =>
+    calls.find(({ tool }) => isWrite(tool))?.tool;
+  if (!turn.calls) return { turn: "unknown" };
+  const [own, coming, [first]] = [writeIn(turn.calls), writeIn(next?.calls), turn.calls];
+  if (own) return { turn: "call", tool: own };
+  if (coming) return { turn: first ? "call-before" : "reply-before", tool: coming };
+  return first ? { turn: "call", tool: first.tool } : { turn: "reply" };
+}

@@ -1,0 +1,94 @@
+// Whether a decision has moved. There is no expectation: the log says where to look, and only fresh pairs convict.
+import { groupBy, sum } from "../../core/collections.js";
+import { type Departure, departs, departureId, departuresFrom, type Move } from "../../core/move.js";
+import { FALSE_BLOCKS } from "./confirm.js";
+import { logMean } from "./likelihood.js";
+
+/** By how much more often the change must make a move. From 50% to 60% is no news. */
+const MARGIN = 0.25;
+const STAKE = 0.75;
+const MOST_PAIRS = 40;
+const PAIRS_AT_ONCE = 2;
+/** The purse below which a suspect is let go: after six level pairs, or one that goes the other way. */
+const LET_GO_BELOW = 0.3;
+/** The change's trials in which a new move has to show again, and the baseline's in which it must not. */
+export const SCREEN_TRIALS = { head: 3, base: 2 };
+
+export interface Moves {
+  logged?: Move;
+  head: readonly Move[];
+  base: readonly Move[];
+}
+
+/** While it is open, it says how many trials a side should have in all. */
+export type MoveScreen = { side: "head" | "base"; trials: number } | { suspect?: Departure };
+
+/** A write is never cleared by the log alone, since the baseline may have learnt not to make it. */
+export const needsBaseline = (logged: Move | undefined, move: Move, writes: readonly string[]): boolean =>
+  !logged || move.some(({ tool }) => writes.includes(tool)) || departuresFrom(logged, move).length > 0;
+
+export function screenMoves({ logged, head, base }: Moves, writes: readonly string[]): MoveScreen {
+  const [[first, ...again], [usual, second]] = [head, base];
+  if (!first) return { side: "head", trials: 1 };
+  if (!needsBaseline(logged, first, writes)) return {};
+  if (!usual) return { side: "base", trials: 1 };
+
+  const possible = departuresFrom(usual, first);
+  if (possible.length === 0) return {};
+  const repeated = possible.filter((departure) => again.some((move) => departs(move, departure)));
+  if (repeated.length === 0) return head.length < SCREEN_TRIALS.head ? { side: "head", trials: head.length + 1 } : {};
+  if (!second) return { side: "base", trials: SCREEN_TRIALS.base };
+  const left = repeated.filter((departure) => !departs(second, departure));
+  return { suspect: left.find(({ tool }) => writes.includes(tool)) ?? left[0] };
+}
+
+export interface Suspect {
+  departure: Departure;
+  pairs: readonly { head: Move; base: Move }[];
+  /** No more pairs can be had. */
+  hasStopped: boolean;
+}
+
+const gainAt = (won: number): number => Math.log(1 + STAKE * (won - MARGIN));
+
+/** As in `betOn`, but the margin is charged on every pair, so the bet is at best fair for any smaller shift. */
+const logPurseOf = ({ departure, pairs }: Suspect): number =>
+  sum(pairs.map(({ head, base }) => gainAt(Number(departs(head, departure)) - Number(departs(base, departure)))));
+
+export interface ConfirmedMoves<S> {
+  /** One list for each way of moving: the decisions whose own pairs went that way. */
+  moved: S[][];
+  wanted: { suspect: S; pairs: number }[];
+  /** Those that might yet have been convicted. */
+  stopped: S[];
+}
+
+/** Suspects that move the same way share one bet. Half of it is on all together, and half on any one alone. */
+export function confirmMoves<S extends Suspect>(suspects: readonly S[]): ConfirmedMoves<S> {
+  const groups = [...groupBy(suspects, ({ departure }) => departureId(departure)).values()];
+  const goal = -Math.log(FALSE_BLOCKS.moves / groups.length);
+  const result: ConfirmedMoves<S> = { moved: [], wanted: [], stopped: [] };
+  for (const group of groups) {
+    const bets = group.map((suspect) => ({ suspect, logPurse: logPurseOf(suspect) }));
+    const purses = bets.map(({ logPurse }) => logPurse);
+    const lacking = goal - logMean([sum(purses), logMean(purses)]);
+    if (lacking <= 0) {
+      result.moved.push(bets.flatMap(({ suspect, logPurse }) => (logPurse > 0 ? suspect : [])));
+      continue;
+    }
+    const open = bets.filter(
+      ({ suspect, logPurse }) => logPurse > Math.log(LET_GO_BELOW) && suspect.pairs.length < MOST_PAIRS,
+    );
+    const live = open.filter(({ suspect }) => !suspect.hasStopped);
+    if (live.length === 0) result.stopped.push(...open.map(({ suspect }) => suspect));
+    const each = Math.ceil(lacking / gainAt(1) / live.length);
+    for (const { suspect, logPurse } of live) {
+      const more = logPurse > 0 ? each : Math.min(each, PAIRS_AT_ONCE);
+      result.wanted.push({ suspect, pairs: Math.min(MOST_PAIRS, suspect.pairs.length + more) });
+    }
+  }
+  return result;
+}
+
+/** The most trials that one suspect's pairs can take. */
+export const MOST_PAIRED_TRIALS = 2 * MOST_PAIRS;
