@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { dump } from "js-yaml";
 
@@ -75,4 +75,24 @@ export function writeLogs(dir, length) {
   });
   writeFileSync(join(dir, "logs.jsonl"), lines.join("\n"));
   writeFileSync(join(dir, "suite.yaml"), dump({ agent: { provider: "openai", model: "m", tools }, cases: [] }));
+}
+
+/** Conversations of twelve turns and about 10 KB each, which no two customers word alike. */
+export function writeTraffic(dir, length) {
+  const file = openSync(join(dir, "traffic.jsonl"), "w");
+  for (let n = 0; n < length; n++) {
+    const messages = [0, 1, 2, 3, 4, 5].flatMap((turn) => {
+      const { name } = tools[(n + turn * turn) % tools.length].function;
+      return [
+        { role: "user", content: `Use ${name} for id${n}` },
+        { role: "assistant", tool_calls: [{ id: `c${turn}`, function: { name, arguments: `{"id":"id${n}"}` } }] },
+        { role: "tool", tool_call_id: `c${turn}`, content: "Here it is. ".repeat(80) },
+        { role: "assistant", content: "I found it. ".repeat(30) },
+      ];
+    });
+    writeSync(file, `${JSON.stringify({ messages })}\n`);
+  }
+  closeSync(file);
+  const agent = { provider: "openai", model: "m", tools };
+  writeFileSync(join(dir, "suite.yaml"), dump({ agent, traffic: "traffic.jsonl" }));
 }

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeCases, writeLogs, writeTraces } from "./inputs.js";
+import { writeCases, writeLogs, writeTraces, writeTraffic } from "./inputs.js";
 import { measureStarts } from "./starts.js";
 
 const here = import.meta.dirname;
@@ -28,6 +28,8 @@ const PROGRAMS = {
     "out.json",
   ],
   add: [join(here, "../../dist/cli.js"), "add", "--all", "logs.jsonl", "suite.yaml"],
+  traffic: [join(here, "../../dist/cli.js"), "run", "suite.yaml", "--baseline", "suite.yaml"],
+  read: [join(here, "read.js")],
   floor: [join(here, "bare.js"), "sdk"],
   http: [join(here, "bare.js"), "http"],
   promptfoo: [
@@ -126,6 +128,12 @@ for (const runs of [10_000, 100_000]) {
   added.push((await measure(["add"], 1)).add);
 }
 console.log(`add --all on 100,000 runs: ${ratio(added[1], added[0])} the time of 10,000, ${added[1].megabytes} MB`);
+
+writeTraffic(dir, 100_000);
+const { traffic, read } = await measure(["traffic", "read"], 1);
+console.log(
+  `Choosing from 100,000 conversations: ${ratio(traffic, read)} the ${read.seconds.toFixed(1)} s of parsing them, ${traffic.megabytes} MB`,
+);
 
 writeCases(dir, 300);
 const { routecheck: limited } = await measure(["routecheck"], 1, 50, 20);

@@ -47,10 +47,10 @@ function readRun({ record, read }: RecordedRun): ReturnType<Log["read"]> {
     return { messages: readLog(own), others: others.length };
   }
   if (typeof record?.prompt === "string" && record.steps == null) return { messages: [asked(record.prompt)] };
-  const { prompts, exchanges } = read();
+  const { prompts, exchanges, earlier = [] } = read();
   const [prompt] = prompts;
   if (prompt === undefined) throw new DataError("this run does not say what the user asked.", "");
-  return { messages: [asked(prompt), ...exchanges.flatMap(messagesOf)] };
+  return { messages: [...earlier, asked(prompt), ...exchanges.flatMap(messagesOf)] };
 }
 
 const isList = (file: string): boolean => isCsv(file) || /\.txt$/i.test(file);

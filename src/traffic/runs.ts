@@ -4,7 +4,7 @@ import { SpanCollector } from "../agents/recorded/spans/collector.js";
 import { DataError, type InputError } from "../core/errors.js";
 import { asList, asObject, asText, type Json, type JsonObject } from "../core/json.js";
 import type { TextTest } from "../core/pattern.js";
-import type { Exchange } from "../core/trace.js";
+import type { Exchange, Message } from "../core/trace.js";
 import { displayPath } from "../system/files/names.js";
 import { eachRecord, type RecordVisitor } from "../system/files/records.js";
 import { isMessage, readLog } from "../wire/log.js";
@@ -13,6 +13,8 @@ export interface Conversation {
   /** What the user said before each exchange. Empty if that was not recorded. */
   prompts: string[];
   exchanges: Exchange[];
+  /** What spans show of the conversation before their prompt. */
+  earlier?: Message[];
 }
 
 export interface RecordedRun {
@@ -82,7 +84,7 @@ export async function eachRun(
   for (const run of spans.runs(errorPattern)) {
     const read = (): Conversation => {
       if ("gap" in run) throw new DataError(run.gap, "");
-      return { prompts: asList(run.prompt), exchanges: run.trace.exchanges };
+      return { prompts: asList(run.prompt), exchanges: run.trace.exchanges, earlier: run.earlier };
     };
     visit({ case: run.case, ...run.place, read });
   }

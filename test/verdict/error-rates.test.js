@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { MIXES, MOVE_ROWS, simulateMoves } from "../../bench/moves-model.js";
 import { simulate, simulateCauses } from "../../bench/verdict-model.js";
 import { ROWS } from "../../bench/verdict-rows.js";
 import { seededRandom } from "../support/stand-in-model.js";
@@ -33,4 +34,16 @@ test.each([
 ])("the one guilty edit among 8 is named for %d → %d", (...change) => {
   const { right, wrong } = simulateCauses({ runs: 500, change }, seededRandom(4));
   expect([right >= 0.95, wrong <= 0.01]).toEqual([true, true]);
+});
+
+const movesIn = (row) =>
+  Object.values(MIXES).map((mix) => simulateMoves({ pulls: PULLS, mix, ...row }, seededRandom(2)));
+
+test.each(Object.entries(MOVE_ROWS).filter(([, row]) => row.most || row.least))("traffic. %s", (_, row) => {
+  const { most = 1, least = 0, calls = [] } = row;
+  for (const [mix, { reported, callsPerDecision }] of movesIn(row).entries()) {
+    expect(reported).toBeLessThanOrEqual(most + slackAt(most));
+    expect(reported).toBeGreaterThanOrEqual(least - slackAt(least));
+    expect(callsPerDecision).toBeLessThanOrEqual(1.02 * (calls[mix] ?? 3));
+  }
 });

@@ -6,7 +6,7 @@ import type { Graded } from "../../core/finding.js";
 import { changesType, departs, type Move, toolsIn } from "../../core/move.js";
 import type { Dimension } from "../../core/trace.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
-import { givenIn, withoutTranscript } from "../../core/transcript.js";
+import { givenIn } from "../../core/transcript.js";
 import type { Explanation } from "../causes/explain.js";
 import { type DecidedTraffic, moveIn, type ProvedMove, type Replayed } from "../decide/traffic.js";
 import type { Evidence } from "../evidence/evidence.js";
@@ -55,7 +55,7 @@ function movedDecision(member: Member): MovedDecision {
     made: { base: made("base"), head: made("head") },
     base: outlineOf(moveIn(base)),
     head: outlineOf(moveIn(head)),
-    words: { said, base: withoutTranscript(base.trace), head: withoutTranscript(head.trace) },
+    words: { said, base: { exchanges: base.trace.exchanges }, head: { exchanges: head.trace.exchanges } },
     isLogged: logged !== undefined,
   };
 }

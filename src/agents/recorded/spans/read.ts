@@ -25,6 +25,8 @@ export interface Asked extends Timed {
   /** The model stopped in order to call a tool. */
   wantsTool: boolean;
   prompt?: string;
+  /** The conversation before that prompt. */
+  earlier?: Message[];
   /** The results that it was the first to be sent. */
   results: ToolMessage[];
 }
@@ -106,6 +108,15 @@ function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked
       : undefined,
     wantsTool: /tool|function/i.test(toJson(reasons.map(([, reason]) => reason))),
     prompt: input.findLast(({ role }) => role === "user")?.text,
+    earlier: input
+      .slice(
+        0,
+        Math.max(
+          0,
+          input.findLastIndex(({ role }) => role === "user"),
+        ),
+      )
+      .filter(({ role }) => role !== "system"),
     results: input
       .slice(input.findLastIndex(({ role }) => role === "assistant") + 1)
       .filter((message) => message.role === "tool"),

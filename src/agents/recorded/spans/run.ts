@@ -9,7 +9,7 @@ import { settleCall } from "../messages.js";
 import type { Asked, Ran, SpanEvent, Timed } from "./read.js";
 
 /** `gap` says why its calls are not all known. */
-export type SpanRun = { prompt?: string } & ({ trace: Trace } | { gap: string });
+export type SpanRun = Pick<Asked, "prompt" | "earlier"> & ({ trace: Trace } | { gap: string });
 
 const byStart = (a: Timed, b: Timed): number => Number(a.start - b.start);
 const overlap = (a: Timed, b: Timed): boolean => a.start < b.end && b.start < a.end;
@@ -53,6 +53,7 @@ const joinRequests = (a: Asked, b: Asked): Asked => ({
   answer: a.answer ?? b.answer,
   wantsTool: a.wantsTool || b.wantsTool,
   prompt: a.prompt ?? b.prompt,
+  earlier: a.earlier?.length ? a.earlier : b.earlier,
   results: a.results.length > 0 ? a.results : b.results,
 });
 
@@ -115,6 +116,7 @@ export function runOf(all: readonly SpanEvent[], errorPattern?: TextTest): SpanR
   const seen = uniqueBy(all, (span) => (span.id ? `${span.id} ${"start" in span && span.start}` : span));
   const asked = seen.filter((span) => "wantsTool" in span).sort(byStart);
   const prompt = asked.find((span) => span.prompt !== undefined)?.prompt;
+  const earlier = asked.find((span) => span.prompt === prompt && span.earlier?.length)?.earlier;
   const gap = seen.find((span) => span.kind === "gap")?.why;
   if (gap) return { gap };
   if (seen.length === 0)
@@ -151,6 +153,7 @@ export function runOf(all: readonly SpanEvent[], errorPattern?: TextTest): SpanR
   const turns = (calls.at(-1)?.turn ?? 0) + 1;
   return {
     prompt,
+    earlier,
     trace: { recorded: true, exchanges: [{ calls, reply, turns, end: "finished" }], costUsd: null, durationMs },
   };
 }

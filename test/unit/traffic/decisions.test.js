@@ -1,0 +1,132 @@
+import { expect, test } from "vitest";
+import { chooseDecisions } from "../../../src/traffic/decisions.ts";
+import { jsonLines, project } from "../../support/project.js";
+import { called, conversation, said, TOOLS, user } from "../../support/traffic.js";
+
+const WISH = {
+  tools: TOOLS,
+  names: new Map([["find", "lookup"]]),
+  isHandoff: (tool) => tool === "export",
+  isWrite: (tool) => tool === "cancel",
+  near: [],
+  most: 100,
+};
+
+function chosenFrom(content, wish, name = "a.jsonl") {
+  const file = project({ [name]: Array.isArray(content) ? jsonLines(content) : content }).path(name);
+  return chooseDecisions([{ file, name, isTracked: false }], { ...WISH, ...wish });
+}
+
+const sketch = ({ opening, logged }) =>
+  `${opening.map(({ role }) => role[0]).join("")} ${logged?.map(({ tool }) => tool) ?? "?"}`.trim();
+const order = { order: "1" };
+const log = (...messages) => [{ messages: messages.flat() }];
+const span = (attributes) => ({
+  resourceSpans: [
+    {
+      scopeSpans: [
+        {
+          spans: [
+            {
+              traceId: "t",
+              spanId: "s",
+              name: "chat",
+              attributes: Object.entries(attributes).map(([key, value]) => ({
+                key,
+                value: { stringValue: typeof value === "string" ? value : JSON.stringify(value) },
+              })),
+            },
+          ],
+        },
+      ],
+    },
+  ],
+});
+const text = (role, content) => ({ role, parts: [{ type: "text", content }] });
+
+test.each([
+  ["each model turn", [conversation(1)], ["u lookup", "uat", "uatau cancel", "uatauat"]],
+  [
+    "no system prompt and no greeting",
+    log({ role: "system", content: "Old" }, said("Hi"), user("A"), said("B"), user("Bye")),
+    ["u"],
+  ],
+  ["words before a call as one turn", log(user("A"), said("One moment"), called("lookup", order)), ["u lookup"]],
+  ["a tool's old name", log(user("A"), called("find", order), said("B")), ["u lookup", "uat"]],
+  ["steps", [{ prompt: "A", steps: [{ tool: "lookup", args: order, result: 1 }], reply: "B" }], ["u lookup", "uat"]],
+  ["one message to a line", [user("A"), said("B")], ["u"]],
+  ["prompts as JSON", ["A", { prompt: "B" }], ["u ?", "u ?"]],
+  ["prompts as text", "A\n\nB\nA\n", ["u ?", "u ?"], "a.txt"],
+  ["prompts in a sheet", "id,question\n1,A\n", ["u ?"], "a.csv"],
+  [
+    "an eval set",
+    JSON.stringify([{ query: "A", expected_tool_use: [{ tool_name: "lookup", tool_input: order }] }]),
+    ["u lookup"],
+    "a.json",
+  ],
+  [
+    "spans, with what came before",
+    [
+      span({
+        "gen_ai.operation.name": "chat",
+        "gen_ai.input.messages": [text("user", "A"), text("assistant", "B"), text("user", "C")],
+        "gen_ai.output.messages": [text("assistant", "D")],
+      }),
+    ],
+    ["u", "uau"],
+  ],
+])("a log gives %s", async (_, content, expected, name) => {
+  const { decisions, survey } = await chosenFrom(content, {}, name);
+  expect([decisions.map(sketch), survey.leftOut]).toEqual([expected, []]);
+});
+
+const sidechain = (message, isSidechain) => ({ type: message.role, message, isSidechain });
+
+test.each([
+  ["other-tools", 2, 0, log(user("A"), called("gone", {}), said("B"))],
+  ["other-tools", 2, 0, log(user("A"), called("lookup", { id: 1 }), said("B"))],
+  ["other-agent", 2, 1, log(user("A"), called("export", {}), called("gone", {}), said("B"))],
+  ["other-agent", 1, 1, [sidechain(user("A")), sidechain(said("Inner"), true), sidechain(said("B"))]],
+  ["incomplete", 1, 1, log(user("A"), called("lookup", order)[0], user("B"), said("C"))],
+  ["unreadable", 2, 1, '{"messages": [{"role": "robot"}]}\n"A"\n{"cut'],
+])("what is left out as %s is counted", async (why, count, kept, content) => {
+  const { decisions, survey } = await chosenFrom(content);
+  expect([decisions.length, survey.leftOut]).toEqual([
+    kept,
+    [{ why, count, first: expect.stringMatching(/^a.jsonl:1/) }],
+  ]);
+});
+
+test("a call id that a log uses twice becomes two", async () => {
+  const { opening } = (await chosenFrom([conversation(1)])).decisions.at(-1);
+  const ids = opening.flatMap(({ id, calls }) => id ?? calls?.map((call) => call.id) ?? []);
+  expect(ids).toEqual(["call00001", "call00001", "call00002", "call00002"]);
+});
+
+const many = (length, make) => Array.from({ length }, (_, index) => make(index));
+const tracking = (index) => log(user(`Track ${index}`), called("track", order))[0];
+const CROWD = [
+  ...many(2000, (index) => log(user(`Hi ${index}`), said("Hi"))[0]),
+  ...many(200, tracking),
+  ...many(5, conversation),
+];
+
+test("rare writes and the turns before them come before the commonest, and an edit draws more", async () => {
+  const having = async (near, tool) =>
+    (await chosenFrom(CROWD, { near })).decisions.filter(({ sort }) => sort.tool === tool).length;
+  expect(await having([], "cancel")).toBe(10);
+  expect(await having(["track"], "track")).toBeGreaterThan(1.3 * (await having([], "track")));
+});
+
+test("the same logs give the same decisions in any order, and more logs give others", async () => {
+  const ids = async (content) => (await chosenFrom(content)).decisions.map(({ id }) => id);
+  const first = await ids(CROWD);
+  expect([first.length, await ids(CROWD.toReversed())]).toEqual([100, first]);
+  const grown = await ids([...CROWD, ...many(400, (index) => tracking(-1 - index))]);
+  expect(grown.filter((id) => !first.includes(id)).length).toBeGreaterThan(5);
+});
+
+test("the chosen decisions share conversations", async () => {
+  const { decisions } = await chosenFrom(many(1000, conversation));
+  expect(new Set(decisions.map(({ location }) => location.line)).size).toBeLessThan(50);
+});
