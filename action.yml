@@ -42,7 +42,7 @@ outputs:
   verdict:
     description: pass, blocked or inconclusive.
   regressions:
-    description: The number of cases that regressed or were weakened, and of losses over a group of cases.
+    description: The number of cases that regressed or were weakened, of losses over a group of cases, and of blocking moves.
   report:
     description: The path of the JSON report.
 runs:
