@@ -53,9 +53,9 @@ export class Chooser<Source> {
         const nth = (place + Math.floor(lot * 2 ** 32)) % same.length;
         const rank = lot * (1 + PATIENCE * nth);
         if (this.#hasRoom(pile, rank)) {
-          const turn = turns[index] as Turn;
-          const id = decisionId(messages.slice(0, turn.at));
-          this.#keep(pile, { ...turn, id, sort, turn: index + 1, messages, source, lot, rank });
+          const { at, calls } = turns[index] as Turn;
+          const id = decisionId(messages.slice(0, at));
+          this.#keep(pile, { at, calls, id, sort, turn: index + 1, messages, source, lot, rank });
         }
       }
     }

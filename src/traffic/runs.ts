@@ -78,7 +78,7 @@ export async function eachRun(
       if (!isRun && (messages.length > 0 || isMessage(record))) messages.push(record);
       else visitRecord(record, file, line);
     };
-    await eachRecord(file, take, skip);
+    await eachRecord(file, take, { skip });
     if (messages.length > 0) visitRecord({ messages }, file);
   }
   for (const run of spans.runs(errorPattern)) {

@@ -52,7 +52,18 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
   let [made, isHandedOver] = [0, false];
 
   function take({ text, calls: logged }: Said): void {
-    const calls = logged.map((call) => ({ ...call, id: callId(++made), tool: names.get(call.tool) ?? call.tool }));
+    const calls = logged.map(
+      ({ tool, args, malformed, hosted, custom, native, group }): ModelCall => ({
+        id: callId(++made),
+        tool: names.get(tool) ?? tool,
+        args,
+        malformed,
+        hosted,
+        custom,
+        native,
+        group,
+      }),
+    );
     open = calls.flatMap((call, index) => (call.hosted ? [] : { logged: logged[index] as ModelCall, call }));
     isHandedOver = calls.some(({ tool }) => isHandoff(tool));
     // Words that nobody answered belong to the turn that follows them.
@@ -73,7 +84,7 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
       const { call } = answered;
       if (tools && !fits(call, message, tools)) return otherTools();
       const { id, tool, custom, native, group } = call;
-      messages.push({ ...message, id, tool, custom, native, group });
+      messages.push({ role: "tool", text: message.text, failed: message.failed, id, tool, custom, native, group });
     } else if (message.role === "assistant" && messages.length > 0 && (message.text || message.calls.length > 0)) {
       const why = isHandedOver ? "other-agent" : open.length > 0 && "incomplete";
       if (why) return { messages, turns, leftOut: { why, count: turnsIn(log.slice(index)) } };

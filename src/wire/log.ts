@@ -1,4 +1,3 @@
-import { unique } from "../core/collections.js";
 import { atPath, DataError } from "../core/errors.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
 import type { Message } from "../core/trace.js";
@@ -67,7 +66,7 @@ function isAnsweredLater({ calls }: Said, rows: readonly Row[], from: number): b
 export function readLog(items: readonly Json[]): Message[] {
   const rows = rowsOf(items);
   // A log that gives all its messages one id does not tell their turns by it.
-  const idsTell = unique(rows.flatMap((row) => (row.role === "assistant" && row.turn) || [])).length > 1;
+  const idsTell = new Set(rows.filter((row) => row.role === "assistant" && row.turn).map(({ turn }) => turn)).size > 1;
   const messages: Message[] = [];
   const turns = new Map<string | undefined, Said>();
   for (const [index, { turn, continues, ...message }] of rows.entries()) {

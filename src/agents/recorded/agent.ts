@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { type Case, toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
 import { DataError, InputError } from "../../core/errors.js";
@@ -7,7 +8,7 @@ import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { displayPath } from "../../system/files/names.js";
-import { eachRecord } from "../../system/files/records.js";
+import { eachRecord, type RecordVisitor } from "../../system/files/records.js";
 import type { Agent } from "../types.js";
 import { keeper } from "./kept.js";
 import { traceOfRecord, withPrompt } from "./record.js";
@@ -66,7 +67,8 @@ export async function recordedAgent(suite: Suite, files: readonly string[], erro
   const sources = [];
   const spans = new SpanCollector<() => string>();
   for (const file of files) {
-    const sha256 = await eachRecord(file, (record, line) => {
+    const hash = createHash("sha256");
+    const take: RecordVisitor = (record, line) => {
       const place = (): string => `${displayPath(file)}:${line()}`;
       at(place, () => {
         if (!isObject(record))
@@ -75,8 +77,9 @@ export async function recordedAgent(suite: Suite, files: readonly string[], erro
         const id = idOf(record.case, 'Add "case": ID.');
         add(id, traceOfRecord(record, cases.get(id)?.openings[0], errorPattern), record);
       });
-    });
-    sources.push({ file: displayPath(file), sha256 });
+    };
+    await eachRecord(file, take, { hash });
+    sources.push({ file: displayPath(file), sha256: hash.digest("hex") });
   }
   for (const run of spans.runs(errorPattern))
     at(run.place, () => {

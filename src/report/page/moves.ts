@@ -11,12 +11,16 @@ const UNTRACKED =
 
 function decisionData(report: Report, decision: MovedDecision): DecisionData {
   const { words, isLogged } = decision;
+  const wordsOf = (side: "base" | "head"): string[] => {
+    const reply = words?.[side].exchanges[0]?.reply;
+    return reply && decision[side].length === 0 ? [`Replies: ${reply}`] : turnLines(decision, side);
+  };
   return {
     place: decisionPlace(decision),
     evidence: moveEvidence({ decisions: [decision] }, view.baseName(report)),
     said: words?.said.map(({ role, text }) => ({ kind: role, text })) ?? [],
-    base: turnLines(decision, "base"),
-    head: turnLines(decision, "head"),
+    base: wordsOf("base"),
+    head: wordsOf("head"),
     gap: words ? undefined : report.suite.redacted ? `${MINIMAL} no words.` : UNTRACKED,
     command: isLogged ? view.addCommand(report, decision) : undefined,
   };

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import type { Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import type { TextDecoder } from "node:util";
 import { InputError, messageOf } from "../../core/errors.js";
@@ -13,9 +13,8 @@ import { decoderFor, encodingError, readText } from "./text.js";
 /** `line` is a function because a JSON file has to be parsed again to tell it. */
 export type RecordVisitor = (record: Json, line: () => number) => void;
 
-async function eachLine(file: string, visit: (text: string, line: number) => void): Promise<string> {
+async function eachLine(file: string, visit: (text: string, line: number) => void, hash?: Hash): Promise<void> {
   noteInputs(() => [file]);
-  const hash = createHash("sha256");
   let decoder: TextDecoder | undefined;
   let rest = "";
   let line = 0;
@@ -27,11 +26,12 @@ async function eachLine(file: string, visit: (text: string, line: number) => voi
     }
   };
   for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) {
-    hash.update(chunk);
+    hash?.update(chunk);
     decoder ??= decoderFor(chunk);
-    const lines = (rest + decode(chunk)).split(/\r?\n|\r(?!$)/);
+    const text = rest + decode(chunk);
+    const lines = text.split(text.includes("\r") ? /\r?\n|\r(?!$)/ : "\n");
     rest = lines.pop() ?? "";
-    for (const text of lines) visit(text, ++line);
+    for (const whole of lines) visit(whole, ++line);
     if (rest.length > LIMITS.fileBytes)
       throw new InputError(
         `this line is over the limit of ${mebibytes(LIMITS.fileBytes)}.`,
@@ -40,17 +40,19 @@ async function eachLine(file: string, visit: (text: string, line: number) => voi
       );
   }
   visit(rest + decode(), line + 1);
-  return hash.digest("hex");
 }
 
-/** Reads a JSON Lines file as a stream, or a JSON file whole, and gives its SHA-256. With `skip`, it goes on after a bad line. */
-export async function eachRecord(
-  file: string,
-  visit: RecordVisitor,
-  skip?: (bad: InputError) => void,
-): Promise<string> {
+interface Reading {
+  /** With this, it goes on after a bad line. */
+  skip?(bad: InputError): void;
+  /** Is given the file's bytes. */
+  hash?: Hash;
+}
+
+/** Reads a JSON Lines file as a stream, or a JSON file whole. */
+export async function eachRecord(file: string, visit: RecordVisitor, { skip, hash }: Reading = {}): Promise<void> {
   let isOneDocument: boolean | undefined;
-  const sha256 = await eachLine(file, (written, line) => {
+  const take = (written: string, line: number): void => {
     // Trimming also drops the byte-order marks that joining files leaves behind.
     const text = isOneDocument ? "" : written.trim();
     if (text === "") return;
@@ -68,10 +70,12 @@ export async function eachRecord(
         `${displayPath(file)}:${line}`,
       );
       if (!skip) throw bad;
-      return skip(bad);
+      skip(bad);
+      return;
     }
     visit(record, () => line);
-  });
+  };
+  await eachLine(file, take, hash);
   if (isOneDocument) {
     const text = readText(file);
     checkJson(file, text);
@@ -79,7 +83,6 @@ export async function eachRecord(
     for (const [index, record] of asList(parseJson(text)).entries())
       visit(record, () => locate({ file, path: [index] }).line);
   }
-  return sha256;
 }
 
 export async function firstRecord(file: string): Promise<Json | undefined> {

@@ -42,7 +42,7 @@ function readUser(item: JsonObject): Message[] {
   }));
 }
 
-function readAssistant(item: JsonObject): Message {
+function readAssistant(item: JsonObject): Row {
   const blocks = objectsIn(item.content);
   refuseUnknown(
     blocks.filter(
@@ -60,6 +60,7 @@ function readAssistant(item: JsonObject): Message {
     role: "assistant",
     text: readText(Array.isArray(item.content) ? blocks.filter(isText) : item.content),
     calls,
+    turn: asText(item.id),
   };
 }
 
@@ -69,7 +70,7 @@ function readItem(item: JsonObject): Row[] {
   // Responses lists the calls of one turn as separate items.
   if (call) return [{ role: "assistant", text: "", calls: [call], continues: true }];
   if (role === "user") return readUser(item);
-  if (role === "assistant") return [{ ...readAssistant(item), turn: asText(item.id) }];
+  if (role === "assistant") return [readAssistant(item)];
   if (role === "system" || role === "developer") return [{ role: "system", text: readText(item.content) }];
   if (role === "tool" || role === "function")
     return [{ role: "tool", id: asText(item.tool_call_id), text: readText(item.content), failed: isFlagged(item) }];

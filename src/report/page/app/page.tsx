@@ -60,11 +60,13 @@ export function Page({ data }: { data: PageData }): JSX.Element {
           <span aria-hidden="true">{sign} </span>Tool routing: {data.headline}
         </h1>
         <p class="soft">{data.subline}</p>
-        <nav hidden={data.isTrafficOnly}>
-          {Object.entries(PLACES).map(([section, title]) => (
-            <a href={hrefOf({ ...address, section })}>{title}</a>
-          ))}
-        </nav>
+        {!data.isTrafficOnly && (
+          <nav>
+            {Object.entries(PLACES).map(([section, title]) => (
+              <a href={hrefOf({ ...address, section })}>{title}</a>
+            ))}
+          </nav>
+        )}
       </header>
       <main>
         {data.ruledOut && <p>{data.ruledOut}</p>}
