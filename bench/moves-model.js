@@ -58,7 +58,7 @@ function pullRequest({ mix, change = (odds) => odds, stale = 0 }, random) {
     };
     const moves = { logged: random() < stale ? MOVES[2] : pick(base, random), head: [], base: [] };
     for (let next = screenMoves(moves, []); ; next = screenMoves(moves, [])) {
-      if (!next.side) return next.suspect ? { departure: next.suspect, pairs: [], hasStopped: false, play } : [];
+      if (!next.side) return next.suspects.map((departure) => ({ departure, pairs: [], hasStopped: false, play }));
       moves[next.side].push(play(next.side));
     }
   });

@@ -67,14 +67,21 @@ const keys = {
   ANTHROPIC_API_KEY: "none",
 };
 
-export function command(name, suite, env, ...args) {
-  const words = [join(here, "../../dist/cli.js"), name, resolve(here, suite), "--concurrency", "1", "--timeout", "300"];
-  spawnSync(process.execPath, [...words, ...args], { env: { ...process.env, ...keys, ...env }, stdio: "inherit" });
-}
-
 export function routecheck(suite, name, env, ...args) {
   const file = join(folder, `${name}.json`);
+  const command = [
+    join(here, "../../dist/cli.js"),
+    "run",
+    resolve(here, suite),
+    "--concurrency",
+    "1",
+    "--timeout",
+    "300",
+    "--json",
+    file,
+    ...args,
+  ];
   rmSync(file, { force: true });
-  command("run", suite, env, "--json", file, ...args);
+  spawnSync(process.execPath, command, { env: { ...process.env, ...keys, ...env }, stdio: "inherit" });
   return { file, ...JSON.parse(readFileSync(file, "utf8")) };
 }

@@ -1,7 +1,5 @@
-// Tries traffic on a small open model: a list of prompts, and conversations in which the model played the customer too.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { command, routecheck } from "./model.js";
+// Tries traffic on a small open model, with a list of prompts and a few logged conversations.
+import { routecheck } from "./model.js";
 
 const CHANGES = {
   "a harmless rewording of two tools": {
@@ -15,8 +13,6 @@ const CHANGES = {
   },
 };
 
-const simulated = join(import.meta.dirname, "../../.cache/simulated.jsonl");
-if (!existsSync(simulated)) command("simulate", "traffic.yaml", {}, "--conversations", "4", "--to", simulated);
 const only = ["--only", "traffic"];
 const baseline = routecheck("traffic.yaml", "traffic", {}, ...only);
 for (const [name, edits] of Object.entries(CHANGES)) {

@@ -5,8 +5,4 @@ agent:
 contracts:
   open_ticket: { writes: true }
   send_form: { writes: true }
-mocks:
-  lookup_order: { result: { status: shipped } }
-  open_ticket: { result: { ticket: 7 } }
-  send_form: { result: { sent: true } }
-traffic: [prompts.txt, ../../.cache/simulated.jsonl]
+traffic: [prompts.txt, logs.jsonl]

@@ -48,6 +48,7 @@ export interface Simulated {
   conversations: number;
   /** Whether the suite's `traffic` takes the file in. */
   isRead: boolean;
+  hasCalls: boolean;
   unmocked: string[];
   /** Why some conversations are missing or were cut short. */
   problem?: string;
@@ -162,6 +163,7 @@ async function simulateIn(
     file,
     conversations: records.length,
     isRead: logsMatching(dir, suite.traffic?.logs ?? []).includes(file),
+    hasCalls: all.some(({ calls }) => calls.length > 0),
     unmocked: secrets.mask([
       ...new Set(all.flatMap(({ calls }) => calls.flatMap(({ tool, unmocked }) => (unmocked ? tool : [])))),
     ]),

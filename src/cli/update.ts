@@ -64,7 +64,7 @@ export async function updateCommand(flags: Flags, host: Host): Promise<number> {
   const isNoneBlocked = rewritten.length + kept.length + holdout === 0;
   print(host, [
     isNoneBlocked
-      ? "No such case is blocked, so there is nothing to update."
+      ? "No such case is blocked, so there is nothing to update. A move of the traffic needs only the label, or --accept."
       : `Updated ${count(rewritten.length, "case")}.`,
     ...(rewritten.some(({ critical }) => critical)
       ? [

@@ -7,10 +7,15 @@ import { findTool, type Tool } from "./tool.js";
 /** A turn's calls, or none. Each value is a digest, or null for free text, so a move holds nobody's words. */
 export type Move = { tool: string; args: JsonObject }[];
 
-/** One way in which the change's move differs from the baseline's. `usual` are the baseline's values, one for each call. */
-export type Departure =
-  | { kind: "into" | "out-of"; tool: string }
-  | { kind: "args"; tool: string; argument: string; usual: (Json | undefined)[] };
+/** One way in which the change's move differs from the baseline's. */
+export type Departure = { tool: string } & (
+  | { kind: "into" /** The tools that the baseline calls instead. */; from: string[] }
+  | { kind: "out-of" }
+  | { kind: "count"; usual: number }
+  | { kind: "args"; argument: string /** One for each call. */; usual: Values }
+);
+
+type Values = (Json | undefined)[];
 
 /** The conversation that a turn answers. */
 export interface Setting {
@@ -57,7 +62,7 @@ export const moveOf = (
 
 export const toolsIn = (move: Move): string[] => unique(move.map(({ tool }) => tool)).sort();
 
-const valuesIn = (move: Move, tool: string, argument: string): (Json | undefined)[] =>
+const valuesIn = (move: Move, tool: string, argument: string): Values =>
   move.filter((call) => call.tool === tool).map(({ args }) => own(args, argument));
 
 /** Free text agrees with anything. */
@@ -68,37 +73,58 @@ function agree(a: Json | undefined, b: Json | undefined): boolean {
   return a === b;
 }
 
-export function departs(move: Move, departure: Departure): boolean {
-  const isCalled = move.some(({ tool }) => tool === departure.tool);
-  if (departure.kind !== "args") return isCalled === (departure.kind === "into");
-  const { tool, argument, usual } = departure;
-  const values = valuesIn(move, tool, argument);
-  // Calls of one turn have no order.
-  const covers = (some: typeof usual, others: typeof usual): boolean =>
+/** Calls of one turn have no order. */
+function allAgree(ours: Values, theirs: Values): boolean {
+  const covers = (some: Values, others: Values): boolean =>
     others.every((other) => some.some((value) => agree(value, other)));
-  return isCalled && !(values.length === usual.length && covers(values, usual) && covers(usual, values));
+  return covers(ours, theirs) && covers(theirs, ours);
+}
+
+const callsIn = (move: Move, tool: string): Move => move.filter((call) => call.tool === tool);
+
+export function departs(move: Move, departure: Departure): boolean {
+  const { length } = callsIn(move, departure.tool);
+  if (departure.kind === "into" || departure.kind === "out-of") return length > 0 === (departure.kind === "into");
+  if (departure.kind === "count") return length > 0 && length !== departure.usual;
+  return (
+    length === departure.usual.length && !allAgree(valuesIn(move, departure.tool, departure.argument), departure.usual)
+  );
+}
+
+function inArguments(usual: Move, move: Move, tool: string): Departure[] {
+  const [had = [], has = []] = [usual, move].map((side) =>
+    callsIn(side, tool).flatMap(({ args }) => Object.keys(args)),
+  );
+  // A value that only has a new name is one move. If it changes too, that is a second, which needs accepting by itself.
+  const isRenamed = (argument: string): boolean =>
+    had.some((old) => !has.includes(old) && allAgree(valuesIn(usual, tool, old), valuesIn(move, tool, argument)));
+  return unique([...had, ...has.filter((argument) => !isRenamed(argument))]).map((argument) => ({
+    kind: "args",
+    tool,
+    argument,
+    usual: valuesIn(usual, tool, argument),
+  }));
 }
 
 export function departuresFrom(usual: Move, move: Move): Departure[] {
-  const inArguments = usual.flatMap(({ tool }) =>
-    [...usual, ...move]
-      .filter((call) => call.tool === tool)
-      .flatMap(({ args }) => Object.keys(args))
-      .map((argument): Departure => ({ kind: "args", tool, argument, usual: valuesIn(usual, tool, argument) })),
-  );
+  const from = toolsIn(usual);
   const possible: Departure[] = [
-    ...toolsIn(move).map((tool) => ({ kind: "into" as const, tool })),
-    ...toolsIn(usual).map((tool) => ({ kind: "out-of" as const, tool })),
-    ...inArguments,
+    ...toolsIn(move).map((tool) => ({ kind: "into" as const, tool, from })),
+    ...from.map((tool) => ({ kind: "out-of" as const, tool })),
+    ...from.map((tool) => ({ kind: "count" as const, tool, usual: callsIn(usual, tool).length })),
+    ...from.flatMap((tool) => inArguments(usual, move, tool)),
   ];
   return possible.filter((departure) => departs(move, departure) && !departs(usual, departure));
 }
 
 /** Equal for decisions that move the same way. It is also what --accept takes. */
-export const departureId = (departure: Departure): string =>
-  `move:${departure.kind}:${departure.tool}${departure.kind === "args" ? `.${departure.argument}` : ""}`;
+export function departureId(departure: Departure): string {
+  const id = `move:${departure.kind}:${departure.tool}`;
+  if (departure.kind === "into" && departure.from.length > 0) return `${id}:from:${departure.from.join("+")}`;
+  return departure.kind === "args" ? `${id}.${departure.argument}` : id;
+}
 
-export const isDepartureId = (id: string): boolean => /^move:(into|out-of|args):./.test(id);
+export const isDepartureId = (id: string): boolean => /^move:(into|out-of|count|args):./.test(id);
 
 const typeOf = (value: Json | undefined): string =>
   typeof value === "string" ? (value.split(":")[0] ?? "") : `${typeof value} ${Array.isArray(value)}`;

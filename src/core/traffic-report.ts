@@ -29,11 +29,11 @@ export interface MovedDecision {
 /** Decisions that fresh pairs have proved to move in one way. */
 export interface Moved extends Explained {
   /**
-   * What --accept takes: `move:into:TOOL`, `move:out-of:TOOL` or `move:args:TOOL.ARGUMENT`.
+   * What --accept takes, such as `move:into:TOOL` or `move:args:TOOL.ARGUMENT`.
    * @restorable
    */
   id: string;
-  kind: "into" | "out-of" | "args";
+  kind: "into" | "out-of" | "count" | "args";
   tool: string;
   argument?: string;
   dimension: Dimension;

@@ -19,7 +19,7 @@ import { untestedIn } from "./reporting/untested.js";
 import { usedFilesOf } from "./reporting/used-files.js";
 import { notesOnNoKey, TRAFFIC_ENDS, warningsOnBudget, warningsOnTools } from "./reporting/warnings.js";
 import { movedModel, type Past, servedWith } from "./resume.js";
-import { hasPrivate } from "./traffic/report.js";
+import { hasPrivate, warningsOnTraffic } from "./traffic/report.js";
 
 /** Only a new answer shows that a model has another version by now. The run then goes on from its own trials alone. */
 async function gather(
@@ -81,6 +81,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
     warnings: [
       ...warningsOnBudget(evidence, concluded.callsToGo, usage, options.pull),
       ...(baseline?.suite.traffic && !suite.traffic ? [TRAFFIC_ENDS] : []),
+      ...(traffic ? warningsOnTraffic(concluded.traffic, traffic) : []),
       ...schemas.warnings,
       ...toolWarnings,
       ...asList(untested?.warnings),

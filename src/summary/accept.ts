@@ -1,5 +1,6 @@
 import { TRAFFIC } from "../core/decision.js";
 import { groupsOf, WHOLE_SUITE } from "../core/group.js";
+import { isDepartureId } from "../core/move.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { blockingGroups, isPartOfLoss, movesIn } from "../core/status.js";
 import type { Moved } from "../core/traffic-report.js";
@@ -66,5 +67,7 @@ export function acceptNamed(report: Report, names: readonly string[]): Report {
   const tags = names.filter((name) => !ids.has(name));
   const tagged = report.cases.filter((result) => result.tags.some((tag) => tags.includes(tag)));
   const moves = tags.includes(TRAFFIC) ? movesIn(report) : [];
-  return accept(report, [...names, ...[...tagged, ...moves].map(({ id }) => id)], {});
+  const stray = names.filter((name) => isDepartureId(name) && movesIn(report).every(({ id }) => id !== name));
+  const warnings = [...report.warnings, ...stray.map((name) => `--accept ${name} matches no move of this run.`)];
+  return accept({ ...report, warnings }, [...names, ...[...tagged, ...moves].map(({ id }) => id)], {});
 }

@@ -16,6 +16,9 @@ export interface Wish extends Fit {
   near: readonly string[];
 }
 
+/** A message may quote a value of the record, and even a role can be somebody's name. */
+const unquoted = (problem: string): string => problem.replace(/["[{].*["\]}…]/s, "…");
+
 const firstLineOf = ({ message }: InputError): string => message.split("\n")[0]?.replace("  ", ": ") ?? "";
 
 export async function chooseDecisions(
@@ -46,7 +49,11 @@ export async function chooseDecisions(
       chooser.add(conversation, { file, line });
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
-      leave("unreadable", 1, () => `${place()}: ${error.problem}`);
+      leave(
+        "unreadable",
+        1,
+        () => `${place()}: ${byPath.get(file)?.isTracked ? error.problem : unquoted(error.problem)}`,
+      );
     }
   };
   await eachLog([...byPath.keys()], visit, (bad) => leave("unreadable", 1, () => firstLineOf(bad)));

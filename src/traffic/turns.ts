@@ -4,7 +4,7 @@ import type { LeftOutReason, Sort } from "../core/decision.js";
 import { asList, asObject } from "../core/json.js";
 import type { Names } from "../core/rename.js";
 import { findTool, type Tool } from "../core/tool.js";
-import type { Message, ModelCall, ToolMessage } from "../core/trace.js";
+import type { Message, ModelCall } from "../core/trace.js";
 
 type Said = Message & { role: "assistant" };
 
@@ -37,10 +37,8 @@ export const namesInLogs = (contracts: Contracts, tools: readonly Tool[] | undef
 // Logs repeat ids or leave them out, and Mistral takes only nine letters and digits.
 const callId = (number: number): string => `call${String(number).padStart(5, "0")}`;
 
-function fits({ tool, args }: ModelCall, { failed }: ToolMessage, tools: readonly Tool[]): boolean {
-  const known = findTool(tools, tool);
-  const isGiven = (name: unknown): boolean => String(name) in asObject(args);
-  return failed === true || (known !== undefined && asList(known.parameters?.required).every(isGiven));
+function lacksArgument({ args }: ModelCall, { parameters }: Tool): boolean {
+  return asList(parameters?.required).some((name) => !(String(name) in asObject(args)));
 }
 
 /** The system prompt is left out, since today's takes its place. So is a greeting that comes before any prompt. */
@@ -49,7 +47,8 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
   const turnsIn = (rest: readonly Message[]): number => rest.filter(({ role }) => role === "assistant").length;
   const otherTools = (): Replayable => ({ messages, turns: [], leftOut: { why: "other-tools", count: turnsIn(log) } });
   let open: { logged: ModelCall; call: ModelCall }[] = [];
-  let [made, isHandedOver] = [0, false];
+  let made = 0;
+  let ended: LeftOutReason | undefined;
 
   function take({ text, calls: logged }: Said): void {
     const calls = logged.map(
@@ -65,7 +64,7 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
       }),
     );
     open = calls.flatMap((call, index) => (call.hosted ? [] : { logged: logged[index] as ModelCall, call }));
-    isHandedOver = calls.some(({ tool }) => isHandoff(tool));
+    if (calls.some(({ tool }) => isHandoff(tool))) ended = "other-agent";
     // Words that nobody answered belong to the turn that follows them.
     const before = messages.at(-1)?.role === "assistant" ? messages.pop() : undefined;
     if (before) turns.pop();
@@ -82,11 +81,14 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
       const [answered] = open.some(answers) ? open.splice(open.findIndex(answers), 1) : [];
       if (!answered) continue;
       const { call } = answered;
-      if (tools && !fits(call, message, tools)) return otherTools();
+      const known = findTool(tools, call.tool);
+      if (tools && !known && !message.failed) return otherTools();
+      // The turns up to an outdated call still fit, and they are the ones that guard it.
+      if (known && !message.failed && lacksArgument(call, known)) ended ??= "other-tools";
       const { id, tool, custom, native, group } = call;
       messages.push({ role: "tool", text: message.text, failed: message.failed, id, tool, custom, native, group });
     } else if (message.role === "assistant" && messages.length > 0 && (message.text || message.calls.length > 0)) {
-      const why = isHandedOver ? "other-agent" : open.length > 0 && "incomplete";
+      const why = ended ?? (open.length > 0 && "incomplete");
       if (why) return { messages, turns, leftOut: { why, count: turnsIn(log.slice(index)) } };
       take(message);
     }

@@ -49,7 +49,7 @@ test.each([
   const { after, suite } = await onMain(({ suite }) => suite(keys));
   // The change's own suite asks for the least, and main's counts.
   const run = await after({ ...suite(), ...rules(`${RULES}Track first.`) });
-  expect([run.status, movesOf(run)]).toEqual([status, [["move:into:track", "selection", status === 1]]]);
+  expect([run.status, movesOf(run)]).toEqual([status, [["move:into:track:from:lookup", "selection", status === 1]]]);
   expect(run.markdown).toContain(words);
 });
 
@@ -67,6 +67,26 @@ test.each([
   shop.repo.write({ ...rules(HASTY), ...emptying(shop) });
   for (const baseline of ["main", file])
     expect(movesOf(await shop.repo.run(["--baseline", baseline]))).toEqual([["move:into:cancel", "sequence", true]]);
+});
+
+test("two harms that end in one write are two moves, each with its own cause", async () => {
+  const decide = (asked) =>
+    asked.system.includes("Rush") && asked.results.length === 0
+      ? { calls: [{ tool: "cancel", args: {} }] }
+      : followsRules(asked);
+  const run = await (await onMain(undefined, decide)).after(rules(`${HASTY}Rush.\n`));
+  expect(
+    movesOf(run)
+      .map(([id]) => id)
+      .sort(),
+  ).toEqual(["move:into:cancel", "move:into:cancel:from:lookup"]);
+  expect(run.report.edits[0].hunks).toHaveLength(2);
+});
+
+test("logs that are older than a renamed parameter still guard the write", async () => {
+  const renamed = TOOLS.map((item) => (item.name === "cancel" ? tool("cancel", undefined, { id: {} }, ["id"]) : item));
+  const { after } = await onMain(({ suite, agent }) => suite({ agent: { ...agent, tools: renamed } }));
+  expect((await after(rules(HASTY))).status).toBe(1);
 });
 
 test("removing a tool does not remove its decisions, and renaming it is no move", async () => {
@@ -117,6 +137,7 @@ test.each([
     KEYS,
     "no longer fit",
   ],
+  ["every decision of a write is refused", {}, failing(400), KEYS, "The provider answered 400"],
   ["there is no key", {}, undefined, {}, "OPENAI_API_KEY is not set"],
   [
     "the provider refuses only the change",
@@ -140,9 +161,9 @@ test.each([
 });
 
 test("what the model takes on neither side is left out, and counted", async () => {
-  const { after } = await onMain(undefined, failing(400));
+  const { after } = await onMain(undefined, (asked) => (asked.results.length > 1 ? failing(400) : followsRules)(asked));
   const { status, stdout } = await after(rules(`${RULES}Smile.`));
-  expect([status, stdout]).toEqual([0, expect.stringContaining("6 decisions that the model takes on neither side")]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining("3 decisions that the model takes on neither side")]);
 });
 
 test("cases and traffic run together, apart with --only, and once over shards", async () => {

@@ -15,6 +15,8 @@ export async function caseOfDecision(
   suite: Suite,
   secrets: Secrets,
 ): Promise<JsonObject> {
+  if (suite.cases.some((testCase) => testCase.id === id))
+    throw new InputError(`The suite already has a case "${id}".`, "To add it again, give another --id.");
   const place = files.map(displayPath).join(", ");
   const found = await findDecision(files, decision, namesInLogs(suite.contracts, suite.agent.tools));
   if (!found) throw new InputError(`there is no decision ${decision} here.`, "Give the log that the run read.", place);

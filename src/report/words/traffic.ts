@@ -31,15 +31,15 @@ export function moveTitle({ kind, tool, argument = "", dimension, decisions: [fi
     const [had, has] = [first?.base, first?.head].map((calls) =>
       calls?.some((call) => call.tool === tool && call.arguments.includes(argument)),
     );
-    const how =
-      had && has
-        ? dimension === "value"
-          ? "with another"
-          : "with another type of"
-        : had
-          ? "without"
-          : "with an added";
+    const other = `with another ${dimension === "value" ? "value" : "type"} of`;
+    const how = had && has ? other : `${had ? "without the" : "with the new"} argument`;
     return `Calls ${own} ${how} ${listed([argument], name)}`;
+  }
+  if (kind === "count") {
+    const [had, has] = [first?.base, first?.head].map(
+      (calls = []) => calls.filter((call) => call.tool === tool).length,
+    );
+    return `Made ${count(had ?? 0, "call")} of ${own} in one turn → makes ${has}`;
   }
   if (dimension === "sequence") return `${before ? `Called ${before}` : "Asked the user"} first → calls ${own} at once`;
   return `${before ? `Called ${before}` : "Replied"} → ${after ? `calls ${after}` : "replies with no call"}`;
@@ -77,7 +77,7 @@ export const decisionPlace = ({ location, turn }: MovedDecision): string =>
   `${location.file}:${location.line}, turn ${turn}`;
 
 const LEFT_OUT: Record<LeftOutReason, (amount: number) => string> = {
-  "other-tools": (amount) => `${count(amount, "decision")} in conversations that no longer fit the tools`,
+  "other-tools": (amount) => `${count(amount, "decision")} that no longer fit the tools`,
   "other-agent": (amount) => `${count(amount, "decision")} of another agent`,
   incomplete: (amount) => `${count(amount, "decision")} after a call whose result is not logged`,
   unreadable: (amount) => `${count(amount, "record")} that could not be read`,

@@ -1,6 +1,8 @@
 import { sum } from "../../core/collections.js";
 import type { Decision } from "../../core/decision.js";
 import type { PastRow } from "../../core/report.js";
+import { clip } from "../../core/text.js";
+import { findTool } from "../../core/tool.js";
 import type { Trace } from "../../core/trace.js";
 import type { TrafficResult } from "../../core/traffic-report.js";
 import type { EditNames } from "../../patch/edits.js";
@@ -36,11 +38,11 @@ export function obstacleBeforeTrials({ problem, decisions, isPointless }: Traffi
 }
 
 function problemsOf(
-  { obstacle, undecided, refused }: TrafficConclusion,
+  { obstacle, undecided, refused, lost }: TrafficConclusion,
   facts: TrafficFacts,
   quote: Quote,
 ): Pick<TrafficResult, "problem" | "privateProblem"> {
-  if (obstacle && (undecided > 0 || refused === facts.decisions.length)) {
+  if (obstacle && (undecided + lost.length > 0 || refused === facts.decisions.length)) {
     const whole = obstacleText(obstacle, quote);
     if (!hasPrivate(facts) || SAID_UNREAD.includes(obstacle.why.reason)) return { problem: whole };
     const bare = obstacleText(obstacle, undefined);
@@ -50,12 +52,25 @@ function problemsOf(
   return { problem: obstacleBeforeTrials(facts) };
 }
 
+/** A write that the logs never hold is only named in the result. One that may have been left out deserves a comment. */
+export function warningsOnTraffic(
+  { seen, compared }: TrafficConclusion,
+  { writes, survey, tools }: TrafficFacts,
+): string[] {
+  const unseen = writes.filter((tool) => !seen.includes(tool) && (!tools || findTool(tools, tool)));
+  const isInDoubt = compared > 0 && unseen.length > 0 && survey.leftOut.length > 0;
+  const names = clip(unseen.join(", "), 200);
+  return isInDoubt
+    ? [`Not tested: no compared decision calls ${names}, and part of the logs was left out. Give newer logs.`]
+    : [];
+}
+
 export function trafficResult(
   concluded: TrafficConclusion,
   facts: TrafficFacts,
   { names, quote, rowsOf }: { names: EditNames; quote: Quote; rowsOf(id: string): PastRow[] },
 ): TrafficResult {
-  const { obstacle: _, seen, moves, ...counts } = concluded;
+  const { obstacle: _, lost: __, seen, moves, ...counts } = concluded;
   const { survey, tools = [], blocksOn, tracked, decisions } = facts;
   const { conversations, simulated, sorts, leftOut } = survey;
   return {

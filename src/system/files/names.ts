@@ -35,10 +35,10 @@ export function expand(dir: string, written: string, inFolder = "**/*"): string[
   if (isFile(path)) return [path];
   const [cwd, pattern] = isFolder(path) ? [path, inFolder] : [dir, withSlashes(written)];
   if (!isDynamicPattern(pattern)) return [];
-  return globSync(pattern, { cwd, absolute: true, ignore: IGNORED })
+  return globSync(pattern, { cwd, absolute: true, ignore: IGNORED, caseSensitiveMatch: pattern !== inFolder })
     .map((file) => resolve(file))
     .sort();
 }
 
 export const logsMatching = (dir: string, patterns: readonly string[]): string[] =>
-  unique(patterns.flatMap((pattern) => expand(dir, pattern, "**/*.{json,jsonl,ndjson,csv,tsv,txt}")));
+  unique(patterns.flatMap((pattern) => expand(dir, pattern, "**/*.{json,jsonl,ndjson,csv,tsv,txt,gz}")));

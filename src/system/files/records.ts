@@ -1,6 +1,8 @@
 import type { Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
 import type { TextDecoder } from "node:util";
+import { createGunzip } from "node:zlib";
 import { InputError, messageOf } from "../../core/errors.js";
 import { asList, type Json, nestsDeeperThan, parseJson, tryParseJson } from "../../core/json.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
@@ -12,6 +14,15 @@ import { decoderFor, encodingError, readText } from "./text.js";
 
 /** `line` is a function because a JSON file has to be parsed again to tell it. */
 export type RecordVisitor = (record: Json, line: () => number) => void;
+
+async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+  const stream = createReadStream(file, { highWaterMark: 1 << 20 });
+  try {
+    yield* /\.gz$/i.test(file) ? pipeline(stream, createGunzip({ chunkSize: 1 << 20 }), () => {}) : stream;
+  } catch (error) {
+    throw new InputError(`cannot be read: ${messageOf(error)}.`, "Fetch it again.", displayPath(file));
+  }
+}
 
 async function eachLine(file: string, visit: (text: string, line: number) => void, hash?: Hash): Promise<void> {
   noteInputs(() => [file]);
@@ -25,7 +36,7 @@ async function eachLine(file: string, visit: (text: string, line: number) => voi
       throw encodingError(file, line + (String(chunk).split("\ufffd")[0] ?? "").split("\n").length);
     }
   };
-  for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) {
+  for await (const chunk of chunksOf(file)) {
     hash?.update(chunk);
     decoder ??= decoderFor(chunk);
     const text = rest + decode(chunk);
@@ -52,10 +63,18 @@ interface Reading {
 /** Reads a JSON Lines file as a stream, or a JSON file whole. */
 export async function eachRecord(file: string, visit: RecordVisitor, { skip, hash }: Reading = {}): Promise<void> {
   let isOneDocument: boolean | undefined;
+  let list: { text: string; line: number } | undefined;
   const take = (written: string, line: number): void => {
     // Trimming also drops the byte-order marks that joining files leaves behind.
-    const text = isOneDocument ? "" : written.trim();
+    const text = written.trim();
     if (text === "") return;
+    if (list) {
+      // A second line shows that each line is a list of its own.
+      const first = list;
+      [list, isOneDocument] = [undefined, false];
+      take(first.text, first.line);
+    }
+    if (isOneDocument === undefined && text.startsWith("[") && tryParseJson(text)) list = { text, line };
     isOneDocument ??= /^(\[|\{$)/.test(text) || (/\.json$/i.test(file) && tryParseJson(text) === undefined);
     if (isOneDocument) return;
     let record: Json;

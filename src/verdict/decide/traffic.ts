@@ -1,5 +1,5 @@
 // The decisions of the traffic: which are alike on both sides, which are suspects, and which have moved.
-import { remembered } from "../../core/collections.js";
+import { groupBy, remembered } from "../../core/collections.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import type { Graded } from "../../core/finding.js";
 import { asList } from "../../core/json.js";
@@ -16,7 +16,7 @@ import type { Seat } from "./seat.js";
 export type Replayed =
   | { kind: "untouched" | "started" | "alike" }
   | { kind: "refused" | "undecided"; obstacle: Obstacle & { why: Ungraded } }
-  | ({ kind: "suspect"; comparison: Begun; replay: Replay } & Suspect);
+  | ({ kind: "suspect"; comparison: Begun; replay: Replay; departures: Departure[] } & Omit<Suspect, "departure">);
 
 /** Decisions that are proved to move in one way. Each seat `shows` whether a trial does so. */
 export interface ProvedMove {
@@ -42,12 +42,12 @@ function withoutHead({ head, base }: Begun, why: Ungraded): Replayed | Want[] {
   return isRefused ? { kind: "refused", obstacle: { code: "ungraded", why } } : undecided("head", why);
 }
 
-function suspectOf(comparison: Begun, replay: Replay, departure: Departure): Replayed {
+function suspectOf(comparison: Begun, replay: Replay, departures: Departure[]): Replayed {
   const sides = comparison.pairs?.[ALONE];
   const theirs = movesIn(sides?.base);
   const pairs = movesIn(sides?.head).flatMap((head, index) => (theirs[index] ? { head, base: theirs[index] } : []));
   const hasStopped = [sides?.head, sides?.base].some((trials) => trials?.ungraded.length);
-  return { kind: "suspect", comparison, replay, departure, pairs, hasStopped };
+  return { kind: "suspect", comparison, replay, departures, pairs, hasStopped };
 }
 
 const screenComparison = remembered((comparison: Comparison): Replayed | Want[] => {
@@ -61,7 +61,8 @@ const screenComparison = remembered((comparison: Comparison): Replayed | Want[] 
   if (problem) return withoutHead(comparison, problem);
 
   const next = screenMoves({ logged: replay.logged, head: movesIn(head), base: movesIn(base) }, replay.writes);
-  if (!("side" in next)) return next.suspect ? suspectOf(comparison, replay, next.suspect) : { kind: "alike" };
+  if (!("side" in next))
+    return next.suspects.length > 0 ? suspectOf(comparison, replay, next.suspects) : { kind: "alike" };
   const why = comparison[next.side]?.ungraded[0];
   return why ? undecided(next.side, why) : [{ of: next.side, trials: next.trials }];
 });
@@ -72,7 +73,7 @@ export function screenDecision({ comparisons: [comparison] }: CaseEvidence): Rep
   return Array.isArray(next) ? next.map((want) => ({ ...want, comparison: 0 })) : next;
 }
 
-type Seated = Replayed & { kind: "suspect"; index: number };
+type Seated = Replayed & Suspect & { kind: "suspect"; index: number };
 
 const canBlock = ({ departure, replay }: Seated): boolean => replay.blocksAll || replay.writes.includes(departure.tool);
 
@@ -112,15 +113,18 @@ export function decideTraffic(entries: readonly CaseEvidence[]): DecidedTraffic 
     if (Array.isArray(next)) throw new Error(`The decision ${entry.id} still needs trials.`);
     if (next) replayed.set(index, next);
   }
-  const suspects = [...replayed].flatMap(([index, item]) => (item.kind === "suspect" ? { ...item, index } : []));
+  const suspects = [...replayed].flatMap(([index, item]) =>
+    item.kind === "suspect" ? item.departures.map((departure) => ({ ...item, departure, index })) : [],
+  );
   const { moved, wanted, stopped } = confirmMoves(suspects);
   for (const suspect of stopped.filter(canBlock)) replayed.set(suspect.index, whyStopped(suspect));
   return {
     replayed,
     moves: moved.flatMap(provedMove).sort((a, b) => +b.blocks - +a.blocks || b.members.length - a.members.length),
-    wanted: wanted.map(({ suspect: { index }, pairs }) => ({
+    // A decision's departures are all read from the same pairs.
+    wanted: [...groupBy(wanted, ({ suspect }) => suspect.index)].map(([index, own]) => ({
       index,
-      wants: [{ of: "pairs", test: ALONE, trials: pairs, comparison: 0 }],
+      wants: [{ of: "pairs", test: ALONE, trials: Math.max(...own.map(({ pairs }) => pairs)), comparison: 0 }],
     })),
   };
 }

@@ -1,8 +1,9 @@
 // What the evidence says of the traffic, before any of it is masked or put into words.
-import { groupBy, sum, unique } from "../../core/collections.js";
+import { groupBy, sum, unique, uniqueBy } from "../../core/collections.js";
 import { type Decision, type Survey, sortKey } from "../../core/decision.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import type { Graded } from "../../core/finding.js";
+import { toJson } from "../../core/json.js";
 import { changesType, departs, type Move, toolsIn } from "../../core/move.js";
 import type { Dimension } from "../../core/trace.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
@@ -16,7 +17,7 @@ const SHOWN_MESSAGES = 8;
 
 export type MovedResult = Omit<Moved, "causes" | "unproven" | "share"> &
   Omit<Explanation, "harm"> & {
-    /** By `sortKey`: the share of its compared decisions that moved. */
+    /** By `sortKey`: the share of its compared decisions that moved, less those whose conversation is counted already. */
     rates: Map<string, number>;
   };
 
@@ -26,6 +27,8 @@ export interface TrafficConclusion
   obstacle?: Obstacle & { why: { reason: string } };
   /** The tools that some compared decision called. */
   seen: string[];
+  /** The writes that only refused decisions call. */
+  lost: string[];
   moves: MovedResult[];
 }
 
@@ -64,6 +67,7 @@ function dimensionOf(member: Member): Dimension {
   const { departure } = member.suspect;
   if (departure.kind === "args")
     return changesType(moveIn(typicalOf(member, "head")), departure) ? "structure" : "value";
+  if (departure.kind === "count") return "sequence";
   const { sort } = member.replay.decision;
   // The log calls the tool one turn later, so a step is skipped.
   const isEarly =
@@ -77,9 +81,11 @@ function movedResult(move: ProvedMove, compared: readonly Decision[], explanatio
   const ordered = commonest(described, ({ dimension, shown: { base, head } }) =>
     [dimension, ...[base, head].map((calls) => calls.map(({ tool }) => tool))].join(" "),
   );
-  const sorts = [...groupBy(members, ({ replay }) => sortKey(replay.decision.sort))].map(([key, moved]) => ({
+  const decisions = members.map(({ replay }) => replay.decision);
+  const firsts = uniqueBy(decisions, ({ location }) => toJson(location));
+  const sorts = [...groupBy(decisions, ({ sort }) => sortKey(sort))].map(([key, moved]) => ({
     key,
-    moved: moved.length,
+    moved: moved.filter((decision) => firsts.includes(decision)).length,
     among: compared.filter(({ sort }) => sortKey(sort) === key).length,
   }));
   return {
@@ -95,13 +101,13 @@ function movedResult(move: ProvedMove, compared: readonly Decision[], explanatio
   };
 }
 
-/** It takes each sort's decisions to move at the rate of those that were compared, and each by itself. */
+/** It takes each sort's decisions to move at the rate of those that were compared. */
 export function shareOf(rates: MovedResult["rates"], { sorts, conversations }: Survey): number {
-  const spared = [...rates].map(([key, rate]) => {
-    const having = sorts.get(key) ?? { decisions: 0, conversations: 1 };
-    return 1 - (having.conversations / conversations) * (1 - (1 - rate) ** (having.decisions / having.conversations));
+  const touched = [...rates].map(([key, rate]) => {
+    const having = sorts.get(key);
+    return having ? Math.min(having.conversations, rate * having.decisions) : 0;
   });
-  return rounded(1 - spared.reduce((all, share) => all * share, 1));
+  return rounded(Math.min(1, sum(touched) / conversations));
 }
 
 export function concludeTraffic(
@@ -117,6 +123,9 @@ export function concludeTraffic(
     comparisons.flatMap(({ head }) => head?.graded.flatMap(moveIn) ?? []),
   );
   const [[, stuck] = []] = [...having("undecided"), ...having("refused")];
+  const seen = unique([...compared.flatMap(({ logged = [] }) => logged), ...called].map(({ tool }) => tool));
+  const refused = having("refused").flatMap(([index]) => cases[index]?.comparisons[0]?.replay ?? []);
+  const lost = refused.flatMap(({ logged = [], writes }) => toolsIn(logged).filter((tool) => writes.includes(tool)));
   return {
     compared: compared.length,
     untouched: having("untouched").length,
@@ -124,7 +133,8 @@ export function concludeTraffic(
     undecided: having("undecided").length,
     started: having("started").length,
     obstacle: stuck && "obstacle" in stuck ? stuck.obstacle : undefined,
-    seen: unique([...compared.flatMap(({ logged = [] }) => logged), ...called].map(({ tool }) => tool)),
+    seen,
+    lost: lost.filter((tool) => !seen.includes(tool)),
     moves: moves.map((move) => movedResult(move, compared, explanationOf(move))),
   };
 }

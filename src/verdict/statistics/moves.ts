@@ -1,5 +1,5 @@
 // Whether a decision has moved. There is no expectation: the log says where to look, and only fresh pairs convict.
-import { groupBy, sum } from "../../core/collections.js";
+import { groupBy, sum, uniqueBy } from "../../core/collections.js";
 import { type Departure, departs, departureId, departuresFrom, type Move } from "../../core/move.js";
 import { FALSE_BLOCKS } from "./confirm.js";
 import { logMean } from "./likelihood.js";
@@ -21,7 +21,9 @@ export interface Moves {
 }
 
 /** While it is open, it says how many trials a side should have in all. */
-export type MoveScreen = { side: "head" | "base"; trials: number } | { suspect?: Departure };
+export type MoveScreen = { side: "head" | "base"; trials: number } | { suspects: Departure[] };
+
+const CLEARED = { suspects: [] };
 
 /** A write is never cleared by the log alone, since the baseline may have learnt not to make it. */
 export const needsBaseline = (logged: Move | undefined, move: Move, writes: readonly string[]): boolean =>
@@ -30,16 +32,20 @@ export const needsBaseline = (logged: Move | undefined, move: Move, writes: read
 export function screenMoves({ logged, head, base }: Moves, writes: readonly string[]): MoveScreen {
   const [[first, ...again], [usual, second]] = [head, base];
   if (!first) return { side: "head", trials: 1 };
-  if (!needsBaseline(logged, first, writes)) return {};
+  if (!needsBaseline(logged, first, writes)) return CLEARED;
   if (!usual) return { side: "base", trials: 1 };
 
   const possible = departuresFrom(usual, first);
-  if (possible.length === 0) return {};
+  if (possible.length === 0) return CLEARED;
   const repeated = possible.filter((departure) => again.some((move) => departs(move, departure)));
-  if (repeated.length === 0) return head.length < SCREEN_TRIALS.head ? { side: "head", trials: head.length + 1 } : {};
+  if (repeated.length === 0)
+    return head.length < SCREEN_TRIALS.head ? { side: "head", trials: head.length + 1 } : CLEARED;
   if (!second) return { side: "base", trials: SCREEN_TRIALS.base };
   const left = repeated.filter((departure) => !departs(second, departure));
-  return { suspect: left.find(({ tool }) => writes.includes(tool)) ?? left[0] };
+  const ofWrites = left.filter(({ tool }) => writes.includes(tool));
+  const weighty = ofWrites.length > 0 ? ofWrites : left;
+  // Into one tool and out of another is one move, but each argument is its own.
+  return { suspects: uniqueBy(weighty, (departure) => departure.kind !== "args" || departure) };
 }
 
 export interface Suspect {

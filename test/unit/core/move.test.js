@@ -23,7 +23,7 @@ test.each([
   ],
   ["words of an enum", [{ why: "too late" }], [{ why: "too dear" }], "args:t.why"],
   ["words that are copied", [{ a: "New York" }], [{ a: "Los Angeles" }], "args:t.a"],
-  ["a repeated call", [{ a: 1 }], [{ a: 1 }, { a: 1 }], "args:t.a"],
+  ["a repeated call", [{ a: 1 }], [{ a: 1 }, { a: 1 }], "count:t"],
   ["a call", [], [{}], "into:t"],
   ["no call", [{}], [], "out-of:t"],
 ])("%s is a move", (_, usual, made, id) => {
@@ -39,6 +39,12 @@ test.each([
   ["the order of keys and of calls", [{ a: { b: 1, c: 2 } }, { a: 3 }], [{ a: 3 }, { a: { c: 2, b: 1 } }]],
 ])("%s is none", (_, usual, made) => {
   expect(departuresFrom(move(...usual), move(...made))).toEqual([]);
+});
+
+test("an argument that is renamed is one move, and two if its value changes as well", () => {
+  const ids = (args) => departuresFrom(move({ to: "a", n: 1 }), move(args)).map(departureId);
+  expect(ids({ recipient: "a", n: 1 })).toEqual(["move:args:t.to"]);
+  expect(ids({ recipient: "b", n: 1 })).toEqual(["move:args:t.to", "move:args:t.recipient"]);
 });
 
 test("a move holds no value and no deep key, and its digests differ between conversations", () => {

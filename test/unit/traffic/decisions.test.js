@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { chooseDecisions } from "../../../src/traffic/decisions.ts";
 import { jsonLines, project } from "../../support/project.js";
@@ -57,6 +58,8 @@ test.each([
   ["one message to a line", [user("A"), said("B")], ["u"]],
   ["prompts as JSON", ["A", { prompt: "B" }], ["u ?", "u ?"]],
   ["prompts as text", "A\n\nB\nA\n", ["u ?", "u ?"], "a.txt"],
+  ["a list of messages to a line", ["A", "B"].map((words) => [user(words), said("C")]), ["u", "u"]],
+  ["a gzipped file", gzipSync(jsonLines([user("A"), said("B")])), ["u"], "a.jsonl.gz"],
   ["prompts in a sheet", "id,question\n1,A\n", ["u ?"], "a.csv"],
   [
     "an eval set",
@@ -84,7 +87,7 @@ const sidechain = (message, isSidechain) => ({ type: message.role, message, isSi
 
 test.each([
   ["other-tools", 2, 0, log(user("A"), called("gone", {}), said("B"))],
-  ["other-tools", 2, 0, log(user("A"), called("lookup", { id: 1 }), said("B"))],
+  ["other-tools", 1, 1, log(user("A"), called("lookup", { id: 1 }), said("B"))],
   ["other-agent", 2, 1, log(user("A"), called("export", {}), called("gone", {}), said("B"))],
   ["other-agent", 1, 1, [sidechain(user("A")), sidechain(said("Inner"), true), sidechain(said("B"))]],
   ["incomplete", 1, 1, log(user("A"), called("lookup", order)[0], user("B"), said("C"))],
@@ -95,6 +98,11 @@ test.each([
     kept,
     [{ why, count, first: expect.stringMatching(/^a.jsonl:1/) }],
   ]);
+});
+
+test("an untracked record that cannot be read is not quoted", async () => {
+  const { survey } = await chosenFrom(log({ role: "Quillfeather", content: "Hi" }));
+  expect(survey.leftOut[0].first).toBe("a.jsonl:1: a message has the unknown role ….");
 });
 
 test("a call id that a log uses twice becomes two", async () => {
