@@ -104,6 +104,10 @@ export declare class InputError extends Error {
 	constructor(problem: string, remedy?: string, place?: string);
 }
 type GroupKind = "suite" | "tag" | "near";
+type Move = {
+	tool: string;
+	args: JsonObject;
+}[];
 interface ModelCall {
 	id?: string;
 	tool: string;
@@ -168,6 +172,8 @@ export interface Trace {
 	recorded?: boolean;
 	/** The model took only the turns that were in doubt. The others are those of an earlier trial. */
 	guided?: boolean;
+	/** Only in a trial of a decision. */
+	move?: Move;
 	/** The judge's answers, by a digest of judge, rubric and text. */
 	rulings?: Record<string, Ruling>;
 	/** How often the user's own agent came to the interceptor. */
@@ -195,6 +201,138 @@ declare const DIMENSIONS: readonly [
 ];
 export type Dimension = (typeof DIMENSIONS)[number];
 type Dimensions = Record<Dimension, "pass" | "fail" | "skip">;
+interface Score {
+	/** Graded trials. */
+	trials: number;
+	passed: number;
+}
+interface LedgerRow {
+	/**
+	 * A digest of the side, the inputs and the test.
+	 * @pattern ^[0-9a-f]{32}$
+	 */
+	key: string;
+	/**
+	 * The same without dates and ids, for as long as that side's code is the same.
+	 * @pattern ^[0-9a-f]{32}$
+	 */
+	looseKey?: string;
+	side: "head" | "base" | "either";
+	/** Its trials hold only for as long as that side's code is the same. */
+	isOfCode?: boolean;
+	/**
+	 * When it was begun.
+	 * @pattern ^\d{4}-\d\d-\d\d$
+	 */
+	date: string;
+}
+interface Unproven {
+	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
+	/** Names in the report's `differences`. */
+	edits: string[];
+}
+interface StoredLedger {
+	rows: (LedgerRow & {
+		trials: number[];
+	})[];
+	traces: Trace[];
+}
+interface Explained {
+	/** Names in the report's `edits`. */
+	causes: string[];
+	/** The change with its causes put back, or "unsettled" if the experiment found none. */
+	experiment?: Score | "unsettled";
+	unproven?: Unproven;
+}
+type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable";
+interface LeftOut {
+	why: LeftOutReason;
+	count: number;
+	/** The place of the first, and what is wrong there. */
+	first: string;
+}
+type Outline = {
+	tool: string;
+	arguments: string[];
+}[];
+interface MovedDecision {
+	/** @pattern ^[0-9a-f]{12}$ */
+	id: string;
+	location: Location;
+	turn: number;
+	/** Its fresh pairs, and in how many of them each side made the move. */
+	pairs: number;
+	made: {
+		base: number;
+		head: number;
+	};
+	/** A typical turn of each side. */
+	base: Outline;
+	head: Outline;
+	/** Git does not track its log, so `words` are only for the terminal and the page on a person's own machine. */
+	isPrivate?: boolean;
+	/** The end of the conversation so far, and those two turns in full. */
+	words?: {
+		said: Said[];
+		base: Trace;
+		head: Trace;
+	};
+	/** The log shows a turn, of which `add --decision` can make a case. */
+	isLogged?: boolean;
+}
+interface Moved extends Explained {
+	/**
+	 * What --accept takes, such as `move:into:TOOL` or `move:args:TOOL.ARGUMENT`.
+	 * @restorable
+	 */
+	id: string;
+	kind: "into" | "out-of" | "count" | "args";
+	tool: string;
+	argument?: string;
+	dimension: Dimension;
+	blocks: boolean;
+	accepted?: boolean;
+	/** Those that go most like the others come first. */
+	decisions: MovedDecision[];
+	/** The decisions of the same sorts that were compared. */
+	among: number;
+	/** An estimate of the share of logged conversations that it would touch. */
+	share: number;
+}
+interface TrafficResult {
+	/** In the logs, less what was left out. */
+	conversations: number;
+	simulated: number;
+	decisions: number;
+	leftOut: LeftOut[];
+	/** The chosen decisions, by what became of them. `started` is for a run with nothing to compare with. */
+	compared: number;
+	untouched: number;
+	refused: number;
+	undecided: number;
+	started: number;
+	/** Why the traffic cannot pass. */
+	problem?: string;
+	/** The same with what the agent or the provider said, which may repeat a private log. */
+	privateProblem?: string;
+	/** The tools that no compared decision called, in its log or on the change. */
+	unseen: string[];
+	/** `unnamed` means that all moves block because no tool is marked as `writes`. */
+	blocksOn: "writes" | "any" | "unnamed";
+	moves: Moved[];
+	/**
+	 * A digest of the logs that git tracks, so that a later run can tell whether it has the same.
+	 * @pattern ^[0-9a-f]{32}$
+	 */
+	tracked?: string;
+	/**
+	 * The trials of each decision, for --resume.
+	 * @restorable
+	 */
+	ledgers: ({
+		id: string;
+	} & StoredLedger)[];
+}
 export type Verdict = "pass" | "blocked" | "inconclusive";
 export type Status = "weakened" | "regressed" | "unchanged" | "error" | "drifted" | "failing" | "fixed" | "flaky" | "passed";
 type FailOn = "critical" | "any" | "never";
@@ -205,11 +343,6 @@ interface Usage {
 	cachedInputTokens: number;
 	/** Null if it is not known. */
 	costUsd: number | null;
-}
-interface Score {
-	/** Graded trials. */
-	trials: number;
-	passed: number;
 }
 interface Path {
 	trials: number;
@@ -257,26 +390,6 @@ interface StoredTrials {
 	/** For code that runs between requests: what it takes to see whether a later version sends the same. */
 	tapes?: Tape[];
 	firstRound?: FirstRound;
-}
-interface LedgerRow {
-	/**
-	 * A digest of the side, the inputs and the test.
-	 * @pattern ^[0-9a-f]{32}$
-	 */
-	key: string;
-	/**
-	 * The same without dates and ids, for as long as that side's code is the same.
-	 * @pattern ^[0-9a-f]{32}$
-	 */
-	looseKey?: string;
-	side: "head" | "base" | "either";
-	/** Its trials hold only for as long as that side's code is the same. */
-	isOfCode?: boolean;
-	/**
-	 * When it was begun.
-	 * @pattern ^\d{4}-\d\d-\d\d$
-	 */
-	date: string;
 }
 interface Choice {
 	expected: string;
@@ -390,12 +503,7 @@ interface Run extends Score {
 		trials: number;
 	}[];
 }
-interface Unproven {
-	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
-	/** Names in the report's `differences`. */
-	edits: string[];
-}
-interface Loss {
+interface Loss extends Explained {
 	/**
 	 * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
 	 * @restorable
@@ -418,12 +526,9 @@ interface Loss {
 	/** The fall in the pass rate, from 0 to 1, with its 95% interval. */
 	size: number;
 	interval: number[];
-	causes: string[];
-	experiment?: Score | "unsettled";
-	unproven?: Unproven;
 	accepted?: boolean;
 }
-export interface CaseResult {
+export interface CaseResult extends Explained {
 	/** @restorable */
 	id: string;
 	critical: boolean;
@@ -435,7 +540,6 @@ export interface CaseResult {
 	findings: WordedFinding[];
 	/** Only of a case that blocks. Older reports have none. */
 	faults?: Fault[];
-	causes: string[];
 	blocks: boolean;
 	/**
 	 * The id of the loss that the case blocks for, if it does not by itself.
@@ -464,9 +568,6 @@ export interface CaseResult {
 	/** What the change does to the case itself. */
 	change?: "new" | "edited" | "demoted" | "removed";
 	reused?: boolean;
-	/** The change with its causes put back, or "unsettled" if the experiment found none. */
-	experiment?: Score | "unsettled";
-	unproven?: Unproven;
 	/** Why trials have no grade. */
 	reason?: string;
 	notes: string[];
@@ -504,15 +605,10 @@ export interface CaseResult {
 	/** @restorable */
 	samples: StoredTrials[];
 	/**
-	 * All its trials, for --resume. Each is a position among the traces of `samples` and then these `traces`.
+	 * All its trials, for --resume.
 	 * @restorable
 	 */
-	ledger?: {
-		rows: (LedgerRow & {
-			trials: number[];
-		})[];
-		traces: Trace[];
-	};
+	ledger?: StoredLedger;
 }
 type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
 interface HunkResult {
@@ -640,6 +736,8 @@ export interface Report {
 	warnings: string[];
 	/** Older reports have none. */
 	losses?: Loss[];
+	/** Absent if the suite has none, or the run leaves it out. */
+	traffic?: TrafficResult;
 	/** The edits that are the cause of some case or loss. */
 	edits: EditResult[];
 	fix?: Fix;
@@ -682,6 +780,8 @@ export interface Report {
 interface Progress {
 	done: number;
 	total: number;
+	/** How many of the total are decisions of the traffic. */
+	decisions?: number;
 	modelCalls: number;
 	/** Null if it is not known. */
 	costUsd?: number | null;
@@ -696,7 +796,7 @@ export interface RunOptions {
 	failOn?: FailOn;
 	/** How hard to look. Default: the suite's. */
 	effort?: Effort;
-	/** Ids or tags of blocked cases, or ids of losses, to let through. */
+	/** Ids or tags of blocked cases, or ids of losses or moves, to let through. */
 	accept?: string[];
 	/** Ids or tags. */
 	only?: string[];

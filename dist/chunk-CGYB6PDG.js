@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-HDSTXBQW.js";import"./chunk-7W5ZO3LV.js";import"./chunk-MAAFZ6YZ.js";import"./chunk-LYF6FEQI.js";import"./chunk-YQSI2NDW.js";import"./chunk-ELFR2IXW.js";import"./chunk-MXSKVCUA.js";import"./chunk-M5CSZWEK.js";import"./chunk-3VW7SEZP.js";import"./chunk-OQFHOARD.js";import"./chunk-NSSG52VZ.js";import"./chunk-B64FXCVO.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};
