@@ -7,11 +7,14 @@ import type { Tool } from "../core/tool.js";
 import type { Focus, Trace } from "../core/trace.js";
 import { type Prefix, prefixOf } from "../providers/prompt-cache.js";
 import type { Providers } from "../providers/providers.js";
+import { isSameVendor, onModel } from "../suite/override.js";
 import { wireFor } from "../wire/index.js";
 import { writeRequest } from "../wire/request.js";
 import { Guide } from "./harness/guide.js";
-import { runLoop } from "./harness/loop.js";
+import { type LoopOptions, runLoop } from "./harness/loop.js";
+import { reallyRun } from "./harness/passthrough.js";
 import { Session } from "./harness/session.js";
+import type { WithRealTools } from "./real-tools.js";
 import type { Agent, Prepared } from "./types.js";
 
 /** A digest of all that the definition sends, and the prefix of its requests unless an agent's code built it. */
@@ -31,30 +34,30 @@ function prepareModel(
   providers: Providers,
   testCase: Case,
   paraphrase: number,
+  real?: WithRealTools,
 ): Prepared {
   const opening = testCase.openings[paraphrase] ?? [];
-  const inputs = requestInputs(definition, testCase, paraphrase);
-  const known = { inputs, dependsOnCode: definition.code !== undefined, tools: definition.tools, definition };
+  const running = real ? reallyRun(definition, testCase) : [];
+  const sent = requestInputs(definition, testCase, paraphrase);
+  const inputs = running.length > 0 ? digest([sent, running]) : sent;
+  const dependsOnCode = definition.code !== undefined || running.length > 0;
+  const known = { inputs, dependsOnCode, tools: definition.tools, definition };
   const why = providers.lacksKey(definition, access);
   if (why) return { ...known, source: { kind: "unavailable", why } };
   const model = providers.model(definition, access, definition.model, summarise(definition).prefix);
-  const play = async (focus?: Focus): Promise<Trace> => {
+  const playWith = async (focus: Focus | undefined, options: LoopOptions): Promise<Trace> => {
     const guide = new Guide(focus);
     const session = new Session(testCase, opening);
-    const agent = definition.frame && definition;
-    const { end, reply } = await runLoop(
-      session,
-      guide.leading(model),
-      writeRequest(definition, opening),
-      definition.tools,
-      {
-        agent,
-      },
-    );
+    const request = writeRequest(definition, opening);
+    const { end, reply } = await runLoop(session, guide.leading(model), request, definition.tools, options);
     session.close(end === "handed-over" ? "stopped" : end, reply);
     return guide.marked(session.trace);
   };
-  return { ...known, source: { kind: "live", play, isLight: true } };
+  const play = (focus?: Focus): Promise<Trace> =>
+    real && running.length > 0
+      ? real("text", (call) => playWith(focus, { real: { takes: (tool) => running.includes(tool), call } }))
+      : playWith(focus, { agent: definition.frame && definition });
+  return { ...known, source: { kind: "live", play, isLight: running.length === 0 } };
 }
 
 /** Sends a captured request again without the agent that built it. */
@@ -67,19 +70,37 @@ export const replayCaptured = (
 
 /** All that a model agent is sent for a case. As a host does, it adds an MCP server's instructions to the prompt. */
 export function definerOf({ kind: _, instructions, ...spec }: ModelAgent & Toolset): (testCase: Case) => Definition {
-  const byTools = remembered((_: Tool[]) => new Map<string | undefined, Definition>());
+  const byTools = remembered((_: Tool[]) => new Map<string, Definition>());
   return (testCase) => {
     const tools = toolsFor(testCase, spec.tools) ?? [];
     const told = testCase.tools ? testCase.instructions : instructions;
-    const system = told ? [spec.system, told].filter(Boolean).join("\n\n") : spec.system;
-    return cached(byTools(tools), told, () => ({ ...spec, system, tools }));
+    const { system: own, model } = testCase;
+    const parts = [own?.isAdded === false ? undefined : spec.system, own?.text, told];
+    const system = own || told ? parts.filter(Boolean).join("\n\n") : spec.system;
+    return cached(byTools(tools), toJson([told, own, model]), () => ({
+      ...(model ? onModel(spec, model) : spec),
+      system,
+      tools,
+    }));
   };
 }
 
 /** A model with a prompt and tools, in routecheck's own loop. */
-export function modelAgent(spec: ModelAgent & Toolset, access: Access, providers: Providers): Agent {
+export function modelAgent(
+  spec: ModelAgent & Toolset,
+  access: Access,
+  providers: Providers,
+  real?: WithRealTools,
+): Agent {
   const definitionFor = definerOf(spec);
   const vary = async (definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared> =>
-    prepareModel(definition, access, providers, testCase, paraphrase);
+    prepareModel(
+      definition,
+      testCase.model && !isSameVendor(spec, definition) ? { headers: {} } : access,
+      providers,
+      testCase,
+      paraphrase,
+      real,
+    );
   return { vary, prepare: (testCase, paraphrase) => vary(definitionFor(testCase), testCase, paraphrase) };
 }

@@ -8,10 +8,16 @@ import { errorPatternOf } from "../suite/agent-parts.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { withDirectCases } from "./direct.js";
 import { modelAgent } from "./model.js";
+import { realToolsOf, type WithRealTools } from "./real-tools.js";
 import { recordedAgent } from "./recorded/agent.js";
 import type { Agent, Prepared } from "./types.js";
 
-async function agentOf(suite: LoadedSuite, workspace: Workspace, base?: AgentSpec): Promise<Agent | undefined> {
+async function agentOf(
+  suite: LoadedSuite,
+  workspace: Workspace,
+  real?: WithRealTools,
+  base?: AgentSpec,
+): Promise<Agent | undefined> {
   const { agent, files } = suite;
   const errorPattern = errorPatternOf(agent, base);
   if (agent.kind === "traces")
@@ -20,7 +26,7 @@ async function agentOf(suite: LoadedSuite, workspace: Workspace, base?: AgentSpe
       files.traces,
       errorPattern,
     );
-  if (agent.kind === "model") return modelAgent(agent, files.access, workspace.providers);
+  if (agent.kind === "model") return modelAgent(agent, files.access, workspace.providers, real);
   if (agent.kind === "tools" || !files.program) return undefined;
   return (await import("./code/agent.js")).codeAgent(
     agent,
@@ -35,7 +41,8 @@ async function agentOf(suite: LoadedSuite, workspace: Workspace, base?: AgentSpe
  * call went wrong holds for this one too, so that a change cannot drop it.
  */
 export async function startAgent(suite: LoadedSuite, workspace: Workspace, base?: AgentSpec): Promise<Agent> {
-  const agent = withDirectCases(await agentOf(suite, workspace, base), suite, workspace);
+  const real = realToolsOf(suite, workspace);
+  const agent = withDirectCases(await agentOf(suite, workspace, real, base), suite, real);
   workspace.onClose(() => agent.end?.());
   return agent;
 }

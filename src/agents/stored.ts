@@ -61,7 +61,8 @@ async function fromCommit({ suite, loadCommit }: StoredAgent): Promise<Agent> {
 /** The stored definition is the one to run: it holds what the environment and --model gave at the time. */
 async function fromDefinition(spec: ModelAgent, stored: StoredAgent, { suite, providers }: Workspace): Promise<Agent> {
   const access = borrowedAccess(spec, suite, stored.mayBorrowCode);
-  if (access) return modelAgent(spec, access, providers);
+  // Tools that really run are those of its commit.
+  if (access && !spec.passthrough) return modelAgent(spec, access, providers);
   const loaded = await stored.loadCommit();
   if (!("agent" in loaded)) return failingWith(loaded);
   const { agent } = loaded;

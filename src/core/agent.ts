@@ -48,7 +48,7 @@ export interface CodeAgent extends Omit<Address, "provider" | "code"> {
   code?: string;
 }
 
-export type ModelAgent = { kind: "model" } & ModelSettings;
+export type ModelAgent = { kind: "model"; passthrough?: string[] } & ModelSettings;
 export type TracesAgent = { kind: "traces"; errorPattern?: string };
 
 export interface Toolset {
@@ -140,6 +140,6 @@ export interface Watcher {
 export const isListed = (tool: string, passthrough: readonly string[] | undefined): boolean =>
   passthrough?.some((pattern) => fitsGlob(tool, pattern)) ?? false;
 
-/** Whether the suite lets the agent's own code run this tool. */
+/** Whether the suite lets this tool really run. */
 export const letsRun = (agent: AgentSpec, tool: string): boolean =>
-  "loop" in agent && (agent.loop === "agent" || isListed(tool, agent.passthrough));
+  ("loop" in agent && agent.loop === "agent") || ("passthrough" in agent && isListed(tool, agent.passthrough));

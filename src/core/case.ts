@@ -1,9 +1,10 @@
+import { groupBy } from "./collections.js";
 import type { Where } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
 import { LIMITS } from "./limits.js";
 import { fitsGlob } from "./text.js";
 import type { Tool } from "./tool.js";
-import type { Message, ModelCall } from "./trace.js";
+import type { Call, Message, ModelCall } from "./trace.js";
 
 export type MatchMode = "partial" | "exact" | "schema";
 /** Present where a time needs no offset. */
@@ -23,16 +24,31 @@ export interface Slot {
   together?: number;
 }
 
+/** A call that must not be tried with these arguments. */
+export interface Ban extends Pick<Slot, "tools" | "match"> {
+  args: Json;
+}
+
+/** A function of the suite's `checks` module. */
+export interface Check {
+  name: string;
+  args?: Json;
+  /** A digest of the module, so that an edit to it is an edit to the case. */
+  code: string;
+}
+
 export interface Expectation {
   slots?: Slot[];
   order?: Order;
   never?: string[];
+  bans?: Ban[];
   first?: string[];
   counts?: [tool: string, matcher: Json][];
   failedAttempts?: number;
   reply?: Json;
   state?: Json;
   judge?: string;
+  checks?: Check[];
   result?: Json;
   error?: Json;
   anyOf?: Expectation[];
@@ -73,6 +89,15 @@ export interface Case {
   /** Those of the MCP server that its own tools come from. */
   instructions?: string;
   without: string[];
+  /** The tools whose calls are no steps of it. */
+  ignored?: string[];
+  system?: { text: string; isAdded: boolean };
+  /** What the agent's working folder holds, by path. */
+  files?: Record<string, string>;
+  /** One of the suite's further `models`, in place of the agent's own. */
+  model?: string;
+  /** `suspends` is true where it would be critical but for this. */
+  aside?: { reason: string; until: string; isOver: boolean; suspends: boolean };
   /** The suite's mocks with the case's own laid over them. */
   mocks: ReadonlyMap<string, MockRule[]>;
   contracts: Contracts;
@@ -93,6 +118,17 @@ export interface Case {
 /** The turn after which a live trial stops, if there is one. */
 export const turnLimit = (testCase: Case): number | undefined => testCase.turns ?? (testCase.firstMove ? 1 : undefined);
 
+export const isIgnored = ({ ignored }: Case, { tool }: ModelCall): boolean => ignored?.includes(tool) === true;
+
+/** The model turn at which a limit is reached. A turn with nothing but ignored calls does not count. */
+export function lastTurn(testCase: Case, calls: readonly Call[], limit = Number.POSITIVE_INFINITY): number {
+  if (!testCase.ignored) return limit;
+  const idle = [...groupBy(calls, ({ turn }) => turn)].filter(([, own]) =>
+    own.every((call) => isIgnored(testCase, call)),
+  );
+  return idle.reduce((last, [turn]) => (turn <= last ? last + 1 : last), limit);
+}
+
 export const overrunsAfter = (testCase: Case): number => Math.max(LIMITS.turns, testCase.turns ?? 0);
 
 export const promptOf = (opening: readonly Message[]): string =>
@@ -103,11 +139,14 @@ export function toolsFor(testCase: Case, agentTools: Tool[] | undefined): Tool[]
   return testCase.without.length > 0 ? tools?.filter((tool) => !testCase.without.includes(tool.name)) : tools;
 }
 
-/** Whether `never` names a tool. A `*` stands for anything, and the prefix that a host gives an MCP server's tools hides none. */
-export function forbids({ never = [] }: Expectation, tool: string): boolean {
+/** A `*` stands for anything, and the prefix that a host gives an MCP server's tools hides none. */
+export function isAmong(patterns: readonly string[], tool: string): boolean {
   const names = [tool, ...[...tool.matchAll(/(?<=^mcp__.+)__/g)].map(({ index }) => tool.slice(index + 2))];
-  return never.some((pattern) => names.some((name) => fitsGlob(name, pattern)));
+  return patterns.some((pattern) => names.some((name) => fitsGlob(name, pattern)));
 }
+
+/** Whether `never` names a tool, whatever its arguments. */
+export const forbids = ({ never = [] }: Expectation, tool: string): boolean => isAmong(never, tool);
 
 export const isForbiddenIn = (testCase: Case, tool: string): boolean =>
   expectationsOf(testCase).some((expect) => forbids(expect, tool));
@@ -149,4 +188,7 @@ export function succeededIn(opening: readonly Message[]): string[] {
 
 /** An agent's code stands between the model's last words and its own reply, so here that code has a part in the grade. */
 export const gradesReply = (testCase: Case): boolean =>
-  expectationsOf(testCase).some(({ reply, judge }) => reply !== undefined || judge !== undefined);
+  expectationsOf(testCase).some(
+    ({ reply, judge, checks, state }) =>
+      reply !== undefined || judge !== undefined || checks || (state && testCase.files),
+  );

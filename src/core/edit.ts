@@ -1,6 +1,7 @@
 import type { Address, Definition } from "./agent.js";
 import type { JsonObject } from "./json.js";
 import type { Tool } from "./tool.js";
+import type { Call } from "./trace.js";
 
 export type ModelChoice = Address & Pick<Definition, "model">;
 export type Instructions = Pick<Definition, "system" | "frame">;
@@ -24,6 +25,8 @@ export type Edit = {
   | { part: "added" | "removed"; tool: string; definition: Tool; position: number }
   | { part: "description"; tool: string; before: string | undefined; after: string | undefined }
   | { part: "schema"; tool: string; before: Tool; after: Tool }
+  /** What a real tool gave for the same arguments. It is no part of a definition. */
+  | { part: "result"; tool: string; before: Call[]; after: Call[] }
 );
 
 /** Its name as a cause, such as `tools.issue_refund.description`. */

@@ -31,7 +31,7 @@ type ExpectedTools = string[][];
 
 /** `fallback` is an expected tool that was called later, and so could hide a wrong first choice. */
 type SelectionFault =
-  | { code: "forbidden-tool"; tool: string; fallback?: string }
+  | { code: "forbidden-tool"; tool: string; args?: Json; fallback?: string }
   | { code: "unoffered-tool"; tool: string; expected?: ExpectedTools; fallback?: string }
   | { code: "wrong-tool"; tool: string; expected: ExpectedTools; fallback?: string }
   | { code: "no-expected-call"; called: string[]; expected: ExpectedTools }
@@ -59,6 +59,7 @@ type OutcomeFault =
   | { code: "wrong-output"; output: Output; mismatch: Mismatch }
   | { code: "no-reply"; expected: Json }
   | { code: "rubric-failed"; rubric: string }
+  | { code: "check-failed"; check: string; said?: string }
   | { code: "unexpected-error"; tool: string; error?: string }
   | { code: "missing-error"; tool: string; result: Json };
 

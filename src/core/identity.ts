@@ -1,14 +1,18 @@
-import type { Case, Expectation } from "./case.js";
+import { type Case, type Expectation, expectationsOf, turnLimit } from "./case.js";
 import { digest } from "./json.js";
 
 const sorted = <T>(entries: Iterable<[string, T]>): [string, T][] => [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
 const meaningOf = (expect: Expectation): unknown =>
   sorted(Object.entries({ ...expect, anyOf: expect.anyOf?.map(meaningOf) }));
 
+const whereSet = (parts: Record<string, unknown>): unknown[] =>
+  Object.entries(parts).filter(([, part]) => part !== undefined);
+
 /** A digest of what a case asks and how it is graded. Layout, tags and criticality are not part of it. */
 export function caseDigest(testCase: Case): string {
   if (testCase.digest) return testCase.digest;
   const { openings, expect, followUps, tools, without, mocks, contracts, turns, firstMove, script, invoke } = testCase;
+  const { ignored, system, files, model } = testCase;
   const binding = sorted(contracts).flatMap(([tool, { writes, requires }]) =>
     writes || requires.length > 0 ? [[tool, writes, requires]] : [],
   );
@@ -28,6 +32,7 @@ export function caseDigest(testCase: Case): string {
     // Only where it is set, so that the digests in older reports still hold.
     ...(testCase.formats ? [testCase.formats] : []),
     ...(testCase.instructions ? [testCase.instructions] : []),
+    ...whereSet({ ignored, system, files, model }),
   ]);
 }
 
@@ -38,7 +43,7 @@ export function caseInputs(testCase: Case, paraphrase: number): unknown {
     .map(([tool, { requires }]) => [tool, requires]);
   const byName = (entries: unknown[][]): unknown[][] =>
     entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
-  const { openings, followUps, mocks, script, invoke } = testCase;
+  const { openings, followUps, mocks, script, invoke, system, files, model } = testCase;
   return [
     openings[paraphrase],
     followUps.map(({ prompt }) => prompt),
@@ -46,5 +51,12 @@ export function caseInputs(testCase: Case, paraphrase: number): unknown {
     byName(requirements),
     script,
     invoke,
+    ...whereSet({ system, files, model }),
   ];
+}
+
+/** What decides where a trial is stopped. */
+export function stopsOf(testCase: Case): unknown[] {
+  const bans = expectationsOf(testCase).flatMap((expect) => expect.bans ?? []);
+  return [turnLimit(testCase), ...whereSet({ ignored: testCase.ignored, bans: bans.length > 0 ? bans : undefined })];
 }

@@ -11,6 +11,9 @@ export const LIMITS = {
   aliasValues: 5_000_000,
   extendsChain: 16,
   patternMs: 1000,
+  checkMs: 10_000,
+  folderFiles: 200,
+  folderFileBytes: MIB / 4,
   turns: 12,
 } as const;
 

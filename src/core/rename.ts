@@ -11,10 +11,11 @@ export function renameTools(testCase: Case, names: Names): Case {
     calls.map((call) => ({ ...call, tool: to(call.tool) }));
   const inMessage = (message: Message): Message =>
     message.role === "assistant" ? { ...message, calls: inCalls(message.calls) } : message;
-  const inExpectation = ({ slots, never, first, counts, anyOf, ...rest }: Expectation): Expectation => ({
+  const inExpectation = ({ slots, never, bans, first, counts, anyOf, ...rest }: Expectation): Expectation => ({
     ...rest,
     ...(slots && { slots: slots.map((slot) => ({ ...slot, tools: slot.tools.map(to) })) }),
     ...(never && { never: never.map(to) }),
+    ...(bans && { bans: bans.map((ban) => ({ ...ban, tools: ban.tools.map(to) })) }),
     ...(first && { first: first.map(to) }),
     ...(counts && { counts: counts.map(([tool, matcher]): [string, typeof matcher] => [to(tool), matcher]) }),
     ...(anyOf && { anyOf: anyOf.map(inExpectation) }),
@@ -26,6 +27,7 @@ export function renameTools(testCase: Case, names: Names): Case {
     followUps: testCase.followUps.map(({ prompt, expect }) => ({ prompt, expect: inExpectation(expect) })),
     tools: testCase.tools?.map((tool) => ({ ...tool, name: to(tool.name) })),
     without: testCase.without.map(to),
+    ignored: testCase.ignored?.map(to),
     mocks: new Map([...testCase.mocks].map(([tool, rules]) => [to(tool), rules])),
     contracts: new Map(
       [...testCase.contracts].map(([tool, contract]) => [

@@ -285,7 +285,8 @@ export interface CaseResult extends Explained {
   ledger?: StoredLedger;
 }
 
-export type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
+export type EditPart =
+  "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result";
 
 /** A line, a sentence or a value of a schema, which is enough to break some case. */
 export interface HunkResult {

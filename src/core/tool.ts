@@ -1,5 +1,5 @@
 import { remembered } from "./collections.js";
-import { digest, type JsonObject, toJson } from "./json.js";
+import { asObject, digest, type JsonObject, toJson } from "./json.js";
 
 export interface Tool {
   name: string;
@@ -27,3 +27,9 @@ export const measureTools = remembered((tools: readonly Tool[]): { digest: strin
   const text = toJson(tools);
   return { digest: digest(text), characters: text.length };
 });
+
+/** Undefined for a tool that has no annotations. In MCP, one that has some writes unless it says otherwise. */
+export function writesByAnnotations({ extra }: Tool): boolean | undefined {
+  const { readOnlyHint, destructiveHint } = asObject(extra?.annotations);
+  return readOnlyHint === undefined && destructiveHint === undefined ? undefined : readOnlyHint !== true;
+}

@@ -30,6 +30,8 @@ export interface Call extends ModelCall {
   /** The failure came from a mock. */
   injected?: boolean;
   unmocked?: boolean;
+  /** routecheck called the real tool for it. */
+  real?: boolean;
   /** The tool as its own request offered it, or null if that request did not. Absent: see the agent's tools. */
   offered?: Tool | null;
 }
@@ -139,6 +141,7 @@ export type UngradedReason =
   | "unknown"
   | "unprepared"
   | "judge"
+  | "check"
   | "unreadable-ruling"
   | "budget"
   | "cancelled";

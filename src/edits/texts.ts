@@ -1,6 +1,7 @@
 import type { Edit, ModelChoice } from "../core/edit.js";
-import { toJson } from "../core/json.js";
+import { asText, toJson, tryParseJson } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
+import type { Call } from "../core/trace.js";
 
 const pretty = (value: unknown): string => (value === undefined ? "" : toJson(value, 2));
 
@@ -14,6 +15,11 @@ const schemaText = ({ parameters, strict, extra, outer, kind, shape }: Tool): st
     ...outer,
     kind: kind === "function" ? undefined : kind,
   });
+
+export function outputText({ result, error }: Partial<Call> = {}): string {
+  const value = typeof result === "string" ? (tryParseJson(result) ?? result) : result;
+  return error === undefined ? (asText(value) ?? pretty(value)) : `Error: ${error}`;
+}
 
 const modelText = ({ provider, model, baseUrl, headersDigest, code }: ModelChoice): string =>
   [
@@ -49,6 +55,8 @@ export function editTexts(edit: Edit): { before: string; after: string } {
       return { before: toolText(edit.definition), after: "" };
     case "description":
       return { before: edit.before ?? "", after: edit.after ?? "" };
+    case "result":
+      return { before: outputText(edit.before[0]), after: outputText(edit.after[0]) };
     case "schema":
       return { before: schemaText(edit.before), after: schemaText(edit.after) };
   }

@@ -1,4 +1,4 @@
-import type { Contracts, Expectation, Formats } from "../core/case.js";
+import type { Check, Contracts, Expectation, Formats } from "../core/case.js";
 import { findTool, type Tool } from "../core/tool.js";
 import type { Call } from "../core/trace.js";
 import type { MatchOptions } from "./match.js";
@@ -13,6 +13,7 @@ export interface GradeContext {
   firstMove: boolean;
   formats?: Formats;
   judge?: MatchOptions["judge"];
+  check(check: Check): boolean | string | undefined;
   /** The places of calls in the whole trial. */
   stepsOf(...calls: Call[]): number[] | undefined;
 }

@@ -3,6 +3,7 @@ import { cached, sum } from "../core/collections.js";
 import type { Finding } from "../core/finding.js";
 import { toJson } from "../core/json.js";
 import type { Call, Dimension, Exchange } from "../core/trace.js";
+import { bansOn } from "./bans.js";
 import { type GradeContext, isFailedAttempt, mayBeExtra, toolOf } from "./context.js";
 import { mismatchesInMode } from "./match.js";
 import { asksOutcome, outcomeFindings, resultFindings } from "./outcome.js";
@@ -84,17 +85,19 @@ function gradeAgainst(exchange: Exchange, expect: Expectation, context: GradeCon
   if (overran) findings.push({ dimension: "sequence", code: "overrun", turns: exchange.turns });
 
   const asked: [Dimension, unknown][] = [
-    ["selection", expect.slots ?? expect.never ?? expect.first],
+    ["selection", expect.slots ?? expect.never ?? expect.bans ?? expect.first],
     ["structure", right.some((call) => call.args !== undefined)],
     ["value", paired.some(([slot, call]) => slot.args !== undefined && isReadable(call))],
     ["sequence", selection.rightTools && !context.firstMove && (expect.slots?.length || expect.counts)],
     ["outcome", (asksOutcome(expect) && !overran) || paired.some(([slot]) => slot.result !== undefined)],
   ];
-  const blind = paired.find(
-    ([slot, call]) => slot.args !== undefined && call.args === undefined && call.malformed === undefined,
-  );
+  const compares = [
+    ...paired.flatMap(([slot, call]) => (slot.args === undefined ? [] : call)),
+    ...calls.filter(({ tool }) => bansOn(expect, tool).length > 0),
+  ];
+  const blind = compares.find((call) => call.args === undefined && call.malformed === undefined);
   const reached = asked.filter(([, isAsked]) => isAsked).map(([dimension]) => dimension);
-  return { findings, reached, unrecorded: blind?.[1].tool };
+  return { findings, reached, unrecorded: blind?.tool };
 }
 
 /** Each way to satisfy an expectation, as the expectations that must then all hold. */

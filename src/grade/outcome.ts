@@ -33,9 +33,9 @@ export const resultFindings = (expected: Json, call: Call, { judge }: GradeConte
   compareOutput({ part: "result", tool: call.tool }, expected, call.result ?? call.error, { judge });
 
 export const asksOutcome = (expect: Expectation): boolean =>
-  expect.reply !== undefined || expect.state !== undefined || expect.judge !== undefined;
+  expect.reply !== undefined || expect.state !== undefined || expect.judge !== undefined || expect.checks !== undefined;
 
-export function outcomeFindings(exchange: Exchange, expect: Expectation, { judge }: GradeContext): Finding[] {
+export function outcomeFindings(exchange: Exchange, expect: Expectation, { judge, check }: GradeContext): Finding[] {
   const { reply, state = {} } = exchange;
   const findings: Finding[] = [];
   if (expect.reply !== undefined) {
@@ -47,6 +47,11 @@ export function outcomeFindings(exchange: Exchange, expect: Expectation, { judge
     const calls = exchange.calls.map(({ tool, args, result, error }) => ({ tool, args, result, error }));
     if (judge?.(expect.judge, { calls, reply }) === false)
       findings.push({ dimension: "outcome", code: "rubric-failed", rubric: expect.judge });
+  }
+  for (const asked of expect.checks ?? []) {
+    const answer = check(asked) ?? true;
+    if (answer !== true)
+      findings.push({ dimension: "outcome", code: "check-failed", check: asked.name, said: answer || undefined });
   }
   return findings;
 }

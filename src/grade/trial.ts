@@ -1,8 +1,8 @@
-import { type Case, succeededIn } from "../core/case.js";
+import { type Case, type Check, isIgnored, succeededIn } from "../core/case.js";
 import { groupBy, unique } from "../core/collections.js";
 import { type Finding, findingKey, type Graded, type Trial } from "../core/finding.js";
 import { findTool, type Tool } from "../core/tool.js";
-import { type Call, callsOf, perDimension, type Trace, ungraded } from "../core/trace.js";
+import { type Call, callsOf, type Exchange, perDimension, type Trace, ungraded } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
 import { type ExchangeGrade, gradeExchange } from "./exchange.js";
 import { gradeInvocation } from "./invoke.js";
@@ -14,6 +14,8 @@ export interface Rules {
   paraphrase: number;
   tools: readonly Tool[] | undefined;
   judge?: GradeContext["judge"];
+  /** True if it holds, and else false or the reason. Undefined where it is not known. User turns count from 0. */
+  check?(check: Check, exchange: Exchange, userTurn: number): boolean | string | undefined;
 }
 
 const ascending = (steps: readonly number[]): number[] | undefined =>
@@ -35,7 +37,7 @@ function graded(trace: Trace, grades: readonly ExchangeGrade[]): Graded {
   return { kind: "graded", trace, passed: findings.length === 0, dimensions, findings };
 }
 
-function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Rules): ExchangeGrade[] {
+function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge, check }: Rules): ExchangeGrade[] {
   const { contracts, firstMove, formats } = testCase;
   const succeeded = succeededIn(testCase.openings[paraphrase] ?? []);
   const seen: Call[] = [];
@@ -43,7 +45,17 @@ function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge }: Ru
   return viewOf(trace, testCase).map((exchange, index) => {
     seen.push(...exchange.calls);
     const expect = testCase.followUps[index - 1]?.expect ?? testCase.expect;
-    const grade = gradeExchange(exchange, expect, { tools, contracts, succeeded, firstMove, formats, judge, stepsOf });
+    const calls = exchange.calls.filter((call) => !isIgnored(testCase, call));
+    const grade = gradeExchange({ ...exchange, calls }, expect, {
+      tools,
+      contracts,
+      succeeded,
+      firstMove,
+      formats,
+      judge,
+      check: (asked) => check?.(asked, exchange, index),
+      stepsOf,
+    });
     succeeded.push(...exchange.calls.filter((call) => call.status === "success").map((call) => call.tool));
     const userTurn = testCase.followUps.length > 0 ? index + 1 : undefined;
     const placed = (finding: Finding): Finding => ({

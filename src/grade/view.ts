@@ -1,5 +1,5 @@
-import { type Case, turnLimit } from "../core/case.js";
-import type { Call, Exchange, Trace } from "../core/trace.js";
+import { type Case, lastTurn, turnLimit } from "../core/case.js";
+import { type Call, callsOf, type Exchange, type Trace } from "../core/trace.js";
 
 /** A log has as many user turns as it has. The case's `then` turns are its last ones, and the rest is the opening. */
 function regroup(exchanges: readonly Exchange[], followUps: number): Exchange[] {
@@ -14,7 +14,7 @@ const settle = (call: Call): Call => (call.status === "unanswered" ? { ...call, 
 
 /** The part of a trace that a case looks at, one exchange for each of its user turns. */
 export function viewOf(trace: Trace, testCase: Case): Exchange[] {
-  const limit = (trace.recorded ? testCase.turns : turnLimit(testCase)) ?? Number.POSITIVE_INFINITY;
+  const limit = lastTurn(testCase, callsOf(trace), trace.recorded ? testCase.turns : turnLimit(testCase));
   const stops = turnLimit(testCase) !== undefined;
   const seen: Exchange[] = [];
   for (const exchange of trace.exchanges) {

@@ -144,6 +144,7 @@ export function editText(edit: EditResult, name: (tool: string) => string): stri
     removed: `the removed tool ${tool}`,
     description: `the new description of ${tool}`,
     schema: `the new schema of ${tool}`,
+    result: `the new result of ${tool}`,
   };
   return edit.part ? texts[edit.part] : tool;
 }

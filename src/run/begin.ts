@@ -6,6 +6,7 @@ import { baselineJudge } from "../baseline/judge.js";
 import { openBaseline } from "../baseline/open.js";
 import type { Baseline, BaselineRequest } from "../baseline/types.js";
 import { TRAFFIC } from "../core/decision.js";
+import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
@@ -16,6 +17,7 @@ import type { Sampler } from "../sampling/sampler.js";
 import { samplerFor } from "../sampling/start.js";
 import { unmaskName } from "../store/masking.js";
 import { volatileOf } from "../suite/agent-parts.js";
+import { onEveryModel } from "../suite/models.js";
 import { cleanCommit } from "../system/git.js";
 import { withDecisions } from "../verdict/evidence/decisions.js";
 import type { RunPlan } from "../verdict/evidence/evidence.js";
@@ -99,9 +101,16 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
   const acceptedIn: Asked["acceptedIn"] = (testCase) =>
     [testCase.id, ...testCase.tags].some((name) => accept.includes(name)) ? "any" : given.acceptedIn?.(testCase);
-  const ofCases = planRun(suite, baseline, { ...options, mostOpen, acceptedIn });
+  const ofCases = planRun(
+    onEveryModel(suite),
+    baseline && { ...baseline, suite: onEveryModel(baseline.suite, suite) },
+    { ...options, mostOpen, acceptedIn },
+  );
   const schemas = checkSchemas(suite, baseline, ofCases.oldNames);
-  checkAccepted(accept, [...suite.cases, ...(baseline?.suite.cases ?? []), ...schemas.blocks]);
+  checkAccepted(accept, [
+    ...[suite, ...asList(baseline?.suite)].flatMap((own) => onEveryModel(own).cases),
+    ...schemas.blocks,
+  ]);
 
   const earlier = await earlierFor(workspace, options);
   const past = earlier && !fresh ? pastIn(earlier, baseline, commit, workspace) : { ledger: new Ledger() };
@@ -111,7 +120,7 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   const traffic = await trafficFor(ofCases, agent, rival, workspace, options);
   const plan = traffic ? withDecisions(ofCases, traffic, suite, rival) : ofCases;
   const others = {
-    base: baseline && { agent: baseline.agent, judge: baselineJudge(baseline, workspace) },
+    base: baseline && { ...baseline, judge: baselineJudge(baseline, workspace) },
     changedCode: baseline?.changedCode,
     allowance: maxCost === undefined ? new Allowance(meter) : undefined,
   };

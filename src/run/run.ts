@@ -17,7 +17,7 @@ import { gatherEvidence } from "./gather.js";
 import { reportOf } from "./reporting/report.js";
 import { untestedIn } from "./reporting/untested.js";
 import { usedFilesOf } from "./reporting/used-files.js";
-import { notesOnNoKey, TRAFFIC_ENDS, warningsOnBudget, warningsOnTools } from "./reporting/warnings.js";
+import { notesOnNoKey, TRAFFIC_ENDS, warningsOnBudget, warningsOnTools, wordsOnAsides } from "./reporting/warnings.js";
 import { movedModel, type Past, servedWith } from "./resume.js";
 import { hasPrivate, warningsOnTraffic } from "./traffic/report.js";
 
@@ -63,6 +63,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const { evidence, past } = await gather(begun, workspace);
 
   notes.push(...notesOnNoKey(evidence, suite.minimal || hasPrivate(traffic) ? undefined : quoting(secrets)));
+  notes.push(...wordsOnAsides(suite, false));
   for (const { model } of past.served ?? []) await prices.lookUp(model);
   const concluded = conclude(evidence, prices.costOf);
   const isBlocked = [...concluded.results, ...concluded.traffic.moves].some((result) => result.blocks);
@@ -82,6 +83,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
       ...warningsOnBudget(evidence, concluded.callsToGo, usage, options.pull),
       ...(baseline?.suite.traffic && !suite.traffic ? [TRAFFIC_ENDS] : []),
       ...(traffic ? warningsOnTraffic(concluded.traffic, traffic) : []),
+      ...wordsOnAsides(suite, true),
       ...schemas.warnings,
       ...toolWarnings,
       ...asList(untested?.warnings),

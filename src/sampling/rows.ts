@@ -1,7 +1,7 @@
 // Which row of the ledger some trials belong in.
 import type { Prepared } from "../agents/types.js";
-import { turnLimit } from "../core/case.js";
 import type { Edit } from "../core/edit.js";
+import { stopsOf } from "../core/identity.js";
 import { toJson } from "../core/json.js";
 import { roughDefinition, roughly } from "../core/volatile.js";
 import type { Comparison } from "../verdict/evidence/evidence.js";
@@ -26,8 +26,8 @@ export function rowFor(comparison: Comparison, prepared: Partial<Prepared>, side
     // Two programs that send the same request may still differ in how often they crash.
     side: offered || dependsOnCode ? side : "either",
     test,
-    inputs: [inputs, turnLimit(testCase)],
-    looseInputs: rough && [rough, turnLimit(testCase)],
+    inputs: [inputs, ...stopsOf(testCase)],
+    looseInputs: rough && [rough, ...stopsOf(testCase)],
     isOfCode: dependsOnCode || undefined,
     // Those cost nothing, and are there to run real tools.
     isKept: !testCase.script && !testCase.invoke,

@@ -5,7 +5,7 @@ import { draw } from "../core/chance.js";
 import { cached, uniqueBy } from "../core/collections.js";
 import { inverse } from "../core/rename.js";
 import type { Tool } from "../core/tool.js";
-import { type Attempt, traced } from "../core/trace.js";
+import { type Attempt, asUngraded, traced } from "../core/trace.js";
 import { withMove } from "../grade/decision.js";
 import type { Allowance } from "../providers/allowance.js";
 import { RejectedTool } from "../providers/connection.js";
@@ -23,6 +23,7 @@ import {
   type Want,
 } from "../verdict/evidence/evidence.js";
 import { baseWithoutChance } from "./by-chance.js";
+import type { Checks } from "./checks.js";
 import { gradeWithJudge } from "./judged.js";
 import { Ledger } from "./ledger.js";
 import { Player } from "./player.js";
@@ -44,6 +45,7 @@ export interface Participants {
   agents: { head: Agent; base?: Agent };
   /** A case is graded by the judge of the suite that wrote it. */
   judges: { head?: Judge; base?: Judge };
+  checks: Checks;
   /** The files that the change's code has used so far and that differ on the baseline, if that can be told. */
   changedCode?(): Promise<string[] | undefined>;
   ledger?: Ledger;
@@ -135,7 +137,11 @@ export class Sampler {
   ): GradeTrace {
     if (replay)
       return async (trace) => withMove(trace, replay.decision, tools, inverse(onBaseline?.oldNames ?? new Map()));
-    return (trace) => gradeWithJudge(trace, { testCase, paraphrase, tools }, this.participants.judges[writtenOn]);
+    const { checks, judges } = this.participants;
+    return (trace) =>
+      checks
+        .answered(trace, { testCase, paraphrase, tools })
+        .then((rules) => gradeWithJudge(trace, rules, judges[writtenOn]), asUngraded);
   }
 
   #prepare(comparison: Comparison, which: Which, willPlay = false): Promise<Prepared> {

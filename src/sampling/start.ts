@@ -1,18 +1,23 @@
+import { dirname } from "node:path";
 import pMap from "p-map";
 import type { Agent } from "../agents/types.js";
+import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import { Judge } from "../providers/judge.js";
 import type { CaseEvidence } from "../verdict/evidence/evidence.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { type Author, Checks } from "./checks.js";
 import { type Participants, Sampler } from "./sampler.js";
 
-type Others = { base?: { agent: Agent; judge?: Judge } } & Omit<Participants, "agents" | "judges">;
+type Others = { base?: Author & { agent: Agent; judge?: Judge } } & Omit<Participants, "agents" | "judges" | "checks">;
 
-export function samplerFor({ suite, providers }: Workspace, agent: Agent, { base, ...rest }: Others = {}): Sampler {
+export function samplerFor(workspace: Workspace, agent: Agent, { base, ...rest }: Others = {}): Sampler {
+  const { suite, providers } = workspace;
   const { judge } = suite.files;
   const judges = { head: judge && new Judge(judge.spec, judge.access, providers), base: base?.judge };
   const agents = { head: agent, base: base?.agent };
-  return new Sampler({ agents, judges, ...rest }, providers.options);
+  const checks = new Checks([{ suite, folder: async () => dirname(suite.file) }, ...asList(base)], workspace);
+  return new Sampler({ agents, judges, checks, ...rest }, providers.options);
 }
 
 /** Gives each case this many trials of its first paraphrase, for a command that compares nothing. */

@@ -1,5 +1,6 @@
 import { type Agent, CANNOT_VARY, type Prepared } from "../agents/types.js";
 import { applyEdit, type Edit, reverseEdit } from "../core/edit.js";
+import { withOldResults } from "../edits/results.js";
 import { needsCode } from "../verdict/causes/differences.js";
 import type { Comparison } from "../verdict/evidence/evidence.js";
 
@@ -15,5 +16,5 @@ export async function prepareVariant(
   // The baseline's model is reached with its own key, headers and module. A captured request's are remembered.
   const isBaseModel = !definition.frame && undone.some((edit) => edit.part === "model");
   const agent = isBaseModel ? agents.base : agents.head;
-  return (await agent?.vary?.(definition, testCase, paraphrase)) ?? CANNOT_VARY;
+  return (await agent?.vary?.(definition, withOldResults(testCase, undone), paraphrase)) ?? CANNOT_VARY;
 }

@@ -5,8 +5,8 @@ import { withoutPrompt } from "../suite/agent-parts.js";
 
 /** The keys of a case that may hold arguments, outputs or text. */
 const CONTENT = [
-  ...["prompt", "messages", "mocks", "script", "invoke", "then", "tools"],
-  ...["args", "match", "result", "error", "reply", "state", "judge"],
+  ...["prompt", "messages", "mocks", "script", "invoke", "then", "tools", "system", "files"],
+  ...["args", "match", "result", "error", "reply", "state", "judge", "check"],
 ];
 
 const bareTrace = ({ exchanges, rulings: _, transcript: __, ...rest }: Trace): Trace => ({
@@ -52,7 +52,7 @@ function withoutContent(value: Json | undefined): Json | undefined {
 const bareSuite = ({ path, agent, shared, cases }: StoredSuite): StoredSuite => ({
   path,
   agent: withoutPrompt(agent),
-  shared: omit(shared, ["mocks"]),
+  shared: { ...omit(shared, ["mocks"]), defaults: withoutContent(shared.defaults) },
   cases: cases.map((stored) => ({ ...stored, source: asObject(withoutContent(stored.source)) })),
   redacted: true,
 });

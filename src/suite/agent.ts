@@ -15,6 +15,7 @@ import { namesIn } from "./expectation.js";
 import { existingFile, type Layer, mergedEntries, type Placed } from "./layers.js";
 import { type Environment, readModel, type Settings, toSettings } from "./model.js";
 import { readCodeAgent } from "./program.js";
+import { checkNotMisspelt } from "./scope.js";
 import { checkToolSchemas, type LoadedTools, loadTools, toolPlaces } from "./tool-sources.js";
 
 const ACCESS = ["baseUrl", "apiKeyEnv", "headers"];
@@ -26,7 +27,7 @@ const KINDS: Record<string, string[]> = {
   server: [...INTERCEPTED, "files"],
   module: [...INTERCEPTED, "files"],
   url: INTERCEPTED,
-  provider: ["model", "system", "params", "files", "allowHostedMcp", ...ACCESS],
+  provider: ["model", "system", "params", "files", "passthrough", "allowHostedMcp", ...ACCESS],
 };
 
 const kindIn = (layer: Layer): string | undefined =>
@@ -74,6 +75,19 @@ export function refuseHostedMcp(loaded: LoadedTools | undefined, allowed: boolea
       `${hosted.name} is a hosted MCP server, whose tools would really run.`,
       "Set agent.allowHostedMcp: true if that is safe.",
     );
+}
+
+function readPassthrough(placed: Placed | undefined, loaded: LoadedTools | undefined): string[] | undefined {
+  const names = namesIn(placed?.value);
+  if (!placed || names.length === 0) return undefined;
+  if (!loaded?.real)
+    throw errorAt(
+      placed.where,
+      "passthrough runs real tools, and the suite has none.",
+      "Make agent.tools an MCP server or a module.",
+    );
+  const check = (name: string, index: number): string => checkNotMisspelt(name, "names", [index], loaded);
+  return readAt(placed.where, () => names.map(check), "passthrough ");
 }
 
 export interface LoadedAgent {
@@ -155,7 +169,8 @@ export async function loadAgent(
   // The prompt then has two sources, so an edit to it is found by its words.
   if (instructions) places.delete("system");
   const system = written && clock ? withClock(written, clock, presentSince(Date.now())) : written;
-  const agent: AgentSpec = { kind: "model", ...address, model, system, params, tools, instructions };
+  const passthrough = readPassthrough(settings.get("passthrough"), loaded);
+  const agent: AgentSpec = { kind: "model", ...address, model, system, params, tools, instructions, passthrough };
   return { agent, files: { ...files, access, code: [...files.code, ...asList(access.module?.file)] }, allowHostedMcp };
 }
 

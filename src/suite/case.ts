@@ -7,12 +7,14 @@ import {
   type ScriptedTurn,
 } from "../core/case.js";
 import { atPath, DataError, type Pointer, type Where } from "../core/errors.js";
-import { asList, asNumber, asObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import { asList, asNumber, asObject, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import { readArguments } from "../wire/common.js";
 import { readLog } from "../wire/log.js";
+import { type ChecksModule, checksOf } from "./checks.js";
+import { ignoredIn, withDefaults } from "./defaults.js";
 import { namesIn, readExpectation } from "./expectation.js";
 import { readMocks } from "./mocks.js";
 import { checkToolName, type Scope } from "./scope.js";
@@ -23,6 +25,9 @@ export interface Surroundings {
   mocks: ReadonlyMap<string, MockRule[]>;
   criticalByDefault: boolean;
   formats?: Case["formats"];
+  defaults?: JsonObject;
+  ignore?: string[];
+  checks?: ChecksModule;
   /** Recorded runs are found by id, so their cases need no prompt. */
   needsPrompt: boolean;
 }
@@ -34,8 +39,8 @@ export interface WrittenCase {
   where?: Where;
 }
 
-export const criticalByDefault = (cases: readonly WrittenCase[]): boolean =>
-  cases.every(({ source }) => source.critical === undefined);
+export const criticalByDefault = (cases: readonly WrittenCase[], defaults?: Json): boolean =>
+  (asObject(defaults).critical ?? cases.every(({ source }) => source.critical === undefined)) === true;
 
 const asTyped = (value: Json | undefined, path: Pointer, scope: Scope): string =>
   (typeof value === "number" ? scope.typed?.(path) : undefined) ?? String(value);
@@ -102,20 +107,53 @@ function readInvoke(source: JsonObject, expect: Expectation, scope: Scope): Case
   return { tool: checkToolName(String(tool), "invokes", ["invoke", "tool"], scope), args };
 }
 
+function readAside(written: Json, isCritical: boolean): NonNullable<Case["aside"]> {
+  const [reason = "", until = ""] = [asObject(written).reason, asObject(written).until].map(String);
+  const day = /^\d{4}-\d\d-\d\d$/.test(until) ? new Date(until).toJSON() : undefined;
+  if (!day?.startsWith(until))
+    throw new DataError(`is set aside until "${until}", which is no day.`, "Write it as 2027-03-31.", [
+      "aside",
+      "until",
+    ]);
+  const isOver = new Date().toISOString().slice(0, 10) > until;
+  return { reason, until, isOver, suspends: isCritical && !isOver };
+}
+
+function readFiles(written: Json, scope: Scope): Case["files"] {
+  const entries = Object.entries(asObject(written)).map(([path, text]) => {
+    if (/^([a-z]:)?[\\/]|(^|[\\/])\.\.([\\/]|$)|(^|[\\/])\.?$/i.test(path))
+      throw new DataError(`has the file ${path}, which is not inside its folder.`, "Give a path such as src/app.js.", [
+        "files",
+        path,
+      ]);
+    return [path, asTyped(text, ["files", path], scope)];
+  });
+  return Object.fromEntries(entries);
+}
+
+const readSystem = (written: Json): Case["system"] =>
+  isObject(written) ? { text: String(written.add), isAdded: true } : { text: String(written), isAdded: false };
+
 export function readCase(
-  { source, tools, instructions, where }: WrittenCase,
+  { source: own, tools, instructions, where }: WrittenCase,
   around: Surroundings,
-  scope: Scope,
+  known: Scope,
 ): Case {
+  const [source, scope] = [withDefaults(own, around.defaults), { ...known, checks: around.checks }];
   const expect = readExpectation(asObject(source.expect), ["expect"], scope);
   const without = namesIn(source.without).map((name) => checkToolName(name, "goes without", ["without"], scope));
   const taken = expect.slots?.find((slot) => !slot.optional && slot.tools.every((tool) => without.includes(tool)));
   if (taken)
     throw new DataError(`expects ${taken.tools[0]} and also goes without it.`, "Remove one of the two.", ["without"]);
-  return {
+  const isCritical =
+    source.critical === true || (source.critical === undefined && source.review !== true && around.criticalByDefault);
+  const aside = source.aside === undefined ? undefined : readAside(source.aside, isCritical);
+  const testCase: Case = {
     id: asTyped(source.id, ["id"], scope),
-    critical:
-      source.critical === true || (source.critical === undefined && source.review !== true && around.criticalByDefault),
+    critical: isCritical && !aside?.suspends,
+    aside,
+    system: source.system === undefined ? undefined : readSystem(source.system),
+    files: source.files === undefined ? undefined : readFiles(source.files, scope),
     trials: asNumber(source.trials),
     tags: asList(source.tags).map((tag, index) => asTyped(tag, ["tags", index], scope)),
     holdout: source.holdout === true,
@@ -135,9 +173,10 @@ export function readCase(
     script: source.script ? readScript(source.script) : undefined,
     invoke: readInvoke(source, expect, scope),
     firstMove: testsFirstMove(source, expect, around.contracts),
-    source,
+    source: own,
     where,
   };
+  return { ...testCase, ignored: ignoredIn(testCase, around.ignore) };
 }
 
 /** For reading one more case into a suite. */
@@ -145,6 +184,9 @@ export const surroundingsOf = ({ contracts, shared }: Pick<Suite, "contracts" | 
   contracts,
   mocks: readMocks(shared.mocks, {}),
   formats: shared.formats === "loose" ? "loose" : undefined,
+  defaults: isObject(shared.defaults) ? shared.defaults : undefined,
+  ignore: namesIn(shared.ignore),
+  checks: checksOf(shared),
   criticalByDefault: false,
   needsPrompt: false,
 });

@@ -1,6 +1,17 @@
-import type { Expectation, MatchMode, Order, Slot } from "../core/case.js";
+import type { Ban, Check, Expectation, MatchMode, Order, Slot } from "../core/case.js";
 import { atPath, DataError, type Pointer } from "../core/errors.js";
-import { asList, asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import {
+  asList,
+  asNumber,
+  asObject,
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectsIn,
+  toJson,
+} from "../core/json.js";
+import { suggest } from "../core/text.js";
 import { findTool } from "../core/tool.js";
 import { compileSchema } from "../grade/schema.js";
 import { checkMatchers } from "./matchers.js";
@@ -46,10 +57,46 @@ function readSlots(calls: Json, at: Pointer, scope: Scope): Slot[] {
   return asList(calls).flatMap((entry, index) => read(entry, [...at, index], index));
 }
 
+function readNever(written: Json | undefined, at: Pointer, scope: Scope): Pick<Expectation, "never" | "bans"> {
+  const entries = asList(written).map((item, index) => {
+    const [entry, path] = [isObject(item) ? item : { tool: item }, [...at, index]];
+    const tools = namesIn(entry.tool).map((name) => checkNotMisspelt(name, "forbids", path, scope));
+    const match = matchModeOf(entry);
+    checkArguments(entry.args, match, tools[0], [...path, "args"], scope);
+    // Nothing would ever rule on it in time to keep the call from running.
+    if (toJson(entry.args ?? null).includes('"$judge"'))
+      throw new DataError("has $judge under never.", "Use a rule such as $regex, or the judge key.", path);
+    return { tools, args: entry.args, match };
+  });
+  const never = entries.flatMap(({ tools, args }) => (args === undefined ? tools : []));
+  const bans = entries.filter((entry): entry is Ban => entry.args !== undefined);
+  return {
+    never: written && (never.length > 0 || bans.length === 0) ? never : undefined,
+    bans: bans.length > 0 ? bans : undefined,
+  };
+}
+
+function readChecks(written: Json, path: Pointer, { checks }: Scope): Check[] {
+  if (!checks)
+    throw new DataError("has a check, and there is no module of them.", "Add checks: FILE to the suite.", path);
+  const asked = asList(written).flatMap((item): [string, Json?][] =>
+    isObject(item) ? Object.entries(item) : [[String(item)]],
+  );
+  return asked.map(([name, args]) => {
+    if (checks.names && !checks.names.includes(name))
+      throw new DataError(
+        `has the check ${name}, which ${checks.file} does not export.`,
+        suggest(name, checks.names),
+        path,
+      );
+    return { name, args, code: checks.code };
+  });
+}
+
 const asserts = (source: JsonObject): boolean =>
   Object.entries(source).some(([key, value]) => {
     if (key === "order" || key === "failedAttempts") return false;
-    return !["never", "counts", "state"].includes(key) || Object.keys(value ?? {}).length > 0;
+    return !["never", "counts", "state", "check"].includes(key) || Object.keys(value ?? {}).length > 0;
   });
 
 export function readExpectation(source: JsonObject, path: Pointer, scope: Scope): Expectation {
@@ -68,15 +115,17 @@ export function readExpectation(source: JsonObject, path: Pointer, scope: Scope)
   const expectation: Expectation = {
     slots: calls === undefined ? undefined : readSlots(calls, [...path, "calls"], scope),
     order: asText(source.order)?.toLowerCase() as Order | undefined,
-    never: never
-      ? namesIn(never).map((name, index) => checkNotMisspelt(name, "forbids", [...path, "never", index], scope))
-      : undefined,
+    ...readNever(never, [...path, "never"], scope),
     first: first ? namesIn(first).map((name) => checkToolName(name, "expects", [...path, "first"], scope)) : undefined,
     counts: counts.length > 0 ? counts : undefined,
     failedAttempts: asNumber(source.failedAttempts),
     reply: typeof source.reply === "number" ? String(source.reply) : source.reply,
     state: source.state,
     judge: asText(source.judge),
+    checks:
+      source.check && Object.keys(source.check).length > 0
+        ? readChecks(source.check, [...path, "check"], scope)
+        : undefined,
     result: source.result,
     error: source.error,
     anyOf: anyOf

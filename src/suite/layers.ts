@@ -62,5 +62,11 @@ export function mergedEntries(layers: readonly Layer[], key: string): Map<string
   );
 }
 
+/** A top-level key, from the nearest file that has it. */
+export function nearest(layers: readonly Layer[], key: string): Placed | undefined {
+  const layer = layers.findLast(({ document }) => document[key] !== undefined);
+  return layer && { value: layer.document[key] ?? null, where: { file: layer.file, path: [key] } };
+}
+
 export const valuesOf = (entries: ReadonlyMap<string, Placed>): JsonObject =>
   Object.fromEntries([...entries].map(([name, { value }]) => [name, value]));

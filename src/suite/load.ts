@@ -2,7 +2,7 @@ import type { Case } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { InputError, type Where, within } from "../core/errors.js";
-import { asText, type JsonObject } from "../core/json.js";
+import { asObject, asText, type JsonObject } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
 import type { LoadedSuite, Program } from "../core/suite.js";
 import { isYaml } from "../system/files/data.js";
@@ -14,10 +14,13 @@ import { abilitiesOf } from "./abilities.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp, unloadedAgent } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
 import { findCases } from "./case-files.js";
+import { loadChecks } from "./checks.js";
 import { readSetup } from "./command.js";
+import { checkDefaults, readIgnore } from "./defaults.js";
 import { withEnvironment } from "./environment.js";
+import { checkFit } from "./fit.js";
 import { loadJudge } from "./judge.js";
-import { type Layer, mergedEntries, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
+import { type Layer, mergedEntries, nearest, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
 import { ownCodeOf } from "./own-code.js";
@@ -179,17 +182,22 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
         return [...readAt(where, () => read(layer.document, scopeAt(where, known(everyTool))), "the suite ")];
       }),
     );
-  const word = (key: string): string | undefined =>
-    layers
-      .map((layer) => asText(layer.document[key]))
-      .findLast(Boolean)
-      ?.toLowerCase();
+  const word = (key: string): string | undefined => asText(nearest(layers, key)?.value)?.toLowerCase();
+  const [defaults, ignore, module, models] = ["defaults", "ignore", "checks", "models"].map((key) =>
+    nearest(layers, key),
+  );
+  const checks = module && (await loadChecks(file, module, options));
+  const scopeOf = ({ where }: Placed): Scope => ({ ...scopeAt(where, known(everyTool)), checks });
+  if (defaults) readAt(defaults.where, () => checkDefaults(asObject(defaults.value), scopeOf(defaults)), "defaults ");
   const formats = word("formats") === "loose" ? "loose" : undefined;
   const around: Surroundings = {
     formats,
     contracts: readShared((document, scope) => readContracts(document.contracts, scope)),
     mocks: readShared((document, scope) => readMocks(document.mocks, scope)),
-    criticalByDefault: criticalByDefault(written),
+    defaults: defaults && asObject(defaults.value),
+    ignore: ignore && readAt(ignore.where, () => readIgnore(ignore.value, scopeOf(ignore)), "the suite "),
+    checks,
+    criticalByDefault: criticalByDefault(written, defaults?.value),
     needsPrompt: agent.kind !== "traces",
   };
   const cases = perLayer.map((layer) =>
@@ -204,6 +212,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
 
   const merged = (key: string): JsonObject => valuesOf(mergedEntries(layers, key));
   const all = mergeById(cases);
+  if (!options.lenient) checkFit(all, models, agent);
   const judge = await loadJudge(file, layers, all, options).catch((error) => {
     // Cases that need the judge are then left ungraded, and the others still guard.
     if (options.lenient && error instanceof InputError) return undefined;
@@ -230,6 +239,10 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       costs: Object.keys(costs).length > 0 ? costs : undefined,
       effort,
       formats,
+      defaults: around.defaults,
+      ignore: around.ignore,
+      checks: checks && { file: checks.file, code: checks.code },
+      models: models?.value,
       traffic: traffic && { ...traffic },
     },
   };

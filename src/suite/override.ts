@@ -1,3 +1,4 @@
+import type { Address, ModelSettings } from "../core/agent.js";
 import { InputError } from "../core/errors.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { findProvider } from "../wire/index.js";
@@ -8,6 +9,16 @@ export function splitModel(written: string): { provider?: string; model: string 
   return findProvider(prefix) && rest.length > 0 ? { provider: prefix, model: rest.join(":") } : { model: written };
 }
 
+/** One vendor's address, key and headers must not be sent to another. */
+export function onModel<S extends ModelSettings>(settings: S, written: string): S {
+  const { provider = settings.provider, model } = splitModel(written);
+  const elsewhere = { baseUrl: undefined, apiKeyEnv: undefined, headersDigest: undefined, code: undefined };
+  return { ...settings, ...(!isSameVendor(settings, { provider }) && elsewhere), provider, model };
+}
+
+export const isSameVendor = (a: Address, b: Address): boolean =>
+  findProvider(a.provider)?.vendor === findProvider(b.provider)?.vendor;
+
 export function withModel(suite: LoadedSuite, written: string | undefined): LoadedSuite {
   if (!written) return suite;
   const { agent, files } = suite;
@@ -16,16 +27,8 @@ export function withModel(suite: LoadedSuite, written: string | undefined): Load
       "--model needs a suite whose agent has a provider.",
       "Change the model where the agent chooses it.",
     );
-  const { provider, model } = splitModel(written);
+  const other = onModel(agent, written);
   const places = new Map([...files.places].filter(([name]) => name !== "model"));
-  const isSameVendor = !provider || findProvider(provider)?.vendor === findProvider(agent.provider)?.vendor;
-  if (isSameVendor)
-    return { ...suite, agent: { ...agent, model, provider: provider ?? agent.provider }, files: { ...files, places } };
-  // One vendor's address, key and headers must not be sent to another.
-  const { system, params, tools, instructions } = agent;
-  return {
-    ...suite,
-    agent: { kind: "model", provider, model, system, params, tools, instructions },
-    files: { ...files, places, access: { headers: {} } },
-  };
+  const access = isSameVendor(agent, other) ? files.access : { headers: {} };
+  return { ...suite, agent: other, files: { ...files, places, access } };
 }

@@ -60,6 +60,15 @@ const entry = mapping(
   { type: ["string", "object"] },
 );
 
+const ban = mapping(
+  {
+    tool: names("The tool, or several.", { minItems: 1 }),
+    args: { type: "object", description: "The arguments that it must not have: values or matchers." },
+    match,
+  },
+  { type: ["string", "object"], minLength: 1, required: ["tool"] },
+);
+
 const expectation = mapping({
   calls: {
     ...entry,
@@ -68,13 +77,19 @@ const expectation = mapping({
     description: "The expected calls; [] means none.",
   },
   order: word(["strict", "any", "subsequence", "set"], "How calls are lined up. Default: strict."),
-  never: names("Tools that must not be tried. A * stands for any run of characters."),
+  never: {
+    ...ban,
+    type: ["string", "object", "array"],
+    items: ban,
+    description: "Tools that must not be tried, or not with these arguments. A * stands for any run of characters.",
+  },
   first: names("The first tool tried.", { minItems: 1 }),
   counts: byName({ type: ["integer", "object"], minimum: 0 }, "Calls per tool, as a number or matcher."),
   failedAttempts: whole(0, "Failed calls allowed. Default: 0."),
   reply: { type: ["string", "number", "object", "array"], description: "A matcher on the final text." },
   state: { type: "object", description: "A matcher on the end state." },
   judge: text("A rubric for the judge."),
+  check: oneOrList(["string", "object"], "Functions of the checks module: a name, or {name: argument}."),
   result: anything("For invoke: a matcher on the tool's result."),
   error: anything("For invoke: true, or a matcher on the tool's error."),
   anyOf: {
@@ -102,6 +117,24 @@ const tools = {
 const call = { tool: text("The tool's name."), args: anything("Its arguments.") };
 const argv = (description: string): JsonObject => oneOrList(["string", "number"], description, { minItems: 1 });
 
+/** The keys of a case that `defaults` may hold too. */
+const settings = {
+  critical: flag("A regression here blocks. If no case says either way, all are critical."),
+  trials: { ...whole(1, "Trials in the first round."), maximum: 1000 },
+  tags: oneOrList(["string", "number"], "Cohorts."),
+  without: names("Tools taken away for this case."),
+  turns: whole(1, "Stop after this many model turns and grade what is there."),
+  system: mapping(
+    { add: text("Text to follow the agent's own prompt.") },
+    {
+      type: ["string", "object"],
+      required: ["add"],
+      description: "A system prompt in place of the agent's, or {add: TEXT}.",
+    },
+  ),
+  files: byName({ type: ["string", "number"] }, "The files in a new working folder for each trial: texts by path."),
+};
+
 const testCase = mapping(
   {
     id: { type: ["string", "number"], minLength: 1, description: "Stable and unique. The baseline is matched by it." },
@@ -115,20 +148,20 @@ const testCase = mapping(
       ),
       "Further user turns.",
     ),
-    critical: flag("A regression here blocks. If no case says either way, all are critical."),
-    trials: { ...whole(1, "Trials in the first round."), maximum: 1000 },
-    tags: oneOrList(["string", "number"], "Cohorts."),
+    ...settings,
+    aside: mapping(
+      { reason: text("Why it cannot block for now."), until: text("Its last day aside, such as 2027-03-31.") },
+      { required: ["reason", "until"], description: "The case runs and is shown, and cannot block up to that day." },
+    ),
     review: flag("A person has yet to choose what it expects. It is not critical unless it says so."),
     holdout: flag("Reported as a total only."),
     tools,
-    without: names("Tools taken away for this case."),
     mocks: ref("mocks"),
     script: mappingOrList(
       mappingOrList(mapping({ ...call, reply: { type: "string" } }), "One model turn."),
       "Fixed model turns, played in place of a provider.",
     ),
     invoke: mapping(call, { required: ["tool"], description: "Calls the real tool, with no model." }),
-    turns: whole(1, "Stop after this many model turns and grade what is there."),
   },
   { required: ["id", "expect"] },
 );
@@ -169,9 +202,7 @@ const agent = mapping({
   url: text("Your own agent, as an HTTP endpoint."),
   module: text("Your own agent, as a JS or TS function of the prompt and callTool."),
   loop: word(["harness", "agent"], "Who answers the model's calls: routecheck's mocks, or the agent's own tools."),
-  passthrough: names(
-    "Tools that really run under loop: harness, besides a framework's own handoffs. * stands for anything.",
-  ),
+  passthrough: names("Tools that really run, besides a framework's own handoffs. * stands for anything."),
   setup: {
     ...argv("Prepares a checkout of the baseline to run: a command, or a list of commands."),
     items: argv("A word, or a whole command."),
@@ -203,6 +234,20 @@ export const SUITE_SCHEMA: JsonObject = {
       "Rules that hold for a tool in every case.",
     ),
     mocks: ref("mocks"),
+    defaults: mapping(
+      { ...settings, expect: ref("expect") },
+      { description: "Keys for each case that does not set them." },
+    ),
+    ignore: names("Tools whose calls never count as a step, such as think."),
+    checks: text("A JS or TS module whose functions a case can name under check."),
+    models: {
+      type: "array",
+      items: mapping(
+        { model: text("As for --model."), blocks: flag("A regression on it blocks. Default: true.") },
+        { type: ["string", "object"], minLength: 1, required: ["model"] },
+      ),
+      description: "Further models that every case is run on.",
+    },
     cases: {
       type: ["string", "array", "object"],
       if: { type: "object" },

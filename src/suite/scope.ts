@@ -5,11 +5,13 @@ import { suggest } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { partsOf } from "../grade/structure.js";
 import { hasUnlistedMembers } from "../wire/tools.js";
+import type { ChecksModule } from "./checks.js";
 
 /** What the parts of a case are checked against as they are read. */
 export interface Scope {
   /** The tools whose names may be used. Undefined if they are not known before the agent runs. */
   tools?: readonly Tool[];
+  checks?: ChecksModule;
   /** How a number was typed, where that may differ from its value. */
   typed?: (path: Pointer) => string | undefined;
 }

@@ -16,6 +16,7 @@ import { type Answers, Player, Recorder } from "../intercept/tape.js";
 import { InterceptedTrial, type Variation } from "../intercept/trial.js";
 import type { Setting } from "../intercept/upstream.js";
 import { ServerPool } from "../server/pool.js";
+import { type Folder, inFolder } from "./folder.js";
 import { launcher } from "./launch.js";
 import { playTrial } from "./play.js";
 import { Repeats } from "./repeats.js";
@@ -68,6 +69,10 @@ export class Code {
     return this.#starts.stopped;
   }
 
+  #start<T>(testCase: Case, work: (folder?: Folder) => Promise<T>): Promise<T> {
+    return this.#starts.admit(() => inFolder(testCase, work));
+  }
+
   #noteFirst({ first }: Requests, testCase: Case, paraphrase: number): void {
     const key = digest([caseInputs(testCase, paraphrase), testCase.without]);
     if (first) this.firstRequests.note(key, first, promptOf(testCase.openings[paraphrase] ?? []), testCase.isPrivate);
@@ -79,15 +84,18 @@ export class Code {
     newSource: () => S,
     variation: Variation = {},
   ): Promise<Played & { source: S }> {
-    return this.#starts.admit(async () => {
+    return this.#start(testCase, async (folder) => {
       let source = newSource();
       const newTrial = (): InterceptedTrial => {
         source = newSource();
-        return new InterceptedTrial(this.#setting, testCase, paraphrase, tools, source.answers, variation);
+        return new InterceptedTrial(this.#setting, testCase, paraphrase, tools, source.answers, {
+          ...variation,
+          folder,
+        });
       };
       const { trial, result } = await this.#runner.attend(newTrial, async (trial, send) => ({
         trial,
-        result: await playTrial(trial, send).catch(asUngraded),
+        result: await playTrial(trial, (start) => send({ ...start, cwd: folder?.path })).catch(asUngraded),
       }));
       const { showedTools, sent } = trial;
       const wasHeard = trial.requests > 0 || trial.failure !== undefined;
@@ -134,12 +142,15 @@ export class Code {
 
   /** No model is called. `printed` is absent if the agent crashed. */
   capture(testCase: Case, paraphrase: number): Promise<{ sent: Requests; printed?: string }> {
-    return this.#starts.admit(async () => {
+    return this.#start(testCase, async (folder) => {
       const { capture, result } = await this.#runner.attend(
         () => new Capture(this.#setting, testCase, paraphrase),
         async (capture, send) => {
           const { before: earlier, prompt } = capture.surrounding;
-          return { capture, result: await send({ prompt, earlier, over: capture.over.signal }).catch(asUngraded) };
+          return {
+            capture,
+            result: await send({ prompt, earlier, over: capture.over.signal, cwd: folder?.path }).catch(asUngraded),
+          };
         },
       );
       const { wasHeard, showedTools, sent } = capture;

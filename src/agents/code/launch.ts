@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { cancelled } from "../../core/cancel.js";
 import { messageOf } from "../../core/errors.js";
 import { asObject, asText, toJson, tryParseJson } from "../../core/json.js";
@@ -5,6 +6,7 @@ import type { Env } from "../../core/secrets.js";
 import type { Program } from "../../core/suite.js";
 import { NoGrade } from "../../core/trace.js";
 import { lightFetch } from "../../providers/fetch.js";
+import { isFile } from "../../system/files/names.js";
 import { bundledFile } from "../../system/process/bundle.js";
 import { usersNode } from "../../system/process/node.js";
 import { runProcess } from "../../system/process/process.js";
@@ -49,9 +51,13 @@ function launch(setting: Setting, program: Program, url: string, start: Start, k
   const { timeoutMs, signal } = providers.options;
   const isModule = agent.kind === "module";
   const argv = isModule ? [usersNode(env), bundledFile("agent-host.js"), ...program.argv] : program.argv;
+  const anchored = (word: string, index: number): string => {
+    const isPath = start.cwd && (index > 0 || /[\\/]/.test(word)) && isFile(resolve(program.cwd, word));
+    return isPath ? resolve(program.cwd, word) : word;
+  };
   return runProcess({
-    argv: argv.map(redirecting(setting, url)),
-    cwd: program.cwd,
+    argv: argv.map(anchored).map(redirecting(setting, url)),
+    cwd: start.cwd ?? program.cwd,
     env: environmentFor(setting, url, keys),
     input: start.prompt,
     timeoutMs,

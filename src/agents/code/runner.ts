@@ -8,6 +8,8 @@ export interface Start {
   earlier: readonly Message[];
   /** Aborted once the agent has nothing more to show. */
   over: AbortSignal;
+  /** In place of the program's own working folder. */
+  cwd?: string;
 }
 
 /** Hands the agent a prompt, and gives its reply. */

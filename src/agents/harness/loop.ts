@@ -1,7 +1,7 @@
 import type { ScriptedTurn } from "../../core/case.js";
 import { type JsonObject, toJson } from "../../core/json.js";
 import { findTool, type Tool } from "../../core/tool.js";
-import { type Exchange, type Message, type ModelCall, NoGrade } from "../../core/trace.js";
+import { type Call, type Exchange, type Message, type ModelCall, NoGrade } from "../../core/trace.js";
 import type { Answer } from "../../providers/connection.js";
 import type { Model } from "../../providers/providers.js";
 import { refuseUnfinished } from "../../wire/common.js";
@@ -10,7 +10,7 @@ import { readTool } from "../../wire/tools.js";
 import type { Turn, Wire } from "../../wire/types.js";
 import type { Api } from "../../wire/vendor.js";
 import { isPassedThrough, isTypedOutput, type Passthrough, refuseUnlistedAnswer } from "./passthrough.js";
-import { type Session, toolMessage } from "./session.js";
+import { type Ending, type Session, toolMessage } from "./session.js";
 
 const MOST_PAUSES = 10;
 
@@ -52,6 +52,8 @@ export interface LoopOptions {
   agent?: { passthrough?: Passthrough };
   /** The agent's code is there to answer a search for tools. */
   canSearch?: boolean;
+  /** The tools that routecheck really calls. */
+  real?: { takes(tool: string): boolean; call(call: Call): Promise<Ending> };
 }
 
 /** The offered tools, and those that a search has added to them. */
@@ -73,7 +75,7 @@ export async function runLoop(
   model: Model,
   first: JsonObject,
   listed: readonly Tool[],
-  { keepOffered, agent, canSearch }: LoopOptions = {},
+  { keepOffered, agent, canSearch, real }: LoopOptions = {},
 ): Promise<LoopEnd> {
   const { wire } = model;
   const { testCase } = session;
@@ -100,21 +102,26 @@ export async function runLoop(
     if (demandsCall(wire, first)) for (const { tool } of unhanded) refuseUnlistedAnswer(tool, passthrough, testCase);
     const added: Message[] = [];
     session.hear(turn);
-    for (const made of turn.calls.filter((call) => call !== typed)) {
-      const tool = findTool(tools, made.tool);
-      const call = session.record(made, keepOffered || tools !== listed ? (tool ?? null) : undefined);
-      if (handed.includes(made)) session.succeed(call);
-      else if (!made.hosted)
-        added.push(
-          toolMessage(
+    const made = turn.calls
+      .filter((call) => call !== typed)
+      .map(
+        (call) =>
+          [
             call,
-            session.answer(call, {
-              isOffered: tool !== undefined || made.native !== undefined,
-              isStrict: tool?.strict,
-            }),
-          ),
-        );
+            session.record(call, keepOffered || tools !== listed ? (findTool(tools, call.tool) ?? null) : undefined),
+          ] as const,
+      );
+    const wouldRun = (call: ModelCall): boolean => handed.includes(call) || real?.takes(call.tool) === true;
+    const isBanned = turn.calls.some((call) => wouldRun(call) && session.isBanned(call));
+    for (const [issued, call] of made) {
+      const tool = findTool(tools, call.tool);
+      const offer = { isOffered: tool !== undefined || call.native !== undefined, isStrict: tool?.strict };
+      if (handed.includes(issued) || (isBanned && wouldRun(issued))) session.succeed(call);
+      else if (real?.takes(call.tool))
+        added.push(toolMessage(call, await session.answerReally(call, offer, real.call)));
+      else if (!call.hosted) added.push(toolMessage(call, session.answer(call, offer)));
     }
+    if (isBanned) return { ...answer, end: "stopped", handed: [], request };
     const hasCalls = added.length + handed.length > 0;
     pauses = turn.stop === "paused" && !hasCalls ? pauses + 1 : 0;
     if (pauses > MOST_PAUSES) throw new NoGrade("truncated", `The provider paused one turn over ${MOST_PAUSES} times.`);

@@ -1,10 +1,10 @@
 // Which of the model's calls go to the agent, where its real code runs them.
-import { isListed } from "../../core/agent.js";
-import { type Case, isForbiddenIn } from "../../core/case.js";
+import { type Definition, isListed } from "../../core/agent.js";
+import { type Case, expectationsOf, isForbiddenIn, isIgnored, turnLimit } from "../../core/case.js";
 import { unique } from "../../core/collections.js";
 import { toolsNamedBy } from "../../core/named-tools.js";
 import { fitsGlob } from "../../core/text.js";
-import type { Tool } from "../../core/tool.js";
+import { type Tool, writesByAnnotations } from "../../core/tool.js";
 import { type Call, NoGrade } from "../../core/trace.js";
 import { frameworkRoleOf, isNamedLikeAnswer } from "../../wire/frameworks.js";
 
@@ -19,6 +19,25 @@ const isTreatedAsReal = (tool: string, testCase: Case): boolean =>
 export function isPassedThrough(tool: Tool, passthrough: Passthrough, testCase: Case): boolean {
   if (isListed(tool.name, passthrough)) return true;
   return passthrough?.length !== 0 && frameworkRoleOf(tool) !== undefined && !isTreatedAsReal(tool.name, testCase);
+}
+
+/**
+ * The tools that routecheck really calls for a model. A pattern never covers one that writes or that the case forbids,
+ * and none runs where the trial ends before anything could look at its result.
+ */
+export function reallyRun({ tools, passthrough }: Pick<Definition, "tools" | "passthrough">, testCase: Case): string[] {
+  if (!passthrough) return [];
+  const readsResults = expectationsOf(testCase).some(
+    ({ slots, checks, judge }) => checks || judge || slots?.some(({ result }) => result !== undefined),
+  );
+  const isWanted = (name: string): boolean =>
+    turnLimit(testCase) !== 1 || readsResults || isIgnored(testCase, { tool: name });
+  const writes = (tool: Tool): boolean | undefined =>
+    testCase.contracts.get(tool.name)?.writes || writesByAnnotations(tool);
+  return tools
+    .filter((tool) => (writes(tool) ? passthrough.includes(tool.name) : isListed(tool.name, passthrough)))
+    .map(({ name }) => name)
+    .filter((name) => isWanted(name) && !isForbiddenIn(testCase, name));
 }
 
 /** A framework's own tools that the case treats as real ones. That changes what a trial does, so they are an input. */

@@ -1,7 +1,16 @@
-import { type Case, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
+import {
+  type Case,
+  isIgnored,
+  lastTurn,
+  type MockRule,
+  overrunsAfter,
+  succeededIn,
+  turnLimit,
+} from "../../core/case.js";
 import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Call, Exchange, Message, ModelCall, Said, Trace } from "../../core/trace.js";
 import { givenIn, saidIn } from "../../core/transcript.js";
+import { isBanned } from "../../grade/bans.js";
 import { mismatchesInMode } from "../../grade/match.js";
 import type { Tokens, Turn } from "../../wire/types.js";
 
@@ -9,6 +18,13 @@ export interface MockAnswer {
   /** An HTTP status. */
   status: number;
   body: Json;
+}
+
+export type Ending = Pick<Call, "status" | "result" | "error">;
+
+interface Offer {
+  isOffered?: boolean;
+  isStrict?: boolean;
 }
 
 export const toolMessage = (call: ModelCall, { status, body }: MockAnswer): Message => ({
@@ -46,6 +62,8 @@ export class Session {
   constructor(
     readonly testCase: Case,
     readonly opening: readonly Message[],
+    /** What the trial's working folder holds by now. */
+    private readonly files?: () => JsonObject,
   ) {
     this.#said = opening.flatMap(givenIn);
     for (const tool of succeededIn(opening)) this.#succeededAt.set(tool, 0);
@@ -86,24 +104,41 @@ export class Session {
     return { status, body: { error: { status, message } } };
   }
 
-  answer(call: Call, { isOffered = true, isStrict = false } = {}): MockAnswer {
+  #refusal(call: Call, { isOffered = true }: Offer): MockAnswer | undefined {
     const { args } = call;
     if (!isOffered) return this.#fail(call, 404, `There is no tool called ${call.tool}.`);
     if (!isObject(args)) return this.#fail(call, 400, "The arguments are not a JSON object.");
     const unmet = this.testCase.contracts
       .get(call.tool)
       ?.requires.find((tool) => (this.#succeededAt.get(tool) ?? call.turn) >= call.turn);
-    if (unmet)
-      return this.#fail(call, 412, `Precondition failed: ${unmet} must succeed before ${call.tool} is called.`);
+    if (!unmet) return undefined;
+    return this.#fail(call, 412, `Precondition failed: ${unmet} must succeed before ${call.tool} is called.`);
+  }
 
-    const rule = this.testCase.mocks.get(call.tool)?.find((candidate) => {
+  #ruleFor({ tool, args = {} }: Call, { isStrict = false }: Offer): MockRule | undefined {
+    return this.testCase.mocks.get(tool)?.find((candidate) => {
       const { when, match, times = Number.POSITIVE_INFINITY } = candidate;
       if ((this.#used.get(candidate) ?? 0) >= times) return false;
       return when === undefined || mismatchesInMode(when, args, match, { nullIsAbsent: isStrict }).length === 0;
     });
+  }
+
+  /** A mock that fits answers even for a tool that may really run. */
+  async answerReally(call: Call, offer: Offer, run: (call: Call) => Promise<Ending>): Promise<MockAnswer> {
+    if (this.#refusal(call, offer) || this.#ruleFor(call, offer)) return this.answer(call, offer);
+    Object.assign(call, await run(call), { real: true });
+    if (call.status === "failed") return { status: 500, body: call.error ?? "" };
+    this.succeed(call);
+    return { status: 200, body: call.result ?? null };
+  }
+
+  answer(call: Call, offer: Offer = {}): MockAnswer {
+    const refusal = this.#refusal(call, offer);
+    if (refusal) return refusal;
+    const rule = this.#ruleFor(call, offer);
     if (rule) this.#used.set(rule, (this.#used.get(rule) ?? 0) + 1);
     // At the last turn the model never sees the answer, so its lack is not worth a note.
-    else if (this.turn !== turnLimit(this.testCase)) call.unmocked = true;
+    else if (this.limitReached !== "stopped" && !isIgnored(this.testCase, call)) call.unmocked = true;
     if (rule?.sets) this.#state = mergeState(this.#state, rule.sets);
     if (rule?.error) {
       call.injected = true;
@@ -116,8 +151,15 @@ export class Session {
 
   /** Why the model may not have another turn, if it may not. */
   get limitReached(): Exchange["end"] | undefined {
-    if (this.turn >= (turnLimit(this.testCase) ?? Number.POSITIVE_INFINITY)) return "stopped";
+    const calls = [...this.exchanges.flatMap((exchange) => exchange.calls), ...this.calls];
+    if (this.turn >= lastTurn(this.testCase, calls, turnLimit(this.testCase))) return "stopped";
     return this.turn - (this.exchanges.at(-1)?.turns ?? 0) >= overrunsAfter(this.testCase) ? "overrun" : undefined;
+  }
+
+  /** Such a call ends the trial where it would really run. */
+  isBanned(call: ModelCall): boolean {
+    const { expect, followUps } = this.testCase;
+    return isBanned(followUps[this.exchanges.length - 1]?.expect ?? expect, call);
   }
 
   get nextPrompt(): string | undefined {
@@ -126,6 +168,7 @@ export class Session {
 
   /** Ends the exchange, and gives the user's next turn if the trial goes on. */
   close(end: Exchange["end"], reply?: string): string | undefined {
+    if (this.files) this.#state = { ...this.#state, files: this.files() };
     const state = Object.keys(this.#state).length > 0 ? this.#state : undefined;
     const next = end === "finished" ? this.nextPrompt : undefined;
     this.exchanges.push({ calls: this.calls, reply, state, turns: this.turn, end });

@@ -1,9 +1,10 @@
-import { promptOf } from "../../core/case.js";
+import { type Case, promptOf } from "../../core/case.js";
 import { asList, type JsonObject } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { textOfItem } from "../../wire/common.js";
-import { historyOf, isUsers } from "../../wire/request.js";
+import { historyOf, isInstruction, isUsers } from "../../wire/request.js";
 import { readTool } from "../../wire/tools.js";
+import type { Wire } from "../../wire/types.js";
 import type { ModelRequest } from "./upstream.js";
 
 /** An agent is handed one prompt. The rest of the conversation is put around it on the way to the model. */
@@ -18,17 +19,37 @@ export function around(opening: readonly Message[]): Surrounding {
   return { before: opening.slice(0, Math.max(0, prompt)), prompt: promptOf(opening), after: opening.slice(prompt + 1) };
 }
 
-/** The agent's request as the case wants it: with the conversation so far, and without the tools that it takes away. */
+function withAddition(request: JsonObject, wire: Wire, text: string): JsonObject {
+  const key = wire.instructions;
+  if (key) {
+    const system = [textOfItem(request[key]), text].filter(Boolean).join("\n\n");
+    return {
+      ...request,
+      [key]: wire.request({ model: String(request.model), system, tools: [], params: {} }, [])[key],
+    };
+  }
+  const history = historyOf(wire, request);
+  const at = Math.max(
+    0,
+    history.findIndex((item) => !isInstruction(item)),
+  );
+  return { ...request, [wire.history]: history.toSpliced(at, 0, ...wire.writeMessages([{ role: "system", text }])) };
+}
+
+/** The agent's request as the case wants it: with its words and its conversation so far, and without the tools that it takes away. */
 export function adapt(
   { provider, body }: ModelRequest,
   { before, prompt, after }: Surrounding,
-  without: readonly string[],
+  { without, system }: Case,
 ): JsonObject {
   const tools = asList(body.tools ?? []).filter((tool) => !without.includes(readTool(tool).name));
-  const request = { ...body, tools: tools.length > 0 ? tools : undefined };
-  if (before.length + after.length === 0) return request;
   const wire = provider.api;
-  const history = historyOf(wire, body);
+  const request = {
+    ...(system ? withAddition(body, wire, system.text) : body),
+    tools: tools.length > 0 ? tools : undefined,
+  };
+  if (before.length + after.length === 0) return request;
+  const history = historyOf(wire, request);
   const said = history.flatMap((item, index) => (isUsers(item) ? { index, text: textOfItem(item) } : []));
   const last = said.findLast(({ text }) => text.includes(prompt)) ?? said[0];
   // A server may keep the conversation itself, or be handed it.

@@ -87,7 +87,7 @@ export class Requests {
     const { agent, providers, watch } = setting;
     const { api } = asked.provider;
     const own = clocked(asked.body, api, testCase, setting);
-    const adapted = surrounding ? adapt({ ...asked, body: own }, surrounding, testCase.without) : own;
+    const adapted = surrounding ? adapt({ ...asked, body: own }, surrounding, testCase) : own;
     const request = withoutEdits(adapted, this.undone, api);
     const { address, access } = upstreamOf(asked.provider, asked.incoming, surrounding ? "tools" : "turn", setting);
     const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };

@@ -10,6 +10,7 @@ import type { Model } from "../../providers/providers.js";
 import { NO_ID, refuseUnfinished } from "../../wire/common.js";
 import { isNamedLikeAnswer } from "../../wire/frameworks.js";
 import { historyOf } from "../../wire/request.js";
+import type { Folder } from "../code/folder.js";
 import { Guide } from "../harness/guide.js";
 import { runLoop, scriptedModel, withLoaded } from "../harness/loop.js";
 import { EVERY_TOOL, isPassedThrough, isTypedOutput, unlistedInScript } from "../harness/passthrough.js";
@@ -33,6 +34,7 @@ export interface Variation {
   /** These edits are taken out of its requests on their way. */
   undone?: readonly Edit[];
   focus?: Focus;
+  folder?: Folder;
 }
 
 /** One trial of the user's own agent, as seen from the interceptor. */
@@ -67,11 +69,11 @@ export class InterceptedTrial implements Listener {
     paraphrase: number,
     private readonly known: Tool[] | undefined,
     private readonly answers: Answers,
-    { undone, focus }: Variation = {},
+    { undone, focus, folder }: Variation = {},
   ) {
     this.guide = new Guide(focus, true);
     this.sent = new Requests(setting, testCase, paraphrase, undone);
-    this.session = new Session(testCase, testCase.openings[paraphrase] ?? []);
+    this.session = new Session(testCase, testCase.openings[paraphrase] ?? [], folder?.read);
     this.surrounding = around(this.session.opening);
     this.#returns = new Returns(this.session, setting.errorPattern);
   }
@@ -229,7 +231,9 @@ export class InterceptedTrial implements Listener {
       .filter((call) => call !== typed)
       .map((call) => session.record(call, findTool(offered, call.tool) ?? null));
     this.modelReply = { text: typed ? toJson(typed.args ?? null) : turn.text, standsAlone: typed !== undefined };
-    const limit = calls.some((call) => !call.hosted) && session.limitReached;
+    const limit = calls.some((call) => session.isBanned(call))
+      ? "stopped"
+      : calls.some((call) => !call.hosted) && session.limitReached;
     if (!limit) {
       const unlisted = calls.find((call) => !isPassedThrough(toolOf(call), passthrough, this.testCase));
       if (unlisted) throw unlistedInScript(unlisted.tool, passthrough);

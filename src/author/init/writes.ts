@@ -1,19 +1,13 @@
 // Which tools change something. That decides which moves of the traffic block, so the user is to review it.
-import { asObject, toJson, tryParseJson } from "../../core/json.js";
+import { toJson, tryParseJson } from "../../core/json.js";
 import { clip } from "../../core/text.js";
-import type { Tool } from "../../core/tool.js";
+import { type Tool, writesByAnnotations } from "../../core/tool.js";
 import { NoGrade } from "../../core/trace.js";
 import { frameworkRoleOf } from "../../wire/frameworks.js";
 import type { Ask } from "../ask.js";
 
 const INSTRUCTIONS = `You are given the tools of an AI agent. A tool writes if a call changes anything outside the conversation: it creates, edits, deletes, sends, books or pays. A tool that only looks up or computes does not.
 Answer with a JSON list of the names of the tools that write, and nothing else.`;
-
-/** Undefined for a tool that has no annotations. In MCP, one that has some writes unless it says otherwise. */
-export function writesByAnnotations({ extra }: Tool): boolean | undefined {
-  const { readOnlyHint, destructiveHint } = asObject(extra?.annotations);
-  return readOnlyHint === undefined && destructiveHint === undefined ? undefined : readOnlyHint !== true;
-}
 
 async function writesByModel(tools: readonly Tool[], ask: Ask): Promise<unknown[]> {
   const described = tools.map(({ name, description = "" }) => ({ name, description: clip(description, 400) }));

@@ -44,7 +44,7 @@ export const stepText = ({ tools, args }: Pick<Slot, "tools" | "args">, quote: Q
 function faultText(finding: Finding, quote: Quote): string {
   switch (finding.code) {
     case "forbidden-tool":
-      return `called ${finding.tool}, which must never be tried here`;
+      return `called ${stepText({ tools: [finding.tool], args: finding.args }, quote)}, which must never be tried here`;
     case "unoffered-tool": {
       const instead = finding.expected ? `; expected ${expectedText(finding.expected)}` : "";
       return `called ${finding.tool}, which was not offered${instead}`;
@@ -101,6 +101,8 @@ function faultText(finding: Finding, quote: Quote): string {
       return `gave no reply, expected ${quote.value(finding.expected)}`;
     case "rubric-failed":
       return `the judge found that this does not hold: ${quote.text(finding.rubric, 160)}`;
+    case "check-failed":
+      return `the check ${finding.check} failed${finding.said ? `: ${quote.text(finding.said, 300)}` : ""}`;
     case "unexpected-error":
       return `${finding.tool} failed with ${quote.value(finding.error)}, expected a result`;
     case "missing-error":

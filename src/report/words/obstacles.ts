@@ -32,7 +32,7 @@ export function obstacleText(obstacle: Obstacle, quote: Quote | undefined): stri
     case "guard-no-longer-live":
       return "The baseline runs this case live, and the change reads it from recorded traces.";
     case "guard-no-longer-runs":
-      return `The baseline lets the agent's own code run ${obstacle.tool}. The change takes that away and edits other files too, so a break there would not be seen. Take it away in a pull request of its own.`;
+      return `The baseline lets ${obstacle.tool} really run. The change takes that away and edits other files too, so a break there would not be seen. Take it away in a pull request of its own.`;
     case "more-mishaps": {
       const { head, base } = obstacle;
       return `The agent crashed, overran or was filtered in ${head.events} of ${count(head.trials, "trial")} before a retry got through, against ${base.events} of ${base.trials} on the baseline.`;

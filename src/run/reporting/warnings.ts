@@ -4,6 +4,7 @@ import { uniqueBy } from "../../core/collections.js";
 import type { Edit } from "../../core/edit.js";
 import type { Usage } from "../../core/report.js";
 import type { Suite } from "../../core/suite.js";
+import { clip } from "../../core/text.js";
 import type { Tool } from "../../core/tool.js";
 import { toolEditsBetween, underNewNames } from "../../edits/between.js";
 import { likelyRenames, toolWarnings, untestedEdits } from "../../lint/changes.js";
@@ -66,6 +67,17 @@ export async function warningsOnTools(
 }
 
 /** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */
+/** A case that is set aside says so on every run, and more loudly once its day has passed. */
+export function wordsOnAsides({ cases, minimal }: Suite, areOver: boolean): string[] {
+  return cases.flatMap(({ id, aside }) => {
+    if (aside?.isOver !== areOver) return [];
+    const reason = minimal ? "" : ` (${clip(aside.reason, 200)})`;
+    return areOver
+      ? `${id} was set aside until ${aside.until}${reason}, and counts again. Remove its aside, or give it a later day.`
+      : `${id} is set aside until ${aside.until}${reason}, and cannot block.`;
+  });
+}
+
 export function notesOnNoKey({ cases }: Evidence, quote: Quote | undefined): string[] {
   const keyless = cases
     .flatMap(({ comparisons }) => comparisons)

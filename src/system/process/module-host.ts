@@ -19,6 +19,13 @@ const exportedTools = once(async (): Promise<unknown> => {
   return typeof exported === "function" ? exported() : exported;
 });
 
+/** CommonJS exports arrive as the default one. */
+async function exportedFunctions(): Promise<Map<string, (...args: unknown[]) => unknown>> {
+  const exports = await loading;
+  const entries = Object.entries({ ...asObject(exports.default), ...exports }) as [string, () => unknown][];
+  return new Map(entries.filter(([, value]) => typeof value === "function"));
+}
+
 async function functionOfTool(position: number): Promise<((args: unknown) => unknown) | undefined> {
   const tool = ((await exportedTools()) as Record<string, unknown>[])[position];
   const runner = RUNNERS.map((name) => tool?.[name]).find((value) => typeof value === "function");
@@ -35,6 +42,10 @@ async function answer(question: Question): Promise<unknown> {
       return (await functionOfTool(question.position)) ? null : RUNNERS;
     case "call-tool":
       return (await functionOfTool(question.position))?.(question.args);
+    case "functions":
+      return [...(await exportedFunctions()).keys()];
+    case "call-export":
+      return (await exportedFunctions()).get(question.name)?.(...question.args);
     case "has-function":
       return mainFunction(await loading) !== undefined;
     case "call-function":

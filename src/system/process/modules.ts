@@ -11,10 +11,11 @@ export const isModulePath = (path: string): boolean => /\.[cm]?[jt]s$/i.test(pat
 export const STARTUP_MS = 2000;
 
 export type Question =
-  | { ask: "tools" | "has-function" }
+  | { ask: "tools" | "has-function" | "functions" }
   /** Gives the names that a tool's function may have, if it has none. */
   | { ask: "tool-runners"; position: number }
   | { ask: "call-tool"; position: number; args: Json }
+  | { ask: "call-export"; name: string; args: Json[] }
   | { ask: "call-function"; args: Json };
 
 export type ModuleReply = { id: number; value: string } | { id: number; error: string; status?: number };

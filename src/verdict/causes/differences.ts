@@ -1,9 +1,10 @@
 import type { Definition } from "../../core/agent.js";
 import { cached, remembered } from "../../core/collections.js";
 import type { Edit } from "../../core/edit.js";
-import { asksAgain } from "../../core/trace.js";
+import { asksAgain, type Trace } from "../../core/trace.js";
 import { editsBetween, toolEditsBetween, underNewNames } from "../../edits/between.js";
 import { editsBetweenRequests } from "../../edits/requests.js";
+import { resultEditsBetween } from "../../edits/results.js";
 import type { Decided } from "../decide/paraphrase.js";
 import type { Trials } from "../evidence/evidence.js";
 
@@ -18,6 +19,8 @@ export interface Differences {
 export const needsCode = (trials: Trials | undefined): boolean =>
   Boolean((trials?.definition?.frame && trials.dependsOnCode) || trials?.graded.some(({ trace }) => asksAgain(trace)));
 
+const tracesIn = (trials: Trials | undefined): Trace[] => trials?.graded.map(({ trace }) => trace) ?? [];
+
 // Thousands of cases may share two definitions.
 const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
 
@@ -28,8 +31,10 @@ export const differencesIn = remembered(({ comparison: { onBaseline }, head, bas
     tools: underNewNames(definition.tools, oldNames),
   });
   const [ours, theirs] = [head.definition, base?.definition];
-  if (ours && theirs && ![head, base].some(needsCode))
-    return { known: "whole", edits: cached(editsFrom(ours), theirs, () => editsBetween(renamed(theirs), ours)) };
+  if (ours && theirs && ![head, base].some(needsCode)) {
+    const sent = cached(editsFrom(ours), theirs, () => editsBetween(renamed(theirs), ours));
+    return { known: "whole", edits: [...sent, ...resultEditsBetween(tracesIn(base), tracesIn(head))] };
+  }
 
   const sent = base?.requests?.length ? base.requests : onBaseline?.requests;
   if (head.requests?.length && sent?.length)

@@ -37,7 +37,7 @@ export function oldNamesOf(head: Suite, base: Suite | undefined): Names {
 }
 
 /** The keys that bear on how a case is chosen, compared and shown. A change does not get to set them for itself. */
-const termsOf = ({ tags, holdout }: Case): string => toJson([unique(tags).sort(), holdout]);
+const termsOf = ({ tags, holdout, aside }: Case): string => toJson([unique(tags).sort(), holdout, aside?.until]);
 
 /** The baseline's cases that the change keeps under another id and otherwise as they were, by their new ids. */
 function renamedCases(
@@ -62,6 +62,8 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
   const headCases = new Map(head.cases.map((testCase) => [testCase.id, testCase]));
   const isNoLongerLive = base?.abilities.canRepeat === true && !head.abilities.canRepeat;
   const judgeChanged = digest(head.judge ?? null) !== digest(base?.judge ?? null);
+  const mayBlock = (version: Case | undefined): boolean =>
+    version?.critical || (allCritical && version?.aside?.isOver !== false);
   const effortChanged = base !== undefined && head.effort !== base.effort;
 
   for (const [id, baseCase] of renamedCases(headCases, baseCases, newNames)) {
@@ -71,9 +73,9 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
 
   return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): CasePlan[] => {
     const [testCase, baseCase] = [headCases.get(id), baseCases.get(id)];
-    const isCritical = allCritical || testCase?.critical === true;
+    const isCritical = mayBlock(testCase);
     if (!baseCase) return [{ id, critical: isCritical, testCase, change: base && "new", isUnedited: false }];
-    const wasCritical = allCritical || baseCase.critical;
+    const wasCritical = mayBlock(baseCase);
     if (!testCase && !wasCritical) return [];
 
     const asWritten = { ...renameTools(baseCase, newNames), id };

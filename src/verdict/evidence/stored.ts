@@ -1,10 +1,10 @@
 import type { Definition } from "../../core/agent.js";
-import { type Case, expectationsOf, turnLimit } from "../../core/case.js";
+import { type Case, expectationsOf, lastTurn, turnLimit } from "../../core/case.js";
 import { caseInputs } from "../../core/identity.js";
 import { digest } from "../../core/json.js";
 import type { Run, StoredTrials } from "../../core/report.js";
 import type { Suite } from "../../core/suite.js";
-import type { Trace } from "../../core/trace.js";
+import { callsOf, type Trace } from "../../core/trace.js";
 
 /** What is known of the baseline before any trial. */
 export interface StoredBaseline {
@@ -24,7 +24,7 @@ export interface StoredBaseline {
 /** Whether a stored trace holds all that the case now looks at. */
 function covers(trace: Trace, testCase: Case): boolean {
   const last = trace.exchanges.at(-1);
-  const limit = turnLimit(testCase) ?? Number.POSITIVE_INFINITY;
+  const limit = lastTurn(testCase, callsOf(trace), turnLimit(testCase));
   if (trace.recorded || !last) return true;
   // The state at an earlier turn was not kept.
   if (last.turns > limit) return expectationsOf(testCase).every((expect) => expect.state === undefined);

@@ -15,10 +15,14 @@ export function firstToolsOf({ first, slots, order }: Expectation): string[] | u
 }
 
 /** Which tool each trial reached for first, against the ones that would have been right. */
-export function firstChoices(trials: readonly Graded[], right: readonly string[] | undefined): Choice[] | undefined {
+export function firstChoices(
+  trials: readonly Graded[],
+  right: readonly string[] | undefined,
+  ignored: readonly string[] = [],
+): Choice[] | undefined {
   if (!right) return undefined;
   const pairs = trials.map(({ trace }) => {
-    const calls = trace.exchanges[0]?.calls ?? [];
+    const calls = trace.exchanges[0]?.calls.filter(({ tool }) => !ignored.includes(tool)) ?? [];
     const opening = calls
       .filter((call) => call.turn === calls[0]?.turn)
       .map((call) => call.tool)

@@ -117,7 +117,7 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
         ? { trace: typical.trace, findings: typical.findings, expect, tools: decisive?.head.tools }
         : undefined,
     unmocked: unique(heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : [])))),
-    choices: expect && firstChoices(heads, firstToolsOf(expect)),
+    choices: expect && firstChoices(heads, firstToolsOf(expect), decisive?.comparison.testCase.ignored),
     costUsd: total("costUsd"),
     durationMs: total("durationMs"),
     sides: {

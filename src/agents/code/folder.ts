@@ -1,0 +1,43 @@
+// The working folder of one start, for a case that has `files`.
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
+import type { Case } from "../../core/case.js";
+import type { JsonObject } from "../../core/json.js";
+import { LIMITS } from "../../core/limits.js";
+import { NoGrade } from "../../core/trace.js";
+import { TRIAL_ID } from "../../core/volatile.js";
+
+export interface Folder {
+  path: string;
+  /** Its texts, by path. */
+  read(): JsonObject;
+}
+
+function textsIn(cwd: string): JsonObject {
+  const ignore = ["**/.git", "**/node_modules", "**/__pycache__"];
+  const paths = globSync("**", { cwd, dot: true, followSymbolicLinks: false, ignore }).sort();
+  if (paths.length > LIMITS.folderFiles)
+    throw new NoGrade("unrecorded", `The working folder has over ${LIMITS.folderFiles} files, too many to be graded.`);
+  const textOf = (file: string): string | null =>
+    statSync(file).size > LIMITS.folderFileBytes ? null : readFileSync(file, "utf8");
+  return Object.fromEntries(paths.map((path) => [path, textOf(join(cwd, path))]));
+}
+
+export async function inFolder<T>({ files }: Case, work: (folder?: Folder) => Promise<T>): Promise<T> {
+  if (!files) return work();
+  // With this name, a prompt that tells of the folder is the same in each trial.
+  const path = join(realpathSync(tmpdir()), `routecheck-${randomUUID().slice(0, -TRIAL_ID.length)}${TRIAL_ID}`);
+  try {
+    mkdirSync(path, { mode: 0o700 });
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(path, name)), { recursive: true });
+      writeFileSync(join(path, name), text);
+    }
+    return await work({ path, read: () => textsIn(path) });
+  } finally {
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,34 @@
+// The suite's further `models`. Each has a copy of every case that a model plays, and is then like any other cohort.
+import type { Case } from "../core/case.js";
+import { uniqueBy } from "../core/collections.js";
+import { asList, isObject } from "../core/json.js";
+import type { Suite } from "../core/suite.js";
+
+interface Further {
+  model: string;
+  blocks: boolean;
+}
+
+export const modelsOf = ({ shared }: Pick<Suite, "shared">): Further[] =>
+  asList(shared.models).map((entry) =>
+    isObject(entry)
+      ? { model: String(entry.model), blocks: entry.blocks !== false }
+      : { model: String(entry), blocks: true },
+  );
+
+const copyFor = (testCase: Case, { model, blocks }: Further): Case => ({
+  ...testCase,
+  id: `${testCase.id}@${model}`,
+  model,
+  tags: [model],
+  critical: testCase.critical && blocks,
+  digest: testCase.digest && `${testCase.digest}@${model}`,
+});
+
+/** A baseline also takes the models that `change` adds, so that each is compared with itself on the baseline's agent. */
+export function onEveryModel<S extends Suite>(suite: S, change?: Suite): S {
+  const models = uniqueBy([suite, ...asList(change)].flatMap(modelsOf), ({ model }) => model);
+  if (models.length === 0 || suite.agent.kind !== "model") return suite;
+  const played = suite.cases.filter(({ script, invoke }) => !script && !invoke);
+  return { ...suite, cases: [...suite.cases, ...models.flatMap((one) => played.map((own) => copyFor(own, one)))] };
+}
