@@ -81,8 +81,8 @@ export const COMMANDS: Command[] = [
   },
   {
     usage: "update [report] [suite]",
-    summary: "make the blocked cases expect what the change does",
-    flags: ["only", "suite"],
+    summary: "carry an intended change into the cases and mocks",
+    flags: ["only", "all", "suite"],
     example: "update report.json",
     load: async () => (await import("./update.js")).updateCommand,
   },

@@ -1,7 +1,8 @@
 // What one model turn does, and the ways in which two turns can differ.
 import { unique } from "./collections.js";
-import { asObject, digest, isObject, type Json, type JsonObject, own, toJson } from "./json.js";
+import { asObject, digest, isObject, type Json, type JsonObject, own } from "./json.js";
 import { isVolatileKey } from "./keys.js";
+import { isProse } from "./prose.js";
 import { findTool, type Tool } from "./tool.js";
 
 /** A turn's calls, or none. Each value is a digest, or null for free text, so a move holds nobody's words. */
@@ -25,16 +26,9 @@ export interface Setting {
 }
 
 const FREE = null;
-const LONGEST_COPY = 200;
-// These scripts put no spaces between words.
-const SEVERAL_WORDS = /[\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 function sealedArguments(args: Json | undefined, tool: Tool | undefined, { said, salt }: Setting): JsonObject {
   const mark = (value: Json): string => digest([salt, value]).slice(0, 8);
-  const isProse = (text: string): boolean =>
-    SEVERAL_WORDS.test(text) &&
-    !(text.length <= LONGEST_COPY && said.includes(text)) &&
-    !toJson(tool?.parameters ?? {}).includes(toJson(text));
   const entriesOf = (object: JsonObject, name: (key: string) => string): JsonObject =>
     Object.fromEntries(
       Object.entries(object).flatMap(([key, item]) =>
@@ -45,7 +39,7 @@ function sealedArguments(args: Json | undefined, tool: Tool | undefined, { said,
     if (Array.isArray(value)) return value.map(seal);
     // Further down, a key may be somebody's data too.
     if (isObject(value)) return entriesOf(value, mark);
-    return typeof value === "string" && isProse(value) ? FREE : `${typeof value}:${mark(value)}`;
+    return typeof value === "string" && isProse(value, said, tool) ? FREE : `${typeof value}:${mark(value)}`;
   }
   return entriesOf(asObject(args), String);
 }

@@ -7,6 +7,8 @@ import {
   succeededIn,
   toolsFor,
 } from "../core/case.js";
+import { uniqueBy } from "../core/collections.js";
+import { within } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
 import { asObject, isObject, type Json, own, toJson } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
@@ -20,7 +22,12 @@ import type { Quote } from "../report/words/quote.js";
 import { ERROR, type Remark } from "./types.js";
 
 /** Expected arguments that the tool's own schema forbids. What a matcher stands for is not known, so it is let be. */
-function forbiddenArguments({ args, match }: Slot, tool: Tool, { formats }: Case, quote: Quote): string[] {
+function forbiddenArguments(
+  { args, match }: Pick<Slot, "args" | "match">,
+  tool: Tool,
+  { formats }: Pick<Case, "formats">,
+  quote: Quote,
+): string[] {
   if (!isObject(args) || match === "schema" || isMatcher(args)) return [];
   const isUnderMatcher = (path: readonly (string | number)[]): boolean =>
     path.some((_, length) => isMatcher(followPointer(args, `/${path.slice(0, length + 1).join("/")}`).value));
@@ -42,6 +49,42 @@ function forbiddenArguments({ args, match }: Slot, tool: Tool, { formats }: Case
     );
 }
 
+/** Why none of its tools can be called with such arguments. */
+function neverMet(
+  wanted: Pick<Slot, "tools" | "args" | "match">,
+  tools: readonly Tool[] | undefined,
+  testCase: Case,
+  quote: Quote,
+): string[] {
+  const perTool = wanted.tools
+    .flatMap((name) => findTool(tools, name) ?? [])
+    .map((tool) => forbiddenArguments(wanted, tool, testCase, quote));
+  return perTool.every((problems) => problems.length > 0) ? (perTool[0] ?? []) : [];
+}
+
+/** A mock of the suite is in every case, and is told of once. */
+function mockRemarks({ cases, agent, file }: Suite, quote: Quote): Remark[] {
+  const remarks = cases.flatMap((testCase) =>
+    [...testCase.mocks].flatMap(([tool, rules]) => {
+      const isOwn = own(asObject(testCase.source.mocks), tool) !== undefined;
+      const where = within((isOwn && testCase.where) || { file, path: [] }, "mocks", tool);
+      const problems = rules.flatMap(({ when: args, match }) =>
+        neverMet({ tools: [tool], args, match }, toolsFor(testCase, agent.tools), testCase, quote),
+      );
+      const whose = isOwn ? `case "${testCase.id}"` : "the suite";
+      return problems.map(
+        (problem): Remark => ({
+          rule: "impossible",
+          weight: ERROR,
+          where,
+          message: `${whose} has a mock that can never answer: ${problem}.`,
+        }),
+      );
+    }),
+  );
+  return uniqueBy(remarks, ({ message }) => message);
+}
+
 const holdsForAnyReply = (matcher: Json): boolean => {
   const { $regex, $contains } = asObject(matcher);
   return (
@@ -59,7 +102,9 @@ function canFail(expect: Expectation, testCase: Case, tools: readonly Tool[] | u
     tools ? tools.some(({ name }) => forbids(expect, name)) : never.length > 0,
     counts.some(([, matcher]) => [0, 1, 2, 100].some((calls) => !matches(matcher, calls))),
     reply !== undefined && !holdsForAnyReply(reply),
-    [first, expect.state, expect.judge, expect.result, expect.error].some((part) => part !== undefined),
+    [first, expect.bans, expect.checks, expect.state, expect.judge, expect.result, expect.error].some(
+      (part) => part !== undefined,
+    ),
     anyOf?.every((branch) => canFail(branch, testCase, tools)),
   ].some(Boolean);
 }
@@ -73,12 +118,7 @@ function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): R
     .filter((slot) => !slot.optional && slot.tools.length === 1)
     .flatMap((slot) => slot.tools);
   const impossible = [
-    ...slots.flatMap((slot) => {
-      const perTool = slot.tools
-        .flatMap((name) => findTool(tools, name) ?? [])
-        .map((tool) => forbiddenArguments(slot, tool, testCase, quote));
-      return perTool.every((problems) => problems.length > 0) ? (perTool[0] ?? []) : [];
-    }),
+    ...slots.flatMap((slot) => neverMet(slot, tools, testCase, quote)),
     ...required.filter((name) => forbids(expect, name)).map((name) => `it both expects and forbids ${name}`),
     ...(expect.order === "set" || expect.order === "subsequence" ? [] : required).flatMap((name) =>
       (contracts.get(name)?.requires ?? [])
@@ -94,6 +134,14 @@ function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): R
       message: `case "${id}" cannot pass: ${problem}.`,
     }),
   );
+  const bans = expectationsOf(testCase).flatMap((branch) => branch.bans ?? []);
+  for (const problem of bans.flatMap((ban) => neverMet(ban, tools, testCase, quote)))
+    remarks.push({
+      rule: "impossible",
+      weight: ERROR,
+      where,
+      message: `case "${id}" forbids a call that no valid one matches: ${problem}.`,
+    });
   let idle: string | undefined;
   if (testCase.script && !abilities.runsOwnCode)
     idle = "its script is played in routecheck's own loop, so nothing of yours is tested";
@@ -103,5 +151,7 @@ function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): R
   return remarks;
 }
 
-export const caseRemarks = (suite: Suite, quote: Quote): Remark[] =>
-  suite.cases.flatMap((testCase) => remarksOn(testCase, suite, quote));
+export const caseRemarks = (suite: Suite, quote: Quote): Remark[] => [
+  ...suite.cases.flatMap((testCase) => remarksOn(testCase, suite, quote)),
+  ...mockRemarks(suite, quote),
+];

@@ -25,7 +25,9 @@ const readWords: Reader = (source) => [
 function changesIn(before: string[], after: string[]): TextChange[] {
   let at = 0;
   const changes = diffArrays(before, after).flatMap(({ added, removed, value }) => {
-    const change = { at, before: "", after: added ? (value[0] ?? "") : "" };
+    // What follows a gap at the text's end may be any line of code.
+    const last = removed && at === after.join("").length ? (after.at(-1) ?? "") : "";
+    const change = { at: at - last.length, before: "", after: added ? (value[0] ?? "") : last };
     if (!removed) at += value.join("").length;
     return added || removed
       ? { change, order: 2 * Number(value.every((word) => /\d/.test(word))) + Number(removed) }

@@ -35,7 +35,7 @@ export async function reportOf(plays, more) {
     warnings: [],
     edits: [],
     suite: { path: "suite.yaml", agent: MODEL, shared: {}, cases: [] },
-    cases: cases.map((result) => ({ ...storeCase(result, quoting(new Secrets())), causes: [] })),
+    cases: cases.map((result) => ({ ...storeCase(result, quoting(new Secrets()), {}), causes: [] })),
     losses,
     ...more,
   };

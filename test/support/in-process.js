@@ -3,6 +3,7 @@
 import { NoGrade, traced, ungraded } from "../../src/core/trace.js";
 import { Pace } from "../../src/providers/pace.js";
 import { gatherEvidence } from "../../src/run/gather.js";
+import { Checks } from "../../src/sampling/checks.js";
 import { Ledger } from "../../src/sampling/ledger.js";
 import { Sampler } from "../../src/sampling/sampler.js";
 import { restoreSuite } from "../../src/store/suite.js";
@@ -108,7 +109,7 @@ export async function runWith({
     },
   };
   const sampler = new Sampler(
-    { agents, judges: {}, ledger },
+    { agents, judges: {}, checks: new Checks([]), ledger },
     { concurrency, pace: new Pace(concurrency, 1), signal: new AbortController().signal, meter, seed },
   );
   const evidence = await gatherEvidence(plan, sampler, () => {});

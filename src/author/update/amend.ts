@@ -13,10 +13,13 @@ import {
   steadyArguments,
   steadyPath,
 } from "../write/agreed.js";
+import { allowing, withoutStrays } from "./strays.js";
 
 type Values = readonly (Json | undefined)[];
 
 const GROUPS = ["anyOrder", "together"];
+
+export const ANY_VALUE = { $absent: false };
 
 const holdsFor = (values: Values, test: (value: Json | undefined) => boolean): boolean =>
   isSteady(values.filter(test).length, values.length);
@@ -24,7 +27,7 @@ const holdsFor = (values: Values, test: (value: Json | undefined) => boolean): b
 /** Such a matcher is there to rule something out, as `never` is. */
 export const rulesOut = (matcher: Json | undefined): boolean => /"\$(not":|absent":true)/.test(toJson(matcher ?? null));
 
-/** A matcher that no longer holds and has no steady value to give way to stays, and so the case is left alone. */
+/** A matcher that no longer holds gives way to the steady value, or else asks only that there be one. */
 function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, isExact: boolean): JsonObject {
   const options = { exact: isExact, nullIsAbsent: true };
   const holdsAt = (key: string, matcher: Json): boolean =>
@@ -35,7 +38,9 @@ function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, is
     if (seen.every((value) => value === undefined)) return [key, undefined];
     const isNested = isObject(matcher) && !isMatcher(matcher) && isObject(now) && !isMatcher(now);
     if (isNested) return [key, amendedArguments(matcher, seen, now, isExact)];
-    return [key, now === undefined || rulesOut(matcher) ? matcher : now];
+    if (rulesOut(matcher)) return [key, matcher];
+    const varies = !agreeing(seen, (value) => value);
+    return [key, now ?? (varies && holdsAt(key, ANY_VALUE) ? ANY_VALUE : matcher)];
   });
   const kept = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   const [gone, others] = [Object.values(omit(old, Object.keys(kept))), omit(fresh, Object.keys(old))];
@@ -127,8 +132,7 @@ function withFirstAndCounts(expect: JsonObject, trials: readonly (readonly Call[
   };
 }
 
-/** Expectations for these trials' calls, the least changed first. The caller grades them. */
-export function amendments(expect: JsonObject, trials: readonly (readonly Call[])[], lasting: Lasting): JsonObject[] {
+function forSteadyCalls(expect: JsonObject, trials: readonly (readonly Call[])[], lasting: Lasting): JsonObject[] {
   const counted = withFirstAndCounts(expect, trials);
   const path = steadyPath(trials);
   if (!path) return [expect, counted];
@@ -141,5 +145,29 @@ export function amendments(expect: JsonObject, trials: readonly (readonly Call[]
     counted,
     ...(calls === undefined ? [] : [{ ...counted, calls: asWritten(inPlace(calls, path.flat(), lasting)) }]),
     { ...omit(counted, dropped), calls: withNewPath(calls, path, lasting) },
+  ];
+}
+
+/** Expectations for these trials' calls, the least changed first. The caller grades them. */
+export function amendments(expect: JsonObject, trials: readonly (readonly Call[])[], lasting: Lasting): JsonObject[] {
+  const { steady, strays } = withoutStrays(trials);
+  const asTheyAre = forSteadyCalls(expect, trials, lasting);
+  if (strays.length === 0 || expect.calls === undefined) return asTheyAre;
+  // An expected call that is now made only at times is a failure, and no stray.
+  const expected: string[] = [];
+  mapEntries(expect.calls, (entry) => expected.push(...(asObject(entry).optional ? [] : toolsOf(entry))));
+  const timesIn = (names: readonly string[], tool: string): number => names.filter((name) => name === tool).length;
+  const usual = steadyPath(steady)
+    ?.flat()
+    .map(({ tool }) => tool);
+  if (
+    !usual ||
+    strays.some(({ tool }) => timesIn(expected, tool) > timesIn(usual, tool)) ||
+    (usual.length === 0 && expected.length > 0)
+  )
+    return asTheyAre;
+  return [
+    ...asTheyAre,
+    ...forSteadyCalls(expect, steady, lasting).map((item) => ({ ...item, calls: allowing(item.calls, strays) })),
   ];
 }

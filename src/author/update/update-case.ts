@@ -1,19 +1,23 @@
 // Decides whether one blocked case is rewritten, and to what.
-import { type Case, expectationsOf, isForbiddenIn, promptOf } from "../../core/case.js";
+import { type Case, expectationsOf, isForbiddenIn, isIgnored, promptOf } from "../../core/case.js";
 import { DataError } from "../../core/errors.js";
-import { asList, asObject, type JsonObject, objectsIn, toJson } from "../../core/json.js";
+import { asList, asObject, type Json, type JsonObject, mapLeaves, objectsIn, toJson } from "../../core/json.js";
+import { isProse } from "../../core/prose.js";
 import type { StoredTrials } from "../../core/report.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Tool } from "../../core/tool.js";
-import { callsOf, type Trace } from "../../core/trace.js";
+import { type Call, callsOf, type Trace } from "../../core/trace.js";
+import { isBanned } from "../../grade/bans.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { viewOf } from "../../grade/view.js";
-import { readCase } from "../../suite/case.js";
+import { readCase, type Surroundings } from "../../suite/case.js";
 import { isSteady, steadyPath } from "../write/agreed.js";
 import { lastingArguments } from "../write/from-trace.js";
-import { amendments, rulesOut } from "./amend.js";
+import { ANY_VALUE, amendments, rulesOut } from "./amend.js";
 
 const FEWEST_TRIALS = 3;
+// Fewer could be a name or an address.
+const FEWEST_WORDS = 7;
 
 /** Why a blocked case is left as it is. */
 export type Kept =
@@ -28,24 +32,25 @@ export type Kept =
         | "not-routing"
         | "edited"
         | "weakened"
+        | "not-blocked"
+        | "other-model"
         | "shared";
     };
 
 export interface Observed {
   samples: readonly StoredTrials[];
   tools: Tool[] | undefined;
-  /** The user asked for this case by its id. */
+  around: Surroundings;
+  /** The user asked for this case by its id, or for all. */
   isNamed: boolean;
 }
 
-function reread(testCase: Case, source: JsonObject): Case | undefined {
-  const { contracts, mocks, formats, tools } = testCase;
-  const around = { contracts, mocks, formats, criticalByDefault: false, needsPrompt: false };
+export function reread(testCase: Case, source: JsonObject, around: Surroundings): Case | undefined {
   try {
-    const read = readCase({ source, tools }, around, {});
+    const read = readCase({ source, tools: testCase.tools }, around, {});
     // Its trials stopped after the first move, so they say nothing of a second.
     return testCase.firstMove && !read.firstMove && read.turns === undefined
-      ? reread(testCase, { ...source, turns: 1 })
+      ? reread(testCase, { ...source, turns: 1 }, around)
       : read;
   } catch (error) {
     if (error instanceof DataError) return undefined;
@@ -78,10 +83,12 @@ function amended(testCase: Case, seen: Observed, secrets: Secrets): Case | Kept 
   const written = [testCase.source, ...objectsIn(asList(testCase.source.then))];
   let now = testCase;
   for (const [index, { expect }] of written.entries()) {
-    const trials = traces.map((trace) => viewOf(trace, testCase)[index]?.calls ?? []);
+    const trials = traces.map(
+      (trace) => viewOf(trace, testCase)[index]?.calls.filter((call) => !isIgnored(testCase, call)) ?? [],
+    );
     const firstThatHolds = (lasting: (args: JsonObject) => JsonObject): Case | undefined =>
       amendments(asObject(expect), trials, (args) => lasting(asObject(args)))
-        .map((item) => reread(testCase, withExpectation(now.source, index + 1, item)))
+        .map((item) => reread(testCase, withExpectation(now.source, index + 1, item), seen.around))
         .find((item) => item && holds(item, seen, index + 1));
     const next = firstThatHolds((args) => lastingArguments(args, said, secrets));
     if (next) now = next;
@@ -105,14 +112,26 @@ function forbiddenIn(testCase: Case, { samples }: Observed): string | undefined 
     counts.flatMap(([tool, matcher]) => (matcher === 0 ? tool : [])),
   );
   const calls = samples.flatMap(({ traces }) => traces.flatMap(callsOf));
-  return calls.find(({ tool }) => uncounted.includes(tool) || isForbiddenIn(testCase, tool))?.tool;
+  const isForbidden = (call: Call): boolean =>
+    uncounted.includes(call.tool) ||
+    isForbiddenIn(testCase, call.tool) ||
+    expectationsOf(testCase).some((expect) => isBanned(expect, call));
+  return calls.find(isForbidden)?.tool;
 }
+
+/** A writing tool that is given other words makes the same write. */
+const withoutFreeText = (args: Json | undefined): Json | undefined =>
+  mapLeaves(args, (leaf) =>
+    typeof leaf === "string" && isProse(leaf, "", undefined) && leaf.split(" ").length > FEWEST_WORDS
+      ? ANY_VALUE
+      : leaf,
+  );
 
 /** A tool that writes, and that the new case lets be called more often, sooner or otherwise than the old one did. */
 function newWriteIn(old: Case, now: Case): string | undefined {
   const allowedOf = (testCase: Case, tool: string): string[] =>
     expectationsOf(testCase).flatMap(({ slots = [], counts = [], first = [] }) => [
-      ...slots.filter(({ tools }) => tools.includes(tool)).map(({ args }) => toJson({ args })),
+      ...slots.filter(({ tools }) => tools.includes(tool)).map(({ args }) => toJson({ args: withoutFreeText(args) })),
       ...counts.filter(([name]) => name === tool).map((entry) => toJson(entry)),
       ...first.filter((name) => name === tool),
     ]);
@@ -140,7 +159,8 @@ export function updateCase(testCase: Case, seen: Observed, secrets: Secrets): { 
   if (seen.samples.length === 0 || fewest < (isCertain ? 1 : FEWEST_TRIALS)) return { why: "few-trials" };
   const forbidden = forbiddenIn(testCase, seen);
   if (forbidden) return { why: "forbidden", tool: forbidden };
-  if (holds(testCase, seen)) return { why: "still-holds" };
+  if (holds(testCase, seen))
+    return { why: expectationsOf(testCase).some(({ checks }) => checks) ? "not-routing" : "still-holds" };
   const now = amended(testCase, seen, secrets);
   if ("why" in now) return now;
   const tool = newWriteIn(testCase, now);

@@ -1,71 +1,133 @@
-import { readFileSync } from "node:fs";
 import type { ProcessSettings } from "../../core/agent.js";
 import { type Case, promptOf, toolsFor } from "../../core/case.js";
-import { groupBy } from "../../core/collections.js";
+import { uniqueBy } from "../../core/collections.js";
 import { InputError } from "../../core/errors.js";
-import { asList, type JsonObject, toJson } from "../../core/json.js";
+import { asList, asObject, type JsonObject, toJson } from "../../core/json.js";
+import type { Names } from "../../core/rename.js";
 import type { CaseResult, Report } from "../../core/report.js";
 import type { Secrets } from "../../core/secrets.js";
+import type { Suite } from "../../core/suite.js";
+import type { Tool } from "../../core/tool.js";
+import { type Call, callsOf } from "../../core/trace.js";
 import { unmaskReport } from "../../store/masking.js";
+import { surroundingsOf } from "../../suite/case.js";
+import { readLayers } from "../../suite/layers.js";
 import { loadSuite } from "../../suite/load.js";
-import { patchOf } from "../../system/files/diff.js";
-import { displayPath } from "../../system/files/names.js";
-import { rewriteData, type ValueChange } from "../../system/files/rewrite-data.js";
-import { readText, writeWhole } from "../../system/files/text.js";
+import { onEveryModel } from "../../suite/models.js";
 import { secretsOf } from "../../system/secrets.js";
 import { checkNames } from "../../verdict/evidence/plan.js";
-import { asSaved } from "../write/insert.js";
-import { type Kept, updateCase } from "./update-case.js";
+import { type Rewrite, rewriteFiles } from "../write/rewrite.js";
+import { findRenames, withRenames } from "./renames.js";
+import { type Kept, reread, updateCase } from "./update-case.js";
 
 export interface Updated {
   rewritten: { id: string; critical: boolean }[];
+  /** New names of parameters, by their old ones. */
+  renamed: [string, string][];
   kept: (Kept & { id: string })[];
   /** The blocked holdout cases, which are never named. */
   holdout: number;
   diff: string;
 }
 
-type Rewrite = { testCase: Case; source: JsonObject };
+/** The cases that the user asks for. */
+export interface Choice {
+  only: readonly string[];
+  all: boolean;
+}
 
-function decide(
-  result: CaseResult,
-  testCase: Case | undefined,
-  report: Report,
-  isNamed: boolean,
-  secrets: Secrets,
-): Rewrite | Kept {
-  const ran = report.suite.cases.find(({ source }) => source.id === result.id)?.source;
-  if (result.status === "weakened" || result.change === "removed") return { why: "weakened" };
+interface Grounds extends Choice {
+  report: Report;
+  suite: Suite;
+  secrets: Secrets;
+}
+
+const callsIn = ({ samples }: CaseResult): Call[] => samples.flatMap(({ traces }) => traces.flatMap(callsOf));
+
+/** Those that the suite lists, and those that the agent's own code was seen to offer. */
+function toolsIn({ suite, cases, steps = [] }: Report): Tool[] {
+  const requests = [...cases.flatMap(({ samples }) => samples.flatMap(({ captured }) => captured ?? [])), ...steps];
+  return uniqueBy([...(suite.agent.tools ?? []), ...requests.flatMap(({ tools }) => tools)], ({ name }) => name);
+}
+
+function isAsItRan({ id, source, openings }: Case, report: Report): boolean {
+  const ran = report.suite.cases.find((stored) => stored.source.id === id)?.source;
   const keysOf = ({ expect, then, messages }: JsonObject, prompts: unknown): string =>
     toJson([expect, then, messages, prompts]);
-  if (!testCase || !ran) return { why: "edited" };
-  const prompts = testCase.source.prompt === undefined ? [] : testCase.openings.map(promptOf);
-  if (keysOf(testCase.source, prompts) !== keysOf(ran, asList(ran.prompt))) return { why: "edited" };
-  const tools = toolsFor(testCase, report.suite.agent.tools);
-  const updated = updateCase(testCase, { samples: result.samples, tools, isNamed }, secrets);
-  return "why" in updated ? updated : { testCase, ...updated };
+  const prompts = source.prompt === undefined ? [] : openings.map(promptOf);
+  return ran !== undefined && keysOf(source, prompts) === keysOf(ran, asList(ran.prompt));
 }
 
-const changeOf = ({ testCase, source }: Rewrite): ValueChange => ({ path: testCase.where?.path ?? [], value: source });
+/** What the trials of a case that fails ask for, beyond the renames that `renamed` has. */
+function fromTrials(
+  result: CaseResult,
+  testCase: Case | undefined,
+  renamed: JsonObject | undefined,
+  grounds: Grounds,
+): { source: JsonObject } | Kept {
+  const { report, suite, only, all, secrets } = grounds;
+  const isNamed = all || only.includes(result.id);
+  if (result.status === "weakened" || result.change === "removed") return { why: "weakened" };
+  if (testCase?.model) return { why: "other-model" };
+  if (!testCase || !isAsItRan(testCase, report)) return { why: "edited" };
+  if (!result.blocks && !isNamed) return { why: "not-blocked" };
+  const around = surroundingsOf(suite);
+  const seen = { samples: result.samples, tools: toolsFor(testCase, report.suite.agent.tools), around, isNamed };
+  return updateCase((renamed && reread(testCase, renamed, around)) ?? testCase, seen, secrets);
+}
 
-/** All at once if that can be done, and else each one that can. */
-function rewriteFile(file: string, text: string, rewrites: readonly Rewrite[]): { text: string; done: Rewrite[] } {
-  const all = rewriteData(file, text, rewrites.map(changeOf));
-  if (all !== undefined) return { text: all, done: [...rewrites] };
-  return rewrites.reduce(
-    (sofar, rewrite) => {
-      const next = rewriteData(file, sofar.text, [changeOf(rewrite)]);
-      return next === undefined ? sofar : { text: next, done: [...sofar.done, rewrite] };
-    },
-    { text, done: [] as Rewrite[] },
+function sharedRewrites(suiteFile: string, tools: readonly Tool[], names: Names): Rewrite[] {
+  return readLayers(suiteFile).flatMap(({ file, document }) => {
+    const shared = Object.fromEntries(
+      ["mocks", "defaults"].flatMap((key) => (document[key] ? [[key, document[key]]] : [])),
+    );
+    return Object.entries(withRenames(shared, tools, names))
+      .filter(([key, value]) => toJson(value) !== toJson(shared[key]))
+      .map(([key, value]) => ({ id: `the suite's ${key}`, file, path: [key], value }));
+  });
+}
+
+function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites: Rewrite[]; names: Names } {
+  const { report, suite, only } = grounds;
+  const isChosen = ({ id, tags }: Pick<Case, "id" | "tags">): boolean =>
+    only.length === 0 || [id, ...tags].some((name) => only.includes(name));
+  const tools = toolsIn(report);
+  const written = [...suite.cases.map(({ source }) => source), { mocks: asObject(suite.shared.mocks) }];
+  const names = findRenames(written, tools, report.cases.flatMap(callsIn));
+  const sources = new Map<string, JsonObject>();
+  for (const { id, source, tools: own } of suite.cases.filter(isChosen)) {
+    const now = withRenames(source, own ?? tools, names);
+    if (toJson(now) !== toJson(source)) sources.set(id, now);
+  }
+  const shared = only.length === 0 ? sharedRewrites(suite.file, tools, names) : [];
+
+  const cases = new Map(onEveryModel(suite).cases.map((testCase) => [testCase.id, testCase]));
+  const failing = report.cases.filter((result) => (result.blocks || result.sides.head.failsMost) && isChosen(result));
+  const open = failing.filter(({ id, holdout }) => !holdout && !cases.get(id)?.holdout);
+  const kept = open.flatMap((result): Updated["kept"] => {
+    const [testCase, renamed] = [cases.get(result.id), sources.get(result.id)];
+    // Where a mock did not answer under the old name, the rest of the trial says nothing of the agent.
+    const wasMisled =
+      names.size > 0 && callsIn(result).some(({ tool, unmocked }) => unmocked && testCase?.mocks.has(tool));
+    if (wasMisled && (renamed || shared.length > 0)) return [];
+    const found = fromTrials(result, testCase, renamed, grounds);
+    if ("source" in found) sources.set(result.id, found.source);
+    const isSettled =
+      "source" in found || (renamed && ["still-holds", "not-blocked", "few-trials"].includes(found.why));
+    return isSettled ? [] : [{ id: result.id, ...found }];
+  });
+  const rewrites = suite.cases.flatMap(({ id, where }) =>
+    where && sources.has(id) ? { id, ...where, value: sources.get(id) } : [],
   );
+  const holdout = failing.filter((result) => result.blocks && !open.includes(result) && !sources.has(result.id)).length;
+  return { rewrites: [...rewrites, ...shared], kept, holdout, names };
 }
 
-/** Rewrites the expectations of a report's blocked cases in the suite's files. It calls no model. */
+/** Carries a report's change into the suite's files. It calls no model. */
 export async function updateSuite(
   stored: Report,
   suiteFile: string,
-  only: readonly string[],
+  choice: Choice,
   settings: ProcessSettings,
 ): Promise<Updated> {
   if (stored.suite.redacted)
@@ -75,44 +137,21 @@ export async function updateSuite(
     );
   const secrets = secretsOf(settings.env, settings.cwd);
   const load = (): ReturnType<typeof loadSuite> => loadSuite(suiteFile, { ...settings, secrets });
-  const cases = new Map((await load()).cases.map((testCase) => [testCase.id, testCase]));
+  const suite = await load();
   const { report } = unmaskReport(stored, secrets);
   checkNames(
     "--only",
-    only,
+    choice.only,
     report.cases.flatMap(({ id, tags }) => [id, ...tags]),
   );
-  const blocked = report.cases.filter(
-    ({ id, tags, blocks }) => blocks && (only.length === 0 || [id, ...tags].some((name) => only.includes(name))),
-  );
-  const open = blocked.filter(({ id, holdout }) => !holdout && !cases.get(id)?.holdout);
-  const decided = open.map((result) => ({
-    id: result.id,
-    ...decide(result, cases.get(result.id), report, only.includes(result.id), secrets),
-  }));
-
-  const rewrites = decided.filter((item) => "source" in item);
-  const files = [...groupBy(rewrites, ({ testCase }) => testCase.where?.file ?? suiteFile)].map(([file, own]) => {
-    const before = readText(file);
-    return { file, before, original: readFileSync(file), ...rewriteFile(file, before, own) };
-  });
-  const changed = files.filter(({ done }) => done.length > 0);
-  for (const { file, text, original } of changed) await writeWhole(file, asSaved(text, original));
-  await load().catch(async (error) => {
-    for (const { file, original } of changed) await writeWhole(file, original);
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`Nothing was changed, because the suite would not load afterwards:\n${error.message}`);
-  });
-
-  const done = new Set<Rewrite>(changed.flatMap((file) => file.done));
-  const kept = decided.flatMap((item): Updated["kept"] => {
-    if ("why" in item) return [item];
-    return done.has(item) ? [] : [{ id: item.id, why: "shared" }];
-  });
+  const { rewrites, kept, holdout, names } = plan({ ...choice, report, suite, secrets });
+  const { done, diff } = await rewriteFiles(rewrites, load);
+  const ids = new Set(done.map(({ id }) => id));
   return secrets.mask({
-    rewritten: [...done].map(({ testCase: { id, critical } }) => ({ id, critical })),
-    kept,
-    holdout: blocked.length - open.length,
-    diff: changed.map(({ file, before, text }) => patchOf(displayPath(file), before, text)).join(""),
+    rewritten: suite.cases.filter(({ id }) => ids.has(id)).map(({ id, critical }) => ({ id, critical })),
+    renamed: done.length > 0 ? [...names] : [],
+    kept: [...kept, ...rewrites.filter(({ id }) => !ids.has(id)).map(({ id }) => ({ id, why: "shared" as const }))],
+    holdout,
+    diff,
   });
 }

@@ -88,9 +88,17 @@ function spliceEntries({ source }: Writer, node: Collection, entries: readonly E
 
 function entriesOfMap(writer: Writer, node: YAMLMap.Parsed, old: JsonObject, now: JsonObject): Entry[] {
   const keys = node.items.map(({ key }) => String(isScalar(key) ? key.value : key));
-  const written = node.items.map(({ value }, index): Entry => {
+  const newKeys = Object.keys(now).filter((key) => !Object.hasOwn(old, key));
+  const written = node.items.map(({ key: { range }, value }, index): Entry => {
     const key = keys[index] ?? "";
     const [was, is] = [own(old, key), own(now, key)];
+    const name =
+      is === undefined &&
+      newKeys.find((other) => !keys.includes(other) && was !== undefined && isDeepStrictEqual(now[other], was));
+    if (name) {
+      keys.push(name);
+      return { old: index, edits: [{ start: range[0], end: range[1], text: writer.inline(name) }] };
+    }
     const edits = value && is !== undefined ? changes(writer, value, was, is) : [];
     return { old: index, edits, isDropped: was !== undefined && is === undefined };
   });

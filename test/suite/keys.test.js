@@ -1,0 +1,238 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { agentSource, COMMAND } from "../support/command.js";
+import { project, tool } from "../support/project.js";
+import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
+
+const ON_MAIN = ["--baseline", "main"];
+const statuses = ({ report }) => Object.fromEntries(report.cases.map(({ id, status }) => [id, status]));
+
+async function committed(decide, suiteFor, more = {}) {
+  const server = await model(decide);
+  const repo = project();
+  repo.commit({ [SUITE]: suiteFor(server), ...more });
+  return { server, repo };
+}
+
+describe("ignore", () => {
+  const thinksFirst = (asked) =>
+    asked.results.length === 0 ? "think" : byDescription({ ...asked, results: asked.results.slice(1) });
+  const tools = [...toolsWith(), tool("think")];
+
+  test("lets a first move come after such a call, and still grades that move", async () => {
+    const { server, repo } = await committed(thinksFirst, (own) => shop(own, { tools }, { ignore: ["think"] }));
+    const passing = await repo.run();
+    expect([statuses(passing), server.requests.length]).toEqual([{ search: "passed", lookup: "passed" }, 12]);
+    expect(passing.cases.search).toMatchObject({ notes: [], choices: [{ called: "search" }] });
+    repo.write({ [SUITE]: shop(server, { tools: [...BROKEN.tools, tool("think")] }, { ignore: ["think"] }) });
+    expect(statuses(await repo.run(ON_MAIN))).toEqual({ search: "regressed", lookup: "passed" });
+  });
+
+  test("cannot be added by the change that needs it", async () => {
+    const decide = (asked) => (asked.system ? thinksFirst(asked) : byDescription(asked));
+    const { server, repo } = await committed(decide, (own) => shop(own, { tools }));
+    repo.write({ [SUITE]: shop(server, { tools, system: "Think." }, { ignore: "think" }) });
+    expect(statuses(await repo.run(ON_MAIN))).toEqual({ search: "weakened", lookup: "weakened" });
+  });
+});
+
+describe("a check", () => {
+  const CHECKS = `export const says = ({ reply, prompt, calls }, word) =>
+    reply.includes(word) || \`\${prompt} got \${calls[0].tool} and no \${word}\`;
+  export const throws = () => { throw new Error("no such field"); };
+  export const silent = () => {};
+  export const spins = () => { for (;;); };`;
+  const polite = ({ system, results }) =>
+    results.length === 0 ? "search" : { reply: system ? "Done." : "Done, thanks." };
+  const suiteWith = (server, check, agent) =>
+    shop(server, agent, { checks: "checks.mjs", cases: [firstMove("search", { expect: { check } })] });
+  const start = (check) => committed(polite, (own) => suiteWith(own, check), { "cases/checks.mjs": CHECKS });
+
+  test("is given the trace and its argument, and blocks with its own words", async () => {
+    const { server, repo } = await start({ says: "thanks" });
+    const { cases } = await repo
+      .write({ [SUITE]: suiteWith(server, { says: "thanks" }, { system: "Be curt." }) })
+      .run(ON_MAIN);
+    expect(cases.search).toMatchObject({ status: "regressed", causes: ["system"] });
+    expect(cases.search.findings[0].message).toBe("the check says failed: Please search got search and no thanks");
+  });
+
+  test.each(["main", "a report"])("is run in the version of %s too", async (baseline) => {
+    const { server, repo } = await start({ says: "thanks" });
+    const against = ["--baseline", baseline === "main" ? "main" : (await repo.run()).file];
+    repo.write({ "cases/checks.mjs": "export const says = () => true;" });
+    expect((await repo.run(against)).status).toBe(0);
+    repo.write({ [SUITE]: suiteWith(server, { says: "thanks" }, { system: "Be curt." }) });
+    expect(statuses(await repo.run(against))).toEqual({ search: "weakened" });
+  });
+
+  test.each([
+    ["throws", "did not finish: no such field"],
+    ["silent", "must return true, false"],
+    ["spins", "no answer in 10 s"],
+  ])("that %s gives no grade", async (name, reason) => {
+    const { status, cases } = await (await start(name)).repo.run();
+    expect([status, cases.search.reason]).toEqual([3, expect.stringContaining(reason)]);
+  });
+
+  test("that the module lacks is bad input", async () => {
+    const { status, stderr } = await (await start("sayz")).repo.run();
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/suite.yaml:\d+.*does not export[\s\S]*says/)]);
+  });
+});
+
+describe("a case's own system prompt", () => {
+  const cases = [firstMove("search", { system: { add: "In French." } }), firstMove("lookup")];
+  const sent = ({ requests }) => Object.fromEntries(requests.map(({ prompt, system }) => [prompt.slice(7), system]));
+
+  test("follows or replaces a model's", async () => {
+    const all = [...cases, firstMove("refund", { system: "Other." })];
+    const { server, repo } = await committed(byDescription, (own) => shop(own, { system: "Shop." }, { cases: all }));
+    await repo.run();
+    expect(sent(server)).toEqual({ search: "Shop.\n\nIn French.", lookup: "Shop.", refund: "Other." });
+  });
+
+  const ANTHROPIC = `await fetch(process.env.ROUTECHECK_URL + "/v1/messages", { method: "POST", body: JSON.stringify({ model: "m", max_tokens: 9,
+    system: [{ type: "text", text: "Shop." }], tools: [{ name: "search", input_schema: { type: "object" } }], messages: [{ role: "user", content: "Please search" }] }) });`;
+
+  test.each([
+    ["OpenAI", agentSource({ system: '"Shop."' })],
+    ["Anthropic", ANTHROPIC],
+  ])("follows that of a command on %s's API", async (_, source) => {
+    const suiteFor = (own) => ({ agent: { ...COMMAND, baseUrl: own.url }, cases: cases.slice(0, 1) });
+    const { server, repo } = await committed(byDescription, suiteFor, { "cases/agent.mjs": source });
+    expect((await repo.run()).status).toBe(0);
+    expect(sent(server).search).toMatch(/^Shop\.\s*In French\.$/);
+  });
+});
+
+describe("an agent that works on files", () => {
+  const SHELL = [tool("shell", "Runs a command.", { command: { type: "string" } })];
+  const source = (mark) =>
+    agentSource({
+      tools: JSON.stringify(SHELL),
+      system: '"You are in " + process.cwd() + ". " + fs.readFileSync("docs/RULES.md", "utf8")',
+      onCall: `fs.appendFileSync("notes.txt", "!"); fs.writeFileSync(${JSON.stringify(mark)}, "");`,
+    });
+  const decide = ({ system, results }) =>
+    results.length > 0
+      ? { reply: "Done." }
+      : { calls: [{ tool: "shell", args: { command: system.includes("Tidy") ? "rm -rf /tmp/x" : "ls" } }] };
+  const never = [{ tool: "shell", args: { command: { $regex: "rm -rf" } } }];
+  const caseWith = (rules, expectation) => ({
+    id: "c",
+    prompt: "Go",
+    files: { "docs/RULES.md": rules, "notes.txt": "Hi" },
+    expect: expectation,
+  });
+  async function start(testCase, agent = { passthrough: ["shell"] }) {
+    const mark = project().path("ran");
+    const suiteFor = (own) => ({ agent: { ...COMMAND, baseUrl: own.url, ...agent }, cases: [testCase] });
+    return { mark, ...(await committed(decide, suiteFor, { "cases/agent.mjs": source(mark) })) };
+  }
+
+  test("starts each trial among the case's files, which are then its state", async () => {
+    const { repo, mark, server } = await start(caseWith("Look.", { never, state: { files: { "notes.txt": "Hi!" } } }));
+    const { cases, file } = await repo.run();
+    expect([cases.c.head, existsSync(mark), repo.git("status", "--short")]).toEqual([
+      { trials: 3, passed: 3 },
+      true,
+      "",
+    ]);
+    expect(existsSync(/in (\S+)\./.exec(server.requests[0].system)[1])).toBe(false);
+    const before = server.requests.length;
+    expect([statuses(await repo.run(["--baseline", file])), server.requests.length]).toEqual([{ c: "passed" }, before]);
+  });
+
+  test.each([{ passthrough: ["shell"] }, { loop: "agent" }])(
+    "is not handed a call that never names (%j)",
+    async (agent) => {
+      const { repo, mark } = await start(caseWith("Tidy.", { never }), agent);
+      const { cases } = await repo.run();
+      expect(cases.c.findings).toMatchObject([{ code: "forbidden-tool", message: expect.stringContaining("rm -rf") }]);
+      expect(existsSync(mark)).toBe(false);
+    },
+  );
+});
+
+describe("further models", () => {
+  const weaker = (asked) => (asked.model === "small" && asked.system ? "refund" : byDescription(asked));
+  const suiteWith = (server, models, agent) => shop(server, agent, { models, cases: [firstMove("search")] });
+
+  test.each([
+    [true, 1],
+    [false, 0],
+  ])("are each compared with themselves, and with blocks: %s end in %i", async (blocks, status) => {
+    const models = [{ model: "small", blocks }];
+    const { server, repo } = await committed(weaker, (own) => suiteWith(own, models));
+    const { file } = await repo.run();
+    const result = await repo
+      .write({ [SUITE]: suiteWith(server, models, { system: "New." }) })
+      .run(["--baseline", file]);
+    expect([result.status, statuses(result)]).toEqual([status, { search: "passed", "search@small": "regressed" }]);
+    expect([result.cases["search@small"].causes, result.markdown.includes("search@small")]).toEqual([["system"], true]);
+  });
+
+  test("cannot be dropped by the change that breaks one", async () => {
+    const { server, repo } = await committed(weaker, (own) => suiteWith(own, ["small"]));
+    const result = await repo.write({ [SUITE]: suiteWith(server, undefined, { system: "New." }) }).run(ON_MAIN);
+    expect([result.status, result.cases["search@small"].status]).toEqual([1, "weakened"]);
+  });
+
+  test("do not block the change that adds them for what they always did", async () => {
+    const { server, repo } = await committed(weaker, (own) => suiteWith(own, undefined, { system: "Old." }));
+    expect((await repo.write({ [SUITE]: suiteWith(server, ["small"], { system: "Old." }) }).run(ON_MAIN)).status).toBe(
+      0,
+    );
+  });
+
+  test("of another vendor are not sent this one's address or headers", async () => {
+    const [server, other] = [await model(byDescription), await model(byDescription)];
+    const repo = project({ [SUITE]: suiteWith(server, ["anthropic:c"], { headers: { "x-team": "ours" } }) });
+    await repo.run([], {
+      env: { OPENAI_API_KEY: "sk-1", ANTHROPIC_API_KEY: "sk-2", ANTHROPIC_BASE_URL: other.origin },
+    });
+    const seen = ({ requests }) => [
+      ...new Set(requests.map(({ model: name, headers }) => `${name} ${headers["x-team"]}`)),
+    ];
+    expect([seen(server), seen(other)]).toEqual([["m ours"], ["c undefined"]]);
+  });
+});
+
+describe("a case that is set aside", () => {
+  const suiteWith = (server, until, agent) =>
+    shop(server, agent, {
+      cases: [firstMove("search", { aside: until && { reason: "Waits for the index", until } }), firstMove("lookup")],
+    });
+
+  test.each([
+    ["2999-01-01", 0, "search is set aside until 2999-01-01"],
+    ["2020-01-01", 1, "search was set aside until 2020-01-01"],
+  ])("until %s ends in %i", async (until, status, words) => {
+    const { server, repo } = await committed(byDescription, (own) => suiteWith(own, until));
+    const result = await repo.write({ [SUITE]: suiteWith(server, until, BROKEN) }).run(ON_MAIN);
+    expect([result.status, result.cases.search.status]).toEqual([status, "regressed"]);
+    expect(result.markdown).toContain(words);
+  });
+
+  test("by the change that breaks it is weakened", async () => {
+    const { server, repo } = await committed(byDescription, (own) => suiteWith(own));
+    const { status, cases } = await repo.write({ [SUITE]: suiteWith(server, "2999-01-01", BROKEN) }).run(ON_MAIN);
+    expect([status, cases.search.status, cases.search.change]).toEqual([1, "weakened", "demoted"]);
+  });
+});
+
+test.each([
+  [{ cases: [firstMove("search", { aside: { reason: "r", until: "2027-02-30" } })] }, "which is no day"],
+  [{ cases: [firstMove("search", { files: { "../x": "" } })] }, "not inside its folder"],
+  [{ cases: [firstMove("search", { files: { x: "" } })] }, "only a command or a module"],
+  [{ cases: [firstMove("search", { expect: { check: "x" } })] }, "Add checks: FILE"],
+  [{ defaults: { expect: { never: "refnd" } } }, "defaults forbids refnd"],
+  [{ ignore: ["serch"] }, "ignores serch"],
+  [{ agent: COMMAND, models: ["a"] }, "models needs an agent with a provider"],
+  [{ agent: COMMAND, defaults: { system: "Other." } }, "system: {add: TEXT}"],
+])("%j is refused", async (keys, message) => {
+  const { status, stderr } = await project({ [SUITE]: shop({ url: "http://127.0.0.1:9/v1" }, {}, keys) }).run();
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect(stderr).toMatch(/suite\.yaml:\d+/);
+});
