@@ -22,7 +22,7 @@ export interface Changes {
 export const suiteFilesOf = ({ file, cases, traffic }: Suite): Set<string> =>
   new Set([
     file,
-    ...cases.flatMap(({ where }) => where?.file ?? []),
+    ...cases.flatMap(({ where, filled }) => [where?.file ?? [], filled?.files ?? []].flat()),
     ...logsMatching(dirname(file), traffic?.logs ?? []),
   ]);
 

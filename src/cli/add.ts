@@ -4,8 +4,10 @@ import { usualSettings } from "../core/options.js";
 import { count } from "../core/text.js";
 import { findSuite } from "../suite/load.js";
 import { displayPath, expand, isFolder, resolveFrom } from "../system/files/names.js";
+import { progressOn } from "../system/progress.js";
 import { type Flags, valuesOf } from "./flags.js";
 import { type Host, print } from "./host.js";
+import { runOptions } from "./run.js";
 
 const USUAL_LIMIT = 25;
 
@@ -54,6 +56,7 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
   });
   if (!first) throw new InputError("add needs a recorded run.", "Give its file: routecheck add TRACE.");
   const to = flags.to;
+  const progress = progressOn(host, "case");
   const added = await addCases(
     {
       suiteFile: findSuite(host.cwd, suite),
@@ -63,10 +66,12 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
       decision: flags.decision,
       id: flags.id,
       prompt: flags.prompt,
+      where: flags.where,
+      trying: flags.try ? { ...runOptions(flags, host), onProgress: progress.update } : undefined,
       to: to && resolveFrom(host.cwd, to),
     },
     usualSettings(host),
-  );
+  ).finally(progress.clear);
   print(host, [
     ...summaryOf(added, isAll),
     ...(flags.decision

@@ -68,14 +68,14 @@ export const COMMANDS: Command[] = [
   {
     usage: "record [prompts] [suite]",
     summary: "write cases from what the agent steadily does with the prompts in a text file or a CSV",
-    flags: ["model", "trials", ...SPENDING, "suite", "to"],
+    flags: ["model", "trials", "mocks", ...SPENDING, "suite", "to"],
     example: "record prompts.txt",
     load: async () => (await import("./record.js")).recordCommand,
   },
   {
     usage: "add [files...]",
     summary: "write cases from recorded runs, a CSV or an ADK eval set",
-    flags: ["suite", "to", "id", "case", "decision", "prompt", "all", "limit"],
+    flags: ["suite", "to", "id", "case", "decision", "prompt", "all", "limit", "where", "try", "trials", ...SPENDING],
     example: "add logs/*.jsonl --all",
     load: async () => (await import("./add.js")).addCommand,
   },

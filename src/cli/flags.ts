@@ -43,14 +43,17 @@ const FLAGS = {
   prompt: ["<text>", "the new case's prompt, where the run has none"],
   all: ["", "take them all, not just the first"],
   limit: ["<n>", "the most cases that --all writes (default: 25)"],
+  where: ["<field=value>", "only runs with such a field; also !=, <, <=, > and >=; may be repeated"],
+  try: ["", "run the new cases, and leave critical only those that steadily pass"],
+  mocks: ["", "save what the passthrough tools return as mocks"],
   minScore: ["<share>", "fail if the suite notices less of the damage"],
   dryRun: ["", "call no model, and say what it would take"],
   provider: ["<name>", "check the tools against this provider's rules"],
 } as const;
 
 export type FlagName = keyof typeof FLAGS;
-type Repeated = "accept" | "only" | "model" | "traffic";
-const REPEATED: readonly FlagName[] = ["accept", "only", "model", "traffic"];
+type Repeated = "accept" | "only" | "model" | "traffic" | "where";
+const REPEATED: readonly FlagName[] = ["accept", "only", "model", "traffic", "where"];
 
 export type Flags = { positionals: string[] } & {
   [Name in FlagName]?: Name extends Repeated ? string[] : (typeof FLAGS)[Name][0] extends "" ? boolean : string;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
+import { agentOfRows, holdsRows } from "../author/init/rows.js";
 import { InputError } from "../core/errors.js";
 import { isObject, type Json, type JsonObject, tryParseJson } from "../core/json.js";
 import { splitModel } from "../suite/override.js";
@@ -44,7 +45,7 @@ export const trafficFrom = ({ traffic }: Flags, suiteDir: string, host: Host): s
   traffic?.map((path) => (isAbsolute(path) ? path : seenFrom(suiteDir, path, host)));
 
 /** The agent that the flags describe. Where the body of a server's request is not given, there is one for each guess. */
-export function agentsFrom(flags: Flags, suiteDir: string, host: Host): JsonObject[] {
+export async function agentsFrom(flags: Flags, suiteDir: string, host: Host): Promise<JsonObject[]> {
   const fromSuite = (path: string): string => seenFrom(suiteDir, path, host);
   const isPath = (word: string): boolean =>
     !isAbsolute(word) && /[./\\]/.test(word) && existsSync(resolveFrom(host.cwd, word));
@@ -77,9 +78,12 @@ export function agentsFrom(flags: Flags, suiteDir: string, host: Host): JsonObje
     }));
   if (command) return [{ command: words(command), baseUrl }];
 
+  const prompt = system && { system: { file: existing(system) } };
+  if (tools && holdsRows(tools))
+    return [{ ...chosenModel(flags, host), ...(await agentOfRows(resolveFrom(suiteDir, existing(tools)))), ...prompt }];
   const source = (): Json => {
     if (!tools) return { mcp: /^https?:/.test(mcp ?? "") ? mcp : words(mcp ?? "") };
     return isFolder(resolveFrom(host.cwd, tools)) ? { skills: fromSuite(tools) } : existing(tools);
   };
-  return [{ ...chosenModel(flags, host), system: system && { file: existing(system) }, tools: source() }];
+  return [{ ...chosenModel(flags, host), ...prompt, tools: source() }];
 }

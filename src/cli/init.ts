@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { draftSuite, setupFor } from "../author/init/init.js";
-import { suiteText, trafficSuiteText, workflowText } from "../author/init/templates.js";
-import { toYaml } from "../author/write/yaml.js";
+import { headText, suiteText, trafficSuiteText, workflowText } from "../author/init/templates.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
-import { asObject, type JsonObject } from "../core/json.js";
+import { asObject } from "../core/json.js";
 import { count } from "../core/text.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
@@ -31,17 +30,17 @@ interface Start {
 
 type Found = Awaited<ReturnType<typeof draftSuite>>;
 
-const agentOf = ({ agent, passthrough }: Found): JsonObject => ({ ...agent, passthrough });
+const headOf = ({ agent, passthrough, writes = [], reads }: Found): string =>
+  headText({ ...agent, passthrough }, writes, reads);
 
 function fromTraffic(found: Found, logs: string[], lacksLogs: boolean): Start {
   const { writes = [], problem } = found;
-  const marked = `Marked as writes, for you to review: ${writes.join(", ")}.`;
   const unmarked = ["No tool is marked as writes, so every move will block.", problem].filter(Boolean).join(" ");
   return {
-    text: trafficSuiteText(agentOf(found), writes, logs),
+    text: trafficSuiteText(headOf(found), writes.length > 0, logs),
     holds: "the agent and its traffic",
     remarks: [
-      writes.length > 0 ? marked : unmarked,
+      ...(writes.length > 0 ? [] : [unmarked]),
       lacksLogs
         ? "No log is there yet. If you have none, routecheck simulate makes some."
         : "A run sends parts of the logs to the model's provider.",
@@ -51,7 +50,7 @@ function fromTraffic(found: Found, logs: string[], lacksLogs: boolean): Start {
 }
 
 const fromNothing = (found: Found): Start => ({
-  text: toYaml({ agent: agentOf(found) }),
+  text: headOf(found),
   holds: "the agent, and no cases",
   remarks: [],
   next: "put some prompts in a file, one to a line, and run: routecheck record prompts.txt",
@@ -61,7 +60,7 @@ function fromBriefs(found: Found): Start {
   const { briefs, prompts, problem } = found;
   const drafted = prompts.filter(Boolean).length;
   return {
-    text: suiteText(agentOf(found), briefs, prompts),
+    text: suiteText(headOf(found), briefs, prompts),
     holds: `${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}`,
     remarks: problem ? [`The model did not draft every case. ${problem}`] : [],
     next: `${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break, and run: routecheck run`,
@@ -76,9 +75,10 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
       "Give another path with --suite.",
       displayPath(file),
     );
-  const guesses = agentsFrom(flags, dirname(file), host);
+  const guesses = await agentsFrom(flags, dirname(file), host);
   const [{ tools } = {}] = guesses;
-  const runsCode = typeof tools === "string" ? isModulePath(tools) : asObject(tools).skills === undefined;
+  const runsCode =
+    typeof tools === "string" ? isModulePath(tools) : !Array.isArray(tools) && asObject(tools).skills === undefined;
   const setup = await setupFor(tools, dirname(file), runsCode);
   const logs = trafficFrom(flags, dirname(file), host);
   const drafter = flags.model && !flags.empty && !logs ? chosenModel(flags, host) : undefined;
@@ -107,6 +107,10 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
   print(host, [
     `Wrote ${displayPath(file)}: ${start.holds}.`,
     hasWorkflow ? `Left ${WORKFLOW} as it is.` : `Wrote ${WORKFLOW}. Put the action's owner in place of OWNER.`,
+    ...(drafted.writes?.length ? [`Marked as writes, for you to review: ${drafted.writes.join(", ")}.`] : []),
+    ...(Array.isArray(tools)
+      ? ["The suite holds a copy of the rows' tools and prompt. Point it at the files that your agent uses."]
+      : []),
     ...start.remarks,
     "",
     `Next: ${start.next}${path ? ` ${path}` : ""}`,

@@ -53,13 +53,20 @@ export async function recordCommand(flags: Flags, host: Host): Promise<number> {
   if (options.trials === 1) throw new InputError("One trial cannot show what is steady.", "Give --trials 2 or more.");
   const to = flags.to && resolveFrom(host.cwd, flags.to);
   const progress = progressOn(host, "prompt");
-  const recorded = await recordPrompts(items, { ...options, suite, to, onProgress: progress.update }).finally(
-    progress.clear,
-  );
+  const recorded = await recordPrompts(items, {
+    ...options,
+    suite,
+    to,
+    savesResults: flags.mocks,
+    onProgress: progress.update,
+  }).finally(progress.clear);
   const { failures, usage, ids } = recorded;
   print(host, [
     ...(ids.length > 0 ? [...caseLines(recorded), ""] : []),
     ...summaryOf(recorded),
+    ...(flags.mocks && ids.length > 0
+      ? ["Their mocks hold what the real tools returned. Read them for personal data before you commit."]
+      : []),
     ...notes,
     ...failures.flatMap(({ reason, prompts }) => [
       `✗ Not recorded: ${count(prompts.length, "prompt")}, such as ${show(prompts[0], 80)}.`,

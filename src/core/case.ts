@@ -108,6 +108,8 @@ export interface Case {
   invoke?: { tool: string; args: Json };
   /** As the user wrote it, which is the form that a report stores. */
   source: JsonObject;
+  /** Its own mocks as a report stores them, where some have their results in files. */
+  filled?: { mocks: JsonObject; files: string[] };
   where?: Where;
   /** What the case came to before `privacy: minimal` took its content out. */
   digest?: string;

@@ -16,12 +16,12 @@ export const storedPath = ({ file }: Pick<Suite, "file">, cwd: string): string =
 
 export function storeSuite({ file, agent, judge, shared, cases, minimal }: Suite, cwd: string): StoredSuite {
   const stored = cases.map((testCase) => {
-    const { source, id, aside, openings, tools, instructions } = testCase;
+    const { source, id, aside, filled, openings, tools, instructions } = testCase;
     const critical = testCase.critical || aside?.suspends === true;
     // Numbers that stood for text are stored as that text.
     const prompt = source.prompt === undefined ? undefined : openings.map((opening) => opening[0]?.text ?? "");
     return {
-      source: { ...omit(source, ["tools"]), id, critical, prompt },
+      source: { ...omit(source, ["tools"]), ...(filled && { mocks: filled.mocks }), id, critical, prompt },
       tools,
       instructions,
       digest: minimal ? caseDigest(testCase) : undefined,

@@ -36,6 +36,7 @@ export interface WrittenCase {
   source: JsonObject;
   tools?: Tool[];
   instructions?: string;
+  filled?: Case["filled"];
   where?: Where;
 }
 
@@ -135,7 +136,7 @@ const readSystem = (written: Json): Case["system"] =>
   isObject(written) ? { text: String(written.add), isAdded: true } : { text: String(written), isAdded: false };
 
 export function readCase(
-  { source: own, tools, instructions, where }: WrittenCase,
+  { source: own, tools, instructions, filled, where }: WrittenCase,
   around: Surroundings,
   known: Scope,
 ): Case {
@@ -166,7 +167,7 @@ export function readCase(
     tools,
     instructions,
     without,
-    mocks: source.mocks ? new Map([...around.mocks, ...readMocks(source.mocks, scope)]) : around.mocks,
+    mocks: source.mocks ? new Map([...around.mocks, ...readMocks(filled?.mocks ?? source.mocks, scope)]) : around.mocks,
     contracts: around.contracts,
     formats: around.formats,
     turns: asNumber(source.turns),
@@ -174,6 +175,7 @@ export function readCase(
     invoke: readInvoke(source, expect, scope),
     firstMove: testsFirstMove(source, expect, around.contracts),
     source: own,
+    filled,
     where,
   };
   return { ...testCase, ignored: ignoredIn(testCase, around.ignore) };

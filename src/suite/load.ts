@@ -21,6 +21,7 @@ import { withEnvironment } from "./environment.js";
 import { checkFit } from "./fit.js";
 import { loadJudge } from "./judge.js";
 import { type Layer, mergedEntries, nearest, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
+import { withFilesRead } from "./mock-files.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
 import { ownCodeOf } from "./own-code.js";
@@ -154,8 +155,13 @@ export function loadSetup(file: string, env: Env): Program[] {
   return readSetup(written && withEnvironment(written, env));
 }
 
+function withMocksRead({ file, document }: Layer): Layer {
+  const filled = withFilesRead(document.mocks, { file, path: [] });
+  return { file, document: filled ? { ...document, mocks: filled.mocks } : document };
+}
+
 export async function loadSuite(file: string, options: LoadOptions): Promise<LoadedSuite> {
-  const layers = options.unwritten ? [toLayer(file, options.unwritten)] : readLayers(file);
+  const layers = (options.unwritten ? [toLayer(file, options.unwritten)] : readLayers(file)).map(withMocksRead);
   const { loaded, perLayer } = await loadAgentAndCases(file, layers, options);
   const { agent, files } = loaded;
   noteInputs(() => ownCodeOf(files));
@@ -204,7 +210,12 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     layer.map((item) =>
       readAt(
         item.where,
-        () => readCase(item, around, scopeAt(item.where, known(item.tools ?? agent.tools))),
+        () =>
+          readCase(
+            { ...item, filled: withFilesRead(item.source.mocks, item.where) },
+            around,
+            scopeAt(item.where, known(item.tools ?? agent.tools)),
+          ),
         `case "${item.source.id}" `,
       ),
     ),

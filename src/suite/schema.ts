@@ -102,6 +102,7 @@ const expectation = mapping({
 
 const mock = mapping({
   result: anything("What the tool returns."),
+  file: text("A file that holds the result: JSON, YAML or text."),
   error: mapping({ status: { type: "integer" }, message: { type: "string" } }, { type: ["object", "string"] }),
   when: { type: "object", description: "Argument matchers." },
   match,

@@ -55,3 +55,44 @@ export function replayingAirline() {
     return answerOf(asks && !system.includes(CONFIRMATION) && random() < 0.8 ? next : turn);
   };
 }
+
+const ASIDES = ["think", "calculate"];
+const parsed = (text) => JSON.stringify(/^[[{]/.test(text) ? JSON.parse(text) : text);
+
+/** The user's words and the results of all but the asides, which is all that the next step follows from. */
+function storyOf(messages) {
+  const tools = new Map();
+  return JSON.stringify(
+    messages.flatMap(({ role, content, tool_calls: calls, tool_call_id: id }) => {
+      for (const call of calls ?? []) tools.set(call.id, call.function.name);
+      if (role === "user") return content;
+      return role === "tool" && !ASIDES.includes(tools.get(id)) ? parsed(content) : [];
+    }),
+  );
+}
+
+/**
+ * It takes the steps of a log that went the same way so far, thinks at other times than the log does, and words its free
+ * text anew each time. It follows the tools where they call `reservation_id` otherwise.
+ */
+export function rewordingAirline() {
+  const [known, random] = [new Map(), seededRandom(2)];
+  for (const { messages } of records("tau-airline/gpt-4o.jsonl"))
+    for (const [index, turn] of messages.entries()) {
+      if (turn.role !== "assistant" || ASIDES.includes(turn.tool_calls?.[0].function.name)) continue;
+      const key = storyOf(messages.slice(0, index));
+      known.set(key, [...(known.get(key) ?? []), turn]);
+    }
+  return ({ body, tools }) => {
+    const logged = known.get(storyOf(body.messages));
+    if (random() < 0.1) return { calls: [{ tool: "think", args: { thought: `Let me see, ${random()}.` } }] };
+    const { tool_calls: calls } = logged?.[Math.floor(random() * logged.length)] ?? {};
+    if (!calls) return { reply: `Here is my answer, number ${random()}.` };
+    const name = JSON.stringify(tools).includes('"booking_id"') ? "booking_id" : "reservation_id";
+    const made = calls.map(({ function: call }) => {
+      const args = JSON.parse(call.arguments.replace('"reservation_id"', `"${name}"`));
+      return { tool: call.name, args: args.summary ? { summary: `The user needs a person, ${random()}.` } : args };
+    });
+    return { calls: made };
+  };
+}

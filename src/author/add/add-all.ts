@@ -7,28 +7,31 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { clip, count } from "../../core/text.js";
 import { findTool } from "../../core/tool.js";
-import { errorPatternOf } from "../../suite/agent-parts.js";
 import { displayPath } from "../../system/files/names.js";
-import { type Conversation, eachRun, placeOf, type RecordedRun } from "../../traffic/runs.js";
+import { type Conversation, placeOf, type RecordedRun } from "../../traffic/runs.js";
 import type { Sheet } from "../../traffic/sheet.js";
 import { hasUnlistedMembers } from "../../wire/tools.js";
-import { callsFrom, entryOf, steadyArguments, steadyPath } from "../write/agreed.js";
+import { callsFrom, entryOf, type Lasting, steadyArguments, steadyPath } from "../write/agreed.js";
 import { slugOf } from "../write/append.js";
-import { caseFromTrace, lastingArguments, scrubbed } from "../write/from-trace.js";
+import { caseFromTrace, heardIn, pinnedArguments, scrubbed, type Writing, writingFor } from "../write/from-trace.js";
 import { Paths, pathOf, runsIn, type SamePath } from "./cover.js";
+import { chosenRuns } from "./runs.js";
 
 type Example = Conversation & { case?: Json };
 type Chosen = SamePath & { review?: true };
 
 /** Paraphrases share one expectation and one set of mocks, so both hold only what is true of all. */
-function withParaphrases(source: JsonObject, examples: readonly Example[], secrets: Secrets): JsonObject {
-  const path = steadyPath(examples.map(({ exchanges }) => exchanges[0]?.calls ?? []));
+function withParaphrases(source: JsonObject, examples: readonly Example[], writing: Writing): JsonObject {
+  const runs = examples.map(
+    ({ exchanges }) => exchanges[0]?.calls.filter(({ tool }) => !writing.ignored?.includes(tool)) ?? [],
+  );
+  const path = steadyPath(runs);
   if (!path) return source;
-  const prompts = examples.flatMap((example) => scrubbed(example.prompts, secrets));
-  const lasting = (args: Json | undefined): JsonObject => lastingArguments(args, prompts.join("\n"), secrets);
+  const prompts = examples.flatMap((example) => scrubbed(example.prompts, writing.secrets));
+  const lasting: Lasting = (call) => pinnedArguments(call, heardIn(prompts, runs[0] ?? []), writing);
   const mocks = Object.entries(asObject(source.mocks)).map(([tool, rules]) => [
     tool,
-    Array.isArray(rules) ? objectsIn(rules).map((rule) => omit(rule, ["when"])) : rules,
+    Array.isArray(rules) ? objectsIn(rules).map((rule) => ({ ...omit(rule, ["when"]), times: 1 })) : rules,
   ]);
   return {
     ...source,
@@ -47,8 +50,9 @@ function caseOf({ path, review }: Chosen, examples: readonly Example[], suite: S
   const ending = slugOf(unique(path).slice(-2).join(" ") || "no call");
   const id = !suite.abilities.canRepeat && first.case !== undefined ? String(first.case) : ending;
   const prompts = first.prompts.length > 0 ? first.prompts : [`${OUTLINE} write what the user asked`];
-  const source = { id, review, ...caseFromTrace(scrubbed(id, secrets), prompts, first.exchanges, secrets) };
-  return [examples.length > 1 ? withParaphrases(source, examples, secrets) : source];
+  const writing = writingFor(suite, secrets);
+  const source = { id, review, ...caseFromTrace(scrubbed(id, secrets), prompts, first.exchanges, writing) };
+  return [examples.length > 1 ? withParaphrases(source, examples, writing) : source];
 }
 
 function cautionsOn(chosen: readonly Chosen[]): string[] {
@@ -67,13 +71,15 @@ const leftOut = (runs: number, why: string): string[] => (runs > 0 ? [`Left out 
 /** The files are read twice, so that no more than the chosen runs is ever held. */
 export async function casesOfRuns(
   files: readonly string[],
+  where: readonly string[],
   suite: Suite,
   limit: number,
   secrets: Secrets,
 ): Promise<Sheet<JsonObject> & { runs: number }> {
   const { agent, cases } = suite;
   const isOpen = !agent.tools || agent.tools.some(hasUnlistedMembers) || ("loop" in agent && agent.loop === "harness");
-  const paths = new Paths(cases);
+  const paths = new Paths(cases, writingFor(suite, secrets).ignored);
+  const eachRun = chosenRuns(files, where, suite);
   const left = { unread: 0, foreign: 0, covered: 0, tools: new Set<string>() };
   let runs = 0;
   let firstUnread: { error: DataError; place: string } | undefined;
@@ -84,7 +90,7 @@ export async function casesOfRuns(
     if (foreign.length > 0) left.foreign++;
     else if (!paths.add(conversation, index)) left.covered++;
   };
-  await eachRun(files, errorPatternOf(agent), (run) => {
+  const others = await eachRun((run) => {
     try {
       sort(run, runs++);
     } catch (error) {
@@ -93,6 +99,11 @@ export async function casesOfRuns(
       firstUnread ??= { error, place: placeOf(run) };
     }
   });
+  if (runs === 0 && others > 0)
+    throw new InputError(
+      `None of the ${count(others, "run")} fits --where.`,
+      "Check the name of the field and its value. A dot leads into an object.",
+    );
   if (runs === 0)
     throw new InputError(
       `There is no run in ${clip(files.map(displayPath).join(", "), 300)}.`,
@@ -113,10 +124,11 @@ export async function casesOfRuns(
   const wanted = new Set(chosen.flatMap(({ examples }) => examples.map(({ index }) => index)));
   const read = new Map<number, Example>();
   let index = 0;
-  await eachRun(wanted.size > 0 ? files : [], errorPatternOf(agent), (run) => {
-    if (wanted.has(index)) read.set(index, { ...run.read(), case: run.case });
-    index++;
-  });
+  if (wanted.size > 0)
+    await eachRun((run) => {
+      if (wanted.has(index)) read.set(index, { ...run.read(), case: run.case });
+      index++;
+    });
 
   const covered = new Set(chosen.flatMap(({ path }) => path));
   const missed = unique(rest.flatMap(({ path }) => path)).filter((tool) => !covered.has(tool) && !paths.expects(tool));
@@ -124,6 +136,7 @@ export async function casesOfRuns(
   const notes = [
     ...cautionsOn(chosen),
     ...leftOut(runsIn(chosen) - wanted.size, "that took the same paths as those added"),
+    ...leftOut(others, "that --where does not pick"),
     ...leftOut(left.covered, "that the suite already covers"),
     ...leftOut(
       runsIn(rest),
@@ -143,5 +156,5 @@ export async function casesOfRuns(
       secrets,
     ),
   );
-  return { items, notes, runs };
+  return { items, notes, runs: runs + others };
 }

@@ -3,10 +3,10 @@ import type { ProcessSettings } from "../../core/agent.js";
 import { OUTLINE, promptOf } from "../../core/case.js";
 import { DataError, InputError } from "../../core/errors.js";
 import { asObject, type JsonObject } from "../../core/json.js";
+import type { RunOptions } from "../../core/options.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { count } from "../../core/text.js";
-import { errorPatternOf } from "../../suite/agent-parts.js";
 import { readCase, surroundingsOf } from "../../suite/case.js";
 import { loadSuite } from "../../suite/load.js";
 import { isCsv } from "../../system/files/csv.js";
@@ -14,13 +14,15 @@ import { displayPath } from "../../system/files/names.js";
 import { firstRecord } from "../../system/files/records.js";
 import { secretsOf } from "../../system/secrets.js";
 import { isEvalSet } from "../../traffic/eval-set.js";
-import { eachRun, placeOf, type RecordedRun } from "../../traffic/runs.js";
+import { placeOf, type RecordedRun } from "../../traffic/runs.js";
 import type { Sheet } from "../../traffic/sheet.js";
-import { type Appended, appendCases, usualFile } from "../write/append.js";
-import { caseFromTrace } from "../write/from-trace.js";
+import { type Appended, appendCases, prepareAppend, usualFile } from "../write/append.js";
+import { caseFromTrace, writingFor } from "../write/from-trace.js";
 import { casesOfRuns } from "./add-all.js";
 import { caseOfDecision } from "./decision.js";
 import { importCases } from "./import.js";
+import { chosenRuns } from "./runs.js";
+import { tried } from "./try.js";
 
 export interface AddRequest {
   suiteFile: string;
@@ -35,6 +37,9 @@ export interface AddRequest {
   prompt?: string;
   /** The file to add to. */
   to?: string;
+  where?: string[];
+  /** With these, the cases are tried first. */
+  trying?: RunOptions;
 }
 
 export interface Added extends Appended {
@@ -59,18 +64,23 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   if (suite.cases.some(({ id }) => id === request.id))
     throw new InputError(`The suite already has a case "${request.id}".`, "Give another --id.");
   let [chosen, runs] = [undefined as RecordedRun | undefined, 0];
-  await eachRun(request.files, errorPatternOf(suite.agent), (run) => {
+  await chosenRuns(
+    request.files,
+    request.where ?? [],
+    suite,
+  )((run) => {
     runs++;
     if (request.case === undefined || String(run.case) === request.case) chosen ??= run;
   });
-  if (!chosen) throw new InputError("this file holds no such run.", "Check the file, and --case.", displayPath(file));
+  if (!chosen)
+    throw new InputError("this file holds no such run.", "Check the file, --case and --where.", displayPath(file));
   const {
     prompts: [first, ...later],
     exchanges,
   } = placed(placeOf.bind(null, chosen), chosen.read);
   const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
   const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;
-  return { items: [caseFromTrace(id, [prompt, ...later], exchanges, secrets)], notes: [], runs };
+  return { items: [caseFromTrace(id, [prompt, ...later], exchanges, writingFor(suite, secrets))], notes: [], runs };
 }
 
 async function importedCases(files: readonly string[], suite: Suite, secrets: Secrets): Promise<Found> {
@@ -114,9 +124,12 @@ export async function addCases(request: AddRequest, settings: ProcessSettings): 
   else
     found = await (limit === undefined
       ? caseOfOneRun(request, suite, secrets)
-      : casesOfRuns(files, suite, limit, secrets));
-  const { items, notes, runs } = found;
-  const appended = await appendCases(suite, items, request.to ?? usualFile(suite, "added.yaml"), {
+      : casesOfRuns(files, request.where ?? [], suite, limit, secrets));
+  const file = request.to ?? usualFile(suite, "added.yaml");
+  if (request.trying) prepareAppend(file);
+  const after = request.trying && (await tried(found.items, { ...request.trying, suite: suite.file }));
+  const [items, notes, { runs }] = [after?.items ?? found.items, [...found.notes, ...(after?.notes ?? [])], found];
+  const appended = await appendCases(suite, items, file, {
     ...settings,
     secrets,
   });

@@ -11,6 +11,7 @@ const MOST_PARAPHRASES = 3;
 const ALIKE = 0.7;
 // What a new step between known tools is worth, against 1 for each new tool.
 const NEW_STEP = 0.5;
+const SOUND = 1e6;
 
 /** One run, by its place among all. Its content is read again only if it is chosen. */
 interface Example {
@@ -79,7 +80,10 @@ export class Paths {
   #prompts: Set<string>;
   #tools: Set<string>;
 
-  constructor(cases: readonly Case[]) {
+  constructor(
+    cases: readonly Case[],
+    private readonly ignored: readonly string[] = [],
+  ) {
     const written = cases.filter((testCase) => !isOutline(testCase));
     this.#known = new Set(written.flatMap((testCase) => pathExpectedBy(testCase)?.join("\n") ?? []));
     this.#prompts = new Set(written.flatMap(({ openings }) => openings.map(promptOf)));
@@ -97,7 +101,7 @@ export class Paths {
     const { prompts, exchanges } = conversation;
     const said = prompts.length > 0 ? digest(prompts) : String(index);
     this.#timesSaid.set(said, (this.#timesSaid.get(said) ?? 0) + 1);
-    const [path, [prompt]] = [pathOf(conversation), prompts];
+    const [path, [prompt]] = [pathOf(conversation).filter((tool) => !this.ignored.includes(tool)), prompts];
     const key = path.join("\n");
     if (this.#known.has(key) || (prompts.length === 1 && this.#prompts.has(String(prompt)))) return false;
     const group = cached(this.#groups, key, (): SamePath => ({ path, runs: 0, examples: [] }));
@@ -115,7 +119,7 @@ export class Paths {
     return !wentWrong && isSteady(runs, this.#timesSaid.get(said) ?? 0);
   }
 
-  /** New tools count first, then new steps between tools, then how often a path was taken, then how short it is. */
+  /** A path that makes a sound case comes before any that does not. Then new tools count, then new steps between tools, then how often a path was taken, then how short it is. */
   pick(limit: number): { chosen: SamePath[]; rest: SamePath[] } {
     const [tools, steps] = [
       new Set(this.#tools),
@@ -123,9 +127,10 @@ export class Paths {
     ];
     const rest = new Set([...this.#groups.values()].sort((a, b) => b.runs - a.runs || a.path.length - b.path.length));
     const chosen: SamePath[] = [];
-    const worthOf = ({ path }: SamePath): number => {
+    const worthOf = ({ path, examples }: SamePath): number => {
       const newTools = path.filter((tool, index) => !tools.has(tool) && path.indexOf(tool) === index).length;
-      return newTools || (stepsOf(path).every((step) => steps.has(step)) ? 0 : NEW_STEP);
+      const worth = newTools || (stepsOf(path).every((step) => steps.has(step)) ? 0 : NEW_STEP);
+      return worth + (examples.some((example) => this.isSound(example)) ? SOUND : 0);
     };
     while (chosen.length < limit) {
       let [group, most] = [undefined as SamePath | undefined, -1];

@@ -7,7 +7,7 @@ import { displayPath } from "../../system/files/names.js";
 import { findDecision } from "../../traffic/decisions.js";
 import { namesInLogs } from "../../traffic/turns.js";
 import { writeChatMessage } from "../../wire/openai/chat.js";
-import { callsOfTurn, scrubbed } from "../write/from-trace.js";
+import { callsOfTurn, scrubbed, writingFor } from "../write/from-trace.js";
 
 export async function caseOfDecision(
   files: readonly string[],
@@ -27,6 +27,6 @@ export async function caseOfDecision(
     id,
     messages: scrubbed(opening.map(writeChatMessage), secrets),
     turns: 1,
-    expect: { calls: callsOfTurn(logged, said, secrets) },
+    expect: { calls: callsOfTurn(logged, said, writingFor(suite, secrets)) },
   };
 }

@@ -5,6 +5,7 @@ import { InputError } from "../../core/errors.js";
 import { asObject, type Json, type JsonObject, parseJson, toJson } from "../../core/json.js";
 import type { RunOptions } from "../../core/options.js";
 import type { AgentFiles } from "../../core/suite.js";
+import { writesByAnnotations } from "../../core/tool.js";
 import { asUngraded } from "../../core/trace.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import { quoting } from "../../report/words/quote.js";
@@ -18,7 +19,7 @@ import { type Workspace, withWorkspace } from "../../workspace/workspace.js";
 import { type Ask, asking, askingAgentsModel } from "../ask.js";
 import { type Brief, briefsFor } from "./briefs.js";
 import { draftPrompts } from "./draft.js";
-import { findWrites } from "./writes.js";
+import { findWrites, unlessReadOnly } from "./writes.js";
 
 const PROBE = { id: "init", prompt: "Hello", expect: { calls: [] } };
 
@@ -30,8 +31,10 @@ export interface Drafted {
   briefs: Brief[];
   /** One for each brief, where a model wrote it. */
   prompts: (string | undefined)[];
-  /** For a suite of traffic: the tools that seem to change something. */
+  /** The tools that seem to change something. */
   writes?: string[];
+  /** Those that an MCP server calls read-only. */
+  reads: string[];
   /** Why the model did not do all that it was asked. */
   problem?: string;
 }
@@ -72,12 +75,15 @@ async function draftIn(workspace: Workspace, { drafter, marksWrites }: Help): Pr
   const briefs = briefsFor(tools);
   const drafts = drafter ? await draftPrompts(briefs, asking(drafter, workspace), secrets) : [];
   const helper = async (): Promise<Ask> => askingAgentsModel(await startAgent(suite, workspace), workspace);
-  const writes = marksWrites ? await findWrites(tools, helper).catch(asUngraded) : [];
+  const writes = marksWrites ? await findWrites(tools, helper).catch(asUngraded) : unlessReadOnly(tools);
   const failure = Array.isArray(writes) ? drafts.find((draft) => typeof draft !== "string") : writes;
   return {
     provider,
     passthrough: own.length > 0 ? own : undefined,
     writes: Array.isArray(writes) ? writes : undefined,
+    reads: suite.files.realTools
+      ? tools.filter((tool) => writesByAnnotations(tool) === false).map(({ name }) => name)
+      : [],
     briefs,
     prompts: drafts.map((draft) => (typeof draft === "string" ? draft : undefined)),
     problem: failure && ungradedText(failure, quoting(workspace.secrets)),
@@ -118,6 +124,7 @@ export async function setupFor(
 ): Promise<Json | undefined> {
   const repository = repositoryRoot(suiteDir);
   const isGenerated = async (): Promise<boolean> =>
+    !Array.isArray(tools) &&
     repository !== undefined &&
     (await tryGit(repository, ["check-ignore", resolveFrom(suiteDir, String(asObject(tools).skills ?? tools))])) !==
       undefined;

@@ -3,11 +3,18 @@ import type { JsonObject } from "../../core/json.js";
 import { toYaml } from "../write/yaml.js";
 import type { Brief } from "./briefs.js";
 
-export function suiteText(
-  agent: JsonObject,
-  briefs: readonly Brief[],
-  prompts: readonly (string | undefined)[],
-): string {
+/** The agent and the contracts, with which every suite starts. */
+export function headText(agent: JsonObject, writes: readonly string[], reads: readonly string[]): string {
+  const contracts = Object.fromEntries(writes.map((tool) => [tool, { writes: true }]));
+  const offer = "  # The server calls these tools read-only. Take the # off the next line to have them really run.";
+  return [
+    toYaml({ agent }) +
+      (reads.length > 0 ? `${offer}\n  # ${toYaml({ passthrough: reads }).replace(/\n(?=.)/g, "\n  # ")}` : ""),
+    ...(writes.length > 0 ? [`# Review these: the tools that change something.\n${toYaml({ contracts })}`] : []),
+  ].join("\n");
+}
+
+export function suiteText(head: string, briefs: readonly Brief[], prompts: readonly (string | undefined)[]): string {
   const cases = briefs.map(({ id, wanted, expect }, index) => {
     const prompt = prompts[index];
     return {
@@ -20,17 +27,15 @@ export function suiteText(
   });
   return `# Review each case, and set \`critical: true\` on those that must never break: only they can block.
 # A model wrote the prompts tagged model-drafted. A prompt that starts with "${OUTLINE}" is an outline, and is not run.
-${toYaml({ agent })}
+${head}
 ${toYaml({ cases })}`;
 }
 
-export function trafficSuiteText(agent: JsonObject, writes: readonly string[], logs: readonly string[]): string {
-  const contracts = Object.fromEntries(writes.map((tool) => [tool, { writes: true }]));
-  const marked =
-    writes.length > 0
-      ? `# Review these. Only a move into, out of or within such a tool blocks.\n${toYaml({ contracts })}`
-      : "# Every move blocks until you mark the tools that change something:\n# contracts: { TOOL: { writes: true } }\n";
-  return `${toYaml({ agent })}\n${marked}\n${toYaml({ traffic: logs.length > 1 ? [...logs] : logs[0] })}`;
+export function trafficSuiteText(head: string, hasWrites: boolean, logs: readonly string[]): string {
+  const rule = hasWrites
+    ? "# Only a move into, out of or within a tool that writes blocks."
+    : "# Every move blocks until you mark the tools that change something:\n# contracts: { TOOL: { writes: true } }";
+  return `${head}\n${rule}\n${toYaml({ traffic: logs.length > 1 ? [...logs] : logs[0] })}`;
 }
 
 export interface Workflow {

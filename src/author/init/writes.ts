@@ -23,3 +23,9 @@ export async function findWrites(tools: readonly Tool[], helper: () => Promise<A
   const named = unknown.length > 0 ? await writesByModel(unknown, await helper()) : [];
   return real.filter((tool) => writesByAnnotations(tool) ?? named.includes(tool.name)).map(({ name }) => name);
 }
+
+/** Where a server marks some tools as read-only, the others are not. */
+export const unlessReadOnly = (tools: readonly Tool[]): string[] =>
+  tools.some((tool) => writesByAnnotations(tool) !== undefined)
+    ? tools.filter((tool) => writesByAnnotations(tool) !== false).map(({ name }) => name)
+    : [];

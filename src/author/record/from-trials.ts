@@ -3,12 +3,11 @@ import type { Case } from "../../core/case.js";
 import { groupBy } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../../core/json.js";
-import type { Secrets } from "../../core/secrets.js";
 import type { Tool } from "../../core/tool.js";
 import { type Call, callsOf, type Trace } from "../../core/trace.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { type AgreedCall, callsFrom, entryOf, isSteady, steadyArguments, steadyPath } from "../write/agreed.js";
-import { lastingArguments } from "../write/from-trace.js";
+import { heardIn, pinnedArguments, type Writing } from "../write/from-trace.js";
 
 export interface Recording {
   prompt: string;
@@ -23,12 +22,16 @@ export type Steadiness = "steady" | "unsteady" | "faulty";
 export function expectationFor(
   { prompt, traces, tools }: Recording,
   read: (expect: JsonObject) => Case,
-  secrets: Secrets,
+  writing: Writing,
 ): { expect: JsonObject; steadiness: Steadiness } {
+  const heard = heardIn(
+    [prompt],
+    traces.flatMap(callsOf).filter(({ real }) => !real),
+  );
   const entryFor = (step: AgreedCall): Json =>
     entryOf(
       step.tool,
-      steadyArguments(step, (args) => lastingArguments(args, prompt, secrets)),
+      steadyArguments(step, (call) => pinnedArguments(call, heard, { ...writing, tools })),
     );
   const callsFor = (trials: readonly Call[][]): Json[] | undefined => {
     const path = steadyPath(trials);
@@ -47,7 +50,7 @@ export function expectationFor(
     }
   };
 
-  const trials = traces.map(callsOf);
+  const trials = traces.map((trace) => callsOf(trace).filter(({ tool }) => !writing.ignored?.includes(tool)));
   const inOrder = callsFor(trials);
   const inAnyOrder = steadyPath(trials.map((calls) => calls.map((call) => ({ ...call, turn: 1 }))));
   const steady =

@@ -1,25 +1,21 @@
-import { startAgent } from "../../agents/start.js";
 import { type Case, promptOf } from "../../core/case.js";
 import { groupBy, uniqueBy } from "../../core/collections.js";
 import { InputError } from "../../core/errors.js";
-import type { JsonObject } from "../../core/json.js";
+import { type JsonObject, toJson } from "../../core/json.js";
 import type { RunOptions } from "../../core/options.js";
 import type { Usage } from "../../core/report.js";
 import { findTool } from "../../core/tool.js";
-import { callsOf } from "../../core/trace.js";
+import { type Call, callsOf, type Trace } from "../../core/trace.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import { quoting } from "../../report/words/quote.js";
-import { sampleCases, samplerFor } from "../../sampling/start.js";
 import { readCase, surroundingsOf } from "../../suite/case.js";
 import type { Prompt } from "../../traffic/sheet.js";
-import type { Trials } from "../../verdict/evidence/evidence.js";
-import { planRun } from "../../verdict/evidence/start.js";
 import { type Workspace, withWorkspace } from "../../workspace/workspace.js";
+import { trialsOf } from "../trials.js";
 import { type Appended, appendCases, prepareAppend, usualFile } from "../write/append.js";
-import { scrubbed } from "../write/from-trace.js";
+import { heardIn, mocksFrom, scrubbed, writingFor } from "../write/from-trace.js";
 import { expectationFor, type Steadiness } from "./from-trials.js";
 
-const USUAL_TRIALS = 5;
 // It holds for any calls that write nothing, and so lets a trial run to its end.
 const OPEN = { calls: [], order: "set" };
 
@@ -35,22 +31,16 @@ export interface Recorded extends Appended {
   usage: Usage;
 }
 
-async function trialsOf(
-  probes: Case[],
-  workspace: Workspace,
-  { trials = USUAL_TRIALS, onProgress }: RunOptions,
-): Promise<(Trials | undefined)[]> {
-  const suite = { ...workspace.suite, cases: probes };
-  const sampler = samplerFor(workspace, await startAgent(suite, workspace));
-  const cases = await sampleCases(sampler, planRun(suite).cases, trials, onProgress);
-  return cases.map(({ comparisons }) => comparisons[0]?.head);
-}
+export type RecordOptions = RunOptions & { to?: string; savesResults?: boolean };
 
-async function recordIn(
-  workspace: Workspace,
-  all: readonly Prompt[],
-  options: RunOptions & { to?: string },
-): Promise<Recorded> {
+/** The first answer that the real tools gave to each call. */
+const realCallsIn = (traces: readonly Trace[]): Call[] =>
+  uniqueBy(
+    traces.flatMap(callsOf).filter(({ real }) => real),
+    ({ tool, args }) => toJson([tool, args]),
+  );
+
+async function recordIn(workspace: Workspace, all: readonly Prompt[], options: RecordOptions): Promise<Recorded> {
   const { suite, secrets, providers } = workspace;
   const { agent, abilities } = suite;
   if (!abilities.canRepeat || !(abilities.runsOwnCode || (abilities.canVary && agent.tools)))
@@ -58,12 +48,17 @@ async function recordIn(
       "record needs an agent that it can run, with its tools.",
       "For recorded runs, use routecheck add --all.",
     );
+  if (options.savesResults && !(agent.kind === "model" && agent.passthrough))
+    throw new InputError(
+      "--mocks saves what real tools return, and none is run.",
+      "Name those that are safe under agent.passthrough, beside a provider.",
+    );
   const known = new Set(suite.cases.flatMap(({ openings }) => openings.map(promptOf)));
   const fresh = uniqueBy(all, ({ prompt }) => prompt).filter(({ prompt }) => !known.has(prompt));
   const prompts = fresh.filter(({ prompt }) => scrubbed(prompt, secrets) === prompt);
   const file = options.to ?? usualFile(suite, "recorded.yaml");
   prepareAppend(file);
-  const around = surroundingsOf(suite);
+  const [around, writing] = [surroundingsOf(suite), writingFor(suite, secrets)];
   const read = (prompt: string, expect: JsonObject, id = ""): Case =>
     readCase({ source: { id, prompt, expect } }, around, {});
   const seen = await trialsOf(
@@ -85,14 +80,16 @@ async function recordIn(
     const { expect, steadiness } = expectationFor(
       { prompt, traces, tools: tools ?? offered },
       (item) => read(prompt, item),
-      secrets,
+      writing,
     );
+    const real = options.savesResults ? realCallsIn(traces) : [];
+    const mocks = mocksFrom(real, heardIn([prompt], real), writing);
     const standing = steadiness === "steady" ? { critical: saysCritical || undefined } : { review: true };
     const paths = uniqueBy(
       traces.map((trace) => callsOf(trace).map(({ tool }) => tool)),
       (path) => path.toSorted().join(),
     );
-    return { source: { id, ...standing, tags: ["recorded", ...tags], prompt, expect }, steadiness, paths };
+    return { source: { id, ...standing, tags: ["recorded", ...tags], prompt, mocks, expect }, steadiness, paths };
   });
   const written = outcomes.flatMap(({ source, steadiness, paths }) => (source ? { source, steadiness, paths } : []));
   const failed = outcomes.flatMap(({ prompt, reason }) => (reason === undefined ? [] : { prompt, reason }));
@@ -118,5 +115,5 @@ async function recordIn(
   };
 }
 
-export const recordPrompts = (prompts: readonly Prompt[], options: RunOptions & { to?: string }): Promise<Recorded> =>
+export const recordPrompts = (prompts: readonly Prompt[], options: RecordOptions): Promise<Recorded> =>
   withWorkspace({ ...options, mayBeEmpty: true }, (workspace) => recordIn(workspace, prompts, options));

@@ -11,7 +11,7 @@ import { isBanned } from "../../grade/bans.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { viewOf } from "../../grade/view.js";
 import { readCase, type Surroundings } from "../../suite/case.js";
-import { isSteady, steadyPath } from "../write/agreed.js";
+import { isSteady, type Lasting, steadyPath } from "../write/agreed.js";
 import { lastingArguments } from "../write/from-trace.js";
 import { ANY_VALUE, amendments, rulesOut } from "./amend.js";
 
@@ -86,13 +86,13 @@ function amended(testCase: Case, seen: Observed, secrets: Secrets): Case | Kept 
     const trials = traces.map(
       (trace) => viewOf(trace, testCase)[index]?.calls.filter((call) => !isIgnored(testCase, call)) ?? [],
     );
-    const firstThatHolds = (lasting: (args: JsonObject) => JsonObject): Case | undefined =>
-      amendments(asObject(expect), trials, (args) => lasting(asObject(args)))
+    const firstThatHolds = (lasting: Lasting): Case | undefined =>
+      amendments(asObject(expect), trials, lasting)
         .map((item) => reread(testCase, withExpectation(now.source, index + 1, item), seen.around))
         .find((item) => item && holds(item, seen, index + 1));
-    const next = firstThatHolds((args) => lastingArguments(args, said, secrets));
+    const next = firstThatHolds(({ args }) => lastingArguments(args, said, secrets));
     if (next) now = next;
-    else if (firstThatHolds((args) => args)) return { why: "unwritable" };
+    else if (firstThatHolds(({ args }) => asObject(args))) return { why: "unwritable" };
     else if (!steadyPath(trials)) return { why: "unsteady" };
     else if (!failsInValue(testCase, seen)) return { why: "not-routing" };
     else return { why: rulesOut(asObject(expect).calls) ? "ruled-out" : "unsteady" };

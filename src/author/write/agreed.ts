@@ -59,10 +59,10 @@ function steadyValue(values: readonly (Json | undefined)[], isLiteral = false): 
 }
 
 /** Makes a matcher of arguments, without what is secret or volatile. */
-export type Lasting = (args: Json | undefined) => JsonObject;
+export type Lasting = (call: Pick<Call, "tool" | "args">) => JsonObject;
 
-export const steadyArguments = ({ args }: AgreedCall, lasting: Lasting): JsonObject =>
-  asObject(steadyValue(args.map(lasting)));
+export const steadyArguments = ({ tool, args }: AgreedCall, lasting: Lasting): JsonObject =>
+  asObject(steadyValue(args.map((own) => lasting({ tool, args: own }))));
 
 export const entryOf = (tool: string, args: JsonObject): Json => (Object.keys(args).length > 0 ? { tool, args } : tool);
 

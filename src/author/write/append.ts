@@ -12,6 +12,7 @@ import { readAt } from "../../system/files/locate.js";
 import { displayPath, isFile } from "../../system/files/names.js";
 import { prepareOutput, readText, writeWhole } from "../../system/files/text.js";
 import { asSaved, insertCases } from "./insert.js";
+import { withResultFiles } from "./result-files.js";
 
 const LONGEST_ID = 40;
 
@@ -49,9 +50,7 @@ function withFreeIds(cases: readonly JsonObject[], suite: Suite): JsonObject[] {
  * while none says either way all are critical, and the first that did would end that.
  */
 function withStanding(cases: readonly JsonObject[], suite: Suite): readonly JsonObject[] {
-  const isImplied =
-    criticalByDefault(suite.cases) && suite.cases.every(({ critical, source }) => critical || source.review);
-  if (isImplied) return cases;
+  if (criticalByDefault(suite.cases, suite.shared.defaults)) return cases;
   return cases.map(({ id, ...rest }) =>
     rest.review ? { id, ...rest } : { id, critical: true, ...omit(rest, ["critical"]) },
   );
@@ -91,13 +90,18 @@ export async function appendCases(
   options: LoadOptions,
 ): Promise<Appended> {
   if (wished.length === 0) return { file, ids: [], isRead: true };
-  const cases = withFreeIds(withStanding(wished, suite), suite);
+  const { cases, files } = withResultFiles(withFreeIds(withStanding(wished, suite), suite));
   const ids = cases.map(({ id }) => String(id));
   const original = isFile(file) ? readFileSync(file) : undefined;
   const text = withCases(file, cases);
+  const results = [...files]
+    .map(([name, content]) => ({ path: join(dirname(file), name), content }))
+    .filter(({ path }) => !isFile(path));
+  for (const { path, content } of results) await writeWhole(path, content);
   await writeWhole(file, original ? asSaved(text, original) : text);
   const reloaded = await loadSuite(suite.file, { ...options, mayBeEmpty: true }).catch(async (error) => {
     await (original ? writeWhole(file, original) : rm(realpathSync(file)));
+    for (const { path } of results) await rm(path);
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`Nothing was added, because the suite would not load afterwards:\n${error.message}`);
   });

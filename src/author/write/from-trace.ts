@@ -1,9 +1,24 @@
-import { groupBy } from "../../core/collections.js";
-import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson, tryParseJson } from "../../core/json.js";
+import { groupBy, uniqueBy } from "../../core/collections.js";
+import {
+  asObject,
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  mapLeaves,
+  omit,
+  toJson,
+  tryParseJson,
+} from "../../core/json.js";
 import { isSecretKey, isVolatileKey } from "../../core/keys.js";
+import { isProse } from "../../core/prose.js";
 import type { Secrets } from "../../core/secrets.js";
+import type { Suite } from "../../core/suite.js";
+import { findTool, type Tool } from "../../core/tool.js";
 import type { Call, Exchange, ModelCall } from "../../core/trace.js";
+import { namesIn } from "../../suite/expectation.js";
 import { needsLiteral } from "../../suite/matchers.js";
+import { callsFrom, entryOf } from "./agreed.js";
 
 const SECRET_VALUE =
   /\b(sk-[\w-]{12,}|[sr]k_(live|test)_\w{8,}|gh[pousr]_\w{16,}|github_pat_\w+|xox[a-z]-[\w-]+|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]+\.[\w-]+\.[\w-]*|Bearer [\w.~+/=-]{12,})|-----BEGIN[\s\S]*/g;
@@ -19,7 +34,7 @@ const mapValues = (value: JsonObject, change: (item: Json) => Json | undefined):
       .filter(([, item]) => item !== undefined),
   );
 
-/** Drops what looks secret or volatile. A value that the user typed is stable, whatever it looks like. */
+/** Drops what looks secret or volatile. A value that was `said` to the model is stable, whatever it looks like. */
 function stable(value: Json | undefined, said: string): Json | undefined {
   if (typeof value === "string")
     return value.search(SECRET_VALUE) >= 0 ||
@@ -56,19 +71,95 @@ function matcherFor(value: Json): Json {
   return needsLiteral(value) ? { $literal: withoutGaps(value) } : mapValues(value, matcherFor);
 }
 
-/** The arguments as they may be written into a case. `said` is what the user typed. */
+/** The arguments as they may be written into a case. */
 export const lastingArguments = (args: Json | undefined, said: string, secrets: Secrets): JsonObject =>
   asObject(matcherFor(stable(scrubbed(args, secrets), said) ?? null));
 
-function entryOf({ tool, args }: ModelCall, said: string, secrets: Secrets): Json {
-  const kept = lastingArguments(args, said, secrets);
-  return Object.keys(kept).length > 0 ? { tool, args: kept } : tool;
+/** What a case is written from, besides the calls. */
+export interface Writing {
+  secrets: Secrets;
+  tools?: readonly Tool[];
+  /** The suite's `ignore`. */
+  ignored?: readonly string[];
+}
+
+export const writingFor = ({ agent, shared }: Suite, secrets: Secrets): Writing => ({
+  secrets,
+  tools: agent.tools,
+  ignored: namesIn(shared.ignore),
+});
+
+/** All that the user typed and the tools returned. */
+export const heardIn = (prompts: readonly string[], calls: readonly Call[]): string =>
+  [...prompts, ...calls.map(({ result = "" }) => asText(result) ?? toJson(result))].join("\n");
+
+function withoutProse(value: Json, isFree: (text: string) => boolean): Json | undefined {
+  if (typeof value === "string") return isFree(value) ? undefined : value;
+  if (Array.isArray(value)) return value.map((item) => withoutProse(item, isFree) ?? (item === null ? null : LEFT_OUT));
+  return isObject(value) ? mapValues(value, (item) => withoutProse(item, isFree)) : value;
+}
+
+/** The arguments that a new case pins: ids, amounts, enums, dates and names, and never the model's own words. */
+export function pinnedArguments(
+  { tool, args }: Pick<ModelCall, "tool" | "args">,
+  heard: string,
+  { tools, secrets }: Writing,
+): JsonObject {
+  // Some fine-tuning files encode them twice.
+  const decoded = typeof args === "string" ? tryParseJson(args) : args;
+  const isFree = (text: string): boolean => isProse(text, heard, findTool(tools, tool));
+  return lastingArguments(withoutProse(decoded ?? null, isFree), heard, secrets);
 }
 
 /** One turn's calls, as entries of `calls`. */
-export function callsOfTurn(calls: readonly ModelCall[], said: string, secrets: Secrets): Json[] {
-  const entries = calls.map((call) => entryOf(call, said, secrets));
-  return entries.length > 1 ? [{ anyOrder: entries }] : entries;
+export function callsOfTurn(calls: readonly ModelCall[], heard: string, writing: Writing): Json[] {
+  const steps = calls.filter(({ tool }) => !writing.ignored?.includes(tool));
+  return callsFrom([steps.map((call) => entryOf(call.tool, pinnedArguments(call, heard, writing)))]);
+}
+
+/** Ids and times stay: a mock gives the same ones in each trial, and the agent may need them. */
+function withoutSecretKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutSecretKeys);
+  return isObject(value) ? mapValues(omit(value, Object.keys(value).filter(isSecretKey)), withoutSecretKeys) : value;
+}
+
+function answerOf({ status, error, result }: Call, { secrets }: Writing): JsonObject {
+  if (status === "failed") return { error: { message: scrubbed(error, secrets) ?? "The tool failed." } };
+  const parsed = typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;
+  return { result: withoutSecretKeys(scrubbed(parsed ?? { ok: true }, secrets)) };
+}
+
+/** One rule for each set of arguments, or one for each time where the answer changed in between. */
+function rulesFor(calls: readonly Call[], heard: string, writing: Writing): JsonObject[] {
+  const asked = calls.map((call) => ({
+    when: pinnedArguments(call, heard, writing),
+    answer: answerOf(call, writing),
+  }));
+  const keysIn = ([{ when }]: [{ when: JsonObject }, ...unknown[]]): number => Object.keys(when).length;
+  // A rule that asks for less would answer for one that asks for more.
+  return [...groupBy(asked, ({ when }) => toJson(when)).values()]
+    .sort((a, b) => keysIn(b) - keysIn(a))
+    .flatMap((same) => {
+      const lastChange = same.findLastIndex(({ answer }) => toJson(answer) !== toJson(same.at(-1)?.answer)) + 1;
+      return same.slice(0, lastChange + 1).map(({ when, answer }, index) => ({
+        when: keysIn(same) > 0 ? when : undefined,
+        ...answer,
+        times: index < lastChange ? 1 : undefined,
+      }));
+    });
+}
+
+/** Mocks that answer as these calls were answered. */
+export function mocksFrom(calls: readonly Call[], heard: string, writing: Writing): JsonObject | undefined {
+  const answered = calls.filter(({ status }) => status !== "unanswered");
+  const mocks = [...groupBy(answered, ({ tool }) => tool)].map(([tool, own]) => {
+    const [only, ...others] = uniqueBy(
+      own.map((call) => answerOf(call, writing)),
+      (answer) => toJson(answer),
+    );
+    return [tool, others.length === 0 ? only : rulesFor(own, heard, writing)];
+  });
+  return mocks.length > 0 ? Object.fromEntries(mocks) : undefined;
 }
 
 /** The calls of a run become the expectation, and their results the mocks. `prompts` has one text for each exchange. */
@@ -76,42 +167,24 @@ export function caseFromTrace(
   id: string,
   prompts: readonly string[],
   recorded: readonly Exchange[],
-  secrets: Secrets,
+  writing: Writing,
 ): JsonObject {
-  const scrub = <T>(value: T): T => scrubbed(value, secrets);
-  const parsed = (result: Json | undefined): Json | undefined =>
-    typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;
-  const said = prompts.join("\n");
-  const expectOf = ({ calls }: Exchange): JsonObject => ({
-    calls: [...groupBy(calls, (call) => call.turn).values()].flatMap((group) => callsOfTurn(group, said, secrets)),
-  });
-  const answerOf = ({ status, error, result }: Call): JsonObject => {
-    const answer = scrub(parsed(result));
-    return status === "failed"
-      ? { error: { message: scrub(error) ?? "The tool failed." } }
-      : { result: (typeof answer === "object" ? stable(answer, said) : answer) ?? { ok: true } };
-  };
-  const mocks = [
-    ...groupBy(
-      recorded.flatMap(({ calls }) => calls),
-      (call) => call.tool,
-    ),
-  ].map(([tool, calls]) => {
-    const answers = calls.map(answerOf);
-    if (new Set(answers.map((answer) => toJson(answer))).size === 1) return [tool, answers[0]];
-    return [
-      tool,
-      calls.map((call, index) => ({ when: asObject(entryOf(call, said, secrets)).args, ...answers[index], times: 1 })),
-    ];
-  });
-  const [first, ...later] = recorded.map((exchange, index) => ({
-    prompt: scrub(prompts[index]),
-    expect: expectOf(exchange),
+  const all = recorded.flatMap(({ calls }) => calls);
+  const heard = heardIn(prompts, all);
+  const turnsIn = (calls: readonly Call[]): Call[][] => [...groupBy(calls, ({ turn }) => turn).values()];
+  const [first, ...later] = recorded.map(({ calls }, index) => ({
+    prompt: scrubbed(prompts[index], writing.secrets),
+    expect: { calls: turnsIn(calls).flatMap((turn) => callsOfTurn(turn, heard, writing)) },
   }));
+  // A log that ends at a call does not tell what came next.
+  const last = recorded.at(-1);
+  const idle = turnsIn(all).filter((turn) => turn.every(({ tool }) => writing.ignored?.includes(tool))).length;
+  const endsAtCall = last?.calls.at(-1)?.status === "unanswered" && last.turns > idle;
   return {
     id,
     prompt: first?.prompt,
-    mocks: mocks.length > 0 ? Object.fromEntries(mocks) : undefined,
+    turns: endsAtCall ? last.turns - idle : undefined,
+    mocks: mocksFrom(all, heard, writing),
     expect: first?.expect,
     then: later.length > 0 ? later : undefined,
   };

@@ -60,7 +60,7 @@ test.each([
   ["a case's id comes before a tag", [regressed("a"), regressed("billing")], ["billing"]],
   ["a tag stands for no other case", [regressed("a", { tags: ["other"] })], []],
 ])("in --accept, %s", (_, cases, accepted) => {
-  expect(acceptedIn(acceptNamed({ cases }, ["billing"]))).toEqual(accepted);
+  expect(acceptedIn(acceptNamed({ cases, warnings: [] }, ["billing"]))).toEqual(accepted);
 });
 
 test("a report passes once all is accepted, and blocks again when that is taken back", () => {

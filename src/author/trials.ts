@@ -1,0 +1,21 @@
+import { startAgent } from "../agents/start.js";
+import type { Case } from "../core/case.js";
+import type { RunOptions } from "../core/options.js";
+import { sampleCases, samplerFor } from "../sampling/start.js";
+import type { Trials } from "../verdict/evidence/evidence.js";
+import { planRun } from "../verdict/evidence/start.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+const USUAL_TRIALS = 5;
+
+/** Runs the first paraphrase of cases that the suite does not have yet. */
+export async function trialsOf(
+  cases: Case[],
+  workspace: Workspace,
+  { trials = USUAL_TRIALS, onProgress }: RunOptions,
+): Promise<(Trials | undefined)[]> {
+  const suite = { ...workspace.suite, cases };
+  const sampler = samplerFor(workspace, await startAgent(suite, workspace));
+  const sampled = await sampleCases(sampler, planRun(suite).cases, trials, onProgress);
+  return sampled.map(({ comparisons }) => comparisons[0]?.head);
+}

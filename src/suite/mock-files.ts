@@ -1,0 +1,36 @@
+// A mock's `file`, which keeps a long result out of the case.
+import { type Where, within } from "../core/errors.js";
+import { asObject, isObject, type Json, type JsonObject, omit } from "../core/json.js";
+import { readData } from "../system/files/data.js";
+import { errorAt } from "../system/files/locate.js";
+import { readText } from "../system/files/text.js";
+import { existingFile } from "./layers.js";
+
+/** The mocks with each `file` read into a `result`. Undefined if none has one. */
+export function withFilesRead(
+  mocks: Json | undefined,
+  where: Where,
+): { mocks: JsonObject; files: string[] } | undefined {
+  const files: string[] = [];
+  const read = (rule: Json, at: Where): Json => {
+    if (Array.isArray(rule)) return rule.map((item, index) => read(item, within(at, index)));
+    if (!isObject(rule) || rule.file === undefined) return rule;
+    if (rule.result !== undefined || rule.error !== undefined)
+      throw errorAt(
+        at,
+        "this mock has a file, and a result or an error too.",
+        "The file is its result. Remove the other.",
+      );
+    const file = existingFile({ value: rule.file, where: within(at, "file") });
+    files.push(file);
+    return {
+      ...omit(rule, ["file"]),
+      result: /\.(json|ya?ml)$/i.test(file) ? (readData(file) ?? null) : readText(file),
+    };
+  };
+  const entries = Object.entries(asObject(mocks)).map(([tool, rules = null]) => [
+    tool,
+    read(rules, within(where, "mocks", tool)),
+  ]);
+  return files.length > 0 ? { mocks: Object.fromEntries(entries), files } : undefined;
+}
