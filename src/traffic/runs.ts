@@ -1,12 +1,13 @@
 // Recorded runs, as `add` and `traffic` read them.
+import { ExportReader, type ExportVisitor } from "../agents/recorded/exports/reader.js";
 import { traceOfRecord } from "../agents/recorded/record.js";
 import { SpanCollector } from "../agents/recorded/spans/collector.js";
+import { groupBy } from "../core/collections.js";
 import { DataError, type InputError } from "../core/errors.js";
 import { asList, asObject, asText, type Json, type JsonObject } from "../core/json.js";
 import type { TextTest } from "../core/pattern.js";
 import type { Exchange, Message } from "../core/trace.js";
 import { displayPath } from "../system/files/names.js";
-import { eachRecord, type RecordVisitor } from "../system/files/records.js";
 import { isMessage, readLog } from "../wire/log.js";
 
 export interface Conversation {
@@ -22,7 +23,7 @@ export interface RecordedRun {
   file: string;
   /** Absent where the whole file is the run. */
   line?(): number;
-  /** Absent for spans. */
+  /** With the other fields that its store wrote. For spans it is the store's row of the trace, if there is one. */
   record?: JsonObject;
   /** Throws a DataError for a run that cannot be read. */
   read(): Conversation;
@@ -59,7 +60,13 @@ function asRecord(written: Json): JsonObject {
   return Array.isArray(written) ? { messages: written } : asObject(written);
 }
 
-/** A file holds records, spans, or the messages of one run and nothing more. */
+const STARTS_LATE = "this trace begins with the result of a call whose request is not in the logs.";
+
+function refuse(gap: string): never {
+  throw new DataError(gap, "");
+}
+
+/** A file holds records, spans, or the messages of one run and nothing more. Mastra's may be of several threads. */
 export async function eachRun(
   files: readonly string[],
   errorPattern: TextTest | undefined,
@@ -67,25 +74,36 @@ export async function eachRun(
   skip?: (bad: InputError) => void,
 ): Promise<void> {
   const spans = new SpanCollector<Pick<RecordedRun, "file" | "line">>();
-  const visitRecord = (record: JsonObject, file: string, line?: () => number): void =>
-    visit({ case: record.case, file, line, record, read: () => conversationOf(record, errorPattern) });
+  const visitRecord = (record: JsonObject, file: string, line?: () => number, gap?: string): void =>
+    visit({
+      case: record.case,
+      file,
+      line,
+      record,
+      read: () => (gap ? refuse(gap) : conversationOf(record, errorPattern)),
+    });
+  const reader = new ExportReader();
   for (const file of files) {
     const messages: JsonObject[] = [];
-    const take: RecordVisitor = (written, line) => {
+    const take: ExportVisitor = (written, line, gap) => {
       const record = asRecord(written);
+      if (gap) return visitRecord(record, file, line, gap);
       if (spans.add(record, file, { file, line })) return;
       const isRun = record.messages !== undefined || record.steps !== undefined;
       if (!isRun && (messages.length > 0 || isMessage(record))) messages.push(record);
       else visitRecord(record, file, line);
     };
-    await eachRecord(file, take, { skip });
-    if (messages.length > 0) visitRecord({ messages }, file);
+    await reader.read(file, take, { skip });
+    for (const thread of groupBy(messages, ({ threadId, content }) => asObject(content).format && threadId).values())
+      visitRecord({ messages: thread }, file);
   }
-  for (const run of spans.runs(errorPattern)) {
+  await reader.finish();
+  for (const run of spans.runs(errorPattern, { byPrompt: true })) {
     const read = (): Conversation => {
-      if ("gap" in run) throw new DataError(run.gap, "");
+      if ("gap" in run) refuse(run.gap);
+      if (run.startsLate) refuse(STARTS_LATE);
       return { prompts: asList(run.prompt), exchanges: run.trace.exchanges, earlier: run.earlier };
     };
-    visit({ case: run.case, ...run.place, read });
+    visit({ case: run.case, ...run.place, record: run.record, read });
   }
 }

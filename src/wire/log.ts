@@ -5,10 +5,13 @@ import { AI_SDK_MODEL } from "./logs/ai-sdk-model.js";
 import { AI_SDK_UI } from "./logs/ai-sdk-ui.js";
 import { BEDROCK } from "./logs/bedrock.js";
 import { CLAUDE_CODE } from "./logs/claude-code.js";
+import { CODEX } from "./logs/codex.js";
 import { FORMATS_REMEDY, type LogFormat, type Row } from "./logs/format.js";
 import { GEMINI } from "./logs/gemini.js";
 import { GEN_AI } from "./logs/gen-ai.js";
+import { INSPECT } from "./logs/inspect.js";
 import { LANGCHAIN } from "./logs/langchain.js";
+import { MASTRA } from "./logs/mastra.js";
 import { OPENAI_AGENTS } from "./logs/openai-agents.js";
 import { PYDANTIC_AI } from "./logs/pydantic-ai.js";
 import { VENDORS_OWN } from "./logs/vendors.js";
@@ -17,6 +20,9 @@ type Said = Message & { role: "assistant" };
 
 // The first that fits an item reads it, so the more particular come first.
 const FORMATS = [
+  CODEX,
+  MASTRA,
+  INSPECT,
   CLAUDE_CODE,
   LANGCHAIN,
   PYDANTIC_AI,

@@ -8,8 +8,8 @@ import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { displayPath } from "../../system/files/names.js";
-import { eachRecord, type RecordVisitor } from "../../system/files/records.js";
 import type { Agent } from "../types.js";
+import { ExportReader, type ExportVisitor } from "./exports/reader.js";
 import { keeper } from "./kept.js";
 import { traceOfRecord, withPrompt } from "./record.js";
 import { SpanCollector } from "./spans/collector.js";
@@ -66,21 +66,24 @@ export async function recordedAgent(suite: Suite, files: readonly string[], erro
 
   const sources = [];
   const spans = new SpanCollector<() => string>();
+  const reader = new ExportReader();
   for (const file of files) {
     const hash = createHash("sha256");
-    const take: RecordVisitor = (record, line) => {
+    const take: ExportVisitor = (record, line, gap) => {
       const place = (): string => `${displayPath(file)}:${line()}`;
       at(place, () => {
         if (!isObject(record))
           throw new DataError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.');
-        if (spans.add(record, file, place)) return;
+        if (!gap && spans.add(record, file, place)) return;
         const id = idOf(record.case, 'Add "case": ID.');
-        add(id, traceOfRecord(record, cases.get(id)?.openings[0], errorPattern), record);
+        if (gap) note(id, () => ungraded("unrecorded", gap));
+        else add(id, traceOfRecord(record, cases.get(id)?.openings[0], errorPattern), record);
       });
     };
-    await eachRecord(file, take, { hash });
+    await reader.read(file, take, { hash });
     sources.push({ file: displayPath(file), sha256: hash.digest("hex") });
   }
+  await reader.finish();
   for (const run of spans.runs(errorPattern))
     at(run.place, () => {
       const id = idOf(run.case, "Set the attribute routecheck.case on one of the trace's spans.");

@@ -8,6 +8,7 @@ import { asList, type Json, nestsDeeperThan, parseJson, tryParseJson } from "../
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { checkJson } from "./data.js";
 import { noteInputs } from "./inputs.js";
+import { isInspectLog, samplesIn } from "./inspect-log.js";
 import { forgetPositions, locate } from "./locate.js";
 import { displayPath } from "./names.js";
 import { decoderFor, encodingError, readText } from "./text.js";
@@ -53,15 +54,23 @@ async function eachLine(file: string, visit: (text: string, line: number) => voi
   visit(rest + decode(), line + 1);
 }
 
-interface Reading {
+export interface Reading {
   /** With this, it goes on after a bad line. */
   skip?(bad: InputError): void;
   /** Is given the file's bytes. */
   hash?: Hash;
 }
 
-/** Reads a JSON Lines file as a stream, or a JSON file whole. */
+/** Reads a JSON Lines file as a stream, or a JSON file whole. In Inspect's log, a sample's number stands for its line. */
 export async function eachRecord(file: string, visit: RecordVisitor, { skip, hash }: Reading = {}): Promise<void> {
+  if (isInspectLog(file)) {
+    let count = 0;
+    for (const sample of samplesIn(file, hash)) {
+      const number = ++count;
+      visit(sample, () => number);
+    }
+    return;
+  }
   let isOneDocument: boolean | undefined;
   let list: { text: string; line: number } | undefined;
   const take = (written: string, line: number): void => {

@@ -64,6 +64,8 @@ function read(item: JsonObject): Row[] {
 export const LANGCHAIN: LogFormat = {
   fits: (item) =>
     "invalid_tool_calls" in item ||
+    // Langfuse gives a message a role, and may leave its calls here.
+    (item.role === "assistant" && item.additional_kwargs !== undefined) ||
     (KINDS.test(nameOf(item)) && (isObject(item.kwargs) || isObject(item.data) || "content" in item)),
   read,
 };

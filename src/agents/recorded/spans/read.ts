@@ -5,16 +5,19 @@ import type { Message, ModelCall, ToolMessage } from "../../../core/trace.js";
 import { readArguments } from "../../../wire/common.js";
 import { isMessage, readLog } from "../../../wire/log.js";
 import { adk } from "./adk.js";
+import { aws } from "./aws.js";
 import { genAi } from "./gen-ai.js";
 import { langfuse } from "./langfuse.js";
+import { observed } from "./observed.js";
 import { openInference } from "./openinference.js";
 import { openLlmetry } from "./openllmetry.js";
+import { smolagents } from "./smolagents.js";
 import { parsed, type Reading, type Span } from "./span.js";
 import { strands } from "./strands.js";
 import { vercel } from "./vercel.js";
 
 // A framework's own attributes say more than the general ones beside them.
-const CONVENTIONS = [adk, strands, vercel, genAi, openInference, openLlmetry, langfuse];
+const CONVENTIONS = [observed, adk, strands, smolagents, aws, vercel, genAi, openInference, openLlmetry, langfuse];
 
 export type Timed = Pick<Span, "id" | "parent" | "start" | "end">;
 
@@ -29,9 +32,11 @@ export interface Asked extends Timed {
   earlier?: Message[];
   /** The results that it was the first to be sent. */
   results: ToolMessage[];
+  /** The last thing that it was sent is a result. */
+  followsResult: boolean;
 }
 
-export interface Ran extends Timed {
+export interface Ran extends Timed, Pick<Reading, "prefersSent" | "isReply"> {
   kind: "tool";
   call: ModelCall;
   result?: Json;
@@ -94,6 +99,8 @@ function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed>
     },
     result: inner?.text ?? result,
     error: error === "" ? first("error") || asText(span.attributes["error.type"]) || "" : error,
+    prefersSent: first("prefersSent"),
+    isReply: first("isReply"),
     writer: CONVENTIONS.map((convention) => Number(convention(span)?.kind === "tool")).join(""),
   };
 }
@@ -106,7 +113,8 @@ function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked
     answer: turns?.length
       ? { text: turns.map(({ text }) => text).join(""), calls: turns.flatMap(({ calls }) => calls) }
       : undefined,
-    wantsTool: /tool|function/i.test(toJson(reasons.map(([, reason]) => reason))),
+    wantsTool:
+      readings.some(({ wantsTool }) => wantsTool) || /tool|function/i.test(toJson(reasons.map(([, reason]) => reason))),
     prompt: input.findLast(({ role }) => role === "user")?.text,
     earlier: input
       .slice(
@@ -117,6 +125,7 @@ function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked
         ),
       )
       .filter(({ role }) => role !== "system"),
+    followsResult: input.at(-1)?.role === "tool",
     results: input
       .slice(input.findLastIndex(({ role }) => role === "assistant") + 1)
       .filter((message) => message.role === "tool"),

@@ -4,12 +4,16 @@ import { sum, uniqueBy } from "../../../core/collections.js";
 import type { TextTest } from "../../../core/pattern.js";
 import type { Call, ModelCall, Trace } from "../../../core/trace.js";
 import { argumentsText } from "../../../wire/common.js";
+import { asWritten } from "../../../wire/logs/format.js";
 import { isOutputTool } from "../../../wire/logs/pydantic-ai.js";
 import { settleCall } from "../messages.js";
 import type { Asked, Ran, SpanEvent, Timed } from "./read.js";
 
-/** `gap` says why its calls are not all known. */
-export type SpanRun = Pick<Asked, "prompt" | "earlier"> & ({ trace: Trace } | { gap: string });
+/** `gap` says why its calls are not all known. One that `startsLate` lacks the first turns after its prompt. */
+export type SpanRun = Pick<Asked, "prompt" | "earlier"> & { startsLate?: boolean } & (
+    | { trace: Trace }
+    | { gap: string }
+  );
 
 const byStart = (a: Timed, b: Timed): number => Number(a.start - b.start);
 const overlap = (a: Timed, b: Timed): boolean => a.start < b.end && b.start < a.end;
@@ -85,6 +89,7 @@ function callsOf(requests: readonly Asked[], runs: readonly Ran[], errorPattern:
     ),
   );
   const waiting = new Set(calls);
+  const toldLater = new Set<Call>();
   let [turn, busyUntil] = [0, -1n];
   for (const ran of runs) {
     // Without the model's spans, calls that overlap in time are taken to be of one turn.
@@ -98,16 +103,19 @@ function callsOf(requests: readonly Asked[], runs: readonly Ran[], errorPattern:
     const call: Call = asked ?? { ...ran.call, turn, status: "success" };
     if (asked) waiting.delete(asked);
     else calls.push(call);
+    if (ran.prefersSent) toldLater.add(call);
     if (call.args === undefined && call.malformed === undefined) call.args = ran.call.args;
     if (ran.error !== undefined) Object.assign(call, { status: "failed", error: ran.error || undefined });
     else Object.assign(call, { status: ran.end === 0n ? "pending" : "success", result: ran.result });
   }
-  for (const call of waiting) {
+  for (const call of [...waiting, ...toldLater]) {
     const result = requests
       .slice(call.turn)
       .flatMap(({ results }) => results)
       .find(({ id }) => id !== undefined && id === call.id);
-    if (result) settleCall(call, result, errorPattern);
+    if (!result) continue;
+    call.result = undefined;
+    settleCall(call, { ...result, failed: result.failed || call.status === "failed" }, errorPattern);
   }
   return calls.sort((a, b) => a.turn - b.turn);
 }
@@ -136,7 +144,8 @@ export function runOf(all: readonly SpanEvent[], errorPattern?: TextTest): SpanR
   // An agent's span may be all that tells of a call.
   const requests = ofModel.length === 0 && runs.length === 0 ? agents : ofModel;
   const made = callsOf(requests, runs, errorPattern);
-  const calls = made.filter(({ tool }) => !isOutputTool(tool));
+  const replied = runs.findLast(({ isReply }) => isReply);
+  const calls = made.filter(({ tool }) => !isOutputTool(tool) && tool !== replied?.call.tool);
   const isBlind = requests.some(({ wantsTool }, index) => wantsTool && made.every(({ turn }) => turn !== index + 1));
   const unseen = agents
     .flatMap(({ answer }) => answer?.calls ?? [])
@@ -147,13 +156,15 @@ export function runOf(all: readonly SpanEvent[], errorPattern?: TextTest): SpanR
 
   const output = made.findLast(({ tool }) => isOutputTool(tool));
   const last = [requests.at(-1), agents.toSorted((a, b) => Number(a.end - b.end)).at(-1)].map((span) => span?.answer);
-  const reply = output ? argumentsText(output) : last.find((answer) => answer?.calls.length === 0)?.text;
+  const said = output ? argumentsText(output) : last.find((answer) => answer?.calls.length === 0)?.text;
+  const reply = replied ? asWritten(replied.result) : said;
   const durationMs =
     runs.length > 0 ? sum(runs.map(({ start, end }) => (end > start ? Number(end - start) / 1e6 : 0))) : null;
   const turns = (calls.at(-1)?.turn ?? 0) + 1;
   return {
     prompt,
     earlier,
+    startsLate: requests[0]?.followsResult,
     trace: { recorded: true, exchanges: [{ calls, reply, turns, end: "finished" }], costUsd: null, durationMs },
   };
 }

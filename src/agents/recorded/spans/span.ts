@@ -23,6 +23,18 @@ export interface Span {
   events: { name: string; attributes: JsonObject }[];
   /** Present if it failed. */
   error?: string;
+  observed?: Observed;
+  /** A store's own row for the trace, on the span that has it. */
+  record?: JsonObject;
+}
+
+/** What a store that has no attributes says of a span. A tool is named by the span, unless `tool` names it. */
+export interface Observed {
+  kind: "request" | "tool" | "frame";
+  input?: Json;
+  output?: Json;
+  tool?: string;
+  callId?: Json;
 }
 
 /** What a convention knows of a span. Several may each know a part. */
@@ -32,12 +44,18 @@ export interface Reading {
   /** Of a request or an agent. They throw a DataError for what cannot be read. */
   input?(): Message[] | undefined;
   output?(): Message[] | undefined;
+  /** The model stopped in order to call a tool. */
+  wantsTool?: boolean;
   /** Of a tool. */
   tool?: Json;
   callId?: Json;
   args?: Json;
   result?: Json;
   error?: string;
+  /** Its result or error is a program's own value, so the text that the model was sent is better. */
+  prefersSent?: boolean;
+  /** The agent answers by calling it, and its result is the reply. */
+  isReply?: boolean;
 }
 
 export type Convention = (span: Span) => Reading | undefined;

@@ -1,0 +1,26 @@
+import { asObject, type Json, type JsonObject } from "../../../core/json.js";
+
+/** A store's record in the form that routecheck reads, with its other fields left in place. */
+export interface Exported {
+  record: JsonObject;
+  /** Says why its calls are not known. The record then has no messages. */
+  gap?: string;
+}
+
+/** The case that a store's metadata names. */
+export const caseIn = (metadata: Json | undefined): Json | undefined =>
+  asObject(metadata)["routecheck.case"] ?? asObject(metadata).case ?? undefined;
+
+const KEYS_OF_PAGES = ["data", "items", "runs", "events"];
+
+/** The rows of a record that is one row of a store, or a page of its API. An empty page has none. */
+export function rowsIn(record: JsonObject, isRow: (row: JsonObject) => boolean): JsonObject[] | undefined {
+  if (isRow(record)) return [record];
+  // A run of the user's own may have a key of the same name.
+  if (record.messages !== undefined || record.steps !== undefined || record.prompt !== undefined) return undefined;
+  const page = KEYS_OF_PAGES.map((key) => record[key])
+    .find(Array.isArray)
+    ?.map(asObject);
+  if (page?.length === 0 && record.case !== undefined) return undefined;
+  return page?.every(isRow) ? page : undefined;
+}
