@@ -32,7 +32,7 @@ function filesAndSuite(flags: Flags, { cwd }: Host): { patterns: string[]; suite
   const isSuite =
     /\.ya?ml$|suite[^\\/]*\.json$/i.test(last) ||
     isFolder(resolveFrom(cwd, last)) ||
-    (given === 2 && !flags.all && !/\.(jsonl|[ct]sv)$|(evalset|test)\.json$/i.test(last));
+    (given === 2 && !flags.all && !/\.(jsonl|eval|[ct]sv)$|(evalset|test)\.json$/i.test(last));
   return given > 1 && isSuite
     ? { patterns: flags.positionals.slice(0, -1), suite: last }
     : { patterns: flags.positionals, suite: flags.suite };
@@ -45,7 +45,7 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
   if (single)
     throw new InputError(`--${single} is for one run, and does not go with --all.`, "Leave one of the two out.");
   const [first, ...rest] = patterns.flatMap((pattern) => {
-    const files = expand(host.cwd, pattern, "**/*.{json,jsonl}");
+    const files = expand(host.cwd, pattern, "**/*.{json,jsonl,eval}");
     if (files.length === 0)
       throw new InputError(
         "there is no such file.",

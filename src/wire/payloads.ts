@@ -7,21 +7,34 @@ import { FORMATS_REMEDY } from "./logs/format.js";
 const HOLDS_CALL =
   /"(tool_?calls?|function_?call|tool_?use)"\s*:\s*[[{]\s*["{]|"(tool_use|function_call|tool-call)"\s*[,}]/i;
 
+// Some libraries write a whole conversation as one text, which is no user's prompt.
+const FLATTENED = /^(system|developer|user): /;
+const ROLES = /^(system|developer|user|assistant|tool|function)$/;
+
 const assistant = (content: Json): Json => ({ role: "assistant", content });
 
 /** Langfuse lists the tools on offer among LangChain's messages. */
 const isOffer = (item: Json): boolean =>
   asObject(item).role === "tool" && isObject(asObject(asObject(item).content).function);
 
+/** For LangChain.js, Langfuse gives a result the name of its tool as its role. */
+function withOwnRole(item: Json): Json {
+  const { role, content, additional_kwargs } = asObject(item);
+  return additional_kwargs && typeof role === "string" && !ROLES.test(role)
+    ? { type: "tool", name: role, content }
+    : item;
+}
+
 /** The messages of a request, for `readLog`. */
 export function itemsSent(request: Json | undefined): Json[] {
   const { messages, input, contents, prompt } = asObject(request);
   const sent = (isObject(request) && !isMessage(request) ? (messages ?? input ?? contents ?? prompt) : request) ?? [];
-  if (typeof sent === "string") return [{ role: "user", content: sent }];
+  if (typeof sent === "string") return FLATTENED.test(sent) ? [] : [{ role: "user", content: sent }];
   // LangChain sends a batch of one conversation.
   return asList(sent)
     .flat()
-    .filter((item) => !isOffer(item));
+    .filter((item) => !isOffer(item))
+    .map(withOwnRole);
 }
 
 function itemsListed(list: Json[]): Json[] {
@@ -41,6 +54,7 @@ export function itemsAnswered(answer: Json): Json[] {
   if (!isObject(answer)) return [assistant(String(answer))];
   const { choices, generations, candidates, output, content, tool_calls } = answer;
   if (Array.isArray(choices)) return itemsListed(choices);
+  if (answer.index !== undefined && isObject(answer.message)) return itemsListed([answer]);
   if (Array.isArray(generations)) {
     const [first] = objectsIn(generations.flat());
     return [first?.message ?? assistant(first?.text ?? "")];

@@ -23,6 +23,7 @@ import { caseOfDecision } from "./decision.js";
 import { importCases } from "./import.js";
 import { chosenRuns } from "./runs.js";
 import { tried } from "./try.js";
+import { isPromptfoo } from "./promptfoo.js";
 
 export interface AddRequest {
   suiteFile: string;
@@ -119,7 +120,7 @@ export async function addCases(request: AddRequest, settings: ProcessSettings): 
   const suite = await loadSuite(request.suiteFile, { ...settings, secrets, mayBeEmpty: true });
   let found: Found;
   if (decision) found = { items: [await caseOfDecision(files, { ...request, decision }, suite, secrets)], notes: [] };
-  else if (isCsv(files[0]) || isEvalSet(asObject(await firstRecord(files[0]))))
+  else if (isCsv(files[0]) || isPromptfoo(files[0]) || isEvalSet(asObject(await firstRecord(files[0]))))
     found = await importedCases(files, suite, secrets);
   else
     found = await (limit === undefined

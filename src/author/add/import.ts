@@ -1,4 +1,4 @@
-// Cases that are already written down, in a spreadsheet or an eval set.
+// Cases that are already written down, in a spreadsheet, an eval set or a promptfoo config.
 import { basename } from "node:path";
 import { groupBy } from "../../core/collections.js";
 import { type JsonObject, toJson } from "../../core/json.js";
@@ -10,6 +10,7 @@ import { type EvalSession, readEvalSet } from "../../traffic/eval-set.js";
 import { readSheetCases, type Sheet, type WantedCall } from "../../traffic/sheet.js";
 import { entryOf } from "../write/agreed.js";
 import { lastingArguments, scrubbed } from "../write/from-trace.js";
+import { isPromptfoo, readPromptfoo } from "./promptfoo.js";
 
 /** A case whose id is only a wish, with where it came from. */
 export interface Imported {
@@ -49,6 +50,7 @@ function caseOfSession({ id, turns }: EvalSession, secrets: Secrets): JsonObject
 }
 
 export async function importCases(file: string, secrets: Secrets): Promise<Sheet<Imported>> {
+  if (isPromptfoo(file)) return readPromptfoo(file, secrets);
   if (isCsv(file)) {
     const { items, notes } = readSheetCases(file);
     const cases = items.map(({ id, tags, prompt, calls, place }) => ({

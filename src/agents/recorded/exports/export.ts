@@ -12,6 +12,7 @@ export const caseIn = (metadata: Json | undefined): Json | undefined =>
   asObject(metadata)["routecheck.case"] ?? asObject(metadata).case ?? undefined;
 
 const KEYS_OF_PAGES = ["data", "items", "runs", "events"];
+const PAGING = /^(meta|(next_)?cursors?|total(_pages)?|page(_size)?)$/;
 
 /** The rows of a record that is one row of a store, or a page of its API. An empty page has none. */
 export function rowsIn(record: JsonObject, isRow: (row: JsonObject) => boolean): JsonObject[] | undefined {
@@ -21,6 +22,7 @@ export function rowsIn(record: JsonObject, isRow: (row: JsonObject) => boolean):
   const page = KEYS_OF_PAGES.map((key) => record[key])
     .find(Array.isArray)
     ?.map(asObject);
-  if (page?.length === 0 && record.case !== undefined) return undefined;
-  return page?.every(isRow) ? page : undefined;
+  const isPage =
+    page?.length !== 0 || Object.keys(record).every((key) => KEYS_OF_PAGES.includes(key) || PAGING.test(key));
+  return isPage && page?.every(isRow) ? page : undefined;
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sum, uniqueBy } from "../../../core/collections.js";
 import type { TextTest } from "../../../core/pattern.js";
-import type { Call, ModelCall, Trace } from "../../../core/trace.js";
+import type { Call, ModelCall, ToolMessage, Trace } from "../../../core/trace.js";
 import { argumentsText } from "../../../wire/common.js";
 import { asWritten } from "../../../wire/logs/format.js";
 import { isOutputTool } from "../../../wire/logs/pydantic-ai.js";
@@ -78,6 +78,14 @@ function askedFor({ call }: Ran, waiting: readonly Call[]): Call | undefined {
   );
 }
 
+/** A result with no id answers the first call of its tool in the turn before. */
+function resultSent(call: Call, later: readonly Asked[], used: ReadonlySet<ToolMessage>): ToolMessage | undefined {
+  return (
+    later.flatMap(({ results }) => results).find(({ id }) => id !== undefined && id === call.id) ??
+    later[0]?.results.find((result) => result.id === undefined && result.tool === call.tool && !used.has(result))
+  );
+}
+
 function callsOf(requests: readonly Asked[], runs: readonly Ran[], errorPattern: TextTest | undefined): Call[] {
   const calls = requests.flatMap(({ answer }, index) =>
     (answer?.calls ?? []).map(
@@ -108,12 +116,11 @@ function callsOf(requests: readonly Asked[], runs: readonly Ran[], errorPattern:
     if (ran.error !== undefined) Object.assign(call, { status: "failed", error: ran.error || undefined });
     else Object.assign(call, { status: ran.end === 0n ? "pending" : "success", result: ran.result });
   }
+  const used = new Set<ToolMessage>();
   for (const call of [...waiting, ...toldLater]) {
-    const result = requests
-      .slice(call.turn)
-      .flatMap(({ results }) => results)
-      .find(({ id }) => id !== undefined && id === call.id);
+    const result = resultSent(call, requests.slice(call.turn), used);
     if (!result) continue;
+    used.add(result);
     call.result = undefined;
     settleCall(call, { ...result, failed: result.failed || call.status === "failed" }, errorPattern);
   }

@@ -1,5 +1,6 @@
 // Strands, whose events hold blocks in the shape of Bedrock's Converse.
 import type { Json } from "../../../core/json.js";
+import type { Message } from "../../../core/trace.js";
 import { readText } from "../../../wire/common.js";
 import { readLog } from "../../../wire/log.js";
 import { type Convention, messagesIn, parsed, said } from "./span.js";
@@ -17,10 +18,13 @@ export const strands: Convention = ({ attributes, events }) => {
     return { args: last("gen_ai.tool.message", "content"), result, error };
   }
   if (typeof choice !== "string" || choice.startsWith("{")) return undefined;
-  if (operation === "invoke_agent") return { output: () => said(choice.trimEnd()) };
   const told = events.filter(({ name }) => /^gen_ai\.(user|tool)\.message$/.test(name));
+  const input = (): Message[] =>
+    readLog(told.map((event) => ({ role: "user", content: parsed(event.attributes.content) })));
+  if (operation === "invoke_agent")
+    return { input: told.length > 0 ? input : undefined, output: () => said(choice.trimEnd()) };
   return {
-    input: () => readLog(told.map((event) => ({ role: "user", content: parsed(event.attributes.content) }))),
+    input,
     output: () => messagesIn(Array.isArray(blocks) ? { role: "assistant", content: blocks } : choice),
   };
 };
