@@ -155,7 +155,7 @@ const OBSERVATIONS = [
     observation(at, {
       type: "TOOL",
       name: `running ${name}`,
-      metadata: { attributes: { "gen_ai.tool.name": name } },
+      metadata: error ? { attributes: { "gen_ai.tool.name": name } } : { "attributes.tool.name": name },
       input: TEXT,
       output,
       level: error && "ERROR",

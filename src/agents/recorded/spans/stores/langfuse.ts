@@ -4,7 +4,17 @@ import { caseIn } from "../../exports/export.js";
 import { type Observed, parsed, type Span } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
+const PREFIX = "attributes.";
 const NAMES_OF_TOOLS = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
+
+/** They are kept as one mapping, or each under a key of its own. */
+function attributesIn(metadata: JsonObject): JsonObject {
+  const flat = Object.entries(metadata).filter(([key]) => key.startsWith(PREFIX));
+  return {
+    ...asObject(parsed(metadata.attributes)),
+    ...Object.fromEntries(flat.map(([key, value]) => [key.slice(PREFIX.length), value])),
+  };
+}
 
 /** Of the attributes of the span that it was made from, only the short ones can be trusted: the API cuts the rest. */
 function observedIn({ type, name, input, output }: JsonObject, attributes: JsonObject): Observed {
@@ -28,7 +38,7 @@ export const LANGFUSE: Store = {
   isRow: ({ traceId, startTime, type }) => traceId !== undefined && startTime !== undefined && typeof type === "string",
   spanOf(row) {
     const metadata = asObject(parsed(row.metadata));
-    const attributes = asObject(parsed(metadata.attributes));
+    const attributes = attributesIn(metadata);
     return {
       traceId: asText(row.traceId),
       id: asText(row.id),
