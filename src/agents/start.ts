@@ -64,10 +64,11 @@ export async function toolsOfAgent(
   const look = (): Promise<Prepared> => agent.prepare({ ...testCase, without: [] }, 0);
   const first = await look();
   // An agent that crashes is given up on, with its reason, at the second start.
-  const { offered, definition, source } = first.offered ? first : await look();
+  const { offered, definition, source, rehearsedRequest } = first.offered ? first : await look();
+  const later = offered ? undefined : await rehearsedRequest?.();
   return {
-    tools: offered,
-    provider: definition?.provider,
+    tools: offered ?? later?.tools,
+    provider: (definition ?? later)?.provider,
     why: source.kind === "unavailable" ? source.why : undefined,
   };
 }

@@ -50,6 +50,13 @@ export async function agentsFrom(flags: Flags, suiteDir: string, host: Host): Pr
   const isPath = (word: string): boolean =>
     !isAbsolute(word) && /[./\\]/.test(word) && existsSync(resolveFrom(host.cwd, word));
   const words = (line: string): string[] => wordsIn(line).map((word) => (isPath(word) ? fromSuite(word) : word));
+  // A module or a script's name is found only from the folder that it is usually started in.
+  const program = (key: string, line: string): JsonObject =>
+    wordsIn(line)
+      .slice(1)
+      .some((word) => isFile(resolveFrom(host.cwd, word)))
+      ? { [key]: words(line) }
+      : { [key]: wordsIn(line), cwd: fromSuite(".") };
   const existing = (path: string): string => {
     if (!isFile(resolveFrom(host.cwd, path))) throw new InputError("there is no such file.", "Check the path.", path);
     return fromSuite(path);
@@ -76,13 +83,13 @@ export async function agentsFrom(flags: Flags, suiteDir: string, host: Host): Pr
       server: { command: wordsIn(started), cwd: fromSuite("."), ready: flags.ready, request: { path, body } },
       baseUrl,
     }));
-  if (command) return [{ command: words(command), baseUrl }];
+  if (command) return [{ ...program("command", command), baseUrl }];
 
   const prompt = system && { system: { file: existing(system) } };
   if (tools && holdsRows(tools))
     return [{ ...chosenModel(flags, host), ...(await agentOfRows(resolveFrom(suiteDir, existing(tools)))), ...prompt }];
   const source = (): Json => {
-    if (!tools) return { mcp: /^https?:/.test(mcp ?? "") ? mcp : words(mcp ?? "") };
+    if (!tools) return /^https?:/.test(mcp ?? "") ? { mcp } : program("mcp", mcp ?? "");
     return isFolder(resolveFrom(host.cwd, tools)) ? { skills: fromSuite(tools) } : existing(tools);
   };
   return [{ ...chosenModel(flags, host), ...prompt, tools: source() }];

@@ -35,6 +35,7 @@ export interface CodeAgent extends Omit<Address, "provider" | "code"> {
   kind: "command" | "server" | "url" | "module";
   /** The command, URL or path, as written. */
   run: string[];
+  cwd?: string;
   loop: "harness" | "agent";
   passthrough?: string[];
   errorPattern?: string;

@@ -131,7 +131,9 @@ export function lastTurn(testCase: Case, calls: readonly Call[], limit = Number.
   return idle.reduce((last, [turn]) => (turn <= last ? last + 1 : last), limit);
 }
 
-export const overrunsAfter = (testCase: Case): number => Math.max(LIMITS.turns, testCase.turns ?? 0);
+/** A user turn that expects many calls gets room for as many again. */
+export const overrunsAfter = (testCase: Case): number =>
+  Math.max(LIMITS.turns, testCase.turns ?? 0, ...expectationsOf(testCase).map(({ slots = [] }) => 2 * slots.length));
 
 export const promptOf = (opening: readonly Message[]): string =>
   opening.findLast((message) => message.role === "user")?.text ?? "";

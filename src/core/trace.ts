@@ -137,6 +137,7 @@ export type UngradedReason =
   | "crash"
   | "hang"
   | "unreached"
+  | "writes-code"
   | "unrecorded"
   | "unknown"
   | "unprepared"

@@ -55,8 +55,19 @@ export function supplyOf(
   prepared: Prepared,
   { page, play, grade, takesShortcuts, earlierRequests = [] }: Means,
 ): Supply {
-  const { source, doubt, firstRequest, requestsSoFar, tapesSoFar, inputsWith, settle, replay, rehearse, ...inputs } =
-    prepared;
+  const {
+    source,
+    doubt,
+    firstRequest,
+    requestsSoFar,
+    tapesSoFar,
+    inputsWith,
+    settle,
+    replay,
+    rehearse,
+    rehearsedRequest,
+    ...inputs
+  } = prepared;
   if (source.kind !== "live")
     return {
       upTo: once(() => closedTrials(inputs, source.kind === "recorded" ? source.attempts : [source.why], grade)),

@@ -23,7 +23,7 @@ const INTERCEPTED = ["loop", "passthrough", "errorPattern", "allowHostedMcp", "v
 /** The key that selects each kind of agent, and the keys that go with it. */
 const KINDS: Record<string, string[]> = {
   traces: ["errorPattern"],
-  command: [...INTERCEPTED, "files"],
+  command: [...INTERCEPTED, "files", "cwd"],
   server: [...INTERCEPTED, "files"],
   module: [...INTERCEPTED, "files"],
   url: INTERCEPTED,

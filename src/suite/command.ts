@@ -1,15 +1,27 @@
 import { dirname, resolve } from "node:path";
 import { within } from "../core/errors.js";
-import { asList } from "../core/json.js";
+import { asList, asObject } from "../core/json.js";
 import type { Program } from "../core/suite.js";
 import { errorAt } from "../system/files/locate.js";
-import { isFile, withSlashes } from "../system/files/names.js";
+import { isFile, isFolder, resolveFrom, withSlashes } from "../system/files/names.js";
 import { namesIn } from "./expectation.js";
 import type { Placed } from "./layers.js";
 
-/** A command runs in the folder of the file that names it, and through no shell. */
-export function readProgram({ value, where }: Placed): Program {
-  const cwd = dirname(where.file);
+function readFolder({ value, where }: Placed): string {
+  const folder = resolveFrom(dirname(where.file), String(value));
+  if (isFolder(folder)) return folder;
+  throw errorAt(where, "there is no such folder.", "Paths are relative to the file that holds them.");
+}
+
+/** The `cwd` of a mapping. */
+export function folderIn({ value, where }: Placed): Placed | undefined {
+  const { cwd } = asObject(value);
+  return cwd === undefined ? undefined : { value: cwd, where: within(where, "cwd") };
+}
+
+/** A command runs through no shell, in `folder` or else in that of the file that names it. */
+export function readProgram({ value, where }: Placed, folder?: Placed): Program {
+  const cwd = folder ? readFolder(folder) : dirname(where.file);
   const argv = namesIn(value).map((word) =>
     word.includes("\\") && isFile(resolve(cwd, withSlashes(word))) ? withSlashes(word) : word,
   );

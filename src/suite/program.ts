@@ -22,9 +22,10 @@ function programOf(
   kind: CodeAgent["kind"],
   placed: Placed,
   { secrets }: Environment,
+  folder: Placed | undefined,
 ): { program: Program; server?: ServerSettings } {
   if (kind === "server") return readServer(placed, secrets);
-  if (kind === "command") return { program: readProgram(placed) };
+  if (kind === "command") return { program: readProgram(placed, folder) };
   const target = kind === "url" ? (checkUrl(placed, secrets) ?? "") : existingFile(placed);
   return { program: { argv: [target], cwd: dirname(placed.where.file) } };
 }
@@ -38,7 +39,7 @@ export function readCodeAgent(
 ): { agent: CodeAgent; files: Pick<AgentFiles, "access" | "program" | "server" | "code"> } {
   const { address, access } = readAccess(settings, environment);
   const cwd = dirname(placed.where.file);
-  const { program, server } = programOf(kind, placed, environment);
+  const { program, server } = programOf(kind, placed, environment, settings.get("cwd"));
   const volatile = settings.get("volatile");
   const patterns = volatile && namesIn(volatile.value);
   readAt(volatile?.where, () => patterns?.forEach(compilePattern));
@@ -49,6 +50,7 @@ export function readCodeAgent(
     ...address,
     run: namesIn(server ? (asObject(placed.value).command ?? []) : placed.value),
     server: server && digest([{ ...server.request, headers: Object.keys(server.request.headers) }, server.reply]),
+    cwd: asText(settings.get("cwd")?.value),
     volatile: patterns,
     loop:
       (asText(settings.get("loop")?.value)?.toLowerCase() as CodeAgent["loop"]) ??

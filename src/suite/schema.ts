@@ -112,7 +112,7 @@ const mock = mapping({
 
 const tools = {
   type: ["string", "array", "object"],
-  description: "A list of tools, a JSON, YAML, JS or TS file, {mcp: command or URL, headers} or {skills: folder}.",
+  description: "A list of tools, a JSON, YAML, JS or TS file, {mcp: command or URL, cwd, headers} or {skills: folder}.",
 };
 
 const call = { tool: text("The tool's name."), args: anything("Its arguments.") };
@@ -181,6 +181,7 @@ const agent = mapping({
   system: mapping({ file: text("A file that holds the prompt.") }, { type: ["string", "object"], required: ["file"] }),
   tools,
   command: argv("Your own agent: it reads the prompt on standard input and prints its reply."),
+  cwd: text("The folder that the command runs in. Default: the suite's."),
   server: mapping(
     {
       command: argv("Starts the server. {port} is its port, which is also given as PORT."),

@@ -1,22 +1,17 @@
-import { dirname } from "node:path";
 import { within } from "../core/errors.js";
 import { asNumber, asObject, asText, toJson } from "../core/json.js";
 import type { Secrets } from "../core/secrets.js";
 import type { Program, ServerSettings } from "../core/suite.js";
 import { errorAt } from "../system/files/locate.js";
-import { isFolder, resolveFrom } from "../system/files/names.js";
-import { readProgram } from "./command.js";
+import { folderIn, readProgram } from "./command.js";
 import type { Placed } from "./layers.js";
 import { readHeaders } from "./model.js";
 
 const asPath = (written: string): string => (written.startsWith("/") ? written : `/${written}`);
 
 export function readServer({ value, where }: Placed, secrets: Secrets): { program: Program; server: ServerSettings } {
-  const { command = [], cwd: folder, ready, request: written, reply, workers } = asObject(value);
+  const { command = [], ready, request: written, reply, workers } = asObject(value);
   const { method = "POST", path, headers, body } = asObject(written);
-  const cwd = resolveFrom(dirname(where.file), asText(folder) ?? ".");
-  if (!isFolder(cwd))
-    throw errorAt(within(where, "cwd"), "there is no such folder.", "Paths are relative to the file that holds them.");
   for (const [at, given] of [
     [["request", "path"], path],
     [["ready"], ready],
@@ -39,7 +34,7 @@ export function readServer({ value, where }: Placed, secrets: Secrets): { progra
 
   const pointer = asText(reply);
   return {
-    program: { ...readProgram({ value: command, where: within(where, "command") }), cwd },
+    program: readProgram({ value: command, where: within(where, "command") }, folderIn({ value, where })),
     server: {
       ready: ready === undefined ? undefined : asPath(String(ready)),
       request: {

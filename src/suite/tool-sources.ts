@@ -7,10 +7,11 @@ import type { Tool } from "../core/tool.js";
 import { compileSchema } from "../grade/schema.js";
 import { readData } from "../system/files/data.js";
 import { errorAt, readAt } from "../system/files/locate.js";
+import { displayPath } from "../system/files/names.js";
 import { listMcpTools } from "../system/process/mcp.js";
 import { isModulePath, UserModule } from "../system/process/modules.js";
 import { pathsIn, readPlacedTools } from "../wire/tools.js";
-import { readProgram } from "./command.js";
+import { folderIn, readProgram } from "./command.js";
 import { existingFile, type Placed } from "./layers.js";
 import { readHeaders } from "./model.js";
 import { type PlacedTool, readSkills } from "./skills.js";
@@ -43,8 +44,9 @@ async function readToolModule(file: string, where: Where, settings: Loading): Pr
   return answer.value;
 }
 
-function readMcpServer({ mcp = [], headers }: JsonObject, where: Where, secrets?: Secrets): McpServer {
-  const server = readProgram({ value: mcp, where });
+function readMcpServer(written: JsonObject, where: Where, secrets?: Secrets): McpServer {
+  const { mcp = [], headers } = written;
+  const server = readProgram({ value: mcp, where }, folderIn({ value: written, where }));
   if (headers !== undefined && !/^https?:\/\//i.test(server.argv[0] ?? ""))
     throw errorAt(
       within(where, "headers"),
@@ -67,12 +69,15 @@ export async function loadTools(placed: Placed, settings: Loading): Promise<Load
   if (isObject(value) && value.skills !== undefined)
     return fromPlaced(readSkills({ value: value.skills, where: within(where, "skills") }), where);
   if (isObject(value) && value.mcp !== undefined) {
-    real = { mcp: readMcpServer(value, where, settings.secrets) };
-    const listed = await listMcpTools(real.mcp, settings).catch((error) => {
+    const mcp = readMcpServer(value, where, settings.secrets);
+    real = { mcp };
+    const listed = await listMcpTools(mcp, settings).catch((error) => {
       throw errorAt(
         where,
         `the MCP server gives no tools: ${printed(messageOf(error), settings)}`,
-        "Check that it starts, or that it is running. If it wants a token, give it under headers.",
+        /^https?:/i.test(mcp.argv[0] ?? "")
+          ? "Check that it is running. If it wants a token, give it under headers."
+          : `Check that it starts in the folder ${displayPath(mcp.cwd) || "."}, or give another as cwd, beside mcp.`,
       );
     });
     [value, instructions] = [listed.tools, listed.instructions];

@@ -63,8 +63,8 @@ test("arguments are kept where they are steady, loosened where only their spelli
   const tools = [tool("search", "Finds.", { lang: TEXT, city: TEXT, query: TEXT, request_id: TEXT, tags: {} })];
   const argsOf = (trial) => ({
     lang: "en",
-    city: trial % 2 ? "new york" : "New York",
-    query: `words ${trial}`,
+    city: trial % 2 ? "paris" : "Paris",
+    query: "the same words each time",
     request_id: "always-this",
     tags: trial % 2 ? ["a", "b"] : ["b", "a"],
   });
@@ -73,7 +73,7 @@ test("arguments are kept where they are steady, loosened where only their spelli
     { tools },
   );
   expect(written().expect.calls).toEqual([
-    { tool: "search", args: { lang: "en", city: { $loose: "New York" }, tags: { $unordered: expect.any(Array) } } },
+    { tool: "search", args: { lang: "en", city: { $loose: "Paris" }, tags: { $unordered: expect.any(Array) } } },
   ]);
 });
 

@@ -120,7 +120,7 @@ test.each([
 const SECRET = { env: { ...KEYS, SHOP_TOKEN: "correct-horse" } };
 test.each([
   ["varies between trials", "{calls: [search]}", (trial) => (trial % 2 ? [call("lookup")] : [])],
-  ["varies between trials", "{calls: [{tool: search, args: {n: 0}}]}", (trial) => [call("search", { n: trial })]],
+  ["refund, which writes", "{calls: [{tool: refund, args: {n: 0}}]}", (trial) => [call("refund", { n: trial })]],
   ["which the case forbids", "{calls: [search], never: [lookup]}", [call("lookup")], { flags: ["--only", "c"] }],
   ["refund, which writes", "{calls: [search]}", [call("refund")], { flags: ["--only", "t"] }],
   ["refund, which writes", "{calls: [{tool: refund, args: {n: 1}}]}", [call("refund", { n: 100 })]],

@@ -107,7 +107,8 @@ export function codeAgent(
       requestsSoFar: () => [...requests.values()],
       tapesSoFar: () => [...tapes.values()],
       replay: (tape: Tape) => gate.run(() => code.replay(part, tape)),
-      rehearse: () => gate.run(() => code.rehearse(part)),
+      rehearse: async () => (await gate.run(() => code.rehearse(part)))?.tape,
+      rehearsedRequest: async () => (await gate.run(() => code.rehearse(part)))?.sent.first,
     };
 
     const definition = first?.sent.definition;

@@ -73,9 +73,11 @@ export class Code {
     return this.#starts.admit(() => inFolder(testCase, work));
   }
 
-  #noteFirst({ first }: Requests, testCase: Case, paraphrase: number): void {
+  #noteFirst({ first, all }: Requests, testCase: Case, paraphrase: number): void {
     const key = digest([caseInputs(testCase, paraphrase), testCase.without]);
-    if (first) this.firstRequests.note(key, first, promptOf(testCase.openings[paraphrase] ?? []), testCase.isPrivate);
+    // After a model has answered, as a router does, another request is no surprise.
+    if (first && all[0]?.tools.length)
+      this.firstRequests.note(key, first, promptOf(testCase.openings[paraphrase] ?? []), testCase.isPrivate);
   }
 
   /** `newSource` gives each attempt the source of its answers. */
@@ -121,8 +123,8 @@ export class Code {
     return "reason" in played ? "other" : played.source.likenessOf(played.trace);
   }
 
-  /** A tape of the path that the case expects, if made-up answers get the agent along it. No model is called. */
-  async rehearse(part: Part): Promise<Tape | undefined> {
+  /** The path that the case expects, if made-up answers get the agent along it. No model is called. */
+  async rehearse(part: Part): Promise<{ tape: Tape; sent: Requests } | undefined> {
     const { Understudy } = await import("../intercept/understudy.js");
     for (const yes of [true, false]) {
       const newSource = (): { answers: Answers; recorder: Recorder; understudy: { isDone: boolean } } => {
@@ -135,7 +137,7 @@ export class Code {
       const { recorder, understudy } = played.source;
       const tape = recorder.tapeOf(played.trace);
       // Code that asks no model takes its own path.
-      if (understudy.isDone || tape.turns.length === 0) return tape;
+      if (understudy.isDone || tape.turns.length === 0) return { tape, sent: played.sent };
     }
     return undefined;
   }
@@ -155,7 +157,7 @@ export class Code {
       );
       const { wasHeard, showedTools, sent } = capture;
       const [printed, failure] = typeof result === "string" ? [result, undefined] : [undefined, result];
-      this.#starts.note({ wasHeard, showedTools, failure });
+      this.#starts.note({ wasHeard, showedTools, failure: capture.failure ?? failure });
       this.#noteFirst(sent, testCase, paraphrase);
       return { sent, printed };
     });

@@ -41,6 +41,7 @@ export class Starts {
   note({ wasHeard, showedTools, failure }: StartSeen): void {
     if (failure?.reason === "cancelled" || failure?.reason === "no-key") return;
     this.#isProven ||= showedTools;
+    if (failure?.reason === "writes-code" && !this.#isProven) this.stopped = failure;
     this.#hangs = failure?.reason === "hang" ? this.#hangs + 1 : 0;
     if (this.#hangs >= HANGING_ROUNDS * Math.max(2, this.concurrency)) this.stopped = failure;
     if (this.#isProven || wasHeard) return;

@@ -1,10 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
+import { NoGrade, type Ungraded } from "../../core/trace.js";
 import type { MockAnswer } from "../harness/session.js";
 import { around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
 import { Requests } from "./requests.js";
 import { type Listener, offersTools, Refusal } from "./router.js";
+import { refuseCodeWriter } from "./toolless.js";
 import type { ModelRequest, Setting } from "./upstream.js";
 
 const WAIT_FOR_TOOLS_MS = 200;
@@ -17,8 +19,13 @@ export class Capture implements Listener {
   readonly surrounding: Surrounding;
   wasHeard = false;
   showedTools = false;
+  failure?: Ungraded;
 
-  constructor(setting: Setting, testCase: Case, paraphrase: number) {
+  constructor(
+    private readonly setting: Setting,
+    testCase: Case,
+    paraphrase: number,
+  ) {
     this.sent = new Requests(setting, testCase, paraphrase);
     this.surrounding = around(testCase.openings[paraphrase] ?? []);
   }
@@ -30,7 +37,8 @@ export class Capture implements Listener {
   }
 
   /** The trials meet the same failure, and report it. */
-  onFailure(): void {
+  onFailure(error: unknown): void {
+    if (error instanceof NoGrade && error.why.reason === "writes-code") this.failure = error.why;
     this.#giveUp();
   }
 
@@ -50,6 +58,7 @@ export class Capture implements Listener {
   async onModel(asked: ModelRequest): Promise<JsonObject> {
     const { sent } = this;
     if (!offersTools(asked)) {
+      if (!this.showedTools) refuseCodeWriter(sent.take(asked).definition, this.setting.agent);
       await this.mayForward();
       throw new Refusal("this run only captures the agent's request.");
     }

@@ -1,4 +1,4 @@
-import type { CodeAgent } from "../../core/agent.js";
+import type { CodeAgent, Definition } from "../../core/agent.js";
 import type { JsonObject } from "../../core/json.js";
 import { asUngraded, NoGrade, type UngradedReason } from "../../core/trace.js";
 import { isCallAsText } from "../../grade/call-as-text.js";
@@ -8,6 +8,18 @@ import { refuseUnknown } from "../../wire/common.js";
 import { Refusal } from "./router.js";
 
 const MAY_GET_PAST: UngradedReason[] = ["rejected", "filtered", "truncated", "auth"];
+
+/** Frameworks whose model acts by writing code give it the tools as functions in the prompt, and say how to mark code. */
+export function refuseCodeWriter({ system = "" }: Definition, { loop }: CodeAgent): void {
+  const asksForCode =
+    /<code>|```(py|js|ts|javascript|typescript|tool_code)/.test(system) && /\b(def|function) \w+\(/.test(system);
+  if (asksForCode && loop === "harness")
+    throw new NoGrade(
+      "writes-code",
+      "The agent has its model act by writing code, and lists no tools in its request. routecheck sees only tool calls, so it cannot test this agent, and let no code run.",
+      { remedy: "Use the framework's tool-calling agent, such as smolagents' ToolCallingAgent." },
+    );
+}
 
 /**
  * Answers a request that lists no tools, such as a guardrail's. The provider may hold tools of its own for it, so the

@@ -21,7 +21,7 @@ import { Requests } from "./requests.js";
 import { Returns } from "./returns.js";
 import { type Listener, offersTools } from "./router.js";
 import type { Answers } from "./tape.js";
-import { answerToolless } from "./toolless.js";
+import { answerToolless, refuseCodeWriter } from "./toolless.js";
 import type { ModelRequest } from "./upstream.js";
 import { modelFor, type Setting, upstreamOf } from "./upstream.js";
 
@@ -112,7 +112,9 @@ export class InterceptedTrial implements Listener {
   }
 
   async #answerToolless(asked: ModelRequest): Promise<JsonObject> {
-    const { request } = this.sent.take(asked);
+    if (this.over.signal.aborted) return asked.provider.api.respond(String(asked.body.model), STOPPED_REPLY, []);
+    const { request, definition } = this.sent.take(asked);
+    if (!this.showedTools) refuseCodeWriter(definition, this.setting.agent);
     this.requests++;
     return answerToolless(this.#modelFor(asked, request.model), request, this.setting.agent, (trouble) => {
       this.trouble = trouble;

@@ -21,9 +21,9 @@ import { caseFromTrace, writingFor } from "../write/from-trace.js";
 import { casesOfRuns } from "./add-all.js";
 import { caseOfDecision } from "./decision.js";
 import { importCases } from "./import.js";
+import { isPromptfoo } from "./promptfoo.js";
 import { chosenRuns } from "./runs.js";
 import { tried } from "./try.js";
-import { isPromptfoo } from "./promptfoo.js";
 
 export interface AddRequest {
   suiteFile: string;

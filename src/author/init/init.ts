@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import spawn from "cross-spawn";
 import { startAgent, toolsOfAgent } from "../../agents/start.js";
 import type { ModelChoice } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
@@ -66,7 +67,7 @@ async function draftIn(workspace: Workspace, { drafter, marksWrites }: Help): Pr
   if (!tools?.length) {
     const error = new NoTools(
       why ? `No tools were found. ${ungradedText(why, quoting(secrets))}` : "No tools were found.",
-      whatItMustDo(suite.files),
+      why?.reason === "writes-code" ? undefined : whatItMustDo(suite.files),
     );
     error.wasAnswered = why?.quote !== undefined || why?.stderr === undefined;
     throw error;
@@ -130,6 +131,9 @@ export async function setupFor(
       undefined;
   if (!runsCode && !(await isGenerated())) return undefined;
   const { install, build } = usualSetup(suiteDir);
-  const commands = [...install, ...build];
+  // A project may have a lockfile for a tool that this user does not work with.
+  const commands = [...install, ...build].filter(
+    ([program = ""]) => !spawn.sync(program, ["--version"], { stdio: "ignore" }).error,
+  );
   return commands.length > 1 ? commands : commands[0];
 }

@@ -1,35 +1,49 @@
 // Inspect's .eval file, which is a zip with one JSON file for each sample.
 import type { Hash } from "node:crypto";
+import { buffer } from "node:stream/consumers";
+import type { Entry } from "yauzl";
 import { InputError, messageOf } from "../../core/errors.js";
 import { type Json, nestsDeeperThan, parseJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { noteInputs } from "./inputs.js";
 import { displayPath } from "./names.js";
-import { NoZstandard, unzipped } from "./zip.js";
 
-const CONVERT = "inspect log convert FILE --to json --output-dir DIR";
+const ZSTANDARD = 93;
 
 export const isInspectLog = (file: string): boolean => /\.eval$/i.test(file);
 
-export function* samplesIn(file: string, hash?: Hash): Generator<Json> {
+async function* entriesIn(file: string): AsyncGenerator<Buffer> {
+  const [{ default: yauzl }, { decompress }] = await Promise.all([import("yauzl"), import("fzstd")]);
+  const zip = await yauzl.openPromise(file, { autoClose: false });
+  try {
+    // A sample that was run again is appended under the same name.
+    const latest = new Map<string, Entry>();
+    for await (const entry of zip.eachEntry())
+      if (/^samples\/.*\.json$/.test(entry.fileName)) latest.set(entry.fileName, entry);
+    for (const entry of latest.values()) {
+      if (entry.uncompressedSize > LIMITS.fileBytes) throw new Error("one of its samples is too large");
+      const isZstandard = entry.compressionMethod === ZSTANDARD;
+      const bytes = await buffer(await zip.openReadStreamPromise(entry, isZstandard ? { decodeFileData: false } : {}));
+      yield isZstandard ? Buffer.from(decompress(bytes, new Uint8Array(entry.uncompressedSize))) : bytes;
+    }
+  } finally {
+    zip.close();
+  }
+}
+
+export async function* samplesIn(file: string, hash?: Hash): AsyncGenerator<Json> {
   noteInputs(() => [file]);
   try {
-    for (const bytes of unzipped(file, /^samples\/.*\.json$/)) {
+    for await (const bytes of entriesIn(file)) {
       hash?.update(bytes);
       const sample = parseInspectJson(bytes.toString());
       if (nestsDeeperThan(sample, LIMITS.nesting)) throw new Error(`it is nested over ${LIMITS.nesting} levels deep`);
       yield sample;
     }
   } catch (error) {
-    if (!(error instanceof NoZstandard))
-      throw new InputError(
-        `cannot be read: ${messageOf(error)}.`,
-        `Fetch it again, or run ${CONVERT}.`,
-        displayPath(file),
-      );
     throw new InputError(
-      `this log is compressed with Zstandard, which Node ${process.versions.node} cannot read.`,
-      `Use Node 22.15 or later, or run ${CONVERT}.`,
+      `cannot be read: ${messageOf(error)}.`,
+      "Fetch it again, or run inspect log convert FILE --to json --output-dir DIR.",
       displayPath(file),
     );
   }

@@ -65,7 +65,7 @@ export interface Reading {
 export async function eachRecord(file: string, visit: RecordVisitor, { skip, hash }: Reading = {}): Promise<void> {
   if (isInspectLog(file)) {
     let count = 0;
-    for (const sample of samplesIn(file, hash)) {
+    for await (const sample of samplesIn(file, hash)) {
       const number = ++count;
       visit(sample, () => number);
     }

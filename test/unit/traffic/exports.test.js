@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import zlib from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { eachRun } from "../../../src/traffic/runs.js";
@@ -391,18 +390,17 @@ test("Mastra's threads in one file are runs of their own", async () => {
   expect(await read([...thread("a"), ...thread("b")])).toEqual([RUN, RUN]);
 });
 
-test.skipIf(zlib.zstdDecompressSync)("Zstandard on a Node that lacks it gets a remedy", async () => {
-  const zip = Buffer.from(evalFile());
+test("a sample that is compressed with Zstandard is read", async () => {
+  const sample = Buffer.from(json(SAMPLE));
+  // One frame with one raw block, which needs no encoder.
+  const frame = Buffer.from("28b52ffd0050000000", "hex");
+  frame.writeUIntLE(sample.length * 8 + 1, 6, 3);
+  const zip = Buffer.from(zipSync({ "samples/a.json": Buffer.concat([frame, sample]) }, { level: 0 }));
   zip.writeUInt16LE(93, zip.lastIndexOf("PK\x01\x02") + 10);
-  await expect(read({ "log.eval": zip })).rejects.toThrow(/Node 22.15 or later, or run inspect log convert/);
-});
-
-test.skipIf(!zlib.zstdDecompressSync)("Zstandard is read where Node has it", async () => {
-  const zip = Buffer.from(zipSync({ "samples/a.json": zlib.zstdCompressSync(json(SAMPLE)) }, { level: 0 }));
-  zip.writeUInt16LE(93, zip.lastIndexOf("PK\x01\x02") + 10);
+  zip.writeUInt32LE(sample.length, zip.lastIndexOf("PK\x01\x02") + 24);
   expect(await read({ "log.eval": zip })).toEqual([RUN]);
 });
 
 test("a zip that is cut off is refused", async () => {
-  await expect(read({ "log.eval": evalFile().subarray(0, 99) })).rejects.toThrow(/not a whole zip/);
+  await expect(read({ "log.eval": evalFile().subarray(0, 99) })).rejects.toThrow(/cannot be read.*truncated/);
 });
