@@ -41,10 +41,13 @@ export type CallInput =
   | { anyOrder: readonly CallInput[] }
   | { together: readonly CallInput[] };
 
+export type NeverInput =
+  string | { tool: string | readonly string[]; args?: object; match?: "partial" | "exact" | "schema" };
+
 export interface ExpectInput {
   calls?: CallInput | readonly CallInput[];
   order?: "strict" | "any" | "subsequence" | "set";
-  never?: string | readonly string[];
+  never?: NeverInput | readonly NeverInput[];
   first?: string | readonly string[];
   counts?: Record<string, number | object>;
   failedAttempts?: number;

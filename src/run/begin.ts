@@ -6,7 +6,6 @@ import { baselineJudge } from "../baseline/judge.js";
 import { openBaseline } from "../baseline/open.js";
 import type { Baseline, BaselineRequest } from "../baseline/types.js";
 import { TRAFFIC } from "../core/decision.js";
-import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
@@ -101,16 +100,16 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
   const acceptedIn: Asked["acceptedIn"] = (testCase) =>
     [testCase.id, ...testCase.tags].some((name) => accept.includes(name)) ? "any" : given.acceptedIn?.(testCase);
-  const ofCases = planRun(
-    onEveryModel(suite),
-    baseline && { ...baseline, suite: onEveryModel(baseline.suite, suite) },
-    { ...options, mostOpen, acceptedIn },
-  );
+  const [ours, theirs] = options.model
+    ? [suite, baseline?.suite]
+    : [onEveryModel(suite), baseline && onEveryModel(baseline.suite, suite)];
+  const ofCases = planRun(ours, baseline && theirs && { ...baseline, suite: theirs }, {
+    ...options,
+    mostOpen,
+    acceptedIn,
+  });
   const schemas = checkSchemas(suite, baseline, ofCases.oldNames);
-  checkAccepted(accept, [
-    ...[suite, ...asList(baseline?.suite)].flatMap((own) => onEveryModel(own).cases),
-    ...schemas.blocks,
-  ]);
+  checkAccepted(accept, [...ours.cases, ...(theirs?.cases ?? []), ...schemas.blocks]);
 
   const earlier = await earlierFor(workspace, options);
   const past = earlier && !fresh ? pastIn(earlier, baseline, commit, workspace) : { ledger: new Ledger() };

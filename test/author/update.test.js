@@ -117,6 +117,23 @@ test.each([
   expect([written, (await repo.run()).status]).toEqual([after, 0]);
 });
 
+test.each([
+  [
+    "an argument that varies",
+    "{calls: [{tool: search, args: {n: 0}}]}",
+    (trial) => [call("search", { n: trial })],
+    "{calls: [{tool: search, args: {n: {$absent: false}}}]}",
+  ],
+  [
+    "a writing tool's free text",
+    "{calls: [{tool: refund, args: {q: the user says that the lamp came in two parts}}]}",
+    (trial) => [call("refund", { q: `It is broken, ${trial}` })],
+    "{calls: [{tool: refund, args: {q: {$absent: false}}}]}",
+  ],
+])("update loosens %s", async (_, before, turns, after) => {
+  expect((await updated(before, turns)).written).toBe(after);
+});
+
 const SECRET = { env: { ...KEYS, SHOP_TOKEN: "correct-horse" } };
 test.each([
   ["varies between trials", "{calls: [search]}", (trial) => (trial % 2 ? [call("lookup")] : [])],
