@@ -43,6 +43,8 @@ export interface Agent {
   vary?(definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared>;
   /** The same case through the agent's own code, with these edits taken out of its requests. */
   undo?(edits: readonly Edit[], testCase: Case, paraphrase: number): Promise<Prepared>;
+  /** It has shown that it cannot be tested, and is not started again. */
+  isGivenUp?(): boolean;
   /** Stops whatever it has started. It is called when the run ends, however that happens. */
   end?(): Promise<void>;
   /** What the report says of the files that were read. */

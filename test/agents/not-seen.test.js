@@ -20,6 +20,27 @@ describe("what was not seen is not a pass", () => {
     expect((await commandProject(source, server, { cases: [quiet("a"), firstMove("search")] }).run()).status).toBe(0);
   });
 
+  test("an agent whose model writes code is told so, runs none, and is not green even when untouched", async () => {
+    const server = await model(() => ({ reply: "<code>refund()</code>" }));
+    const messages = [{ role: "system", content: "Answer in <code> tags. Tools:\ndef refund(id: str): ..." }];
+    const source = `${PRELUDE}if ((await post("/v1/chat/completions", { model: "m", messages: ${JSON.stringify(messages)} })).ok) fs.writeFileSync("ran", "");`;
+    const repo = commandProject(source, server, { traffic: "prompts.txt" });
+    repo.commit({ "cases/prompts.txt": "Refund me" });
+    const { status, stdout } = await repo.run(["--baseline", "main"]);
+    const { stderr } = await repo.cli(["init", "--command", "node cases/agent.mjs", "--suite", "other.yaml"]);
+    for (const said of [stdout, stderr]) expect(said).toContain("act by writing code");
+    expect([status, server.requests.length, existsSync(repo.path("cases/ran"))]).toEqual([3, 0, false]);
+  });
+
+  test("init finds the tools of an agent that first asks a model the way, with no model call", async () => {
+    const server = await model(byDescription);
+    const source = agentSource().replace("for (;;)", `if (!(${guardrail.slice(0, -1)}).ok) process.exit(1); for (;;)`);
+    const repo = project({ "agent.mjs": source, "package.json": { scripts: { agent: "node agent.mjs" } } });
+    const { status } = await repo.cli(["init", "--command", "npm run -s agent", "--base-url", server.url]);
+    expect([status, server.requests.length]).toEqual([0, 0]);
+    expect(repo.read(SUITE)).toMatch(/cwd: \.\.[\s\S]*calls: \[refund\]/);
+  });
+
   test("an agent that goes past the interceptor is started once, and its likely client is named", async () => {
     const source = 'import fs from "node:fs"; fs.appendFileSync("starts", "x"); const client = "ollama";';
     const repo = commandProject(source, await model(byDescription), { cases: ["a", "b", "c"].map(quiet) });

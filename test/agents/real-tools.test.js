@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { project } from "../support/project.js";
-import { booksWhatIsListed, roomServer } from "../support/rooms.js";
+import { booksWhatIsListed, LISTING, roomServer } from "../support/rooms.js";
 import { byDescription, firstMove, model, SUITE, shop } from "../support/shop.js";
 
 const BOOK = {
@@ -86,4 +87,20 @@ test("a server with the older SSE transport gives its tools, and gets the suite'
   const tools = { mcp: `http://127.0.0.1:${old.address().port}/sse`, headers: { "x-key": "open" } };
   const suite = shop(await model(byDescription), { tools }, { cases: [firstMove("search")] });
   expect((await project({ [SUITE]: suite }).run()).cases.search.status).toBe("passed");
+});
+
+test("init offers passthrough for what is read-only, and record then saves its results as mocks", async () => {
+  const server = await model(booksWhatIsListed);
+  const repo = project({ "server.mjs": roomServer(), "prompts.txt": "Book a room" });
+  await repo.cli(["init", "--mcp", "node server.mjs", "--empty", "--base-url", server.url]);
+  const written = repo.read(SUITE);
+  expect([parse(written).agent.passthrough, parse(written).contracts]).toEqual([undefined, { book: { writes: true } }]);
+
+  await repo
+    .write({ [SUITE]: written.replace("# passthrough", "passthrough") })
+    .cli(["record", "prompts.txt", "--mocks"]);
+  expect(parse(repo.read("cases/recorded.yaml"))).toMatchObject([
+    { mocks: { rooms: { result: LISTING } }, expect: BOOK.expect },
+  ]);
+  expect((await repo.write({ [SUITE]: written }).run()).status).toBe(0);
 });

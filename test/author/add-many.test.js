@@ -1,7 +1,8 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { jsonLines, KEYS, project, tool } from "../support/project.js";
-import { firstMove, SUITE } from "../support/shop.js";
+import { firstMove, model, SUITE, shop } from "../support/shop.js";
 
 const TEXT = { type: "string" };
 const AGENT = {
@@ -168,4 +169,98 @@ test("ADK's older test files are read too", async () => {
   expect((await add({ "find.test.json": turns }, ["find.test.json"])).added).toEqual([
     { id: "find", prompt: "Find 7", expect: { calls: [{ tool: "lookup", args: { id: "7" } }] } },
   ]);
+});
+
+test("ids, names and dates are pinned, and the model's own words are not", async () => {
+  const order = "0b9f3c1e-5a7d-4e2b-9c8a-1f2e3d4c5b6a";
+  const kept = { order, name: "Ada Byron", at: "2027-03-01 09:30", amount: 4 };
+  const run = runOf(
+    "I am Ada Byron",
+    ["search", "refund"],
+    { ...kept, why: "The lamp is broken" },
+    JSON.stringify({ order, created_at: "then", token: "t" }),
+  );
+  const { added } = await add({ "a.jsonl": jsonLines([run]) }, ["a.jsonl"]);
+  expect(added[0].expect.calls[1].args).toEqual(kept);
+  expect(added[0].mocks.search).toEqual({ result: { order, created_at: "then" } });
+});
+
+test("a long result is written once, in a file that a report does not need", async () => {
+  const long = JSON.stringify({ text: "word ".repeat(60) });
+  const runs = [runOf("a", ["search"], {}, long), runOf("b", ["search", "search"], {}, long)];
+  const { added, repo } = await add({ "a.jsonl": jsonLines(runs) }, ["--all", "a.jsonl"]);
+  const files = readdirSync(repo.path("cases/results"));
+  expect(added.map(({ mocks }) => mocks.search.file)).toEqual([`results/${files}`, `results/${files}`]);
+
+  const server = await model(({ results }) => (results.length === 0 ? "search" : { reply: "Done." }));
+  const { report } = await repo.run([], { env: { ...KEYS, OPENAI_BASE_URL: server.url } });
+  expect([server.requests.at(-1).results, report.suite.cases[0].source.mocks.search]).toEqual([
+    [long],
+    { result: JSON.parse(long) },
+  ]);
+});
+
+test.each([
+  ["Error: no seat left", true],
+  ['{"error": {"code": 4}}', true],
+  ['{"success": false}', true],
+  ['{"error": null, "errors": []}', undefined],
+  ["Errors in the log: 0", undefined],
+])("a result of %s makes review %s", async (result, review) => {
+  const { added } = await add({ "a.jsonl": jsonLines([runOf("a", ["search"], {}, result)]) }, ["--all", "a.jsonl"]);
+  expect(added[0].review).toBe(review);
+});
+
+test.each([
+  [["meta.score>=0.5"], ["search", "lookup"]],
+  [["meta.score=1"], ["search"]],
+  [["thumb!=up"], ["lookup"]],
+  [["thumb=up", "meta.score<1"], ["refund"]],
+  [["thumbs=up"], []],
+])("--where %j picks %j", async (conditions, paths) => {
+  const runs = [
+    { ...runOf("a", ["search"]), meta: { score: 1 }, thumb: "up" },
+    { ...runOf("b", ["lookup"]), meta: { score: "0.5" }, thumb: "down" },
+    { ...runOf("c", ["refund"]), meta: { score: 0 }, thumb: "up" },
+    runOf("d", ["cancel"]),
+  ];
+  const { added, status } = await add({ "a.jsonl": jsonLines(runs) }, [
+    "--all",
+    "a.jsonl",
+    ...conditions.flatMap((one) => ["--where", one]),
+  ]);
+  expect([pathsOf(added), status]).toEqual([paths, paths.length > 0 ? 0 : 2]);
+});
+
+test("--try leaves critical only what the agent steadily passes", async () => {
+  let asked = 0;
+  const server = await model(({ prompt, results }) =>
+    results.length > 0 || (prompt === "lookup" && asked++ === 2) ? { reply: "Done." } : prompt,
+  );
+  const repo = project({
+    [SUITE]: shop(server, {}, { cases: [] }),
+    "a.jsonl": jsonLines(["search", "lookup"].map((name) => runOf(name, [name]))),
+  });
+  await repo.cli(["add", "--all", "--try", "a.jsonl"]);
+  expect(parse(repo.read(SUITE)).cases.map(({ id, review }) => [id, review])).toEqual([
+    ["search", undefined],
+    ["lookup", true],
+  ]);
+});
+
+test("a fine-tuning file gives the agent, and cases that end where its rows do", async () => {
+  const row = (name, args) => ({
+    tools: [{ type: "function", function: tool(name, undefined, { id: TEXT }) }],
+    messages: [{ role: "system", content: "Shop." }, ...runOf(name, [name], args).messages.slice(0, 2)],
+  });
+  const repo = project({ "train.jsonl": jsonLines([row("search", { id: "1" }), row("lookup", '{"id":"2"}')]) });
+  await repo.cli(["init", "train.jsonl", "--empty"]);
+  await repo.cli(["add", "--all", "train.jsonl"]);
+  expect(parse(repo.read(SUITE)).agent).toMatchObject({ system: "Shop.", tools: [{}, {}] });
+  expect(parse(repo.read("cases/added.yaml"))[1]).toEqual({
+    id: "lookup",
+    prompt: "lookup",
+    turns: 1,
+    expect: { calls: [{ tool: "lookup", args: { id: "2" } }] },
+  });
 });

@@ -1,5 +1,6 @@
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { KEYS, project, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { byDescription, model, SUITE, shop, toolsWith } from "../support/shop.js";
@@ -163,4 +164,49 @@ test("--accept takes a tag, and says that the cases will guard nothing until the
   const { status, stdout, markdown } = await repo.run(["--accept", "t"]);
   expect(status).toBe(0);
   for (const output of [stdout, markdown]) expect(output).toMatch(/routecheck update.*will guard nothing/);
+});
+
+test("a read that comes in some trials only becomes optional", async () => {
+  const stray = (trial) => [...(trial % 2 ? [call("lookup")] : []), call("search", { n: 2 })];
+  const before = "{calls: [{tool: search, args: {n: 1}}], never: [refund]}";
+  const { written, repo } = await updated(before, stray, { run: ["--concurrency", "1"] });
+  expect(written).toBe("{calls: [{tool: lookup, optional: true}, {tool: search, args: {n: 2}}], never: [refund]}");
+  expect((await repo.run(["--concurrency", "1"])).cases.c.status).toBe("passed");
+});
+
+test("--all takes a new write, and a failing case that does not block is named", async () => {
+  const { written } = await updated("{calls: [search]}", [call("refund")], { flags: ["--all"] });
+  expect(written).toBe("{calls: [refund]}");
+  const server = await model(() => "lookup");
+  const repo = project({
+    [SUITE]: shop(server, {}, { cases: [{ id: "c", critical: false, prompt: "Go", expect: { calls: ["search"] } }] }),
+  });
+  expect((await repo.cli(["update", (await repo.run()).file])).stdout).toMatch(/Left alone: c\n.*does not block/);
+});
+
+test("a renamed parameter is carried to every place that names it, and one with another meaning is not", async () => {
+  const item = (key) => ({ type: "array", items: { type: "object", properties: { [key]: {} } } });
+  const tools = [tool("search", "S", { ref: {}, items: item("code") }), tool("refund", "R", { ref: {}, email: {} })];
+  const server = await model(() => ({ calls: [call("search", { ref: "A", items: [{ code: 1 }] })] }));
+  const files = (id, sku) => ({
+    [SUITE]: `agent: ${JSON.stringify(shop(server, { tools }).agent)}
+mocks: { refund: { when: { ${id}: B, user: 7 }, result: { id: B } } }
+cases:
+  - { id: a, prompt: Go, expect: { calls: [{ tool: search, args: { ${id}: A, items: [{ ${sku}: 1 }] } }] } }
+  - id: b
+    turns: 1
+    messages:
+      - { role: user, content: Hi }
+      - { role: assistant, tool_calls: [{ id: c, function: { name: refund, arguments: '{"${id}":"C"}' } }] }
+      - { role: tool, tool_call_id: c, content: ok }
+    expect: { never: { tool: refund, args: { ${id}: { $not: C } } } }
+`,
+  });
+  const repo = project(files("id", "sku"));
+  const linted = (await repo.cli(["lint"])).stdout;
+  expect(linted).toContain("the suite has a mock that can never answer: refund has no parameter id");
+  expect(linted).toContain('case "b" forbids a call that no valid one matches');
+  await repo.cli(["update", (await repo.run()).file]);
+  expect(parse(repo.read(SUITE))).toEqual(parse(files("ref", "code")[SUITE]));
+  expect(repo.read(SUITE)).toContain("when: { ref: B, user: 7 }");
 });

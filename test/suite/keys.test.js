@@ -236,3 +236,19 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(stderr).toMatch(/suite\.yaml:\d+/);
 });
+
+test("defaults hold for every user turn of every case that does not set them", async () => {
+  const decide = ({ prompt, body }) => (body.messages.at(-1).role === "tool" ? { reply: "Done." } : prompt);
+  const twice = (id, more) => ({
+    id,
+    prompt: "search",
+    expect: { calls: ["search"] },
+    then: { prompt: "refund", expect: { first: "refund", ...more } },
+  });
+  const keys = {
+    defaults: { critical: false, tags: "t", expect: { never: "refund" } },
+    cases: [twice("a"), twice("b", { never: "lookup" })],
+  };
+  const result = await (await committed(decide, (own) => shop(own, {}, keys))).repo.run();
+  expect([result.status, statuses(result), result.cases.a.tags]).toEqual([0, { a: "failing", b: "passed" }, ["t"]]);
+});

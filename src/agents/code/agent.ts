@@ -136,6 +136,7 @@ export function codeAgent(
 
   return {
     prepare,
+    isGivenUp: () => code.stopped !== undefined,
     end: () => code.end(),
     vary: async (definition, testCase, paraphrase) => replayCaptured(definition, providers, testCase, paraphrase),
     async undo(edits, testCase, paraphrase) {

@@ -54,9 +54,9 @@ export async function openTraffic(
   workspace: Workspace,
 ): Promise<OpenTraffic> {
   const { suite } = workspace;
-  const isSameProgram =
-    baseline?.commit !== undefined && baseline.hasSameCode && digest(baseline.suite.agent) === digest(suite.agent);
   const head = await greet(agent);
+  const hasSameFiles = baseline?.commit !== undefined && baseline.hasSameCode;
+  const isSameProgram = hasSameFiles && digest(baseline.suite.agent) === digest(suite.agent) && !agent.isGivenUp?.();
   const base = baseline && !isSameProgram ? await greet(baseline.agent) : undefined;
   const greeted = { head, base: base && { ...base, tools: underNewNames(base.tools, oldNames) } };
   // The baseline's tools decide what fits, or removing a tool would remove its decisions too.
