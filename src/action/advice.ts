@@ -1,12 +1,14 @@
 import type { Report } from "../core/report.js";
 import { isRegression, movesIn } from "../core/status.js";
 import { REPORT_FILE } from "../github/artifacts.js";
+import { quoted } from "../report/commands.js";
 import { code } from "../report/escape.js";
 import { minorCases, unguarded } from "../report/view.js";
 import type { Means } from "../report/words/advice.js";
 import { PATCH_FILE } from "./files.js";
 import { artifactNames } from "./inputs.js";
 import type { Job } from "./job.js";
+import { programOf } from "./program.js";
 
 function labelling({ identity }: Job, isLabelled: boolean): string {
   const label = code(identity.acceptLabel);
@@ -15,19 +17,22 @@ function labelling({ identity }: Job, isLabelled: boolean): string {
     : `add the label ${label}`;
 }
 
-/** How the fix is applied and a change accepted on GitHub. `runId` is the run that holds the report. */
-export function meansFor(
-  job: Job,
-  { runId, isLabelled, isSuggested }: { runId: number; isLabelled: boolean; isSuggested?: boolean },
-): Omit<Means, "code"> {
-  const download = `gh run download ${runId} -n ${artifactNames(job.identity).report}`;
+interface Known {
+  /** The run that holds the report's artifact, if it was stored. */
+  storedIn?: number;
+  isLabelled: boolean;
+  isSuggested?: boolean;
+}
+
+/** How the fix is applied and a change accepted on GitHub. */
+export function meansFor(job: Job, { storedIn, isLabelled, isSuggested }: Known): Omit<Means, "code"> {
+  const download = `gh run download ${storedIn} -n ${quoted(artifactNames(job.identity).report)} -D`;
   return {
-    reportFile: REPORT_FILE,
-    download,
-    apply: isSuggested
-      ? "commit the suggestion that stands on the guilty line"
-      : `apply the patch with ${code(`${download} && git apply ${PATCH_FILE}`)}`,
+    program: programOf(job),
+    ...(storedIn !== undefined && { download, reportFile: REPORT_FILE, patchFile: PATCH_FILE }),
+    apply: isSuggested ? "commit the suggestion that stands on the line" : undefined,
     accept: labelling(job, isLabelled),
+    isMerged: !job.situation.gates && !job.situation.pull,
   };
 }
 
@@ -45,7 +50,7 @@ export function adviceFor(job: Job, report: Report, isLabelled: boolean): string
 }
 
 export function isWorthAComment(report: Report): boolean {
-  const { verdict, baseline, acceptance, warnings, cases } = report;
+  const { verdict, baseline, acceptance, warnings, cases, usage } = report;
   const hasNews =
     movesIn(report).length > 0 ||
     cases.some((result) => isRegression(result) || result.withinNoise || result.status === "error") ||
@@ -57,6 +62,8 @@ export function isWorthAComment(report: Report): boolean {
     !baseline ||
     acceptance !== undefined ||
     warnings.length > 0 ||
+    // Whoever spends money should see how much.
+    usage.modelCalls > 0 ||
     report.summary?.useChange !== undefined ||
     unguarded(report).length > 0 ||
     hasNews

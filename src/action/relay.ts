@@ -42,7 +42,7 @@ export async function relay(job: Job, run: (typeof context.payload)["workflow_ru
   const earlier = readMemory((await ownComment(job, number))?.body);
   const { report, memory } = await applyLabel(forFork, number, unaccepted, head.sha, earlier);
   const isLabelled = memory.label !== undefined;
-  const means = meansFor(job, { runId: run.id, isLabelled });
+  const means = meansFor(job, { storedIn: run.id, isLabelled });
   const advice = [ORIGIN, ...adviceFor(forFork, report, isLabelled)];
   const markdown = (limit: number): string =>
     toMarkdown(report, { ...means, title: identity.checkName, limit, advice, fullReportUrl: run.html_url });

@@ -75,26 +75,31 @@ export async function decide(job: Job): Promise<string | undefined> {
   const names = artifactNames(identity);
   const produced = await produceReport(job);
   const { report, memory } = produced.shard ? { report: produced, memory: undefined } : await withLabel(job, produced);
-  const known = { runId: job.runId, isLabelled: memory?.label !== undefined };
-  process.stdout.write(toTerminal(report, false, meansFor(job, known)));
+  const isLabelled = memory?.label !== undefined;
+  const log = (storedIn?: number): void =>
+    void process.stdout.write(toTerminal(report, false, meansFor(job, { isLabelled, storedIn })));
   const file = await saveReport(job, report);
   setOutputs(report, file);
 
   if (!memory) {
+    log();
     if (produced.shard && (await store(job, names.shard(produced.shard), [file]))) return undefined;
     throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
   }
-  const advice = adviceFor(job, report, known.isLabelled);
-  const beside = (): Promise<string[]> => saveBeside(file, report, { ...meansFor(job, known), advice });
+  const advice = adviceFor(job, report, isLabelled);
+  const beside = (): Promise<string[]> =>
+    saveBeside(file, report, { ...meansFor(job, { isLabelled, storedIn: job.runId }), advice });
   // A cancelled step has ten seconds, and the check matters more than the files.
   const wasCancelled = signal.aborted;
-  const fullReportUrl = (!wasCancelled && (await store(job, names.report, [file, ...(await beside())]))) || job.runUrl;
+  const artifactUrl = wasCancelled ? undefined : await store(job, names.report, [file, ...(await beside())]);
+  const [storedIn, fullReportUrl] = artifactUrl ? [job.runId, artifactUrl] : [undefined, job.runUrl];
+  log(storedIn);
   if (situation.stores && !report.incomplete) await store(job, names.baseline(situation.sha), [file]);
 
   const passed = passes(job, report);
   const isSuggested = await suggestFix(job, report);
   const shown = {
-    ...meansFor(job, { ...known, isSuggested }),
+    ...meansFor(job, { isLabelled, storedIn, isSuggested }),
     isSuggested,
     advice,
   };

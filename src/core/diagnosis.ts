@@ -40,11 +40,10 @@ export interface WithoutBaseline {
   storedTrialsStand: boolean;
 }
 
-/** A failed trial, with what it is measured against. */
+/** One user turn of a failed trial, with what it is measured against. */
 export interface Failed {
   trace: Trace;
   findings: readonly Finding[];
-  /** Of its first user turn. */
   expect: Expectation;
   tools?: readonly Tool[];
 }

@@ -22,6 +22,8 @@ export interface Mismatch {
   path: Pointer;
   wanted: Wanted;
   actual: Json | undefined;
+  /** The wrong values that other trials had there. */
+  others?: (Json | undefined)[];
 }
 
 export type Output = { part: "reply" | "state" } | { part: "result" | "error"; tool: string };
@@ -88,6 +90,14 @@ export type Finding = (
 
 /** Equal for findings that say the same, at whatever step. */
 export const findingKey = ({ steps: _, afterStep: __, ...said }: Finding): string => toJson(said);
+
+/** Equal for findings that differ only in a wrong value, or in the words that go with it. */
+export function kindKey(finding: Finding): string {
+  const mismatch = "mismatch" in finding ? { ...finding.mismatch, actual: undefined } : undefined;
+  const words = { said: undefined, text: undefined, judgeReason: undefined, fallback: undefined };
+  const args = finding.code === "forbidden-tool" ? { args: undefined } : {};
+  return findingKey({ ...finding, ...words, ...args, mismatch } as Finding);
+}
 
 export interface Graded {
   kind: "graded";

@@ -44,6 +44,23 @@ export interface StoredLedger {
   traces: Trace[];
 }
 
+/** The commonest way in which a case's trials first go wrong. */
+export interface Lead {
+  /** That of a finding. */
+  code: string;
+  tool?: string;
+  /** The tools of which one was due at that point. */
+  due?: string[];
+  argument?: string;
+  isMissing?: boolean;
+  /** A call that writes, and that the case expects only after the user has said more. */
+  isEarlyWrite?: boolean;
+  /** In a case of several: counted from 1, and with what the user said. */
+  userTurn?: number;
+  prompt?: string;
+  trials: number;
+}
+
 export interface Explained {
   /** Names in the report's `edits`. */
   causes: string[];

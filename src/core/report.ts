@@ -3,7 +3,7 @@ import type { Effort } from "./effort.js";
 import type { Location } from "./errors.js";
 import type { GroupKind } from "./group.js";
 import type { Json, JsonObject } from "./json.js";
-import type { Explained, Score, StoredLedger } from "./report-parts.js";
+import type { Explained, Lead, Score, StoredLedger } from "./report-parts.js";
 import type { Tape } from "./tape.js";
 import type { Tool } from "./tool.js";
 import type { Dimension, Dimensions, Trace } from "./trace.js";
@@ -147,6 +147,8 @@ export interface WordedFinding {
   code?: string;
   message: string;
   tool?: string;
+  /** Counted from 1, in a case that has several. */
+  userTurn?: number;
   /** The argument at fault, such as `items[0].sku`. */
   path?: string;
   /** A try of a `never` tool or of an unwanted `writes` tool. */
@@ -225,6 +227,10 @@ export interface CaseResult extends Explained {
   base: Score | null;
   dimensions: Dimensions;
   findings: WordedFinding[];
+  /** Older reports have none. */
+  lead?: Lead;
+  /** Where the result is that of the baseline's version of the case: how the change's own version fares. */
+  rewritten?: Score;
   /** Only of a case that blocks. Older reports have none. */
   faults?: Fault[];
   blocks: boolean;
@@ -256,7 +262,7 @@ export interface CaseResult extends Explained {
   notes: string[];
   /** The one among `notes` that says why the baseline could not be sampled. */
   baselineNote?: string;
-  /** Where the two paths part, and likely reasons, the likeliest first. */
+  /** Where it first goes wrong, and likely reasons. There are none beside a proven cause. */
   hints?: string[];
   choices?: Choice[];
   /** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */

@@ -23,10 +23,8 @@ function atCall(finding: Finding, step: number, calls: readonly Call[], expect: 
   switch (finding.code) {
     case "wrong-tool":
     case "unoffered-tool":
-    case "forbidden-tool": {
-      const isAboutExpect = (finding.userTurn ?? 1) === 1 && !finding.alternatives;
-      return instead(isAboutExpect ? dueAt(step, calls, expect) : undefined);
-    }
+    case "forbidden-tool":
+      return instead(finding.alternatives ? undefined : dueAt(step, calls, expect));
     case "wrong-first":
       return instead(finding.expected);
     case "skipped-step":
@@ -55,6 +53,14 @@ function missedBy(finding: Finding): string[] | undefined {
   if (finding.code === "no-expected-call") return finding.expected[0];
   if (finding.code === "wrong-first") return finding.expected;
   return finding.code === "wrong-count" ? [finding.tool] : undefined;
+}
+
+/** The tools of which one should have been called where the finding is. */
+export function dueInPlaceOf(finding: Finding, { trace, expect }: Failed): string[] | undefined {
+  const [step] = finding.steps ?? [];
+  if (step === undefined) return missedBy(finding);
+  const parting = atCall(finding, step, callsOf(trace), expect);
+  return parting.kind === "replaced" ? parting.expected : undefined;
 }
 
 export function partingOf({ trace, findings, expect }: Failed): Parting | undefined {

@@ -1,19 +1,23 @@
 // One cause in the comment, with its diff, its fix and its cases.
+
+import { asList } from "../core/json.js";
 import type { CaseResult, Loss, Report } from "../core/report.js";
+import { isRegression } from "../core/status.js";
 import { clip, count } from "../core/text.js";
 import type { Moved } from "../core/traffic-report.js";
-import { caseDiff, type DiffLine, decisionDiff, editDiff } from "./diff.js";
+import { caseDiff, type DiffLine, decisionDiff } from "./diff.js";
 import { code, codeBlock, folded, prose, verbatimBlock } from "./escape.js";
-import type { Section } from "./outline.js";
+import { causesIn, type Section } from "./outline.js";
 import * as view from "./view.js";
 import { fixText } from "./words/fix.js";
 import { groupText, lossText } from "./words/losses.js";
-import { decisionPlace, moveEvidence, moveTitle, reachText } from "./words/traffic.js";
+import { patternsOf } from "./words/patterns.js";
+import { decisionPlace, decisionsIn, moveEvidence, moveTitle, reachText } from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
 type Part = string | false | undefined;
 
-const MOST_MOVES = 8;
+const MOST_MOVES = 3;
 const LONGEST_PATCH = 12_000;
 
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
@@ -22,50 +26,44 @@ const stacked = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
 export const id = (text: string): string => code(clip(text, 100));
 const baseName = (report: Report): string => prose(clip(view.baseName(report), 80));
 
-const diff = (lines: DiffLine[]): Part =>
+const diff = (lines: DiffLine[], legend?: string): Part =>
   lines.length > 0 &&
-  codeBlock(
-    lines.map(({ sign, text }) => `${sign} ${text}`),
-    "diff",
-  );
+  codeBlock([...(legend ? [`@@ ${legend} @@`] : []), ...lines.map(({ sign, text }) => `${sign} ${text}`)], "diff");
+
+const legendOf = (report: Report, isCompared: boolean): string =>
+  `- ${isCompared ? `on ${clip(view.baseName(report), 80)}` : "expected"}   + now`;
 
 export function caseLine(report: Report, result: CaseResult): string {
-  const {
-    status,
-    findings: [first],
-    accepted,
-  } = result;
-  const finding =
-    status !== "fixed" && first && prose(clip(`${view.capitalised(first.dimension)}: ${first.message}`, 200));
-  const evidence = view.evidenceText(report, { ...result, experiment: undefined }, baseName(report));
-  return [`- ${id(result.id)} ${status}${accepted ? ", accepted" : ""}.`, evidence, finding].filter(Boolean).join(" ");
+  const { status, findings, accepted, head, base } = result;
+  const finding = status !== "fixed" && findings[0] && `: ${prose(clip(findings[0].message, 200))}`;
+  const scores = [
+    head.trials > 0 && `passed ${view.scoreText(head)}`,
+    base && `${view.scoreText(base)} on ${baseName(report)}`,
+  ];
+  const facts = [status, accepted && "accepted", ...scores].filter(Boolean).join(", ");
+  return `- ${id(result.id)} (${facts})${finding || ""}`;
 }
 
-function inFull(report: Report, result: CaseResult): string {
-  const said = [
-    ...result.findings.slice(0, 3).map(({ message }) => message),
-    ...(result.reason ? [result.reason] : []),
-  ];
+function inFull(report: Report, result: CaseResult, isExample: boolean): string {
+  const { prompt, findings } = view.atFault(result);
   const hints = (result.hints ?? []).slice(0, 5).join(" ");
-  const command = code(clip(view.reproduction(report, result.id), 400));
+  const said = [...findings.slice(0, 3).map(({ message }) => message), ...asList(result.reason)];
+  const title = `**${isExample ? "For example" : "The case"} ${id(result.id)}** (${view.labelsOf(result).join(", ")}).`;
+  const evidence = view.evidenceText(report, { ...result, experiment: undefined }, baseName(report));
   return stacked(
-    `##### ${[id(result.id), ...view.labelsOf(result)].join(" · ")}`,
-    result.prompt.trim() && `> ${prose(clip(result.prompt, 300))}`,
-    diff(caseDiff(result)),
+    `${title} ${evidence}`.trim(),
+    prompt.trim() && `> ${prose(clip(prompt, 300))}`,
+    diff(caseDiff(result), legendOf(report, isRegression(result) && result.sides.base?.example !== undefined)),
     ...said.map((line) => `- ${prose(clip(line, 400))}`),
     hints && `- ${prose(clip(hints, 900))}`,
-    `- ${`${view.evidenceText(report, result, baseName(report))} Reproduce: ${command}`.trim()}`,
   );
 }
 
-function lossParagraph(report: Report, loss: Loss): string {
-  const command = view.lossReproduction(report, loss);
-  const title = `**A loss over ${groupText(loss, code)}${loss.accepted ? ", accepted" : ""}.**`;
-  return `${title} ${lossText(loss, baseName(report))} Reproduce: ${code(clip(command, 400))}`;
-}
+const lossParagraph = (report: Report, loss: Loss): string =>
+  `**A loss over ${groupText(loss, code)}${loss.accepted ? ", accepted" : ""}.** ${lossText(loss, baseName(report))}`;
 
 const moveHeading = (move: Moved): string =>
-  [moveTitle(move, id), move.dimension, ...(move.accepted ? ["accepted"] : [])].join(" · ");
+  `${moveTitle(move, id)} (${move.dimension}${move.accepted ? ", accepted" : ""})`;
 
 export const moveLine = (move: Moved): string => `- ${moveHeading(move)}: ${reachText(move)}.`;
 
@@ -74,54 +72,59 @@ export function moveInFull(report: Report, move: Moved): string {
   const [example] = move.decisions;
   if (!example) return moveLine(move);
   const prompt = view.promptBefore(example).trim();
-  const adding = example.isLogged && `To make it a case: ${code(clip(view.addCommand(report, example), 400))}`;
   return stacked(
-    `##### ${moveHeading(move)}`,
-    `${reachText(move)}. ${moveEvidence(move, baseName(report))}`,
+    `**${moveHeading(move)}**`,
+    `${reachText(move)}. ${moveEvidence({ ...move, experiment: undefined }, baseName(report))} For example, at ${prose(clip(decisionPlace(example), 200))}:`,
     prompt && `> ${prose(clip(prompt, 300))}`,
-    diff(decisionDiff(example)),
-    `- ${[`This is ${prose(clip(decisionPlace(example), 200))}.`, adding].filter(Boolean).join(" ")}`,
+    diff(decisionDiff(example), legendOf(report, true)),
   );
 }
 
-function causeBlock(report: Report, { edits, unproven }: Section): string {
-  const named = edits.map(({ edit }) => {
-    const places = view.placesOf(edit);
-    return view.editText(edit, id) + (places && ` (${prose(clip(places, 200))})`);
+function causeBlock(report: Report, section: Section): string {
+  const { unproven } = section;
+  const causes = causesIn(section).flatMap(({ edits, lines }) => {
+    const places = view.placesOf(...edits);
+    return edits[0]
+      ? { text: view.editText(edits[0], id, edits) + (places && ` (${prose(clip(places, 300))})`), lines }
+      : [];
   });
-  if (unproven)
-    return stacked(
-      `**No cause is proved:** ${unprovenText(unproven, baseName(report))}`,
-      ...named.map((text) => `- ${text}`),
-    );
-  const diffs = edits.map(({ edit, isRepeat }) => !isRepeat && diff(editDiff(edit)));
-  return stacked(edits.length > 0 && `#### Cause: ${named.join(" and ")}`, ...diffs);
+  if (!unproven) return paragraphs(...causes.map(({ text, lines }) => stacked(`**Cause:** ${text}`, diff(lines))));
+  return stacked(
+    `**No cause is proved:** ${unprovenText(unproven, baseName(report))}`,
+    ...causes.map(({ text }) => `- ${text}`),
+  );
 }
 
+/** There is nothing to fix in a change that was accepted. */
 export function fixBlock(report: Report, showsPatch: boolean): string {
+  if (report.verdict === "pass" && report.acceptance) return "";
   const { holds, patch } = report.fix ?? {};
-  const fits = patch !== undefined && patch.length <= LONGEST_PATCH;
   return paragraphs(
     `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`,
-    showsPatch && fits && folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
+    showsPatch && holdsPatch(report) && patch && folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
   );
 }
 
-/** Without the lines of the other cases, which the caller adds as far as there is room. */
-export function sectionMarkdown(report: Report, section: Section, showsPatch: boolean): string {
+export const holdsPatch = ({ fix }: Report): boolean => fix?.patch !== undefined && fix.patch.length <= LONGEST_PATCH;
+
+/** What the agent now does, why, an example, `others` folded, and the fix. */
+export function sectionMarkdown(report: Report, section: Section, others: string, showsPatch: boolean): string {
+  const { leading, moves, losses, fix } = section;
+  const [pattern, ...more] = patternsOf([...leading, ...section.others], id);
+  const [move] = moves;
   return paragraphs(
+    pattern
+      ? stacked(`#### ${pattern.replace(/\.$/, "")}`, ...more)
+      : move && `#### In ${count(decisionsIn(moves), "logged decision")}, the agent acts otherwise`,
+    ...losses.map((loss) => lossParagraph(report, loss)),
     causeBlock(report, section),
-    section.fix === "own" && fixBlock(report, showsPatch),
-    ...section.moves.slice(0, MOST_MOVES).map((move) => moveInFull(report, move)),
-    section.moves
-      .slice(MOST_MOVES, 5 * MOST_MOVES)
+    ...moves.slice(0, MOST_MOVES).map((one) => moveInFull(report, one)),
+    moves
+      .slice(MOST_MOVES, 10 * MOST_MOVES)
       .map(moveLine)
       .join("\n"),
-    ...section.losses.map((loss) => lossParagraph(report, loss)),
-    ...section.leading.map((result) => inFull(report, result)),
+    ...leading.map((result) => inFull(report, result, section.others.length > 0)),
+    section.others.length > 0 && folded(count(section.others.length, "more case"), others),
+    fix && fixBlock(report, showsPatch),
   );
-}
-
-export function othersTitle({ others, edits, unproven }: Section): string {
-  return count(others.length, "more case") + (edits.length > 0 && !unproven ? " with this cause" : "");
 }

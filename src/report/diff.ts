@@ -1,5 +1,6 @@
 import { type Change, diffArrays, diffWordsWithSpace } from "diff";
-import type { CaseResult, EditResult, HunkResult } from "../core/report.js";
+import { sum } from "../core/collections.js";
+import type { CaseResult, EditResult, HunkResult, SideResult } from "../core/report.js";
 import { isRegression } from "../core/status.js";
 import { clip, show } from "../core/text.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
@@ -9,6 +10,8 @@ const MOST_DIFF_LINES = 14;
 const WHOLE_LINE = 200;
 const LONGEST_LINE = 500;
 const AROUND = 40;
+// In a shorter line the eye finds the change by itself.
+const LEAST_SHARED = 45;
 // Up to this many calls, the whole trial is shown and needs no numbers.
 const SHORT_TRIAL = 3;
 const NEIGHBOUR = 90;
@@ -61,27 +64,40 @@ function fromFirstDifference(text: string, other: string): Pick<Change, "value" 
   ];
 }
 
-/** A long line as the words in which it differs from the likest of `others`, with a little of what is around them. */
-function aroundChanges(text: string, others: readonly string[]): string {
+/** Joins changed words that only a space parts. */
+const marked = (text: string): string =>
+  text
+    .replace(/«(\s*)/g, "$1«")
+    .replace(/(\s*)»/g, "»$1")
+    .replace(/»(\s*)«/g, "$1")
+    .replaceAll("«»", "");
+
+/**
+ * A long line as the words in which it differs from the likest of `others`, with a little of what is around them.
+ * With `marks` those words stand in guillemets, where the two lines are mostly the same.
+ */
+function aroundChanges(text: string, others: readonly string[], marks = false): string {
   const [other] = others.toSorted((a, b) => endsInCommon(text, b) - endsInCommon(text, a));
   const spaced = (line: string): string => line.replace(/\s+/g, " ").trim();
-  if (other !== undefined && other !== text && spaced(other) === spaced(text) && text.length <= WHOLE_LINE)
-    return JSON.stringify(text);
-  if (text.length <= WHOLE_LINE || other === undefined || other === text) return clip(text, LONGEST_LINE);
+  if (other === undefined || other === text) return clip(text, LONGEST_LINE);
+  const isShort = Math.max(text.length, other.length) <= WHOLE_LINE;
+  if (spaced(other) === spaced(text) && isShort) return JSON.stringify(text);
   const byWords = diffWordsWithSpace(text, other, { maxEditLength: 200 });
-  const parts = byWords?.every(({ value, removed }) => !removed || value.length <= WHOLE_LINE)
-    ? byWords
-    : fromFirstDifference(text, other);
+  const isByWords = byWords?.every(({ value, removed, added }) => !(removed || added) || value.length <= WHOLE_LINE);
+  const parts = byWords && isByWords ? byWords : fromFirstDifference(text, other);
+  const shared = sum(parts.map(({ value, added, removed }) => (added || removed ? 0 : value.length)));
+  const isMarked =
+    marks && isByWords && shared >= Math.max(LEAST_SHARED, text.length / 2) && !/[«»]/.test(text + other);
   const pieces = parts.map(({ value, added, removed }, index) => {
     if (added) return "";
-    if (removed) return clip(value, WHOLE_LINE);
+    if (removed) return isMarked ? `«${value}»` : clip(value, WHOLE_LINE);
     const [start, end] = [
       index > 0 ? value.slice(0, AROUND) : "",
       index < parts.length - 1 ? value.slice(-AROUND) : "",
     ];
-    return value.length > 2 * AROUND + 1 ? `${start}…${end}` : value;
+    return !isShort && value.length > 2 * AROUND + 1 ? `${start}…${end}` : value;
   });
-  return clip(pieces.join(""), LONGEST_LINE);
+  return clip(isMarked ? marked(pieces.join("")) : pieces.join(""), LONGEST_LINE);
 }
 
 /** A call's line, shortened to where its arguments differ from those of other calls of its tool. */
@@ -94,7 +110,7 @@ function inArguments(line: string, others: readonly string[]): string {
 const atMost = (lines: readonly DiffLine[]): DiffLine[] =>
   lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), { sign: " ", text: "…" }] : [...lines];
 
-function shortened(lines: readonly DiffLine[]): DiffLine[] {
+function shortened(lines: readonly DiffLine[], marks = false): DiffLine[] {
   return atMost(lines).map(({ sign, text }) => {
     const others = sign === " " ? [] : lines.filter((line) => line.sign !== " " && line.sign !== sign);
     return {
@@ -102,12 +118,13 @@ function shortened(lines: readonly DiffLine[]): DiffLine[] {
       text: aroundChanges(
         text,
         others.map((line) => line.text),
+        marks,
       ),
     };
   });
 }
 
-function lineDiff(before: string[], after: string[], context: number): DiffLine[] {
+function lineDiff(before: string[], after: string[], context: number, marks = false): DiffLine[] {
   const parts = diffArrays(before, after, { maxEditLength: 500 }) ?? [
     { removed: true, added: false, value: before },
     { removed: false, added: true, value: after },
@@ -118,16 +135,19 @@ function lineDiff(before: string[], after: string[], context: number): DiffLine[
   const near = lines.filter((_, index) =>
     lines.slice(Math.max(0, index - context), index + context + 1).some(({ sign }) => sign !== " "),
   );
-  return shortened((near.length > 0 ? near : lines).filter(({ sign, text }) => sign !== " " || text.trim() !== ""));
+  return shortened(
+    (near.length > 0 ? near : lines).filter(({ sign, text }) => sign !== " " || text.trim() !== ""),
+    marks,
+  );
 }
 
 /** In a long trial most differences are harmless, so only the steps at fault are shown, with their neighbours. */
 function stepDiff(
   before: readonly string[],
   calls: readonly Call[],
-  { findings, sides, guards }: CaseResult,
+  faulted: ReadonlySet<number>,
+  { findings, guards }: CaseResult,
 ): DiffLine[] {
-  const faulted = new Set(sides.head.paths?.[0]?.findings.flatMap(({ steps = [] }) => steps));
   const texts = calls.map((call) => callText(call, LONGEST_COMPARED));
   const neverCalled = guards?.expects.filter((name) => calls.every(({ tool }) => tool !== name)) ?? [];
   const atIssue = new Set([...findings.map(({ tool }) => tool), ...neverCalled]);
@@ -146,19 +166,42 @@ function stepDiff(
   return atMost(steps.toSpliced(firstWrong < 0 ? steps.length : firstWrong, 0, ...removed.slice(0, MOST_MISSING)));
 }
 
+/** A side's example from the user turn at fault to the end of that turn, and the number of calls before it. */
+function inUserTurn(
+  { example, paths }: SideResult,
+  userTurn: number | undefined,
+): { trace: Trace; before: number } | undefined {
+  if (!example || userTurn === undefined) return example && { trace: example, before: 0 };
+  const { exchanges } = example;
+  // A log may have more user turns than its case, and then the first takes in all the earlier ones.
+  const end = exchanges.length - (paths?.[0]?.userTurns ?? exchanges.length) + userTurn;
+  const start = userTurn === 1 ? 0 : end - 1;
+  if (end > exchanges.length) return undefined;
+  return {
+    trace: { exchanges: exchanges.slice(start, end) },
+    before: callsOf({ exchanges: exchanges.slice(0, start) }).length,
+  };
+}
+
 /** What the baseline did, or else what was expected, against what the change did. */
 export function caseDiff(result: CaseResult): DiffLine[] {
   const { head, base } = result.sides;
-  if (!head.example) return [];
+  const userTurn = result.lead?.userTurn;
+  const ours = inUserTurn(head, userTurn);
+  if (!ours) return [];
+  const theirs = base && isRegression(result) ? inUserTurn(base, userTurn) : undefined;
   const withReply = result.dimensions.outcome === "fail";
-  const after = traceLines(head.example, withReply);
   const expected = result.expected?.length === 0 ? [NO_CALL] : (result.expected ?? []);
-  const before = base?.example && isRegression(result) ? traceLines(base.example, withReply) : expected;
-  const calls = callsOf(head.example);
-  if (calls.length <= SHORT_TRIAL || !head.paths || withReply) return lineDiff(before, after, 3);
+  const before = theirs ? traceLines(theirs.trace, withReply) : expected;
+  const calls = callsOf(ours.trace);
+  if (calls.length <= SHORT_TRIAL || !head.paths || withReply)
+    return lineDiff(before, traceLines(ours.trace, withReply), 3, true);
+  const steps = head.paths[0]?.findings.flatMap(({ steps = [] }) => steps.map((step) => step - ours.before)) ?? [];
+  const faulted = new Set(steps.filter((step) => step >= 1 && step <= calls.length));
   return stepDiff(
     before.map((line) => line.replace(/^& /, "")),
     calls,
+    faulted,
     result,
   );
 }
@@ -170,9 +213,9 @@ function hunkLines({ before, after, path }: HunkResult): DiffLine[] {
 }
 
 /** Of its guilty hunks alone, where those are known. */
-export function editDiff({ before, after, hunks }: EditResult): DiffLine[] {
-  if (hunks) return shortened(hunks.flatMap(hunkLines));
-  return lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1);
+export function editDiff({ before, after, hunks }: EditResult, marks = false): DiffLine[] {
+  if (hunks) return shortened(hunks.flatMap(hunkLines), marks);
+  return lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1, marks);
 }
 
 const outlineLines = (calls: Outline): string[] =>

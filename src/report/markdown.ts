@@ -1,13 +1,16 @@
+import { TRAFFIC } from "../core/decision.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
-import { blockingGroups } from "../core/status.js";
+import { movesIn } from "../core/status.js";
 import { clip, count } from "../core/text.js";
-import { caseLine, fixBlock, id, moveInFull, othersTitle, paragraphs, sectionMarkdown } from "./comment-section.js";
+import { addCommand, reproduction } from "./commands.js";
+import { caseLine, id, moveInFull, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
 import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
 import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
+import { acceptedText, rewrittenText } from "./words/accepted.js";
 import { adviceFor, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
 import { ruledOutText } from "./words/outlook.js";
@@ -30,6 +33,7 @@ const MOST_NAMED = 30;
 const MOST_UNGRADED = 4;
 // For the titles of folds, and the lines that say what was left out.
 const SLACK = 1500;
+const LONGEST_COMMAND = 1000;
 
 const named = (items: string[], most = MOST_NAMED): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
@@ -65,14 +69,29 @@ function ungraded(report: Report): string[] {
   return [...ofCases, ...asList(trafficProblem(report)).map((reason) => withReason("**Traffic:**", reason))];
 }
 
-function acceptedText(report: Report): string | undefined {
-  const { acceptance, cases } = report;
-  const accepted = [...blockingGroups(report), ...cases.filter((result) => !result.holdout && !result.loss)]
-    .filter((item) => item.accepted)
-    .map((item) => id(item.id));
-  const all = [...accepted, ...(acceptance?.inconclusive ? ["this inconclusive run"] : [])];
-  const by = acceptance?.by ? ` by ${code(clip(acceptance.by, 60))}` : "";
-  return all.length > 0 ? `**Accepted${by}:** ${named(all)}.` : undefined;
+const withCommand = (text: string, command: string | undefined): string =>
+  command && command.length <= LONGEST_COMMAND ? `${text}\n${codeBlock([command], "sh")}` : text;
+
+/** Commands for the reader who wants to look closer. */
+function tryingIt(report: Report, options: MarkdownOptions): string[] {
+  const [first] = sectionsOf(report);
+  const [loss, result] = [first?.losses[0], first?.leading[0]];
+  const decision = movesIn(report)[0]?.decisions.find(({ isLogged }) => isLogged);
+  const only = loss ? (loss.kind === "tag" ? loss.name : undefined) : (result?.id ?? TRAFFIC);
+  return [
+    ...(first
+      ? [withCommand("To see it on your machine, with your model's key set:", reproduction(report, only, options))]
+      : []),
+    ...(decision ? [withCommand("To make a case of the first decision:", addCommand(report, decision, options))] : []),
+  ];
+}
+
+/** Who let it through, which comes before what it is. */
+function standing(report: Report, { isMerged }: MarkdownOptions): string {
+  const accepted = acceptedText(report, id);
+  if (accepted) return `**${accepted.title}:** ${accepted.what}`;
+  const merged = "**Already merged:** nothing has to be accepted, and later changes are compared with this.";
+  return isMerged && report.verdict === "blocked" ? [merged, rewrittenText(report)].filter(Boolean).join(" ") : "";
 }
 
 /** What to do next, and then what was not tested and what the change costs. */
@@ -80,9 +99,10 @@ function closing(report: Report, options: MarkdownOptions): string[] {
   const unguarded = view.unguarded(report).map((item) => `${id(item.id)} (${item.why})`);
   const use = consumptionText(report);
   const parts = [
-    ...adviceFor(report, { ...options, code }).map(({ when, what }) => `**${when}:** ${what}`),
+    ...adviceFor(report, { ...options, code }).map(({ when, what, command }) =>
+      withCommand(`**${when}:** ${what}`, command),
+    ),
     ...(options.advice ?? []),
-    acceptedText(report),
     unguarded.length > 0 && `**These critical cases guard nothing:** ${named(unguarded)}.`,
     ...report.warnings.slice(0, 10).map((warning) => `⚠️ ${prose(clip(warning, 400))}`),
     use && prose(use),
@@ -119,12 +139,7 @@ function caseLines(report: Report, cases: readonly CaseResult[], room: Room, sha
 
 function causes(report: Report, { isSuggested }: MarkdownOptions, room: Room): string[] {
   const sections = sectionsOf(report);
-  const written = (section: Section, lines: string): string =>
-    paragraphs(
-      sectionMarkdown(report, section, !isSuggested),
-      section.others.length > 0 && folded(othersTitle(section), lines),
-      section.fix === "shared" && fixBlock(report, !isSuggested),
-    );
+  const written = (section: Section, lines: string): string => sectionMarkdown(report, section, lines, !isSuggested);
   // Every cause that fits comes before the lines of any other case.
   const fitting = room.take(
     sections.map((section) => written(section, moreText(section.others.length))),
@@ -142,8 +157,9 @@ function causes(report: Report, { isSuggested }: MarkdownOptions, room: Room): s
 /** The comment. Sizes are in UTF-8 bytes, the strictest of the ways in which GitHub counts. */
 export function toMarkdown(report: Report, options: MarkdownOptions = {}): string {
   const { title = "Tool routing", limit = Number.POSITIVE_INFINITY, fullReportUrl } = options;
-  const heading = `### ${ICONS[report.verdict]} ${prose(clip(title, 200))}: ${view.headline(report)}`;
-  const footer = view.footer(report) + (fullReportUrl ? ` · [full report](${fullReportUrl})` : "");
+  const heading = `### ${ICONS[options.isMerged && report.verdict === "blocked" ? "inconclusive" : report.verdict]} ${prose(clip(title, 200))}: ${view.headline(report)}`;
+  const link = fullReportUrl && `[full report](${fullReportUrl})`;
+  const footer = [view.footer(report), link].filter(Boolean).join(" · ");
   const ruledOut = ruledOutText(report);
   const extent = trafficText(report, id, prose);
   const isQuiet = isQuietPass(report) && !options.advice?.length;
@@ -153,6 +169,7 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const { incomplete, baseline } = report;
   const opening = room.take(
     [
+      standing(report, options),
       ruledOut ?? "",
       table(report),
       incomplete ? prose(clip(incomplete, 1500)) : "",
@@ -175,7 +192,10 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
       0.2,
     ),
   );
+  const commands = room.take(tryingIt(report, options), 0.2);
   const sections = causes(report, options, room);
+  // What was let through needs no more attention, and is there for whoever asks what it was.
+  const isSettled = report.verdict === "pass" && report.acceptance !== undefined && sections.length > 0;
   const harmless = room.take(
     harmlessMoves(report).map((move) => moveInFull(report, move)),
     0.5,
@@ -184,12 +204,12 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const lines = caseLines(report, minor.cases, room, 1);
 
   if (isQuiet) {
-    const summary = [ruledOut ?? view.footer(report), minor.summary].filter(Boolean).join(" · ");
-    return `${heading}\n${extent ? `${extent}\n\n` : ""}${folded(summary, paragraphs(table(report), lines, ...remarks, figures, footer))}\n`;
+    const summary = [view.footer(report), minor.summary].filter(Boolean).join(" · ");
+    return `${heading}\n${paragraphs([ruledOut, extent].filter(Boolean).join(" "), folded(summary, paragraphs(table(report), lines, ...remarks, figures, link)))}\n`;
   }
   // Why there is no baseline is part of the verdict.
   const [open, aside] = baseline ? [[], remarks] : [remarks, []];
-  const rest = paragraphs(lines, ...aside, figures);
+  const rest = paragraphs(...commands, lines, ...aside, figures);
   const restTitle = minor.summary ? `${minor.summary} · more about this run` : "More about this run";
-  return `${paragraphs(heading, ...opening, ...sections, ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, ...open, rest && folded(restTitle, rest), footer)}\n`;
+  return `${paragraphs(heading, ...opening, ...(isSettled ? [folded("What changed", paragraphs(...sections))] : sections), ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, ...open, rest && folded(restTitle, rest), footer)}\n`;
 }

@@ -1,44 +1,62 @@
+import { groupBy } from "../core/collections.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { isRegression } from "../core/status.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
 import { capitalised } from "./view.js";
 
-/** The dimensions that most trials now fail and did not before. A thinner fall counts under its commonest fault. */
-function brokenIn({ sides: { head, base }, findings }: CaseResult): Dimension[] {
-  const broken = DIMENSIONS.filter((key) => head.mostly[key] === "fail" && base?.mostly[key] !== "fail");
-  return broken.length > 0 ? broken : findings.slice(0, 1).map(({ dimension }) => dimension);
+const ROWS = [
+  "Regressed",
+  "Weakened",
+  "Failing",
+  "Failing more often",
+  "Regressed, not critical",
+  "Accepted",
+  "Fixed",
+] as const;
+
+/** The first three are the headline's counts. */
+function rowOf(result: CaseResult): (typeof ROWS)[number] | undefined {
+  const { status, blocks, accepted, loss } = result;
+  if (accepted) return "Accepted";
+  if (loss) return "Failing more often";
+  if (blocks) return status === "weakened" ? "Weakened" : isRegression(result) ? "Regressed" : "Failing";
+  if (isRegression(result)) return "Regressed, not critical";
+  return status === "fixed" ? "Fixed" : undefined;
 }
 
-const repairedIn = ({ sides: { head, base } }: CaseResult): Dimension[] =>
-  DIMENSIONS.filter((key) => base?.mostly[key] === "fail" && head.mostly[key] !== "fail");
+/** A case counts once, under its first mistake, so that a row adds up. */
+const dimensionOf = ({ status, findings, sides }: CaseResult): Dimension | undefined =>
+  status === "fixed" ? DIMENSIONS.find((key) => sides.base?.mostly[key] === "fail") : findings[0]?.dimension;
 
-/** Cases by dimension, as rows of cells under a row of titles. It is empty if nothing was graded. */
-export function dimensionTable({ cases: all, baseline }: Report): string[][] {
-  const graded = all.filter((result) => result.head.trials > 0);
-  const present = graded.filter((result) => result.change !== "removed");
-  if (graded.length === 0) return [];
-  const having = (dimension: Dimension, grade: string): number =>
-    present.filter(({ sides }) => sides.head.mostly[dimension] === grade).length;
-  const isUsed = (dimension: Dimension): boolean => graded.some(({ dimensions }) => dimensions[dimension] !== "skip");
-  const dimensions = DIMENSIONS.filter((dimension) => dimension !== "outcome" || isUsed(dimension));
-
-  const row = (title: string, cases: readonly CaseResult[], dimensionsOf: typeof brokenIn): string[] => {
-    const hits = cases.flatMap(dimensionsOf);
-    return [title, ...dimensions.map((dimension) => String(hits.filter((hit) => hit === dimension).length))];
-  };
-  const passing = dimensions.map((dimension) => {
-    const [passed, failed] = [having(dimension, "pass"), having(dimension, "fail")];
-    return passed + failed === 0 ? "–" : `${passed}/${passed + failed}`;
+function passing(cases: readonly CaseResult[]): string[][] {
+  const graded = cases.filter(({ head, change }) => head.trials > 0 && change !== "removed");
+  const columns = DIMENSIONS.flatMap((dimension) => {
+    const grades = graded.map(({ sides }) => sides.head.mostly[dimension]).filter((grade) => grade !== "skip");
+    const passed = grades.filter((grade) => grade === "pass").length;
+    return grades.length > 0 ? { title: capitalised(dimension), cell: `${passed}/${grades.length}` } : [];
   });
-  const inLosses = graded.filter((result) => result.loss && !isRegression(result));
-  const compared = [
-    row("Regressed", graded.filter(isRegression), brokenIn),
-    ...(inLosses.length > 0 ? [row("Failing more often", inLosses, brokenIn)] : []),
-    row(
-      "Fixed",
-      graded.filter(({ status }) => status === "fixed"),
-      repairedIn,
-    ),
+  if (columns.length === 0) return [];
+  return [
+    ["Cases", ...columns.map(({ title }) => title)],
+    ["Passing now", ...columns.map(({ cell }) => cell)],
   ];
-  return [["Cases", ...dimensions.map(capitalised)], ...(baseline ? compared : []), ["Passing now", ...passing]];
+}
+
+/** The cases that changed by dimension, or else those that pass, as rows of cells under a row of titles. It may be empty. */
+export function dimensionTable({ cases }: Report): string[][] {
+  const byRow = groupBy(cases, rowOf);
+  const rows = ROWS.flatMap((title) =>
+    byRow.has(title) ? { title, hits: byRow.get(title)?.map(dimensionOf) ?? [] } : [],
+  );
+  if (rows.length === 0) return passing(cases);
+  const columns = [...DIMENSIONS, undefined].filter((dimension) => rows.some(({ hits }) => hits.includes(dimension)));
+  const hasSum = columns.length > 1;
+  return [
+    ["Cases", ...columns.map((dimension) => capitalised(dimension ?? "not run")), ...(hasSum ? ["All"] : [])],
+    ...rows.map(({ title, hits }) => [
+      title,
+      ...columns.map((dimension) => String(hits.filter((hit) => hit === dimension).length)),
+      ...(hasSum ? [String(hits.length)] : []),
+    ]),
+  ];
 }

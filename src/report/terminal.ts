@@ -2,17 +2,20 @@ import picocolors from "picocolors";
 import type { CaseResult, Loss, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
 import type { Moved } from "../core/traffic-report.js";
-import { caseDiff, type DiffLine, decisionDiff, editDiff } from "./diff.js";
+import { addCommand, type Starting } from "./commands.js";
+import { caseDiff, type DiffLine, decisionDiff } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
-import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
+import { causesIn, harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
 import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
+import { acceptedText } from "./words/accepted.js";
 import { adviceFor, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
 import { fixText } from "./words/fix.js";
 import { groupText, lossText } from "./words/losses.js";
 import { ruledOutText } from "./words/outlook.js";
+import { patternsOf } from "./words/patterns.js";
 import {
   decisionPlace,
   HARMLESS_MOVES,
@@ -47,8 +50,8 @@ export function columns(rows: string[][]): string[] {
 function table(report: Report, colours: Colours): string[] {
   const [titles, ...rows] = columns(dimensionTable(report));
   const paint = (row: string): string => {
-    const colour = row.startsWith("Regressed") ? colours.red : colours.green;
-    return /^(Regressed|Fixed)/.test(row) ? row.replace(/\b[1-9]\d*/g, colour) : row;
+    const colour = row.startsWith("Fixed") ? colours.green : colours.red;
+    return /^(Passing|Accepted)/.test(row) ? row : row.replace(/\b[1-9]\d*/g, colour);
   };
   return titles ? indented([colours.dim(titles), ...rows.map(paint)]) : [];
 }
@@ -60,13 +63,14 @@ const diff = (lines: DiffLine[], colours: Colours): string[] =>
 
 function inFull(report: Report, result: CaseResult, colours: Colours): string[] {
   const mark = result.blocks && !result.accepted ? colours.red("✗") : colours.yellow("!");
+  const { prompt, findings } = view.atFault(result);
   const place = result.location ? `  ${oneLine(view.locationText(result.location))}` : "";
   return [
     `${mark} ${colours.bold(oneLine(result.id))} · ${view.labelsOf(result).join(" · ")}${colours.dim(place)}`,
     ...indented([
-      result.prompt && colours.italic(`“${oneLine(clip(result.prompt, 200))}”`),
+      prompt && colours.italic(`“${oneLine(clip(prompt, 200))}”`),
       ...diff(caseDiff(result), colours),
-      ...result.findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
+      ...findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
       ...(result.hints ?? []).map((hint) => colours.dim(oneLine(hint))),
       result.reason && oneLine(result.reason),
       colours.dim(oneLine(view.evidenceText(report, result))),
@@ -74,19 +78,23 @@ function inFull(report: Report, result: CaseResult, colours: Colours): string[] 
   ];
 }
 
-const fixLine = (report: Report, colours: Colours): string =>
+const fixLine = (report: Report, colours: Colours): string | false =>
+  !(report.verdict === "pass" && report.acceptance) &&
   `${colours.bold(report.fix?.holds ? "Fix:" : "No fix:")} ${fixText(report, oneLine)}`;
 
-function cause(report: Report, { edits, unproven, fix }: Section, colours: Colours): Lines {
+function cause(report: Report, section: Section, colours: Colours): Lines {
+  const { unproven, leading, others } = section;
   const lead = unproven ? "  ?" : colours.bold("Cause:");
   return [
+    ...patternsOf([...leading, ...others], oneLine).map(colours.bold),
     unproven && `${colours.bold("No cause is proved:")} ${oneLine(unprovenText(unproven, view.baseName(report)))}`,
-    ...edits.flatMap(({ edit, isRepeat }) => {
-      const places = view.placesOf(edit);
-      const title = `${lead} ${view.editText(edit, oneLine)}${places && colours.dim(`  ${oneLine(places)}`)}`;
-      return [title, ...(isRepeat ? [] : indented(diff(editDiff(edit), colours), unproven ? "    " : "  "))];
+    ...causesIn(section).flatMap(({ edits, lines }) => {
+      const places = view.placesOf(...edits);
+      const title =
+        edits[0] &&
+        `${lead} ${view.editText(edits[0], oneLine, edits)}${places && colours.dim(`  ${oneLine(places)}`)}`;
+      return [title, ...indented(diff(lines, colours), unproven ? "    " : "  ")];
     }),
-    fix === "own" && fixLine(report, colours),
   ];
 }
 
@@ -110,7 +118,7 @@ function lossLines(report: Report, loss: Loss, colours: Colours): Lines {
   ];
 }
 
-function moveLines(report: Report, move: Moved, colours: Colours): Lines {
+function moveLines(report: Report, move: Moved, colours: Colours, starting: Starting): Lines {
   const {
     blocks,
     accepted,
@@ -127,23 +135,23 @@ function moveLines(report: Report, move: Moved, colours: Colours): Lines {
       prompt && colours.italic(`“${oneLine(clip(prompt, 200))}”`),
       ...(example ? diff(decisionDiff(example), colours) : []),
       example && colours.dim(oneLine(`This is ${decisionPlace(example)}.`)),
-      example?.isLogged && colours.dim(oneLine(`To make it a case: ${view.addCommand(report, example)}`)),
+      example?.isLogged && colours.dim(oneLine(`To make it a case: ${addCommand(report, example, starting)}`)),
     ]),
   ];
 }
 
-function causes(report: Report, colours: Colours): Lines[] {
+function causes(report: Report, colours: Colours, starting: Starting): Lines[] {
   const sections = sectionsOf(report);
   const hidden = sections.slice(MOST_SECTIONS).flatMap(({ leading, others }) => [...leading, ...others]);
   const blocks = sections
     .slice(0, MOST_SECTIONS)
     .flatMap((section) => [
       cause(report, section, colours),
-      ...section.moves.map((move) => moveLines(report, move, colours)),
+      ...section.moves.map((move) => moveLines(report, move, colours, starting)),
       ...section.losses.map((loss) => lossLines(report, loss, colours)),
       ...section.leading.map((result) => inFull(report, result, colours)),
       caseRows(count(section.others.length, "more case"), section.others, colours),
-      [section.fix === "shared" && fixLine(report, colours)],
+      [section.fix && fixLine(report, colours)],
     ]);
   return [...blocks, [andMore(hidden.length, 0)]];
 }
@@ -179,11 +187,13 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
     return logSafe(`${verdict}\n  ${[ruledOut, extent, footer].filter(Boolean).join(" ")}\n`);
 
   const [minor, harmless, problem] = [view.minorCases(report), harmlessMoves(report), trafficProblem(report)];
+  const accepted = acceptedText(report, oneLine);
   const steps = adviceFor(report, { ...means, code: (command) => colours.cyan(`\`${oneLine(command)}\``) });
   const blocks: Lines[] = [
     [
       verdict,
       ...indented([
+        accepted && `${accepted.title}: ${accepted.what}`,
         ruledOut,
         report.incomplete && oneLine(report.incomplete),
         ...(problem?.split("\n").map(oneLine) ?? []),
@@ -192,10 +202,13 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
     ],
     table(report, colours),
     ...ungraded(report, colours),
-    ...causes(report, colours),
-    steps.map(({ when, what }) => `${colours.bold(`${when}:`)} ${what}`),
+    ...causes(report, colours, means),
+    steps.flatMap(({ when, what, command }) => [
+      `${colours.bold(`${when}:`)} ${what}`,
+      command && `  ${colours.cyan(oneLine(command))}`,
+    ]),
     [harmless.length > 0 && colours.bold(HARMLESS_MOVES)],
-    ...harmless.map((move) => moveLines(report, move, colours)),
+    ...harmless.map((move) => moveLines(report, move, colours, means)),
     cautions(report, colours),
     caseRows(minor.summary, minor.cases, colours),
     [...[...view.remarks(report), ...summaryLines(report)].map((line) => colours.dim(oneLine(line))), footer],

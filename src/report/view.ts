@@ -1,9 +1,8 @@
 import { groupBy, sum, unique } from "../core/collections.js";
 import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
-import { SCHEMA_ID } from "../core/group.js";
 import { asList } from "../core/json.js";
-import type { CaseResult, EditPart, EditResult, Loss, Report, Score, Usage } from "../core/report.js";
+import type { CaseResult, EditPart, EditResult, Loss, Report, Score, Usage, WordedFinding } from "../core/report.js";
 import type { Explained } from "../core/report-parts.js";
 import { blockingGroups, byUrgency, isRegression, isUndecided, movesIn } from "../core/status.js";
 import { clip, count } from "../core/text.js";
@@ -18,7 +17,9 @@ import { decisionsIn } from "./words/traffic.js";
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const scoreText = ({ passed, trials }: Score): string => `${passed}/${trials}`;
 export const locationText = ({ file, line }: Location): string => `${file}:${line}`;
-export const baseName = (report: Report): string => report.baseline?.label ?? "the baseline";
+export const shortened = (ref: string, length: number): string =>
+  /^[0-9a-f]{40,64}$/.test(ref) ? ref.slice(0, length) : ref;
+export const baseName = ({ baseline }: Report): string => shortened(baseline?.label ?? "the baseline", 7);
 
 export function headline(report: Report): string {
   return report.verdict === "inconclusive" ? `inconclusive, ${groundsOf(report)}` : groundsOf(report);
@@ -130,9 +131,13 @@ export function labelsOf(result: CaseResult): string[] {
   ];
 }
 
-/** An edit in words. `name` formats a tool's name. */
-export function editText(edit: EditResult, name: (tool: string) => string): string {
-  const tool = name(edit.tool ?? edit.name);
+/** An edit in words. `name` formats a tool's name, and `alike` are the edits that it stands for. */
+export function editText(
+  edit: EditResult,
+  name: (tool: string) => string,
+  alike: readonly EditResult[] = [edit],
+): string {
+  const tool = alike.map((one) => name(one.tool ?? one.name)).join(", ");
   // An agent lists its skills in its prompt.
   const skill = /([^/]+)\/SKILL\.md$/.exec(edit.location?.file ?? "")?.[1];
   const texts: Record<EditPart, string> = {
@@ -156,21 +161,24 @@ export const differencesOf = (report: Report, { unproven }: Explained): EditResu
   report.differences?.filter((edit) => unproven?.edits.includes(edit.name)) ?? [];
 
 /** Where an edit is written: at its guilty hunks, where those are known. */
-export function placesOf({ hunks = [], location }: EditResult): string {
-  const found = hunks.flatMap((hunk) => hunk.location ?? []);
-  return unique((found.length > 0 ? found : asList(location)).map(locationText))
-    .slice(0, 5)
-    .join(", ");
+export function placesOf(...edits: EditResult[]): string {
+  const places = edits.flatMap(({ hunks = [], location }) => {
+    const found = hunks.flatMap((hunk) => hunk.location ?? []);
+    return found.length > 0 ? found : asList(location);
+  });
+  return unique(places.map(locationText)).slice(0, 5).join(", ");
 }
 
 export function evidenceText(report: Report, result: CaseResult, name = baseName(report)): string {
   if (result.head.trials === 0) return "";
-  const scores = result.base
-    ? `Passed ${scoreText(result.base)} on ${name}, ${scoreText(result.head)} here.`
-    : `Passed ${scoreText(result.head)}.`;
+  const { head, base, rewritten, status } = result;
+  const subject = status === "weakened" ? `As ${name} wrote it, it` : "It";
+  const of = ({ passed, trials }: Score): string => `${passed} of ${trials}`;
   return [
-    result.status === "weakened" && `This is the case as ${name} wrote it.`,
-    scores,
+    base
+      ? `${subject} passed ${of(base)} trials on ${name}, and ${of(head)} here.`
+      : `${subject} passed ${of(head)} trials.`,
+    rewritten && `As the change has it, it passed ${of(rewritten)}.`,
     result.unconfirmed && "No more trials could be had to confirm it.",
     experimentText(result.experiment),
   ]
@@ -178,41 +186,17 @@ export function evidenceText(report: Report, result: CaseResult, name = baseName
     .join(" ");
 }
 
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
-const suiteArgument = ({ suite }: Report): string[] => (suite.path === "cases/suite.yaml" ? [] : [suite.path]);
-
-export const updateCommand = (report: Report, file: string): string =>
-  ["routecheck", "update", file, ...suiteArgument(report)].map(quoted).join(" ");
-
-/** The command that makes a case of a decision. */
-export const addCommand = (report: Report, { id, location }: MovedDecision): string =>
-  ["routecheck", "add", location.file, "--decision", id, ...suiteArgument(report).flatMap((path) => ["--suite", path])]
-    .map(quoted)
-    .join(" ");
+/** The case's words and findings in the user turn at which it goes wrong. What comes later mostly follows from that. */
+export function atFault({ lead, prompt, findings }: CaseResult): { prompt: string; findings: WordedFinding[] } {
+  return {
+    prompt: lead?.prompt ?? (lead?.userTurn && lead.userTurn > 1 ? "" : prompt),
+    findings: findings.filter(({ userTurn }) => !lead || userTurn === lead.userTurn),
+  };
+}
 
 /** What the user said last before a decision. */
 export const promptBefore = ({ words }: MovedDecision): string =>
   words?.said.findLast(({ role }) => role === "user")?.text ?? "";
-
-/** The command that runs one case or tag again, or else the whole suite. */
-export function reproduction(report: Report, only: string | undefined): string {
-  const { baseline, failOn, overrides: { model, trials, effort } = {} } = report;
-  const values = {
-    only: only?.startsWith(SCHEMA_ID) ? undefined : only,
-    baseline: baseline?.ref,
-    "fail-on": failOn === "any" && failOn,
-    model,
-    trials,
-    effort,
-  };
-  const flags = Object.entries(values).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
-  return ["routecheck", "run", ...suiteArgument(report), ...flags].map(quoted).join(" ");
-}
-
-export const lossReproduction = (report: Report, { kind, name }: Loss): string =>
-  reproduction(report, kind === "tag" ? name : undefined);
 
 /** A case can fail most trials here and pass on the baseline, where there were too few to prove it worse. */
 export const statusText = ({ status, sides }: CaseResult): string =>

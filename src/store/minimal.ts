@@ -30,6 +30,7 @@ function bareCase(result: CaseResult): CaseResult {
     ...result,
     prompt: "",
     paraphrases: undefined,
+    lead: result.lead && { ...result.lead, prompt: undefined },
     ledger: undefined,
     faults: result.faults?.filter(({ value }) => value === undefined),
     sides: { head: bareSide(head), base: base && bareSide(base) },

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../core/json.js";
 import type { CaseResult, Report, Status } from "../../core/report.js";
 import { isUndecided } from "../../core/status.js";
+import { reproduction } from "../commands.js";
 import * as view from "../view.js";
 import { passRateText } from "../words/outlook.js";
 import type { CaseData, Gate, RunData, Tone } from "./data.js";
@@ -83,7 +84,7 @@ export function caseData(report: Report, result: CaseResult, shared: Shared): Ca
     evidence: view.evidenceText(report, result),
     passRate: passRateText(result),
     location: result.location && view.locationText(result.location),
-    command: view.reproduction(report, id),
+    command: reproduction(report, id),
     expected: expectedOf(result, shared),
     head: paths.side(result, "head") ?? { ...result.head, paths: [] },
     base: paths.side(result, "base"),

@@ -1,5 +1,6 @@
 // The comment's sections, each a cause with its cases.
 import type { CaseResult, Loss, Report } from "../../core/report.js";
+import { reproduction } from "../commands.js";
 import { editDiff } from "../diff.js";
 import { harmlessMoves, type Section } from "../outline.js";
 import * as view from "../view.js";
@@ -27,7 +28,7 @@ function lossData(report: Report, loss: Loss): LossData {
   return {
     title: `A loss over ${groupText(loss, String)}`,
     text: lossText(loss, view.baseName(report)),
-    command: view.lossReproduction(report, loss),
+    command: reproduction(report, loss.kind === "tag" ? loss.name : undefined),
     ...{ size, interval, worse, better, accepted },
   };
 }

@@ -1,5 +1,6 @@
 import type { Report } from "../../core/report.js";
 import type { Moved, MovedDecision } from "../../core/traffic-report.js";
+import { addCommand } from "../commands.js";
 import { turnLines } from "../diff.js";
 import * as view from "../view.js";
 import { decisionPlace, moveEvidence, moveTitle, reachText } from "../words/traffic.js";
@@ -22,7 +23,7 @@ function decisionData(report: Report, decision: MovedDecision): DecisionData {
     base: wordsOf("base"),
     head: wordsOf("head"),
     gap: words ? undefined : report.suite.redacted ? `${MINIMAL} no words.` : UNTRACKED,
-    command: isLogged ? view.addCommand(report, decision) : undefined,
+    command: isLogged ? addCommand(report, decision) : undefined,
   };
 }
 

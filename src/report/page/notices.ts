@@ -58,6 +58,9 @@ function cautionsOf(unguarded: ReturnType<typeof view.unguarded>, warnings: read
 }
 
 export const nextOf = (report: Report, means: PageOptions): Notice[] => [
-  ...adviceFor(report, { ...means, code }).map(({ when, what }) => ({ title: when, text: spansOf(what) })),
+  ...adviceFor(report, { ...means, code }).map(({ when, what, command }) => ({
+    title: when,
+    text: [...spansOf(what), ...(command ? [" ", { code: command }] : [])],
+  })),
   ...(report.verdict === "blocked" ? cautionsOf(view.unguarded(report), report.warnings) : []),
 ];

@@ -5,33 +5,43 @@ import { isDepartureId } from "../../core/move.js";
 import type { Report } from "../../core/report.js";
 import { blockingIds, isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
+import { quoted, reproduction, type Starting, updateCommand } from "../commands.js";
 import { outdated } from "../outline.js";
-import { quoted, updateCommand } from "../view.js";
 
 const MOST_NAMED = 4;
 
 /** How things are done where the result is shown. */
-export interface Means {
+export interface Means extends Starting {
   /** Formats a command. */
   code(text: string): string;
-  /** The report's file, if one was written, and the command that fetches it. */
+  /** The files that were written, where the reader has them. */
   reportFile?: string;
   patchFile?: string;
+  /** A command that fetches those files into the folder that follows it. */
   download?: string;
   /** How the patch is applied and how a change is accepted, as the ends of sentences. */
   apply?: string;
   accept?: string;
+  /** The run is of the main branch, and holds nothing back. */
+  isMerged?: boolean;
 }
 
 export interface Advice {
   when: string;
   what: string;
+  /** To be pasted into a shell. */
+  command?: string;
 }
 
-function updating(report: Report, { code, reportFile, download }: Means): string {
-  const command = updateCommand(report, reportFile ?? "report.json");
-  const rewrite = `rewrite the cases with ${code(clip(download ? `${download} && ${command}` : command, 600))}`;
-  return reportFile ? rewrite : `save the report with ${code("--json report.json")}, ${rewrite}`;
+/** A download goes to a new folder, since it would not overwrite an earlier one. */
+function withFile(name: string, { download }: Means, use: (file: string) => string): string {
+  return download ? `d=$(mktemp -d) && ${download} "$d" && ${use(`"$d"/${name}`)}` : use(quoted(name));
+}
+
+function updating(report: Report, means: Means): string {
+  const update = (file: string): string => updateCommand(report, file, means);
+  if (means.reportFile) return withFile(means.reportFile, means, update);
+  return `${reproduction(report, undefined, means)} --json report.json; ${update("report.json")}`;
 }
 
 function accepting(report: Report, { code }: Means): string {
@@ -46,15 +56,19 @@ function accepting(report: Report, { code }: Means): string {
     : `give their ids or a tag to ${code("--accept")}`;
 }
 
-const applying = ({ code, patchFile }: Means): string =>
-  patchFile
-    ? `run ${code(`git apply ${quoted(patchFile)}`)}`
-    : `write the fix with ${code("--patch fix.patch")}, and ${code("git apply")} it`;
+function applying(report: Report, means: Means): Pick<Advice, "what" | "command"> {
+  const { apply, patchFile } = means;
+  if (apply) return { what: `${apply}.${leftOver(report)}` };
+  const command = patchFile
+    ? withFile(patchFile, means, (file) => `git apply ${file}`)
+    : `${reproduction(report, undefined, means)} --patch fix.patch; git apply fix.patch`;
+  return { what: `apply the fix.${leftOver(report)}`, command };
+}
 
 /** As in a merge of shards, each of which tried a fix of its own. */
 function leftOver({ edits, fix }: Report): string {
   const left = edits.filter(({ name }) => !fix?.edits.includes(name)).length;
-  return left > 0 ? ` That leaves ${count(left, "other cause")} to take back by hand.` : "";
+  return left > 0 ? ` That leaves ${count(left, "other cause")} to undo by hand.` : "";
 }
 
 function narrowing({ traffic }: Report, { code }: Means): Advice[] {
@@ -64,27 +78,33 @@ function narrowing({ traffic }: Report, { code }: Means): Advice[] {
   return [{ when: "To block less", what }];
 }
 
+function ifMistaken(report: Report, means: Means): Advice {
+  const when = "If this is a mistake";
+  if (report.fix?.patch) return { when, ...applying(report, means) };
+  if (report.edits.length > 0) return { when, what: "undo or reword the cause." };
+  return { when, what: report.cases.length > 0 ? "repair the agent or restore the case." : "repair the agent." };
+}
+
+function ifStale(report: Report, means: Means, cases: number): Advice[] {
+  if (cases === 0) return [];
+  const stale = `${count(cases, "case still expects", "cases still expect")} the old behaviour, and will guard nothing`;
+  const when = means.isMerged ? "If it is intended" : "Before merging";
+  if (report.suite.redacted) return [{ when, what: `edit the cases. ${stale}.` }];
+  return [{ when, what: `rewrite the cases. ${stale}.`, command: updating(report, means) }];
+}
+
 export function adviceFor(report: Report, means: Means): Advice[] {
   const cases = outdated(report);
-  if (report.verdict === "blocked") {
-    const apply = means.apply ?? applying(means);
-    const accept = means.accept ?? accepting(report, means);
-    const byHand =
-      report.edits.length > 0
-        ? "take back or reword the cause"
-        : report.cases.length > 0
-          ? "repair the agent or restore the case"
-          : "repair the agent";
-    const mayUpdate = cases.some((result) => !result.accepted) && !report.suite.redacted;
-    return [
-      { when: "If this is a mistake", what: report.fix?.patch ? `${apply}.${leftOver(report)}` : `${byHand}.` },
-      { when: "If it is intended", what: mayUpdate ? `${updating(report, means)}, and ${accept}.` : `${accept}.` },
-      ...narrowing(report, means),
-    ];
-  }
-  const accepted = cases.filter((result) => result.accepted);
-  if (accepted.length === 0) return [];
-  const stale = count(accepted.length, "accepted case still expects", "accepted cases still expect");
-  const remedy = report.suite.redacted ? "edit the cases" : updating(report, means);
-  return [{ when: "Before merging", what: `${remedy}. ${stale} the old behaviour, and will guard nothing.` }];
+  if (report.verdict !== "blocked") return ifStale(report, means, cases.filter(({ accepted }) => accepted).length);
+  if (means.isMerged)
+    return cases.length > 0 ? [ifMistaken(report, means), ...ifStale(report, means, cases.length)] : [];
+  const [when, accept] = ["If it is intended", means.accept ?? accepting(report, means)];
+  const mayUpdate = cases.some((result) => !result.accepted) && !report.suite.redacted;
+  return [
+    ifMistaken(report, means),
+    mayUpdate
+      ? { when, what: `rewrite the cases with this command, and ${accept}.`, command: updating(report, means) }
+      : { when, what: `${accept}.` },
+    ...narrowing(report, means),
+  ];
 }

@@ -1,5 +1,5 @@
 import type { Diagnosis, LikelyReason, Parting } from "../../core/diagnosis.js";
-import { pathText } from "../../core/text.js";
+import { count, pathText } from "../../core/text.js";
 import type { Quote } from "./quote.js";
 
 export const CALL_AS_TEXT =
@@ -36,11 +36,13 @@ const FAULTS = {
 function partingText(parting: Parting): string {
   const { step, kind } = parting;
   if (kind === "stopped") {
-    const place = step > 0 ? `after step ${step}` : "at the start";
-    return `The paths part ${place}: a stop in place of ${parting.expected.join(" or ")}.`;
+    const due = parting.expected.join(" or ");
+    return step > 0
+      ? `It stops after ${count(step, "call")}, where ${due} is due.`
+      : `It stops at once, where ${due} is due.`;
   }
   const fault = kind === "replaced" ? `in place of ${parting.expected.join(" or ")}` : FAULTS[kind];
-  return `The paths part at step ${step}: ${parting.called} ${fault}.`;
+  return `It first goes wrong at call ${step}: ${parting.called} ${fault}.`;
 }
 
 export function hintsOf({ parting, closest, reasons }: Diagnosis, quote: Quote): string[] {

@@ -5,6 +5,9 @@ import type { WordedFinding } from "../../core/report.js";
 import { count, pathText, TYPE_NAMES } from "../../core/text.js";
 import type { Quote } from "./quote.js";
 
+const MOST_VALUES = 3;
+const SHORT_VALUE = 60;
+
 const anyOf = (tools: readonly string[]): string => tools.join(" or ");
 const expectedText = (expected: readonly string[][]): string => unique(expected.map(anyOf)).join(", ") || "no call";
 const outputText = (output: Output): string => `the ${output.part}${"tool" in output ? ` of ${output.tool}` : ""}`;
@@ -30,9 +33,14 @@ export function wantedText(wanted: Wanted, quote: Quote): string {
   }
 }
 
-export function actualText(subject: string, { path, actual }: Mismatch, quote: Quote): string {
+export function actualText(subject: string, { path, actual, others = [] }: Mismatch, quote: Quote): string {
   const place = path.length > 0 ? `${subject}: ${pathText(path)}` : subject;
-  return `${place} is ${actual === undefined ? "missing" : quote.value(actual)}`;
+  const length = others.length > 0 ? SHORT_VALUE : undefined;
+  const values = unique(
+    [actual, ...others].map((value) => (value === undefined ? "missing" : quote.value(value, length))),
+  );
+  const rest = values.length > MOST_VALUES ? [count(values.length - MOST_VALUES, "other value")] : [];
+  return `${place} is ${anyOf([...values.slice(0, MOST_VALUES), ...rest])}`;
 }
 
 const mismatchText = (subject: string, mismatch: Mismatch, quote: Quote): string =>
@@ -136,11 +144,11 @@ function minimalText(finding: Finding, { tool, path }: Pick<WordedFinding, "tool
 /** Findings as a report holds them. Those that differ only beyond what is quoted are given once. */
 export function wordFindings(findings: readonly Finding[], quote: Quote, isMinimal = false): WordedFinding[] {
   const worded = findings.map((finding): WordedFinding => {
-    const { dimension, code, hazard, advisory } = finding;
+    const { dimension, code, hazard, advisory, userTurn } = finding;
     const tool = "tool" in finding ? finding.tool : undefined;
     const path = ("mismatch" in finding && pathText(finding.mismatch.path)) || undefined;
     const message = isMinimal ? minimalText(finding, { tool, path }, quote) : findingText(finding, quote);
-    return { dimension, code, message, tool, path, hazard, advisory };
+    return { dimension, code, message, tool, userTurn, path, hazard, advisory };
   });
   return uniqueBy(worded, (finding) => finding.message);
 }

@@ -11,30 +11,32 @@ const WITHHELD: Record<NonNullable<Fix["withheld"]>, string> = {
   minimal: "the suite has privacy: minimal",
 };
 
-const scoreText = ({ passed, trials }: Tried): string => `${passed}/${trials}`;
+const scoreText = ({ passed, trials }: Tried): string => `${passed} of ${trials}`;
 
-/** The fix and what was seen of it. `name` formats a case's id. */
+/** What was seen when the change was run without the lines that are its cause. `name` formats a case's id. */
 export function fixText({ fix, cases, traffic }: Report, name: (id: string) => string): string | undefined {
   if (!fix) return undefined;
   const { holds, broken, near, failing, withheld, edits } = fix;
-  const lines = `the guilty ${edits.length > 1 ? `text of these ${edits.length} causes` : "text"}`;
+  const lines = edits.length > 1 ? `the lines of these ${edits.length} causes` : "those lines";
   const hasMoves = movesIn({ traffic }).some(({ causes }) => causes.length > 0);
-  const ofTraffic = cases.some(({ causes }) => causes.length > 0) ? "cases and decisions" : "moved decisions";
-  const brokenText = hasMoves ? `the ${ofTraffic}` : count(broken.cases, "broken case");
   if (!holds) {
     const open = new Set(cases.filter((result) => !result.holdout).map(({ id }) => id));
     const named = failing
       .filter((id) => open.has(id))
       .slice(0, MOST_NAMED)
       .map((id) => name(clip(id, 100)));
-    if (failing.length === 0)
-      return `Taking back only ${lines} was tried, and the trials did not settle whether it holds.`;
-    return `Taking back only ${lines} was tried, and ${hasMoves && named.length === 0 ? "the decisions still move" : count(failing.length, "case fails", "cases fail")} with it${named.length > 0 ? `: ${named.join(", ")}` : ""}.`;
+    const tried = `Undoing only ${lines} was tried`;
+    if (failing.length === 0) return `${tried}, and the trials did not show whether that is enough.`;
+    if (hasMoves && named.length === 0) return `${tried}, and the decisions still move.`;
+    return `${tried}, and ${count(failing.length, "case fails", "cases fail")} that way${named.length > 0 ? `: ${named.join(", ")}` : ""}.`;
   }
-  const others = near.cases > 0 ? `, and ${count(near.cases, "case")} near it ${scoreText(near)}` : "";
+  const repaired = hasMoves
+    ? `the agent acted as before in ${scoreText(broken)} new trials`
+    : `${count(broken.cases, "broken case")} passed ${scoreText(broken)} new trials`;
+  const others =
+    near.cases > 0 ? `, and ${count(near.cases, "other case")} that it could affect passed ${scoreText(near)}` : "";
   return [
-    `Take back only ${lines}.`,
-    `On fresh trials of that, ${brokenText} ${hasMoves ? "went as before in" : "passed"} ${scoreText(broken)}${others}.`,
+    `Undo only ${lines}. That was tried: ${repaired}${others}.`,
     ...(withheld ? [`There is no patch, because ${WITHHELD[withheld]}.`] : []),
   ].join(" ");
 }

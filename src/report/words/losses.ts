@@ -6,7 +6,7 @@ const points = (share: number): number => Math.round(100 * share);
 /** Which cases lost. `name` formats a tag or an edit's name. */
 export function groupText({ kind, name: written = "" }: Loss, name: (text: string) => string): string {
   if (kind === "suite") return "the suite";
-  return `the cases ${kind === "tag" ? "tagged" : "near the edit to"} ${name(clip(written, 100))}`;
+  return `the cases ${kind === "tag" ? "tagged" : "that use the edited"} ${name(clip(written, 100))}`;
 }
 
 /** How large a loss is, and what showed it. */
@@ -23,6 +23,6 @@ export function lossText({ cases, size, interval, pairs, worse, better, experime
 }
 
 export function experimentText(experiment: CaseResult["experiment"]): string | undefined {
-  if (experiment === "unsettled") return "Putting edits back did not settle the cause.";
-  return experiment && `With the cause put back it passes ${experiment.passed}/${experiment.trials}.`;
+  if (experiment === "unsettled") return "Undoing the edits in turn did not show which one it is.";
+  return experiment && `With the cause undone, ${experiment.passed} of ${experiment.trials} passed.`;
 }

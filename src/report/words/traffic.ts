@@ -63,7 +63,7 @@ export function moveEvidence(
   ];
   const undone =
     typeof experiment === "object"
-      ? `With the cause taken back, ${experiment.passed} of ${experiment.trials} went as on ${baseName}.`
+      ? `With the cause undone, ${experiment.passed} of ${experiment.trials} went as on ${baseName}.`
       : experimentText(experiment);
   return [
     `In ${count(pairs, "fresh pair")} of trials, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`,

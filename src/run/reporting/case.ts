@@ -47,8 +47,10 @@ export function storeCase(
   const slotText = ({ tools, args, optional }: Slot): string =>
     stepText({ tools, args: isMinimal ? undefined : args }, quote, LONGEST_EXPECTED) + (optional ? " (optional)" : "");
   const asText = writesCallAsText({ samples, tools: offered }) ? [CALL_AS_TEXT] : [];
-  // Only the parting is sure to name nothing but tools.
-  const diagnosis = failed && (isMinimal ? { parting: partingOf(failed), reasons: [] } : diagnose(failed));
+  // A guess beside a proven cause would mislead. Only the parting is sure to name nothing but tools.
+  const unexplained = result.causes.length > 0 ? undefined : failed;
+  const diagnosis =
+    unexplained && (isMinimal ? { parting: partingOf(unexplained), reasons: [] } : diagnose(unexplained));
   const hints = [...asText, ...(diagnosis ? hintsOf(diagnosis, quote) : [])];
   return {
     ...plain,

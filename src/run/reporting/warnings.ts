@@ -41,7 +41,7 @@ function editsInLaterRequests({ cases }: Evidence, baseline: Baseline): Edit[] {
   return toolEditsBetween(theirs, ours).filter(({ part }) => part === "description" || part === "schema");
 }
 
-/** What a reviewer should hear about the tools. `seen` are those that the traffic tested. */
+/** What a reviewer should hear about the tools. `seen` are those that the traffic tested, or that are a cause. */
 export async function warningsOnTools(
   evidence: Evidence,
   { isBlocked, seen }: { isBlocked: boolean; seen: readonly string[] },

@@ -24,12 +24,25 @@ interface FixTest {
   seats: readonly Seat[];
   /** Undefined while trials are lacking. */
   seen?: Tally & { fails: boolean };
+  /** It has no more trials to be had, and none of those that it had failed. */
+  isCutOff?: boolean;
   next: CaseWants[];
 }
 
+/** Long conversations use up the calls for a fix before every case has had its turn. */
+const hold = (tests: readonly FixTest[]): boolean =>
+  tests.every(({ seen, isCutOff }) => (seen ? !seen.fails : isCutOff));
+
 function onBroken(evidence: Evidence, harm: Harm, hunks: readonly Hunk[]): FixTest {
   const { experiment, wanted } = benchFor(evidence, harm, "fix", (seat) => partsFor(seat, hunks));
-  return { seats: harm.seats, seen: isRepaired(harm, (trials) => experiment([], trials), "sure"), next: wanted() };
+  let hasFailed = false;
+  const next = (trials: number): boolean[] | undefined => {
+    const faults = experiment([], trials);
+    hasFailed ||= faults?.includes(true) === true;
+    return faults;
+  };
+  const seen = isRepaired(harm, next, "sure");
+  return { seats: harm.seats, seen, isCutOff: !hasFailed && wanted().length === 0, next: wanted() };
 }
 
 function onNear(evidence: Evidence, { seat, undone }: { seat: Seat; undone: Edit[] }): FixTest {
@@ -37,7 +50,7 @@ function onNear(evidence: Evidence, { seat, undone }: { seat: Seat; undone: Edit
   const { experiment, wanted } = benchFor(evidence, { seats, event: "failed" }, "fix", () => undone);
   const first = experiment([], NEAR_TRIALS.first);
   const more = first?.includes(true) ? experiment([], NEAR_TRIALS.more) : [];
-  if (!first || !more) return { seats, next: wanted() };
+  if (!first || !more) return { seats, isCutOff: !first && wanted().length === 0, next: wanted() };
   const [events, trials] = [[...first, ...more].filter(Boolean).length, first.length + more.length];
   return { seats, seen: { trials, events, fails: isMost(events, trials) }, next: [] };
 }
@@ -88,14 +101,14 @@ export function tryFix(
   const wanted = broken.flatMap(({ next }) => next);
   if (wanted.length > 0) return { next: wanted };
 
-  const repairs = broken.every(({ seen }) => seen?.fails === false);
+  const repairs = broken.some(({ seen }) => seen) && hold(broken);
   const isBroken = new Set(idsIn(broken));
   const near = (repairs ? nearSeats(cases, hunks) : [])
     .filter(({ seat }) => !isBroken.has(seat.paraphrase.comparison.testCase.id))
     .map((item) => onNear(evidence, item));
   const fix = {
     hunks,
-    holds: repairs && near.every(({ seen }) => seen?.fails === false),
+    holds: repairs && hold(near),
     broken: tried(broken),
     near: tried(near),
     failing: idsIn([...broken, ...near].filter(({ seen }) => seen?.fails)),

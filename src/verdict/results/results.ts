@@ -92,6 +92,11 @@ function resultFor(
   const judgement = decisive?.judgement;
   const confirmAt = judgement?.kind === "worse" ? judgement.confirmAt : undefined;
   const near = unique(shown.flatMap((paraphrase) => paraphrase.near ?? []));
+  const fields = trialFields(shown, decisive, isQuiet);
+  const ownTrials = tally(
+    own.flatMap(({ head }) => seenIn(head)),
+    "failed",
+  );
   const tools = own[0]?.head.tools ?? own[0]?.head.offered;
   return {
     id: evidence.id,
@@ -111,13 +116,17 @@ function resultFor(
     guards: testCase && toolsNamedBy(testCase, tools),
     holdout: testCase?.holdout || undefined,
     prompt: promptOf(opening ?? []),
-    ...trialFields(shown, decisive, isQuiet),
+    ...fields,
+    rewritten:
+      shown !== own && ownTrials.trials > 0
+        ? { trials: ownTrials.trials, passed: ownTrials.trials - ownTrials.events }
+        : undefined,
     causes: explanation?.causes ?? loss?.causes ?? [],
     experiment: explanation?.experiment,
     unproven: explanation?.unproven,
     obstacle: lostGuard ?? (decisive && obstacleOf(decisive)),
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
-    expected: isQuiet ? undefined : decisive?.comparison.testCase.expect.slots,
+    expected: isQuiet ? undefined : (fields.failed?.expect ?? decisive?.comparison.testCase.expect)?.slots,
     where: isQuiet ? undefined : evidence.testCase?.where,
     tools,
     use: consumptionIn(own[0], prices),

@@ -120,7 +120,7 @@ export function concludeTraffic(
   const entries = having("alike", "suspect").flatMap(([index]) => cases[index] ?? []);
   const compared = entries.flatMap(({ decision }) => decision ?? []);
   const called = entries.flatMap(({ comparisons }) =>
-    comparisons.flatMap(({ head }) => head?.graded.flatMap(moveIn) ?? []),
+    comparisons.flatMap(({ head, base }) => [head, base].flatMap((side) => side?.graded.flatMap(moveIn) ?? [])),
   );
   const [[, stuck] = []] = [...having("undecided"), ...having("refused")];
   const seen = unique([...compared.flatMap(({ logged = [] }) => logged), ...called].map(({ tool }) => tool));

@@ -1,8 +1,8 @@
 // The fields of a case's result that say what its trials did.
 import { promptOf } from "../../core/case.js";
-import { groupBy, sumKnown, unique } from "../../core/collections.js";
+import { sumKnown, unique } from "../../core/collections.js";
 import type { Failed } from "../../core/diagnosis.js";
-import { type Finding, findingKey, type Graded } from "../../core/finding.js";
+import type { Finding, Graded } from "../../core/finding.js";
 import type { CaseResult, Score, SideResult } from "../../core/report.js";
 import { isMost } from "../../core/status.js";
 import { callsOf, type Dimensions, perDimension } from "../../core/trace.js";
@@ -10,17 +10,19 @@ import type { Decided } from "../decide/paraphrase.js";
 import { failsMost } from "../decide/status.js";
 import { seenIn, type Trials } from "../evidence/evidence.js";
 import { firstChoices, firstToolsOf } from "./first-choices.js";
+import { commonestFailure, failureIn, findingsIn, leadOf, startingWith } from "./lead.js";
 import { fullest, pathsOf, type TakenPath } from "./paths.js";
-
-const MOST_FINDINGS = 20;
 
 export interface Side extends Omit<SideResult, "paths"> {
   paths?: (TakenPath & { prompt: string; userTurns?: number })[];
 }
 
 export interface TrialFields
-  extends Pick<CaseResult, "head" | "base" | "paraphrases" | "dimensions" | "choices" | "costUsd" | "durationMs"> {
-  /** The most frequent first. */
+  extends Pick<
+    CaseResult,
+    "head" | "base" | "paraphrases" | "dimensions" | "choices" | "lead" | "costUsd" | "durationMs"
+  > {
+  /** The commonest first mistake leads. */
   findings: Finding[];
   sides: { head: Side; base?: Side };
   /** The tools that no mock answered. */
@@ -33,15 +35,6 @@ const scoreOf = (trials: readonly Graded[]): Score => ({
   trials: trials.length,
   passed: trials.filter((trial) => trial.passed).length,
 });
-
-function commonestFindings(trials: readonly Graded[]): Finding[] {
-  const groups = groupBy(
-    trials.flatMap((trial) => trial.findings),
-    findingKey,
-  );
-  const ranked = [...groups.values()].sort((a, b) => b.length - a.length);
-  return ranked.slice(0, MOST_FINDINGS).map(([first]) => first);
-}
 
 /** `fail` where a group of trials fails the dimension by `fails`, and `skip` where no trial reached it. */
 function dimensionsOf(
@@ -84,11 +77,10 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
   const heads = shown.flatMap(({ head }) => head.graded);
   const bases = shown.flatMap(({ base }) => base?.graded ?? []);
   const own = decisive?.head.graded ?? [];
-  // The decisive paraphrase counts twice, so that its findings lead.
-  const findings = commonestFindings([...own, ...heads]);
-  const leading = findings[0] && findingKey(findings[0]);
-  const hasLeading = (trial: Graded): boolean => trial.findings.some((finding) => findingKey(finding) === leading);
-  const typical = fullest(own.filter(hasLeading)) ?? fullest(own);
+  const { typical, mistake } = commonestFailure(own);
+  const findings = findingsIn(heads, mistake);
+  const testCase = decisive?.comparison.testCase;
+  const failed = testCase && typical && mistake && failureIn(typical, mistake, testCase, decisive?.head.tools);
   const ownBase = decisive?.base?.graded ?? [];
   const baseTypical = fullest(ownBase.filter((trial) => trial.passed)) ?? fullest(ownBase);
   const isHoldout = decisive?.comparison.testCase.holdout === true;
@@ -112,10 +104,8 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
       shown.length > 1 ? shown.map((item) => ({ prompt: promptIn(item), ...scoreOf(item.head.graded) })) : undefined,
     dimensions: dimensionsOf([heads], (failed) => failed > 0),
     findings,
-    failed:
-      expect && typical?.passed === false
-        ? { trace: typical.trace, findings: typical.findings, expect, tools: decisive?.head.tools }
-        : undefined,
+    failed: typical?.passed === false ? failed : undefined,
+    lead: failed && !typical.passed ? leadOf(mistake, failed, testCase, startingWith(heads, mistake)) : undefined,
     unmocked: unique(heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : [])))),
     choices: expect && firstChoices(heads, firstToolsOf(expect), decisive?.comparison.testCase.ignored),
     costUsd: total("costUsd"),

@@ -1,0 +1,42 @@
+// The commands that a report offers. Each has to work as it is pasted, where the report is read.
+import { SCHEMA_ID } from "../core/group.js";
+import type { Report } from "../core/report.js";
+import type { MovedDecision } from "../core/traffic-report.js";
+import { shortened } from "./view.js";
+
+/** How the reader starts routecheck. */
+export interface Starting {
+  /** Its words. By default the installed command. */
+  program?: string[];
+}
+
+export const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+const line = ({ program = ["routecheck"] }: Starting, ...words: string[]): string =>
+  [...program, ...words].map(quoted).join(" ");
+
+const suiteArgument = ({ suite }: Report): string[] => (suite.path === "cases/suite.yaml" ? [] : [suite.path]);
+
+/** `file` is written as the shell is to read it. */
+export const updateCommand = (report: Report, file: string, starting: Starting): string =>
+  [line(starting, "update"), file, ...suiteArgument(report).map(quoted)].join(" ");
+
+/** The command that makes a case of a decision. */
+export const addCommand = (report: Report, { id, location }: MovedDecision, starting: Starting = {}): string =>
+  line(starting, "add", location.file, "--decision", id, ...suiteArgument(report).flatMap((path) => ["--suite", path]));
+
+/** The command that runs one case or tag again, or else the whole suite. */
+export function reproduction(report: Report, only: string | undefined, starting: Starting = {}): string {
+  const { baseline, failOn, overrides: { model, trials, effort } = {} } = report;
+  const values = {
+    only: only?.startsWith(SCHEMA_ID) ? undefined : only,
+    baseline: baseline?.ref && shortened(baseline.ref, 12),
+    "fail-on": failOn === "any" && failOn,
+    model,
+    trials,
+    effort,
+  };
+  const flags = Object.entries(values).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
+  return line(starting, "run", ...suiteArgument(report), ...flags);
+}

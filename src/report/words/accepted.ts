@@ -1,0 +1,34 @@
+import type { Report } from "../../core/report.js";
+import { blockingGroups, isMost } from "../../core/status.js";
+import { clip, count } from "../../core/text.js";
+
+const MOST_NAMED = 8;
+
+/** How the cases fare that the change has rewritten for its new behaviour. */
+export function rewrittenText({ cases }: Report): string | undefined {
+  const scores = cases.flatMap(({ blocks, rewritten }) => (blocks && rewritten) || []);
+  const failing = scores.filter(({ passed, trials }) => !isMost(passed, trials)).length;
+  if (scores.length === 0) return undefined;
+  if (failing > 0)
+    return `Of ${count(scores.length, "rewritten case")}, ${count(failing, "still fails", "still fail")}.`;
+  return scores.length === 1 ? "The rewritten case passes." : `The ${scores.length} rewritten cases pass.`;
+}
+
+/** What was accepted, and by whom. `name` formats an id or a login. */
+export function acceptedText(
+  report: Report,
+  name: (text: string) => string,
+): { title: string; what: string } | undefined {
+  const { acceptance, cases } = report;
+  const ids = [...blockingGroups(report), ...cases.filter((result) => !result.holdout && !result.loss)]
+    .filter((item) => item.accepted)
+    .map(({ id }) => name(clip(id, 100)));
+  const all = [...ids, ...(acceptance?.inconclusive ? ["this inconclusive run"] : [])];
+  if (all.length === 0) return undefined;
+  const listed =
+    all.slice(0, MOST_NAMED).join(", ") + (all.length > MOST_NAMED ? ` and ${all.length - MOST_NAMED} more` : "");
+  return {
+    title: `Accepted${acceptance?.by ? ` by ${name(clip(acceptance.by, 60))}` : ""}`,
+    what: [`${listed}.`, report.verdict === "pass" && rewrittenText(report)].filter(Boolean).join(" "),
+  };
+}
