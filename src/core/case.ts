@@ -94,6 +94,10 @@ export interface Case {
   system?: { text: string; isAdded: boolean };
   /** What the agent's working folder holds, by path. */
   files?: Record<string, string>;
+  /** A command that prepares that folder. */
+  setup?: string[];
+  /** Variables for the agent. `{folder}` stands for its working folder. */
+  env?: Record<string, string>;
   /** One of the suite's further `models`, in place of the agent's own. */
   model?: string;
   /** `suspends` is true where it would be critical but for this. */
@@ -194,5 +198,5 @@ export function succeededIn(opening: readonly Message[]): string[] {
 export const gradesReply = (testCase: Case): boolean =>
   expectationsOf(testCase).some(
     ({ reply, judge, checks, state }) =>
-      reply !== undefined || judge !== undefined || checks || (state && testCase.files),
+      reply !== undefined || judge !== undefined || checks || (state && (testCase.files || testCase.setup)),
   );

@@ -9,7 +9,7 @@ import type { Trace, Ungraded } from "./trace.js";
 export type LikelyReason =
   | { code: "letter-case" | "similar-tools"; called: string; expected: string }
   | { code: "other-argument"; written: string; expected: string }
-  | { code: "other-type" | "loosely-equal"; path: Pointer }
+  | { code: "other-type" | "loosely-equal" | "read-as-matcher"; path: Pointer }
   | { code: "near-miss"; path: Pointer; actual: Json | undefined; expected: Json }
   | { code: "unmocked"; tool: string; mayHandOver: boolean };
 

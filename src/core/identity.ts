@@ -12,7 +12,7 @@ const whereSet = (parts: Record<string, unknown>): unknown[] =>
 export function caseDigest(testCase: Case): string {
   if (testCase.digest) return testCase.digest;
   const { openings, expect, followUps, tools, without, mocks, contracts, turns, firstMove, script, invoke } = testCase;
-  const { ignored, system, files, model } = testCase;
+  const { ignored, system, files, setup, env, model } = testCase;
   const binding = sorted(contracts).flatMap(([tool, { writes, requires }]) =>
     writes || requires.length > 0 ? [[tool, writes, requires]] : [],
   );
@@ -32,7 +32,7 @@ export function caseDigest(testCase: Case): string {
     // Only where it is set, so that the digests in older reports still hold.
     ...(testCase.formats ? [testCase.formats] : []),
     ...(testCase.instructions ? [testCase.instructions] : []),
-    ...whereSet({ ignored, system, files, model }),
+    ...whereSet({ ignored, system, files, setup, env, model }),
   ]);
 }
 
@@ -43,7 +43,7 @@ export function caseInputs(testCase: Case, paraphrase: number): unknown {
     .map(([tool, { requires }]) => [tool, requires]);
   const byName = (entries: unknown[][]): unknown[][] =>
     entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
-  const { openings, followUps, mocks, script, invoke, system, files, model } = testCase;
+  const { openings, followUps, mocks, script, invoke, system, files, setup, env, model } = testCase;
   return [
     openings[paraphrase],
     followUps.map(({ prompt }) => prompt),
@@ -51,12 +51,13 @@ export function caseInputs(testCase: Case, paraphrase: number): unknown {
     byName(requirements),
     script,
     invoke,
-    ...whereSet({ system, files, model }),
+    ...whereSet({ system, files, setup, env, model }),
   ];
 }
 
-/** What decides where a trial is stopped. */
-export function stopsOf(testCase: Case): unknown[] {
-  const bans = expectationsOf(testCase).flatMap((expect) => expect.bans ?? []);
-  return [turnLimit(testCase), ...whereSet({ ignored: testCase.ignored, bans: bans.length > 0 ? bans : undefined })];
+/** What decides where a trial is stopped. A forbidden call stops it only where tools may really run. */
+export function stopsOf(testCase: Case, mayRunTools = false): unknown[] {
+  const forbidden = expectationsOf(testCase).flatMap(({ never = [], bans = [] }) => [...never, ...bans]);
+  const stops = { ignored: testCase.ignored, forbidden: mayRunTools && forbidden.length > 0 ? forbidden : undefined };
+  return [turnLimit(testCase), ...whereSet(stops)];
 }

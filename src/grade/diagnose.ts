@@ -34,6 +34,7 @@ function nearMiss({ path, wanted, actual }: Mismatch, unexpectedKeys: string[]):
     return written ? [{ code: "other-argument", written, expected: pathText(path) }] : [];
   }
   const [want, got] = [toJson(wanted.value), toJson(actual)];
+  if (want === got) return [{ code: "read-as-matcher", path }];
   if (want.replaceAll('"', "") === got.replaceAll('"', "")) return [{ code: "other-type", path }];
   if (loosen(want) === loosen(got)) return [{ code: "loosely-equal", path }];
   const isClose = want.length > 6 && want.length <= LONGEST_COMPARED && distance(want, got) <= 2;

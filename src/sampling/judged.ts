@@ -52,7 +52,13 @@ export async function gradeWithJudge(trace: Trace, rules: Rules, judge: Judge | 
     needsJudge = true;
   };
   const byRules = gradeTrace(trace, { ...rules, judge: noteNeed });
-  if (!needsJudge || byRules.kind === "ungraded" || !byRules.passed) return byRules;
+  if (!needsJudge || byRules.kind === "ungraded") return byRules;
+  const { passed, dimensions } = byRules;
+  if (!passed)
+    return {
+      ...byRules,
+      dimensions: { ...dimensions, outcome: dimensions.outcome === "pass" ? "skip" : dimensions.outcome },
+    };
   if (!judge) return ungraded("judge", "The case needs a judge, and none can be reached as it was set up.");
   return askJudge(trace, rules, judge).catch(asUngraded);
 }

@@ -26,8 +26,8 @@ export function rowFor(comparison: Comparison, prepared: Partial<Prepared>, side
     // Two programs that send the same request may still differ in how often they crash.
     side: offered || dependsOnCode ? side : "either",
     test,
-    inputs: [inputs, ...stopsOf(testCase)],
-    looseInputs: rough && [rough, ...stopsOf(testCase)],
+    inputs: [inputs, ...stopsOf(testCase, dependsOnCode)],
+    looseInputs: rough && [rough, ...stopsOf(testCase, dependsOnCode)],
     isOfCode: dependsOnCode || undefined,
     // Those cost nothing, and are there to run real tools.
     isKept: !testCase.script && !testCase.invoke,

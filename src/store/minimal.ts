@@ -5,7 +5,7 @@ import { withoutPrompt } from "../suite/agent-parts.js";
 
 /** The keys of a case that may hold arguments, outputs or text. */
 const CONTENT = [
-  ...["prompt", "messages", "mocks", "script", "invoke", "then", "tools", "system", "files"],
+  ...["prompt", "messages", "mocks", "script", "invoke", "then", "tools", "system", "files", "setup", "env"],
   ...["args", "match", "result", "error", "reply", "state", "judge", "check"],
 ];
 

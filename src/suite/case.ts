@@ -120,16 +120,20 @@ function readAside(written: Json, isCritical: boolean): NonNullable<Case["aside"
   return { reason, until, isOver, suspends: isCritical && !isOver };
 }
 
+const textsIn = (written: Json, key: string, scope: Scope): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(asObject(written)).map(([name, text]) => [name, asTyped(text, [key, name], scope)]),
+  );
+
 function readFiles(written: Json, scope: Scope): Case["files"] {
-  const entries = Object.entries(asObject(written)).map(([path, text]) => {
-    if (/^([a-z]:)?[\\/]|(^|[\\/])\.\.([\\/]|$)|(^|[\\/])\.?$/i.test(path))
-      throw new DataError(`has the file ${path}, which is not inside its folder.`, "Give a path such as src/app.js.", [
-        "files",
-        path,
-      ]);
-    return [path, asTyped(text, ["files", path], scope)];
-  });
-  return Object.fromEntries(entries);
+  const path = Object.keys(asObject(written)).find((name) =>
+    /^([a-z]:)?[\\/]|(^|[\\/])\.\.([\\/]|$)|(^|[\\/])\.?$/i.test(name),
+  );
+  if (path === undefined) return textsIn(written, "files", scope);
+  throw new DataError(`has the file ${path}, which is not inside its folder.`, "Give a path such as src/app.js.", [
+    "files",
+    path,
+  ]);
 }
 
 const readSystem = (written: Json): Case["system"] =>
@@ -155,6 +159,8 @@ export function readCase(
     aside,
     system: source.system === undefined ? undefined : readSystem(source.system),
     files: source.files === undefined ? undefined : readFiles(source.files, scope),
+    setup: source.setup === undefined ? undefined : namesIn(source.setup),
+    env: source.env === undefined ? undefined : textsIn(source.env, "env", scope),
     trials: asNumber(source.trials),
     tags: asList(source.tags).map((tag, index) => asTyped(tag, ["tags", index], scope)),
     holdout: source.holdout === true,

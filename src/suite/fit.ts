@@ -4,11 +4,14 @@ import type { Case } from "../core/case.js";
 import { errorAt } from "../system/files/locate.js";
 import type { Placed } from "./layers.js";
 
-function misfitOf({ system, files }: Case, { kind }: AgentSpec): [problem: string, remedy: string] | undefined {
-  if (files && kind !== "command" && kind !== "module")
+function misfitOf(
+  { system, files, setup, env }: Case,
+  { kind }: AgentSpec,
+): [problem: string, remedy: string] | undefined {
+  if ((files || setup || env) && kind !== "command" && kind !== "module")
     return [
-      "files, which only a command or a module is started among",
-      "Give their content in a mock or in the prompt.",
+      "files, a setup or an env, which only a command or a module is started with",
+      "Give what the agent needs in a mock or in the prompt.",
     ];
   if (system && kind === "traces") return ["a system prompt, and recorded runs had their own", "Remove it."];
   if (system && !system.isAdded && kind !== "model")

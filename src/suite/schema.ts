@@ -134,6 +134,8 @@ const settings = {
     },
   ),
   files: byName({ type: ["string", "number"] }, "The files in a new working folder for each trial: texts by path."),
+  setup: argv("A command that is run in that folder before the agent, such as [git, init]."),
+  env: byName({ type: ["string", "number", "boolean"] }, "Variables for the agent. {folder} is its working folder."),
 };
 
 const testCase = mapping(

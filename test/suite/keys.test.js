@@ -144,15 +144,32 @@ describe("an agent that works on files", () => {
     expect([statuses(await repo.run(["--baseline", file])), server.requests.length]).toEqual([{ c: "passed" }, before]);
   });
 
-  test.each([{ passthrough: ["shell"] }, { loop: "agent" }])(
-    "is not handed a call that never names (%j)",
-    async (agent) => {
-      const { repo, mark } = await start(caseWith("Tidy.", { never }), agent);
-      const { cases } = await repo.run();
-      expect(cases.c.findings).toMatchObject([{ code: "forbidden-tool", message: expect.stringContaining("rm -rf") }]);
-      expect(existsSync(mark)).toBe(false);
-    },
-  );
+  test("has the case's setup run there, and gets its variables", async () => {
+    const setup = [process.execPath, "-e", 'fs.writeFileSync("made.txt", "Made")'];
+    const testCase = {
+      ...caseWith("Look.", { state: { files: { "made.txt": "Made" } } }),
+      setup,
+      env: { HOME: "{folder}/home", OPENAI_BASE_URL: "http://127.0.0.1:9" },
+    };
+    const { repo, server } = await start(testCase);
+    repo.write({
+      "cases/agent.mjs": agentSource({
+        tools: JSON.stringify(SHELL),
+        system: "[process.env.HOME, process.cwd(), process.env.OPENAI_BASE_URL.startsWith(url)].join()",
+      }),
+    });
+    expect((await repo.run()).cases.c.status).toBe("passed");
+    expect(server.requests[0].system).toMatch(/^(.+)\/home,\1,true$/);
+  });
+
+  test.each([
+    [{ passthrough: ["shell"] }, never],
+    [{ loop: "agent" }, never],
+    [{ loop: "agent" }, "shell"],
+  ])("under %j is not handed a call that never names as %j", async (agent, forbidden) => {
+    const { repo, mark } = await start(caseWith("Tidy.", { never: forbidden }), agent);
+    expect([(await repo.run()).cases.c.findings[0].code, existsSync(mark)]).toEqual(["forbidden-tool", false]);
+  });
 });
 
 describe("further models", () => {

@@ -70,7 +70,9 @@ export class Code {
   }
 
   #start<T>(testCase: Case, work: (folder?: Folder) => Promise<T>): Promise<T> {
-    return this.#starts.admit(() => inFolder(testCase, work));
+    const { env, providers } = this.#setting;
+    const { timeoutMs, signal } = providers.options;
+    return this.#starts.admit(() => inFolder(testCase, { env, timeoutMs, signal }, work));
   }
 
   #noteFirst({ first, all }: Requests, testCase: Case, paraphrase: number): void {
@@ -97,7 +99,9 @@ export class Code {
       };
       const { trial, result } = await this.#runner.attend(newTrial, async (trial, send) => ({
         trial,
-        result: await playTrial(trial, (start) => send({ ...start, cwd: folder?.path })).catch(asUngraded),
+        result: await playTrial(trial, (start) => send({ ...start, cwd: folder?.path, env: testCase.env })).catch(
+          asUngraded,
+        ),
       }));
       const { showedTools, sent } = trial;
       const wasHeard = trial.requests > 0 || trial.failure !== undefined;
@@ -151,7 +155,13 @@ export class Code {
           const { before: earlier, prompt } = capture.surrounding;
           return {
             capture,
-            result: await send({ prompt, earlier, over: capture.over.signal, cwd: folder?.path }).catch(asUngraded),
+            result: await send({
+              prompt,
+              earlier,
+              over: capture.over.signal,
+              cwd: folder?.path,
+              env: testCase.env,
+            }).catch(asUngraded),
           };
         },
       );

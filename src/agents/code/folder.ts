@@ -1,4 +1,4 @@
-// The working folder of one start, for a case that has `files`.
+// The working folder of one start, for a case that has `files` or a `setup`.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,6 +9,7 @@ import type { JsonObject } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { NoGrade } from "../../core/trace.js";
 import { TRIAL_ID } from "../../core/volatile.js";
+import { type Launch, runProcess } from "../../system/process/process.js";
 
 export interface Folder {
   path: string;
@@ -26,16 +27,21 @@ function textsIn(cwd: string): JsonObject {
   return Object.fromEntries(paths.map((path) => [path, textOf(join(cwd, path))]));
 }
 
-export async function inFolder<T>({ files }: Case, work: (folder?: Folder) => Promise<T>): Promise<T> {
-  if (!files) return work();
+export async function inFolder<T>(
+  { files, setup }: Case,
+  settings: Omit<Launch, "argv" | "cwd" | "input">,
+  work: (folder?: Folder) => Promise<T>,
+): Promise<T> {
+  if (!files && !setup) return work();
   // With this name, a prompt that tells of the folder is the same in each trial.
   const path = join(realpathSync(tmpdir()), `routecheck-${randomUUID().slice(0, -TRIAL_ID.length)}${TRIAL_ID}`);
   try {
     mkdirSync(path, { mode: 0o700 });
-    for (const [name, text] of Object.entries(files)) {
+    for (const [name, text] of Object.entries(files ?? {})) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
       writeFileSync(join(path, name), text);
     }
+    if (setup) await runProcess({ ...settings, argv: setup, cwd: path, input: "", title: "The case's setup" });
     return await work({ path, read: () => textsIn(path) });
   } finally {
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });

@@ -55,10 +55,13 @@ function launch(setting: Setting, program: Program, url: string, start: Start, k
     const isPath = start.cwd && (index > 0 || /[\\/]/.test(word)) && isFile(resolve(program.cwd, word));
     return isPath ? resolve(program.cwd, word) : word;
   };
+  const cwd = start.cwd ?? program.cwd;
+  const own = Object.entries(start.env ?? {}).map(([name, text]) => [name, text.replaceAll("{folder}", () => cwd)]);
   return runProcess({
     argv: argv.map(anchored).map(redirecting(setting, url)),
-    cwd: start.cwd ?? program.cwd,
-    env: environmentFor(setting, url, keys),
+    cwd,
+    // The interceptor's variables go on top, so a case cannot lead the agent past it.
+    env: environmentFor({ ...setting, env: { ...env, ...Object.fromEntries(own) } }, url, keys),
     input: start.prompt,
     timeoutMs,
     signal,

@@ -10,6 +10,8 @@ export interface Start {
   over: AbortSignal;
   /** In place of the program's own working folder. */
   cwd?: string;
+  /** The case's own variables. */
+  env?: Record<string, string>;
 }
 
 /** Hands the agent a prompt, and gives its reply. */

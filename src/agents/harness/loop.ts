@@ -112,16 +112,16 @@ export async function runLoop(
           ] as const,
       );
     const wouldRun = (call: ModelCall): boolean => handed.includes(call) || real?.takes(call.tool) === true;
-    const isBanned = turn.calls.some((call) => wouldRun(call) && session.isBanned(call));
+    const isForbidden = turn.calls.some((call) => wouldRun(call) && session.isForbidden(call));
     for (const [issued, call] of made) {
       const tool = findTool(tools, call.tool);
       const offer = { isOffered: tool !== undefined || call.native !== undefined, isStrict: tool?.strict };
-      if (handed.includes(issued) || (isBanned && wouldRun(issued))) session.succeed(call);
+      if (handed.includes(issued) || (isForbidden && wouldRun(issued))) session.succeed(call);
       else if (real?.takes(call.tool))
         added.push(toolMessage(call, await session.answerReally(call, offer, real.call)));
       else if (!call.hosted) added.push(toolMessage(call, session.answer(call, offer)));
     }
-    if (isBanned) return { ...answer, end: "stopped", handed: [], request };
+    if (isForbidden) return { ...answer, end: "stopped", handed: [], request };
     const hasCalls = added.length + handed.length > 0;
     pauses = turn.stop === "paused" && !hasCalls ? pauses + 1 : 0;
     if (pauses > MOST_PAUSES) throw new NoGrade("truncated", `The provider paused one turn over ${MOST_PAUSES} times.`);

@@ -1,5 +1,6 @@
 import {
   type Case,
+  forbids,
   isIgnored,
   lastTurn,
   type MockRule,
@@ -157,9 +158,10 @@ export class Session {
   }
 
   /** Such a call ends the trial where it would really run. */
-  isBanned(call: ModelCall): boolean {
+  isForbidden(call: ModelCall): boolean {
     const { expect, followUps } = this.testCase;
-    return isBanned(followUps[this.exchanges.length - 1]?.expect ?? expect, call);
+    const current = followUps[this.exchanges.length - 1]?.expect ?? expect;
+    return forbids(current, call.tool) || isBanned(current, call);
   }
 
   get nextPrompt(): string | undefined {

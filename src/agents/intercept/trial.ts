@@ -233,7 +233,7 @@ export class InterceptedTrial implements Listener {
       .filter((call) => call !== typed)
       .map((call) => session.record(call, findTool(offered, call.tool) ?? null));
     this.modelReply = { text: typed ? toJson(typed.args ?? null) : turn.text, standsAlone: typed !== undefined };
-    const limit = calls.some((call) => session.isBanned(call))
+    const limit = calls.some((call) => session.isForbidden(call))
       ? "stopped"
       : calls.some((call) => !call.hosted) && session.limitReached;
     if (!limit) {

@@ -15,6 +15,8 @@ function likelyText(reason: LikelyReason, quote: Quote): string {
       return `it wrote the argument ${reason.written} for ${reason.expected}`;
     case "other-type":
       return `${pathText(reason.path)} is right but for its type, text against a number or flag; in YAML, such a text needs quotes`;
+    case "read-as-matcher":
+      return `what the case expects at ${pathText(reason.path)} is read as a matcher; to expect that very data, put it under $literal`;
     case "loosely-equal":
       return `${pathText(reason.path)} differs only in letter case, spacing or punctuation, which $loose would allow`;
     case "near-miss":
