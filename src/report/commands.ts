@@ -11,7 +11,7 @@ export interface Starting {
 }
 
 export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  /^(?!#)[\w@%+=:,./#-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 const line = ({ program = ["routecheck"] }: Starting, ...words: string[]): string =>
   [...program, ...words].map(quoted).join(" ");

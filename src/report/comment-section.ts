@@ -53,7 +53,7 @@ function inFull(report: Report, result: CaseResult, isExample: boolean): string 
   return stacked(
     `${title} ${evidence}`.trim(),
     prompt.trim() && `> ${prose(clip(prompt, 300))}`,
-    diff(caseDiff(result), legendOf(report, isRegression(result) && result.sides.base?.example !== undefined)),
+    diff(caseDiff(result, report), legendOf(report, isRegression(result) && result.sides.base?.example !== undefined)),
     ...said.map((line) => `- ${prose(clip(line, 400))}`),
     hints && `- ${prose(clip(hints, 900))}`,
   );
@@ -115,7 +115,8 @@ export function sectionMarkdown(report: Report, section: Section, others: string
   return paragraphs(
     pattern
       ? stacked(`#### ${pattern.replace(/\.$/, "")}`, ...more)
-      : move && `#### In ${count(decisionsIn(moves), "logged decision")}, the agent acts otherwise`,
+      : move &&
+          `#### In ${count(decisionsIn(moves), "logged decision")}, the agent ${moves.every(({ dimension }) => dimension === "sequence") ? "skips a step before it writes" : "acts otherwise"}`,
     ...losses.map((loss) => lossParagraph(report, loss)),
     causeBlock(report, section),
     ...moves.slice(0, MOST_MOVES).map((one) => moveInFull(report, one)),

@@ -1,6 +1,7 @@
 import { type Change, diffArrays, diffWordsWithSpace } from "diff";
 import { sum } from "../core/collections.js";
-import type { CaseResult, EditResult, HunkResult, SideResult } from "../core/report.js";
+import { asList } from "../core/json.js";
+import type { CaseResult, EditResult, HunkResult, Report, SideResult } from "../core/report.js";
 import { isRegression } from "../core/status.js";
 import { clip, show } from "../core/text.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
@@ -184,7 +185,7 @@ function inUserTurn(
 }
 
 /** What the baseline did, or else what was expected, against what the change did. */
-export function caseDiff(result: CaseResult): DiffLine[] {
+export function caseDiff(result: CaseResult, { suite }: Pick<Report, "suite">): DiffLine[] {
   const { head, base } = result.sides;
   const userTurn = result.lead?.userTurn;
   const ours = inUserTurn(head, userTurn);
@@ -192,12 +193,22 @@ export function caseDiff(result: CaseResult): DiffLine[] {
   const theirs = base && isRegression(result) ? inUserTurn(base, userTurn) : undefined;
   const withReply = result.dimensions.outcome === "fail";
   const expected = result.expected?.length === 0 ? [NO_CALL] : (result.expected ?? []);
-  const before = theirs ? traceLines(theirs.trace, withReply) : expected;
-  const calls = callsOf(ours.trace);
-  if (calls.length <= SHORT_TRIAL || !head.paths || withReply)
-    return lineDiff(before, traceLines(ours.trace, withReply), 3, true);
-  const steps = head.paths[0]?.findings.flatMap(({ steps = [] }) => steps.map((step) => step - ours.before)) ?? [];
-  const faulted = new Set(steps.filter((step) => step >= 1 && step <= calls.length));
+  const all = callsOf(ours.trace);
+  const steps = head.paths?.[0]?.findings.flatMap(({ steps = [] }) => steps) ?? [];
+  const wrong = steps.flatMap((step) => all[step - ours.before - 1] ?? []);
+  const counts = (call: Call): boolean =>
+    !asList(suite.shared.ignore).includes(call.tool) ||
+    wrong.includes(call) ||
+    result.guards?.expects.includes(call.tool) === true;
+  const linesOf = ({ exchanges }: Trace): string[] =>
+    traceLines(
+      { exchanges: exchanges.map((exchange) => ({ ...exchange, calls: exchange.calls.filter(counts) })) },
+      withReply,
+    );
+  const before = theirs ? linesOf(theirs.trace) : expected;
+  const calls = all.filter(counts);
+  if (calls.length <= SHORT_TRIAL || !head.paths || withReply) return lineDiff(before, linesOf(ours.trace), 3, true);
+  const faulted = new Set(wrong.map((call) => calls.indexOf(call) + 1));
   return stepDiff(
     before.map((line) => line.replace(/^& /, "")),
     calls,

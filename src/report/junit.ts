@@ -27,7 +27,7 @@ function testsOf(report: Report): Test[] {
     .filter((result) => !result.holdout)
     .map((result): Test => {
       const lines = [
-        ...caseDiff(result).map(({ sign, text }) => `${sign} ${text}`),
+        ...caseDiff(result, report).map(({ sign, text }) => `${sign} ${text}`),
         ...result.findings.map(({ dimension, message }) => `${dimension}: ${message}`),
         evidenceText(report, result),
       ];

@@ -157,7 +157,13 @@ function causes(report: Report, { isSuggested }: MarkdownOptions, room: Room): s
 /** The comment. Sizes are in UTF-8 bytes, the strictest of the ways in which GitHub counts. */
 export function toMarkdown(report: Report, options: MarkdownOptions = {}): string {
   const { title = "Tool routing", limit = Number.POSITIVE_INFINITY, fullReportUrl } = options;
-  const heading = `### ${ICONS[options.isMerged && report.verdict === "blocked" ? "inconclusive" : report.verdict]} ${prose(clip(title, 200))}: ${view.headline(report)}`;
+  const hasLanded =
+    options.isMerged &&
+    report.verdict === "blocked" &&
+    report.cases.every(({ blocks, status }) => !blocks || status === "weakened");
+  const verdict = hasLanded ? "pass" : report.verdict;
+  const headline = hasLanded ? "a change in behaviour is merged" : view.headline(report);
+  const heading = `### ${ICONS[verdict]} ${prose(clip(title, 200))}: ${headline}`;
   const link = fullReportUrl && `[full report](${fullReportUrl})`;
   const footer = [view.footer(report), link].filter(Boolean).join(" · ");
   const ruledOut = ruledOutText(report);
@@ -195,7 +201,7 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const commands = room.take(tryingIt(report, options), 0.2);
   const sections = causes(report, options, room);
   // What was let through needs no more attention, and is there for whoever asks what it was.
-  const isSettled = report.verdict === "pass" && report.acceptance !== undefined && sections.length > 0;
+  const isSettled = verdict === "pass" && (hasLanded || report.acceptance !== undefined) && sections.length > 0;
   const harmless = room.take(
     harmlessMoves(report).map((move) => moveInFull(report, move)),
     0.5,

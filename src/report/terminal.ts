@@ -69,7 +69,7 @@ function inFull(report: Report, result: CaseResult, colours: Colours): string[] 
     `${mark} ${colours.bold(oneLine(result.id))} · ${view.labelsOf(result).join(" · ")}${colours.dim(place)}`,
     ...indented([
       prompt && colours.italic(`“${oneLine(clip(prompt, 200))}”`),
-      ...diff(caseDiff(result), colours),
+      ...diff(caseDiff(result, report), colours),
       ...findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
       ...(result.hints ?? []).map((hint) => colours.dim(oneLine(hint))),
       result.reason && oneLine(result.reason),

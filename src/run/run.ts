@@ -68,9 +68,9 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const concluded = conclude(evidence, prices.costOf);
   const isBlocked = [...concluded.results, ...concluded.traffic.moves].some((result) => result.blocks);
   const explained = [...concluded.results, ...concluded.losses, ...concluded.traffic.moves];
-  const guilty = explained.flatMap(({ causes }) => causes.flatMap((edit) => ("tool" in edit ? edit.tool : [])));
+  const guilty = explained.flatMap(({ causes }) => causes);
   const toolWarnings = baseline
-    ? await warningsOnTools(evidence, { isBlocked, seen: [...concluded.traffic.seen, ...guilty] }, suite, baseline)
+    ? await warningsOnTools(evidence, { isBlocked, seen: concluded.traffic.seen, guilty }, suite, baseline)
     : [];
   const mayPass = baseline !== undefined && !isBlocked && !signal.aborted;
   const untested = mayPass ? await untestedIn(concluded, baseline, workspace) : undefined;

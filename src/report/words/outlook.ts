@@ -13,14 +13,13 @@ export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): 
   const isPlainPass = verdict === "pass" && losses.length === 0 && !cases.some((result) => result.blocks);
   if (!isPlainPass || !summary?.ruledOut) return undefined;
   const { collapse, loss, cases: sampled } = summary.ruledOut;
-  const ruledOut = [
-    collapse && "the collapse of a critical case",
-    loss !== null && sampled > 1 && `a loss of ${percent(loss)} of passes over the ${sampled} that were sampled`,
-  ].filter(Boolean);
-  const open = collapse ? "less, such as a case that now fails some of the time" : "the collapse of a single case";
-  return ruledOut.length > 0
-    ? `This rules out ${ruledOut.join(", and ")}. It cannot rule out ${open}.`
-    : `This cannot rule out ${open}.`;
+  const hasBound = loss !== null && sampled > 1;
+  const known = [
+    collapse && "No critical case has stopped passing altogether.",
+    hasBound && `Together, the ${sampled} that were run lost less than ${percent(loss)} of their passes.`,
+  ];
+  const open = collapse ? "One that now fails only at times" : "A single case that now always fails";
+  return [...known, `${open} could have been missed.`].filter(Boolean).join(" ");
 }
 
 export function trendLines(trends: Trends | undefined): string[] {

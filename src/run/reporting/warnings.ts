@@ -41,10 +41,10 @@ function editsInLaterRequests({ cases }: Evidence, baseline: Baseline): Edit[] {
   return toolEditsBetween(theirs, ours).filter(({ part }) => part === "description" || part === "schema");
 }
 
-/** What a reviewer should hear about the tools. `seen` are those that the traffic tested, or that are a cause. */
+/** What a reviewer should hear about the tools. `seen` are those that the traffic tested. What is `guilty` is shown as a cause. */
 export async function warningsOnTools(
   evidence: Evidence,
-  { isBlocked, seen }: { isBlocked: boolean; seen: readonly string[] },
+  { isBlocked, seen, guilty }: { isBlocked: boolean; seen: readonly string[]; guilty: readonly Edit[] },
   suite: Suite,
   baseline: Baseline,
 ): Promise<string[]> {
@@ -56,14 +56,25 @@ export async function warningsOnTools(
     ...(head && base ? toolEditsBetween(underNewNames(base, oldNames), head) : []),
     ...editsInLaterRequests(evidence, baseline),
   ];
+  const toolsOf = (some: readonly Edit[]): string[] => some.flatMap((edit) => ("tool" in edit ? edit.tool : []));
   // A removed tool's cases are gone from the change, and the baseline's still guard it.
   const untested = untestedEdits(
-    edits.filter((edit) => !("tool" in edit && seen.includes(edit.tool))),
+    edits.filter((edit) => !("tool" in edit && [...seen, ...toolsOf(guilty)].includes(edit.tool))),
     [...suite.cases, ...evidence.cases.flatMap(({ guard }) => guard ?? [])],
   );
   if (!head || !base) return untested;
   const renames = isBlocked ? likelyRenames(head, base, oldNames) : [];
-  return [...renames, ...toolWarnings(head, base, suite, oldNames), ...untested];
+  const shown = toolsOf(guilty.filter(({ part }) => part === "schema"));
+  return [
+    ...renames,
+    ...toolWarnings(
+      head.filter(({ name }) => !shown.includes(name)),
+      base,
+      suite,
+      oldNames,
+    ),
+    ...untested,
+  ];
 }
 
 /** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */
