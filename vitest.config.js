@@ -14,6 +14,7 @@ export default defineConfig({
       unit,
       project("core", ["test/*.test.js", "test/!(unit|integration)/*.test.js"]),
       project("integration", ["test/integration/*.test.js"]),
+      project("picture", ["scripts/comment-picture.test.js"]),
     ],
   },
 });

@@ -166,7 +166,8 @@ export function placesOf(...edits: EditResult[]): string {
     const found = hunks.flatMap((hunk) => hunk.location ?? []);
     return found.length > 0 ? found : asList(location);
   });
-  return unique(places.map(locationText)).slice(0, 5).join(", ");
+  const byFile = groupBy(uniqueBy(places, locationText).slice(0, 5), ({ file }) => file);
+  return [...byFile].map(([file, own]) => `${file}:${own.map(({ line }) => line).join(", ")}`).join(", ");
 }
 
 export function evidenceText(report: Report, result: CaseResult, name = baseName(report)): string {
