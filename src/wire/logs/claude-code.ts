@@ -23,7 +23,9 @@ function read(item: JsonObject): Row[] {
 
 export const CLAUDE_CODE: LogFormat = {
   fits(item) {
-    const isNoMessage = ["role", "parts", "data", "call_id", "callId", "case", "steps", "messages"].every(
+    // Nearly every message of a large log ends here.
+    if ("role" in item) return hasMessage(item);
+    const isNoMessage = ["parts", "data", "call_id", "callId", "case", "steps", "messages"].every(
       (key) => !(key in item),
     );
     const isOtherRow =
