@@ -102,10 +102,24 @@ export interface RuledOut {
   cases: number;
 }
 
-/** What the cases' histories show. `from` and `to` are the pass rates of the older and the newer half. */
+/** A case's pass rates before and since the run at which it most likely fell or rose. */
+export interface CaseShift {
+  id: string;
+  from: number;
+  to: number;
+  /** That run's position in the case's `history`. Older reports have none. */
+  run?: number;
+  /** @pattern ^[0-9a-f]{7,64}$ */
+  commit?: string;
+}
+
+/** What the cases' histories show. */
 export interface Trends {
   flaky: { id: string; rate: number }[];
-  sliding: { id: string; from: number; to: number }[];
+  sliding: CaseShift[];
+  /** Older reports have none. */
+  risen?: CaseShift[];
+  /** The pass rates of the older and the newer half of the runs. */
   suite?: { from: number; to: number };
 }
 

@@ -24,12 +24,15 @@ export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): 
 
 export function trendLines(trends: Trends | undefined): string[] {
   if (!trends) return [];
-  const { suite, sliding, flaky } = trends;
+  const { suite, sliding, risen = [], flaky } = trends;
   const fall = ({ from, to }: { from: number; to: number }): string => `${percent(from)} to ${percent(to)}`;
+  const changes = (items: Trends["sliding"]): string =>
+    listed(items.map((item) => `${clip(item.id, 60)} (${fall(item)}${item.commit ? ` around ${item.commit}` : ""})`));
   return [
     suite &&
       `The suite is sliding: from the older half of its runs to the newer, its pass rate fell from ${fall(suite)}.`,
-    sliding.length > 0 && `Sliding: ${listed(sliding.map((item) => `${clip(item.id, 60)} (${fall(item)})`))}.`,
+    sliding.length > 0 && `Sliding: ${changes(sliding)}.`,
+    risen.length > 0 && `Risen: ${changes(risen)}.`,
     flaky.length > 0 &&
       `Long flaky: ${listed(flaky.map(({ id, rate }) => `${clip(id, 60)} (passes ${percent(rate)})`))}.`,
   ].filter((line) => typeof line === "string");

@@ -55,7 +55,8 @@ test("cases that slide or have long been flaky are named, and a holdout case is 
     { id: "hidden", history: runs(slid), holdout: true },
   ];
   expect(trendsOf(cases)).toEqual({
-    sliding: [{ id: "slid", from: 1, to: 2 / 3 }],
+    sliding: [{ id: "slid", from: 1, to: expect.closeTo(2 / 3), run: 10 }],
+    risen: [],
     flaky: [{ id: "flaky", rate: 2 / 3 }],
     suite: undefined,
   });
@@ -63,7 +64,7 @@ test("cases that slide or have long been flaky are named, and a holdout case is 
 
 test("losses too small to show in any case add up to a slide of the suite", () => {
   const cases = Array.from({ length: 10 }, (_, id) => ({ id, history: runs("5/5 5/5 5/5 4/5") }));
-  expect(trendsOf(cases)).toEqual({ sliding: [], flaky: [], suite: { from: 1, to: expect.closeTo(0.9) } });
+  expect(trendsOf(cases)).toEqual({ sliding: [], risen: [], flaky: [], suite: { from: 1, to: expect.closeTo(0.9) } });
 });
 
 describe("a recorded case that flips", () => {
