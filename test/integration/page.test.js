@@ -47,7 +47,7 @@ describe("the example", () => {
   test("a case leads to its cause, as often as it is asked to", async () => {
     const { page } = await blocked();
     for (const _ of [1, 2]) {
-      await caseOn(page, "refund").getByRole("link").click();
+      await caseOn(page, "refund").getByRole("link", { name: "system prompt" }).click();
       await textsOf(page.locator("h2:focus")).toEqual(["Cause: the new system prompt"]);
     }
   });
@@ -90,12 +90,12 @@ describe("the example", () => {
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await page.getByLabel("Tag").focus();
+    await page.getByRole("button", { name: "Fold all" }).focus();
     await press("Tab", "Tab", "Enter");
     await textsOf(openIds(page)).not.toContain("policy-question");
     await press("Space");
     await textsOf(openIds(page)).toContain("policy-question");
-    await press("Tab", "Tab", "Enter");
+    await press("Tab", "Tab", "Tab", "Enter");
     await textsOf(caseOn(page, "policy-question").locator(".conversation .tool")).toEqual(["search_docs"]);
   });
 
@@ -234,8 +234,8 @@ test("30 runs give each case a line, and the suite a trend in which the dimensio
     "Value 100% → 83%",
   ]);
   const refund = caseOn(page, "refund");
-  expect(await refund.locator(".spark svg").getAttribute("aria-label")).toBe(
-    "Pass rate in its last 30 runs: from 100% to 25%",
+  expect(await refund.locator(".spark svg").getAttribute("aria-label")).toMatch(
+    /^Pass rate in its last 30 runs: from 100% to 25%\. Runs with failures: 11\. Sliding: from 100% to 48%/,
   );
   const heights = await refund.locator(".history .point").evaluateAll((all) => all.map((dot) => dot.getBBox().y));
   expect(heights).toEqual([...Array(19).fill(0), ...Array(10).fill(50), 75]);

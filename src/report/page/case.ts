@@ -2,9 +2,10 @@ import type { JsonObject } from "../../core/json.js";
 import type { CaseResult, Report, Status } from "../../core/report.js";
 import { isUndecided } from "../../core/status.js";
 import { reproduction } from "../commands.js";
+import { count } from "../../core/text.js";
 import * as view from "../view.js";
 import { passRateText } from "../words/outlook.js";
-import type { CaseData, Gate, RunData, Tone } from "./data.js";
+import type { CaseData, Course, Gate, RunData, Tone } from "./data.js";
 import { expectedBy } from "./expected.js";
 import type { Paths } from "./paths.js";
 import type { Runs } from "./trend.js";
@@ -21,7 +22,7 @@ const TONES: Record<Status, Tone> = {
   passed: "good",
 };
 
-function gateOf(result: CaseResult): Gate {
+export function gateOf(result: CaseResult): Gate {
   if (result.blocks) return result.accepted ? "accepted" : "blocks";
   return isUndecided(result) ? "undecided" : "clear";
 }
@@ -42,10 +43,15 @@ function changeNotes({ change }: CaseResult, baseName: string): string[] {
   return change ? [texts[change]] : [];
 }
 
+function costText({ costUsd, head }: CaseResult): string | undefined {
+  return costUsd == null ? undefined : `${view.dollars(costUsd)} for ${count(head.trials, "trial")}`;
+}
+
 /** What the cases of one page share. */
 export interface Shared {
   paths: Paths;
   runs: Runs;
+  courses: ReadonlyMap<string, Course>;
   /** The change's cases as they were written, by id. */
   sources: ReadonlyMap<string, JsonObject>;
 }
@@ -59,11 +65,14 @@ function expectedOf({ id, status, change, expected }: CaseResult, { sources }: S
 
 export function caseData(report: Report, result: CaseResult, shared: Shared): CaseData {
   const { paths, runs } = shared;
-  const { id, change, tags, prompt, paraphrases, hints = [], reason, guards, choices = [], history = [] } = result;
+  const { id, change, tags, prompt, paraphrases, hints = [], reason, history = [] } = result;
+  // The views by tool leave a removed case out, so their links must not find it.
+  const { guards, choices = [] }: Partial<CaseResult> = change === "removed" ? {} : result;
   const failed = view.failedDimensions(result);
   return {
     id,
     gate: gateOf(result),
+    isOfLoss: result.loss ? true : undefined,
     status: view.statusText(result),
     tone: toneOf(result),
     change,
@@ -83,6 +92,8 @@ export function caseData(report: Report, result: CaseResult, shared: Shared): Ca
     reason,
     evidence: view.evidenceText(report, result),
     passRate: passRateText(result),
+    course: shared.courses.get(id),
+    cost: costText(result),
     location: result.location && view.locationText(result.location),
     command: reproduction(report, id),
     expected: expectedOf(result, shared),

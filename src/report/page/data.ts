@@ -54,9 +54,19 @@ export interface SideData {
 /** A list, since a page may hold 300,000 of them. `run` is a position in the page's `runs`. */
 export type RunData = [passed: number, trials: number, run: number, inputsChanged?: 1];
 
+/** What a case's history shows. */
+export interface Course {
+  kind: "sliding" | "risen" | "long flaky";
+  text: string;
+  /** The position in its history of the first run after the fall or the rise. */
+  at?: number;
+}
+
 export interface CaseData {
   id: string;
   gate: Gate;
+  /** It blocks only as a part of a loss. */
+  isOfLoss?: boolean;
   status: string;
   tone: Tone;
   change?: string;
@@ -72,6 +82,9 @@ export interface CaseData {
   reason?: string;
   evidence: string;
   passRate?: string;
+  course?: Course;
+  /** What its recorded trials say that they took. */
+  cost?: string;
   location?: string;
   command: string;
   expected?: string[];
@@ -97,6 +110,8 @@ export interface LossData {
   text: string;
   command: string;
   accepted: boolean;
+  /** How many cases failed a pair that the baseline passed. */
+  failing: number;
   size: number;
   interval: number[];
   worse: number;
@@ -195,9 +210,13 @@ export interface PageData {
   /** The date and commit of each run. */
   runs: string[];
   trend: Trend;
+  /** Set if the suite as a whole is sliding. */
+  slide?: string;
   mixUps: MixUps;
   tools: { rows: ToolData[]; gap?: string };
   remarks: string[];
+  /** Which cases a part of the page counts, where that is not all of them. */
+  scopes: { list?: string; table?: string; tools?: string; figures?: string };
   /** The suite has no case, so the sections about cases would be empty. */
   isTrafficOnly: boolean;
 }

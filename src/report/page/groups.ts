@@ -29,6 +29,7 @@ function lossData(report: Report, loss: Loss): LossData {
     title: `A loss over ${groupText(loss, String)}`,
     text: lossText(loss, view.baseName(report)),
     command: reproduction(report, loss.kind === "tag" ? loss.name : undefined),
+    failing: loss.failing.length,
     ...{ size, interval, worse, better, accepted },
   };
 }
@@ -39,7 +40,9 @@ function titleOf(report: Report, { edits, unproven, leading, others, losses, mov
   if (report.edits.length > 0) return "No cause is named";
   const blocking = [...losses, ...moves, ...[...leading, ...others].filter(({ blocks }) => blocks)];
   if (blocking.length === 0) return "What regressed";
-  return blocking.every(({ accepted }) => accepted) ? "What was accepted" : "What blocks";
+  if (blocking.every(({ accepted }) => accepted)) return "What was accepted";
+  const allBlock = [...leading, ...others].every(({ blocks, accepted }) => blocks && !accepted);
+  return allBlock ? "What blocks" : "What blocks, and what else regressed";
 }
 
 export function groupOf(report: Report, section: Section, dataOf: (result: CaseResult) => CaseData): ShownGroup {

@@ -1,12 +1,12 @@
 // What the page says above and below the cases that block.
 import { asList } from "../../core/json.js";
 import type { Report } from "../../core/report.js";
-import { isUndecided } from "../../core/status.js";
 import { count } from "../../core/text.js";
 import { code } from "../escape.js";
 import * as view from "../view.js";
 import { adviceFor, type Means } from "../words/advice.js";
 import { trafficProblem } from "../words/traffic.js";
+import { gateOf } from "./case.js";
 import type { Notice, Spans } from "./data.js";
 
 export interface PageOptions extends Omit<Means, "code"> {
@@ -20,13 +20,15 @@ const spansOf = (sentence: string): Spans =>
     .split(/(`+) ?(.*?) ?\1(?!`)/)
     .flatMap((part, index): Spans => [[part], [], [{ code: part }]][index % 3] ?? []);
 
+const HOLDOUT_GATES = { blocks: "block", undecided: "could not be graded", accepted: "were accepted" };
+
 function holdoutNotice({ cases }: Report): Notice[] {
-  const grave = cases.filter(
-    (result) => result.holdout && ((result.blocks && !result.accepted) || isUndecided(result)),
-  );
-  if (grave.length === 0) return [];
-  const what = grave.some(({ blocks }) => blocks) ? "block or could not be graded" : "could not be graded";
-  return [{ title: "Holdout", text: [`Holdout cases are never shown. Those that ${what}: ${grave.length}.`] }];
+  const gates = cases.filter(({ holdout }) => holdout).map(gateOf);
+  const counts = Object.entries(HOLDOUT_GATES).flatMap(([gate, what]) => {
+    const { length } = gates.filter((other) => other === gate);
+    return length > 0 ? `Those that ${what}: ${length}.` : [];
+  });
+  return counts.length > 0 ? [{ title: "Holdout", text: [`Holdout cases are never shown. ${counts.join(" ")}`] }] : [];
 }
 
 export function noticesOf(report: Report, { advice = [] }: PageOptions): Notice[] {

@@ -5,9 +5,11 @@ import { costLine, summaryLines } from "../summary.js";
 import { dimensionTable } from "../table.js";
 import * as view from "../view.js";
 import { consumptionText } from "../words/consumption.js";
-import { ruledOutText } from "../words/outlook.js";
+import { ruledOutText, trendLines } from "../words/outlook.js";
 import { trafficText } from "../words/traffic.js";
 import { caseData } from "./case.js";
+import { scopesOf } from "./counts.js";
+import { coursesOf } from "./course.js";
 import type { CaseData, PageData } from "./data.js";
 import { groupOf, harmlessGroup } from "./groups.js";
 import { nextOf, noticesOf, type PageOptions } from "./notices.js";
@@ -20,7 +22,10 @@ function remarksOf(report: Report): string[] {
   // With nothing accepted or no price known, the line would say only that.
   const cost = summary?.cost.perAcceptedRunUsd ? costLine(summary) : undefined;
   const figures = summaryLines(report).filter((line) => !summary || line !== costLine(summary));
-  return [consumptionText(report), ...view.remarks(report), ...figures, cost].filter((line) => line !== undefined);
+  // These name only a few cases, and the page lists all.
+  const trends = trendLines(summary?.trends);
+  const remarks = view.remarks(report).filter((line) => !trends.includes(line));
+  return [consumptionText(report), ...remarks, ...figures, cost].filter((line) => line !== undefined);
 }
 
 function sublineOf(report: Report): string {
@@ -29,18 +34,20 @@ function sublineOf(report: Report): string {
   return [name, baseline ? `against ${baseline.label}` : "no baseline", view.footer(report)].join(" · ");
 }
 
-/** A removed case may pass, and would then be lost among the rest. */
-const weightOf = (result: CaseResult): number => (isUndecided(result) ? 2 : Number(view.stopsGuarding(result)));
-
 export function pageData(report: Report, options: PageOptions): PageData {
   const { verdict, suite } = report;
   const cases = view.worstFirst(report.cases);
   const sections = sectionsOf(report);
   const grouped = new Set(sections.flatMap(({ leading, others }) => [...leading, ...others]));
+  const courses = coursesOf(report);
+  // A removed or a sliding case may pass, and would then be lost among the rest.
+  const weightOf = (result: CaseResult): number =>
+    isUndecided(result) ? 2 : Number(view.stopsGuarding(result) || courses.get(result.id)?.kind === "sliding");
+  const present = cases.filter(({ change }) => change !== "removed");
   const others = cases.filter((result) => !grouped.has(result)).sort((a, b) => weightOf(b) - weightOf(a));
   const runs = new Runs();
   const sources = new Map(suite.cases.map(({ source }) => [String(source.id), source]));
-  const shared = { paths: new Paths(suite.redacted === true), runs, sources };
+  const shared = { paths: new Paths(suite.redacted === true), runs, sources, courses };
   const dataOf = (result: CaseResult): CaseData => caseData(report, result, shared);
   const noCases =
     report.cases.length > 0 ? "All cases are holdouts, which are shown only as a total." : "No case was run.";
@@ -56,11 +63,13 @@ export function pageData(report: Report, options: PageOptions): PageData {
     others: others.map(dataOf),
     noCases: cases.length === 0 ? noCases : undefined,
     dimensions: dimensionTable(report),
-    trend: trendOf(cases, runs),
+    trend: trendOf(present, runs),
+    slide: trendLines({ sliding: [], flaky: [], suite: report.summary?.trends?.suite })[0],
     runs: runs.labels,
-    mixUps: mixUpsOf(cases.filter(({ change }) => change !== "removed")),
-    tools: toolsOf(report, cases),
+    mixUps: mixUpsOf(present),
+    tools: toolsOf(report, present),
     remarks: remarksOf(report),
+    scopes: scopesOf(report),
     isTrafficOnly: report.cases.length === 0 && report.traffic !== undefined,
   };
 }

@@ -59,7 +59,7 @@ export function toolsOf(report: Report, cases: readonly CaseResult[]): PageData[
     };
   const rows = new Map<string, ToolData>();
   const rowOf = (name: string): ToolData => cached(rows, name, () => ({ name, expecting: [], forbidding: [] }));
-  for (const { id, guards } of cases.filter(({ change }) => change !== "removed")) {
+  for (const { id, guards } of cases) {
     for (const name of guards?.expects ?? []) rowOf(name).expecting.push(id);
     for (const name of guards?.forbids ?? []) if (!guards?.expects.includes(name)) rowOf(name).forbidding.push(id);
   }

@@ -1,7 +1,7 @@
 // The address is the page's only state that outlives a render, so a link or Back always gives the same view.
 import { useEffect, useState } from "preact/hooks";
 
-export const FILTERS = ["q", "blocks", "status", "dimension", "tag", "tool", "expected", "called"] as const;
+export const FILTERS = ["q", "blocks", "status", "dimension", "history", "tag", "tool", "expected", "called"] as const;
 export type Filter = (typeof FILTERS)[number];
 export type Filters = Partial<Record<Filter, string>>;
 
@@ -36,6 +36,8 @@ export function hrefOf({ filters = {}, open = [], closed = [], section }: Partia
 export const isFiltered = ({ filters }: Address): boolean => Object.keys(filters).length > 0;
 
 export const caseAnchor = (id: string): string => `case-${encodeURIComponent(id)}`;
+
+export const causeAnchor = (index: number): string => `cause-${index + 1}`;
 
 /** Brings what a link names into view, and gives it the keyboard. */
 function reveal(address: Address): void {

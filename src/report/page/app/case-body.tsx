@@ -1,6 +1,7 @@
 // What opens under a case's row.
 import type { JSX } from "preact";
 import type { CaseData, PageData } from "../data.js";
+import { hrefOf } from "./address.js";
 import { Findings } from "./conversation.js";
 import { History } from "./history.js";
 import { Long } from "./parts.js";
@@ -26,6 +27,7 @@ function Paraphrases({ paraphrases }: Required<Pick<CaseData, "paraphrases">>): 
 export function Body({ item, data, cause }: Props): JSX.Element {
   const { prompt, paraphrases, findings, notes, reason, evidence, location, command, expected, head, history, tags } =
     item;
+  const link = hrefOf({ open: [item.id] });
   const hasSteps = head.paths.length > 0;
   return (
     <div class="body">
@@ -61,10 +63,15 @@ export function Body({ item, data, cause }: Props): JSX.Element {
             <code>{location}</code>
           </dd>,
         ]}
+        {item.cost && [<dt>Cost</dt>, <dd>{item.cost}</dd>]}
         {tags.length > 0 && [<dt>Tags</dt>, <dd>{tags.join(", ")}</dd>]}
         <dt>Repeat it</dt>
         <dd>
           <code class="command">{command}</code>
+        </dd>
+        <dt>Link</dt>
+        <dd>
+          <a href={link}>{link}</a>
         </dd>
       </dl>
       {history.length > 1 && <History item={item} runs={data.runs} />}

@@ -2,15 +2,19 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { CaseData, PageData, ShownGroup } from "../data.js";
-import { type Address, type Go, hrefOf, isFiltered } from "./address.js";
+import { type Address, causeAnchor, type Go, hrefOf, isFiltered } from "./address.js";
+import { hasManyBlockers } from "./blockers.js";
 import { Case } from "./case.js";
 import { Cause } from "./cause.js";
 import { FilterBar } from "./filter-bar.js";
 import { matcher, openAtFirst } from "./matching.js";
 import { Notices } from "./notices.js";
-import { Gap, Paged, Section } from "./parts.js";
+import { OutOfView } from "./out-of-view.js";
+import { Gap, Paged, Scope, Section } from "./parts.js";
 
 const FIRST_ROWS = 25;
+// Past this, their diffs would bury the cases.
+const FEW_CAUSES = 4;
 
 interface Props {
   data: PageData;
@@ -26,12 +30,14 @@ function toggled({ open, closed }: Address, id: string, isOpen: boolean, startsO
 }
 
 export function CaseList({ data, cases, address, go }: Props): JSX.Element {
-  const startOpen = useMemo(() => openAtFirst(cases), [cases]);
+  const startOpen = useMemo(() => openAtFirst(hasManyBlockers(data) ? [] : cases), [data, cases]);
   const matching = new Set(cases.filter(matcher(address.filters)));
   const isAsked = ({ id }: CaseData): boolean => address.open.includes(id);
   const isOpen = (item: CaseData): boolean =>
     isAsked(item) || (startOpen.has(item.id) && !address.closed.includes(item.id));
-  const unknown = address.open.find((id) => cases.every((item) => item.id !== id));
+  const foldAll = (): void => go({ open: [], closed: [...startOpen] });
+  const anchorOf = (group: ShownGroup): string => causeAnchor(data.groups.indexOf(group));
+  const isLinked = (group: ShownGroup): boolean => group.cases.some(isAsked) || anchorOf(group) === address.section;
 
   const rows = (all: readonly CaseData[], cause?: { title: string; href: string }): JSX.Element => (
     <Paged
@@ -52,11 +58,11 @@ export function CaseList({ data, cases, address, go }: Props): JSX.Element {
     </Paged>
   );
   const drawGroup = (group: ShownGroup): JSX.Element => {
-    const section = `cause-${data.groups.indexOf(group) + 1}`;
+    const section = anchorOf(group);
     const cause = { title: group.edits.map(({ title }) => title).join("; "), href: hrefOf({ ...address, section }) };
     return (
       <Section key={section} id={section} title={group.title}>
-        <Cause group={group} baseName={data.baseName} />
+        <Cause group={group} baseName={data.baseName} isFolded={data.groups.length > FEW_CAUSES} />
         {rows(group.cases, group.isCause ? cause : undefined)}
       </Section>
     );
@@ -66,12 +72,13 @@ export function CaseList({ data, cases, address, go }: Props): JSX.Element {
 
   return (
     <>
-      {!data.isTrafficOnly && <FilterBar cases={cases} matching={matching.size} address={address} go={go} />}
-      <Gap why={unknown && `This page has no case with the id ${unknown}.`} />
+      {!data.isTrafficOnly && <FilterBar cases={cases} matching={matching.size} {...{ address, go, foldAll }} />}
+      <Scope text={data.scopes.list} />
+      <OutOfView asked={address.open} {...{ cases, matching }} />
       {!data.isTrafficOnly && (
         <Gap why={data.noCases ?? (matching.size === 0 ? "No case matches these filters." : undefined)} />
       )}
-      <Paged items={groups} first={FIRST_ROWS} noun="cause" isPinned={(group) => group.cases.some(isAsked)}>
+      <Paged items={groups} first={FIRST_ROWS} noun="cause" isPinned={isLinked}>
         {drawGroup}
       </Paged>
       {!isFiltered(address) && <Notices notices={data.next} />}

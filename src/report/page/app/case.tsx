@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { caseAnchor } from "./address.js";
 import { Body, type Props } from "./case-body.js";
+import { COURSES } from "./courses.js";
 import { SmallHistory } from "./history.js";
 import { statusesOf } from "./matching.js";
 import { Badge } from "./parts.js";
@@ -31,7 +32,7 @@ function Figures({ item, data }: Props): JSX.Element {
 }
 
 export function Case({ isOpen, toggle, ...props }: Props & { isOpen: boolean; toggle(): void }): JSX.Element {
-  const { id, gate, tone, labels } = props.item;
+  const { id, gate, tone, labels, course } = props.item;
   const onClick = (event: Event): void => {
     // The address decides what is open.
     event.preventDefault();
@@ -45,6 +46,10 @@ export function Case({ isOpen, toggle, ...props }: Props & { isOpen: boolean; to
         <span class="name">
           <code class="id">{id}</code> <b class={tone}>{statusesOf(props.item).join(" · ")}</b>
           <span class="soft">{labels.map((label) => ` · ${label}`).join("")}</span>
+          {course && [
+            <span class="soft"> · </span>,
+            <b class={`course ${COURSES[course.kind].tone}`}>{course.kind}</b>,
+          ]}
         </span>
         <Figures {...props} />
       </summary>

@@ -62,15 +62,28 @@ function Loss({ loss, baseName }: { loss: LossData; baseName: string }): JSX.Ele
   );
 }
 
-export function Cause({ group, baseName }: { group: ShownGroup; baseName: string }): JSX.Element {
+export function Cause(props: { group: ShownGroup; baseName: string; isFolded: boolean }): JSX.Element {
+  const { group, baseName, isFolded } = props;
   const { lead, edits, isCause, fix, losses, moves } = group;
-  return (
+  const edited = (
     <>
-      {lead && <p>{lead}</p>}
       {edits.map((edit) => (
         <Edit edit={edit} isNamed={isCause && edits.length === 1} />
       ))}
       {fix && <Fix {...fix} />}
+    </>
+  );
+  return (
+    <>
+      {lead && <p>{lead}</p>}
+      {isFolded && edits.length > 0 ? (
+        <details>
+          <summary>What changed{fix?.holds && ", and the fix"}</summary>
+          {edited}
+        </details>
+      ) : (
+        edited
+      )}
       {moves.map((move, index) => (
         <Move {...{ move, baseName }} isFirst={index === 0} />
       ))}

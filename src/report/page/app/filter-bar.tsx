@@ -1,33 +1,26 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { unique } from "../../../core/collections.js";
 import { count } from "../../../core/figures.js";
-import type { CaseData, Gate } from "../data.js";
+import type { CaseData } from "../data.js";
 import { type Address, type Filter, type Go, isFiltered } from "./address.js";
-import { statusesOf } from "./matching.js";
-import { GATES } from "./parts.js";
-
-type Option = [value: string, label: string];
+import { ANSWERS, statusesOf } from "./matching.js";
 
 interface Props {
   cases: readonly CaseData[];
   matching: number;
   address: Address;
   go: Go;
+  foldAll(): void;
 }
 
-function optionsIn(cases: readonly CaseData[]): [Filter, string, Option[]][] {
-  const plain = (values: string[]): Option[] => unique(values).map((value) => [value, value]);
-  const rare = (["undecided", "accepted"] as Gate[]).filter((gate) => cases.some((item) => item.gate === gate));
+function optionsIn(cases: readonly CaseData[]): [Filter, string, string[]][] {
   return [
-    [
-      "blocks",
-      "Blocks",
-      [["yes", "yes"], ["no", "no"], ...rare.map((gate): Option => [gate, GATES[gate].toLowerCase()])],
-    ],
-    ["status", "Status", plain(cases.flatMap(statusesOf))],
-    ["dimension", "Failed on", plain(cases.flatMap(({ failed }) => failed))],
-    ["tag", "Tag", plain(cases.flatMap(({ tags }) => tags).sort())],
+    ["blocks", "Blocks", unique(["yes", "no", ...cases.map(({ gate }) => ANSWERS[gate])])],
+    ["status", "Status", unique(cases.flatMap(statusesOf))],
+    ["dimension", "Failed on", unique(cases.flatMap(({ failed }) => failed))],
+    ["history", "History", unique(cases.flatMap(({ course }) => course?.kind ?? []))],
+    ["tag", "Tag", unique(cases.flatMap(({ tags }) => tags).sort())],
   ];
 }
 
@@ -37,14 +30,20 @@ function linkedText({ filters: { tool, expected, called } }: Address): string {
   return parts.flatMap((part) => (part ? ` · ${part}` : [])).join("");
 }
 
-export function FilterBar({ cases, matching, address, go }: Props): JSX.Element {
+export function FilterBar({ cases, matching, address, go, foldAll }: Props): JSX.Element {
   const { filters } = address;
   const menus = useMemo(() => optionsIn(cases), [cases]);
   const set = (name: Filter, value: string): void =>
     go({ filters: { ...filters, [name]: value } }, name === "q" && filters.q && value ? "replace" : "push");
+  const bar = useRef<HTMLElement>(null);
+  const clear = (): void => {
+    go({ filters: {} });
+    // The button goes with the filters, and would take the focus with it.
+    bar.current?.focus();
+  };
   const all = count(cases.length, "case");
   return (
-    <search class="filters" id="cases" tabIndex={-1}>
+    <search class="filters" id="cases" tabIndex={-1} ref={bar}>
       <label class="search">
         Search
         <input
@@ -57,16 +56,16 @@ export function FilterBar({ cases, matching, address, go }: Props): JSX.Element 
       {menus.map(([name, label, options]) => {
         const chosen = filters[name] ?? "";
         // An address may ask for what no case has, and the menu must still say what it asks for.
-        const asked: Option[] = chosen && options.every(([value]) => value !== chosen) ? [[chosen, chosen]] : [];
+        const asked = chosen && !options.includes(chosen) ? [chosen] : [];
         return (
           options.length + asked.length > 0 && (
             <label key={name}>
               {label}
               <select value={chosen} onChange={({ currentTarget }) => set(name, currentTarget.value)}>
                 <option value="">any</option>
-                {[...options, ...asked].map(([value, text]) => (
+                {[...options, ...asked].map((value) => (
                   <option key={value} value={value}>
-                    {text}
+                    {value}
                   </option>
                 ))}
               </select>
@@ -77,10 +76,13 @@ export function FilterBar({ cases, matching, address, go }: Props): JSX.Element 
       <p class="tally">
         <span role="status">{isFiltered(address) ? `${matching} of ${all}${linkedText(address)}` : all}</span>
         {isFiltered(address) && (
-          <button type="button" onClick={() => go({ filters: {} })}>
+          <button type="button" onClick={clear}>
             Clear filters
           </button>
         )}
+        <button type="button" onClick={foldAll}>
+          Fold all
+        </button>
       </p>
     </search>
   );

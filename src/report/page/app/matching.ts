@@ -1,10 +1,10 @@
 // Which cases are listed, and which of them start open.
 import { remembered, sum } from "../../../core/collections.js";
-import type { CaseData, Entry } from "../data.js";
+import type { CaseData, Entry, Gate } from "../data.js";
 import type { Filters } from "./address.js";
 
-// Past this, open cases would bury the list of what blocks.
-const OPEN_AT_FIRST = { cases: 10, entries: 40 };
+// Past this, open conversations would bury the cases after them.
+const ENTRIES_AT_FIRST = 40;
 
 /** A system prompt is the same in every case, and results mention too much to tell cases apart. */
 function wordsIn(entry: Entry): string[] {
@@ -14,12 +14,16 @@ function wordsIn(entry: Entry): string[] {
 }
 
 const searchText = remembered((item: CaseData): string => {
-  const { id, prompt, tags, guards, hints, notes, reason = "", expected = [], head, base } = item;
+  const { id, prompt, tags, guards, hints, notes, reason = "", expected = [], head, base, course } = item;
+  const past = course ? [course.kind, course.text] : [];
   const paths = [...head.paths, ...(base?.paths ?? [])];
   const findings = [item, ...paths].flatMap((holder) => holder.findings.map(({ message }) => message));
   const told = paths.flatMap(({ entries }) => entries.flatMap(wordsIn));
   const prompts = [prompt, ...(item.paraphrases ?? []).map((paraphrase) => paraphrase.prompt)];
-  return [id, prompts, reason, tags, guards, hints, notes, expected, findings, told].flat().join("\n").toLowerCase();
+  return [id, prompts, reason, tags, guards, hints, notes, expected, findings, told, past]
+    .flat()
+    .join("\n")
+    .toLowerCase();
 });
 
 /** `unchanged` is said of the agent, and would contradict a change to the case. */
@@ -28,15 +32,24 @@ export function statusesOf({ status, change }: CaseData): string[] {
   return status === "unchanged" ? [change] : [change, status];
 }
 
-export function matcher({ q = "", blocks, status, dimension, tag, tool, expected, called }: Filters) {
+/** What the filter "Blocks" calls each label. No case has two, so their counts add up. */
+export const ANSWERS: Record<Gate, string> = {
+  blocks: "yes",
+  clear: "no",
+  undecided: "undecided",
+  accepted: "accepted",
+};
+
+export function matcher({ q = "", blocks, status, dimension, history, tag, tool, expected, called }: Filters) {
   const terms = q.toLowerCase().split(/\s+/).filter(Boolean);
   const has = (values: readonly string[], wanted: string | undefined): boolean => !wanted || values.includes(wanted);
   const isMixedUp = ({ mixUps }: CaseData): boolean =>
     (!expected && !called) || mixUps.some((pair) => has([pair[0]], expected) && has([pair[1]], called));
   return (item: CaseData): boolean =>
-    has([item.gate, item.gate === "blocks" ? "yes" : "no"], blocks) &&
+    has([item.gate, ANSWERS[item.gate]], blocks) &&
     has(statusesOf(item), status) &&
     has(item.failed, dimension) &&
+    has(item.course ? [item.course.kind] : [], history) &&
     has(item.tags, tag) &&
     has(item.guards, tool) &&
     isMixedUp(item) &&
@@ -44,8 +57,8 @@ export function matcher({ q = "", blocks, status, dimension, tag, tool, expected
 }
 
 export function openAtFirst(cases: readonly CaseData[]): Set<string> {
-  const blocking = cases.filter(({ gate }) => gate === "blocks").slice(0, OPEN_AT_FIRST.cases);
+  const blocking = cases.filter(({ gate }) => gate === "blocks");
   const lengths = blocking.map(({ head }) => head.paths[0]?.entries.length ?? 0);
-  const fitting = blocking.filter((_, index) => sum(lengths.slice(0, index)) <= OPEN_AT_FIRST.entries);
+  const fitting = blocking.filter((_, index) => sum(lengths.slice(0, index)) <= ENTRIES_AT_FIRST);
   return new Set(fitting.map(({ id }) => id));
 }

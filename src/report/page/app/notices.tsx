@@ -4,8 +4,9 @@ import { CaseLink, Paged, Sentence } from "./parts.js";
 
 const MOST_NAMED = 5;
 
-function Named({ cases }: Required<Pick<Notice, "cases">>): JSX.Element {
-  const rest = cases.length - MOST_NAMED;
+/** `rest` is the address of a list that has them all. */
+export function Named({ cases, rest }: Required<Pick<Notice, "cases">> & { rest?: string }): JSX.Element {
+  const more = `${cases.length - MOST_NAMED} more`;
   return (
     <div class="soft">
       {cases.slice(0, MOST_NAMED).map(({ id, why }, index) => (
@@ -15,7 +16,7 @@ function Named({ cases }: Required<Pick<Notice, "cases">>): JSX.Element {
           {why && ` (${why})`}
         </span>
       ))}
-      {rest > 0 && ` and ${rest} more`}
+      {cases.length > MOST_NAMED && [" and ", rest ? <a href={rest}>{more}</a> : more]}
     </div>
   );
 }

@@ -2,10 +2,12 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { CaseData, PageData } from "../data.js";
 import { hrefOf, useAddress } from "./address.js";
+import { Blockers, hasManyBlockers } from "./blockers.js";
 import { CaseList } from "./case-list.js";
+import { Courses, Sliding } from "./courses.js";
 import { MixUps } from "./mix-ups.js";
 import { Notices } from "./notices.js";
-import { Gap, Section } from "./parts.js";
+import { Gap, Scope, Section } from "./parts.js";
 import { Tools } from "./tools.js";
 import { Trend } from "./trend.js";
 
@@ -27,12 +29,15 @@ const AcrossCases = ({ data, cases }: { data: PageData; cases: CaseData[] }): JS
   <>
     <Section id="trend" title="The suite by dimension">
       <Trend data={data} />
+      <Courses cases={cases} />
     </Section>
     <Section id="mix-ups" title="Which tool was taken for which">
       <MixUps {...data.mixUps} />
+      <Scope text={data.scopes.tools} />
     </Section>
     <Section id="tools" title="Tools and the cases that guard them">
       <Tools tools={data.tools} cases={cases} />
+      <Scope text={data.scopes.tools} />
     </Section>
   </>
 );
@@ -47,6 +52,7 @@ export function Page({ data }: { data: PageData }): JSX.Element {
         {!data.isTrafficOnly && <AcrossCases data={data} cases={cases} />}
         <Section id="about" title="About this run">
           <Remarks remarks={data.remarks} />
+          <Scope text={data.scopes.figures} />
         </Section>
       </>
     ),
@@ -71,6 +77,8 @@ export function Page({ data }: { data: PageData }): JSX.Element {
       <main>
         {data.ruledOut && <p>{data.ruledOut}</p>}
         <Notices notices={data.notices} />
+        {hasManyBlockers(data) && <Blockers data={data} />}
+        <Sliding cases={cases} />
         <CaseList {...{ data, cases, address, go }} />
         {rest}
       </main>

@@ -7,7 +7,7 @@ import { hrefOf } from "./address.js";
 
 const FOLD = { characters: 320, lines: 6, preview: 180 };
 
-export const GATES: Record<Gate, string> = {
+const GATES: Record<Gate, string> = {
   blocks: "Blocks",
   undecided: "Undecided",
   accepted: "Accepted",
@@ -18,6 +18,10 @@ export const Badge = ({ gate }: { gate: Gate }): JSX.Element => <span class={`ba
 
 /** Says why something is missing. */
 export const Gap = ({ why }: { why?: string }): JSX.Element | null => (why ? <p class="gap">{why}</p> : null);
+
+/** Says which cases a part of the page counts. */
+export const Scope = ({ text }: { text?: string }): JSX.Element | null =>
+  text ? <p class="soft scope">{text}</p> : null;
 
 export const Sentence = ({ spans }: { spans: Spans }): JSX.Element => (
   <>{spans.map((span) => (typeof span === "string" ? span : <code class="command">{span.code}</code>))}</>
@@ -65,7 +69,7 @@ interface PagedProps<T> {
   first: number;
   noun: string;
   class?: string;
-  /** Such an item is drawn wherever in the list it is. */
+  /** Such an item is drawn wherever in the list it is, and stays, since it may hold the focus. */
   isPinned?(item: T): boolean;
   children(item: T): JSX.Element;
 }
@@ -77,7 +81,9 @@ export function Paged<T>({ items, first, noun, isPinned, children: draw, ...rest
   useEffect(() => {
     if (from > 0) list.current?.children[from]?.querySelector<HTMLElement>("summary, a, [tabindex]")?.focus();
   }, [from]);
-  const shown = items.filter((item, index) => index < to || isPinned?.(item));
+  const [pinned] = useState(() => new Set<T>());
+  for (const item of items) if (isPinned?.(item)) pinned.add(item);
+  const shown = items.filter((item, index) => index < to || pinned.has(item));
   return (
     <>
       <div class={rest.class} ref={list}>

@@ -59,12 +59,24 @@ export function LossPicture({ loss, baseName }: { loss: LossData; baseName: stri
   );
 }
 
+/** A line's ends, and any dip or peak that they would hide. */
+export function spanText(rates: readonly number[], to = " to "): string {
+  const [first, last] = [rates[0], rates.at(-1)];
+  if (first === undefined || last === undefined) return "unknown";
+  const ends = [first, last].map(percent);
+  const extremes = Object.entries({ lowest: Math.min(...rates), highest: Math.max(...rates) });
+  const hidden = extremes.filter(([, rate]) => !ends.includes(percent(rate)));
+  return [ends.join(to), ...hidden.map(([name, rate]) => `${name} ${percent(rate)}`)].join(", ");
+}
+
 export interface Point {
   rate: number | null;
   /** Shown under the pointer. A small line has none. */
   title?: string;
   /** A rule is drawn before it. */
   isBreak?: boolean;
+  /** The rate fell or rose here. */
+  isMarked?: boolean;
 }
 
 interface LineProps {
@@ -83,6 +95,7 @@ export function Line({ points, label, floor = 0 }: LineProps): JSX.Element {
   const breaks = points.map(({ isBreak }, index) => (isBreak && index > 0 ? `M${x(index - 0.5)} 0V100` : ""));
   return (
     <svg class="line" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={label}>
+      {!points[0]?.title && <title>{label}</title>}
       <path class="frame" d="M0 0H100M0 100H100" />
       <path class="break" d={breaks.join("")} />
       <path d={strokes.join("")} />
@@ -94,6 +107,9 @@ export function Line({ points, label, floor = 0 }: LineProps): JSX.Element {
               {title && <title>{title}</title>}
             </path>
           ),
+      )}
+      {points.map(
+        ({ rate, isMarked }, index) => isMarked && <path class="marked" d={`M${x(index)} ${y(rate ?? 0)}h0`} />,
       )}
     </svg>
   );

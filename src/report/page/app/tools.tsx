@@ -9,10 +9,17 @@ import { stepsIn } from "./marks.js";
 import { Gap, Paged } from "./parts.js";
 
 const FIRST_ROWS = 24;
-const STATES = { blocks: "blocking", fails: "with failures", passes: "passing", unknown: "not run" };
+const STATES = {
+  blocks: "blocking",
+  undecided: "undecided",
+  accepted: "accepted",
+  fails: "with failures",
+  passes: "passing",
+  unknown: "not graded",
+};
 
 function stateOf({ gate, head }: CaseData): keyof typeof STATES {
-  if (gate === "blocks") return "blocks";
+  if (gate !== "clear") return gate;
   if (head.trials === 0) return "unknown";
   return head.passed < head.trials ? "fails" : "passes";
 }

@@ -2,8 +2,8 @@
 import type { JSX } from "preact";
 import { count, percent } from "../../../core/figures.js";
 import type { PageData } from "../data.js";
-import { Gap, Scrolling } from "./parts.js";
-import { Chart } from "./pictures.js";
+import { Gap, Scope, Scrolling } from "./parts.js";
+import { Chart, spanText } from "./pictures.js";
 
 /** The comment's table on its side, which fits a phone. */
 function Table({ cells }: { cells: string[][] }): JSX.Element {
@@ -46,17 +46,14 @@ function Charts({ data: { trend, runs } }: { data: PageData }): JSX.Element {
       </p>
       <div class="charts">
         {trend.lines.map(({ title, rates }) => {
-          const ends = [known(rates)[0], known(rates).at(-1)].map((rate) =>
-            rate === undefined ? "unknown" : percent(rate),
-          );
           const points = rates.map((rate, index) => ({ rate, title: `${labels[index]}: ${percent(rate ?? 0)}` }));
           return (
             <figure>
               <figcaption>
-                <b>{title}</b> <span class="soft">{ends.join(" → ")}</span>
+                <b>{title}</b> <span class="soft">{spanText(known(rates), " → ")}</span>
               </figcaption>
               <Chart
-                label={`${title}: from ${ends.join(" to ")}`}
+                label={`${title}: from ${spanText(known(rates))}`}
                 floor={Math.floor(10 * lowest) / 10}
                 {...{ points, from, to }}
               />
@@ -75,6 +72,8 @@ export function Trend({ data }: { data: PageData }): JSX.Element {
   return (
     <>
       {data.dimensions.length > 0 ? <Table cells={data.dimensions} /> : <Gap why="No trial was graded in this run." />}
+      {data.dimensions.length > 0 && <Scope text={data.scopes.table} />}
+      {data.slide && <p class="note">{data.slide}</p>}
       {data.trend.gap ? <Gap why={data.trend.gap} /> : <Charts data={data} />}
     </>
   );

@@ -1,0 +1,52 @@
+// What blocks, in a line for each cause, where there is too much of it to start open.
+import type { JSX } from "preact";
+import { count } from "../../../core/figures.js";
+import type { PageData, ShownGroup } from "../data.js";
+import { causeAnchor, hrefOf } from "./address.js";
+import { Named } from "./notices.js";
+import { Paged } from "./parts.js";
+
+const FEW = 4;
+const FIRST_ROWS = 6;
+
+/** As the headline counts them: a case that blocks only for a loss is part of that loss. */
+const blockersIn = ({ cases, losses, moves }: ShownGroup) => ({
+  cases: cases.filter(({ gate, isOfLoss }) => gate === "blocks" && !isOfLoss),
+  losses: losses.filter(({ accepted }) => !accepted),
+  moves: moves.filter(({ gate }) => gate === "blocks"),
+});
+
+/** Past this, open cases would bury the list of what blocks. */
+export const hasManyBlockers = ({ groups }: PageData): boolean =>
+  groups.flatMap(({ cases, losses, moves }) => [...cases, ...losses, ...moves]).filter(isBlocking).length > FEW;
+
+const isBlocking = (item: { gate: string } | { accepted: boolean }): boolean =>
+  "gate" in item ? item.gate === "blocks" : !item.accepted;
+
+export function Blockers({ data }: { data: PageData }): JSX.Element {
+  const rows = data.groups
+    .map((group, index) => ({ title: group.title, section: causeAnchor(index), ...blockersIn(group) }))
+    .filter(({ cases, losses, moves }) => cases.length + losses.length + moves.length > 0);
+  return (
+    <section class="blockers" aria-label="What blocks, in short">
+      <Paged items={rows} first={FIRST_ROWS} noun="cause">
+        {({ title, section, cases, losses, moves }) => {
+          const href = hrefOf({ section });
+          const parts = [
+            ...losses.map((loss) => `${loss.title} (${count(loss.failing, "case fails", "cases fail")} in it)`),
+            ...moves.map((move) => move.title),
+          ];
+          return (
+            <div class="blocker">
+              <a href={href}>
+                <b>{title}</b>
+              </a>{" "}
+              · {[...(cases.length > 0 ? [count(cases.length, "case")] : []), ...parts].join(" · ")}
+              <Named cases={cases} rest={href} />
+            </div>
+          );
+        }}
+      </Paged>
+    </section>
+  );
+}
