@@ -37,11 +37,11 @@ describe("one model against another on the Berkeley cases", () => {
 
   test("the 9 cases that block are told from the 71 that failed already", async () => {
     const { page, report } = await compared();
-    await page.getByLabel("Blocks").selectOption("yes");
+    await page.getByRole("combobox", { name: "Blocks" }).selectOption("yes");
     await textsOf(ids(page)).toEqual(report.cases.filter(({ blocks }) => blocks).map(({ id }) => id));
     await textsOf(page.locator(".case .badge")).toEqual(Array(9).fill("Blocks"));
 
-    await page.getByLabel("Blocks").selectOption("no");
+    await page.getByRole("combobox", { name: "Blocks" }).selectOption("no");
     await page.getByLabel("Status").selectOption("already failing");
     await page.getByRole("button", { name: /cases left/ }).click();
     await textsOf(page.locator(".case .badge")).toEqual(Array(71).fill("Does not block"));
