@@ -1,8 +1,8 @@
 import type { JsonObject } from "../../core/json.js";
 import type { CaseResult, Report, Status } from "../../core/report.js";
 import { isUndecided } from "../../core/status.js";
-import { reproduction } from "../commands.js";
 import { count } from "../../core/text.js";
+import { reproduction } from "../commands.js";
 import * as view from "../view.js";
 import { passRateText } from "../words/outlook.js";
 import type { CaseData, Course, Gate, RunData, Tone } from "./data.js";
