@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { draftSuite, setupFor } from "../author/init/init.js";
-import { headText, suiteText, trafficSuiteText, workflowText } from "../author/init/templates.js";
+import { installedFrom } from "../author/init/origin.js";
+import { setupSteps } from "../author/init/steps.js";
+import { headText, suiteText, trafficSuiteText, type Workflow, workflowText } from "../author/init/templates.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { asObject } from "../core/json.js";
@@ -9,7 +11,8 @@ import { count } from "../core/text.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
 import { prepareOutput, writeWhole } from "../system/files/text.js";
-import { trunkOf } from "../system/git.js";
+import { repositoryRoot, trunkOf } from "../system/git.js";
+import { bundledFile } from "../system/process/bundle.js";
 import { isModulePath } from "../system/process/modules.js";
 import { logFilesIn } from "../traffic/files.js";
 import { findProvider, VENDORS } from "../wire/index.js";
@@ -67,6 +70,15 @@ function fromBriefs(found: Found): Start {
   };
 }
 
+/** Gives the sentence that reports it. */
+async function writeWorkflow(file: string, workflow: Workflow): Promise<string> {
+  const action = await installedFrom(bundledFile(".."));
+  await writeWhole(file, workflowText({ ...workflow, action }));
+  return action
+    ? `Wrote ${WORKFLOW}, which uses ${action}.`
+    : `Wrote ${WORKFLOW}. Put the action's owner in place of OWNER.`;
+}
+
 export async function initCommand(flags: Flags, host: Host): Promise<number> {
   const file = resolveFrom(host.cwd, flags.suite ?? DEFAULT_SUITE);
   if (existsSync(file))
@@ -99,14 +111,13 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
   const vendor = findProvider(String(drafted.provider ?? drafted.agent.provider))?.vendor;
   const keyNames = unique((vendor ? [vendor] : VENDORS).map(({ keyVariables }) => keyVariables[0]));
   const fetchesLogs = found && !found.some(({ isTracked }) => isTracked);
-  if (!hasWorkflow)
-    await writeWhole(
-      workflow,
-      workflowText({ suite: path, keyNames, runsCode, fetchesLogs, trunk: await trunkOf(host.cwd) }),
-    );
+  const steps = runsCode || setup ? setupSteps(dirname(file), repositoryRoot(host.cwd) ?? host.cwd) : undefined;
+  const aboutWorkflow = hasWorkflow
+    ? `Left ${WORKFLOW} as it is.`
+    : await writeWorkflow(workflow, { suite: path, keyNames, steps, fetchesLogs, trunk: await trunkOf(host.cwd) });
   print(host, [
     `Wrote ${displayPath(file)}: ${start.holds}.`,
-    hasWorkflow ? `Left ${WORKFLOW} as it is.` : `Wrote ${WORKFLOW}. Put the action's owner in place of OWNER.`,
+    aboutWorkflow,
     ...(drafted.writes?.length ? [`Marked as writes, for you to review: ${drafted.writes.join(", ")}.`] : []),
     ...(Array.isArray(tools)
       ? ["The suite holds a copy of the rows' tools and prompt. Point it at the files that your agent uses."]

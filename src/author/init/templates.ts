@@ -1,7 +1,9 @@
+import { stringify } from "yaml";
 import { OUTLINE } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
 import { toYaml } from "../write/yaml.js";
 import type { Brief } from "./briefs.js";
+import type { Step } from "./steps.js";
 
 /** The agent and the contracts, with which every suite starts. */
 export function headText(agent: JsonObject, writes: readonly string[], reads: readonly string[]): string {
@@ -42,13 +44,21 @@ export interface Workflow {
   /** Absent for the default path. */
   suite?: string;
   keyNames: readonly string[];
-  runsCode: boolean;
+  /** This action's `owner/repository@ref`, if that is known. */
+  action?: string;
+  /** Absent if the agent needs no set-up, and empty if it needs one that was not recognised. */
+  steps?: Step[];
   fetchesLogs?: boolean;
   trunk: string;
 }
 
-export function workflowText({ suite, keyNames, runsCode, fetchesLogs, trunk }: Workflow): string {
-  const install = runsCode ? "      # Install your agent's dependencies here.\n" : "";
+const stepsText = (steps: readonly Step[]): string =>
+  steps.length > 0
+    ? stringify(steps, { lineWidth: 0 }).replace(/^(?=.)/gm, "      ")
+    : "      # Install your agent's dependencies here.\n";
+
+export function workflowText({ suite, keyNames, action, steps, fetchesLogs, trunk }: Workflow): string {
+  const install = steps ? stepsText(steps) : "";
   const fetch = fetchesLogs ? "      # Fetch your logs here, since git does not track them.\n" : "";
   const input = suite ? `        with:\n          suite: ${JSON.stringify(suite)}\n` : "";
   const env =
@@ -75,6 +85,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-${install}${fetch}      - uses: OWNER/routecheck@v1
+${install}${fetch}      - uses: ${action ?? "OWNER/routecheck@v1"}
 ${input}${env}`;
 }
