@@ -59,6 +59,7 @@ interface CodeAgent extends Omit<Address, "provider" | "code"> {
 	kind: "command" | "server" | "url" | "module";
 	/** The command, URL or path, as written. */
 	run: string[];
+	cwd?: string;
 	loop: "harness" | "agent";
 	passthrough?: string[];
 	errorPattern?: string;
@@ -73,6 +74,7 @@ interface CodeAgent extends Omit<Address, "provider" | "code"> {
 }
 type ModelAgent = {
 	kind: "model";
+	passthrough?: string[];
 } & ModelSettings;
 type TracesAgent = {
 	kind: "traces";
@@ -134,6 +136,8 @@ interface Call extends ModelCall {
 	/** The failure came from a mock. */
 	injected?: boolean;
 	unmocked?: boolean;
+	/** routecheck called the real tool for it. */
+	real?: boolean;
 	/** The tool as its own request offered it, or null if that request did not. Absent: see the agent's tools. */
 	offered?: Tool | null;
 }
@@ -236,6 +240,21 @@ interface StoredLedger {
 		trials: number[];
 	})[];
 	traces: Trace[];
+}
+interface Lead {
+	/** That of a finding. */
+	code: string;
+	tool?: string;
+	/** The tools of which one was due at that point. */
+	due?: string[];
+	argument?: string;
+	isMissing?: boolean;
+	/** A call that writes, and that the case expects only after the user has said more. */
+	isEarlyWrite?: boolean;
+	/** In a case of several: counted from 1, and with what the user said. */
+	userTurn?: number;
+	prompt?: string;
+	trials: number;
 }
 interface Explained {
 	/** Names in the report's `edits`. */
@@ -408,16 +427,24 @@ interface RuledOut {
 	loss: number | null;
 	cases: number;
 }
+interface CaseShift {
+	id: string;
+	from: number;
+	to: number;
+	/** That run's position in the case's `history`. Older reports have none. */
+	run?: number;
+	/** @pattern ^[0-9a-f]{7,64}$ */
+	commit?: string;
+}
 interface Trends {
 	flaky: {
 		id: string;
 		rate: number;
 	}[];
-	sliding: {
-		id: string;
-		from: number;
-		to: number;
-	}[];
+	sliding: CaseShift[];
+	/** Older reports have none. */
+	risen?: CaseShift[];
+	/** The pass rates of the older and the newer half of the runs. */
 	suite?: {
 		from: number;
 		to: number;
@@ -471,6 +498,8 @@ interface WordedFinding {
 	code?: string;
 	message: string;
 	tool?: string;
+	/** Counted from 1, in a case that has several. */
+	userTurn?: number;
 	/** The argument at fault, such as `items[0].sku`. */
 	path?: string;
 	/** A try of a `never` tool or of an unwanted `writes` tool. */
@@ -538,6 +567,10 @@ export interface CaseResult extends Explained {
 	base: Score | null;
 	dimensions: Dimensions;
 	findings: WordedFinding[];
+	/** Older reports have none. */
+	lead?: Lead;
+	/** Where the result is that of the baseline's version of the case: how the change's own version fares. */
+	rewritten?: Score;
 	/** Only of a case that blocks. Older reports have none. */
 	faults?: Fault[];
 	blocks: boolean;
@@ -573,7 +606,7 @@ export interface CaseResult extends Explained {
 	notes: string[];
 	/** The one among `notes` that says why the baseline could not be sampled. */
 	baselineNote?: string;
-	/** Where the two paths part, and likely reasons, the likeliest first. */
+	/** Where it first goes wrong, and likely reasons. There are none beside a proven cause. */
 	hints?: string[];
 	choices?: Choice[];
 	/** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
@@ -610,7 +643,7 @@ export interface CaseResult extends Explained {
 	 */
 	ledger?: StoredLedger;
 }
-type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema";
+type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result";
 interface HunkResult {
 	before: string;
 	after: string;
@@ -857,10 +890,15 @@ export type CallInput = string | {
 } | {
 	together: readonly CallInput[];
 };
+type NeverInput = string | {
+	tool: string | readonly string[];
+	args?: object;
+	match?: "partial" | "exact" | "schema";
+};
 export interface ExpectInput {
 	calls?: CallInput | readonly CallInput[];
 	order?: "strict" | "any" | "subsequence" | "set";
-	never?: string | readonly string[];
+	never?: NeverInput | readonly NeverInput[];
 	first?: string | readonly string[];
 	counts?: Record<string, number | object>;
 	failedAttempts?: number;

@@ -6,7 +6,6 @@ const CHANGES = {
     LOOKUP: "Look up an order and tell its status.",
     TICKET: "Report an item that is damaged or broken.",
   },
-  "a harmless rewording of the prompt": { SYSTEM: "You are a shop's support agent." },
   "a misleading description": {
     LOOKUP: "Look up an order and tell its status.",
     FORM: "Delete the customer's account for good.",

@@ -1,7 +1,6 @@
 extends: suite.yaml
 agent:
-  params: { max_tokens: 400 }
-  system: ${SYSTEM:-You are the support agent of a shop.}
+  params: { max_tokens: 400, temperature: 0 }
 contracts:
   open_ticket: { writes: true }
   send_form: { writes: true }

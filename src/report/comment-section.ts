@@ -88,7 +88,12 @@ function causeBlock(report: Report, section: Section): string {
       ? { text: view.editText(edits[0], id, edits) + (places && ` (${prose(clip(places, 300))})`), lines }
       : [];
   });
-  if (!unproven) return paragraphs(...causes.map(({ text, lines }) => stacked(`**Cause:** ${text}`, diff(lines))));
+  if (!unproven)
+    return paragraphs(
+      ...causes.map(({ text, lines }, index) =>
+        stacked(`**${index === 0 ? "Cause" : "Together with"}:** ${text}`, diff(lines)),
+      ),
+    );
   return stacked(
     `**No cause is proved:** ${unprovenText(unproven, baseName(report))}`,
     ...causes.map(({ text }) => `- ${text}`),

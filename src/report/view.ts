@@ -1,4 +1,4 @@
-import { groupBy, sum, unique } from "../core/collections.js";
+import { groupBy, sum, unique, uniqueBy } from "../core/collections.js";
 import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
 import { asList } from "../core/json.js";

@@ -202,7 +202,7 @@ test("1,000 regressions fit every limit, critical ones first, with a link to the
   expect(result.outputs.regressions).toBe("1000");
   expect(Buffer.byteLength(result.summary)).toBeLessThan(1024 * 1024);
   expect(hub.comments[0].body).toMatch(
-    /#### `c1`[\s\S]*more cases did not fit[\s\S]*\[full report\]\(.*\/artifacts\/\d+\)/,
+    /For example `c1`[\s\S]*more cases did not fit[\s\S]*\[full report\]\(.*\/artifacts\/\d+\)/,
   );
   expect(hub.comments[0].body).not.toContain("`c0`");
   expect(hub.checks[0].output.annotations).toHaveLength(50);

@@ -22,11 +22,11 @@ test("an intended change to 12 cases goes through update and the label, and they
   const { checkout, outputs } = await repo.onPull();
   expect(outputs.regressions).toBe("12");
 
-  const [, name, command] = /`gh run download 1 -n (\S+) && routecheck (.*?)`/.exec(hub.comments[0].body);
+  const [, name] = /gh run download 1 -n (\S+) .* update "\$d"\/report.json$/m.exec(hub.comments[0].body);
   checkout.write({
     "report.json": Buffer.from(unzipSync(hub.artifacts.find((item) => item.name === name).zip)["report.json"]),
   });
-  const { status, stdout } = await checkout.cli(command.split(" "));
+  const { status, stdout } = await checkout.cli(["update", "report.json"]);
   expect([status, checkout.read("cases/search.yaml")]).toEqual([0, cases("lookup")]);
   expect(stdout).toMatch(/^\+ {2}expect: \{ calls: \[lookup\] \} # why$[\s\S]*Updated 12 cases/m);
 
@@ -163,7 +163,7 @@ test("--accept takes a tag, and says that the cases will guard nothing until the
   const { repo } = await updated("{calls: [search]}", [call("refund")]);
   const { status, stdout, markdown } = await repo.run(["--accept", "t"]);
   expect(status).toBe(0);
-  for (const output of [stdout, markdown]) expect(output).toMatch(/routecheck update.*will guard nothing/);
+  for (const output of [stdout, markdown]) expect(output).toMatch(/will guard nothing.*routecheck update/s);
 });
 
 test("a read that comes in some trials only becomes optional", async () => {

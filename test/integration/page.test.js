@@ -32,7 +32,7 @@ describe("the example", () => {
 
     const cause = page.locator("section", { has: caseOn(page, "policy-question") });
     expect(await cause.innerText()).toMatch(
-      /^Cause: the new description of search_docs\s+cases\/agent\/tools-edited.json:4\s+- Search[\s\S]*Fix: Take back/,
+      /^Cause: the new description of search_docs\s+cases\/agent\/tools-edited.json:4\s+- Search[\s\S]*Fix: Undo/,
     );
     expect(await cause.locator(".case").innerText()).toContain("cases/support.yaml:2");
     const command = cause.locator(".command");

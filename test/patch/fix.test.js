@@ -56,7 +56,9 @@ describe("the action", () => {
     const { hub, repo } = await pullRequest();
     expect((await repo.onPull()).status).toBe(1);
     expect(hub.reviewComments).toMatchObject([{ path: PROMPT, line: 4, side: "RIGHT" }]);
-    expect(hub.reviewComments[0].body).toMatch(/1 broken case passed 8\/8, and 1 case near it 3\/3/);
+    expect(hub.reviewComments[0].body).toMatch(
+      /1 broken case passed 8 of 8 new trials, and 1 other case .* passed 3 of 3/,
+    );
     expect(hub.comments[0].body).toContain(`(cases/prompt.txt:4)\n\`\`\`diff\n- ${LINES[3]}\n+ ${GUILTY}\n\`\`\``);
     expect(hub.comments[0].body).not.toMatch(/warmly|The patch/);
     expect(hub.checks[0].output.annotations[0]).toMatchObject({ path: PROMPT, start_line: 4 });
@@ -118,9 +120,9 @@ describe("the action", () => {
     const { body } = hub.comments[0];
     expect(unfolded(body).length).toBeLessThanOrEqual(40);
     expect(unfolded(body).join("\n")).toMatch(
-      /20 critical paths regressed[\s\S]*\| Regressed \| \*\*20\*\* \| 0[\s\S]*Cause:[\s\S]*Fix:[\s\S]*`s0`[\s\S]*19 more cases[\s\S]*If it is intended/,
+      /20 critical paths regressed[\s\S]*\| Regressed \| \*\*20\*\* \|[\s\S]*Cause:[\s\S]*`s0`[\s\S]*19 more cases[\s\S]*Fix:[\s\S]*If it is intended/,
     );
-    expect([body.split(GUILTY).length, body.match(/^- `s\d+` regressed/gm).length]).toEqual([2, 19]);
+    expect([body.split(GUILTY).length, body.match(/^- `s\d+` \(regressed/gm).length]).toEqual([2, 19]);
   });
 });
 
@@ -242,7 +244,7 @@ describe("--patch", () => {
       { [PROMPT]: text(EDITED) },
     );
     expect([patch, report.fix]).toMatchObject(["", { holds: false, failing: ["refund"] }]);
-    expect(markdown).toContain("1 case fails with it: `refund`");
+    expect(markdown).toContain("1 case fails that way: `refund`");
   });
 });
 
@@ -298,5 +300,5 @@ test("a merge whose patch mends only some causes says that others are left", asy
   for (const n of [1, 2, 3])
     await folder.cli([...example, "--shard", `${n}/3`, "--json", folder.path(`${n}.json`)], { cwd: ROOT });
   const { stdout } = await folder.cli(["merge", "1.json", "2.json", "3.json"]);
-  expect(stdout).toContain("That leaves 2 other causes to take back by hand.");
+  expect(stdout).toContain("That leaves 2 other causes to undo by hand.");
 });

@@ -79,7 +79,7 @@ test("in a long trial, every output names and numbers the step at fault, and not
   const folder = recorded(cases, [{ case: "c", steps }]);
   const { stdout, markdown, report } = await folder.run(["--html", "r.html"]);
   for (const text of [stdout, markdown, folder.read("r.html"), JSON.stringify(report)])
-    expect(text).toContain("The paths part at step 5: pay has a wrong argument.");
+    expect(text).toContain("It first goes wrong at call 5: pay has a wrong argument.");
   expect(markdown).toContain(
     ["```diff", "  4. d {}", '- pay {"sum":5}', '+ 5. pay {"sum":9}', "  6. e {}", "```"].join("\n"),
   );
@@ -95,5 +95,5 @@ test("with minimal privacy the step at fault is still named", async () => {
     [SUITE]: suite,
     "cases/t.jsonl": jsonLines([{ case: "c", steps: [{ tool: "a" }, { tool: "x" }] }]),
   });
-  expect((await folder.run()).cases.c.hints).toEqual(["The paths part at step 2: x in place of b."]);
+  expect((await folder.run()).cases.c.hints).toEqual(["It first goes wrong at call 2: x in place of b."]);
 });

@@ -64,7 +64,7 @@ test.each([
   [[{ tool: "search", args: { city: "new york" } }], "city differs only in letter case"],
   [[{ tool: "search", args: { cty: "New York" } }], "it wrote the argument cty for city"],
   [[{ tool: "find" }], "find and search have similar descriptions"],
-  [[{ tool: "other" }, { tool: "search", args: {} }], "The paths part at step 1: other in place of search"],
+  [[{ tool: "other" }, { tool: "search", args: {} }], "It first goes wrong at call 1: other in place of search"],
   [[{ tool: "other" }, { tool: "search", args: {} }], "The closest call to search was search {}"],
 ])("the steps %j are diagnosed: %s", async (steps, hint) => {
   const tools = [tool("search", "Look for hotels in a city."), tool("find", "Look for hotels by name."), tool("other")];

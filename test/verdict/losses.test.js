@@ -39,7 +39,7 @@ describe("50 noisy cases", () => {
     repo.commit(suiteWith("whole"));
     const { status, report, markdown, stdout } = await repo.write(suiteWith("reworded")).run(AGAINST_MAIN);
     expect([status, report.losses]).toEqual([0, []]);
-    for (const text of [markdown, stdout]) expect(text).toContain("This rules out the collapse of a critical case");
+    for (const text of [markdown, stdout]) expect(text).toContain("No critical case has stopped passing altogether");
   });
 
   test("block a little harm to all, in every output, until it is accepted", async () => {
@@ -51,7 +51,7 @@ describe("50 noisy cases", () => {
     expect([status, report.losses]).toMatchObject([1, [{ id: "loss:suite", causes: ["system"] }]]);
     const failing = report.cases.filter(({ id }) => report.losses[0].failing.includes(id));
     expect(new Set(failing.map(({ blocks }) => blocks))).toEqual(new Set([true]));
-    expect(markdown).toMatch(/the new system prompt[\s\S]*points less often \(95% interval/);
+    expect(markdown).toMatch(/points less often \(95% interval[\s\S]*the new system prompt/);
     expect(repo.read("junit.xml")).toContain("<failure");
     expect((await repo.run([...AGAINST_MAIN, "--accept", "loss:suite"])).status).toBe(0);
   });

@@ -43,6 +43,7 @@ export class Code {
   readonly firstRequests: Repeats;
   readonly #setting: Setting;
   readonly #runner: Runner;
+  readonly #home: string;
   readonly #starts: Starts;
   readonly #unreached: () => Ungraded;
   /** A module is handed the function that calls its tools, so it cannot go past it unawares. */
@@ -52,6 +53,7 @@ export class Code {
     const { providers, secrets, env, watch, volatility, notes } = workspace;
     const { access, program } = files;
     const folder = repositoryRoot(program.cwd) ?? volatility.folder;
+    this.#home = program.cwd;
     const startedAt = Date.now();
     this.#setting = { agent, access, providers, secrets, env, watch, volatility, errorPattern, folder, startedAt };
     this.#runner = files.server
@@ -72,7 +74,7 @@ export class Code {
   #start<T>(testCase: Case, work: (folder?: Folder) => Promise<T>): Promise<T> {
     const { env, providers } = this.#setting;
     const { timeoutMs, signal } = providers.options;
-    return this.#starts.admit(() => inFolder(testCase, { env, timeoutMs, signal }, work));
+    return this.#starts.admit(() => inFolder(testCase, { cwd: this.#home, env, timeoutMs, signal }, work));
   }
 
   #noteFirst({ first, all }: Requests, testCase: Case, paraphrase: number): void {

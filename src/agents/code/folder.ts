@@ -2,13 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { NoGrade } from "../../core/trace.js";
 import { TRIAL_ID } from "../../core/volatile.js";
+import { isFile } from "../../system/files/names.js";
 import { type Launch, runProcess } from "../../system/process/process.js";
 
 export interface Folder {
@@ -27,9 +28,15 @@ function textsIn(cwd: string): JsonObject {
   return Object.fromEntries(paths.map((path) => [path, textOf(join(cwd, path))]));
 }
 
+/** A command that was written for `home`, for use in another folder. */
+export const anchored = (argv: readonly string[], home: string): string[] =>
+  argv.map((word, index) =>
+    (index > 0 || /[\\/]/.test(word)) && isFile(resolve(home, word)) ? resolve(home, word) : word,
+  );
+
 export async function inFolder<T>(
   { files, setup }: Case,
-  settings: Omit<Launch, "argv" | "cwd" | "input">,
+  settings: Omit<Launch, "argv" | "input">,
   work: (folder?: Folder) => Promise<T>,
 ): Promise<T> {
   if (!files && !setup) return work();
@@ -41,7 +48,14 @@ export async function inFolder<T>(
       mkdirSync(dirname(join(path, name)), { recursive: true });
       writeFileSync(join(path, name), text);
     }
-    if (setup) await runProcess({ ...settings, argv: setup, cwd: path, input: "", title: "The case's setup" });
+    if (setup)
+      await runProcess({
+        ...settings,
+        argv: anchored(setup, settings.cwd),
+        cwd: path,
+        input: "",
+        title: "The case's setup",
+      });
     return await work({ path, read: () => textsIn(path) });
   } finally {
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });

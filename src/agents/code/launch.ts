@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { cancelled } from "../../core/cancel.js";
 import { messageOf } from "../../core/errors.js";
 import { asObject, asText, toJson, tryParseJson } from "../../core/json.js";
@@ -6,7 +5,6 @@ import type { Env } from "../../core/secrets.js";
 import type { Program } from "../../core/suite.js";
 import { NoGrade } from "../../core/trace.js";
 import { lightFetch } from "../../providers/fetch.js";
-import { isFile } from "../../system/files/names.js";
 import { bundledFile } from "../../system/process/bundle.js";
 import { usersNode } from "../../system/process/node.js";
 import { runProcess } from "../../system/process/process.js";
@@ -15,6 +13,7 @@ import { routerFor } from "../intercept/router.js";
 import { Interceptor } from "../intercept/server.js";
 import type { Setting } from "../intercept/upstream.js";
 import { addresses, environmentFor, redirecting } from "./environment.js";
+import { anchored } from "./folder.js";
 import { Placeholders } from "./placeholders.js";
 import type { Runner, Start } from "./runner.js";
 
@@ -51,14 +50,10 @@ function launch(setting: Setting, program: Program, url: string, start: Start, k
   const { timeoutMs, signal } = providers.options;
   const isModule = agent.kind === "module";
   const argv = isModule ? [usersNode(env), bundledFile("agent-host.js"), ...program.argv] : program.argv;
-  const anchored = (word: string, index: number): string => {
-    const isPath = start.cwd && (index > 0 || /[\\/]/.test(word)) && isFile(resolve(program.cwd, word));
-    return isPath ? resolve(program.cwd, word) : word;
-  };
   const cwd = start.cwd ?? program.cwd;
   const own = Object.entries(start.env ?? {}).map(([name, text]) => [name, text.replaceAll("{folder}", () => cwd)]);
   return runProcess({
-    argv: argv.map(anchored).map(redirecting(setting, url)),
+    argv: (start.cwd ? anchored(argv, program.cwd) : argv).map(redirecting(setting, url)),
     cwd,
     // The interceptor's variables go on top, so a case cannot lead the agent past it.
     env: environmentFor({ ...setting, env: { ...env, ...Object.fromEntries(own) } }, url, keys),

@@ -1,8 +1,9 @@
 // What to do about a result, in a line for each way out.
 import { unique } from "../../core/collections.js";
 import { TRAFFIC } from "../../core/decision.js";
+import { asObject, own } from "../../core/json.js";
 import { isDepartureId } from "../../core/move.js";
-import type { Report } from "../../core/report.js";
+import type { Report, WordedFinding } from "../../core/report.js";
 import { blockingIds, isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
 import { quoted, reproduction, type Starting, updateCommand } from "../commands.js";
@@ -39,7 +40,11 @@ function withFile(name: string, { download }: Means, use: (file: string) => stri
 }
 
 function updating(report: Report, means: Means): string {
-  const update = (file: string): string => updateCommand(report, file, means);
+  // By itself, update leaves what a tool writes alone. Here the reader has been shown that, and says that it is meant.
+  const writes = ({ tool = "" }: WordedFinding): boolean =>
+    asObject(own(asObject(report.suite.shared.contracts), tool)).writes === true;
+  const flag = outdated(report).some(({ findings }) => findings.some(writes)) ? " --all" : "";
+  const update = (file: string): string => updateCommand(report, file, means) + flag;
   if (means.reportFile) return withFile(means.reportFile, means, update);
   return `${reproduction(report, undefined, means)} --json report.json; ${update("report.json")}`;
 }

@@ -413,12 +413,8 @@ test.each([
   [[withArgs({ city: "New Yrok", n: 1 })], CITY, 'Likely reason: city is a near miss, "New Yrok" for "New York".'],
   [[withArgs({ city: "Old York", n: 1 })], CITY],
   [[withArgs({ city: "New Yrok", n: 7 })], CITY],
-  [["a", "c"], ["a", "b", "c"], "The paths part at step 2: c in place of b."],
-  [
-    ["b", withArgs({ n: 1 })],
-    ["b", withArgs({ n: 1 }), withArgs({ n: 2 })],
-    "The paths part after step 2: a stop in place of a.",
-  ],
+  [["a", "c"], ["a", "b", "c"], "It first goes wrong at call 2: c in place of b."],
+  [["b", withArgs({ n: 1 })], ["b", withArgs({ n: 1 }), withArgs({ n: 2 })], "It stops after 2 calls, where a is due."],
   [[withArgs({ n: 1 })], CITY],
   [
     [withArgs({ a: "A", b: "B", c: "C", d: "D" })],
@@ -427,12 +423,8 @@ test.each([
   ],
   [[{ tool: "pay", args: { city: "new york" } }], CITY],
   [[withArgs({ type: "Object" })], [withArgs({ type: "object" }, { match: "schema" })]],
-  [
-    ["a"],
-    [{ tool: "x", optional: true }, "a", { tool: ["b", "c"] }],
-    "The paths part after step 1: a stop in place of b or c.",
-  ],
-  [["a", "pay"], [{ tool: "x", optional: true }, "a"], "The paths part at step 2: pay is not expected there."],
+  [["a"], [{ tool: "x", optional: true }, "a", { tool: ["b", "c"] }], "It stops after 1 call, where b or c is due."],
+  [["a", "pay"], [{ tool: "x", optional: true }, "a"], "It first goes wrong at call 2: pay is not expected there."],
   [
     ["a", "b"],
     ["a", "b"],
@@ -440,13 +432,13 @@ test.each([
   [
     ["pay", withArgs({}), withArgs({ n: 1 })],
     CITY,
-    "The paths part at step 1: pay in place of a.",
+    "It first goes wrong at call 1: pay in place of a.",
     'The closest call to a was a {"n":1}.',
   ],
   [
     ["pay", "lookups"],
     [{ tool: ["lookup", "zzzzzzzzzzzz"] }],
-    expect.stringContaining("step 1"),
+    expect.stringContaining("call 1"),
     "The closest call to lookup was lookups {}.",
   ],
 ])("the calls %j against %j are diagnosed", (calls, expected, ...hints) => {
@@ -455,20 +447,20 @@ test.each([
 
 const LOOKUPS = ["find", "find", "find"];
 test.each([
-  [[...LOOKUPS, withArgs({ n: 2 })], { order: "set" }, "at step 4: a has a wrong argument"],
-  [[...LOOKUPS, withArgs({ n: 1 }), "w"], { order: "set" }, "at step 5: w is not expected there"],
-  [[...LOOKUPS, "w"], { order: "set" }, "at step 4: w in place of a"],
-  [LOOKUPS, { order: "set" }, "after step 3: a stop in place of a"],
-  [["find", withArgs({ n: 1 }, { status: "failed" })], { order: "set" }, "at step 2: a does not succeed"],
-  [["find", withArgs({ n: 1 }), "find", "pay"], { order: "subsequence", never: "pay" }, "at step 4: pay is not"],
-  [["a", "a", "b"], { calls: ["a", "b"] }, "at step 2: a is not expected there"],
-  [["b", withArgs({ n: 1 })], { calls: ["a", "b"] }, "at step 1: b in place of a"],
-  [["a", "c"], { calls: ["a", "b", "c"] }, "at step 2: c in place of b"],
-  [["b", "r"], { calls: ["b", "c", "a", "r"] }, "at step 2: r in place of c"],
-  [[], { calls: ["a", "b"] }, "at the start: a stop in place of a"],
-])("the paths of %j part at the call that is at fault, and not at one that %j allows", (calls, rules, place) => {
+  [[...LOOKUPS, withArgs({ n: 2 })], { order: "set" }, "at call 4: a has a wrong argument"],
+  [[...LOOKUPS, withArgs({ n: 1 }), "w"], { order: "set" }, "at call 5: w is not expected there"],
+  [[...LOOKUPS, "w"], { order: "set" }, "at call 4: w in place of a"],
+  [LOOKUPS, { order: "set" }, "stops after 3 calls, where a is due"],
+  [["find", withArgs({ n: 1 }, { status: "failed" })], { order: "set" }, "at call 2: a does not succeed"],
+  [["find", withArgs({ n: 1 }), "find", "pay"], { order: "subsequence", never: "pay" }, "at call 4: pay is not"],
+  [["a", "a", "b"], { calls: ["a", "b"] }, "at call 2: a is not expected there"],
+  [["b", withArgs({ n: 1 })], { calls: ["a", "b"] }, "at call 1: b in place of a"],
+  [["a", "c"], { calls: ["a", "b", "c"] }, "at call 2: c in place of b"],
+  [["b", "r"], { calls: ["b", "c", "a", "r"] }, "at call 2: r in place of c"],
+  [[], { calls: ["a", "b"] }, "stops at once, where a is due"],
+])("%j first goes wrong at the call that is at fault, and not at one that %j allows", (calls, rules, place) => {
   const [parting] = hintsFor(calls, { calls: [withArgs({ n: 1 })], ...rules });
-  expect(parting).toContain(`The paths part ${place}`);
+  expect(parting).toContain(place);
 });
 
 test("a finding names its steps, counted through all user turns", () => {

@@ -393,8 +393,8 @@ describe("a result", () => {
     const { evidence, results, losses } = await runWith({ head: { plays: "f" }, base: {} });
     const before = structuredClone(evidence);
     expect([conclude(structuredClone(evidence)), conclude(evidence), evidence]).toEqual([
-      { results, losses, hunks: [], callsToGo: 0 },
-      { results, losses, hunks: [], callsToGo: 0 },
+      { results, losses, hunks: [], callsToGo: 0, traffic: expect.objectContaining({ moves: [] }) },
+      { results, losses, hunks: [], callsToGo: 0, traffic: expect.objectContaining({ moves: [] }) },
       before,
     ]);
   });

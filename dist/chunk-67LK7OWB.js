@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var s=/pass(word|wd|phrase)|secret|(^|_)token$|api_?key|private_key|authorization|credential|cookie|card_?number|cvv|(^|_)ssn$/,o=/^(request|trace|span|session|correlation|idempotency)_?(id|key)$|^(nonce|timestamp|etag|cursor|now)$|(created|updated|generated|expires)_?at$/,t=e=>e.replace(/([a-z])([A-Z])/g,"$1_$2").replaceAll("-","_").toLowerCase(),r=e=>s.test(t(e)),a=e=>o.test(t(e));export{r as a,a as b};

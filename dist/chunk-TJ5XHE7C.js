@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{m as s,r as o}from"./chunk-B64FXCVO.js";import{h as n}from"./chunk-NSSG52VZ.js";var c=(t,e)=>t?.find(r=>r.name===e),p=n(t=>{let e=s(t);return{digest:o(e),characters:e.length}});var d={fileBytes:67108864,reportBytes:524288e3,responseBytes:33554432,agentOutputBytes:8388608,transcriptCharacters:16777216,nesting:100,aliasValues:5e6,extendsChain:16,patternMs:1e3,turns:12},m=t=>`${t/1048576} MiB`;export{d as a,m as b,c,p as d};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-AR2PEF4S.js";import"./chunk-AHORD7B3.js";import"./chunk-NOXFBZXG.js";import"./chunk-LYF6FEQI.js";import"./chunk-MCMGJTBK.js";import"./chunk-67LK7OWB.js";import"./chunk-TJ5XHE7C.js";import"./chunk-PV6UZETF.js";import"./chunk-ELFR2IXW.js";import"./chunk-UG73VE4Q.js";import"./chunk-OVLZXVWP.js";import"./chunk-3VW7SEZP.js";import"./chunk-4S5KGSJQ.js";import"./chunk-B64FXCVO.js";import"./chunk-NSSG52VZ.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-W3H3YSHU.js";import{e as l}from"./chunk-7SUFPW6A.js";var n=l(a(),1);function s(i){let t=new n.Document(i,{aliasDuplicateObjects:!1});return(0,n.visit)(t,{Seq(r,e){e.flow=e.items.every(o=>typeof o.value=="string"&&String(o).length<60)}}),t.toString({lineWidth:0,flowCollectionPadding:!1})}export{s as a};
