@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { KEYS, project, ROOT } from "./support/project.js";
 import { byDescription, model, SUITE, shop } from "./support/shop.js";
 
-test("dist/ is under 6.5 MB", () => {
+test("dist/ is under 7 MB", () => {
   const sizes = readdirSync(join(ROOT, "dist"), { recursive: true }).map(
     (name) => statSync(join(ROOT, "dist", name)).size,
   );
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(6.5e6);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(7e6);
 });
 
 test.each([

@@ -17,7 +17,7 @@ test("a command's help has its own flags and an example", async () => {
   const { status, stdout } = await project().cli(["update", "--help"]);
   expect([status, flagsIn(stdout), stdout]).toEqual([
     0,
-    ["--only", "--suite"],
+    ["--all", "--only", "--suite"],
     expect.stringContaining("routecheck update report.json"),
   ]);
 });

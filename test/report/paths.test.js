@@ -81,7 +81,7 @@ test("in a long trial, every output names and numbers the step at fault, and not
   for (const text of [stdout, markdown, folder.read("r.html"), JSON.stringify(report)])
     expect(text).toContain("It first goes wrong at call 5: pay has a wrong argument.");
   expect(markdown).toContain(
-    ["```diff", "  4. d {}", '- pay {"sum":5}', '+ 5. pay {"sum":9}', "  6. e {}", "```"].join("\n"),
+    ["@@ - expected   + now @@", "  4. d {}", '- pay {"sum":5}', '+ 5. pay {"sum":9}', "  6. e {}", "```"].join("\n"),
   );
 });
 
