@@ -39,7 +39,7 @@ const body = markdown.render(readFileSync(source, "utf8"));
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 const page = await browser.newPage({ offline: true, deviceScaleFactor: 1.5 });
 await page.setContent(
-  `<style>${styles} ${fonts}</style><article class="markdown-body" style="${frame}">${body}</article>`,
+  `<!doctype html><style>${styles} ${fonts}</style><article class="markdown-body" style="${frame}">${body}</article>`,
 );
 await page.locator("article").screenshot({ path: picture });
 await browser.close();

@@ -8,7 +8,8 @@ export function programOf({ env, serverUrl, workspace }: Job): string[] | undefi
   const { GITHUB_ACTION_REPOSITORY: repository, GITHUB_ACTION_REF: ref } = env;
   if (repository && ref) {
     const source = serverUrl === "https://github.com" ? `github:${repository}` : `git+${serverUrl}/${repository}.git`;
-    return ["npx", `${source}#${ref}`];
+    // Without --yes, npx asks first, or refuses where it is set not to ask.
+    return ["npx", "--yes", `${source}#${ref}`];
   }
   // As with `uses: ./path`.
   const cli = bundledFile("cli.js");

@@ -10,8 +10,9 @@ import type { Changes } from "./changes.js";
 import type { Checkout } from "./checkout.js";
 
 const FEWEST_WORDS = 3;
+const WORD = /[\p{L}\p{N}]+/gu;
 
-const wordsIn = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ")} `;
+const wordsIn = (text: string): string => ` ${(text.toLowerCase().match(WORD) ?? []).join(" ")} `;
 
 const lacks = (path: string): string =>
   `checkout has no ${path}, which git ignores. Add an agent.setup that makes that file.`;
@@ -92,8 +93,9 @@ export class Checks {
     const sent = wordsIn([...this.base.requests].join("\n"));
     for (const { path, text, words } of this.#phrases) {
       if (!sent.includes(words)) continue;
-      // Text that was only moved is somewhere in the baseline's own files.
-      const isItsOwn = await tryGit(this.checkout.root, ["grep", "--no-index", "--quiet", "-F", "-i", "-e", text]);
+      // Text that was only moved or quoted, as in a saved report or a patch, is somewhere in the baseline's own files.
+      const pattern = (text.match(WORD) ?? []).join("[^A-Za-z0-9]+");
+      const isItsOwn = await tryGit(this.checkout.root, ["grep", "--no-index", "--quiet", "-E", "-i", "-e", pattern]);
       if (isItsOwn !== undefined) continue;
       return ungraded(
         "unprepared",

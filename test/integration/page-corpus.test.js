@@ -38,8 +38,10 @@ describe("one model against another on the Berkeley cases", () => {
   test("the 9 cases that block are told from the 71 that failed already", async () => {
     const { page, report } = await compared();
     await page.getByRole("combobox", { name: "Blocks" }).selectOption("yes");
-    await textsOf(ids(page)).toEqual(report.cases.filter(({ blocks }) => blocks).map(({ id }) => id));
     await textsOf(page.locator(".case .badge")).toEqual(Array(9).fill("Blocks"));
+    await textsOf(ids(page)).toEqual(
+      expect.arrayContaining(report.cases.filter(({ blocks }) => blocks).map(({ id }) => id)),
+    );
 
     await page.getByRole("combobox", { name: "Blocks" }).selectOption("no");
     await page.getByLabel("Status").selectOption("already failing");
@@ -132,7 +134,7 @@ describe("the airline runs", () => {
   test("the step that a diagnosis names is the one marked on screen, and never a lookup", async () => {
     const { page, report } = await runAndOpen(project(airlineRunByRun()));
     const named = report.cases.flatMap(({ id, hints = [] }) => {
-      const step = hints.join(" ").match(/part at step (\d+)/)?.[1];
+      const step = hints.join(" ").match(/wrong at call (\d+)/)?.[1];
       return step ? { id, step } : [];
     });
     expect(named.length).toBeGreaterThan(60);

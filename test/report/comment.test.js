@@ -52,7 +52,7 @@ test("it says once what the agent now does, at the turn at which it does it, and
   expect(comment()).toContain("#### In 20 cases, the agent writes without asking first, with `refund`");
   expect(comment()).toContain("paid back «and ask the customer to confirm it».");
   expect(comment()).toMatch(/> It is broken\n```diff\n@@.*\n- no tool is called\n- reply "Shall I\?"\n\+ refund/);
-  expect(comment()).toContain("npx github:acme/routecheck#v1 run --only c0 --baseline origin/main");
+  expect(comment()).toContain("npx --yes github:acme/routecheck#v1 run --only c0 --baseline origin/main");
   expect(comment()).not.toMatch(/Likely reason|[\da-f]{40}|Not tested/);
 
   await repo.onPull({ env: ON_GITHUB, ...repo.label() });
@@ -86,7 +86,7 @@ test.each([
   const tools = project({
     ...Object.fromEntries(stored.map(([name, bytes]) => [`artifact/${name}`, Buffer.from(bytes)])),
     gh: `#!/bin/sh\n[ "$1 $2 $3 $4 $5 $6" = "run download 1 -n ${hub.artifacts[0]?.name} -D" ] && cp "\${0%/*}"/artifact/* "$7"`,
-    npx: `#!/bin/sh\nshift; exec node ${ROOT}/dist/cli.js "$@"`,
+    npx: `#!/bin/sh\nshift 2; exec node ${ROOT}/dist/cli.js "$@"`,
   });
   for (const name of ["gh", "npx"]) chmodSync(tools.path(name), 0o755);
   const pasted = async (command) => {
@@ -99,6 +99,19 @@ test.each([
   expect(fixed.clone.read("cases/rules.md")).toBe(RULES);
   expect([updated.status, updated.stdout]).toEqual([0, expect.stringMatching(/Updated 1 case/)]);
   expect([again.status, again.stdout]).toEqual([1, expect.stringContaining("cases/rules.md:1")]);
+});
+
+test("a saved report, comment and patch in the working tree do not spoil the next run", async () => {
+  const server = await model(careful);
+  const repo = project();
+  repo.commit({
+    [SUITE]: shop(server, { system: { file: "rules.md" } }, { cases: [conversation(0)] }),
+    "cases/rules.md": RULES,
+  });
+  repo.write({ "cases/rules.md": HASTY });
+  const run = () =>
+    repo.cli(["run", "--baseline", "main", "--json", "r.json", "--markdown", "r.md", "--patch", "r.patch"]);
+  expect([(await run()).status, (await run()).status]).toEqual([1, 1]);
 });
 
 test("findings that differ only in the wrong value are one, and a thin fault says how often it comes", async () => {
