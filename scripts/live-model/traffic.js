@@ -1,4 +1,4 @@
-// Tries traffic on a small open model, with a list of prompts and a few logged conversations.
+// Tries traffic on a small open model, with a short list of prompts.
 import { routecheck } from "./model.js";
 
 const CHANGES = {

@@ -4,4 +4,4 @@ agent:
 contracts:
   open_ticket: { writes: true }
   send_form: { writes: true }
-traffic: [prompts.txt, logs.jsonl]
+traffic: prompts.txt
