@@ -50,3 +50,7 @@ export const fitsGlob = (text: string, pattern: string): boolean =>
   pattern.includes("*")
     ? new RegExp(`^${pattern.split(/\*+/).map(escapeRegExp).join(".*")}$`, "s").test(text)
     : text === pattern;
+
+/** The first of a list, and how many more there are. */
+export const firstFew = (items: readonly string[], most: number): string =>
+  items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");

@@ -2,7 +2,7 @@ import { TRAFFIC } from "../core/decision.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { movesIn } from "../core/status.js";
-import { clip, count } from "../core/text.js";
+import { clip, count, firstFew } from "../core/text.js";
 import { addCommand, reproduction } from "./commands.js";
 import { caseLine, id, moveInFull, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
@@ -35,8 +35,6 @@ const MOST_UNGRADED = 4;
 const SLACK = 1500;
 const LONGEST_COMMAND = 1000;
 
-const named = (items: string[], most = MOST_NAMED): string =>
-  items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 const bullets = (lines: readonly string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
 function table(report: Report): string {
@@ -64,7 +62,7 @@ function ungraded(report: Report): string[] {
     .slice(0, 4)
     .map(([reason, cases]) => {
       const ids = cases.map((result) => id(result.id));
-      return withReason(`**Not graded:** ${named(ids, MOST_UNGRADED)}.`, reason);
+      return withReason(`**Not graded:** ${firstFew(ids, MOST_UNGRADED)}.`, reason);
     });
   return [...ofCases, ...asList(trafficProblem(report)).map((reason) => withReason("**Traffic:**", reason))];
 }
@@ -103,7 +101,7 @@ function closing(report: Report, options: MarkdownOptions): string[] {
       withCommand(`**${when}:** ${what}`, command),
     ),
     ...(options.advice ?? []),
-    unguarded.length > 0 && `**These critical cases guard nothing:** ${named(unguarded)}.`,
+    unguarded.length > 0 && `**These critical cases guard nothing:** ${firstFew(unguarded, MOST_NAMED)}.`,
     ...report.warnings.slice(0, 10).map((warning) => `⚠️ ${prose(clip(warning, 400))}`),
     use && prose(use),
   ];

@@ -1,6 +1,6 @@
 import type { Report } from "../../core/report.js";
 import { blockingGroups, isMost } from "../../core/status.js";
-import { clip, count } from "../../core/text.js";
+import { clip, count, firstFew } from "../../core/text.js";
 
 const MOST_NAMED = 8;
 
@@ -25,10 +25,10 @@ export function acceptedText(
     .map(({ id }) => name(clip(id, 100)));
   const all = [...ids, ...(acceptance?.inconclusive ? ["this inconclusive run"] : [])];
   if (all.length === 0) return undefined;
-  const listed =
-    all.slice(0, MOST_NAMED).join(", ") + (all.length > MOST_NAMED ? ` and ${all.length - MOST_NAMED} more` : "");
   return {
     title: `Accepted${acceptance?.by ? ` by ${name(clip(acceptance.by, 60))}` : ""}`,
-    what: [`${listed}.`, report.verdict === "pass" && rewrittenText(report)].filter(Boolean).join(" "),
+    what: [`${firstFew(all, MOST_NAMED)}.`, report.verdict === "pass" && rewrittenText(report)]
+      .filter(Boolean)
+      .join(" "),
   };
 }

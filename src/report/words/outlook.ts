@@ -1,12 +1,11 @@
 // What a run says beyond its verdict: how much a pass is worth, and where the cases' histories are heading.
 
 import type { CaseResult, Report, Trends } from "../../core/report.js";
-import { clip, count, percent } from "../../core/text.js";
+import { clip, count, firstFew, percent } from "../../core/text.js";
 
 const MOST_NAMED = 8;
 
-const listed = (items: readonly string[]): string =>
-  items.slice(0, MOST_NAMED).join(", ") + (items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : "");
+const listed = (items: readonly string[]): string => firstFew(items, MOST_NAMED);
 
 /** For a pass that rests on trials of its own. */
 export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): string | undefined {

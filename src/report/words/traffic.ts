@@ -1,7 +1,7 @@
 import { sum } from "../../core/collections.js";
 import type { LeftOut, LeftOutReason } from "../../core/decision.js";
 import type { Report } from "../../core/report.js";
-import { clip, count, percent } from "../../core/text.js";
+import { clip, count, firstFew, percent } from "../../core/text.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
 import { experimentText } from "./losses.js";
 
@@ -14,9 +14,7 @@ export const decisionsIn = (moves: readonly Moved[]): number => sum(moves.map(({
 
 function listed(names: readonly string[], name: Name): string {
   const shown = [...new Set(names)].map((text) => name(clip(text, 80)));
-  return (
-    shown.slice(0, MOST_NAMED).join(", ") + (shown.length > MOST_NAMED ? ` and ${shown.length - MOST_NAMED} more` : "")
-  );
+  return firstFew(shown, MOST_NAMED);
 }
 
 /** What the agent did, and what it does now. */
