@@ -89,6 +89,10 @@ function isSameLeaf(expected: Json, actual: Actual, options: MatchOptions): bool
   return isNumeric(expected) && isNumeric(actual) ? sameNumber(expected, actual) : expected === actual;
 }
 
+const fitsLength = (expected: readonly Json[], { length }: readonly Json[], { literal }: MatchOptions): boolean =>
+  length <= expected.length &&
+  expected.slice(length).every((item) => !literal && isMatcher(item) && "$optional" in asObject(item));
+
 export function mismatches(expected: Json, actual: Actual, options: MatchOptions = {}, path: Pointer = []): Mismatch[] {
   let holds: boolean;
   if (!options.literal && isMatcher(expected)) {
@@ -97,7 +101,7 @@ export function mismatches(expected: Json, actual: Actual, options: MatchOptions
     );
   } else if (isObject(expected) && isObject(actual)) {
     return objectMismatches(expected, actual, options, path);
-  } else if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length) {
+  } else if (Array.isArray(expected) && Array.isArray(actual) && fitsLength(expected, actual, options)) {
     return expected.flatMap((item, index) => mismatches(item, actual[index], options, [...path, index]));
   } else {
     holds = isSameLeaf(expected, actual, options);
