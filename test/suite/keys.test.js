@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
-import { project, tool } from "../support/project.js";
+import { jsonLines, project, tool } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
 const ON_MAIN = ["--baseline", "main"];
@@ -73,6 +73,15 @@ describe("a check", () => {
   ])("that %s gives no grade", async (name, reason) => {
     const { status, cases } = await (await start(name)).repo.run();
     expect([status, cases.search.reason]).toEqual([3, expect.stringContaining(reason)]);
+  });
+
+  test("sees a long result of a recorded run whole", async () => {
+    const folder = project({
+      [SUITE]: { agent: { traces: "t.jsonl" }, checks: "checks.mjs", cases: [{ id: "a", expect: { check: "clean" } }] },
+      "cases/checks.mjs": 'export const clean = ({ calls }) => !calls.some(({ result }) => result?.includes("leak"));',
+      "cases/t.jsonl": jsonLines([{ case: "a", steps: [{ tool: "search", result: `${"x".repeat(5000)} leak` }] }]),
+    });
+    expect(statuses(await folder.run())).toEqual({ a: "failing" });
   });
 
   test("that the module lacks is bad input", async () => {

@@ -8,7 +8,9 @@ const LONGEST_KEPT_RESULT = 300;
 const MOST_OF_A_CASE = 20;
 
 const readsResults = (testCase: Case): boolean =>
-  expectationsOf(testCase).some(({ slots, judge }) => judge || slots?.some((slot) => slot.result !== undefined));
+  expectationsOf(testCase).some(
+    ({ slots, judge, checks }) => judge || checks || slots?.some((slot) => slot.result !== undefined),
+  );
 
 /** Long results that no grade depends on move from the calls into the transcript. */
 function setResultsAside(trace: Trace): Trace {
