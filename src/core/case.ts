@@ -175,6 +175,10 @@ function rubricsIn(value: unknown): string[] {
 export const rubricsOf = (testCase: Case): string[] =>
   expectationsOf(testCase).flatMap(({ judge, anyOf: _, ...rest }) => [...(judge ? [judge] : []), ...rubricsIn(rest)]);
 
+/** What the user says in a turn of a case. They count from 0. */
+export const promptAt = ({ openings, followUps }: Case, paraphrase: number, userTurn: number): string =>
+  followUps[userTurn - 1]?.prompt ?? promptOf(openings[paraphrase] ?? []);
+
 /** How the prompt of a case that is yet to be written starts. */
 export const OUTLINE = "TODO:";
 

@@ -12,6 +12,8 @@ export interface GradeContext {
   succeeded: readonly string[];
   firstMove: boolean;
   formats?: Formats;
+  /** What the user said to begin it, if that is known. */
+  prompt?: string;
   judge?: MatchOptions["judge"];
   check(check: Check): boolean | string | undefined;
   /** The places of calls in the whole trial. */

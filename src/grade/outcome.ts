@@ -35,7 +35,8 @@ export const resultFindings = (expected: Json, call: Call, { judge }: GradeConte
 export const asksOutcome = (expect: Expectation): boolean =>
   expect.reply !== undefined || expect.state !== undefined || expect.judge !== undefined || expect.checks !== undefined;
 
-export function outcomeFindings(exchange: Exchange, expect: Expectation, { judge, check }: GradeContext): Finding[] {
+export function outcomeFindings(exchange: Exchange, expect: Expectation, context: GradeContext): Finding[] {
+  const { prompt, judge, check } = context;
   const { reply, state = {} } = exchange;
   const findings: Finding[] = [];
   if (expect.reply !== undefined) {
@@ -45,7 +46,7 @@ export function outcomeFindings(exchange: Exchange, expect: Expectation, { judge
   if (expect.state !== undefined) findings.push(...compare({ part: "state" }, expect.state, state, { judge }));
   if (expect.judge !== undefined) {
     const calls = exchange.calls.map(({ tool, args, result, error }) => ({ tool, args, result, error }));
-    if (judge?.(expect.judge, { calls, reply }) === false)
+    if (judge?.(expect.judge, { prompt, calls, reply }) === false)
       findings.push({ dimension: "outcome", code: "rubric-failed", rubric: expect.judge });
   }
   for (const asked of expect.checks ?? []) {

@@ -1,4 +1,4 @@
-import { type Case, type Check, isIgnored, succeededIn } from "../core/case.js";
+import { type Case, type Check, isIgnored, promptAt, succeededIn } from "../core/case.js";
 import { groupBy, unique } from "../core/collections.js";
 import { type Finding, findingKey, type Graded, type Trial } from "../core/finding.js";
 import { findTool, type Tool } from "../core/tool.js";
@@ -52,6 +52,7 @@ function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge, chec
       succeeded,
       firstMove,
       formats,
+      prompt: promptAt(testCase, paraphrase, index) || undefined,
       judge,
       check: (asked) => check?.(asked, exchange, index),
       stepsOf,

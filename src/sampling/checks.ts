@@ -1,7 +1,7 @@
 // Runs the functions of the suite's `checks` module on a trace.
 import { resolve } from "node:path";
 import type { ProcessSettings } from "../core/agent.js";
-import { type Check, expectationsOf, promptOf } from "../core/case.js";
+import { type Check, expectationsOf, promptAt } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import { Gate } from "../core/gate.js";
 import { type JsonObject, toJson } from "../core/json.js";
@@ -81,11 +81,10 @@ export class Checks {
   async answered(trace: Trace, rules: Rules): Promise<Rules> {
     const { testCase, paraphrase } = rules;
     if (!expectationsOf(testCase).some(({ checks }) => checks)) return rules;
-    const prompts = [promptOf(testCase.openings[paraphrase] ?? []), ...testCase.followUps.map(({ prompt }) => prompt)];
     const asked = new Map<string, [Check, JsonObject]>();
     const keyOf = (check: Check, exchange: Exchange, userTurn: number): string => {
       const key = toJson([check, userTurn]);
-      asked.set(key, [check, seenBy(exchange, prompts[userTurn] ?? "")]);
+      asked.set(key, [check, seenBy(exchange, promptAt(testCase, paraphrase, userTurn))]);
       return key;
     };
     gradeTrace(trace, { ...rules, check: (...question) => void keyOf(...question) });

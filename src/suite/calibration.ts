@@ -31,9 +31,10 @@ export interface Agreement {
 export async function readExamples(file: string, onlyRubric: string | undefined): Promise<Example[]> {
   const examples: Example[] = [];
   const add = (record: Json, line: () => number): void => {
-    const { rubric = onlyRubric, text, calls, reply, label } = asObject(record);
+    const { rubric = onlyRubric, text, prompt, calls, reply, label } = asObject(record);
     const holds = LABELS.get(String(label).toLowerCase());
-    const data = text ?? (reply === undefined && calls === undefined ? undefined : { calls: calls ?? [], reply });
+    const data =
+      text ?? (reply === undefined && calls === undefined ? undefined : { prompt, calls: calls ?? [], reply });
     if (typeof rubric !== "string" || data === undefined || holds === undefined)
       throw new InputError(
         "this example is not complete.",

@@ -79,3 +79,23 @@ test("the judge is not asked about what rules decide", async () => {
   const { folder, server } = await judged(byPlease, { expectation: { calls: ["a"], judge: RUBRIC } });
   expect([(await folder.run()).status, server.requests]).toEqual([1, []]);
 });
+
+test("the judge is told what the user asked in that turn, and so can an example be", async () => {
+  const { folder, server, suite } = await judged(byPlease);
+  const then = [{ prompt: "And now?", expect: { judge: RUBRIC } }];
+  const script = [{ reply: "Hello" }, { reply: "Wait" }];
+  folder.write({
+    [SUITE]: {
+      ...suite(),
+      agent: { tools: [] },
+      cases: [{ id: "a", prompt: "Hi", script, expect: { calls: [] }, then }],
+    },
+    "cases/labels.yaml": [{ rubric: RUBRIC, prompt: "Well?", reply: "No", label: "fail" }],
+  });
+  await folder.run();
+  await folder.cli(["calibrate"]);
+  expect(server.requests.map(({ prompt }) => JSON.parse(prompt).data)).toEqual([
+    { prompt: "And now?", calls: [], reply: "Wait" },
+    { prompt: "Well?", calls: [], reply: "No" },
+  ]);
+});

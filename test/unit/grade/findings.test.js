@@ -317,7 +317,7 @@ test.each([
   [
     { judge: "kind" },
     false,
-    ["kind", { calls: [{ tool: "a", args: { x: 1 }, result: "r" }], reply: "Hi" }],
+    ["kind", { prompt: "c", calls: [{ tool: "a", args: { x: 1 }, result: "r" }], reply: "Hi" }],
     "rubric-failed",
   ],
   [{ reply: { $judge: "kind" } }, false, ["kind", "Hi"], "wrong-output"],
