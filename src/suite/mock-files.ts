@@ -23,10 +23,10 @@ export function withFilesRead(
       );
     const file = existingFile({ value: rule.file, where: within(at, "file") });
     files.push(file);
-    return {
-      ...omit(rule, ["file"]),
-      result: /\.(json|ya?ml)$/i.test(file) ? (readData(file) ?? null) : readText(file),
-    };
+    const result = /\.(json|ya?ml)$/i.test(file) ? readData(file) : readText(file);
+    if (result === undefined)
+      throw errorAt(within(at, "file"), "this mock's file is empty.", "Put the tool's result in it.");
+    return { ...omit(rule, ["file"]), result };
   };
   const entries = Object.entries(asObject(mocks)).map(([tool, rules = null]) => [
     tool,

@@ -278,3 +278,19 @@ test("defaults hold for every user turn of every case that does not set them", a
   const result = await (await committed(decide, (own) => shop(own, {}, keys))).repo.run();
   expect([result.status, statuses(result), result.cases.a.tags]).toEqual([0, { a: "failing", b: "passed" }, ["t"]]);
 });
+
+test.each([
+  ["r.json", '{"total": 40}', 0, ""],
+  ["r.txt", "total: 40", 1, ""],
+  ["r.json", "", 2, "this mock's file is empty"],
+])("a mock's file %s that holds %j ends in %i", async (file, content, status, message) => {
+  const testCase = {
+    id: "a",
+    prompt: "Go",
+    script: [{ tool: "search", args: {} }],
+    expect: { calls: [{ tool: "search", result: { total: 40 } }] },
+  };
+  const suite = { agent: { tools: toolsWith() }, mocks: { search: { file } }, cases: [testCase] };
+  const result = await project({ [SUITE]: suite, [`cases/${file}`]: content }).run();
+  expect(result).toMatchObject({ status, stderr: expect.stringContaining(message) });
+});
