@@ -216,11 +216,12 @@ test.each([
   [["meta.score=1"], ["search"]],
   [["thumb!=up"], ["lookup"]],
   [["thumb=up", "meta.score<1"], ["refund"]],
+  [["votes<1"], ["lookup"]],
   [["thumbs=up"], []],
 ])("--where %j picks %j", async (conditions, paths) => {
   const runs = [
     { ...runOf("a", ["search"]), meta: { score: 1 }, thumb: "up" },
-    { ...runOf("b", ["lookup"]), meta: { score: "0.5" }, thumb: "down" },
+    { ...runOf("b", ["lookup"]), meta: { score: "0.5" }, votes: "0", thumb: "down" },
     { ...runOf("c", ["refund"]), meta: { score: 0 }, thumb: "up" },
     runOf("d", ["cancel"]),
   ];

@@ -16,7 +16,7 @@ export function readCondition(written: string): (record: JsonObject | undefined)
       "Write it as rating=up or, in quotes, as 'scores.task>=0.8'.",
     );
   const fits = (found: Json): boolean => {
-    if (order) return matches({ [order]: wanted }, (typeof found === "string" && tryParseJson(found)) || found);
+    if (order) return matches({ [order]: wanted }, typeof found === "string" ? tryParseJson(found) : found);
     return (found === text || toJson(found) === toJson(wanted)) === (sign !== "!=");
   };
   return (record = {}) => {
