@@ -18,8 +18,8 @@ export function isCallAsText(reply: string, tools: readonly Tool[]): boolean {
 }
 
 /** Whether a reply is a call that the server handed on as text. */
-export const hasCallAsText = ({ exchanges }: Trace, tools: readonly Tool[] = []): boolean =>
-  exchanges.some(({ reply = "" }) => isCallAsText(reply, tools));
+export const hasCallAsText = ({ exchanges }: Trace, tools?: readonly Tool[]): boolean =>
+  tools?.length !== 0 && exchanges.some(({ reply = "" }) => isCallAsText(reply, tools ?? []));
 
 /** The same, for a call of one of these tools. */
 export const namesCallAsText = (reply: string, tools: readonly Tool[]): boolean =>

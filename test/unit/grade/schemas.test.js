@@ -83,4 +83,5 @@ test.each([
   ['{"name": "Ada", "age": 36}', false],
 ])("the reply %j is a call as text: %s", (reply, isCall) => {
   expect(hasCallAsText({ exchanges: [{ reply }] }, [{ name: "find" }])).toBe(isCall);
+  expect(hasCallAsText({ exchanges: [{ reply }] }, [])).toBe(false);
 });
