@@ -83,7 +83,10 @@ export function diagnose(failed: Failed): Diagnosis {
     return taken !== undefined && meant !== undefined && likeness(taken, meant) >= SIMILAR;
   };
   // An empty answer can mislead only what comes after it, and a wrong call was wrong before it got one.
-  const unmocked = calls.find((call) => call.unmocked && (wanted.length === 0 || wanted.includes(call.tool)));
+  const faulted = failed.findings.flatMap(({ dimension, steps = [] }) => (dimension === "outcome" ? [] : steps));
+  const unmocked = calls
+    .slice(0, Math.min(calls.length + 1, ...faulted) - 1)
+    .find((call) => call.unmocked && (wanted.length === 0 || wanted.includes(call.tool)));
   const reasons: LikelyReason[] = [
     ...mixUps
       .filter(({ called, expected }) => called.toLowerCase() === expected.toLowerCase())

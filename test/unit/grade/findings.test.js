@@ -394,6 +394,7 @@ test.each([
   [["A"], ["a"], "Likely reason: A differs from a only in letter case."],
   [["find"], ["a"], "Likely reason: find and a have similar descriptions."],
   [[{ tool: "pay", unmocked: true }], ["a"]],
+  [[withArgs({ n: 7 }, { unmocked: true })], CITY],
   [
     [{ tool: "pay", unmocked: true }],
     ["pay"],
