@@ -1,6 +1,6 @@
 import { groupBy } from "./collections.js";
 import type { Where } from "./errors.js";
-import type { Json, JsonObject } from "./json.js";
+import { asList, type Json, type JsonObject } from "./json.js";
 import { LIMITS } from "./limits.js";
 import { fitsGlob } from "./text.js";
 import type { Tool } from "./tool.js";
@@ -47,7 +47,7 @@ export interface Expectation {
   failedAttempts?: number;
   reply?: Json;
   state?: Json;
-  judge?: string;
+  judge?: string | string[];
   checks?: Check[];
   result?: Json;
   error?: Json;
@@ -75,6 +75,12 @@ export interface ScriptedTurn {
   calls: ModelCall[];
 }
 
+/** The tools whose calls are no steps. Both lists may hold patterns. */
+export interface Ignored {
+  tools: string[];
+  except: string[];
+}
+
 export interface Case {
   id: string;
   critical: boolean;
@@ -89,8 +95,7 @@ export interface Case {
   /** Those of the MCP server that its own tools come from. */
   instructions?: string;
   without: string[];
-  /** The tools whose calls are no steps of it. */
-  ignored?: string[];
+  ignored?: Ignored;
   system?: { text: string; isAdded: boolean };
   /** What the agent's working folder holds, by path. */
   files?: Record<string, string>;
@@ -124,7 +129,8 @@ export interface Case {
 /** The turn after which a live trial stops, if there is one. */
 export const turnLimit = (testCase: Case): number | undefined => testCase.turns ?? (testCase.firstMove ? 1 : undefined);
 
-export const isIgnored = ({ ignored }: Case, { tool }: ModelCall): boolean => ignored?.includes(tool) === true;
+export const isIgnored = ({ ignored }: Pick<Case, "ignored">, { tool }: Pick<ModelCall, "tool">): boolean =>
+  ignored !== undefined && isAmong(ignored.tools, tool) && !isAmong(ignored.except, tool);
 
 /** The model turn at which a limit is reached. A turn with nothing but ignored calls does not count. */
 export function lastTurn(testCase: Case, calls: readonly Call[], limit = Number.POSITIVE_INFINITY): number {
@@ -173,7 +179,7 @@ function rubricsIn(value: unknown): string[] {
 }
 
 export const rubricsOf = (testCase: Case): string[] =>
-  expectationsOf(testCase).flatMap(({ judge, anyOf: _, ...rest }) => [...(judge ? [judge] : []), ...rubricsIn(rest)]);
+  expectationsOf(testCase).flatMap(({ judge, anyOf: _, ...rest }) => [...asList(judge), ...rubricsIn(rest)]);
 
 /** What the user says in a turn of a case. They count from 0. */
 export const promptAt = ({ openings, followUps }: Case, paraphrase: number, userTurn: number): string =>

@@ -27,7 +27,7 @@ export function renameTools(testCase: Case, names: Names): Case {
     followUps: testCase.followUps.map(({ prompt, expect }) => ({ prompt, expect: inExpectation(expect) })),
     tools: testCase.tools?.map((tool) => ({ ...tool, name: to(tool.name) })),
     without: testCase.without.map(to),
-    ignored: testCase.ignored?.map(to),
+    ignored: testCase.ignored && { tools: testCase.ignored.tools.map(to), except: testCase.ignored.except.map(to) },
     mocks: new Map([...testCase.mocks].map(([tool, rules]) => [to(tool), rules])),
     contracts: new Map(
       [...testCase.contracts].map(([tool, contract]) => [

@@ -12,9 +12,9 @@ export interface GradeContext {
   succeeded: readonly string[];
   firstMove: boolean;
   formats?: Formats;
-  /** What the user said to begin it, if that is known. */
-  prompt?: string;
   judge?: MatchOptions["judge"];
+  /** Like a check, it is shown the whole user turn, with the calls that are ignored. */
+  judgeTurn(rubric: string): boolean | undefined;
   check(check: Check): boolean | string | undefined;
   /** The places of calls in the whole trial. */
   stepsOf(...calls: Call[]): number[] | undefined;

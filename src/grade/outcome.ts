@@ -1,6 +1,6 @@
 import type { Expectation } from "../core/case.js";
 import type { Finding, Output } from "../core/finding.js";
-import { type Json, toJson, tryParseJson } from "../core/json.js";
+import { asList, type Json, toJson, tryParseJson } from "../core/json.js";
 import type { Call, Exchange } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
 import { isMatcher, type MatchOptions, mismatches } from "./match.js";
@@ -36,7 +36,7 @@ export const asksOutcome = (expect: Expectation): boolean =>
   expect.reply !== undefined || expect.state !== undefined || expect.judge !== undefined || expect.checks !== undefined;
 
 export function outcomeFindings(exchange: Exchange, expect: Expectation, context: GradeContext): Finding[] {
-  const { prompt, judge, check } = context;
+  const { judge, judgeTurn, check } = context;
   const { reply, state = {} } = exchange;
   const findings: Finding[] = [];
   if (expect.reply !== undefined) {
@@ -44,11 +44,8 @@ export function outcomeFindings(exchange: Exchange, expect: Expectation, context
     else findings.push(...compareOutput({ part: "reply" }, expect.reply, reply, { judge }));
   }
   if (expect.state !== undefined) findings.push(...compare({ part: "state" }, expect.state, state, { judge }));
-  if (expect.judge !== undefined) {
-    const calls = exchange.calls.map(({ tool, args, result, error }) => ({ tool, args, result, error }));
-    if (judge?.(expect.judge, { prompt, calls, reply }) === false)
-      findings.push({ dimension: "outcome", code: "rubric-failed", rubric: expect.judge });
-  }
+  for (const rubric of asList(expect.judge))
+    if (judgeTurn(rubric) === false) findings.push({ dimension: "outcome", code: "rubric-failed", rubric });
   for (const asked of expect.checks ?? []) {
     const answer = check(asked) ?? true;
     if (answer !== true)

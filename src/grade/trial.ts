@@ -1,6 +1,7 @@
 import { type Case, type Check, isIgnored, promptAt, succeededIn } from "../core/case.js";
 import { groupBy, unique } from "../core/collections.js";
 import { type Finding, findingKey, type Graded, type Trial } from "../core/finding.js";
+import type { JsonObject } from "../core/json.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { type Call, callsOf, type Exchange, perDimension, type Trace, ungraded } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
@@ -37,6 +38,12 @@ function graded(trace: Trace, grades: readonly ExchangeGrade[]): Graded {
   return { kind: "graded", trace, passed: findings.length === 0, dimensions, findings };
 }
 
+const forJudge = ({ calls, reply }: Exchange, prompt: string): JsonObject => ({
+  prompt: prompt || undefined,
+  calls: calls.map(({ tool, args, result, error }) => ({ tool, args, result, error })),
+  reply,
+});
+
 function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge, check }: Rules): ExchangeGrade[] {
   const { contracts, firstMove, formats } = testCase;
   const succeeded = succeededIn(testCase.openings[paraphrase] ?? []);
@@ -52,8 +59,8 @@ function gradeExchanges(trace: Trace, { testCase, paraphrase, tools, judge, chec
       succeeded,
       firstMove,
       formats,
-      prompt: promptAt(testCase, paraphrase, index) || undefined,
       judge,
+      judgeTurn: (rubric) => judge?.(rubric, forJudge(exchange, promptAt(testCase, paraphrase, index))),
       check: (asked) => check?.(asked, exchange, index),
       stepsOf,
     });

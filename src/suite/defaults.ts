@@ -1,8 +1,8 @@
 // What the suite says once for all of its cases.
-import { type Case, expectationsOf } from "../core/case.js";
+import { type Case, type Contracts, expectationsOf, type Ignored, isAmong } from "../core/case.js";
+import { unique } from "../core/collections.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import { toolsNamedBy } from "../core/named-tools.js";
-import { bansOn } from "../grade/bans.js";
 import { namesIn, readExpectation } from "./expectation.js";
 import { checkNotMisspelt, type Scope } from "./scope.js";
 
@@ -27,18 +27,24 @@ export function withDefaults(source: JsonObject, defaults: JsonObject | undefine
   };
 }
 
-/** A tool counts after all where it writes, where another requires it, and in a case that names it. */
-export function ignoredIn(testCase: Case, listed: readonly string[] = []): string[] | undefined {
-  if (listed.length === 0) return undefined;
-  const { expects, forbids } = toolsNamedBy(
-    testCase,
-    listed.map((name) => ({ name })),
-  );
-  const bound = [...testCase.contracts].flatMap(([tool, { writes, requires }]) =>
+/** A tool counts after all where it writes, has a part in a `requires`, or is among the `named`. */
+export function ignoring(listed: readonly string[], contracts: Contracts, named: string[] = []): Ignored | undefined {
+  const bound = [...contracts].flatMap(([tool, { writes, requires }]) =>
     writes || requires.length > 0 ? [tool, ...requires] : [],
   );
-  const isBanned = (tool: string): boolean =>
-    expectationsOf(testCase).some((expect) => bansOn(expect, tool).length > 0);
-  const ignored = listed.filter((tool) => ![...expects, ...forbids, ...bound].includes(tool) && !isBanned(tool));
-  return ignored.length > 0 ? ignored.sort() : undefined;
+  const counted = unique([...named, ...bound]).sort();
+  const tools = listed.filter((name) => !counted.includes(name)).sort();
+  const except = counted.filter((name) => name.includes("*") || isAmong(tools, name));
+  return tools.length > 0 ? { tools, except } : undefined;
+}
+
+export function ignoredIn(testCase: Case, listed: readonly string[] = []): Ignored | undefined {
+  if (listed.length === 0) return undefined;
+  const expectations = expectationsOf(testCase);
+  const { expects, forbids } = toolsNamedBy(testCase, undefined);
+  const banned = expectations.flatMap(({ bans = [] }) => bans.flatMap(({ tools }) => tools));
+  // A case that expects no call could otherwise never fail.
+  const expectsNone = expectations.some(({ slots }) => slots?.length === 0);
+  const names = expectsNone ? listed.filter((name) => name !== "*") : listed;
+  return ignoring(names, testCase.contracts, [...expects, ...forbids, ...banned]);
 }

@@ -121,7 +121,7 @@ export function readExpectation(source: JsonObject, path: Pointer, scope: Scope)
     failedAttempts: asNumber(source.failedAttempts),
     reply: typeof source.reply === "number" ? String(source.reply) : source.reply,
     state: source.state,
-    judge: asText(source.judge),
+    judge: Array.isArray(source.judge) ? namesIn(source.judge) : asText(source.judge),
     checks:
       source.check && Object.keys(source.check).length > 0
         ? readChecks(source.check, [...path, "check"], scope)

@@ -88,7 +88,7 @@ const expectation = mapping({
   failedAttempts: whole(0, "Failed calls allowed. Default: 0."),
   reply: { type: ["string", "number", "object", "array"], description: "A matcher on the final text." },
   state: { type: "object", description: "A matcher on the end state." },
-  judge: text("A rubric for the judge."),
+  judge: names("Rubrics for the judge, which must all hold.", { minItems: 1 }),
   check: oneOrList(["string", "object"], "Functions of the checks module: a name, or {name: argument}."),
   result: anything("For invoke: a matcher on the tool's result."),
   error: anything("For invoke: true, or a matcher on the tool's error."),

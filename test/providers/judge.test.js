@@ -99,3 +99,16 @@ test("the judge is told what the user asked in that turn, and so can an example 
     { prompt: "Well?", calls: [], reply: "No" },
   ]);
 });
+
+test("each of several rubrics is ruled on by itself, with the ignored calls in view", async () => {
+  const byRubric = ({ prompt }) => ({ reply: JSON.stringify({ pass: JSON.parse(prompt).rubric === RUBRIC }) });
+  const { folder, server, suite } = await judged(byRubric);
+  folder.write({
+    [SUITE]: { ...suite({}, { judge: [RUBRIC, "It is short."] }), ignore: "think" },
+    "cases/t.jsonl": jsonLines([{ case: "a", steps: [{ tool: "think" }], reply: "No" }]),
+  });
+  expect((await folder.run()).cases.a.findings).toMatchObject([{ message: expect.stringContaining("It is short.") }]);
+  expect(server.requests.map(({ prompt }) => JSON.parse(prompt).data.calls)).toEqual(
+    Array(2).fill([{ tool: "think" }]),
+  );
+});

@@ -28,6 +28,23 @@ describe("ignore", () => {
     expect(statuses(await repo.run(ON_MAIN))).toEqual({ search: "regressed", lookup: "passed" });
   });
 
+  test.each([
+    [["lookup", "invented", "search"], { calls: ["search"] }, "passed"],
+    [["lookup"], { calls: ["search"] }, "failing"],
+    [["refund", "search"], { calls: ["search"] }, "failing"],
+    [["lookup", "search"], { calls: ["search"], never: "look*" }, "failing"],
+    [["lookup"], { calls: [] }, "failing"],
+  ])("with a * has %j against %j as %s", async (calls, expectation, status) => {
+    const script = calls.map((name) => ({ tool: name, args: {} }));
+    const suite = {
+      agent: { tools },
+      ignore: "*",
+      contracts: { refund: { writes: true } },
+      cases: [{ id: "a", prompt: "Go", script, expect: expectation }],
+    };
+    expect(statuses(await project({ [SUITE]: suite }).run())).toEqual({ a: status });
+  });
+
   test("cannot be added by the change that needs it", async () => {
     const decide = (asked) => (asked.system ? thinksFirst(asked) : byDescription(asked));
     const { server, repo } = await committed(decide, (own) => shop(own, { tools }));

@@ -1,5 +1,5 @@
 // Many runs as a few cases.
-import { OUTLINE } from "../../core/case.js";
+import { isIgnored, OUTLINE } from "../../core/case.js";
 import { unique } from "../../core/collections.js";
 import { DataError, InputError } from "../../core/errors.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn, omit } from "../../core/json.js";
@@ -22,9 +22,7 @@ type Chosen = SamePath & { review?: true };
 
 /** Paraphrases share one expectation and one set of mocks, so both hold only what is true of all. */
 function withParaphrases(source: JsonObject, examples: readonly Example[], writing: Writing): JsonObject {
-  const runs = examples.map(
-    ({ exchanges }) => exchanges[0]?.calls.filter(({ tool }) => !writing.ignored?.includes(tool)) ?? [],
-  );
+  const runs = examples.map(({ exchanges }) => exchanges[0]?.calls.filter((call) => !isIgnored(writing, call)) ?? []);
   const path = steadyPath(runs);
   if (!path) return source;
   const prompts = examples.flatMap((example) => scrubbed(example.prompts, writing.secrets));

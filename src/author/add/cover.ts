@@ -1,5 +1,5 @@
 // Groups runs by the path that they took, and picks the groups that cover most.
-import { type Case, expectationsOf, isOutline, promptOf } from "../../core/case.js";
+import { type Case, expectationsOf, type Ignored, isIgnored, isOutline, promptOf } from "../../core/case.js";
 import { cached, sum } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
 import { wordsOf } from "../../core/similarity.js";
@@ -82,7 +82,7 @@ export class Paths {
 
   constructor(
     cases: readonly Case[],
-    private readonly ignored: readonly string[] = [],
+    private readonly ignored?: Ignored,
   ) {
     const written = cases.filter((testCase) => !isOutline(testCase));
     this.#known = new Set(written.flatMap((testCase) => pathExpectedBy(testCase)?.join("\n") ?? []));
@@ -101,7 +101,8 @@ export class Paths {
     const { prompts, exchanges } = conversation;
     const said = prompts.length > 0 ? digest(prompts) : String(index);
     this.#timesSaid.set(said, (this.#timesSaid.get(said) ?? 0) + 1);
-    const [path, [prompt]] = [pathOf(conversation).filter((tool) => !this.ignored.includes(tool)), prompts];
+    const path = pathOf(conversation).filter((tool) => !isIgnored({ ignored: this.ignored }, { tool }));
+    const [prompt] = prompts;
     const key = path.join("\n");
     if (this.#known.has(key) || (prompts.length === 1 && this.#prompts.has(String(prompt)))) return false;
     const group = cached(this.#groups, key, (): SamePath => ({ path, runs: 0, examples: [] }));

@@ -1,5 +1,7 @@
 // A prompt's trials as a case that expects what the agent steadily does.
+
 import type { Case } from "../../core/case.js";
+import { isIgnored } from "../../core/case.js";
 import { groupBy } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../../core/json.js";
@@ -50,7 +52,7 @@ export function expectationFor(
     }
   };
 
-  const trials = traces.map((trace) => callsOf(trace).filter(({ tool }) => !writing.ignored?.includes(tool)));
+  const trials = traces.map((trace) => callsOf(trace).filter((call) => !isIgnored(writing, call)));
   const inOrder = callsFor(trials);
   const inAnyOrder = steadyPath(trials.map((calls) => calls.map((call) => ({ ...call, turn: 1 }))));
   const steady =

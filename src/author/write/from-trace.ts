@@ -1,3 +1,4 @@
+import { type Ignored, isIgnored } from "../../core/case.js";
 import { groupBy, uniqueBy } from "../../core/collections.js";
 import {
   asObject,
@@ -16,6 +17,7 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import type { Call, Exchange, ModelCall } from "../../core/trace.js";
+import { ignoring } from "../../suite/defaults.js";
 import { namesIn } from "../../suite/expectation.js";
 import { needsLiteral } from "../../suite/matchers.js";
 import { callsFrom, entryOf } from "./agreed.js";
@@ -79,14 +81,17 @@ export const lastingArguments = (args: Json | undefined, said: string, secrets: 
 export interface Writing {
   secrets: Secrets;
   tools?: readonly Tool[];
-  /** The suite's `ignore`. */
-  ignored?: readonly string[];
+  ignored?: Ignored;
 }
 
-export const writingFor = ({ agent, shared }: Suite, secrets: Secrets): Writing => ({
+export const writingFor = ({ agent, shared, contracts }: Suite, secrets: Secrets): Writing => ({
   secrets,
   tools: agent.tools,
-  ignored: namesIn(shared.ignore),
+  // With every tool left out, a new case would expect nothing.
+  ignored: ignoring(
+    namesIn(shared.ignore).filter((name) => name !== "*"),
+    contracts,
+  ),
 });
 
 /** All that the user typed and the tools returned. */
@@ -113,7 +118,7 @@ export function pinnedArguments(
 
 /** One turn's calls, as entries of `calls`. */
 export function callsOfTurn(calls: readonly ModelCall[], heard: string, writing: Writing): Json[] {
-  const steps = calls.filter(({ tool }) => !writing.ignored?.includes(tool));
+  const steps = calls.filter((call) => !isIgnored(writing, call));
   return callsFrom([steps.map((call) => entryOf(call.tool, pinnedArguments(call, heard, writing)))]);
 }
 
@@ -178,7 +183,7 @@ export function caseFromTrace(
   }));
   // A log that ends at a call does not tell what came next.
   const last = recorded.at(-1);
-  const idle = turnsIn(all).filter((turn) => turn.every(({ tool }) => writing.ignored?.includes(tool))).length;
+  const idle = turnsIn(all).filter((turn) => turn.every((call) => isIgnored(writing, call))).length;
   const endsAtCall = last?.calls.at(-1)?.status === "unanswered" && last.turns > idle;
   return {
     id,

@@ -1,4 +1,4 @@
-import type { Expectation } from "../../core/case.js";
+import { type Expectation, type Ignored, isIgnored } from "../../core/case.js";
 import { groupBy } from "../../core/collections.js";
 import type { Graded } from "../../core/finding.js";
 import { toJson } from "../../core/json.js";
@@ -18,11 +18,11 @@ export function firstToolsOf({ first, slots, order }: Expectation): string[] | u
 export function firstChoices(
   trials: readonly Graded[],
   right: readonly string[] | undefined,
-  ignored: readonly string[] = [],
+  ignored?: Ignored,
 ): Choice[] | undefined {
   if (!right) return undefined;
   const pairs = trials.map(({ trace }) => {
-    const calls = trace.exchanges[0]?.calls.filter(({ tool }) => !ignored.includes(tool)) ?? [];
+    const calls = trace.exchanges[0]?.calls.filter((call) => !isIgnored({ ignored }, call)) ?? [];
     const opening = calls
       .filter((call) => call.turn === calls[0]?.turn)
       .map((call) => call.tool)
