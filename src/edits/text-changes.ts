@@ -79,13 +79,22 @@ function cut(text: string, from: number, to: number, pieces: readonly Piece[], s
   );
 }
 
+/** Old words with no full stop would run into the next new sentence if put back alone, so all of their line replaces them. */
+function replacementOf([was, is]: Twins, upToNextTwin: string): Piece {
+  if (!/[\p{L}\p{N}]$/u.test(was.words) || likeness([was, is]) >= LEAST_LIKENESS) return is;
+  const rest = upToNextTwin.slice(is.end).split("\n", 1).join().trimEnd();
+  return { start: is.start, end: is.end + rest.length, words: is.words + rest };
+}
+
 /** In the order of the text. A change of nothing but spacing is none. */
 export function textChanges(before: string, after: string): TextChange[] {
   const [old, now] = [piecesOf(before), piecesOf(after)];
   const endOf = ({ length }: string): Piece => ({ start: length, end: length, words: "" });
+  const twins = [...linedUp(old, now), [endOf(before), endOf(after)] as Twins];
   const changes: TextChange[] = [];
   let [oldAt, at] = [0, 0];
-  for (const [was, is] of [...linedUp(old, now), [endOf(before), endOf(after)] as Twins]) {
+  for (const [index, [was, first]] of twins.entries()) {
+    const is = replacementOf([was, first], after.slice(0, twins[index + 1]?.[1].start));
     const [oldGap, gap] = [before.slice(oldAt, was.start), after.slice(at, is.start)];
     if (gap.trim())
       for (const [start, end] of cut(after, at, is.start, now, oldGap))

@@ -9,6 +9,8 @@ import { seededRandom } from "../../support/stand-in-model.js";
 test.each([
   ["One. Two is old. Three.", "One. Two is new. Three. Four.", ["Two is new.", "Four."]],
   ["1. Look it up.\n2. Say so.", "1. Look it all up.\n2. Say so.", ["1. Look it all up."]],
+  ["Finds an order", "Old. Gives soil.\nAsk first.", ["Old. Gives soil.", "Ask first."]],
+  ["Finds an order", "Finds an order. Gives soil.", ["Finds an order.", "Gives soil."]],
   ["Keep this.\nDrop that.\nKeep too.", "Keep this.\nKeep too.", [""]],
 ])("%j to %j has a hunk for each sentence, and all of them undo it", (before, after, hunks) => {
   const changes = textChanges(before, after);
