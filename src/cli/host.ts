@@ -1,5 +1,8 @@
+import { npxWords } from "../author/init/origin.js";
 import type { Env } from "../core/secrets.js";
+import type { Starting } from "../report/commands.js";
 import { logSafe, oneLine } from "../report/escape.js";
+import { bundledFile } from "../system/process/bundle.js";
 import type { Stream } from "../system/progress.js";
 
 /** The parts of a process that the command line uses. */
@@ -13,6 +16,8 @@ export interface Host {
 
 export const print = ({ stdout }: Host, lines: readonly string[]): unknown =>
   stdout.write(logSafe(`${lines.map(oneLine).join("\n")}\n`));
+
+export const startingOn = ({ env }: Host): Starting => ({ program: npxWords(bundledFile(".."), env) });
 
 export const wantsColour = ({ env, stdout }: Host): boolean =>
   !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && env.TERM !== "dumb");

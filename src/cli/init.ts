@@ -6,8 +6,9 @@ import { setupSteps } from "../author/init/steps.js";
 import { headText, suiteText, trafficSuiteText, type Workflow, workflowText } from "../author/init/templates.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
-import { asObject } from "../core/json.js";
+import { asList, asObject } from "../core/json.js";
 import { count } from "../core/text.js";
+import { commandLine } from "../report/commands.js";
 import { DEFAULT_SUITE } from "../suite/load.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
 import { prepareOutput, writeWhole } from "../system/files/text.js";
@@ -17,7 +18,7 @@ import { isModulePath } from "../system/process/modules.js";
 import { logFilesIn } from "../traffic/files.js";
 import { findProvider, VENDORS } from "../wire/index.js";
 import type { Flags } from "./flags.js";
-import { type Host, print } from "./host.js";
+import { type Host, print, startingOn } from "./host.js";
 import { agentsFrom, chosenModel, trafficFrom } from "./init-agent.js";
 
 const WORKFLOW = ".github/workflows/routing.yml";
@@ -27,8 +28,9 @@ interface Start {
   text: string;
   holds: string;
   remarks: string[];
-  /** Ends in a command that takes the suite's path. */
   next: string;
+  /** The arguments of the command that follows that, without the suite's path. */
+  command: string[];
 }
 
 type Found = Awaited<ReturnType<typeof draftSuite>>;
@@ -48,7 +50,8 @@ function fromTraffic(found: Found, logs: string[], lacksLogs: boolean): Start {
         ? "No log is there yet. If you have none, routecheck simulate makes some."
         : "A run sends parts of the logs to the model's provider.",
     ],
-    next: "commit the suite, edit the agent's prompt, and run: routecheck run --baseline HEAD",
+    next: "commit the suite, edit the agent's prompt",
+    command: ["run", "--baseline", "HEAD"],
   };
 }
 
@@ -56,7 +59,8 @@ const fromNothing = (found: Found): Start => ({
   text: headOf(found),
   holds: "the agent, and no cases",
   remarks: [],
-  next: "put some prompts in a file, one to a line, and run: routecheck record prompts.txt",
+  next: "put some prompts in a file, one to a line",
+  command: ["record", "prompts.txt"],
 });
 
 function fromBriefs(found: Found): Start {
@@ -66,7 +70,8 @@ function fromBriefs(found: Found): Start {
     text: suiteText(headOf(found), briefs, prompts),
     holds: `${count(drafted, "model-drafted case")}, ${count(briefs.length - drafted, "outline")}`,
     remarks: problem ? [`The model did not draft every case. ${problem}`] : [],
-    next: `${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break, and run: routecheck run`,
+    next: `${drafted < briefs.length ? "write the prompts marked TODO" : "review the prompts"}, set critical: true on what must never break`,
+    command: ["run"],
   };
 }
 
@@ -124,7 +129,7 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
       : []),
     ...start.remarks,
     "",
-    `Next: ${start.next}${path ? ` ${path}` : ""}`,
+    `Next: ${start.next}, and run: ${commandLine(startingOn(host), ...start.command, ...asList(path))}`,
   ]);
   return 0;
 }

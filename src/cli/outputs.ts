@@ -7,7 +7,7 @@ import { withoutPrivateLogs } from "../store/private-logs.js";
 import { writeWhole } from "../system/files/text.js";
 import { exitStatusOf } from "../verdict/decide/status.js";
 import type { Flags } from "./flags.js";
-import { type Host, wantsColour } from "./host.js";
+import { type Host, startingOn, wantsColour } from "./host.js";
 import { outputFiles } from "./output-files.js";
 
 const WRITERS: Record<string, (file: string, report: Report, means: Omit<Means, "code">) => Promise<void>> = {
@@ -36,7 +36,7 @@ export async function withOutputs(
 ): Promise<number> {
   const outputs = await outputFiles(flags, host, OPENINGS, inputs);
   const report = await outputs.guarding(make);
-  const means = { reportFile: flags.json, patchFile: flags.patch };
+  const means = { ...startingOn(host), reportFile: flags.json, patchFile: flags.patch };
   host.stdout.write(toTerminal(report, wantsColour(host), means));
   // A page is opened where it was made. The other files are made to be passed on.
   const passedOn = withoutPrivateLogs(report);

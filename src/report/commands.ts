@@ -13,18 +13,25 @@ export interface Starting {
 export const quoted = (word: string): string =>
   /^(?!#)[\w@%+=:,./#-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-const line = ({ program = ["routecheck"] }: Starting, ...words: string[]): string =>
+export const commandLine = ({ program = ["routecheck"] }: Starting, ...words: string[]): string =>
   [...program, ...words].map(quoted).join(" ");
 
 const suiteArgument = ({ suite }: Report): string[] => (suite.path === "cases/suite.yaml" ? [] : [suite.path]);
 
 /** `file` is written as the shell is to read it. */
 export const updateCommand = (report: Report, file: string, starting: Starting): string =>
-  [line(starting, "update"), file, ...suiteArgument(report).map(quoted)].join(" ");
+  [commandLine(starting, "update"), file, ...suiteArgument(report).map(quoted)].join(" ");
 
 /** The command that makes a case of a decision. */
 export const addCommand = (report: Report, { id, location }: MovedDecision, starting: Starting = {}): string =>
-  line(starting, "add", location.file, "--decision", id, ...suiteArgument(report).flatMap((path) => ["--suite", path]));
+  commandLine(
+    starting,
+    "add",
+    location.file,
+    "--decision",
+    id,
+    ...suiteArgument(report).flatMap((path) => ["--suite", path]),
+  );
 
 /** The command that runs one case or tag again, or else the whole suite. */
 export function reproduction(report: Report, only: string | undefined, starting: Starting = {}): string {
@@ -38,5 +45,5 @@ export function reproduction(report: Report, only: string | undefined, starting:
     effort,
   };
   const flags = Object.entries(values).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
-  return line(starting, "run", ...suiteArgument(report), ...flags);
+  return commandLine(starting, "run", ...suiteArgument(report), ...flags);
 }

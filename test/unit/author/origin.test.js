@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { installedFrom } from "../../../src/author/init/origin.js";
+import { installedFrom, npxWords } from "../../../src/author/init/origin.js";
 import { project } from "../../support/project.js";
 
 const COMMIT = "a9ff00b05753ab4691ba7586c1b1285513dcbf1b";
@@ -23,6 +23,18 @@ test.each([
     "node_modules/.package-lock.json": { packages: { "node_modules/routecheck": { resolved } } },
   });
   expect(await installedFrom(folder.path("node_modules/routecheck"))).toBe(action);
+});
+
+test.each([
+  ["_npx/1", "github:acme/check#v1", "exec", "npx --yes github:acme/check#v1"],
+  ["_npx/1", "git+ssh://git@git.example/check#v1", "exec", "npx --yes git+ssh://git@git.example/check#v1"],
+  ["_npx/1", "git+https://token@git.example/check#v1", "exec", undefined],
+  ["_npx/1", "file:../../check.tgz", "exec", undefined],
+  ["shop", "github:acme/check#v1", "exec", "npx routecheck"],
+  ["shop", "github:acme/check#v1", undefined, undefined],
+])("a copy in %s from %s, under npm's %s, is started again with %s", (dir, asked, command, words) => {
+  const folder = project({ [`${dir}/package.json`]: { dependencies: { routecheck: asked } } });
+  expect(npxWords(folder.path(`${dir}/node_modules/routecheck/`), { npm_command: command })?.join(" ")).toBe(words);
 });
 
 function cloneOf(url, files = { "action.yml": "" }) {
