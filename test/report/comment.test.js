@@ -137,3 +137,11 @@ test("a pass that called a model leaves its price", async () => {
   await repo.onPull();
   expect(hub.comments[0].body).toMatch(/no regressions.*model calls · \$0\.\d\d/s);
 });
+
+test("a hint says in which user turn it counts the calls", async () => {
+  const script = [{ tool: "lookup" }, { reply: "Found." }, { tool: "search" }, { tool: "refund" }];
+  const then = { prompt: "Again", expect: { calls: ["search", "lookup"] } };
+  const cases = [{ id: "a", prompt: "Go", script, expect: { calls: ["lookup"] }, then }];
+  const { markdown } = await project({ [SUITE]: { agent: { tools: toolsWith() }, cases } }).run();
+  expect(markdown).toContain("In user turn 2, it first goes wrong at call 2: refund in place of lookup.");
+});

@@ -35,20 +35,22 @@ const FAULTS = {
   result: "has a wrong result",
 };
 
-function partingText(parting: Parting): string {
+function partingText(parting: Parting, userTurn = 1): string {
+  const it = userTurn > 1 ? `In user turn ${userTurn}, it` : "It";
   const { step, kind } = parting;
   if (kind === "stopped") {
     const due = parting.expected.join(" or ");
     return step > 0
-      ? `It stops after ${count(step, "call")}, where ${due} is due.`
-      : `It stops at once, where ${due} is due.`;
+      ? `${it} stops after ${count(step, "call")}, where ${due} is due.`
+      : `${it} stops at once, where ${due} is due.`;
   }
   const fault = kind === "replaced" ? `in place of ${parting.expected.join(" or ")}` : FAULTS[kind];
-  return `It first goes wrong at call ${step}: ${parting.called} ${fault}.`;
+  return `${it} first goes wrong at call ${step}: ${parting.called} ${fault}.`;
 }
 
-export function hintsOf({ parting, closest, reasons }: Diagnosis, quote: Quote): string[] {
-  const hints = parting ? [partingText(parting)] : [];
+/** Calls are counted within `userTurn`. */
+export function hintsOf({ parting, closest, reasons }: Diagnosis, quote: Quote, userTurn?: number): string[] {
+  const hints = parting ? [partingText(parting, userTurn)] : [];
   if (closest)
     hints.push(`The closest call to ${closest.expected} was ${closest.called} ${quote.value(closest.args)}.`);
   for (const [index, reason] of reasons.entries())

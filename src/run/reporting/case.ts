@@ -51,7 +51,7 @@ export function storeCase(
   const unexplained = result.causes.length > 0 ? undefined : failed;
   const diagnosis =
     unexplained && (isMinimal ? { parting: partingOf(unexplained), reasons: [] } : diagnose(unexplained));
-  const hints = [...asText, ...(diagnosis ? hintsOf(diagnosis, quote) : [])];
+  const hints = [...asText, ...(diagnosis ? hintsOf(diagnosis, quote, result.lead?.userTurn) : [])];
   return {
     ...plain,
     findings: wordFindings(findings, quote, isMinimal),
