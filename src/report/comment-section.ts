@@ -101,20 +101,21 @@ function causeBlock(report: Report, section: Section): string {
 }
 
 /** There is nothing to fix in a change that was accepted. */
-export function fixBlock(report: Report, showsPatch: boolean): string {
+function fixBlock(report: Report, showsPatch: boolean): string {
   if (report.verdict === "pass" && report.acceptance) return "";
   const { holds, patch } = report.fix ?? {};
   return paragraphs(
     `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`,
-    showsPatch && holdsPatch(report) && patch && folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
+    showsPatch &&
+      patch &&
+      patch.length <= LONGEST_PATCH &&
+      folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
   );
 }
 
-export const holdsPatch = ({ fix }: Report): boolean => fix?.patch !== undefined && fix.patch.length <= LONGEST_PATCH;
-
 /** What the agent now does, why, an example, `others` folded, and the fix. */
 export function sectionMarkdown(report: Report, section: Section, others: string, showsPatch: boolean): string {
-  const { leading, moves, losses, fix } = section;
+  const { leading, moves, losses, hasFix } = section;
   const [pattern, ...more] = patternsOf([...leading, ...section.others], id);
   const [move] = moves;
   return paragraphs(
@@ -131,6 +132,6 @@ export function sectionMarkdown(report: Report, section: Section, others: string
       .join("\n"),
     ...leading.map((result) => inFull(report, result, section.others.length > 0)),
     section.others.length > 0 && folded(count(section.others.length, "more case"), others),
-    fix && fixBlock(report, showsPatch),
+    hasFix && fixBlock(report, showsPatch),
   );
 }

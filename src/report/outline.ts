@@ -21,8 +21,8 @@ export interface Section {
   /** The clearest cases, which are shown in full. */
   leading: CaseResult[];
   others: CaseResult[];
-  /** A run has one fix. It is this section's `own`, or is `shared` by several and follows the last of them. */
-  fix?: "own" | "shared";
+  /** A run has one fix, which follows the last section that it mends. */
+  hasFix: boolean;
 }
 
 type Item = CaseResult | Loss | Moved;
@@ -67,7 +67,6 @@ export function sectionsOf(report: Report): Section[] {
     ]);
     const inFull = first.causes.length > 0 || losses.length > 0 ? IN_FULL.underCause : IN_FULL.otherwise;
     const [leading, others] = [cases.slice(0, inFull), cases.slice(inFull)];
-    const kind = fixed.length === 1 ? "own" : "shared";
     return {
       edits,
       unproven: first.unproven,
@@ -75,7 +74,7 @@ export function sectionsOf(report: Report): Section[] {
       moves: group.filter(isMove),
       leading,
       others,
-      fix: group === fixed.at(-1) ? kind : undefined,
+      hasFix: group === fixed.at(-1),
     };
   });
 }

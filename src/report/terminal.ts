@@ -151,7 +151,7 @@ function causes(report: Report, colours: Colours, starting: Starting): Lines[] {
       ...section.losses.map((loss) => lossLines(report, loss, colours)),
       ...section.leading.map((result) => inFull(report, result, colours)),
       caseRows(count(section.others.length, "more case"), section.others, colours),
-      [section.fix && fixLine(report, colours)],
+      [section.hasFix && fixLine(report, colours)],
     ]);
   return [...blocks, [andMore(hidden.length, 0)]];
 }

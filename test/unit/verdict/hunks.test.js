@@ -1,9 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { undoChanges } from "../../../src/core/hunk.js";
 import { textChanges } from "../../../src/edits/text-changes.js";
 import { editDiff } from "../../../src/report/diff.js";
+import { MOST_VARIANT_CALLS } from "../../../src/sampling/sampler.js";
 import { conclude } from "../../../src/verdict/results/results.js";
-import { runWith } from "../../support/in-process.js";
+import { caseOf, runWith } from "../../support/in-process.js";
 import { seededRandom } from "../../support/stand-in-model.js";
 
 test.each([
@@ -53,6 +54,20 @@ test.each([
 test("two lines that do harm only together are both found", async () => {
   const isBroken = (system) => system.includes("length is new") && system.includes("dates is new");
   expect(await guiltyHunks(1, isBroken, [1, 0])).toEqual(["length", "dates"]);
+});
+
+test.each([
+  [10, { holds: true, broken: { cases: 2, trials: 10, passed: 10 } }],
+  [0, { holds: false, failing: [] }],
+])("with calls for %i trials, the fix for six cases is %j", async (calls, fix) => {
+  const usual = MOST_VARIANT_CALLS.fix;
+  onTestFinished(() => Object.assign(MOST_VARIANT_CALLS, { fix: usual }));
+  MOST_VARIANT_CALLS.fix = calls;
+  const suite = { cases: [..."abcdef"].map((id) => caseOf(id)) };
+  const plays = (_, { system }) => (system.includes("dates is new") ? "f" : "p");
+  const [head, base] = ["new", "old"].map((word) => ({ suite, plays, definition: definition(promptWith(word)) }));
+  const { evidence } = await runWith({ head, base, concurrency: 1 });
+  expect(conclude(evidence).fix).toMatchObject(fix);
 });
 
 test.each([
