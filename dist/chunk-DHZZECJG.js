@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-PETNFP7J.js";import"./chunk-IUBRVAGD.js";import"./chunk-OSVXWUP4.js";import"./chunk-LYF6FEQI.js";import"./chunk-JV2ONIYF.js";import"./chunk-ELFR2IXW.js";import"./chunk-PV6UZETF.js";import"./chunk-JE6A37NG.js";import"./chunk-FN2JR27H.js";import"./chunk-2RNNIDOH.js";import"./chunk-3VW7SEZP.js";import"./chunk-YZ4HG6TR.js";import"./chunk-B64FXCVO.js";import"./chunk-NSSG52VZ.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};
