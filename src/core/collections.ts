@@ -48,3 +48,6 @@ export function remembered<K extends object, V>(compute: (key: K) => V): (key: K
   const known = new WeakMap<K, V>();
   return (key) => cached(known, key, () => compute(key));
 }
+
+export const commonestFirst = <T>(items: readonly T[], keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length).flat();

@@ -6,7 +6,7 @@ import { blockingGroups, movesIn } from "../core/status.js";
 import type { Moved } from "../core/traffic-report.js";
 import { type DiffLine, editDiff } from "./diff.js";
 import * as view from "./view.js";
-import { commonestFirst } from "./words/patterns.js";
+import { inOrderOfPatterns } from "./words/patterns.js";
 
 // Cases with no cause may have nothing in common, so more of them are shown.
 const IN_FULL = { underCause: 1, otherwise: 3 };
@@ -61,7 +61,7 @@ export function sectionsOf(report: Report): Section[] {
     const edits = own.map((edit) => ({ edit, isRepeat: shown.has(edit) }));
     for (const edit of own) shown.add(edit);
     const losses = group.filter(isLoss);
-    const cases = commonestFirst([
+    const cases = inOrderOfPatterns([
       ...group.filter((item): item is CaseResult => "status" in item),
       ...losses.flatMap((loss) => view.casesOfLoss(report, loss).filter((result) => !view.isProminent(result))),
     ]);

@@ -83,6 +83,16 @@ test("two harms that end in one write are two moves, each with its own cause", a
   expect(run.report.edits[0].hunks).toHaveLength(2);
 });
 
+test("one stray trial of main does not make a second move", async () => {
+  let strays = 1;
+  const decide = (asked) => {
+    const answer = followsRules(asked);
+    return answer.reply?.startsWith("Shall") && strays-- > 0 ? { calls: [{ tool: "track", args: {} }] } : answer;
+  };
+  const run = await (await onMain(undefined, decide)).after(rules(HASTY));
+  expect(run.report.traffic.moves).toMatchObject([{ id: "move:into:cancel", decisions: { length: 3 } }]);
+});
+
 test("logs that are older than a renamed parameter still guard the write", async () => {
   const renamed = TOOLS.map((item) => (item.name === "cancel" ? tool("cancel", undefined, { id: {} }, ["id"]) : item));
   const { after } = await onMain(({ suite, agent }) => suite({ agent: { ...agent, tools: renamed } }));

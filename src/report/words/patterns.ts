@@ -77,7 +77,7 @@ export function patternsOf(cases: readonly CaseResult[], name: Name): string[] {
 }
 
 /** The cases in the order of their patterns, so that the first is an example of the commonest. */
-export function commonestFirst(cases: readonly CaseResult[]): CaseResult[] {
+export function inOrderOfPatterns(cases: readonly CaseResult[]): CaseResult[] {
   const groups = groupBy(cases, ({ lead, blocks, accepted }) => toJson([blocks && !accepted, lead && keyOf(lead)]));
   const isOpen = ([{ blocks, accepted }]: [CaseResult, ...CaseResult[]]): number => Number(blocks && !accepted);
   return [...groups.values()].sort((a, b) => isOpen(b) - isOpen(a) || b.length - a.length).flat();

@@ -1,9 +1,9 @@
 // The decisions of the traffic: which are alike on both sides, which are suspects, and which have moved.
-import { groupBy, remembered } from "../../core/collections.js";
+import { commonestFirst, groupBy, remembered } from "../../core/collections.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import type { Graded } from "../../core/finding.js";
 import { asList } from "../../core/json.js";
-import { type Departure, departs, departureId, type Move } from "../../core/move.js";
+import { type Departure, departs, departureId, type Move, toolsIn } from "../../core/move.js";
 import type { Ungraded } from "../../core/trace.js";
 import type { CaseEvidence, CaseWants, Comparison, Replay, Trials, Want } from "../evidence/evidence.js";
 import { ALONE } from "../statistics/confirm.js";
@@ -77,6 +77,15 @@ type Seated = Replayed & Suspect & { kind: "suspect"; index: number };
 
 const canBlock = ({ departure, replay }: Seated): boolean => replay.blocksAll || replay.writes.includes(departure.tool);
 
+/** The screen saw one trial of the baseline. What a move is from, and so its id, goes by the commonest of them all. */
+function settled(suspect: Seated): Seated {
+  const { departure, comparison, pairs } = suspect;
+  if (departure.kind !== "into") return suspect;
+  const theirs = [...movesIn(comparison.base), ...pairs.map(({ base }) => base)];
+  const [from = []] = commonestFirst(theirs.filter((move) => !departs(move, departure)).map(toolsIn), String);
+  return { ...suspect, departure: { ...departure, from } };
+}
+
 function provedMove(suspects: readonly Seated[]): ProvedMove[] {
   const members = suspects.map((suspect) => {
     const { index, comparison, departure, replay } = suspect;
@@ -118,9 +127,12 @@ export function decideTraffic(entries: readonly CaseEvidence[]): DecidedTraffic 
   );
   const { moved, wanted, stopped } = confirmMoves(suspects);
   for (const suspect of stopped.filter(canBlock)) replayed.set(suspect.index, whyStopped(suspect));
+  const alike = groupBy(moved.flat().map(settled), ({ departure }) => departureId(departure));
   return {
     replayed,
-    moves: moved.flatMap(provedMove).sort((a, b) => +b.blocks - +a.blocks || b.members.length - a.members.length),
+    moves: [...alike.values()]
+      .flatMap(provedMove)
+      .sort((a, b) => +b.blocks - +a.blocks || b.members.length - a.members.length),
     // A decision's departures are all read from the same pairs.
     wanted: [...groupBy(wanted, ({ suspect }) => suspect.index)].map(([index, own]) => ({
       index,

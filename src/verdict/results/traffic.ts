@@ -1,5 +1,5 @@
 // What the evidence says of the traffic, before any of it is masked or put into words.
-import { groupBy, sum, unique, uniqueBy } from "../../core/collections.js";
+import { commonestFirst, groupBy, sum, unique, uniqueBy } from "../../core/collections.js";
 import { type Decision, type Survey, sortKey } from "../../core/decision.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import type { Graded } from "../../core/finding.js";
@@ -36,14 +36,10 @@ type Member = ProvedMove["members"][number];
 
 const outlineOf = (move: Move): Outline => move.map(({ tool, args }) => ({ tool, arguments: Object.keys(args) }));
 
-function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length).flat();
-}
-
 /** A trial of the change that makes the move, or one of the baseline that does not. The screen has seen to both. */
 function typicalOf({ paraphrase, shows }: Member, side: "head" | "base"): Graded {
   const trials = paraphrase[side]?.graded.filter((trial) => shows(trial) === (side === "head")) ?? [];
-  return commonest(trials, (trial) => toolsIn(moveIn(trial)).join())[0] as Graded;
+  return commonestFirst(trials, (trial) => toolsIn(moveIn(trial)).join())[0] as Graded;
 }
 
 function movedDecision(member: Member): MovedDecision {
@@ -78,7 +74,7 @@ function dimensionOf(member: Member): Dimension {
 function movedResult(move: ProvedMove, compared: readonly Decision[], explanation?: Explanation): MovedResult {
   const { id, departure, blocks, members } = move;
   const described = members.map((member) => ({ dimension: dimensionOf(member), shown: movedDecision(member) }));
-  const ordered = commonest(described, ({ dimension, shown: { base, head } }) =>
+  const ordered = commonestFirst(described, ({ dimension, shown: { base, head } }) =>
     [dimension, ...[base, head].map((calls) => calls.map(({ tool }) => tool))].join(" "),
   );
   const decisions = members.map(({ replay }) => replay.decision);
