@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-BCECMPO7.js";import"./chunk-IOL7MJ4F.js";import"./chunk-ZL4OEV2V.js";import"./chunk-5GVDJAZT.js";import"./chunk-LYF6FEQI.js";import"./chunk-J3XEZLEA.js";import"./chunk-W6P7TYFK.js";import"./chunk-ELFR2IXW.js";import"./chunk-PV6UZETF.js";import"./chunk-JE6A37NG.js";import"./chunk-RBG66TAC.js";import"./chunk-BGCMMEUL.js";import"./chunk-YZ4HG6TR.js";import"./chunk-B64FXCVO.js";import"./chunk-NSSG52VZ.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};
