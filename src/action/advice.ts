@@ -30,7 +30,7 @@ export function meansFor(job: Job, { storedIn, isLabelled, isSuggested }: Known)
   return {
     program: programOf(job),
     ...(storedIn !== undefined && { download, reportFile: REPORT_FILE, patchFile: PATCH_FILE }),
-    apply: isSuggested ? "commit the suggestion that stands on the line" : undefined,
+    apply: isSuggested ? "press Commit suggestion in the review comment on that line" : undefined,
     accept: labelling(job, isLabelled),
     isMerged: !job.situation.gates && !job.situation.pull,
   };

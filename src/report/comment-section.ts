@@ -33,15 +33,21 @@ const diff = (lines: DiffLine[], legend?: string): Part =>
 const legendOf = (report: Report, isCompared: boolean): string =>
   `- ${isCompared ? `on ${clip(view.baseName(report), 80)}` : "expected"}   + now`;
 
-export function caseLine(report: Report, result: CaseResult): string {
-  const { status, findings, accepted, head, base } = result;
-  const finding = status !== "fixed" && findings[0] && `: ${prose(clip(findings[0].message, 200))}`;
-  const scores = [
+const userSaid = (prompt: string): Part => prompt.trim() && `> **User:** ${prose(clip(prompt.trim(), 300))}`;
+
+function scoresOf(report: Report, { head, base, rewritten }: CaseResult): Part[] {
+  if (rewritten) return [`passed ${view.scoreText(rewritten)} as rewritten`, `${view.scoreText(head)} as it was`];
+  return [
     head.trials > 0 && `passed ${view.scoreText(head)}`,
-    base && `${view.scoreText(base)} on ${baseName(report)}`,
+    base !== null && `${view.scoreText(base)} on ${baseName(report)}`,
   ];
-  const facts = [status, accepted && "accepted", ...scores].filter(Boolean).join(", ");
-  return `- ${id(result.id)} (${facts})${finding || ""}`;
+}
+
+export function caseLine(report: Report, result: CaseResult): string {
+  const { status, findings, accepted, loss } = result;
+  const finding = status !== "fixed" && findings[0] && `: ${prose(clip(findings[0].message, 200))}`;
+  const facts = [loss ? "part of the loss" : status, accepted && "accepted", ...scoresOf(report, result)];
+  return `- ${id(result.id)} (${facts.filter(Boolean).join(", ")})${finding || ""}`;
 }
 
 function inFull(report: Report, result: CaseResult, isExample: boolean): string {
@@ -52,7 +58,7 @@ function inFull(report: Report, result: CaseResult, isExample: boolean): string 
   const evidence = view.evidenceText(report, { ...result, experiment: undefined }, baseName(report));
   return stacked(
     `${title} ${evidence}`.trim(),
-    prompt.trim() && `> ${prose(clip(prompt, 300))}`,
+    userSaid(prompt),
     diff(caseDiff(result, report), legendOf(report, isRegression(result) && result.sides.base?.example !== undefined)),
     ...said.map((line) => `- ${prose(clip(line, 400))}`),
     hints && `- ${prose(clip(hints, 900))}`,
@@ -71,11 +77,10 @@ export const moveLine = (move: Moved): string => `- ${moveHeading(move)}: ${reac
 export function moveInFull(report: Report, move: Moved): string {
   const [example] = move.decisions;
   if (!example) return moveLine(move);
-  const prompt = view.promptBefore(example).trim();
   return stacked(
     `**${moveHeading(move)}**`,
     `${reachText(move)}. ${moveEvidence({ ...move, experiment: undefined }, baseName(report))} For example, at ${prose(clip(decisionPlace(example), 200))}:`,
-    prompt && `> ${prose(clip(prompt, 300))}`,
+    userSaid(view.promptBefore(example)),
     diff(decisionDiff(example), legendOf(report, true)),
   );
 }
@@ -122,7 +127,7 @@ export function sectionMarkdown(report: Report, section: Section, others: string
     pattern
       ? stacked(`#### ${pattern.replace(/\.$/, "")}`, ...more)
       : move &&
-          `#### In ${count(decisionsIn(moves), "logged decision")}, the agent ${moves.every(({ dimension }) => dimension === "sequence") ? "skips a step before it writes" : "acts otherwise"}`,
+          `#### In ${count(decisionsIn(moves), "logged decision")}, the agent ${moves.every(({ dimension }) => dimension === "sequence") ? "skips a step before it changes something" : "acts otherwise"}`,
     ...losses.map((loss) => lossParagraph(report, loss)),
     causeBlock(report, section),
     ...moves.slice(0, MOST_MOVES).map((one) => moveInFull(report, one)),

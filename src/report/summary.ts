@@ -32,7 +32,7 @@ export function summaryLines({ summary, suite }: Report): string[] {
       : `, ${Math.abs(Math.round(100 * holdout.gap))} points ${holdout.gap < 0 ? "above" : "below"} the rest`;
   return [
     firstChoiceAccuracy !== null &&
-      `First choice right: ${percent(firstChoiceAccuracy)}${mixUps.length > 0 ? `. Most often, ${mixUps.join("; ")}.` : ""}`,
+      `The very first call is right ${percent(firstChoiceAccuracy)} of the time.${mixUps.length > 0 ? ` Most often, ${mixUps.join("; ")}.` : ""}`,
     tags.length > 0 &&
       `By tag: ${tags
         .slice(0, 12)

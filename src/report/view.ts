@@ -1,4 +1,4 @@
-import { groupBy, sum, unique, uniqueBy } from "../core/collections.js";
+import { groupBy, unique, uniqueBy } from "../core/collections.js";
 import { isBelow } from "../core/effort.js";
 import type { Location } from "../core/errors.js";
 import { asList } from "../core/json.js";
@@ -36,9 +36,7 @@ function blockedText({ cases, losses = [], traffic }: Report): string {
     ),
     // A headline is not escaped, so it names no tag.
     ...(open.some(({ kind }) => kind === "suite") ? ["a loss over the suite"] : []),
-    ...(open.some(({ kind }) => kind !== "suite")
-      ? [`a loss over ${count(sum(open.map((loss) => (loss.kind === "suite" ? 0 : loss.cases))), "critical path")}`]
-      : []),
+    ...(open.some(({ kind }) => kind !== "suite") ? ["a loss over a group of cases"] : []),
     ...(moved > 0 ? [`${count(moved, "decision")} moved`] : []),
   ].join(", ");
   const isUnconfirmed = open.length + moved === 0 && blocking.every((result) => result.unconfirmed);
@@ -261,7 +259,7 @@ export const dollars = (amount: number | null): string =>
 /** What a run has cost. Tokens stand in for dollars that are not known. */
 export function spendingText({ modelCalls, costUsd, inputTokens, outputTokens }: Usage): string {
   const tokens = inputTokens + outputTokens;
-  const remedy = `: ${count(tokens, "token")}, and dollars need the model's price under prices in the suite`;
+  const remedy = `: ${count(tokens, "token")} (for dollars, add the model to the suite's prices)`;
   return `${count(modelCalls, "model call")} · ${dollars(costUsd)}${costUsd === null && tokens > 0 ? remedy : ""}`;
 }
 

@@ -49,9 +49,11 @@ test("it says once what the agent now does, at the turn at which it does it, and
   expect(comment()).toContain(
     "20 critical paths regressed\n\n| Cases | Selection |\n| --- | --: |\n| Regressed | **20** |\n\n",
   );
-  expect(comment()).toContain("#### In 20 cases, the agent writes without asking first, with `refund`");
+  expect(comment()).toContain("#### In 20 cases, the agent calls `refund` without asking first");
   expect(comment()).toContain("paid back «and ask the customer to confirm it».");
-  expect(comment()).toMatch(/> It is broken\n```diff\n@@.*\n- no tool is called\n- reply "Shall I\?"\n\+ refund/);
+  expect(comment()).toMatch(
+    /> \*\*User:\*\* It is broken\n```diff\n@@.*\n- no tool is called\n- reply "Shall I\?"\n\+ refund/,
+  );
   expect(comment()).toContain("npx --yes github:acme/routecheck#v1 run --only c0 --baseline origin/main");
   expect(comment()).not.toMatch(/Likely reason|[\da-f]{40}|Not tested/);
 

@@ -19,5 +19,5 @@ export function consumptionText({ summary }: Report): string | undefined {
     ...shiftText(modelCalls, "model calls a case", tenths),
     ...shiftText(costUsd, "for 1,000 cases", perThousand),
   ];
-  return shifts.length > 0 ? `The agent's use changes: ${shifts.join("; ")}.` : undefined;
+  return shifts.length > 0 ? `The agent's running cost changes: ${shifts.join("; ")}.` : undefined;
 }

@@ -58,7 +58,7 @@ function faultText(finding: Finding, quote: Quote): string {
       return `called ${finding.tool}, which was not offered${instead}`;
     }
     case "wrong-tool":
-      return `called ${finding.tool}, expected ${expectedText(finding.expected)}`;
+      return `called ${finding.tool}, expected ${unique(finding.expected.map(anyOf)).length > 1 ? "only " : ""}${expectedText(finding.expected)}`;
     case "no-expected-call":
       return `called ${finding.called.join(", ") || "no tool"}, expected ${expectedText(finding.expected)}`;
     case "wrong-first": {

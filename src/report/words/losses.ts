@@ -6,7 +6,8 @@ const points = (share: number): number => Math.round(100 * share);
 /** Which cases lost. `name` formats a tag or an edit's name. */
 export function groupText({ kind, name: written = "" }: Loss, name: (text: string) => string): string {
   if (kind === "suite") return "the suite";
-  return `the cases ${kind === "tag" ? "tagged" : "that use the edited"} ${name(clip(written, 100))}`;
+  const shown = name(clip(written, 100));
+  return kind === "tag" ? `the cases tagged ${shown}` : `the cases that the edit to ${shown} could affect`;
 }
 
 /** How large a loss is, and what showed it. */
@@ -15,7 +16,7 @@ export function lossText({ cases, size, interval, pairs, worse, better, experime
   return [
     `Together, ${count(cases, "critical case passes", "critical cases pass")} ${count(points(size), "point")} less often`,
     `(95% interval: ${points(low)} to ${points(high)}).`,
-    `Of ${count(pairs, "fresh pair")} of trials, ${worse} failed only here and ${better} only on ${baseName}.`,
+    `Of ${count(pairs, "further pair")} of trials, ${worse} failed only here and ${better} only on ${baseName}.`,
     experimentText(experiment),
   ]
     .filter(Boolean)

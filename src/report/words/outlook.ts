@@ -15,10 +15,10 @@ export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): 
   const hasBound = loss !== null && sampled > 1;
   const known = [
     collapse && "No critical case has stopped passing altogether.",
-    hasBound && `Together, the ${sampled} that were run lost less than ${percent(loss)} of their passes.`,
+    hasBound && `Over the ${sampled} that were run, a loss of ${percent(loss)} or more is ruled out.`,
   ];
-  const open = collapse ? "One that now fails only at times" : "A single case that now always fails";
-  return [...known, `${open} could have been missed.`].filter(Boolean).join(" ");
+  const open = collapse ? "If one failed only at times" : "If a single case always failed";
+  return [...known, `${open}, that could go unseen.`].filter(Boolean).join(" ");
 }
 
 export function trendLines(trends: Trends | undefined): string[] {

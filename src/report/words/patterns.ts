@@ -35,7 +35,7 @@ function deedOf(leads: [Lead, ...Lead[]], name: Name): string {
   const [tools, due] = [listed(({ tool }) => tool), listed((lead) => lead.due)];
   switch (keyOf(leads[0])[0]) {
     case "early":
-      return `writes without asking first, with ${tools}`;
+      return `calls ${tools} without asking first`;
     case "tool":
       return due ? `calls ${tools} in place of ${due}` : `calls ${tools} where it should not`;
     case "none":

@@ -46,7 +46,7 @@ export function moveTitle({ kind, tool, argument = "", dimension, decisions: [fi
 /** How far it reaches. */
 export function reachText({ decisions, among, share }: Moved): string {
   const conversations = share < 0.01 ? "under 1%" : `about ${percent(share)}`;
-  return `${decisions.length} of ${count(among, "such decision")}, ${conversations} of conversations`;
+  return `${decisions.length} of ${count(among, "such decision")} compared, which stand for ${conversations} of conversations`;
 }
 
 export function moveEvidence(
@@ -64,7 +64,7 @@ export function moveEvidence(
       ? `With the cause undone, ${experiment.passed} of ${experiment.trials} went as on ${baseName}.`
       : experimentText(experiment);
   return [
-    `In ${count(pairs, "fresh pair")} of trials, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`,
+    `In ${count(pairs, "further trial")} on each side, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`,
     undone,
   ]
     .filter(Boolean)
