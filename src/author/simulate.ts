@@ -21,7 +21,7 @@ import { messagesOf } from "../traffic/logs.js";
 import { replayable } from "../traffic/turns.js";
 import { frameworkRoleOf } from "../wire/frameworks.js";
 import { writeChatMessage } from "../wire/openai/chat.js";
-import { type Workspace, withWorkspace } from "../workspace/workspace.js";
+import { learnSecrets, type Workspace, withWorkspace } from "../workspace/workspace.js";
 import { type Ask, askingAgentsModel } from "./ask.js";
 
 const USUAL = { conversations: 20, dollars: 2 };
@@ -147,6 +147,7 @@ async function simulateIn(
     return played;
   };
   const all = await pMap(Array(conversations).keys(), playOne, { concurrency });
+  learnSecrets(workspace);
   const records = all.flatMap(({ messages }) =>
     messages.length > 0 ? { simulated: true, messages: messages.map(writeChatMessage) } : [],
   );

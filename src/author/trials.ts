@@ -4,7 +4,7 @@ import type { RunOptions } from "../core/options.js";
 import { sampleCases, samplerFor } from "../sampling/start.js";
 import type { Trials } from "../verdict/evidence/evidence.js";
 import { planRun } from "../verdict/evidence/start.js";
-import type { Workspace } from "../workspace/workspace.js";
+import { learnSecrets, type Workspace } from "../workspace/workspace.js";
 
 const USUAL_TRIALS = 5;
 
@@ -17,5 +17,6 @@ export async function trialsOf(
   const suite = { ...workspace.suite, cases };
   const sampler = samplerFor(workspace, await startAgent(suite, workspace));
   const sampled = await sampleCases(sampler, planRun(suite).cases, trials, onProgress);
+  learnSecrets(workspace);
   return sampled.map(({ comparisons }) => comparisons[0]?.head);
 }

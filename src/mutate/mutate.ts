@@ -15,7 +15,7 @@ import type { Sampler } from "../sampling/sampler.js";
 import { sampleCases, samplerFor } from "../sampling/start.js";
 import { type CaseEvidence, variantKey } from "../verdict/evidence/evidence.js";
 import { planRun } from "../verdict/evidence/start.js";
-import { type Workspace, withWorkspace } from "../workspace/workspace.js";
+import { learnSecrets, type Workspace, withWorkspace } from "../workspace/workspace.js";
 import { controlOf, isSound, type Mutant, planMutants, planOf, TRIALS } from "./mutants.js";
 
 export interface MutateOptions extends RunOptions {
@@ -113,6 +113,7 @@ async function mutateIn(
     return result;
   };
   const mutants = await pMap(planned, tryOne, { concurrency });
+  learnSecrets(workspace);
   const unsound = cases.filter((evidence) => controlOf(evidence)?.graded.some(({ passed }) => !passed)).length;
   return {
     mutants: mutants.map((result) => ({ ...result, ...secrets.mask({ damage: result.damage, by: result.by }) })),

@@ -52,13 +52,19 @@ function partsOf(value: string): string[] {
   ];
 }
 
+/** One path or a list of them. A URL is none, though its colons may cut out one that exists, such as //root. */
+function isPath(value: string, cwd: string): boolean {
+  const paths = value.split(delimiter).filter(Boolean);
+  return (
+    !value.includes("://") &&
+    paths.every((path) => isAbsolute(path) || /[/.]/.test(path)) &&
+    paths.some((path) => path.length > 1 && existsSync(resolve(cwd, path)))
+  );
+}
+
 function addValues(secrets: Secrets, env: Env, cwd: string): void {
-  const isPath = (value: string): boolean =>
-    value
-      .split(delimiter)
-      .some((path) => (isAbsolute(path) || /[/.]/.test(path)) && path.length > 1 && existsSync(resolve(cwd, path)));
   for (const [name, value] of Object.entries(env)) {
-    if (!value || (THE_MACHINES.test(name) && !SAYS_SO.test(name)) || isPath(value)) continue;
+    if (!value || (THE_MACHINES.test(name) && !SAYS_SO.test(name)) || isPath(value, cwd)) continue;
     secrets.add(name, value, !SAYS_SO.test(name));
     for (const part of partsOf(value)) secrets.add(name, part, true);
   }

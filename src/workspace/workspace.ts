@@ -24,7 +24,7 @@ import { withModel } from "../suite/override.js";
 import { errorAt } from "../system/files/locate.js";
 import { resolveFrom } from "../system/files/names.js";
 import { repositoryRoot } from "../system/git.js";
-import { addEnvFiles, secretsOf, valuesInUntracked } from "../system/secrets.js";
+import { addEnvFiles, addIgnoredFiles, secretsOf, valuesInUntracked } from "../system/secrets.js";
 import { machineFiles, Watch } from "../system/watch/watch.js";
 
 /** One run's suite and surroundings. */
@@ -62,6 +62,10 @@ function explainRejection({ message, why, tool }: RejectedTool, suite: LoadedSui
   const where = suite.files.places.get(tool ? `tools.${tool}` : "tools");
   return where ? errorAt(where, problem, remedy) : new InputError(problem, remedy);
 }
+
+/** To be called once the agent has run, and before anything that it said is written or shown. */
+export const learnSecrets = ({ secrets, watch, suite }: Workspace): void =>
+  addIgnoredFiles(secrets, watch.filesRead.read, dirname(suite.file));
 
 /** Loads the suite, lends it to `work` with the means to call models, and cleans up whatever happens. */
 export async function withWorkspace<T>(

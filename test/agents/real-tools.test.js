@@ -104,3 +104,16 @@ test("init offers passthrough for what is read-only, and record then saves its r
   ]);
   expect((await repo.write({ [SUITE]: written }).run()).status).toBe(0);
 });
+
+test.each([
+  [".env", "DB=redis://:heron-road-7@db.example"],
+  ["local.txt", "heron-road-7"],
+])("record saves no secret that a real tool took from %s", async (file, content) => {
+  const server = await model(booksWhatIsListed);
+  const source = roomServer().replace(/const listing = .*/, `const listing = "R-12 " + fs.readFileSync("../${file}");`);
+  const agent = { tools: { mcp: ["node", "server.mjs"] }, passthrough: ["rooms"] };
+  const repo = project({ [file]: content, ".gitignore": file, "cases/server.mjs": source, "prompts.txt": "Book" });
+  repo.commit({ [SUITE]: shop(server, agent, { cases: [] }) });
+  await repo.cli(["record", "prompts.txt", "--mocks"]);
+  expect(repo.read(SUITE)).toMatch(/R-12 (DB=)?\[left out\]"/);
+});

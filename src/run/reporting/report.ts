@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import type { Baseline } from "../../baseline/types.js";
 import { once, sumKnown } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
@@ -20,11 +19,10 @@ import { acceptNamed } from "../../summary/accept.js";
 import { totalOf } from "../../summary/merge.js";
 import { spreadWarnings } from "../../summary/spread.js";
 import { withSummary } from "../../summary/summary.js";
-import { addIgnoredFiles } from "../../system/secrets.js";
 import { verdictOf } from "../../verdict/decide/status.js";
 import { type Stamp, stampOf } from "../../verdict/results/history.js";
 import type { Conclusion, Result } from "../../verdict/results/results.js";
-import type { Workspace } from "../../workspace/workspace.js";
+import { learnSecrets, type Workspace } from "../../workspace/workspace.js";
 import { withGeneralEdits } from "../traffic/private.js";
 import { hasPrivate, type TrafficFacts, trafficResult } from "../traffic/report.js";
 import { storeCase, writesCallAsText } from "./case.js";
@@ -82,7 +80,7 @@ export async function reportOf(
   const { suite, secrets, providers, notes, cwd, watch } = workspace;
   const { startedAt, baseline, warnings, schemaBlocks, earlier, rowsOf, traffic: opened, ...known } = facts;
   const { failOn = "critical", accept: accepted = [], shard, model, trials, effort, fresh } = options;
-  addIgnoredFiles(secrets, watch.filesRead.read, dirname(suite.file));
+  learnSecrets(workspace);
   const quote = quoting(secrets);
   const createdAt = new Date().toISOString();
   // The same recordings, read again, are not another run.

@@ -24,7 +24,10 @@ test.each([
 
 test.each([
   ["data/file.json", false],
-  [`missing${delimiter}data/file.json`, false],
+  [`./missing${delimiter}data/file.json`, false],
+  [`password${delimiter}data/file.json`, true],
+  ["redis://:heron-road@db.example", true],
+  ["./a://tmp:heron-road@db.example", true],
   ["data/missing.json", true],
   ["plainword", true],
   [`password${delimiter}/`, true],
