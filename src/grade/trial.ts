@@ -4,6 +4,7 @@ import { type Finding, findingKey, type Graded, type Trial } from "../core/findi
 import type { JsonObject } from "../core/json.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { type Call, callsOf, type Exchange, perDimension, type Trace, ungraded } from "../core/trace.js";
+import { blindSpotIn } from "./bans.js";
 import type { GradeContext } from "./context.js";
 import { type ExchangeGrade, gradeExchange } from "./exchange.js";
 import { gradeInvocation } from "./invoke.js";
@@ -97,6 +98,12 @@ export function gradeTrace(trace: Trace, rules: Rules): Trial {
     return ungraded(
       "unrecorded",
       "The case expects a reply, and the record holds none. Record it, or expect the calls alone.",
+    );
+  const unseen = trial.passed && blindSpotIn(testCase, callsOf(trace), tools);
+  if (unseen)
+    return ungraded(
+      "unrecorded",
+      `Its never names the argument ${unseen} in a way that the tool's schema does not allow, so it can catch no call. Correct it; routecheck lint says how it differs.`,
     );
   const expected = testCase.followUps.length + 1;
   const endedEarly = grades.length < expected && testCase.turns === undefined;

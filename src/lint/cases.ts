@@ -10,44 +10,20 @@ import {
 import { uniqueBy } from "../core/collections.js";
 import { within } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
-import { asObject, isObject, type Json, own, toJson } from "../core/json.js";
+import { asObject, type Json, own } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
 import { pathText } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
-import { isMatcher, matches } from "../grade/match.js";
-import { followPointer } from "../grade/schema.js";
-import { argumentMismatches } from "../grade/structure.js";
+import { impossibleIn } from "../grade/impossible.js";
+import { matches } from "../grade/match.js";
 import { actualText, wantedText } from "../report/words/findings.js";
 import type { Quote } from "../report/words/quote.js";
 import { ERROR, type Remark } from "./types.js";
 
-/** Expected arguments that the tool's own schema forbids. What a matcher stands for is not known, so it is let be. */
-function forbiddenArguments(
-  { args, match }: Pick<Slot, "args" | "match">,
-  tool: Tool,
-  { formats }: Pick<Case, "formats">,
-  quote: Quote,
-): string[] {
-  if (!isObject(args) || match === "schema" || isMatcher(args)) return [];
-  const isUnderMatcher = (path: readonly (string | number)[]): boolean =>
-    path.some((_, length) => isMatcher(followPointer(args, `/${path.slice(0, length + 1).join("/")}`).value));
-  const isCertain = ({ path, actual, wanted }: Mismatch): boolean => {
-    if (wanted.kind === "undeclared") {
-      const { $absent, $optional } = asObject(own(args, String(path[0])));
-      return $absent === undefined && $optional === undefined;
-    }
-    const holdsMatcher = toJson(actual ?? null).includes('{"$');
-    const isOnlyUnnamed = actual === undefined && match !== "exact";
-    return path.length > 0 && !isUnderMatcher(path) && !holdsMatcher && !isOnlyUnnamed;
-  };
-  return argumentMismatches(tool, args, formats)
-    .filter(isCertain)
-    .map((mismatch) =>
-      mismatch.wanted.kind === "undeclared"
-        ? `${tool.name} has no parameter ${pathText(mismatch.path)}`
-        : `${actualText(tool.name, mismatch, quote)}, where the schema wants ${wantedText(mismatch.wanted, quote)}`,
-    );
-}
+const problemText = ({ name }: Tool, mismatch: Mismatch, quote: Quote): string =>
+  mismatch.wanted.kind === "undeclared"
+    ? `${name} has no parameter ${pathText(mismatch.path)}`
+    : `${actualText(name, mismatch, quote)}, where the schema wants ${wantedText(mismatch.wanted, quote)}`;
 
 /** Why none of its tools can be called with such arguments. */
 function neverMet(
@@ -58,7 +34,7 @@ function neverMet(
 ): string[] {
   const perTool = wanted.tools
     .flatMap((name) => findTool(tools, name) ?? [])
-    .map((tool) => forbiddenArguments(wanted, tool, testCase, quote));
+    .map((tool) => impossibleIn(wanted, tool, testCase.formats).map((mismatch) => problemText(tool, mismatch, quote)));
   return perTool.every((problems) => problems.length > 0) ? (perTool[0] ?? []) : [];
 }
 

@@ -1,4 +1,4 @@
-import type { Case } from "../core/case.js";
+import { type Case, expectationsOf } from "../core/case.js";
 import { toolsNamedBy } from "../core/named-tools.js";
 import type { Tool } from "../core/tool.js";
 
@@ -6,7 +6,7 @@ export interface Coverage {
   tool: string;
   /** Cases that expect it. */
   positive: number;
-  /** Cases that forbid it by name. */
+  /** Cases that forbid it by name, with any arguments or some. */
   negative: number;
   critical: number;
 }
@@ -14,7 +14,9 @@ export interface Coverage {
 export function coverageOf(tools: readonly Pick<Tool, "name">[], cases: readonly Case[]): Coverage[] {
   const coverage = new Map(tools.map(({ name }) => [name, { tool: name, positive: 0, negative: 0, critical: 0 }]));
   for (const testCase of cases) {
-    const { expects, forbids } = toolsNamedBy(testCase, tools);
+    const { expects, forbids: wholly } = toolsNamedBy(testCase, tools);
+    const banned = expectationsOf(testCase).flatMap(({ bans = [] }) => bans.flatMap((ban) => ban.tools));
+    const forbids = [...wholly, ...banned];
     for (const name of new Set([...expects, ...forbids])) {
       const row = coverage.get(name);
       if (!row) continue;

@@ -311,3 +311,23 @@ test.each([
   const result = await project({ [SUITE]: suite, [`cases/${file}`]: content }).run();
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
+
+test("a never whose argument is renamed does not pass, and must be accepted once it is corrected", async () => {
+  const decide = ({ tools, results }) =>
+    results.length > 0
+      ? { reply: "Done." }
+      : { calls: [{ tool: "renew", args: { [Object.keys(tools[0].parameters.properties)[0]]: 14 } }] };
+  const suiteWith = (server, parameter, named) => {
+    const never = { tool: "renew", args: { [named]: { $gt: 20 } } };
+    const tools = [tool("renew", undefined, { [parameter]: { type: "integer" } })];
+    return shop(server, { tools }, { cases: [firstMove("renew", { expect: { never } })] });
+  };
+  const { server, repo } = await committed(decide, (own) => suiteWith(own, "days", "days"));
+  expect((await repo.run()).status).toBe(0);
+  const renamed = await repo.write({ [SUITE]: suiteWith(server, "length", "days") }).run(ON_MAIN);
+  expect([renamed.status, renamed.cases.renew.reason]).toEqual([3, expect.stringContaining("days of renew")]);
+  expect(renamed.stdout).not.toContain("Not tested");
+  repo.write({ [SUITE]: suiteWith(server, "length", "length") });
+  expect(statuses(await repo.run(ON_MAIN))).toEqual({ renew: "weakened" });
+  expect((await repo.run([...ON_MAIN, "--accept", "renew"])).status).toBe(0);
+});
