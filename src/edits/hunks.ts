@@ -44,6 +44,14 @@ function leafOf({ frame }: Instructions, { text, at, after }: TextHunk): string 
   return longest;
 }
 
+/** Half of a rename taken back would leave the tool with both parameters. */
+function holdsRename(hunks: readonly Hunk[]): boolean {
+  const ofParameters = hunks.filter(({ path }) => path.at(-2) === "properties");
+  return [...groupBy(ofParameters, ({ path }) => toJson(path.slice(0, -1))).values()].some(
+    (same) => same.some(({ before }) => before === undefined) && same.some(({ after }) => after === undefined),
+  );
+}
+
 /** None for an edit that has no parts, such as another model or an added tool. */
 export const hunksOf = remembered((edit: Edit): Hunk[] => {
   if (edit.part === "description") return hunksOfText(edit, [], edit.before ?? "", edit.after ?? "");
@@ -53,7 +61,8 @@ export const hunksOf = remembered((edit: Edit): Hunk[] => {
   }
   if (edit.part !== "schema") return [];
   const rest = editTexts({ ...edit, before: { ...edit.before, parameters: edit.after.parameters } });
-  return rest.before === rest.after ? hunksOfValue(edit, [], edit.before.parameters, edit.after.parameters) : [];
+  const hunks = rest.before === rest.after ? hunksOfValue(edit, [], edit.before.parameters, edit.after.parameters) : [];
+  return holdsRename(hunks) ? [] : hunks;
 });
 
 function instructionsWithout(instructions: Instructions, hunks: readonly TextHunk[]): Instructions {

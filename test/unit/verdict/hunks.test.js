@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
 import { undoChanges } from "../../../src/core/hunk.js";
+import { hunksOf } from "../../../src/edits/hunks.js";
 import { textChanges } from "../../../src/edits/text-changes.js";
 import { editDiff } from "../../../src/report/diff.js";
 import { MOST_VARIANT_CALLS } from "../../../src/sampling/sampler.js";
 import { conclude } from "../../../src/verdict/results/results.js";
-import { caseOf, runWith } from "../../support/in-process.js";
+import { caseOf, runWith, toolNamed } from "../../support/in-process.js";
 import { seededRandom } from "../../support/stand-in-model.js";
 
 test.each([
@@ -16,6 +17,15 @@ test.each([
 ])("%j to %j has a hunk for each sentence, and all of them undo it", (before, after, hunks) => {
   const changes = textChanges(before, after);
   expect([changes.map((change) => change.after.trim()), undoChanges(after, changes)]).toEqual([hunks, before]);
+});
+
+test.each([
+  [{ b: {} }, 0],
+  [{ a: {}, b: {} }, 1],
+  [{}, 1],
+])("a schema whose parameter a becomes %j has %i hunks", (properties, hunks) => {
+  const [before, after] = [{ a: {} }, properties].map((own) => toolNamed("t", { parameters: { properties: own } }));
+  expect(hunksOf({ part: "schema", tool: "t", before, after })).toHaveLength(hunks);
 });
 
 const RULES = ["tone", "length", "refunds", "orders", "names", "dates", "language", "privacy"];
