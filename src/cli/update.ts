@@ -76,9 +76,9 @@ export async function updateCommand(flags: Flags, host: Host): Promise<number> {
           "Read the diff: it is what the agent does now, right or wrong. An edited critical case still has to be accepted, with the label or --accept.",
         ]
       : []),
-    ...[...groupBy(kept, keptText)].flatMap(([text, same]) => [
-      `! Left alone: ${clip(same.map(({ id }) => id).join(", "), 400)}`,
-      `  ${text}`,
+    ...[...groupBy(kept, (item) => [keptText(item), item.isRenamed].join()).values()].flatMap((same) => [
+      `! ${same[0].isRenamed ? "Renamed, and otherwise left alone" : "Left alone"}: ${clip(same.map(({ id }) => id).join(", "), 400)}`,
+      `  ${keptText(same[0])}`,
     ]),
     ...(holdout > 0 ? [`! Left alone: ${count(holdout, "holdout case")}, which must not be fitted to the agent.`] : []),
   ]);

@@ -210,3 +210,22 @@ cases:
   expect(parse(repo.read(SUITE))).toEqual(parse(files("ref", "code")[SUITE]));
   expect(repo.read(SUITE)).toContain("when: { ref: B, user: 7 }");
 });
+
+test.each([
+  [{ calls: ["lookup"] }, "rewrite the cases with this command"],
+  [{ never: ["search"] }, "edit the cases, and run with"],
+  [{ reply: "Other." }, "edit the cases, and run with"],
+])("for a failed %j the advice is to %s", async (expectation, advice) => {
+  const cases = [{ id: "a", prompt: "Please search", expect: expectation }];
+  const { stdout } = await project({ [SUITE]: shop(await model(byDescription), {}, { cases }) }).run();
+  expect(stdout).toContain(`If it is intended: ${advice}`);
+});
+
+test("a case that gets only the new name is not said to be left alone", async () => {
+  let asked = 0;
+  const server = await model(() => (asked++ % 2 ? { reply: "No." } : { calls: [{ tool: "find", args: { b: "x" } }] }));
+  const cases = [{ id: "a", prompt: "Go", expect: { calls: [{ tool: "find", args: { a: "x" } }] } }];
+  const folder = project({ [SUITE]: shop(server, { tools: [tool("find", undefined, { b: {} })] }, { cases }) });
+  const { file } = await folder.run(["--trials", "4"]);
+  expect((await folder.cli(["update", file])).stdout).toContain("! Renamed, and otherwise left alone: a");
+});

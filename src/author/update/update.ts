@@ -24,7 +24,8 @@ export interface Updated {
   rewritten: { id: string; critical: boolean }[];
   /** New names of parameters, by their old ones. */
   renamed: [string, string][];
-  kept: (Kept & { id: string })[];
+  /** With `isRenamed`, a case got the new names and nothing else. */
+  kept: (Kept & { id: string; isRenamed?: boolean })[];
   /** The blocked holdout cases, which are never named. */
   holdout: number;
   diff: string;
@@ -114,7 +115,7 @@ function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites:
     if ("source" in found) sources.set(result.id, found.source);
     const isSettled =
       "source" in found || (renamed && ["still-holds", "not-blocked", "few-trials"].includes(found.why));
-    return isSettled ? [] : [{ id: result.id, ...found }];
+    return isSettled ? [] : [{ id: result.id, isRenamed: renamed !== undefined, ...found }];
   });
   const rewrites = suite.cases.flatMap(({ id, where }) =>
     where && sources.has(id) ? { id, ...where, value: sources.get(id) } : [],

@@ -3,7 +3,7 @@ import { unique } from "../../core/collections.js";
 import { TRAFFIC } from "../../core/decision.js";
 import { asObject, own } from "../../core/json.js";
 import { isDepartureId } from "../../core/move.js";
-import type { Report, WordedFinding } from "../../core/report.js";
+import type { CaseResult, Report, WordedFinding } from "../../core/report.js";
 import { blockingIds, isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
 import { quoted, reproduction, type Starting, updateCommand } from "../commands.js";
@@ -90,26 +90,35 @@ function ifMistaken(report: Report, means: Means): Advice {
   return { when, what: report.cases.length > 0 ? "repair the agent or restore the case." : "repair the agent." };
 }
 
-function ifStale(report: Report, means: Means, cases: number): Advice[] {
-  if (cases === 0) return [];
-  const stale = `${count(cases, "case still expects", "cases still expect")} the old behaviour, and will guard nothing`;
+/** `update` changes expected calls, and never what a case forbids or asks of the outcome. */
+const canUpdate = ({ suite }: Report, cases: readonly CaseResult[]): boolean =>
+  !suite.redacted &&
+  cases.some(({ findings: [first] }) => first?.dimension !== "outcome" && first?.code !== "forbidden-tool");
+
+function ifStale(report: Report, means: Means, cases: readonly CaseResult[]): Advice[] {
+  if (cases.length === 0) return [];
+  const stale = `${count(cases.length, "case still expects", "cases still expect")} the old behaviour, and will guard nothing`;
   const when = means.isMerged ? "If it is intended" : "Before merging";
-  if (report.suite.redacted) return [{ when, what: `edit the cases. ${stale}.` }];
+  if (!canUpdate(report, cases)) return [{ when, what: `edit the cases. ${stale}.` }];
   return [{ when, what: `rewrite the cases. ${stale}.`, command: updating(report, means) }];
 }
 
 export function adviceFor(report: Report, means: Means): Advice[] {
   const cases = outdated(report);
-  if (report.verdict !== "blocked") return ifStale(report, means, cases.filter(({ accepted }) => accepted).length);
-  if (means.isMerged)
-    return cases.length > 0 ? [ifMistaken(report, means), ...ifStale(report, means, cases.length)] : [];
+  if (report.verdict !== "blocked")
+    return ifStale(
+      report,
+      means,
+      cases.filter(({ accepted }) => accepted),
+    );
+  if (means.isMerged) return cases.length > 0 ? [ifMistaken(report, means), ...ifStale(report, means, cases)] : [];
   const [when, accept] = ["If it is intended", means.accept ?? accepting(report, means)];
-  const mayUpdate = cases.some((result) => !result.accepted) && !report.suite.redacted;
+  const open = cases.filter(({ accepted }) => !accepted);
   return [
     ifMistaken(report, means),
-    mayUpdate
+    canUpdate(report, open)
       ? { when, what: `rewrite the cases with this command, and ${accept}.`, command: updating(report, means) }
-      : { when, what: `${accept}.` },
+      : { when, what: `${open.length > 0 ? "edit the cases, and " : ""}${accept}.` },
     ...narrowing(report, means),
   ];
 }
