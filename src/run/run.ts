@@ -17,7 +17,14 @@ import { gatherEvidence } from "./gather.js";
 import { reportOf } from "./reporting/report.js";
 import { untestedIn } from "./reporting/untested.js";
 import { usedFilesOf } from "./reporting/used-files.js";
-import { notesOnNoKey, TRAFFIC_ENDS, warningsOnBudget, warningsOnTools, wordsOnAsides } from "./reporting/warnings.js";
+import {
+  notesOnNoKey,
+  TRAFFIC_ENDS,
+  warningsOnBudget,
+  warningsOnDemotion,
+  warningsOnTools,
+  wordsOnAsides,
+} from "./reporting/warnings.js";
 import { movedModel, type Past, servedWith } from "./resume.js";
 import { hasPrivate, warningsOnTraffic } from "./traffic/report.js";
 
@@ -86,6 +93,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
       ...(baseline?.suite.traffic && !suite.traffic ? [TRAFFIC_ENDS] : []),
       ...(traffic ? warningsOnTraffic(concluded.traffic, traffic) : []),
       ...wordsOnAsides(suite, true),
+      ...warningsOnDemotion(evidence, suite),
       ...schemas.warnings,
       ...toolWarnings,
       ...asList(untested?.warnings),

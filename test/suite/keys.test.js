@@ -331,3 +331,13 @@ test("a never whose argument is renamed does not pass, and must be accepted once
   expect(statuses(await repo.run(ON_MAIN))).toEqual({ renew: "weakened" });
   expect((await repo.run([...ON_MAIN, "--accept", "renew"])).status).toBe(0);
 });
+
+test.each([
+  [{}, 1],
+  [{ defaults: { critical: true } }, 0],
+])("the first case that says critical, under %j, brings %i warning about the others", async (keys, warnings) => {
+  const { server, repo } = await committed(byDescription, (own) => shop(own));
+  const cases = [firstMove("search", { critical: true }), firstMove("lookup")];
+  const { report } = await repo.write({ [SUITE]: shop(server, {}, { ...keys, cases }) }).run(ON_MAIN);
+  expect(report.warnings).toEqual(Array(warnings).fill(expect.stringContaining("1 case is no longer critical")));
+});

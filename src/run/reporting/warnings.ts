@@ -2,9 +2,10 @@ import type { Baseline } from "../../baseline/types.js";
 import type { Definition } from "../../core/agent.js";
 import { uniqueBy } from "../../core/collections.js";
 import type { Edit } from "../../core/edit.js";
+import type { JsonObject } from "../../core/json.js";
 import type { Usage } from "../../core/report.js";
 import type { Suite } from "../../core/suite.js";
-import { clip } from "../../core/text.js";
+import { clip, count } from "../../core/text.js";
 import type { Tool } from "../../core/tool.js";
 import { toolEditsBetween, underNewNames } from "../../edits/between.js";
 import { likelyRenames, toolWarnings, untestedEdits } from "../../lint/changes.js";
@@ -77,7 +78,6 @@ export async function warningsOnTools(
   ];
 }
 
-/** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */
 /** A case that is set aside says so on every run, and more loudly once its day has passed. */
 export function wordsOnAsides({ cases, minimal }: Suite, areOver: boolean): string[] {
   return cases.flatMap(({ id, aside }) => {
@@ -89,6 +89,21 @@ export function wordsOnAsides({ cases, minimal }: Suite, areOver: boolean): stri
   });
 }
 
+/** The first case that says `critical` takes it from all that do not, which its author may not know. */
+export function warningsOnDemotion({ cases }: Evidence, suite: Suite): string[] {
+  const isUnsaid = ({ critical, review, aside }: JsonObject): boolean =>
+    [critical, review, aside, suite.shared.defaults?.critical].every((key) => key === undefined);
+  const demoted = cases.filter(
+    ({ change, testCase }) => change === "demoted" && testCase?.critical === false && isUnsaid(testCase.source),
+  );
+  return demoted.length > 0
+    ? [
+        `${count(demoted.length, "case is", "cases are")} no longer critical: once any case says critical, the others must say so too. To keep them, add defaults: { critical: true } to the suite.`,
+      ]
+    : [];
+}
+
+/** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */
 export function notesOnNoKey({ cases }: Evidence, quote: Quote | undefined): string[] {
   const keyless = cases
     .flatMap(({ comparisons }) => comparisons)
