@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { toJson } from "../core/json.js";
 import type { Fate } from "../core/mutant.js";
-import { count, percent } from "../core/text.js";
+import { count, firstFew, percent } from "../core/text.js";
 import { mutateSuite } from "../mutate/mutate.js";
 import { spendingText } from "../report/view.js";
 import { caseToAdd, damageText, mutantLines, planText } from "../report/words/mutants.js";
@@ -48,8 +48,10 @@ export async function mutateCommand(flags: Flags, host: Host): Promise<number> {
   print(host, [
     ...mutantLines(mutants),
     "",
-    ...(unsound > 0
-      ? [`${count(unsound, "case was", "cases were")} left out, for failing a trial of the undamaged agent.`]
+    ...(unsound.length > 0
+      ? [
+          `${count(unsound.length, "case was", "cases were")} left out, for failing a trial of the undamaged agent: ${firstFew(unsound, 8)}.`,
+        ]
       : []),
     `The suite noticed ${having("noticed")} of ${mutants.length} (${percent(score)})${isMissed ? `, which is below --min-score ${percent(least)}` : ""}.`,
     ...(isMissed && mayBeMet

@@ -27,7 +27,7 @@ export interface MutateOptions extends RunOptions {
 export interface Mutated {
   mutants: MutantResult[];
   /** The cases that fail some trials of the undamaged agent, and so can notice nothing. */
-  unsound: number;
+  unsound: string[];
   /** Why no trial at all could be graded. */
   obstacle?: string;
   usage: Usage;
@@ -96,12 +96,12 @@ async function mutateIn(
   const begun = await sampleCases(sampler, plans, 0);
   const announced = planOf(begun, planMutants(begun));
   onPlan(announced);
-  if (isDryRun) return { mutants: [], unsound: 0, usage: meter.usage };
+  if (isDryRun) return { mutants: [], unsound: [], usage: meter.usage };
 
   const cases = await sampleCases(sampler, begun, TRIALS.control);
   const why = cases.map((evidence) => controlOf(evidence)?.ungraded[0]).find(Boolean);
   if (why && cases.every((evidence) => !controlOf(evidence)?.graded.length))
-    return { mutants: [], unsound: 0, obstacle: word(why), usage: meter.usage };
+    return { mutants: [], unsound: [], obstacle: word(why), usage: meter.usage };
   const planned = planMutants(cases);
   if (planned.length === 0) throw CANNOT_DAMAGE;
   if (planned.length > announced.mutants) onPlan(planOf(cases, planned));
@@ -114,10 +114,10 @@ async function mutateIn(
   };
   const mutants = await pMap(planned, tryOne, { concurrency });
   learnSecrets(workspace);
-  const unsound = cases.filter((evidence) => controlOf(evidence)?.graded.some(({ passed }) => !passed)).length;
+  const unsound = cases.filter((evidence) => controlOf(evidence)?.graded.some(({ passed }) => !passed));
   return {
     mutants: mutants.map((result) => ({ ...result, ...secrets.mask({ damage: result.damage, by: result.by }) })),
-    unsound,
+    unsound: unsound.map(({ id, testCase }) => (testCase?.holdout ? "a holdout case" : secrets.text(id))),
     usage: meter.usage,
   };
 }

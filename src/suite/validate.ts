@@ -46,9 +46,10 @@ function explain(error: ErrorObject, root: Json): DataError {
     .map((name) => TYPE_NAMES[name])
     .join(" or ");
   const needsQuotes = wanted.includes("text") && value !== null && !Array.isArray(value);
+  const keys = type === "object" && schema.required ? ` with ${asList(schema.required).join(" and ")}` : "";
   return new DataError(
     `${problem}.`,
-    `Write ${wanted}.${needsQuotes ? " Text that holds a colon, or looks like a number, needs quotes." : ""}`,
+    `Write ${wanted}${keys}.${needsQuotes ? " Text that holds a colon, or looks like a number, needs quotes." : ""}`,
     path,
   );
 }

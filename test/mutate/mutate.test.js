@@ -58,7 +58,7 @@ test("mutate tells what the suite notices, what no case touches and what the mod
       "search.in with no description",
     ]),
   );
-  expect(stdout).toContain('Add: {"prompt":"TODO: a request for refund","expect":{"calls":["refund"]}}');
+  expect(stdout).toMatch(/Add: \{"id":"new-\w+","prompt":"TODO: a request for refund","expect":\{"calls":\["refund"/);
   const [usual, most] = /about (\d+) model calls, and (\d+)/.exec(stdout.split("\n")[0]).slice(1).map(Number);
   expect([server.requests.length > usual / 2, server.requests.length <= most]).toEqual([true, true]);
 });
@@ -83,7 +83,7 @@ test("a case that fails without any damage notices nothing", async () => {
     answer: (request) => (request.prompt.includes("lookup") ? "refund" : decide(request)),
   });
   expect(having("undecided")).toContain("lookup removed");
-  expect(stdout).toContain("1 case was left out");
+  expect(stdout).toContain("1 case was left out, for failing a trial of the undamaged agent: lookup.");
 });
 
 test("with no key there is no score", async () => {

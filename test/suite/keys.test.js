@@ -271,6 +271,7 @@ test.each([
   [{ cases: [firstMove("search", { files: { x: "" } })] }, "only a command or a module"],
   [{ cases: [firstMove("search", { expect: { check: "x" } })] }, "Add checks: FILE"],
   [{ defaults: { expect: { never: "refnd" } } }, "defaults forbids refnd"],
+  [{ cases: [firstMove("search", { aside: true })] }, "a mapping with reason and until"],
   [{ ignore: ["serch"] }, "ignores serch"],
   [{ agent: COMMAND, models: ["a"] }, "models needs an agent with a provider"],
   [{ agent: COMMAND, defaults: { system: "Other." } }, "system: {add: TEXT}"],

@@ -1,7 +1,7 @@
 import { OUTLINE } from "../../core/case.js";
 import { groupBy } from "../../core/collections.js";
 import type { Pointer } from "../../core/errors.js";
-import { type Json, type JsonObject, toJson } from "../../core/json.js";
+import { digest, type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Damage, Fate, MutantPlan, MutantResult } from "../../core/mutant.js";
 import { clip, count, show } from "../../core/text.js";
 
@@ -71,7 +71,7 @@ function withCasesToAdd(results: readonly MutantResult[]): string[] {
       ({ damage, fate, cases }) =>
         `  ${damageText(damage)}${fate === "shrugged" ? ` (${count(cases, "case")} still passed)` : ""}`,
     ),
-    `    Add: ${outline}`,
+    `    Add: ${toJson({ id: `new-${digest(outline).slice(0, 6)}`, ...caseToAdd(same[0]) })}`,
   ]);
 }
 
