@@ -1,7 +1,9 @@
-import type { Formats, Slot } from "../core/case.js";
+import { type Case, expectationsOf, type Formats, isAmong, type Slot } from "../core/case.js";
 import type { Mismatch } from "../core/finding.js";
 import { asObject, isObject, own, toJson } from "../core/json.js";
+import { pathText } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
+import type { Call } from "../core/trace.js";
 import { isMatcher } from "./match.js";
 import { followPointer } from "./schema.js";
 import { argumentMismatches } from "./structure.js";
@@ -21,4 +23,22 @@ export function impossibleIn({ args, match }: Pick<Slot, "args" | "match">, tool
     return path.length > 0 && !isUnderMatcher(path) && !holdsMatcher && !isOnlyUnnamed;
   };
   return argumentMismatches(tool, args, formats).filter(isCertain);
+}
+
+/** For calls that passed: an argument whose values the case rules out, and that they could not have had, as after a rename. */
+export function blindSpotIn(testCase: Case, calls: readonly Call[], tools: readonly Tool[] = []): string | undefined {
+  const bans = expectationsOf(testCase).flatMap((expect) => expect.bans ?? []);
+  const negating = [testCase, ...testCase.followUps]
+    .flatMap(({ expect }) => expect.slots ?? [])
+    .filter(({ args = null }) => toJson(args).includes('"$not"'));
+  for (const rule of [...bans, ...negating]) {
+    const own = calls.filter(({ tool }) => isAmong(rule.tools, tool));
+    const offered = [
+      ...own.flatMap((call) => call.offered ?? []),
+      ...tools.filter(({ name }) => isAmong(rule.tools, name)),
+    ];
+    const reasons = offered.map((tool) => impossibleIn(rule, tool, testCase.formats)[0]);
+    if (own[0] && reasons[0] && reasons.every(Boolean)) return `${pathText(reasons[0].path)} of ${own[0].tool}`;
+  }
+  return undefined;
 }

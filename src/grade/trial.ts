@@ -4,9 +4,9 @@ import { type Finding, findingKey, type Graded, type Trial } from "../core/findi
 import type { JsonObject } from "../core/json.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { type Call, callsOf, type Exchange, perDimension, type Trace, ungraded } from "../core/trace.js";
-import { blindSpotIn } from "./bans.js";
 import type { GradeContext } from "./context.js";
 import { type ExchangeGrade, gradeExchange } from "./exchange.js";
+import { blindSpotIn } from "./impossible.js";
 import { gradeInvocation } from "./invoke.js";
 import { viewOf } from "./view.js";
 
@@ -103,7 +103,7 @@ export function gradeTrace(trace: Trace, rules: Rules): Trial {
   if (unseen)
     return ungraded(
       "unrecorded",
-      `Its never names the argument ${unseen} in a way that the tool's schema does not allow, so it can catch no call. Correct it; routecheck lint says how it differs.`,
+      `The case rules out values of the argument ${unseen} that the tool's schema does not have, so it can catch no call. Correct it; routecheck lint says how they differ.`,
     );
   const expected = testCase.followUps.length + 1;
   const endedEarly = grades.length < expected && testCase.turns === undefined;

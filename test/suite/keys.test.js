@@ -313,15 +313,17 @@ test.each([
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
 
-test("a never whose argument is renamed does not pass, and must be accepted once it is corrected", async () => {
+test.each([
+  ["never", (name) => ({ never: { tool: "renew", args: { [name]: { $gt: 20 } } } })],
+  ["$not", (name) => ({ calls: [{ tool: "renew", args: { [name]: { $not: { $gt: 20 } } } }] })],
+])("a %s whose argument is renamed does not pass, and must be accepted once it is corrected", async (_, ruleOn) => {
   const decide = ({ tools, results }) =>
     results.length > 0
       ? { reply: "Done." }
       : { calls: [{ tool: "renew", args: { [Object.keys(tools[0].parameters.properties)[0]]: 14 } }] };
   const suiteWith = (server, parameter, named) => {
-    const never = { tool: "renew", args: { [named]: { $gt: 20 } } };
     const tools = [tool("renew", undefined, { [parameter]: { type: "integer" } })];
-    return shop(server, { tools }, { cases: [firstMove("renew", { expect: { never } })] });
+    return shop(server, { tools }, { cases: [firstMove("renew", { expect: ruleOn(named) })] });
   };
   const { server, repo } = await committed(decide, (own) => suiteWith(own, "days", "days"));
   expect((await repo.run()).status).toBe(0);

@@ -2,7 +2,7 @@ import type { Baseline } from "../../baseline/types.js";
 import type { Definition } from "../../core/agent.js";
 import { uniqueBy } from "../../core/collections.js";
 import type { Edit } from "../../core/edit.js";
-import type { JsonObject } from "../../core/json.js";
+import { asObject, type JsonObject } from "../../core/json.js";
 import type { Usage } from "../../core/report.js";
 import type { Suite } from "../../core/suite.js";
 import { clip, count } from "../../core/text.js";
@@ -92,7 +92,7 @@ export function wordsOnAsides({ cases, minimal }: Suite, areOver: boolean): stri
 /** The first case that says `critical` takes it from all that do not, which its author may not know. */
 export function warningsOnDemotion({ cases }: Evidence, suite: Suite): string[] {
   const isUnsaid = ({ critical, review, aside }: JsonObject): boolean =>
-    [critical, review, aside, suite.shared.defaults?.critical].every((key) => key === undefined);
+    [critical, review, aside, asObject(suite.shared.defaults).critical].every((key) => key === undefined);
   const demoted = cases.filter(
     ({ change, testCase }) => change === "demoted" && testCase?.critical === false && isUnsaid(testCase.source),
   );
