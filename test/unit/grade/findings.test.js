@@ -37,7 +37,7 @@ const HIDES = "; falling back to a hides this wrong first choice";
 
 test.each([
   [["b"], { calls: [] }, "selection wrong-tool: called b, expected no call"],
-  [["w"], { calls: [{ tool: ["a", "c"] }, "d"] }, "selection wrong-tool!: called w, expected a or c, d"],
+  [["w"], { calls: [{ tool: ["a", "c"] }, "d"] }, "selection wrong-tool!: called w, expected only a or c, d"],
   [["b", "a"], { calls: ["a"] }, `selection wrong-tool: called b, expected a${HIDES}`],
   [
     ["b", "c", "a"],
