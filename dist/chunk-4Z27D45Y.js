@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-42G7YV2O.js";import"./chunk-QM6QPTPK.js";import"./chunk-FVW5VQOS.js";import"./chunk-SRKWN2SM.js";import"./chunk-LYF6FEQI.js";import"./chunk-XARTFBCL.js";import"./chunk-W6P7TYFK.js";import"./chunk-ELFR2IXW.js";import"./chunk-PV6UZETF.js";import"./chunk-5UEKDAEX.js";import"./chunk-WFPOYEIL.js";import"./chunk-BGCMMEUL.js";import"./chunk-YZ4HG6TR.js";import"./chunk-B64FXCVO.js";import"./chunk-XR2F66TW.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{aa as a}from"./chunk-MFWHATWO.js";function l(r,s){let i=new Map(r.map(({name:e})=>[e,{tool:e,positive:0,negative:0,critical:0}]));for(let e of s){let{expects:c,forbids:n}=a(e,r);for(let t of new Set([...c,...n])){let o=i.get(t);o&&(o.positive+=Number(c.includes(t)),o.negative+=Number(n.includes(t)),o.critical+=Number(e.critical))}}return[...i.values()]}export{l as a};
