@@ -94,7 +94,7 @@ test("a known model has its price built in, which the suite overrides, and an un
     200 / 1e6,
     9,
   );
-  expect((await run("deepseek-r1:8b")).stdout).toMatch(/cost unknown: 220 tokens.*under prices/);
+  expect((await run("deepseek-r1:8b")).stdout).toMatch(/cost unknown: 220 tokens.*the suite's prices/);
 });
 
 test("a dry run prices what an unfinished run awaits, by that run's tokens", async () => {
