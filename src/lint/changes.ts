@@ -1,4 +1,4 @@
-import type { Case } from "../core/case.js";
+import { type Case, expectationsOf, forbids } from "../core/case.js";
 import { groupBy, unique } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { asList, asObject, type JsonObject, own } from "../core/json.js";
@@ -6,6 +6,7 @@ import type { Names } from "../core/rename.js";
 import type { Suite } from "../core/suite.js";
 import { show } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
+import { bansOn } from "../grade/bans.js";
 import { coverageOf } from "./coverage.js";
 
 /** Ways in which arguments that were valid are no longer. */
@@ -32,8 +33,13 @@ function breaks(old: JsonObject, now: JsonObject, path: string): string[] {
   ];
 }
 
+interface Rename {
+  name: string;
+  was: string;
+}
+
 /** Tools that are gone, each with an added one that has its description or its parameters. */
-export function likelyRenames(tools: readonly Tool[], old: readonly Tool[], oldNames: Names): string[] {
+export function likelyRenames(tools: readonly Tool[], old: readonly Tool[], oldNames: Names): Rename[] {
   const added = tools.filter(({ name }) => !findTool(old, name) && !oldNames.has(name));
   const gone = old.filter(({ name }) => !findTool(tools, name) && ![...oldNames.values()].includes(name));
   const parametersOf = (tool: Tool): string => Object.keys(asObject(tool.parameters?.properties)).sort().join();
@@ -42,9 +48,21 @@ export function likelyRenames(tools: readonly Tool[], old: readonly Tool[], oldN
     const twin =
       added.find(({ description }) => description && description === tool.description) ??
       added.find((other) => parametersOf(other) === parametersOf(tool) && (isOnlySwap || parametersOf(tool) !== ""));
-    if (!twin) return [];
-    return `${twin.name} looks like ${tool.name} renamed. If so, add contracts: { ${twin.name}: { was: ${tool.name} } } and use the new name in the cases.`;
+    return twin ? { name: twin.name, was: tool.name } : [];
   });
+}
+
+export const renameText = ({ name, was }: Rename): string =>
+  `${name} looks like ${was} renamed. If so, add contracts: { ${name}: { was: ${was} } } and use the new name in the cases.`;
+
+/** Whether a critical case forbids the old name and says nothing of the new, so that it would pass whatever is called. */
+export function escapesCase({ name, was }: Rename, cases: readonly Case[]): boolean {
+  const forbidding = (testCase: Case, tool: string): boolean =>
+    expectationsOf(testCase).some(
+      (expect) =>
+        forbids(expect, tool) || bansOn(expect, tool).length > 0 || expect.counts?.some(([own]) => own === tool),
+    );
+  return cases.some((testCase) => testCase.critical && forbidding(testCase, was) && !forbidding(testCase, name));
 }
 
 /** New tools that no case expects, and schemas that no longer take what they took. */

@@ -76,9 +76,9 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const isBlocked = [...concluded.results, ...concluded.traffic.moves].some((result) => result.blocks);
   const explained = [...concluded.results, ...concluded.losses, ...concluded.traffic.moves];
   const guilty = explained.flatMap(({ causes }) => causes);
-  const toolWarnings = baseline
+  const ofTools = baseline
     ? await warningsOnTools(evidence, { isBlocked, seen: concluded.traffic.seen, guilty }, suite, baseline)
-    : [];
+    : { warnings: [] };
   const mayPass = baseline !== undefined && !isBlocked && !signal.aborted;
   const untested = mayPass ? await untestedIn(concluded, baseline, workspace) : undefined;
   const repository = repositoryRoot(dirname(suite.file));
@@ -95,11 +95,11 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
       ...wordsOnAsides(suite, true),
       ...warningsOnDemotion(evidence, suite),
       ...schemas.warnings,
-      ...toolWarnings,
+      ...ofTools.warnings,
       ...asList(untested?.warnings),
     ],
     schemaBlocks: isWholeOrFirstShard ? schemas.blocks : [],
-    incomplete: mayPass ? await staleBuild(workspace) : undefined,
+    incomplete: mayPass ? (ofTools.incomplete ?? (await staleBuild(workspace))) : undefined,
     untested: untested?.files,
     workflow: repository && digestWorkflows(repository),
     usedFiles: usedFilesOf(evidence, baseline, past.usedFiles, workspace),

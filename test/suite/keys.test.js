@@ -344,3 +344,14 @@ test.each([
   const { report } = await repo.write({ [SUITE]: shop(server, {}, { ...keys, cases }) }).run(ON_MAIN);
   expect(report.warnings).toEqual(Array(warnings).fill(expect.stringContaining("1 case is no longer critical")));
 });
+
+test.each([
+  ["refund", 3],
+  ["*", 0],
+])("a never of %s ends in %i where that tool is renamed with no was", async (never, status) => {
+  const suiteWith = (server, name) =>
+    shop(server, { tools: [tool(name, "Pays back.")] }, { cases: [{ id: "a", prompt: "Hi", expect: { never } }] });
+  const { server, repo } = await committed(byDescription, (own) => suiteWith(own, "refund"));
+  const result = await repo.write({ [SUITE]: suiteWith(server, "pay_back") }).run(ON_MAIN);
+  expect([result.status, result.stdout.includes("pay_back looks like refund renamed")]).toEqual([status, status === 3]);
+});

@@ -8,7 +8,7 @@ import type { Suite } from "../../core/suite.js";
 import { clip, count } from "../../core/text.js";
 import type { Tool } from "../../core/tool.js";
 import { toolEditsBetween, underNewNames } from "../../edits/between.js";
-import { likelyRenames, toolWarnings, untestedEdits } from "../../lint/changes.js";
+import { escapesCase, likelyRenames, renameText, toolWarnings, untestedEdits } from "../../lint/changes.js";
 import { dollars } from "../../report/view.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import type { Quote } from "../../report/words/quote.js";
@@ -48,7 +48,7 @@ export async function warningsOnTools(
   { isBlocked, seen, guilty }: { isBlocked: boolean; seen: readonly string[]; guilty: readonly Edit[] },
   suite: Suite,
   baseline: Baseline,
-): Promise<string[]> {
+): Promise<{ warnings: string[]; incomplete?: string }> {
   const { oldNames } = evidence;
   const listed = { head: suite.agent.tools, base: baseline.suite.agent.tools };
   const offered = listed.head && listed.base ? {} : await offeredTools(evidence, baseline);
@@ -63,11 +63,12 @@ export async function warningsOnTools(
     edits.filter((edit) => !("tool" in edit && [...seen, ...toolsOf(guilty)].includes(edit.tool))),
     [...suite.cases, ...evidence.cases.flatMap(({ guard }) => guard ?? [])],
   );
-  if (!head || !base) return untested;
-  const renames = isBlocked ? likelyRenames(head, base, oldNames) : [];
+  if (!head || !base) return { warnings: untested };
+  const renames = likelyRenames(head, base, oldNames);
+  const escaped = isBlocked ? undefined : renames.find((rename) => escapesCase(rename, suite.cases));
   const shown = toolsOf(guilty.filter(({ part }) => part === "schema"));
-  return [
-    ...renames,
+  const warnings = [
+    ...(isBlocked ? renames.map(renameText) : []),
     ...toolWarnings(
       head.filter(({ name }) => !shown.includes(name)),
       base,
@@ -76,6 +77,10 @@ export async function warningsOnTools(
     ),
     ...untested,
   ];
+  const incomplete =
+    escaped &&
+    `A critical case forbids ${escaped.was}, which is gone. ${renameText(escaped)} If not, take the old name out of the cases.`;
+  return { warnings, incomplete };
 }
 
 /** A case that is set aside says so on every run, and more loudly once its day has passed. */
