@@ -171,6 +171,14 @@ export const branchesOf = (expect: Expectation): Expectation[] => [expect, ...(e
 export const expectationsOf = (testCase: Case): Expectation[] =>
   [testCase.expect, ...testCase.followUps.map((followUp) => followUp.expect)].flatMap(branchesOf);
 
+export const bansIn = (testCase: Case): Ban[] => expectationsOf(testCase).flatMap(({ bans = [] }) => bans);
+
+/** Whether its grade may depend on what a tool returned. */
+export const readsResults = (testCase: Case): boolean =>
+  expectationsOf(testCase).some(
+    ({ slots, judge, checks }) => judge || checks || slots?.some(({ result }) => result !== undefined),
+  );
+
 function rubricsIn(value: unknown): string[] {
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value).flatMap(([key, item]) =>

@@ -1,4 +1,4 @@
-import { type Case, expectationsOf, type Formats, isAmong, type Slot } from "../core/case.js";
+import { bansIn, type Case, type Formats, isAmong, type Slot } from "../core/case.js";
 import type { Mismatch } from "../core/finding.js";
 import { asObject, isObject, own, toJson } from "../core/json.js";
 import { pathText } from "../core/text.js";
@@ -27,11 +27,10 @@ export function impossibleIn({ args, match }: Pick<Slot, "args" | "match">, tool
 
 /** For calls that passed: an argument whose values the case rules out, and that they could not have had, as after a rename. */
 export function blindSpotIn(testCase: Case, calls: readonly Call[], tools: readonly Tool[] = []): string | undefined {
-  const bans = expectationsOf(testCase).flatMap((expect) => expect.bans ?? []);
   const negating = [testCase, ...testCase.followUps]
     .flatMap(({ expect }) => expect.slots ?? [])
     .filter(({ args = null }) => toJson(args).includes('"$not"'));
-  for (const rule of [...bans, ...negating]) {
+  for (const rule of [...bansIn(testCase), ...negating]) {
     const own = calls.filter(({ tool }) => isAmong(rule.tools, tool));
     const offered = [
       ...own.flatMap((call) => call.offered ?? []),

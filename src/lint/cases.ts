@@ -1,4 +1,5 @@
 import {
+  bansIn,
   type Case,
   type Expectation,
   expectationsOf,
@@ -110,8 +111,7 @@ function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): R
       message: `case "${id}" cannot pass: ${problem}.`,
     }),
   );
-  const bans = expectationsOf(testCase).flatMap((branch) => branch.bans ?? []);
-  for (const problem of bans.flatMap((ban) => neverMet(ban, tools, testCase, quote)))
+  for (const problem of bansIn(testCase).flatMap((ban) => neverMet(ban, tools, testCase, quote)))
     remarks.push({
       rule: "impossible",
       weight: ERROR,

@@ -1,4 +1,4 @@
-import { type Case, expectationsOf } from "../core/case.js";
+import { bansIn, type Case } from "../core/case.js";
 import { toolsNamedBy } from "../core/named-tools.js";
 import type { Tool } from "../core/tool.js";
 
@@ -15,7 +15,7 @@ export function coverageOf(tools: readonly Pick<Tool, "name">[], cases: readonly
   const coverage = new Map(tools.map(({ name }) => [name, { tool: name, positive: 0, negative: 0, critical: 0 }]));
   for (const testCase of cases) {
     const { expects, forbids: wholly } = toolsNamedBy(testCase, tools);
-    const banned = expectationsOf(testCase).flatMap(({ bans = [] }) => bans.flatMap((ban) => ban.tools));
+    const banned = bansIn(testCase).flatMap((ban) => ban.tools);
     const forbids = [...wholly, ...banned];
     for (const name of new Set([...expects, ...forbids])) {
       const row = coverage.get(name);

@@ -1,5 +1,5 @@
 // What the suite says once for all of its cases.
-import { type Case, type Contracts, expectationsOf, type Ignored, isAmong } from "../core/case.js";
+import { bansIn, type Case, type Contracts, expectationsOf, type Ignored, isAmong } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import { toolsNamedBy } from "../core/named-tools.js";
@@ -40,11 +40,10 @@ export function ignoring(listed: readonly string[], contracts: Contracts, named:
 
 export function ignoredIn(testCase: Case, listed: readonly string[] = []): Ignored | undefined {
   if (listed.length === 0) return undefined;
-  const expectations = expectationsOf(testCase);
   const { expects, forbids } = toolsNamedBy(testCase, undefined);
-  const banned = expectations.flatMap(({ bans = [] }) => bans.flatMap(({ tools }) => tools));
+  const banned = bansIn(testCase).flatMap(({ tools }) => tools);
   // A case that expects no call could otherwise never fail.
-  const expectsNone = expectations.some(({ slots }) => slots?.length === 0);
+  const expectsNone = expectationsOf(testCase).some(({ slots }) => slots?.length === 0);
   const names = expectsNone ? listed.filter((name) => name !== "*") : listed;
   return ignoring(names, testCase.contracts, [...expects, ...forbids, ...banned]);
 }

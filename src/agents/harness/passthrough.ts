@@ -1,6 +1,6 @@
 // Which of the model's calls go to the agent, where its real code runs them.
 import { type Definition, isListed } from "../../core/agent.js";
-import { type Case, expectationsOf, isForbiddenIn, isIgnored, turnLimit } from "../../core/case.js";
+import { type Case, isForbiddenIn, isIgnored, readsResults, turnLimit } from "../../core/case.js";
 import { unique } from "../../core/collections.js";
 import { toolsNamedBy } from "../../core/named-tools.js";
 import { fitsGlob } from "../../core/text.js";
@@ -27,11 +27,8 @@ export function isPassedThrough(tool: Tool, passthrough: Passthrough, testCase: 
  */
 export function reallyRun({ tools, passthrough }: Pick<Definition, "tools" | "passthrough">, testCase: Case): string[] {
   if (!passthrough) return [];
-  const readsResults = expectationsOf(testCase).some(
-    ({ slots, checks, judge }) => checks || judge || slots?.some(({ result }) => result !== undefined),
-  );
   const isWanted = (name: string): boolean =>
-    turnLimit(testCase) !== 1 || readsResults || isIgnored(testCase, { tool: name });
+    turnLimit(testCase) !== 1 || readsResults(testCase) || isIgnored(testCase, { tool: name });
   const writes = (tool: Tool): boolean | undefined =>
     testCase.contracts.get(tool.name)?.writes || writesByAnnotations(tool);
   return tools

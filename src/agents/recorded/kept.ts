@@ -1,16 +1,11 @@
 // Words and long results are most of a log's size. They are only ever shown, so a large log keeps the telling ones.
-import { type Case, expectationsOf } from "../../core/case.js";
+import { type Case, readsResults } from "../../core/case.js";
 import { LIMITS } from "../../core/limits.js";
 import { callsOf, type Trace } from "../../core/trace.js";
 import { transcriptSize, withoutTranscript } from "../../core/transcript.js";
 
 const LONGEST_KEPT_RESULT = 300;
 const MOST_OF_A_CASE = 20;
-
-const readsResults = (testCase: Case): boolean =>
-  expectationsOf(testCase).some(
-    ({ slots, judge, checks }) => judge || checks || slots?.some((slot) => slot.result !== undefined),
-  );
 
 /** Long results that no grade depends on move from the calls into the transcript. */
 function setResultsAside(trace: Trace): Trace {

@@ -1,7 +1,5 @@
 // A prompt's trials as a case that expects what the agent steadily does.
-
-import type { Case } from "../../core/case.js";
-import { isIgnored } from "../../core/case.js";
+import { type Case, isIgnored } from "../../core/case.js";
 import { groupBy } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../../core/json.js";
