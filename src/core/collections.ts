@@ -49,5 +49,9 @@ export function remembered<K extends object, V>(compute: (key: K) => V): (key: K
   return (key) => cached(known, key, () => compute(key));
 }
 
+/** The items in groups by their key, the largest group first. */
+export const groupsBySize = <T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] =>
+  [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
+
 export const commonestFirst = <T>(items: readonly T[], keyOf: (item: T) => unknown): T[] =>
-  [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length).flat();
+  groupsBySize(items, keyOf).flat();

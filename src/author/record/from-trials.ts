@@ -1,6 +1,6 @@
 // A prompt's trials as a case that expects what the agent steadily does.
 import { type Case, isIgnored } from "../../core/case.js";
-import { groupBy } from "../../core/collections.js";
+import { groupsBySize } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
@@ -57,9 +57,9 @@ export function expectationFor(
     (inOrder && { calls: inOrder }) ?? (inAnyOrder && { calls: inAnyOrder.flat().map(entryFor), order: "any" });
   if (steady) return { expect: steady, steadiness: holds(steady) ? "steady" : "faulty" };
 
-  const paths = [
-    ...groupBy(trials, (calls) => toJson(steadyPath([calls])?.map((turn) => turn.map(({ tool }) => tool)))).values(),
-  ];
-  const anyOf = paths.sort((a, b) => b.length - a.length).map((same) => ({ calls: callsFor(same) }));
+  const paths = groupsBySize(trials, (calls) =>
+    toJson(steadyPath([calls])?.map((turn) => turn.map(({ tool }) => tool))),
+  );
+  const anyOf = paths.map((same) => ({ calls: callsFor(same) }));
   return { expect: { anyOf }, steadiness: "unsteady" };
 }

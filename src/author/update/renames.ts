@@ -1,5 +1,5 @@
 // A parameter that was renamed, carried through everything in a suite that names it.
-import { cached, groupBy } from "../../core/collections.js";
+import { cached, groupBy, groupsBySize } from "../../core/collections.js";
 import {
   asList,
   asObject,
@@ -111,7 +111,7 @@ export function findRenames(sources: readonly JsonObject[], tools: readonly Tool
   );
   return new Map(
     [...votes].flatMap(([old, names]) => {
-      const [first, second = []] = [...groupBy(names, String).values()].sort((a, b) => b.length - a.length);
+      const [first, second = []] = groupsBySize(names, String);
       return first && first.length > second.length ? [[old, first[0]] as const] : [];
     }),
   );

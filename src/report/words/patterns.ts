@@ -1,5 +1,5 @@
 // What a set of broken cases has in common, in a sentence for each way of breaking.
-import { groupBy, sum, unique } from "../../core/collections.js";
+import { groupBy, groupsBySize, sum, unique } from "../../core/collections.js";
 import { toJson } from "../../core/json.js";
 import type { CaseResult } from "../../core/report.js";
 import type { Lead } from "../../core/report-parts.js";
@@ -67,7 +67,7 @@ function deedOf(leads: [Lead, ...Lead[]], name: Name): string {
 
 export function patternsOf(cases: readonly CaseResult[], name: Name): string[] {
   const led = cases.flatMap(({ lead, head }) => (lead ? { lead, trials: head.trials } : []));
-  const groups = [...groupBy(led, ({ lead }) => toJson(keyOf(lead))).values()].sort((a, b) => b.length - a.length);
+  const groups = groupsBySize(led, ({ lead }) => toJson(keyOf(lead)));
   return groups.slice(0, MOST_PATTERNS).map((same) => {
     const share = sum(same.map(({ lead }) => lead.trials)) / sum(same.map(({ trials }) => trials));
     const often = share < NEARLY_ALWAYS ? `, ${percent(share)} of the time` : "";

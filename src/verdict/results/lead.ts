@@ -1,6 +1,6 @@
 // The failure that stands for a case: the commonest first mistake, in the user turn in which it is made.
 import { type Case, expectationsOf } from "../../core/case.js";
-import { groupBy, uniqueBy } from "../../core/collections.js";
+import { groupsBySize, uniqueBy } from "../../core/collections.js";
 import type { Failed } from "../../core/diagnosis.js";
 import { type Finding, type Graded, kindKey } from "../../core/finding.js";
 import { toJson } from "../../core/json.js";
@@ -19,9 +19,6 @@ const placeOf = ({ steps, afterStep = 0 }: Finding): number => steps?.[0] ?? aft
 const firstMistake = ({ findings }: Graded): Finding | undefined =>
   findings.toSorted((a, b) => (a.userTurn ?? 1) - (b.userTurn ?? 1) || placeOf(a) - placeOf(b))[0];
 
-const largestFirst = <T>(groups: Map<unknown, [T, ...T[]]>): [T, ...T[]][] =>
-  [...groups.values()].sort((a, b) => b.length - a.length);
-
 export const startingWith = (trials: readonly Graded[], mistake: Finding): number =>
   trials.map(firstMistake).filter((first) => first && kindKey(first) === kindKey(mistake)).length;
 
@@ -31,7 +28,7 @@ export function commonestFailure(trials: readonly Graded[]): { typical?: Graded;
     const mistake = firstMistake(trial);
     return mistake ? { trial, mistake } : [];
   });
-  const [alike] = largestFirst(groupBy(mistakes, ({ mistake }) => kindKey(mistake)));
+  const [alike] = groupsBySize(mistakes, ({ mistake }) => kindKey(mistake));
   const typical =
     alike &&
     pathsOf(
@@ -44,7 +41,7 @@ export function commonestFailure(trials: readonly Graded[]): { typical?: Graded;
 /** One finding of each kind, with all its wrong values: `mistake` first, and then the commonest. */
 export function findingsIn(trials: readonly Graded[], mistake: Finding | undefined): Finding[] {
   const all = [...(mistake ? [mistake] : []), ...trials.flatMap(({ findings }) => findings)];
-  const kinds = largestFirst(groupBy(all, kindKey)).sort((a, b) => Number(b[0] === mistake) - Number(a[0] === mistake));
+  const kinds = groupsBySize(all, kindKey).sort((a, b) => Number(b[0] === mistake) - Number(a[0] === mistake));
   return kinds.slice(0, MOST_FINDINGS).map(([first, ...rest]) => {
     if (!("mismatch" in first)) return first;
     const values = [first, ...rest].map((finding) => ("mismatch" in finding ? finding.mismatch.actual : undefined));
