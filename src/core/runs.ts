@@ -1,5 +1,6 @@
 import { sum } from "./collections.js";
 import type { Run, Score } from "./report.js";
+import type { Tally } from "./status.js";
 
 export const scoreOfRuns = (runs: readonly Score[]): Score => ({
   trials: sum(runs.map((run) => run.trials)),
@@ -14,3 +15,5 @@ export const sinceChange = (runs: readonly Run[]): Run[] =>
       runs.findLastIndex((run) => run.inputsChanged),
     ),
   );
+
+export const failuresIn = ({ trials, passed }: Score): Tally => ({ trials, events: trials - passed });

@@ -4,7 +4,7 @@ import { asObject, isObject, own, toJson } from "../core/json.js";
 import { pathText } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import type { Call } from "../core/trace.js";
-import { isMatcher } from "./match.js";
+import { isMatcher, negates } from "./match.js";
 import { followPointer } from "./schema.js";
 import { argumentMismatches } from "./structure.js";
 
@@ -29,7 +29,7 @@ export function impossibleIn({ args, match }: Pick<Slot, "args" | "match">, tool
 export function blindSpotIn(testCase: Case, calls: readonly Call[], tools: readonly Tool[] = []): string | undefined {
   const negating = [testCase, ...testCase.followUps]
     .flatMap(({ expect }) => expect.slots ?? [])
-    .filter(({ args = null }) => toJson(args).includes('"$not"'));
+    .filter(({ args }) => negates(args));
   for (const rule of [...bansIn(testCase), ...negating]) {
     const own = calls.filter(({ tool }) => isAmong(rule.tools, tool));
     const offered = [

@@ -1,7 +1,7 @@
 import type { MatchMode } from "../core/case.js";
 import type { Pointer } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
-import { asList, asObject, isObject, type Json, type JsonObject, own } from "../core/json.js";
+import { asList, asObject, isObject, type Json, type JsonObject, own, toJson } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
 import { bestAssignment } from "./assign.js";
 import { instantOf, isNear, isNumeric, loosen, type Numeric, sameNumber } from "./comparisons.js";
@@ -68,6 +68,8 @@ export function isMatcher(value: Json | undefined): boolean {
   const keys = isObject(value) ? Object.keys(value) : [];
   return keys.length > 0 && keys.every((key) => Object.hasOwn(MATCHERS, key));
 }
+
+export const negates = (matcher: Json | undefined): boolean => toJson(matcher ?? null).includes('"$not"');
 
 function objectMismatches(expected: JsonObject, actual: JsonObject, options: MatchOptions, path: Pointer): Mismatch[] {
   const named = Object.entries(expected).flatMap(([key, item]) =>

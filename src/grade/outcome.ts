@@ -1,9 +1,9 @@
 import type { Expectation } from "../core/case.js";
 import type { Finding, Output } from "../core/finding.js";
-import { asList, type Json, toJson, tryParseJson } from "../core/json.js";
+import { asList, type Json, tryParseJson } from "../core/json.js";
 import type { Call, Exchange } from "../core/trace.js";
 import type { GradeContext } from "./context.js";
-import { isMatcher, type MatchOptions, mismatches } from "./match.js";
+import { isMatcher, type MatchOptions, mismatches, negates } from "./match.js";
 
 const compare = (output: Output, expected: Json, actual: Json | undefined, options: MatchOptions): Finding[] =>
   mismatches(expected, actual, options).map((mismatch) => ({
@@ -24,7 +24,7 @@ export function compareOutput(
   const parsed = typeof actual === "string" ? tryParseJson(actual) : undefined;
   if (parsed === undefined) return ofText;
   // A negation holds for whichever form it was not meant for, so it has to hold for both.
-  const mustHoldForBoth = isMatcher(expected) && toJson(expected).includes('"$not"');
+  const mustHoldForBoth = isMatcher(expected) && negates(expected);
   const textDecides = mustHoldForBoth ? ofText.length > 0 : ofText.length === 0;
   return textDecides ? ofText : compare(output, expected, parsed, options);
 }

@@ -1,8 +1,7 @@
 // Whether a case's pass rate fell in the course of its runs, and where.
 import { sum } from "../core/collections.js";
 import type { Score } from "../core/report.js";
-import { scoreOfRuns } from "../core/runs.js";
-import type { Tally } from "../core/status.js";
+import { failuresIn, scoreOfRuns } from "../core/runs.js";
 import { fisher } from "../verdict/statistics/exact-tests.js";
 
 // A drop and a slope are tested apart, and share a 1% chance of a false alarm. A slope is in standard errors.
@@ -20,7 +19,6 @@ export interface RateChange {
 }
 
 export const rateOf = ({ trials, passed }: Score): number => passed / trials;
-const failuresIn = ({ trials, passed }: Score): Tally => ({ trials, events: trials - passed });
 
 /** Each run counts once, since one that fails is given more trials. */
 const meanRate = (runs: readonly Score[]): number => sum(runs.map(rateOf)) / runs.length;

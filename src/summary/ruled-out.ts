@@ -1,16 +1,13 @@
 import { groupBy, sum } from "../core/collections.js";
 import { toJson } from "../core/json.js";
-import type { Report, RuledOut, Score } from "../core/report.js";
-import type { Tally } from "../core/status.js";
+import type { Report, RuledOut } from "../core/report.js";
+import { failuresIn } from "../core/runs.js";
 import { logOddsOfLoss } from "../verdict/statistics/likelihood.js";
 import { NO_TRIALS } from "../verdict/statistics/observation.js";
 
 const LOSSES = [0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5];
 /** A loss is ruled out if the trials are this many times likelier without it. */
 const ODDS = 20;
-
-const failuresIn = (score: Score | null): Tally =>
-  score ? { trials: score.trials, events: score.trials - score.passed } : NO_TRIALS;
 
 /** What the trials of a comparison speak against. Undefined if no critical case was sampled and compared. */
 export function ruledOutBy({ cases, baseline }: Pick<Report, "cases" | "baseline">): RuledOut | undefined {
@@ -20,7 +17,8 @@ export function ruledOutBy({ cases, baseline }: Pick<Report, "cases" | "baseline
   if (!baseline || sampled.length === 0) return undefined;
   // Most cases have the same few scores.
   const alike = [...groupBy(sampled, ({ head, base }) => toJson([head, base])).values()].map((same) => {
-    const counts = { head: failuresIn(same[0].head), base: failuresIn(same[0].base), history: NO_TRIALS };
+    const [{ head, base }] = same;
+    const counts = { head: failuresIn(head), base: base ? failuresIn(base) : NO_TRIALS, history: NO_TRIALS };
     return {
       times: same.length,
       logOdds: logOddsOfLoss(

@@ -20,7 +20,7 @@ import { consumptionIn, type Prices } from "./consumption.js";
 import { runOf } from "./history.js";
 import { type LossResult, lossResult } from "./losses.js";
 import { concludeTraffic, type TrafficConclusion } from "./traffic.js";
-import { promptIn, type TrialFields, trialFields } from "./trial-fields.js";
+import { promptIn, scoreOf, type TrialFields, trialFields } from "./trial-fields.js";
 
 /** The fields of a report's case that are sentences or places, and so are not the verdict's to fill in. */
 type Worded =
@@ -93,10 +93,7 @@ function resultFor(
   const confirmAt = judgement?.kind === "worse" ? judgement.confirmAt : undefined;
   const near = unique(shown.flatMap((paraphrase) => paraphrase.near ?? []));
   const fields = trialFields(shown, decisive, isQuiet);
-  const ownTrials = tally(
-    own.flatMap(({ head }) => seenIn(head)),
-    "failed",
-  );
+  const ownTrials = own.flatMap(({ head }) => head.graded);
   const tools = own[0]?.head.tools ?? own[0]?.head.offered;
   return {
     id: evidence.id,
@@ -117,10 +114,7 @@ function resultFor(
     holdout: testCase?.holdout || undefined,
     prompt: promptOf(opening ?? []),
     ...fields,
-    rewritten:
-      shown !== own && ownTrials.trials > 0
-        ? { trials: ownTrials.trials, passed: ownTrials.trials - ownTrials.events }
-        : undefined,
+    rewritten: shown !== own && ownTrials.length > 0 ? scoreOf(ownTrials) : undefined,
     causes: explanation?.causes ?? loss?.causes ?? [],
     experiment: explanation?.experiment,
     unproven: explanation?.unproven,

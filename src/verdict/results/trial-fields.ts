@@ -31,7 +31,7 @@ export interface TrialFields
   failed?: Failed;
 }
 
-const scoreOf = (trials: readonly Graded[]): Score => ({
+export const scoreOf = (trials: readonly Graded[]): Score => ({
   trials: trials.length,
   passed: trials.filter((trial) => trial.passed).length,
 });
