@@ -71,8 +71,7 @@ const withCommand = (text: string, command: string | undefined): string =>
   command && command.length <= LONGEST_COMMAND ? `${text}\n${codeBlock([command], "sh")}` : text;
 
 /** Commands for the reader who wants to look closer. */
-function tryingIt(report: Report, options: MarkdownOptions): string[] {
-  const [first] = sectionsOf(report);
+function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): string[] {
   const [loss, result] = [first?.losses[0], first?.leading[0]];
   const decision = movesIn(report)[0]?.decisions.find(({ isLogged }) => isLogged);
   const only = loss ? (loss.kind === "tag" ? loss.name : undefined) : (result?.id ?? TRAFFIC);
@@ -135,8 +134,7 @@ function caseLines(report: Report, cases: readonly CaseResult[], room: Room, sha
   return [...lines, ...(lines.length < cases.length ? [moreText(cases.length - lines.length)] : [])].join("\n");
 }
 
-function causes(report: Report, { isSuggested }: MarkdownOptions, room: Room): string[] {
-  const sections = sectionsOf(report);
+function causes(report: Report, sections: readonly Section[], { isSuggested }: MarkdownOptions, room: Room): string[] {
   const written = (section: Section, lines: string): string => sectionMarkdown(report, section, lines, !isSuggested);
   // Every cause that fits comes before the lines of any other case.
   const fitting = room.take(
@@ -196,8 +194,9 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
       0.2,
     ),
   );
-  const commands = room.take(tryingIt(report, options), 0.2);
-  const sections = causes(report, options, room);
+  const outline = sectionsOf(report);
+  const commands = room.take(tryingIt(report, outline, options), 0.2);
+  const sections = causes(report, outline, options, room);
   // What was let through needs no more attention, and is there for whoever asks what it was.
   const isSettled = verdict === "pass" && (hasLanded || report.acceptance !== undefined) && sections.length > 0;
   const harmless = room.take(

@@ -58,9 +58,10 @@ export async function warningsOnTools(
     ...editsInLaterRequests(evidence, baseline),
   ];
   const toolsOf = (some: readonly Edit[]): string[] => some.flatMap((edit) => ("tool" in edit ? edit.tool : []));
+  const tested = [...seen, ...toolsOf(guilty)];
   // A removed tool's cases are gone from the change, and the baseline's still guard it.
   const untested = untestedEdits(
-    edits.filter((edit) => !("tool" in edit && [...seen, ...toolsOf(guilty)].includes(edit.tool))),
+    edits.filter((edit) => !("tool" in edit && tested.includes(edit.tool))),
     [...suite.cases, ...evidence.cases.flatMap(({ guard }) => guard ?? [])],
   );
   if (!head || !base) return { warnings: untested };
