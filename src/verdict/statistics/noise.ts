@@ -3,7 +3,7 @@
 
 import { sum } from "../../core/collections.js";
 import type { Run } from "../../core/report.js";
-import { scoreOfRuns, sinceChange } from "../../core/runs.js";
+import { failuresIn, scoreOfRuns, sinceChange } from "../../core/runs.js";
 import type { Tally } from "../../core/status.js";
 import { poissonTail } from "./exact-tests.js";
 
@@ -27,8 +27,7 @@ export function noiseIn(history: readonly Run[]): Tally {
   const runs = sinceChange(history);
   const isBreak = (end: number): boolean =>
     runs.slice(Math.max(0, end + 1 - BREAK), end + 1).every(({ passed }) => passed === 0);
-  const { trials, passed } = scoreOfRuns(runs.slice(runs.findLastIndex((_, index) => isBreak(index)) + 1));
-  return { trials, events: trials - passed };
+  return failuresIn(scoreOfRuns(runs.slice(runs.findLastIndex((_, index) => isBreak(index)) + 1)));
 }
 
 const isMixed = ({ trials, events }: Tally): boolean => events > 0 && events < trials;
