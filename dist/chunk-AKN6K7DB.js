@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a}from"./chunk-DG5JZ77E.js";import"./chunk-WOGIITDD.js";import"./chunk-FVW5VQOS.js";import"./chunk-5ZHYGOCZ.js";import"./chunk-LYF6FEQI.js";import"./chunk-XARTFBCL.js";import"./chunk-W6P7TYFK.js";import"./chunk-ELFR2IXW.js";import"./chunk-PV6UZETF.js";import"./chunk-5UEKDAEX.js";import"./chunk-ETST6KV6.js";import"./chunk-BGCMMEUL.js";import"./chunk-YZ4HG6TR.js";import"./chunk-B64FXCVO.js";import"./chunk-XR2F66TW.js";import"./chunk-7SUFPW6A.js";export{a as toHtml};
