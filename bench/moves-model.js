@@ -1,4 +1,5 @@
 // Simulated pull requests on traffic, decided by the product's own screen and bets.
+import { falseBlocksFor } from "../src/verdict/statistics/false-blocks.ts";
 import { confirmMoves, screenMoves } from "../src/verdict/statistics/moves.ts";
 import { mixOf } from "./verdict-model.js";
 
@@ -60,12 +61,13 @@ function pullRequest({ mix, change = (odds) => odds, stale = 0 }, random) {
     };
     const moves = { logged: random() < stale ? MOVES[2] : pick(base, random), head: [], base: [] };
     for (let next = screenMoves(moves, noWrites); ; next = screenMoves(moves, noWrites)) {
-      if (!next.side) return next.suspects.map((departure) => ({ departure, pairs: [], hasStopped: false, play }));
+      if (next.kind === "screened")
+        return next.suspects.map((departure) => ({ departure, pairs: [], hasStopped: false, play }));
       for (const side of next.side === "both" ? ["head", "base"] : [next.side]) moves[side].push(play(side));
     }
   });
   for (;;) {
-    const { moved, wanted } = confirmMoves(suspects);
+    const { moved, wanted } = confirmMoves(suspects, falseBlocksFor(1, true).move);
     if (wanted.length === 0) return { isReported: moved.length > 0, calls };
     for (const { suspect, pairs } of wanted)
       while (suspect.pairs.length < pairs)

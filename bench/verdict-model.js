@@ -1,6 +1,8 @@
 // Simulated pull requests, decided by the product's own screen, tests and cause finder.
+
 import { groupId, WHOLE_SUITE } from "../src/core/group.ts";
 import { findCause } from "../src/verdict/causes/bisect.ts";
+import { falseBlocksFor } from "../src/verdict/statistics/false-blocks.ts";
 import { isClean, NO_TRIALS, tally } from "../src/verdict/statistics/observation.ts";
 import { hasCollapsed, screen } from "../src/verdict/statistics/screen.ts";
 import { SPENDING } from "../src/verdict/statistics/spending.ts";
@@ -61,9 +63,10 @@ function screened(model, play, effort) {
 /** Gives the verdict the trials that it asks for, until it has decided or has had `budget` new trials in pairs. */
 function confirm(screenedCases, { shards = 1, effort = "normal" }, meter, budget) {
   const candidates = [...screenedCases];
+  const falseBlocks = falseBlocksFor(shards, false);
   const last = meter.trials + budget;
   for (;;) {
-    const { wanted, ...convictions } = confirmSuspects(candidates, { shards, effort });
+    const { wanted, ...convictions } = confirmSuspects(candidates, { falseBlocks, effort });
     if (wanted.length === 0) return convictions;
     meter.rounds++;
     for (const { candidate, test, pairs: count } of wanted) {

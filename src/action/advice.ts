@@ -54,7 +54,7 @@ export function isWorthAComment(report: Report): boolean {
   const { verdict, baseline, acceptance, warnings, cases, usage } = report;
   const hasNews =
     movesIn(report).length > 0 ||
-    Boolean(report.traffic?.gaps?.length) ||
+    Boolean(report.traffic?.gaps.length) ||
     cases.some((result) => isRegression(result) || result.withinNoise || result.status === "error") ||
     minorCases(report).cases.some(
       (result) => result.status === "fixed" || result.status === "drifted" || result.status === "passed",

@@ -1,13 +1,15 @@
 import { relative, resolve } from "node:path";
+import { breakOfCase, isOpen, isProminent } from "../core/break.js";
 import { uniqueBy } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
 import { asList } from "../core/json.js";
-import type { Report } from "../core/report.js";
+import type { CaseResult, Report } from "../core/report.js";
 import { movesIn, openGaps } from "../core/status.js";
 import { count } from "../core/text.js";
 import type { Annotation } from "../github/check.js";
+import { allEvidence, cardOf, findingLines } from "../report/card.js";
 import { oneLine } from "../report/escape.js";
-import { editText, evidenceText, isProminent, locationText, worstFirst } from "../report/view.js";
+import { editText, locationText, worstFirst } from "../report/view.js";
 import { decisionsIn, moveTitle } from "../report/words/traffic.js";
 import { withSlashes } from "../system/files/names.js";
 import { repositoryRoot } from "../system/git.js";
@@ -23,8 +25,7 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
   const cases = worstFirst(report.cases).filter(
     (result) => isProminent(result) || result.blocks || (result.critical && result.status === "error"),
   );
-  const blocks = (result: Report["cases"][number]): boolean =>
-    (result.blocks && !result.accepted) || result.status === "error";
+  const blocks = (result: CaseResult): boolean => isOpen(result) || result.status === "error";
 
   const edits = report.edits.flatMap((edit): Annotation[] => {
     const broken = cases.filter((result) => result.causes.includes(edit.name));
@@ -49,11 +50,8 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
     }));
   });
   const ofCases = cases.map((result): Annotation => {
-    const lines = [
-      ...result.findings.slice(0, 4).map(({ dimension, message }) => `${dimension}: ${message}`),
-      result.reason ?? "",
-      evidenceText(report, result),
-    ];
+    const card = cardOf(breakOfCase(result), report);
+    const lines = [...findingLines(card), allEvidence(card)];
     return {
       ...at(result.location),
       level: blocks(result) ? "failure" : "warning",

@@ -1,36 +1,37 @@
 // Lets through what the accept label covers.
 
+import { blockersIn } from "../core/break.js";
 import { unique } from "../core/collections.js";
 import type { Report } from "../core/report.js";
-import { blockingGroups } from "../core/status.js";
 import { livePull } from "../github/pulls.js";
 import { type Entry, entriesAhead } from "../github/queue.js";
 import { accept, acceptWhere } from "../summary/accept.js";
-import { type Break, isSameBreak } from "../verdict/decide/breaks.js";
-import type { Asked } from "../verdict/evidence/start.js";
+import type { Symptoms } from "../verdict/breaks/symptoms.js";
+import { hasSameSymptoms } from "../verdict/breaks/symptoms.js";
+import type { Asked } from "../verdict/probes/of-cases.js";
 import { grantOf } from "./grant.js";
 import type { Job } from "./job.js";
 import { fingerprint, type Granted, type Memory, memoryOf, readMemory } from "./memory.js";
 import { ownComment } from "./publish.js";
 
 /** `isShown`: the commit is one that was accepted as it is. */
-function covers({ cases, seen }: Granted, id: string, broken: Break, isShown: boolean): boolean {
+function covers({ cases, seen }: Granted, id: string, symptoms: Symptoms, isShown: boolean): boolean {
   const key = fingerprint(id);
   if (!cases.includes(key)) return false;
   const was = seen?.[key];
   // The comment had no room for how it broke, or an earlier release wrote it.
-  if (!was) return isShown || !broken.faults.some(({ hazard }) => hazard);
-  return isSameBreak(was, broken);
+  if (!was) return isShown || !symptoms.faults.some(({ hazard }) => hazard);
+  return hasSameSymptoms(was, symptoms);
 }
 
 function withGrant(report: Report, label: Granted, isShown: boolean): Report {
   const by = unique([report.acceptance?.by ?? [], label.by].flat()).join(", ");
-  return acceptWhere(report, (id, broken) => covers(label, id, broken, isShown), { ...report.acceptance, by });
+  return acceptWhere(report, (id, symptoms) => covers(label, id, symptoms, isShown), { ...report.acceptance, by });
 }
 
 /** A covered break of which only the id was kept is from now on known by what it looks like here. */
 function completed(label: Granted, report: Report, { seen = {} }: Memory): Granted {
-  const accepted = [...blockingGroups(report), ...report.cases].filter((item) => item.accepted);
+  const accepted = blockersIn(report).filter((item) => item.accepted);
   const keys = new Set(accepted.map(({ id }) => fingerprint(id)));
   const fresh = Object.entries(seen).filter(([key]) => keys.has(key) && label.cases.includes(key));
   return { ...label, seen: { ...Object.fromEntries(fresh), ...label.seen } };

@@ -1,8 +1,8 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { blockersIn } from "../core/break.js";
 import { asNumber, asObject, asText, digest, type Json, tryParseJson } from "../core/json.js";
 import type { Report, Seen } from "../core/report.js";
-import { movesIn } from "../core/status.js";
-import { breakOfCase, breakOfLoss, breakOfMove, seenOf } from "../verdict/decide/breaks.js";
+import { seenOf, symptomsOf } from "../verdict/breaks/symptoms.js";
 
 const MOST_BLOCKED = 3000;
 // Of the comment's 65,536.
@@ -13,7 +13,7 @@ type SeenById = Record<string, Seen>;
 /** What a run found on a pull request, kept in its comment for the label to refer to. */
 export interface Memory {
   sha: string;
-  /** The cases and losses that blocked, as short digests: a thousand must fit, and a holdout case must not be named. */
+  /** The breaks that blocked, as short digests: a thousand must fit, and a holdout case must not be named. */
   blocked: string[];
   /** How each of them was broken. */
   seen?: SeenById;
@@ -36,18 +36,14 @@ export interface Granted {
 export const fingerprint = (id: string): string => digest(id).slice(0, 10);
 
 export function memoryOf(report: Report, sha: string): Memory {
-  const breaks = [
-    ...(report.losses ?? []).map((loss) => ({ id: loss.id, broken: breakOfLoss(loss, report) })),
-    ...movesIn(report).flatMap((move) => (move.blocks ? { id: move.id, broken: breakOfMove(move) } : [])),
-    ...report.cases.flatMap((result) =>
-      result.blocks && !result.loss ? { id: result.id, broken: breakOfCase(result) } : [],
-    ),
-  ].slice(0, MOST_BLOCKED);
-  const described = breaks.filter(({ broken }) => broken.faults.length > 0);
+  const breaks = blockersIn(report)
+    .slice(0, MOST_BLOCKED)
+    .map((item) => ({ id: item.id, symptoms: symptomsOf(item, report) }));
+  const described = breaks.filter(({ symptoms }) => symptoms.faults.length > 0);
   return {
     sha,
     blocked: breaks.map(({ id }) => fingerprint(id)),
-    seen: Object.fromEntries(described.map(({ id, broken }) => [fingerprint(id), seenOf(broken)])),
+    seen: Object.fromEntries(described.map(({ id, symptoms }) => [fingerprint(id), seenOf(symptoms)])),
     inconclusive: report.verdict === "inconclusive",
   };
 }

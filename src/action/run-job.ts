@@ -1,10 +1,11 @@
 import * as core from "@actions/core";
+import { regressionsIn } from "../core/break.js";
 import { InputError } from "../core/errors.js";
 import type { Report } from "../core/report.js";
-import { isUndecided, regressionsIn } from "../core/status.js";
+import { isUndecided } from "../core/status.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
-import { headline } from "../report/view.js";
+import { headline } from "../report/words/headline.js";
 import { runSuite } from "../run/run.js";
 import { progressOn } from "../system/progress.js";
 import { adviceFor, isWorthAComment, meansFor } from "./advice.js";

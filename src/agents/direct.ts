@@ -18,10 +18,10 @@ export function withDirectCases(
   const { program } = suite.files;
   return {
     ...agent,
-    async prepare(testCase, paraphrase, willPlay) {
-      const { invoke, script } = testCase;
-      const tools = toolsFor(testCase, suite.agent.tools);
-      if (isOutline(testCase) && suite.agent.kind !== "traces")
+    async prepare(scene, willPlay) {
+      const { invoke, script } = scene;
+      const tools = toolsFor(scene, suite.agent.tools);
+      if (isOutline({ openings: [scene.opening] }) && suite.agent.kind !== "traces")
         return cannot(`This is an outline. Write a prompt in place of the one that starts with "${OUTLINE}".`);
       if (invoke) {
         if (!realTools) return cannot("invoke needs agent.tools to be a module or an MCP server.");
@@ -32,9 +32,9 @@ export function withDirectCases(
         return { tools, source: { kind: "live", play } };
       }
       if (!script || program || suite.agent.kind === "traces")
-        return agent?.prepare(testCase, paraphrase, willPlay) ?? cannot("The suite has tools but no agent to run.");
+        return agent?.prepare(scene, willPlay) ?? cannot("The suite has tools but no agent to run.");
       const play = async (): Promise<Trace> => {
-        const session = new Session(testCase, testCase.openings[paraphrase] ?? []);
+        const session = new Session(scene);
         const { end, reply } = await runLoop(session, scriptedModel(script, moduleWire), {}, tools ?? []);
         session.close(end === "handed-over" ? "stopped" : end, reply);
         return session.trace;

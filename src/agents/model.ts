@@ -1,8 +1,9 @@
 import type { Access, Definition, ModelAgent, Toolset } from "../core/agent.js";
-import { type Case, toolsFor } from "../core/case.js";
+import { toolsFor } from "../core/case.js";
 import { cached, remembered } from "../core/collections.js";
-import { caseInputs } from "../core/identity.js";
+import { sceneInputs } from "../core/identity.js";
 import { digest, toJson } from "../core/json.js";
+import type { Scene } from "../core/scene.js";
 import type { Tool } from "../core/tool.js";
 import type { Focus, Trace } from "../core/trace.js";
 import { type Prefix, prefixOf } from "../providers/prompt-cache.js";
@@ -25,20 +26,18 @@ const summarise = remembered((definition: Definition): { sent: string; prefix?: 
   return { sent, prefix: frame ? undefined : prefixOf(wireFor(provider), request) };
 });
 
-export const requestInputs = (definition: Definition, testCase: Case, paraphrase: number): string =>
-  digest([summarise(definition).sent, caseInputs(testCase, paraphrase)]);
+export const requestInputs = (definition: Definition, scene: Scene): string =>
+  digest([summarise(definition).sent, sceneInputs(scene)]);
 
 function prepareModel(
   definition: Definition,
   access: Access,
   providers: Providers,
-  testCase: Case,
-  paraphrase: number,
+  scene: Scene,
   real?: WithRealTools,
 ): Prepared {
-  const opening = testCase.openings[paraphrase] ?? [];
-  const running = real ? reallyRun(definition, testCase) : [];
-  const sent = requestInputs(definition, testCase, paraphrase);
+  const running = real ? reallyRun(definition, scene) : [];
+  const sent = requestInputs(definition, scene);
   const inputs = running.length > 0 ? digest([sent, running]) : sent;
   const dependsOnCode = definition.code !== undefined || running.length > 0;
   const known = { inputs, dependsOnCode, tools: definition.tools, definition };
@@ -47,8 +46,8 @@ function prepareModel(
   const model = providers.model(definition, access, definition.model, summarise(definition).prefix);
   const playWith = async (focus: Focus | undefined, options: LoopOptions): Promise<Trace> => {
     const guide = new Guide(focus);
-    const session = new Session(testCase, opening);
-    const request = writeRequest(definition, opening);
+    const session = new Session(scene);
+    const request = writeRequest(definition, scene.opening);
     const { end, reply } = await runLoop(session, guide.leading(model), request, definition.tools, options);
     session.close(end === "handed-over" ? "stopped" : end, reply);
     return guide.marked(session.trace);
@@ -61,20 +60,16 @@ function prepareModel(
 }
 
 /** Sends a captured request again without the agent that built it. */
-export const replayCaptured = (
-  definition: Definition,
-  providers: Providers,
-  testCase: Case,
-  paraphrase: number,
-): Prepared => prepareModel(definition, providers.remembered(definition), providers, testCase, paraphrase);
+export const replayCaptured = (definition: Definition, providers: Providers, scene: Scene): Prepared =>
+  prepareModel(definition, providers.remembered(definition), providers, scene);
 
 /** All that a model agent is sent for a case. As a host does, it adds an MCP server's instructions to the prompt. */
-export function definerOf({ kind: _, instructions, ...spec }: ModelAgent & Toolset): (testCase: Case) => Definition {
+export function definerOf({ kind: _, instructions, ...spec }: ModelAgent & Toolset): (scene: Scene) => Definition {
   const byTools = remembered((_: Tool[]) => new Map<string, Definition>());
-  return (testCase) => {
-    const tools = toolsFor(testCase, spec.tools) ?? [];
-    const told = testCase.tools ? testCase.instructions : instructions;
-    const { system: own, model } = testCase;
+  return (scene) => {
+    const tools = toolsFor(scene, spec.tools) ?? [];
+    const told = scene.tools ? scene.instructions : instructions;
+    const { system: own, model } = scene;
     const parts = [own?.isAdded === false ? undefined : spec.system, own?.text, told];
     const system = own || told ? parts.filter(Boolean).join("\n\n") : spec.system;
     return cached(byTools(tools), toJson([told, own, model]), () => ({
@@ -93,14 +88,13 @@ export function modelAgent(
   real?: WithRealTools,
 ): Agent {
   const definitionFor = definerOf(spec);
-  const vary = async (definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared> =>
+  const vary = async (definition: Definition, scene: Scene): Promise<Prepared> =>
     prepareModel(
       definition,
-      testCase.model && !isSameVendor(spec, definition) ? { headers: {} } : access,
+      scene.model && !isSameVendor(spec, definition) ? { headers: {} } : access,
       providers,
-      testCase,
-      paraphrase,
+      scene,
       real,
     );
-  return { vary, prepare: (testCase, paraphrase) => vary(definitionFor(testCase), testCase, paraphrase) };
+  return { vary, prepare: (scene) => vary(definitionFor(scene), scene) };
 }

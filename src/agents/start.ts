@@ -1,6 +1,6 @@
 import type { AgentSpec, Definition } from "../core/agent.js";
-import type { Case } from "../core/case.js";
-import { GREETING } from "../core/decision.js";
+import type { Scene } from "../core/scene.js";
+import { GREETING } from "../core/scene.js";
 import type { LoadedSuite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import type { Ungraded } from "../core/trace.js";
@@ -49,19 +49,19 @@ export async function startAgent(suite: LoadedSuite, workspace: Workspace, base?
 
 /** What an agent sends for a bare greeting. No model is called. */
 export async function greet(agent: Agent): Promise<Definition | undefined> {
-  const prepared = await agent.prepare(GREETING, 0);
+  const prepared = await agent.prepare(GREETING);
   return prepared.definition ?? prepared.firstRequest?.();
 }
 
-/** The tools that the suite lists, or else those that the agent offers when it is given this case, or why it offers none. */
+/** The tools that the suite lists, or else those that the agent offers when it is given this scene, or why it offers none. */
 export async function toolsOfAgent(
   workspace: Workspace,
-  testCase: Case = GREETING,
+  scene: Scene = GREETING,
 ): Promise<{ tools?: Tool[]; provider?: string; why?: Ungraded }> {
   const { suite } = workspace;
   if (suite.agent.tools || !suite.abilities.canVary) return { tools: suite.agent.tools };
   const agent = await startAgent(suite, workspace);
-  const look = (): Promise<Prepared> => agent.prepare({ ...testCase, without: [] }, 0);
+  const look = (): Promise<Prepared> => agent.prepare({ ...scene, without: [] });
   const first = await look();
   // An agent that crashes is given up on, with its reason, at the second start.
   const { offered, definition, source, rehearsedRequest } = first.offered ? first : await look();

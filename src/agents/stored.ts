@@ -1,11 +1,11 @@
 import type { Access, ModelAgent } from "../core/agent.js";
-import { gradesReply, toolsFor } from "../core/case.js";
+import { asksModel, gradesReply, toolsFor } from "../core/case.js";
 import { once } from "../core/collections.js";
 import type { StoredTrials } from "../core/report.js";
 import type { LoadedSuite, Suite } from "../core/suite.js";
 import { traced, type Ungraded, ungraded } from "../core/trace.js";
+import { matchingTrials } from "../ledger/baseline.js";
 import { isSameCode } from "../system/watch/code.js";
-import { matchingTrials } from "../verdict/evidence/stored.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { definerOf, modelAgent, replayCaptured } from "./model.js";
 import { type Agent, CANNOT_VARY, failingWith, ONLY_ONE_DEPLOYMENT } from "./types.js";
@@ -28,9 +28,9 @@ export interface StoredAgent {
 function recordsOf({ suite, samples }: StoredAgent): Agent {
   const missing = [ungraded("unrecorded", "It has no record of this case.")];
   return {
-    async prepare(testCase) {
-      const attempts = traced(samples.get(testCase.id)?.[0]?.traces ?? []);
-      const tools = toolsFor(testCase, suite.agent.tools);
+    async prepare(scene) {
+      const attempts = traced(samples.get(scene.id)?.[0]?.traces ?? []);
+      const tools = toolsFor(scene, suite.agent.tools);
       return { tools, source: { kind: "recorded", attempts: attempts.length > 0 ? attempts : missing } };
     },
   };
@@ -68,8 +68,8 @@ async function fromDefinition(spec: ModelAgent, stored: StoredAgent, { suite, pr
   const { agent } = loaded;
   // Through the commit's own agent, so that its module is prepared and checked like any other.
   const definitionFor = definerOf(spec);
-  const prepare: Agent["prepare"] = async (testCase, paraphrase) =>
-    (await agent.vary?.(definitionFor(testCase), testCase, paraphrase)) ?? agent.prepare(testCase, paraphrase);
+  const prepare: Agent["prepare"] = async (scene) =>
+    (await agent.vary?.(definitionFor(scene), scene)) ?? agent.prepare(scene);
   return { prepare, vary: agent.vary };
 }
 
@@ -84,16 +84,15 @@ export function storedAgent(stored: StoredAgent, workspace: Workspace): Agent {
   const withFiles = once(() => fromCommit(stored));
   const usual = spec.kind === "model" ? once(() => fromDefinition(spec, stored, workspace)) : withFiles;
   return {
-    async prepare(testCase, paraphrase) {
-      const needsFiles = testCase.invoke !== undefined || testCase.script !== undefined;
-      const prepared = await (await (needsFiles ? withFiles() : usual())).prepare(testCase, paraphrase);
+    async prepare(scene) {
+      const prepared = await (await (asksModel(scene) ? usual() : withFiles())).prepare(scene);
       // Its code is started again, since a request may hold a date. Only where that cannot be done does the stored one stand.
-      const captured = matchingTrials(samples.get(testCase.id), cases.get(testCase.id), testCase, paraphrase)?.captured;
-      const standsIn = captured && !prepared.offered && !gradesReply(testCase);
-      return standsIn ? replayCaptured(captured, workspace.providers, testCase, paraphrase) : prepared;
+      const captured = matchingTrials(samples.get(scene.id), cases.get(scene.id), scene)?.captured;
+      const standsIn = captured && !prepared.offered && !gradesReply(scene);
+      return standsIn ? replayCaptured(captured, workspace.providers, scene) : prepared;
     },
-    async vary(definition, testCase, paraphrase) {
-      return (await (await usual()).vary?.(definition, testCase, paraphrase)) ?? CANNOT_VARY;
+    async vary(definition, scene) {
+      return (await (await usual()).vary?.(definition, scene)) ?? CANNOT_VARY;
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { AgentInputs, Definition } from "../core/agent.js";
-import type { Case } from "../core/case.js";
 import type { Edit } from "../core/edit.js";
 import type { Report } from "../core/report.js";
+import type { Scene } from "../core/scene.js";
 import type { Likeness, Tape } from "../core/tape.js";
 import { type Attempt, type Focus, type Trace, type Ungraded, ungraded } from "../core/trace.js";
 
@@ -14,7 +14,7 @@ export interface LiveSource {
   shortcut?(): LiveSource | undefined;
 }
 
-/** An agent made ready for one paraphrase of one case. */
+/** An agent made ready for one scene. */
 export interface Prepared extends AgentInputs {
   /** A digest of how the user's own agent is started. */
   command?: string;
@@ -40,11 +40,11 @@ export interface Prepared extends AgentInputs {
 /** What each kind of agent has to provide. `startAgent` starts one. */
 export interface Agent {
   /** With `willPlay`, a trial is sure to be wanted, and may be played at once. */
-  prepare(testCase: Case, paraphrase: number, willPlay?: boolean): Promise<Prepared>;
-  /** The same case under another definition, reached with this agent's key, headers or provider module. */
-  vary?(definition: Definition, testCase: Case, paraphrase: number): Promise<Prepared>;
-  /** The same case through the agent's own code, with these edits taken out of its requests. */
-  undo?(edits: readonly Edit[], testCase: Case, paraphrase: number): Promise<Prepared>;
+  prepare(scene: Scene, willPlay?: boolean): Promise<Prepared>;
+  /** The same scene under another definition, reached with this agent's key, headers or provider module. */
+  vary?(definition: Definition, scene: Scene): Promise<Prepared>;
+  /** The same scene through the agent's own code, with these edits taken out of its requests. */
+  undo?(edits: readonly Edit[], scene: Scene): Promise<Prepared>;
   /** It has shown that it cannot be tested, and is not started again. */
   isGivenUp?(): boolean;
   /** Stops whatever it has started. It is called when the run ends, however that happens. */

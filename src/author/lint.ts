@@ -1,8 +1,10 @@
 import { toolsOfAgent } from "../agents/start.js";
 import type { ProcessSettings } from "../core/agent.js";
+import { asksModel } from "../core/case.js";
 import { uniqueBy } from "../core/collections.js";
 import type { Where } from "../core/errors.js";
 import { asObject } from "../core/json.js";
+import { sceneOf } from "../core/scene.js";
 import type { Tool } from "../core/tool.js";
 import { caseRemarks } from "../lint/cases.js";
 import { contradictions } from "../lint/contradictions.js";
@@ -56,10 +58,8 @@ async function lintSuite(workspace: Workspace, chosen: string | undefined): Prom
   const { suite, secrets } = workspace;
   const { agent, cases, files } = suite;
   const provider = chosen ?? providerOf(agent);
-  const { tools } = await toolsOfAgent(
-    workspace,
-    cases.find((testCase) => !testCase.script && !testCase.invoke),
-  );
+  const first = cases.find(asksModel);
+  const { tools } = await toolsOfAgent(workspace, first && sceneOf(first, 0));
   const remarks = [
     ...remarksOnTools(tools ?? [], provider, (tool) => files.places.get(`tools.${tool}`)),
     ...cases.flatMap((testCase) =>

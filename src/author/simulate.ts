@@ -1,14 +1,15 @@
 // For a team with no logs: the agent's own model plays customers. That is too noisy for the gate, so it runs once, by hand.
+
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import pMap from "p-map";
 import { greet, startAgent } from "../agents/start.js";
 import type { Agent } from "../agents/types.js";
-import { asCase } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import { toJson } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Usage } from "../core/report.js";
+import { oneTurnAfter } from "../core/scene.js";
 import { clip } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import { asUngraded, type Call, callsOf, type Message, NoGrade, type Ungraded, ungraded } from "../core/trace.js";
@@ -80,12 +81,8 @@ async function converse(
       const text = await customer(played.messages);
       if (!text || text.includes(END)) break;
       const opening: Message[] = [...played.messages, { role: "user", text }];
-      const testCase = asCase({ id: "", opening, ignored: [], isPrivate: false }, suite.contracts);
-      const { source } = await agent.prepare(
-        { ...testCase, mocks: surroundingsOf(suite).mocks, turns: undefined },
-        0,
-        true,
-      );
+      const scene = { ...oneTurnAfter(opening, suite.contracts), mocks: surroundingsOf(suite).mocks, turns: undefined };
+      const { source } = await agent.prepare(scene, true);
       if (source.kind === "unavailable") throw NoGrade.of(source.why);
       if (source.kind !== "live") break;
       const trace = await source.play();

@@ -1,9 +1,8 @@
 import { startAgent } from "../agents/start.js";
 import type { Case } from "../core/case.js";
 import type { RunOptions } from "../core/options.js";
-import { sampleCases, samplerFor } from "../sampling/start.js";
-import type { Trials } from "../verdict/evidence/evidence.js";
-import { planRun } from "../verdict/evidence/start.js";
+import { firstParaphrases, sampleEach, samplerFor } from "../sampling/start.js";
+import type { Trials } from "../verdict/probes/trials.js";
 import { learnSecrets, type Workspace } from "../workspace/workspace.js";
 
 const USUAL_TRIALS = 5;
@@ -16,7 +15,7 @@ export async function trialsOf(
 ): Promise<(Trials | undefined)[]> {
   const suite = { ...workspace.suite, cases };
   const sampler = samplerFor(workspace, await startAgent(suite, workspace));
-  const sampled = await sampleCases(sampler, planRun(suite).cases, trials, onProgress);
+  const sampled = await sampleEach(sampler, firstParaphrases(suite), trials, onProgress);
   learnSecrets(workspace);
-  return sampled.map(({ comparisons }) => comparisons[0]?.head);
+  return sampled.map(({ head }) => head);
 }

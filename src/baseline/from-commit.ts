@@ -104,8 +104,8 @@ function checked(
     return { ...known, source: { kind: "live", play, isLight: source.isLight } };
   };
   return {
-    prepare: (testCase, paraphrase) => watched(() => agent.prepare(testCase, paraphrase)),
-    vary: vary && ((definition, testCase, paraphrase) => watched(() => vary(definition, testCase, paraphrase), false)),
+    prepare: (scene) => watched(() => agent.prepare(scene)),
+    vary: vary && ((definition, scene) => watched(() => vary(definition, scene), false)),
   };
 }
 

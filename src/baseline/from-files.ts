@@ -6,7 +6,7 @@ import { InputError } from "../core/errors.js";
 import type { Program } from "../core/suite.js";
 import { ungraded } from "../core/trace.js";
 import { ungradedText } from "../report/words/obstacles.js";
-import { quoting } from "../report/words/quote.js";
+import { quotingOthers } from "../report/words/quote.js";
 import { loadSuite } from "../suite/load.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Baseline } from "./types.js";
@@ -45,7 +45,7 @@ export async function loadFiles(
   const withoutAgent = (error: InputError): LoadedAndStarted => {
     const remedy = "If git ignores a file that it needs, add an agent.setup that makes it.";
     const why = ungraded("unprepared", "Its agent does not load.", { quote: shorten(firstLineOf(error)), remedy });
-    const said = ungradedText(why, suite.minimal ? undefined : quoting(workspace.secrets));
+    const said = ungradedText(why, quotingOthers({ ...workspace, suite }));
     workspace.notes.push(`Only the baseline's cases are compared with. ${said}`);
     return { suite, agent: failingWith(why) };
   };

@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { storedAgent } from "../agents/stored.js";
 import { once } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
@@ -6,18 +6,17 @@ import type { Report, StoredTrials } from "../core/report.js";
 import { MASK } from "../core/secrets.js";
 import { type Ungraded, ungraded } from "../core/trace.js";
 import { withoutTranscript } from "../core/transcript.js";
-import { type Unmasked, unmaskReport } from "../store/masking.js";
+import { trustIn } from "../ledger/trust.js";
+import type { Unmasked } from "../store/masking.js";
 import { mapTraces } from "../store/paths.js";
 import { restoreSuite } from "../store/suite.js";
-import { areUnchanged, changedSince } from "../store/used-files.js";
+import { changedSince } from "../store/used-files.js";
 import { abilitiesOf } from "../suite/abilities.js";
-import { repositoryRoot } from "../system/git.js";
-import { addIgnoredFiles } from "../system/secrets.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { fromGit, type LoadedCommit, loadCommit } from "./from-commit.js";
 import { type Title, Unusable } from "./from-files.js";
+import { openStoredRun } from "./stored-run.js";
 import type { Baseline, GitAccess } from "./types.js";
-import { digestWorkflows } from "./workflow.js";
 
 async function loadItsCommit(
   { commit }: Report,
@@ -55,19 +54,6 @@ function shortcomingOf({ report, isDamaged, missing }: Unmasked): InputError | u
   );
 }
 
-/** A report with this run's secrets put back, those in the files that its agent read too. */
-export function unmasked(stored: Report, { suite, secrets }: Workspace): Unmasked {
-  const dir = dirname(suite.file);
-  const read = stored.usedFiles?.flatMap((used) => used.read.map((name) => resolve(dir, name)));
-  addIgnoredFiles(secrets, read ?? [], dir);
-  return unmaskReport(stored, secrets);
-}
-
-export function hasSameWorkflows({ workflow }: Report, dir: string): boolean {
-  const repository = repositoryRoot(dir);
-  return !workflow || !repository || workflow === digestWorkflows(repository);
-}
-
 /** A stored report as the baseline. One that does not hold all that it ran gives way to its commit. */
 export async function fromReport(
   title: Title,
@@ -76,11 +62,11 @@ export async function fromReport(
   workspace: Workspace,
 ): Promise<Baseline> {
   const dir = dirname(workspace.suite.file);
-  const opened = unmasked(stored, workspace);
-  const { report, isDamaged } = opened;
+  const opened = openStoredRun(stored, workspace);
+  const { report, isDamaged, hasSameSettings } = opened;
   const shortcoming = shortcomingOf(opened);
   if (shortcoming && !report.commit) throw shortcoming;
-  const histories = new Map(report.cases.map((result) => [result.id, result.history ?? []]));
+  const histories = new Map(report.cases.map((result) => [result.id, result.history]));
   const past = {
     histories,
     effort: report.effort,
@@ -88,7 +74,6 @@ export async function fromReport(
     requests: isDamaged(report.steps) ? undefined : report.steps,
   };
   const { canRepeat, canRunBaseline } = abilitiesOf(report.suite.agent);
-  const hasSameSettings = hasSameWorkflows(report, dir);
   // Only the two workflows can tell whether the difference bears on this run.
   const needsCommit = shortcoming || (!hasSameSettings && canRepeat && canRunBaseline);
   if (needsCommit && report.commit) return { ...(await fromGit(title, report.commit, access, workspace)), ...past };
@@ -99,13 +84,15 @@ export async function fromReport(
     );
 
   const suite = restoreSuite(report.suite);
-  // A masked trace could be graded differently, and a masked request would be answered differently.
+  const hasSameCode = hasSameSettings && opened.hasSameFiles;
+  // Recordings cannot be made again, so they stand as they are.
   const whole = (trials: StoredTrials): StoredTrials =>
-    suite.abilities.canRepeat && isDamaged(gradedIn([trials])) ? { prompt: trials.prompt, traces: [] } : trials;
+    canRepeat && trustIn({ hasSameCode, hasSameSettings, isDamaged: isDamaged(gradedIn([trials])) }) === "none"
+      ? { prompt: trials.prompt, traces: [] }
+      : trials;
   const samples = new Map(report.cases.map((result) => [result.id, result.samples.map(whole)]));
   const { usedFiles, commit } = report;
-  const hasSameCode = hasSameSettings && usedFiles != null && areUnchanged(usedFiles, dir, workspace.env);
-  const mayBorrowCode = hasSameCode && (usedFiles.length > 0 || !commit);
+  const mayBorrowCode = hasSameCode && (Boolean(usedFiles?.length) || !commit);
   const itsCommit = once(() => loadItsCommit(report, access, workspace));
   const agent = storedAgent({ suite, samples, mayBorrowCode, loadCommit: itsCommit }, workspace);
   const changedCode = async (): Promise<string[] | undefined> => {

@@ -2,7 +2,7 @@ import type { Agent } from "../agents/types.js";
 import type { Access } from "../core/agent.js";
 import type { Effort } from "../core/effort.js";
 import type { Report, UsedFiles } from "../core/report.js";
-import type { StoredBaseline } from "../verdict/evidence/stored.js";
+import type { StoredBaseline } from "../ledger/baseline.js";
 
 /** Lets git fetch from `server` with the workflow's token. */
 export interface GitAccess {

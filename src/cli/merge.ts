@@ -3,7 +3,7 @@ import { readReport } from "../store/file.js";
 import { acceptNamed } from "../summary/accept.js";
 import { mergeReports } from "../summary/merge.js";
 import { expand } from "../system/files/names.js";
-import { checkAccepted } from "../verdict/evidence/plan.js";
+import { checkAccepted } from "../verdict/probes/line-up.js";
 import { type Flags, valuesOf } from "./flags.js";
 import type { Host } from "./host.js";
 import { withOutputs } from "./outputs.js";

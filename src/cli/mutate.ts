@@ -3,7 +3,7 @@ import { toJson } from "../core/json.js";
 import type { Fate } from "../core/mutant.js";
 import { count, firstFew, percent } from "../core/text.js";
 import { mutateSuite } from "../mutate/mutate.js";
-import { spendingText } from "../report/view.js";
+import { spendingText } from "../report/words/footer.js";
 import { caseToAdd, damageText, mutantLines, planText } from "../report/words/mutants.js";
 import { writeWhole } from "../system/files/text.js";
 import { progressOn } from "../system/progress.js";

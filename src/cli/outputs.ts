@@ -2,10 +2,10 @@ import type { Report } from "../core/report.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
 import type { Means } from "../report/words/advice.js";
+import { reportFor } from "../store/audience.js";
 import { writeReport } from "../store/file.js";
-import { withoutPrivateLogs } from "../store/private-logs.js";
 import { writeWhole } from "../system/files/text.js";
-import { exitStatusOf } from "../verdict/decide/status.js";
+import { exitStatusOf } from "../verdict/verdict.js";
 import type { Flags } from "./flags.js";
 import { type Host, startingOn, wantsColour } from "./host.js";
 import { outputFiles } from "./output-files.js";
@@ -39,7 +39,7 @@ export async function withOutputs(
   const means = { ...startingOn(host), reportFile: flags.json, patchFile: flags.patch };
   host.stdout.write(toTerminal(report, wantsColour(host), means));
   // A page is opened where it was made. The other files are made to be passed on.
-  const passedOn = withoutPrivateLogs(report);
+  const passedOn = reportFor("anyone", report);
   for (const { flag, file } of outputs.all) await WRITERS[flag]?.(file, flag === "html" ? report : passedOn, means);
   return exitStatusOf(report);
 }

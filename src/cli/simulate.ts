@@ -1,6 +1,6 @@
 import { simulateTraffic } from "../author/simulate.js";
 import { clip, count } from "../core/text.js";
-import { spendingText } from "../report/view.js";
+import { spendingText } from "../report/words/footer.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
 import { progressOn } from "../system/progress.js";
 import type { Flags } from "./flags.js";

@@ -1,4 +1,5 @@
 import type { JsonObject } from "./json.js";
+import type { Content, Name } from "./origin.js";
 import type { Env } from "./secrets.js";
 import type { Tape } from "./tape.js";
 import { fitsGlob } from "./text.js";
@@ -7,19 +8,19 @@ import type { Tool } from "./tool.js";
 /** Where a model is reached. It holds no key and no header, so it can be stored. */
 export interface Address {
   /** The name of a vendor's API, or the path of a provider module. */
-  provider: string;
-  baseUrl?: string;
-  apiKeyEnv?: string;
+  provider: Name;
+  baseUrl?: Name;
+  apiKeyEnv?: Name;
   /** A digest of the headers as written, which tells that they changed without telling what they are. */
-  headersDigest?: string;
+  headersDigest?: Name;
   /** A digest of a provider module's code. */
-  code?: string;
+  code?: Name;
 }
 
 export interface ModelSettings extends Address {
-  model: string;
-  system?: string;
-  params: JsonObject;
+  model: Name;
+  system?: Content;
+  params: Content<JsonObject>;
 }
 
 /** Everything that a model is sent besides the conversation. */
@@ -34,28 +35,28 @@ export interface Definition extends ModelSettings {
 export interface CodeAgent extends Omit<Address, "provider" | "code"> {
   kind: "command" | "server" | "url" | "module";
   /** The command, URL or path, as written. */
-  run: string[];
-  cwd?: string;
+  run: Name[];
+  cwd?: Name;
   loop: "harness" | "agent";
-  passthrough?: string[];
-  errorPattern?: string;
+  passthrough?: Name[];
+  errorPattern?: Name;
   allowHostedMcp?: boolean;
   /** A digest of how a server is asked. */
-  server?: string;
+  server?: Name;
   /** The suite's `clock`. */
-  clock?: string;
-  volatile?: string[];
+  clock?: Name;
+  volatile?: Name[];
   /** A digest of `agent.files`, their local imports and the lockfile. Absent if the suite names no files. */
-  code?: string;
+  code?: Name;
 }
 
-export type ModelAgent = { kind: "model"; passthrough?: string[] } & ModelSettings;
-export type TracesAgent = { kind: "traces"; errorPattern?: string };
+export type ModelAgent = { kind: "model"; passthrough?: Name[] } & ModelSettings;
+export type TracesAgent = { kind: "traces"; errorPattern?: Name };
 
 export interface Toolset {
   tools?: Tool[];
   /** What the tools' MCP server has a host tell the model. */
-  instructions?: string;
+  instructions?: Content;
 }
 
 /** The agent as a report stores it. */
@@ -101,7 +102,7 @@ export interface Abilities {
   runsOwnCode: boolean;
 }
 
-/** What is known of an agent once it is ready for one paraphrase of one case. */
+/** What is known of an agent once it is ready for one scene. */
 export interface AgentInputs {
   /** A digest of all that decides its behaviour. Absent where that cannot be known. */
   inputs?: string;

@@ -82,14 +82,9 @@ export interface Ignored {
   except: string[];
 }
 
-export interface Case {
+/** What a case and a scene have alike: the agent's surroundings, and what decides where a trial stops. */
+export interface Staging {
   id: string;
-  critical: boolean;
-  trials?: number;
-  tags: string[];
-  holdout: boolean;
-  /** One conversation so far for each paraphrase. */
-  openings: Message[][];
   expect: Expectation;
   followUps: { prompt: string; expect: Expectation }[];
   tools?: Tool[];
@@ -106,41 +101,51 @@ export interface Case {
   env?: Record<string, string>;
   /** One of the suite's further `models`, in place of the agent's own. */
   model?: string;
-  /** `suspends` is true where it would be critical but for this. */
-  aside?: { reason: string; until: string; isOver: boolean; suspends: boolean };
   /** The suite's mocks with the case's own laid over them. */
   mocks: ReadonlyMap<string, MockRule[]>;
   contracts: Contracts;
-  formats?: Formats;
   turns?: number;
   firstMove: boolean;
   script?: ScriptedTurn[];
   invoke?: { tool: string; args: Json };
-  /** As the user wrote it, which is the form that a report stores. */
+  /** The case as the user wrote it, which is the form that a report stores. */
+  source?: JsonObject;
+}
+
+export interface Case extends Staging {
+  critical: boolean;
+  trials?: number;
+  tags: string[];
+  holdout: boolean;
+  /** One conversation so far for each paraphrase. */
+  openings: Message[][];
+  /** `suspends` is true where it would be critical but for this. */
+  aside?: { reason: string; until: string; isOver: boolean; suspends: boolean };
+  formats?: Formats;
   source: JsonObject;
   /** Its own mocks as a report stores them, where some have their results in files. */
   filled?: { mocks: JsonObject; files: string[] };
   where?: Where;
   /** What the case came to before `privacy: minimal` took its content out. */
   digest?: string;
-  /** It stands for a decision whose words may not be quoted. */
-  isPrivate?: boolean;
-  /** Only its calls count, so a reply that was cut short is a reply like any other. */
-  takesCutReply?: boolean;
 }
 
-/** The turn after which a live trial stops, if there is one. */
-export const turnLimit = (testCase: Case): number | undefined => testCase.turns ?? (testCase.firstMove ? 1 : undefined);
+/** A script or a direct call takes the place of the model. */
+export const asksModel = ({ script, invoke }: Staging): boolean => !script && !invoke;
 
-export const isIgnored = ({ ignored }: Pick<Case, "ignored">, { tool }: Pick<ModelCall, "tool">): boolean =>
+/** The turn after which a live trial stops, if there is one. */
+export const turnLimit = (testCase: Staging): number | undefined =>
+  testCase.turns ?? (testCase.firstMove ? 1 : undefined);
+
+export const isIgnored = ({ ignored }: Pick<Staging, "ignored">, { tool }: Pick<ModelCall, "tool">): boolean =>
   ignored !== undefined && isAmong(ignored.tools, tool) && !isAmong(ignored.except, tool);
 
 /** How far ignored calls can put off a limit in a live trial. */
-const roomFor = ({ ignored }: Case, limit: number): number => (ignored ? Math.max(2 * limit, LIMITS.turns) : limit);
+const roomFor = ({ ignored }: Staging, limit: number): number => (ignored ? Math.max(2 * limit, LIMITS.turns) : limit);
 
 /** The model turn at which a limit is reached. A turn with nothing but ignored calls does not count. */
 export function lastTurn(
-  testCase: Case,
+  testCase: Staging,
   calls: readonly Call[],
   limit = Number.POSITIVE_INFINITY,
   isRecorded = false,
@@ -154,7 +159,7 @@ export function lastTurn(
 }
 
 /** A user turn that expects many calls gets room for as many again. */
-export const overrunsAfter = (testCase: Case): number =>
+export const overrunsAfter = (testCase: Staging): number =>
   Math.max(
     LIMITS.turns,
     roomFor(testCase, testCase.turns ?? 0),
@@ -164,7 +169,7 @@ export const overrunsAfter = (testCase: Case): number =>
 export const promptOf = (opening: readonly Message[]): string =>
   opening.findLast((message) => message.role === "user")?.text ?? "";
 
-export function toolsFor(testCase: Case, agentTools: Tool[] | undefined): Tool[] | undefined {
+export function toolsFor(testCase: Staging, agentTools: Tool[] | undefined): Tool[] | undefined {
   const tools = testCase.tools ?? agentTools;
   return testCase.without.length > 0 ? tools?.filter((tool) => !testCase.without.includes(tool.name)) : tools;
 }
@@ -178,19 +183,19 @@ export function isAmong(patterns: readonly string[], tool: string): boolean {
 /** Whether `never` names a tool, whatever its arguments. */
 export const forbids = ({ never = [] }: Expectation, tool: string): boolean => isAmong(never, tool);
 
-export const isForbiddenIn = (testCase: Case, tool: string): boolean =>
+export const isForbiddenIn = (testCase: Staging, tool: string): boolean =>
   expectationsOf(testCase).some((expect) => forbids(expect, tool));
 
 /** An expectation and every alternative inside it. */
 export const branchesOf = (expect: Expectation): Expectation[] => [expect, ...(expect.anyOf ?? []).flatMap(branchesOf)];
 
-export const expectationsOf = (testCase: Case): Expectation[] =>
+export const expectationsOf = (testCase: Staging): Expectation[] =>
   [testCase.expect, ...testCase.followUps.map((followUp) => followUp.expect)].flatMap(branchesOf);
 
 export const bansIn = (testCase: Case): Ban[] => expectationsOf(testCase).flatMap(({ bans = [] }) => bans);
 
 /** Whether its grade may depend on what a tool returned. */
-export const readsResults = (testCase: Case): boolean =>
+export const readsResults = (testCase: Staging): boolean =>
   expectationsOf(testCase).some(
     ({ slots, judge, checks }) => judge || checks || slots?.some(({ result }) => result !== undefined),
   );
@@ -212,8 +217,8 @@ export const promptAt = ({ openings, followUps }: Case, paraphrase: number, user
 /** How the prompt of a case that is yet to be written starts. */
 export const OUTLINE = "TODO:";
 
-export const isOutline = (testCase: Case): boolean =>
-  testCase.openings.some((opening) => promptOf(opening).startsWith(OUTLINE));
+export const isOutline = ({ openings }: Pick<Case, "openings">): boolean =>
+  openings.some((opening) => promptOf(opening).startsWith(OUTLINE));
 
 /** The tools that succeeded in a conversation so far. They count for `requires`. */
 export function succeededIn(opening: readonly Message[]): string[] {
@@ -229,7 +234,7 @@ export function succeededIn(opening: readonly Message[]): string[] {
 }
 
 /** An agent's code stands between the model's last words and its own reply, so here that code has a part in the grade. */
-export const gradesReply = (testCase: Case): boolean =>
+export const gradesReply = (testCase: Staging): boolean =>
   expectationsOf(testCase).some(
     ({ reply, judge, checks, state }) =>
       reply !== undefined || judge !== undefined || checks || (state && (testCase.files || testCase.setup)),

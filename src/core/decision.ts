@@ -1,7 +1,7 @@
-import type { Case, Contracts } from "./case.js";
 import type { Location } from "./errors.js";
 import { digest, toJson } from "./json.js";
 import type { Setting } from "./move.js";
+import type { Private, Sentence } from "./origin.js";
 import type { Message, ModelCall } from "./trace.js";
 
 /** What --only and --accept take for all decisions. */
@@ -73,9 +73,9 @@ export interface LeftOut {
   why: LeftOutReason;
   count: number;
   /** The place of the first, and what is wrong there. */
-  first: string;
+  first: Sentence;
   /** The same with the words of a log that git does not track. */
-  privateFirst?: string;
+  privateFirst?: Private;
 }
 
 export const decisionId = (opening: readonly Message[]): string => digest(opening).slice(0, 12);
@@ -84,32 +84,3 @@ export function settingOf({ opening }: Decision): Setting {
   const texts = opening.map(({ text }) => text);
   return { said: texts.join("\n"), salt: digest(toJson(["salt", texts])) };
 }
-
-/** A decision is played as a case that stops at the first turn which is not `ignored`, so no tool runs. */
-export const asCase = (
-  { id, opening, ignored, isPrivate }: Pick<Decision, "id" | "opening" | "ignored" | "isPrivate">,
-  contracts: Contracts,
-): Case => ({
-  id,
-  critical: false,
-  tags: [],
-  holdout: false,
-  openings: [opening],
-  expect: {},
-  followUps: [],
-  without: [],
-  mocks: new Map(),
-  contracts,
-  turns: 1,
-  firstMove: false,
-  source: {},
-  ignored: ignored.length > 0 ? { tools: [...ignored], except: [] } : undefined,
-  isPrivate,
-  takesCutReply: true,
-});
-
-/** For a look at an agent's request, where there is no case to look with. */
-export const GREETING = asCase(
-  { id: "", opening: [{ role: "user", text: "Hello" }], ignored: [], isPrivate: false },
-  new Map(),
-);

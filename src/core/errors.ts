@@ -1,3 +1,5 @@
+import type { Name } from "./origin.js";
+
 export type Pointer = readonly (string | number)[];
 
 /** A value in a file. Its line is worked out only when it has to be shown. */
@@ -7,7 +9,7 @@ export interface Where {
 }
 
 export interface Location {
-  file: string;
+  file: Name;
   line: number;
   column: number;
 }

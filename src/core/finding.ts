@@ -99,9 +99,14 @@ export function kindKey(finding: Finding): string {
   return findingKey({ ...finding, ...words, ...args, mismatch } as Finding);
 }
 
-export interface Graded {
+/** A trial that has been given the marks of its probe's rule. Where nothing is expected, that is its trace's move. */
+export interface Marked {
   kind: "graded";
   trace: Trace;
+  passed?: boolean;
+}
+
+export interface Graded extends Marked {
   passed: boolean;
   dimensions: Dimensions;
   findings: Finding[];

@@ -1,6 +1,7 @@
 import type { AgentSpec } from "./agent.js";
 import { type Case, type Expectation, expectationsOf, turnLimit } from "./case.js";
 import { digest } from "./json.js";
+import type { Scene } from "./scene.js";
 
 const sorted = <T>(entries: Iterable<[string, T]>): [string, T][] => [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
 const meaningOf = (expect: Expectation): unknown =>
@@ -37,16 +38,16 @@ export function caseDigest(testCase: Case): string {
   ]);
 }
 
-/** The part of a trial's inputs that the case supplies. How it is graded is no input. */
-export function caseInputs(testCase: Case, paraphrase: number): unknown {
-  const requirements = [...testCase.contracts]
+/** The part of a trial's inputs that the scene supplies. How it is graded is no input. */
+export function sceneInputs(scene: Scene): unknown {
+  const requirements = [...scene.contracts]
     .filter(([, { requires }]) => requires.length > 0)
     .map(([tool, { requires }]) => [tool, requires]);
   const byName = (entries: unknown[][]): unknown[][] =>
     entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
-  const { openings, followUps, mocks, script, invoke, system, files, setup, env, model } = testCase;
+  const { opening, followUps, mocks, script, invoke, system, files, setup, env, model } = scene;
   return [
-    openings[paraphrase],
+    opening,
     followUps.map(({ prompt }) => prompt),
     byName([...mocks]),
     byName(requirements),
@@ -64,8 +65,8 @@ export function commandOf(agent: AgentSpec): string | undefined {
 }
 
 /** What decides where a trial is stopped. A forbidden call stops it only where tools may really run. */
-export function stopsOf(testCase: Case, mayRunTools = false): unknown[] {
-  const forbidden = expectationsOf(testCase).flatMap(({ never = [], bans = [] }) => [...never, ...bans]);
-  const stops = { ignored: testCase.ignored, forbidden: mayRunTools && forbidden.length > 0 ? forbidden : undefined };
-  return [turnLimit(testCase), ...whereSet(stops)];
+export function stopsOf(scene: Scene, mayRunTools = false): unknown[] {
+  const forbidden = expectationsOf(scene).flatMap(({ never = [], bans = [] }) => [...never, ...bans]);
+  const stops = { ignored: scene.ignored, forbidden: mayRunTools && forbidden.length > 0 ? forbidden : undefined };
+  return [turnLimit(scene), ...whereSet(stops)];
 }

@@ -5,7 +5,10 @@ import { isVolatileKey } from "./keys.js";
 import { wordingOf } from "./prose.js";
 import { findTool, type Tool } from "./tool.js";
 
-/** A turn's calls, or none. Each value is a digest, or null for free text, so a move holds nobody's words. */
+/**
+ * A turn's calls, or none. Each value is a digest, or null for free text, so a move holds nobody's words.
+ * @origin names
+ */
 export type Move = { tool: string; args: JsonObject }[];
 
 /** One way in which the change's move differs from the baseline's. */

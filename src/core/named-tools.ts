@@ -1,11 +1,15 @@
+import type { Staging } from "./case.js";
 import { type Case, expectationsOf, isForbiddenIn, isOutline } from "./case.js";
 import { unique } from "./collections.js";
 import type { NamedTools } from "./report.js";
 import type { Tool } from "./tool.js";
 
 /** The tools that a case names. Where the agent's tools are not known, a `never` is taken at its word. */
-export function toolsNamedBy(testCase: Case, tools: readonly Pick<Tool, "name">[] | undefined): NamedTools {
-  if (isOutline(testCase)) return { expects: [], forbids: [] };
+export function toolsNamedBy(
+  testCase: Staging & Partial<Pick<Case, "openings">>,
+  tools: readonly Pick<Tool, "name">[] | undefined,
+): NamedTools {
+  if (isOutline({ openings: testCase.openings ?? [] })) return { expects: [], forbids: [] };
   const branches = expectationsOf(testCase);
   const counted = (isWanted: boolean): string[] =>
     branches.flatMap(({ counts = [] }) =>

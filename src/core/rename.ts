@@ -1,16 +1,19 @@
-import type { Case, Expectation } from "./case.js";
+import type { Case, Expectation, Staging } from "./case.js";
+import type { Scene } from "./scene.js";
 import type { Message } from "./trace.js";
 
 export type Names = ReadonlyMap<string, string>;
 
-/** The same case for an agent whose tools have other names. */
-export function renameTools(testCase: Case, names: Names): Case {
-  if (names.size === 0) return testCase;
+const inMessage = (message: Message, names: Names): Message =>
+  message.role === "assistant" ? { ...message, calls: message.calls.map((call) => inCall(call, names)) } : message;
+
+const inCall = <T extends { tool: string }>(call: T, names: Names): T => ({
+  ...call,
+  tool: names.get(call.tool) ?? call.tool,
+});
+
+function inStaging<S extends Staging>(staging: S, names: Names): S {
   const to = (name: string): string => names.get(name) ?? name;
-  const inCalls = <T extends { tool: string }>(calls: T[]): T[] =>
-    calls.map((call) => ({ ...call, tool: to(call.tool) }));
-  const inMessage = (message: Message): Message =>
-    message.role === "assistant" ? { ...message, calls: inCalls(message.calls) } : message;
   const inExpectation = ({ slots, never, bans, first, counts, anyOf, ...rest }: Expectation): Expectation => ({
     ...rest,
     ...(slots && { slots: slots.map((slot) => ({ ...slot, tools: slot.tools.map(to) })) }),
@@ -21,23 +24,34 @@ export function renameTools(testCase: Case, names: Names): Case {
     ...(anyOf && { anyOf: anyOf.map(inExpectation) }),
   });
   return {
-    ...testCase,
-    openings: testCase.openings.map((opening) => opening.map(inMessage)),
-    expect: inExpectation(testCase.expect),
-    followUps: testCase.followUps.map(({ prompt, expect }) => ({ prompt, expect: inExpectation(expect) })),
-    tools: testCase.tools?.map((tool) => ({ ...tool, name: to(tool.name) })),
-    without: testCase.without.map(to),
-    ignored: testCase.ignored && { tools: testCase.ignored.tools.map(to), except: testCase.ignored.except.map(to) },
-    mocks: new Map([...testCase.mocks].map(([tool, rules]) => [to(tool), rules])),
+    ...staging,
+    expect: inExpectation(staging.expect),
+    followUps: staging.followUps.map(({ prompt, expect }) => ({ prompt, expect: inExpectation(expect) })),
+    tools: staging.tools?.map((tool) => ({ ...tool, name: to(tool.name) })),
+    without: staging.without.map(to),
+    ignored: staging.ignored && { tools: staging.ignored.tools.map(to), except: staging.ignored.except.map(to) },
+    mocks: new Map([...staging.mocks].map(([tool, rules]) => [to(tool), rules])),
     contracts: new Map(
-      [...testCase.contracts].map(([tool, contract]) => [
+      [...staging.contracts].map(([tool, contract]) => [
         to(tool),
         { ...contract, requires: contract.requires.map(to) },
       ]),
     ),
-    script: testCase.script?.map((turn) => ({ ...turn, calls: inCalls(turn.calls) })),
-    invoke: testCase.invoke && { ...testCase.invoke, tool: to(testCase.invoke.tool) },
+    script: staging.script?.map((turn) => ({ ...turn, calls: turn.calls.map((call) => inCall(call, names)) })),
+    invoke: staging.invoke && inCall(staging.invoke, names),
   };
 }
+
+/** The same case for an agent whose tools have other names. */
+export function renameTools(testCase: Case, names: Names): Case {
+  if (names.size === 0) return testCase;
+  const openings = testCase.openings.map((opening) => opening.map((message) => inMessage(message, names)));
+  return { ...inStaging(testCase, names), openings };
+}
+
+export const renameInScene = (scene: Scene, names: Names): Scene =>
+  names.size === 0
+    ? scene
+    : { ...inStaging(scene, names), opening: scene.opening.map((message) => inMessage(message, names)) };
 
 export const inverse = (names: Names): Names => new Map([...names].map(([from, to]) => [to, from]));

@@ -1,4 +1,5 @@
 // What a report says alike of cases and of traffic.
+import type { Content, Name } from "./origin.js";
 import type { Trace } from "./trace.js";
 
 export interface Score {
@@ -35,7 +36,7 @@ export type PastRow = LedgerRow & { traces: Trace[] };
 export interface Unproven {
   why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
   /** Names in the report's `differences`. */
-  edits: string[];
+  edits: Name[];
 }
 
 /** Each of a row's `trials` is a position among the traces of the case's `samples`, and then these `traces`. */
@@ -47,23 +48,23 @@ export interface StoredLedger {
 /** The commonest way in which a case's trials first go wrong. */
 export interface Lead {
   /** That of a finding. */
-  code: string;
-  tool?: string;
+  code: Name;
+  tool?: Name;
   /** The tools of which one was due at that point. */
-  due?: string[];
-  argument?: string;
+  due?: Name[];
+  argument?: Name;
   isMissing?: boolean;
   /** A call that writes, and that the case expects only after the user has said more. */
   isEarlyWrite?: boolean;
   /** In a case of several: counted from 1, and with what the user said. */
   userTurn?: number;
-  prompt?: string;
+  prompt?: Content;
   trials: number;
 }
 
 export interface Explained {
   /** Names in the report's `edits`. */
-  causes: string[];
+  causes: Name[];
   /** The change with its causes put back, or "unsettled" if the experiment found none. */
   experiment?: Score | "unsettled";
   unproven?: Unproven;

@@ -2,7 +2,8 @@ import type { AgentSpec, Definition, JudgeSpec } from "./agent.js";
 import type { Effort } from "./effort.js";
 import type { Location } from "./errors.js";
 import type { GroupKind } from "./group.js";
-import type { Json, JsonObject } from "./json.js";
+import type { Json } from "./json.js";
+import type { Content, Name, Sentence, Written } from "./origin.js";
 import type { Explained, Lead, Score, StoredLedger } from "./report-parts.js";
 import type { Tape } from "./tape.js";
 import type { Tool } from "./tool.js";
@@ -13,6 +14,7 @@ export type { LedgerRow, PastRow, Score, Unproven } from "./report-parts.js";
 
 // These types are the one description of a report: `npm run bundle` makes the validator's schema from them.
 // A report may come from a fork, so whatever is printed without escaping must be a number or one of a few words.
+// Each text says where it came from: see origin.ts.
 // `@restorable` marks what a later run reads back, where a secret is stored by name and put back on loading.
 
 /** A report in memory, with each tool list in its place. `store/` has the format of a file. */
@@ -37,11 +39,11 @@ export interface Path {
   trials: number;
   passed: boolean;
   /** `steps` are the calls that a finding is about. They are counted from 1, and so is its `userTurn`. */
-  findings: { dimension: Dimension; message: string; steps?: number[]; userTurn?: number }[];
+  findings: { dimension: Dimension; message: Sentence; steps?: number[]; userTurn?: number }[];
   /** How many of the case's user turns it got to, where the case has several. */
   userTurns?: number;
   /** Given if it is not the case's `prompt`. */
-  prompt?: string;
+  prompt?: Content;
   /** The trial's position among all traces of the case's `samples`. A trial that is not there is in `trace`. */
   sample?: number;
   trace?: Trace;
@@ -49,15 +51,15 @@ export interface Path {
 
 /** The tools that a case expects, and those that it forbids by name. */
 export interface NamedTools {
-  expects: string[];
-  forbids: string[];
+  expects: Name[];
+  forbids: Name[];
 }
 
 export interface SideResult {
   /** A dimension is `fail` here only if most trials failed it. */
   mostly: Dimensions;
   /** Some paraphrase fails most of its trials. */
-  failsMost?: boolean;
+  failsMost: boolean;
   /** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
   example?: Trace;
   /** At most 20, that of `example` first. Absent for holdouts, for a baseline that adds nothing, and in older reports. */
@@ -69,21 +71,21 @@ export type FirstRound = { head: number; base: number };
 
 /** The trials of one paraphrase, kept so that a later run can grade them again. */
 export interface StoredTrials {
-  prompt: string;
+  prompt: Content;
   /** A digest of its inputs. Absent if the trials must not be reused. */
-  inputs?: string;
+  inputs?: Content;
   /** The request that the user's own agent built, from which it can be sampled again. */
-  captured?: Definition;
+  captured?: Content<Definition>;
   traces: Trace[];
   /** For code that runs between requests: what it takes to see whether a later version sends the same. */
-  tapes?: Tape[];
+  tapes?: Content<Tape[]>;
   firstRound?: FirstRound;
 }
 
 /** How often a tool was called first where another, or the same, was expected. */
 export interface Choice {
-  expected: string;
-  called: string;
+  expected: Name;
+  called: Name;
   trials: number;
 }
 
@@ -104,21 +106,20 @@ export interface RuledOut {
 
 /** A case's pass rates before and since the run at which it most likely fell or rose. */
 export interface CaseShift {
-  id: string;
+  id: Name;
   from: number;
   to: number;
-  /** That run's position in the case's `history`. Older reports have none. */
-  run?: number;
+  /** That run's position in the case's `history`. */
+  run: number;
   /** @pattern ^[0-9a-f]{7,64}$ */
   commit?: string;
 }
 
 /** What the cases' histories show. */
 export interface Trends {
-  flaky: { id: string; rate: number }[];
+  flaky: { id: Name; rate: number }[];
   sliding: CaseShift[];
-  /** Older reports have none. */
-  risen?: CaseShift[];
+  risen: CaseShift[];
   /** The pass rates of the older and the newer half of the runs. */
   suite?: { from: number; to: number };
 }
@@ -148,8 +149,8 @@ export interface Summary {
   ruledOut?: RuledOut;
   trends?: Trends;
   firstChoiceAccuracy: number | null;
-  confusion: { expected: string; called: string; cases: number }[];
-  tags: ({ tag: string } & Cohort)[];
+  confusion: { expected: Name; called: Name; cases: number }[];
+  tags: ({ tag: Name } & Cohort)[];
   /** `gap` is the pass rate of the other cases less that of these. */
   holdout?: Cohort & { gap: number | null };
   cost: { totalUsd: number | null; acceptedRuns: number; perAcceptedRunUsd: number | null; savedUsd: number | null };
@@ -158,13 +159,13 @@ export interface Summary {
 export interface WordedFinding {
   dimension: Dimension;
   /** What kind of fault it is, such as `wrong-tool`. Older reports have none. */
-  code?: string;
-  message: string;
-  tool?: string;
+  code?: Name;
+  message: Sentence;
+  tool?: Name;
   /** Counted from 1, in a case that has several. */
   userTurn?: number;
   /** The argument at fault, such as `items[0].sku`. */
-  path?: string;
+  path?: Name;
   /** A try of a `never` tool or of an unwanted `writes` tool. */
   hazard?: boolean;
   /** From a judge that is not calibrated: shown, but the trial does not fail by it. */
@@ -174,11 +175,11 @@ export interface WordedFinding {
 /** Something that failing trials have in common. The accept label tells one break from another by these. */
 export interface Fault {
   /** A finding's code, or `called` for a tool that they call. */
-  code: string;
+  code: Name;
   /** The tool and the argument. Without it, the fault is any finding with that code. */
-  at?: string;
+  at?: Name;
   /** The wrong value. Without it, the fault is any value at that place. */
-  value?: Json;
+  value?: Content<Json>;
   hazard?: boolean;
   trials: number;
   /** At least half of the failures of a broken paraphrase show it. */
@@ -203,17 +204,17 @@ export interface Loss extends Explained {
    * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
    * @restorable
    */
-  id: string;
+  id: Name;
   kind: GroupKind;
   /** The tag or the edit. */
-  name?: string;
+  name?: Name;
   /** The cases that were tested together. */
   cases: number;
   /**
    * The ids of those that failed a pair which the baseline passed.
    * @restorable
    */
-  failing: string[];
+  failing: Name[];
   pairs: number;
   /** The pairs in which only the change failed, and those in which only the baseline did. */
   worse: number;
@@ -233,9 +234,11 @@ export interface Seen {
   values?: Record<string, string[]>;
 }
 
+export type Paraphrase = { prompt: string } & Score;
+
 export interface CaseResult extends Explained {
   /** @restorable */
-  id: string;
+  id: Name;
   critical: boolean;
   status: Status;
   head: Score;
@@ -254,7 +257,7 @@ export interface CaseResult extends Explained {
    * The id of the loss that the case blocks for, if it does not by itself.
    * @restorable
    */
-  loss?: string;
+  loss?: Name;
   accepted?: boolean;
   /** Some paraphrase, or the baseline's version of the case, has too few graded trials. */
   undecided?: boolean;
@@ -265,37 +268,37 @@ export interface CaseResult extends Explained {
   /** Its recordings flipped from all passing to all failing, and the baseline's own noise explains that. */
   withinNoise?: boolean;
   /** The edits to tools that it expects, forbids or has called. */
-  near?: string[];
+  near?: Name[];
   /** Its last 30 runs that had trials of their own, the oldest first and this one included. */
-  history?: Run[];
+  history: Run[];
   /** Over the runs since its inputs last changed, with a 95% interval. */
   passRate?: { trials: number; rate: number; interval: number[] };
   /** What the change does to the case itself. */
   change?: "new" | "edited" | "demoted" | "removed";
   reused?: boolean;
   /** Why trials have no grade. */
-  reason?: string;
-  notes: string[];
+  reason?: Sentence;
+  notes: Sentence[];
   /** The one among `notes` that says why the baseline could not be sampled. */
-  baselineNote?: string;
+  baselineNote?: Sentence;
   /** Where it first goes wrong, and likely reasons. There are none beside a proven cause. */
-  hints?: string[];
+  hints?: Sentence[];
   choices?: Choice[];
   /** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
   costUsd?: number | null;
   durationMs?: number | null;
   /** Only where the change touches the case. With `estimated`, the baseline had no trials of it. */
   use?: { head: Consumption; base: Consumption; estimated?: boolean };
-  tags: string[];
+  tags: Name[];
   /** Older reports have none. */
   guards?: NamedTools;
   holdout?: boolean;
   /** The paraphrase that fared worst. */
-  prompt: string;
+  prompt: Content;
   /** How each fared on the change, where there are several. */
-  paraphrases?: ({ prompt: string } & Score)[];
+  paraphrases?: Content<Paraphrase[]>;
   /** The expected calls, for showing where there is no baseline trial. */
-  expected?: string[];
+  expected?: Sentence[];
   location?: Location;
   sides: { head: SideResult; base?: SideResult };
   /** @restorable */
@@ -304,7 +307,7 @@ export interface CaseResult extends Explained {
    * All its trials, for --resume.
    * @restorable
    */
-  ledger?: StoredLedger;
+  ledger?: Content<StoredLedger>;
 }
 
 export type EditPart =
@@ -312,10 +315,10 @@ export type EditPart =
 
 /** A line, a sentence or a value of a schema, which is enough to break some case. */
 export interface HunkResult {
-  before: string;
-  after: string;
+  before: Content;
+  after: Content;
   /** Its place in a schema, such as `properties.reason.enum`. */
-  path?: string;
+  path?: Name;
   location?: Location;
 }
 
@@ -327,27 +330,27 @@ export interface Tried extends Score {
 export interface Fix {
   holds: boolean;
   /** The names of the edits that it touches. */
-  edits: string[];
+  edits: Name[];
   broken: Tried;
   near: Tried;
   /**
    * The ids of the cases that fail with it.
    * @restorable
    */
-  failing: string[];
+  failing: Name[];
   /** For `git apply`, with paths from the repository's root. */
-  patch?: string;
+  patch?: Content;
   /** Why a fix that holds has no patch. */
   withheld?: "not-found" | "not-literal" | "secret" | "minimal";
 }
 
 export interface EditResult {
   /** As in `causes`, such as `tools.issue_refund.description`. */
-  name: string;
-  part?: EditPart;
-  tool?: string;
-  before: string;
-  after: string;
+  name: Name;
+  part: EditPart;
+  tool?: Name;
+  before: Content;
+  after: Content;
   location?: Location;
   /** Its guilty parts, where they were found. */
   hunks?: HunkResult[];
@@ -355,27 +358,27 @@ export interface EditResult {
 
 /** A suite with everything that it read from other files filled in. */
 export interface StoredSuite {
-  path: string;
+  path: Name;
   agent: AgentSpec;
-  judge?: JudgeSpec;
+  judge?: Content<JudgeSpec>;
   /** Contracts and mocks, in the suite's own syntax. */
-  shared: JsonObject;
-  cases: { source: JsonObject; tools?: Tool[]; instructions?: string; digest?: string }[];
+  shared: Written;
+  cases: { source: Written; tools?: Tool[]; instructions?: Content; digest?: Name }[];
   /** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
   redacted?: boolean;
 }
 
 /** Files that the user's code used, relative to the suite's folder, with a digest of what they held. */
 export interface UsedFiles {
-  read: string[];
-  listed: string[];
-  digest: string;
+  read: Name[];
+  listed: Name[];
+  digest: Name;
   /** One for each of `read`. Older reports have none. */
-  digests?: string[];
+  digests?: Name[];
 }
 
 export interface MaskedSecret {
-  name: string;
+  name: Name;
   /**
    * A salt and a short, slow hash, which tell whether a later run has the same value.
    * @pattern ^[0-9a-f]{40}$
@@ -386,16 +389,16 @@ export interface MaskedSecret {
 export interface Report {
   format: number;
   /** The release of routecheck that wrote it. */
-  version: string;
+  version: Name;
   verdict: Verdict;
   failOn: FailOn;
   /** Older reports have none. */
   effort?: Effort;
   /** What the run was given in place of the suite's own settings. Older reports do not say. */
-  overrides?: { model?: string; trials?: number; effort?: Effort; fresh?: boolean };
+  overrides?: { model?: Name; trials?: number; effort?: Effort; fresh?: boolean };
   /** Of the run's own choices by chance. Older reports have none. */
   seed?: number;
-  createdAt: string;
+  createdAt: Name;
   durationMs: number;
   usage: Usage;
   /** Of this run and the earlier ones that it follows, if there are any. */
@@ -406,22 +409,21 @@ export interface Report {
    * The versions that answered for each model.
    * @restorable
    */
-  served?: { model: string; versions: string[] }[];
+  served?: { model: Name; versions: Name[] }[];
   /**
    * The commit that was tested, if the working tree held nothing else.
    * @pattern ^[0-9a-f]{7,64}$
    */
   commit?: string;
   /** `ref` is what --baseline takes to compare with it again. */
-  baseline?: { label: string; commit?: string; ref?: string; effort?: Effort };
+  baseline?: { label: Name; commit?: Name; ref?: Name; effort?: Effort };
   shard?: { index: number; total: number };
   /** Why the run as a whole cannot pass, such as a cancellation or a missing shard. */
-  incomplete?: string;
-  acceptance?: { by?: string; inconclusive?: boolean };
-  notes: string[];
-  warnings: string[];
-  /** Older reports have none. */
-  losses?: Loss[];
+  incomplete?: Sentence;
+  acceptance?: { by?: Name; inconclusive?: boolean };
+  notes: Sentence[];
+  warnings: Sentence[];
+  losses: Loss[];
   /** Absent if the suite has none, or the run leaves it out. */
   traffic?: TrafficResult;
   /** The edits that are the cause of some case or loss. */
@@ -433,24 +435,24 @@ export interface Report {
    * The kinds of request that the user's own agent sent, for a later run that cannot start this one.
    * @restorable
    */
-  steps?: Definition[];
+  steps?: Content<Definition[]>;
   /**
    * The same for the baseline's agent, for a later run that resumes this one.
    * @restorable
    */
-  baseSteps?: Definition[];
-  sources?: { file: string; sha256: string }[];
-  unknownRecords?: { case: string; records: number }[];
+  baseSteps?: Content<Definition[]>;
+  sources?: { file: Name; sha256: Name }[];
+  unknownRecords?: { case: Name; records: number }[];
   summary?: Summary;
   /**
    * One entry for each shard. Null where they are not known.
    * @restorable
    */
-  usedFiles?: UsedFiles[] | null;
+  usedFiles: Content<UsedFiles[] | null>;
   /** A digest of the variables that the repository's workflows set. Older reports have none. */
-  workflow?: string;
+  workflow?: Name;
   /** The agent's files that the change edits and no trial ran to the end. Empty where it is not known which. */
-  untested?: string[];
+  untested?: Name[];
   /** The secrets that stand as `[masked:NAME]` in `suite` and `samples`. Older reports have no such list. */
   masked?: MaskedSecret[];
   /** @restorable */

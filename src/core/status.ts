@@ -1,5 +1,5 @@
-import type { CaseResult, Loss, Report, Status } from "./report.js";
-import type { Gap, Moved } from "./traffic-report.js";
+import type { CaseResult, Report, Status } from "./report.js";
+import type { Gap, Moved, MovedDecision } from "./traffic-report.js";
 
 // Among paraphrases, one that is undecided or still flaky outweighs one that is untouched or fixed.
 const WORST_FIRST: readonly Status[] = [
@@ -32,23 +32,7 @@ export const movesIn = ({ traffic }: Pick<Report, "traffic">): Moved[] => traffi
 
 /** The gaps that keep the traffic from passing. */
 export const openGaps = ({ traffic }: Pick<Report, "traffic">): Gap[] =>
-  traffic?.gaps?.filter(({ isKnown }) => !isKnown) ?? [];
-
-/** What blocks as a group: the losses, and the moves that the suite does not let pass. */
-export const blockingGroups = (report: Pick<Report, "losses" | "traffic">): (Loss | Moved)[] => [
-  ...(report.losses ?? []),
-  ...movesIn(report).filter(({ blocks }) => blocks),
-];
-
-/** The action's output of that name. */
-export const regressionsIn = (report: Report): number =>
-  report.cases.filter(isRegression).length + blockingGroups(report).length;
-
-/** The ids that would have to be accepted for a report to pass: cases that block by themselves, losses and moves. */
-export const blockingIds = (report: Report): string[] => [
-  ...blockingGroups(report).map(({ id }) => id),
-  ...report.cases.filter((result) => result.blocks && !result.loss).map(({ id }) => id),
-];
+  traffic?.gaps.filter(({ isKnown }) => !isKnown) ?? [];
 
 export const isUndecided = (result: CaseResult): boolean => result.critical && result.undecided === true;
 
@@ -64,3 +48,5 @@ export const isMost = (events: number, trials: number): boolean => 2 * events > 
 /** Whether a run happens to prove a thin loss in one case too is chance. A collapse or an unwanted write is another matter. */
 export const isPartOfLoss = ({ status, sides, findings }: CaseResult): boolean =>
   status === "regressed" && !sides.head.failsMost && !findings.some((finding) => finding.hazard);
+
+export const wordsShown = ({ words, privateWords }: MovedDecision): MovedDecision["words"] => words ?? privateWords;

@@ -43,6 +43,12 @@ export interface AgentFiles {
   places: Map<string, Where>;
 }
 
+/** One of the suite's `models`. */
+export interface FurtherModel {
+  model: string;
+  blocks: boolean;
+}
+
 export interface Suite {
   file: string;
   agent: AgentSpec;

@@ -1,6 +1,7 @@
 import { remembered } from "./collections.js";
 import { asObject, digest, type JsonObject, toJson } from "./json.js";
 
+/** @origin names */
 export interface Tool {
   name: string;
   description?: string;

@@ -1,23 +1,24 @@
 import type { Json, JsonObject } from "./json.js";
 import type { Move } from "./move.js";
+import type { Content, Name } from "./origin.js";
 import type { Tool } from "./tool.js";
 
 /** A call as a model issues it. */
 export interface ModelCall {
-  id?: string;
-  tool: string;
+  id?: Content;
+  tool: Name;
   /** Absent if the recording left the arguments out, or if they were not JSON. */
-  args?: Json;
+  args?: Content<Json>;
   /** The arguments' text, where it is not JSON. */
-  malformed?: string;
+  malformed?: Content;
   /** Run by the provider, so never mocked. */
   hosted?: boolean;
   /** A call of a custom tool, whose text is in `args.input`. */
   custom?: boolean;
   /** A tool that the vendor defines and the agent runs, such as a shell: the type of its call. */
-  native?: string;
+  native?: Name;
   /** The namespace or toolset that its tool is in. */
-  group?: string;
+  group?: Name;
 }
 
 export interface Call extends ModelCall {
@@ -25,8 +26,8 @@ export interface Call extends ModelCall {
   turn: number;
   /** `unanswered` is a call at the end of a log: pending, unless the case stops there. */
   status: "success" | "failed" | "pending" | "unanswered";
-  result?: Json;
-  error?: string;
+  result?: Content<Json>;
+  error?: Content;
   /** The failure came from a mock. */
   injected?: boolean;
   unmocked?: boolean;
@@ -39,8 +40,8 @@ export interface Call extends ModelCall {
 /** What the agent did in answer to one user turn. */
 export interface Exchange {
   calls: Call[];
-  reply?: string;
-  state?: JsonObject;
+  reply?: Content;
+  state?: Content<JsonObject>;
   /** The number of its last model turn. */
   turns: number;
   end: "finished" | "stopped" | "overrun";
@@ -68,7 +69,7 @@ export interface Transcript {
 
 export interface Trace {
   exchanges: Exchange[];
-  transcript?: Transcript;
+  transcript?: Content<Transcript>;
   /** It had a transcript, which was left out. */
   abridged?: boolean;
   recorded?: boolean;
@@ -77,7 +78,7 @@ export interface Trace {
   /** Only in a trial of a decision. */
   move?: Move;
   /** The judge's answers, by a digest of judge, rubric and text. */
-  rulings?: Record<string, Ruling>;
+  rulings?: Content<Record<string, Ruling>>;
   /** How often the user's own agent came to the interceptor. */
   requests?: number;
   /** The user's own agent neither sent a model any tool nor called one. */
@@ -87,7 +88,7 @@ export interface Trace {
   /** The token limit or a filter ended its reply. Only a decision's trial has a grade then. */
   wasCut?: boolean;
   /** What the provider counted: in the first request, and in all of them. */
-  tokens?: { model: string; first: number; input: number; output: number };
+  tokens?: { model: Name; first: number; input: number; output: number };
   costUsd?: number | null;
   durationMs?: number | null;
 }
@@ -150,6 +151,9 @@ export type UngradedReason =
   | "unreadable-ruling"
   | "budget"
   | "cancelled";
+
+/** After these an arm will not run however often it is tried or prepared. */
+export const LASTING: UngradedReason[] = ["rejected", "truncated", "filtered", "unrecorded", "unknown"];
 
 /** What others said is kept whole and apart from routecheck's own words, so that it can be masked or left out. */
 export interface Ungraded {

@@ -1,11 +1,16 @@
 // The part of a report that is about traffic. The notes at the top of report.ts hold for it too.
+
 import type { LeftOut } from "./decision.js";
 import type { Location } from "./errors.js";
+import type { Content, Name, Private, Sentence } from "./origin.js";
 import type { Explained, StoredLedger } from "./report-parts.js";
 import type { Dimension, Said, Trace } from "./trace.js";
 
 /** A turn's calls, by the names of their tools and arguments alone. */
-export type Outline = { tool: string; arguments: string[] }[];
+export type Outline = { tool: Name; arguments: Name[] }[];
+
+/** The end of the conversation so far, and a typical turn of each side in full. */
+export type Words = { said: Said[]; base: Trace; head: Trace };
 
 export interface MovedDecision {
   /** @pattern ^[0-9a-f]{12}$ */
@@ -22,11 +27,11 @@ export interface MovedDecision {
    * Digests of the arguments that the change gave the tool: all that were seen, and those that it always gives. Older
    * reports have none.
    */
-  values?: { seen: string[]; steady: string[] };
-  /** Git does not track its log, so `words` are only for the terminal and the page on a person's own machine. */
+  values?: { seen: Name[]; steady: Name[] };
+  /** Git does not track its log, so it has `privateWords` in place of `words`. */
   isPrivate?: boolean;
-  /** The end of the conversation so far, and those two turns in full. */
-  words?: { said: Said[]; base: Trace; head: Trace };
+  words?: Content<Words>;
+  privateWords?: Private<Words>;
   /** The log shows a turn, of which `add --decision` can make a case. */
   isLogged?: boolean;
 }
@@ -37,10 +42,12 @@ export interface Moved extends Explained {
    * What --accept takes, such as `move:into:TOOL` or `move:args:TOOL.ARGUMENT`.
    * @restorable
    */
-  id: string;
+  id: Name;
   kind: "into" | "out-of" | "count" | "args";
-  tool: string;
-  argument?: string;
+  tool: Name;
+  argument?: Name;
+  /** The further model that moved, if it was not the agent's own. */
+  model?: Name;
   dimension: Dimension;
   blocks: boolean;
   accepted?: boolean;
@@ -55,15 +62,17 @@ export interface Moved extends Explained {
 /** Something that a pass needs evidence of, and that the run did not see. */
 export interface Gap {
   /** What `traffic.known` takes: `edit:FILE`, `cases-only:FILE`, `write:TOOL`, `path:PATH`, `refused` or `unreadable`. */
-  id: string;
+  id: Name;
   /** What is lacking, and what to do about it. */
-  text: string;
+  text: Sentence;
   /** The same with what a provider said or a log holds, for a person's own machine. */
-  privateText?: string;
+  privateText?: Private;
   location?: Location;
   /** The baseline's suite lists it, so it does not keep the run from passing. */
   isKnown?: boolean;
 }
+
+export type DecisionLedger = { id: string } & StoredLedger;
 
 export interface TrafficResult {
   /** In the logs. `decisions` are all model turns, but in older reports only those that were not left out. */
@@ -77,28 +86,29 @@ export interface TrafficResult {
   refused: number;
   undecided: number;
   started: number;
+  /** How many were compared on each further model. */
+  models: { model: Name; compared: number }[];
   /** Why the traffic cannot pass. */
-  problem?: string;
+  problem?: Sentence;
   /** The same with what the agent or the provider said, which may repeat a private log. */
-  privateProblem?: string;
-  /** Older reports have none. */
-  gaps?: Gap[];
+  privateProblem?: Private;
+  gaps: Gap[];
   /** Of the compared decisions that the log has an answer to, those in which the baseline's first trial gave the same. */
   repeated?: { logged: number; same: number };
   /** The logged writes that a trial of the baseline made. */
-  reached?: string[];
+  reached: Name[];
   /** The tools that no trial of the baseline called. */
-  unseen: string[];
+  unseen: Name[];
   /**
    * What was sent or made, and is no part of a move: the free text of writes, as `TOOL.ARGUMENT`, and side requests.
    * With `isAllOfWrite`, some write has no other argument, as a shell has none.
    */
-  uncompared?: { freeText: string[]; sideRequests: boolean; isAllOfWrite?: boolean };
+  uncompared?: { freeText: Name[]; sideRequests: boolean; isAllOfWrite?: boolean };
   /**
    * The change's rewordings that trials sent, for a later run that takes those trials up without their requests.
    * @restorable
    */
-  sent?: string[];
+  sent?: Name[];
   /** `unnamed` means that all moves block because no tool is marked as `writes`, or a mark names no tool. */
   blocksOn: "writes" | "any" | "unnamed";
   moves: Moved[];
@@ -111,5 +121,5 @@ export interface TrafficResult {
    * The trials of each decision, for --resume.
    * @restorable
    */
-  ledgers: ({ id: string } & StoredLedger)[];
+  ledgers: Content<DecisionLedger[]>;
 }

@@ -1,8 +1,10 @@
 // What real tools give on the change that they do not on the baseline.
-import type { Case, MockRule } from "../core/case.js";
+
+import type { MockRule } from "../core/case.js";
 import { groupBy } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { toJson } from "../core/json.js";
+import type { Scene } from "../core/scene.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
 import { outputText } from "./texts.js";
 
@@ -34,10 +36,10 @@ const ruleOf = ({ args, result, error }: Call): MockRule => ({
   ...(error === undefined ? { result } : { error: { message: error } }),
 });
 
-/** The case with the baseline's results as mocks, which is how such an edit is undone. */
-export function withOldResults(testCase: Case, undone: readonly Edit[]): Case {
-  const mocks = new Map(testCase.mocks);
+/** The scene with the baseline's results as mocks, which is how such an edit is undone. */
+export function withOldResults(scene: Scene, undone: readonly Edit[]): Scene {
+  const mocks = new Map(scene.mocks);
   for (const edit of undone)
     if (edit.part === "result") mocks.set(edit.tool, [...(mocks.get(edit.tool) ?? []), ...edit.before.map(ruleOf)]);
-  return { ...testCase, mocks };
+  return { ...scene, mocks };
 }

@@ -1,4 +1,4 @@
-import { type Case, forbids, promptOf, type Slot } from "../core/case.js";
+import { asksModel, type Case, forbids, promptOf, type Slot } from "../core/case.js";
 import { groupBy } from "../core/collections.js";
 import { isObject, type Json, own, toJson } from "../core/json.js";
 import { measureTools } from "../core/tool.js";
@@ -58,7 +58,7 @@ function conflictBetween(a: Case, b: Case): string | undefined {
 /** Cases that ask the same of the same agent, and cannot both pass. */
 export function contradictions(cases: readonly Case[]): Remark[] {
   const asked = cases
-    .filter(({ script, invoke }) => !script && !invoke)
+    .filter(asksModel)
     .flatMap((testCase) => testCase.openings.filter(promptOf).map((opening) => ({ testCase, opening })));
   const groups = groupBy(asked, ({ testCase: { tools, without }, opening }) =>
     toJson([

@@ -1,4 +1,5 @@
 // Which cases are run on each damaged definition, and what their trials mean.
+
 import type { Definition } from "../core/agent.js";
 import { type Case, expectationsOf, isForbiddenIn, promptOf, turnLimit } from "../core/case.js";
 import { sum } from "../core/collections.js";
@@ -6,9 +7,10 @@ import type { Edit } from "../core/edit.js";
 import { isObject, type Json, toJson } from "../core/json.js";
 import type { Damage, MutantPlan } from "../core/mutant.js";
 import { wordsOf } from "../core/similarity.js";
-import { callsOf } from "../core/trace.js";
+import { callsOf, turnsIn } from "../core/trace.js";
 import { needsCode } from "../verdict/causes/differences.js";
-import type { CaseEvidence, Trials } from "../verdict/evidence/evidence.js";
+import type { CaseProbe } from "../verdict/probes/probe.js";
+import { tracesIn } from "../verdict/probes/trials.js";
 import { damagesOf, editsFor } from "./damage.js";
 
 /** A case counts only if it passes all of `control` trials undamaged, and notices if it then fails `failing` of `most`. */
@@ -21,13 +23,10 @@ export interface Mutant {
   damage: Damage;
   /** Some case tests the damaged part. A paragraph is tried on other cases too, since words are a poor guide. */
   isTouched: boolean;
-  near: { evidence: CaseEvidence; edits: Edit[] }[];
+  near: { probe: CaseProbe; edits: Edit[] }[];
 }
 
-export const controlOf = ({ comparisons }: CaseEvidence): Trials | undefined => comparisons[0]?.head;
-
-function requestsOf(evidence: CaseEvidence): { definitions: Definition[]; areKinds: boolean } {
-  const head = controlOf(evidence);
+function requestsOf({ head }: CaseProbe): { definitions: Definition[]; areKinds: boolean } {
   const areKinds = !head?.definition || needsCode(head);
   return { definitions: areKinds || !head.definition ? (head?.requests ?? []) : [head.definition], areKinds };
 }
@@ -55,9 +54,9 @@ function checks(testCase: Case, tool: string, part: Json | undefined): boolean {
 }
 
 /** How closely a case tests what is damaged. With 0 it does not. */
-function closeness(damage: Damage, evidence: CaseEvidence, testCase: Case): number {
+function closeness(damage: Damage, { head, testCase }: CaseProbe): number {
   if (damage.kind === "paragraph") {
-    const called = controlOf(evidence)?.graded.flatMap(({ trace }) => callsOf(trace).map(({ tool }) => tool)) ?? [];
+    const called = tracesIn(head).flatMap((trace) => callsOf(trace).map(({ tool }) => tool));
     const words = new Set(wordsOf([...testCase.openings.map(promptOf), ...called].join(" ")));
     const shared = [...new Set(wordsOf(damage.text))].filter((word) => words.has(word)).length;
     return shared >= SHARED_WORDS ? shared : 0;
@@ -79,45 +78,40 @@ function closeness(damage: Damage, evidence: CaseEvidence, testCase: Case): numb
   }
 }
 
-export function planMutants(cases: readonly CaseEvidence[]): Mutant[] {
-  return damagesOf(cases.flatMap((evidence) => requestsOf(evidence).definitions)).map((damage) => {
+export function planMutants(cases: readonly CaseProbe[]): Mutant[] {
+  return damagesOf(cases.flatMap((probe) => requestsOf(probe).definitions)).map((damage) => {
     const ranked = cases
-      .map((evidence) => ({ evidence, score: evidence.testCase ? closeness(damage, evidence, evidence.testCase) : 0 }))
+      .map((probe) => ({ probe, score: closeness(damage, probe) }))
       .filter(({ score }) => score > 0 || damage.kind === "paragraph")
       .sort(
         (a, b) =>
-          Number(isSound(b.evidence)) - Number(isSound(a.evidence)) ||
+          Number(isSound(b.probe)) - Number(isSound(a.probe)) ||
           b.score - a.score ||
-          Number(b.evidence.critical) - Number(a.evidence.critical),
+          Number(b.probe.plan.critical) - Number(a.probe.plan.critical),
       );
     const near: (Mutant["near"][number] & { score: number })[] = [];
-    for (const { evidence, score } of ranked) {
+    for (const { probe, score } of ranked) {
       if (near.length === MOST_NEAR) break;
-      const { definitions, areKinds } = requestsOf(evidence);
+      const { definitions, areKinds } = requestsOf(probe);
       const edits = editsFor(damage, definitions, areKinds);
-      if (edits.length > 0) near.push({ evidence, edits, score });
+      if (edits.length > 0) near.push({ probe, edits, score });
     }
-    near.sort((a, b) => Number(b.evidence.critical) - Number(a.evidence.critical));
+    near.sort((a, b) => Number(b.probe.plan.critical) - Number(a.probe.plan.critical));
     return { damage, near, isTouched: near.some(({ score }) => score > 0) };
   });
 }
 
 /** No trial of the undamaged agent has failed it. */
-export function isSound(evidence: CaseEvidence): boolean {
-  const control = controlOf(evidence);
-  return control !== undefined && control.ungraded.length === 0 && control.graded.every(({ passed }) => passed);
-}
+export const isSound = ({ head }: CaseProbe): boolean =>
+  head !== undefined && head.ungraded.length === 0 && head.graded.every(({ passed }) => passed);
 
-function callsInTrial(evidence: CaseEvidence): number {
-  const { testCase } = evidence;
-  const measured = controlOf(evidence)?.graded[0]?.trace.exchanges.at(-1)?.turns;
-  return measured ?? (testCase && turnLimit(testCase)) ?? (testCase?.expect.slots?.length ?? 1) + 1;
-}
+const callsInTrial = ({ head, scene }: CaseProbe): number =>
+  tracesIn(head).map(turnsIn)[0] ?? turnLimit(scene) ?? (scene.expect.slots?.length ?? 1) + 1;
 
 /** `most` is if every case took all its trials on every mutant. */
-export function planOf(cases: readonly CaseEvidence[], mutants: readonly Mutant[]): MutantPlan {
+export function planOf(cases: readonly CaseProbe[], mutants: readonly Mutant[]): MutantPlan {
   const control = TRIALS.control * sum(cases.map(callsInTrial));
-  const once = sum(mutants.flatMap(({ near }) => near.map(({ evidence }) => callsInTrial(evidence))));
+  const once = sum(mutants.flatMap(({ near }) => near.map(({ probe }) => callsInTrial(probe))));
   return {
     mutants: mutants.length,
     tried: mutants.filter(({ near }) => near.length > 0).length,

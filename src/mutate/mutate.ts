@@ -1,8 +1,9 @@
 // Damages the agent one way at a time, and runs the cases near each damage.
+
 import pMap from "p-map";
 import { startAgent } from "../agents/start.js";
 import type { Agent } from "../agents/types.js";
-import { isOutline } from "../core/case.js";
+import { asksModel, isOutline } from "../core/case.js";
 import type { Edit } from "../core/edit.js";
 import { InputError } from "../core/errors.js";
 import type { MutantPlan, MutantResult } from "../core/mutant.js";
@@ -10,13 +11,14 @@ import type { RunOptions } from "../core/options.js";
 import type { Usage } from "../core/report.js";
 import type { Ungraded } from "../core/trace.js";
 import { ungradedText } from "../report/words/obstacles.js";
-import { quoting } from "../report/words/quote.js";
+import { quotingOthers } from "../report/words/quote.js";
 import type { Sampler } from "../sampling/sampler.js";
-import { sampleCases, samplerFor } from "../sampling/start.js";
-import { type CaseEvidence, variantKey } from "../verdict/evidence/evidence.js";
-import { planRun } from "../verdict/evidence/start.js";
+import { firstParaphrases, sampleEach, samplerFor } from "../sampling/start.js";
+import type { CaseProbe } from "../verdict/probes/probe.js";
+import { NOT_BEGUN } from "../verdict/probes/trials.js";
+import { variantKey } from "../verdict/probes/wants.js";
 import { learnSecrets, type Workspace, withWorkspace } from "../workspace/workspace.js";
-import { controlOf, isSound, type Mutant, planMutants, planOf, TRIALS } from "./mutants.js";
+import { isSound, type Mutant, planMutants, planOf, TRIALS } from "./mutants.js";
 
 export interface MutateOptions extends RunOptions {
   /** Told before any model is called, and again if the first trials show more of the agent. */
@@ -33,14 +35,12 @@ export interface Mutated {
   usage: Usage;
 }
 
-async function notices(sampler: Sampler, evidence: CaseEvidence, undone: Edit[]): Promise<boolean | Ungraded> {
+async function notices(sampler: Sampler, control: CaseProbe, undone: Edit[]): Promise<boolean | Ungraded> {
+  let probe = control;
   for (const trials of [TRIALS.first, TRIALS.most]) {
-    const sampled = await sampler.sample(evidence, [
-      { comparison: 0, of: "variant", purpose: "mutant", undone, trials },
-    ]);
-    const { graded = [], ungraded: [why] = [] } =
-      sampled.comparisons[0]?.variants?.[variantKey("mutant", undone)] ?? {};
-    if (why) return why;
+    probe = await sampler.sample(probe, [{ probe, of: "variant", purpose: "mutant", undone, trials }]);
+    const { graded, ungraded } = probe.variants?.[variantKey("mutant", undone)] ?? NOT_BEGUN;
+    if (ungraded[0]) return ungraded[0];
     if (graded.filter(({ passed }) => passed).length > TRIALS.most - TRIALS.failing) return false;
   }
   return true;
@@ -51,11 +51,11 @@ async function tryMutant(
   { damage, near, isTouched }: Mutant,
   word: (why: Ungraded) => string,
 ): Promise<MutantResult> {
-  const sound = near.filter(({ evidence }) => isSound(evidence));
-  let why = near.map(({ evidence }) => controlOf(evidence)?.ungraded[0]).find(Boolean);
-  for (const [index, { evidence, edits }] of sound.entries()) {
-    const seen = await notices(sampler, evidence, edits);
-    const by = { id: evidence.testCase?.holdout ? undefined : evidence.id, critical: evidence.critical };
+  const sound = near.filter(({ probe }) => isSound(probe));
+  let why = near.map(({ probe }) => probe.head?.ungraded[0]).find(Boolean);
+  for (const [index, { probe, edits }] of sound.entries()) {
+    const seen = await notices(sampler, probe, edits);
+    const by = { id: probe.testCase.holdout ? undefined : probe.testCase.id, critical: probe.plan.critical };
     if (seen === true) return { damage, fate: "noticed", cases: index + 1, by };
     if (seen !== false) why = seen;
   }
@@ -85,22 +85,20 @@ async function mutateIn(
   if (!suite.abilities.canRepeat) throw CANNOT_DAMAGE;
   const agent = await startAgent(suite, workspace);
   // The plan comes before any spending, so the start that shows the agent's request must not be a trial.
-  const prepare: Agent["prepare"] = (testCase, paraphrase) => agent.prepare(testCase, paraphrase, false);
+  const prepare: Agent["prepare"] = (scene) => agent.prepare(scene, false);
   const sampler = samplerFor(workspace, { ...agent, prepare });
-  const plans = planRun(suite, undefined, { only }).cases.filter(
-    ({ testCase }) => testCase && !testCase.script && !testCase.invoke && !isOutline(testCase),
-  );
+  const plans = firstParaphrases(suite, only).filter(({ testCase }) => asksModel(testCase) && !isOutline(testCase));
   if (plans.length === 0) throw new InputError("No case asks the model anything.", "Add one with a prompt.");
-  const word = (why: Ungraded): string => ungradedText(why, suite.minimal ? undefined : quoting(secrets));
+  const word = (why: Ungraded): string => ungradedText(why, quotingOthers(workspace));
 
-  const begun = await sampleCases(sampler, plans, 0);
+  const begun = await sampleEach(sampler, plans, 0);
   const announced = planOf(begun, planMutants(begun));
   onPlan(announced);
   if (isDryRun) return { mutants: [], unsound: [], usage: meter.usage };
 
-  const cases = await sampleCases(sampler, begun, TRIALS.control);
-  const why = cases.map((evidence) => controlOf(evidence)?.ungraded[0]).find(Boolean);
-  if (why && cases.every((evidence) => !controlOf(evidence)?.graded.length))
+  const cases = await sampleEach(sampler, begun, TRIALS.control);
+  const why = cases.map((probe) => probe.head?.ungraded[0]).find(Boolean);
+  if (why && cases.every((probe) => !probe.head?.graded.length))
     return { mutants: [], unsound: [], obstacle: word(why), usage: meter.usage };
   const planned = planMutants(cases);
   if (planned.length === 0) throw CANNOT_DAMAGE;
@@ -114,10 +112,10 @@ async function mutateIn(
   };
   const mutants = await pMap(planned, tryOne, { concurrency });
   learnSecrets(workspace);
-  const unsound = cases.filter((evidence) => controlOf(evidence)?.graded.some(({ passed }) => !passed));
+  const unsound = cases.filter((probe) => probe.head?.graded.some(({ passed }) => !passed));
   return {
     mutants: mutants.map((result) => ({ ...result, ...secrets.mask({ damage: result.damage, by: result.by }) })),
-    unsound: unsound.map(({ id, testCase }) => (testCase?.holdout ? "a holdout case" : secrets.text(id))),
+    unsound: unsound.map(({ testCase: { id, holdout } }) => (holdout ? "a holdout case" : secrets.text(id))),
     usage: meter.usage,
   };
 }

@@ -1,4 +1,6 @@
 // The commands that a report offers. Each has to work as it is pasted, where the report is read.
+import type { Break } from "../core/break.js";
+import { TRAFFIC } from "../core/decision.js";
 import { SCHEMA_ID } from "../core/group.js";
 import type { Report } from "../core/report.js";
 import type { MovedDecision } from "../core/traffic-report.js";
@@ -49,4 +51,10 @@ export function reproduction(report: Report, only: string | undefined, starting:
   };
   const flags = Object.entries(values).flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : []));
   return commandLine(starting, "run", ...suiteArgument(report), ...flags);
+}
+
+/** What --only takes to run just this break again. Undefined where that takes the whole suite. */
+export function selectorOf(item: Break): string | undefined {
+  if (item.kind === "loss") return item.of.kind === "tag" ? item.of.name : undefined;
+  return item.kind === "move" ? TRAFFIC : item.id;
 }

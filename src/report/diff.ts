@@ -3,7 +3,7 @@ import { type Ignored, isIgnored } from "../core/case.js";
 import { sum } from "../core/collections.js";
 import { asList, asObject } from "../core/json.js";
 import type { CaseResult, EditResult, HunkResult, Report, SideResult } from "../core/report.js";
-import { isRegression } from "../core/status.js";
+import { isRegression, wordsShown } from "../core/status.js";
 import { clip, show } from "../core/text.js";
 import { type Call, callsOf, type Trace } from "../core/trace.js";
 import type { MovedDecision, Outline } from "../core/traffic-report.js";
@@ -241,8 +241,9 @@ const outlineLines = (calls: Outline): string[] =>
   calls.length > 0 ? calls.map((call) => `${call.tool}(${call.arguments.join(", ")})`) : [NO_CALL];
 
 /** The turn of each side, in names alone where its words are not at hand. */
-export function turnLines({ words, ...outlines }: MovedDecision, side: "base" | "head"): string[] {
-  return words?.[side].exchanges.length ? traceLines(words[side]) : outlineLines(outlines[side]);
+export function turnLines(decision: MovedDecision, side: "base" | "head"): string[] {
+  const words = wordsShown(decision);
+  return words?.[side].exchanges.length ? traceLines(words[side]) : outlineLines(decision[side]);
 }
 
 export const decisionDiff = (decision: MovedDecision): DiffLine[] =>

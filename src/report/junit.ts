@@ -1,12 +1,12 @@
+import type { Break } from "../core/break.js";
+import { breakOfCase, breaksIn, isHeldOut, isOpen } from "../core/break.js";
 import { TRAFFIC } from "../core/decision.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
-import { isUndecided, movesIn, openGaps } from "../core/status.js";
-import { caseDiff } from "./diff.js";
+import { isUndecided, openGaps } from "../core/status.js";
+import { allEvidence, cardOf, findingLines } from "./card.js";
 import { html } from "./escape.js";
-import { baseName, evidenceText, headline } from "./view.js";
-import { groupText, lossText } from "./words/losses.js";
-import { moveEvidence, moveTitle, reachText } from "./words/traffic.js";
+import { headline } from "./words/headline.js";
 
 interface Test {
   name: string;
@@ -18,44 +18,27 @@ interface Test {
 
 /** Only what decides the verdict is a failure or an error, so that a viewer's colour agrees with the check's. */
 function problemOf(result: CaseResult): Test["problem"] {
-  if (result.blocks && !result.accepted) return "failure";
+  if (isOpen(result)) return "failure";
   if (isUndecided(result)) return "error";
   return ["passed", "fixed", "flaky"].includes(result.status) ? undefined : "skipped";
 }
 
+function testOf(item: Break, report: Report): Test {
+  const card = cardOf(item, report);
+  const text = [...card.diff.map(({ sign, text }) => `${sign} ${text}`), ...findingLines(card), allEvidence(card)].join(
+    "\n",
+  );
+  if (item.kind !== "case")
+    return { name: item.id, problem: isOpen(item) ? "failure" : "skipped", message: card.title, text };
+  const { status, reason, findings } = item.of;
+  const message = `${status}: ${reason ?? findings[0]?.message ?? ""}`;
+  return { name: item.id, result: item.of, problem: problemOf(item.of), message, text };
+}
+
 function testsOf(report: Report): Test[] {
-  const tests = report.cases
-    .filter((result) => !result.holdout)
-    .map((result): Test => {
-      const lines = [
-        ...caseDiff(result, report).map(({ sign, text }) => `${sign} ${text}`),
-        ...result.findings.map(({ dimension, message }) => `${dimension}: ${message}`),
-        evidenceText(report, result),
-      ];
-      return {
-        name: result.id,
-        result,
-        problem: problemOf(result),
-        message: `${result.status}: ${result.reason ?? result.findings[0]?.message ?? ""}`,
-        text: lines.join("\n"),
-      };
-    });
-  for (const loss of report.losses ?? []) {
-    const message = `a loss over ${groupText(loss, String)}`;
-    tests.push({
-      name: loss.id,
-      problem: loss.accepted ? "skipped" : "failure",
-      message,
-      text: lossText(loss, baseName(report)),
-    });
-  }
-  for (const move of movesIn(report))
-    tests.push({
-      name: move.id,
-      problem: move.blocks && !move.accepted ? "failure" : "skipped",
-      message: moveTitle(move, String),
-      text: `${reachText(move)}. ${moveEvidence(move, baseName(report))}`,
-    });
+  const groups = breaksIn(report).filter(({ kind }) => kind !== "case");
+  const shown = [...report.cases.map(breakOfCase), ...groups].filter((item) => !isHeldOut(item));
+  const tests = shown.map((item) => testOf(item, report));
   const { traffic } = report;
   const lacking = [...asList(traffic?.problem), ...openGaps(report).map(({ text }) => text)];
   if (traffic)

@@ -1,10 +1,10 @@
-import { TRAFFIC } from "../core/decision.js";
+import { breakOfCase } from "../core/break.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { movesIn } from "../core/status.js";
 import { clip, count, firstFew } from "../core/text.js";
-import { addCommand, reproduction } from "./commands.js";
-import { caseLine, id, moveInFull, paragraphs, sectionMarkdown } from "./comment-section.js";
+import { addCommand, reproduction, selectorOf } from "./commands.js";
+import { breakMarkdown, caseLine, id, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
 import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
@@ -13,7 +13,9 @@ import * as view from "./view.js";
 import { acceptedText, rewrittenText } from "./words/accepted.js";
 import { adviceFor, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
+import { footerText } from "./words/footer.js";
 import { gapWords } from "./words/gaps.js";
+import { headline } from "./words/headline.js";
 import { ruledOutText } from "./words/outlook.js";
 import { HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
 
@@ -78,12 +80,16 @@ const withCommand = (text: string, command: string | undefined): string =>
 
 /** Commands for the reader who wants to look closer. */
 function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): string[] {
-  const [loss, result] = [first?.losses[0], first?.leading[0]];
   const decision = movesIn(report)[0]?.decisions.find(({ isLogged }) => isLogged);
-  const only = loss ? (loss.kind === "tag" ? loss.name : undefined) : (result?.id ?? TRAFFIC);
+  const shown = first?.groups[0] ?? first?.leading.map(breakOfCase)[0];
   return [
-    ...(first
-      ? [withCommand("To see it on your machine, with your model's key set:", reproduction(report, only, options))]
+    ...(shown
+      ? [
+          withCommand(
+            "To see it on your machine, with your model's key set:",
+            reproduction(report, selectorOf(shown), options),
+          ),
+        ]
       : []),
     ...(decision ? [withCommand("To make a case of the first decision:", addCommand(report, decision, options))] : []),
   ];
@@ -164,10 +170,10 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
     report.verdict === "blocked" &&
     report.cases.every(({ blocks, status }) => !blocks || status === "weakened");
   const verdict = hasLanded ? "pass" : report.verdict;
-  const headline = hasLanded ? "a change in behaviour is merged" : view.headline(report);
-  const heading = `### ${ICONS[verdict]} ${prose(clip(title, 200))}: ${headline}`;
+  const grounds = hasLanded ? "a change in behaviour is merged" : headline(report);
+  const heading = `### ${ICONS[verdict]} ${prose(clip(title, 200))}: ${grounds}`;
   const link = fullReportUrl && `[full report](${fullReportUrl})`;
-  const footer = [view.footer(report), link].filter(Boolean).join(" · ");
+  const footer = [footerText(report), link].filter(Boolean).join(" · ");
   const ruledOut = ruledOutText(report);
   const extent = trafficText(report, view.baseName(report), id, prose);
   const isQuiet = isQuietPass(report) && !options.advice?.length;
@@ -206,18 +212,19 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   // What was let through needs no more attention, and is there for whoever asks what it was.
   const isSettled = verdict === "pass" && (hasLanded || report.acceptance !== undefined) && sections.length > 0;
   const harmless = room.take(
-    harmlessMoves(report).map((move) => moveInFull(report, move)),
+    harmlessMoves(report).map((move) => breakMarkdown(report, move)),
     0.5,
   );
   const minor = view.minorCases(report);
   const lines = caseLines(report, minor.cases, room, 1);
 
   if (isQuiet) {
-    const summary = [view.footer(report), minor.summary].filter(Boolean).join(" · ");
+    const summary = [footerText(report), minor.summary].filter(Boolean).join(" · ");
     return `${heading}\n${paragraphs([ruledOut, extent].filter(Boolean).join(" "), folded(summary, paragraphs(table(report), lines, ...remarks, figures, link)))}\n`;
   }
   // Why there is no baseline is part of the verdict.
-  const [open, aside] = baseline ? [[], remarks] : [remarks, []];
+  const open = baseline ? [] : remarks;
+  const aside = baseline ? remarks : [];
   const rest = paragraphs(...commands, lines, ...aside, figures);
   const restTitle = minor.summary ? `${minor.summary} · more about this run` : "More about this run";
   return `${paragraphs(heading, ...opening, ...(isSettled ? [folded("What changed", paragraphs(...sections))] : sections), ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, ...open, rest && folded(restTitle, rest), footer)}\n`;

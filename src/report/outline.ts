@@ -1,9 +1,10 @@
 // What the comment and the terminal show, and in which order.
+import type { Break } from "../core/break.js";
+import { breaksIn, isHeldOut, isProminent } from "../core/break.js";
 import { groupBy, unique } from "../core/collections.js";
 import { toJson } from "../core/json.js";
-import type { CaseResult, EditResult, Loss, Report, Unproven } from "../core/report.js";
-import { blockingGroups, movesIn } from "../core/status.js";
-import type { Moved } from "../core/traffic-report.js";
+import type { CaseResult, EditResult, Report, Unproven } from "../core/report.js";
+import { movesIn } from "../core/status.js";
 import { type DiffLine, editDiff } from "./diff.js";
 import * as view from "./view.js";
 import { inOrderOfPatterns } from "./words/patterns.js";
@@ -11,13 +12,13 @@ import { inOrderOfPatterns } from "./words/patterns.js";
 // Cases with no cause may have nothing in common, so more of them are shown.
 const IN_FULL = { underCause: 1, otherwise: 3 };
 
-/** The cases, losses and moves that share their causes. */
+/** The breaks that share their causes. */
 export interface Section {
   /** The causes or, with `unproven`, what differs. `isRepeat` marks one whose diff an earlier section has shown. */
   edits: { edit: EditResult; isRepeat: boolean }[];
   unproven?: Unproven;
-  losses: Loss[];
-  moves: Moved[];
+  /** Those of several cases or decisions. */
+  groups: Break[];
   /** The clearest cases, which are shown in full. */
   leading: CaseResult[];
   others: CaseResult[];
@@ -25,15 +26,10 @@ export interface Section {
   hasFix: boolean;
 }
 
-type Item = CaseResult | Loss | Moved;
-
-const isLoss = (item: Item): item is Loss => "pairs" in item;
-const isMove = (item: Item): item is Moved => "decisions" in item;
-
-/** Items that share a cause belong together, also by way of others. */
-function byCauses(items: readonly Item[]): [Item, ...Item[]][] {
+/** Breaks that share a cause belong together, also by way of others. */
+function byCauses(items: readonly Break[]): [Break, ...Break[]][] {
   let sets: Set<string>[] = [];
-  for (const { causes } of items) {
+  for (const { causes } of items.map(({ of }) => of)) {
     const meets = (set: Set<string>): boolean => causes.some((name) => set.has(name));
     sets = [
       ...sets.filter((set) => !meets(set)),
@@ -43,39 +39,36 @@ function byCauses(items: readonly Item[]): [Item, ...Item[]][] {
   return [
     ...groupBy(
       items,
-      ({ causes: [first = ""], unproven }) => sets.find((set) => set.has(first)) ?? toJson(unproven ?? null),
+      ({ of: { causes, unproven } }) => sets.find((set) => set.has(causes[0] ?? "")) ?? toJson(unproven ?? null),
     ).values(),
   ];
 }
 
+/** The cases that a break is shown by. */
+function casesOf(item: Break, report: Report): CaseResult[] {
+  if (item.kind === "case") return [item.of];
+  return view.worstFirst(report.cases).filter((result) => result.loss === item.id && !isProminent(result));
+}
+
 export function sectionsOf(report: Report): Section[] {
-  const groups = byCauses([...blockingGroups(report), ...view.worstFirst(report.cases).filter(view.isProminent)]);
-  const { fix } = report;
-  const fixed = groups.filter((group) => group.some(({ causes }) => causes.some((name) => fix?.edits.includes(name))));
+  const sets = byCauses(breaksIn(report).filter((item) => !isHeldOut(item) && !isHarmless(item)));
+  const causesOf = (breaks: readonly Break[]): string[] => breaks.flatMap(({ of }) => of.causes);
+  const lastFixed = sets.findLast((breaks) => causesOf(breaks).some((name) => report.fix?.edits.includes(name)));
   const shown = new Set<EditResult>();
-  return groups.map((group) => {
-    const [first] = group;
-    const own = first.unproven
-      ? view.differencesOf(report, first)
-      : view.editsOf(report, { causes: group.flatMap(({ causes }) => causes) });
+  return sets.map((breaks) => {
+    const { unproven, causes } = breaks[0].of;
+    const own = unproven
+      ? (report.differences ?? []).filter(({ name }) => unproven.edits.includes(name))
+      : report.edits.filter(({ name }) => causesOf(breaks).includes(name));
     const edits = own.map((edit) => ({ edit, isRepeat: shown.has(edit) }));
     for (const edit of own) shown.add(edit);
-    const losses = group.filter(isLoss);
-    const cases = inOrderOfPatterns([
-      ...group.filter((item): item is CaseResult => "status" in item),
-      ...losses.flatMap((loss) => view.casesOfLoss(report, loss).filter((result) => !view.isProminent(result))),
-    ]);
-    const inFull = first.causes.length > 0 || losses.length > 0 ? IN_FULL.underCause : IN_FULL.otherwise;
-    const [leading, others] = [cases.slice(0, inFull), cases.slice(inFull)];
-    return {
-      edits,
-      unproven: first.unproven,
-      losses,
-      moves: group.filter(isMove),
-      leading,
-      others,
-      hasFix: group === fixed.at(-1),
-    };
+    const groups = breaks.filter(({ kind }) => kind !== "case");
+    const casesFirst = [...breaks.filter(({ kind }) => kind === "case"), ...groups];
+    const cases = inOrderOfPatterns(casesFirst.flatMap((item) => casesOf(item, report)));
+    const isOfOneKind = causes.length > 0 || groups.some(({ kind }) => kind === "loss");
+    const inFull = isOfOneKind ? IN_FULL.underCause : IN_FULL.otherwise;
+    const hasFix = breaks === lastFixed;
+    return { edits, unproven, groups, leading: cases.slice(0, inFull), others: cases.slice(inFull), hasFix };
   });
 }
 
@@ -93,7 +86,9 @@ export function causesIn({ edits }: Section): { edits: EditResult[]; lines: Diff
 }
 
 /** Moves among reads and replies. They are shown, and get no search for a cause. */
-export const harmlessMoves = (report: Report): Moved[] => movesIn(report).filter(({ blocks }) => !blocks);
+const isHarmless = ({ kind, blocks }: Break): boolean => kind === "move" && !blocks;
+
+export const harmlessMoves = (report: Report): Break[] => breaksIn(report).filter(isHarmless);
 
 /** A pass against a baseline, with nothing that a reviewer should stop for. */
 export function isQuietPass(report: Report): boolean {

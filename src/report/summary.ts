@@ -1,7 +1,7 @@
 import type { Report, Summary } from "../core/report.js";
 import { count, percent } from "../core/text.js";
 import { NO_CALL } from "../core/trace.js";
-import { dollars } from "./view.js";
+import { dollars } from "./words/footer.js";
 
 const exactDollars = (amount: number): string => `$${Number(amount.toFixed(4))}`;
 

@@ -1,9 +1,11 @@
 import picocolors from "picocolors";
-import type { CaseResult, Loss, Report } from "../core/report.js";
+import type { Break } from "../core/break.js";
+import { breakOfCase, isOpen } from "../core/break.js";
+import type { CaseResult, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
-import type { Moved } from "../core/traffic-report.js";
+import { allEvidence, cardOf, findingLines } from "./card.js";
 import { addCommand, type Starting } from "./commands.js";
-import { caseDiff, type DiffLine, decisionDiff } from "./diff.js";
+import type { DiffLine } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
 import { causesIn, harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
@@ -13,19 +15,12 @@ import { acceptedText } from "./words/accepted.js";
 import { adviceFor, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
 import { fixText } from "./words/fix.js";
+import { footerText } from "./words/footer.js";
 import { gapWords } from "./words/gaps.js";
-import { groupText, lossText } from "./words/losses.js";
+import { groundsOf } from "./words/headline.js";
 import { ruledOutText } from "./words/outlook.js";
 import { patternsOf } from "./words/patterns.js";
-import {
-  decisionPlace,
-  HARMLESS_MOVES,
-  moveEvidence,
-  moveTitle,
-  reachText,
-  trafficProblem,
-  trafficText,
-} from "./words/traffic.js";
+import { HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
 type Lines = (string | false | undefined)[];
@@ -33,6 +28,12 @@ type Colours = ReturnType<typeof picocolors.createColors>;
 
 const MOST_SECTIONS = 25;
 const MOST_LINES = 20;
+
+const VERDICTS = {
+  pass: { mark: "✓", colour: "green" },
+  blocked: { mark: "✗", colour: "red" },
+  inconclusive: { mark: "?", colour: "yellow" },
+} as const;
 
 const indented = (lines: Lines, by = "  "): string[] => lines.flatMap((line) => (line ? by + line : []));
 const andMore = (total: number, shown: number): string | false =>
@@ -62,19 +63,25 @@ const diff = (lines: DiffLine[], colours: Colours): string[] =>
     ({ "-": colours.red, "+": colours.green, " ": colours.dim })[sign](`${sign} ${oneLine(text)}`),
   );
 
-function inFull(report: Report, result: CaseResult, colours: Colours): string[] {
-  const mark = result.blocks && !result.accepted ? colours.red("✗") : colours.yellow("!");
-  const { prompt, findings } = view.atFault(result);
-  const place = result.location ? `  ${oneLine(view.locationText(result.location))}` : "";
+function breakLines(report: Report, item: Break, colours: Colours, starting: Starting): Lines {
+  const card = cardOf(item, report);
+  const { title, labels, location, example, prompt, hints } = card;
+  const mark = isOpen(item) ? colours.red("✗") : colours.yellow("!");
+  const place = location ? colours.dim(`  ${oneLine(view.locationText(location))}`) : "";
+  const decision = item.kind === "move" ? item.of.decisions[0] : undefined;
+  const asides = [
+    ...hints,
+    allEvidence(card),
+    example && `This is ${example}.`,
+    decision?.isLogged && `To make it a case: ${addCommand(report, decision, starting)}`,
+  ];
   return [
-    `${mark} ${colours.bold(oneLine(result.id))} · ${view.labelsOf(result).join(" · ")}${colours.dim(place)}`,
+    `${mark} ${[colours.bold(oneLine(title)), ...labels].join(" · ")}${place}`,
     ...indented([
       prompt && colours.italic(`“${oneLine(clip(prompt, 200))}”`),
-      ...diff(caseDiff(result, report), colours),
-      ...findings.slice(0, 4).map((finding) => `${finding.dimension}: ${oneLine(finding.message)}`),
-      ...(result.hints ?? []).map((hint) => colours.dim(oneLine(hint))),
-      result.reason && oneLine(result.reason),
-      colours.dim(oneLine(view.evidenceText(report, result))),
+      ...diff(card.diff, colours),
+      ...findingLines(card).map(oneLine),
+      ...asides.map((line) => line && colours.dim(oneLine(line))),
     ]),
   ];
 }
@@ -111,36 +118,6 @@ const caseRows = (title: string, cases: readonly CaseResult[], colours: Colours)
   ...indented([...columns(cases.slice(0, MOST_LINES).map(caseRow)), andMore(cases.length, MOST_LINES)]),
 ];
 
-function lossLines(report: Report, loss: Loss, colours: Colours): Lines {
-  const title = colours.bold(`A loss over ${groupText(loss, oneLine)}`);
-  return [
-    loss.accepted ? `${colours.yellow("!")} ${title} · accepted` : `${colours.red("✗")} ${title}`,
-    ...indented([oneLine(lossText(loss, view.baseName(report)))]),
-  ];
-}
-
-function moveLines(report: Report, move: Moved, colours: Colours, starting: Starting): Lines {
-  const {
-    blocks,
-    accepted,
-    dimension,
-    decisions: [example],
-  } = move;
-  const mark = blocks && !accepted ? colours.red("✗") : colours.yellow("!");
-  const prompt = example && view.promptBefore(example);
-  return [
-    `${mark} ${colours.bold(moveTitle(move, oneLine))} · ${dimension}${accepted ? " · accepted" : ""}`,
-    ...indented([
-      `${reachText(move)}.`,
-      colours.dim(oneLine(moveEvidence(move, view.baseName(report)))),
-      prompt && colours.italic(`“${oneLine(clip(prompt, 200))}”`),
-      ...(example ? diff(decisionDiff(example), colours) : []),
-      example && colours.dim(oneLine(`This is ${decisionPlace(example)}.`)),
-      example?.isLogged && colours.dim(oneLine(`To make it a case: ${addCommand(report, example, starting)}`)),
-    ]),
-  ];
-}
-
 function causes(report: Report, colours: Colours, starting: Starting): Lines[] {
   const sections = sectionsOf(report);
   const hidden = sections.slice(MOST_SECTIONS).flatMap(({ leading, others }) => [...leading, ...others]);
@@ -148,9 +125,9 @@ function causes(report: Report, colours: Colours, starting: Starting): Lines[] {
     .slice(0, MOST_SECTIONS)
     .flatMap((section) => [
       cause(report, section, colours),
-      ...section.moves.map((move) => moveLines(report, move, colours, starting)),
-      ...section.losses.map((loss) => lossLines(report, loss, colours)),
-      ...section.leading.map((result) => inFull(report, result, colours)),
+      ...[...section.groups, ...section.leading.map(breakOfCase)].map((item) =>
+        breakLines(report, item, colours, starting),
+      ),
       caseRows(count(section.others.length, "more case"), section.others, colours),
       [section.hasFix && fixLine(report, colours)],
     ]);
@@ -185,16 +162,16 @@ function cautions(report: Report, colours: Colours): Lines {
 
 export function toTerminal(report: Report, coloured: boolean, means: Omit<Means, "code"> = {}): string {
   const colours = picocolors.createColors(coloured);
-  const [mark, paint] = (
-    { pass: ["✓", colours.green], blocked: ["✗", colours.red], inconclusive: ["?", colours.yellow] } as const
-  )[report.verdict];
-  const verdict = paint(colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${view.groundsOf(report)}`));
-  const [ruledOut, footer] = [ruledOutText(report), colours.dim(view.footer(report))];
+  const { mark, colour } = VERDICTS[report.verdict];
+  const verdict = colours[colour](colours.bold(`${mark} ${view.capitalised(report.verdict)}: ${groundsOf(report)}`));
+  const ruledOut = ruledOutText(report);
+  const footer = colours.dim(footerText(report));
   const extent = trafficText(report, view.baseName(report), oneLine, oneLine);
   if (isQuietPass(report) && !hasAsides(report))
     return logSafe(`${verdict}\n  ${[ruledOut, extent, footer].filter(Boolean).join(" ")}\n`);
 
-  const [minor, harmless, problem] = [view.minorCases(report), harmlessMoves(report), trafficProblem(report)];
+  const minor = view.minorCases(report);
+  const harmless = harmlessMoves(report);
   const accepted = acceptedText(report, oneLine);
   const steps = adviceFor(report, { ...means, code: (command) => colours.cyan(`\`${oneLine(command)}\``) });
   const blocks: Lines[] = [
@@ -204,7 +181,7 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
         accepted && `${accepted.title}: ${accepted.what}`,
         ruledOut,
         report.incomplete && oneLine(report.incomplete),
-        ...(problem?.split("\n").map(oneLine) ?? []),
+        ...(trafficProblem(report)?.split("\n").map(oneLine) ?? []),
         extent,
       ]),
     ],
@@ -217,7 +194,7 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
       command && `  ${colours.cyan(oneLine(command))}`,
     ]),
     [harmless.length > 0 && colours.bold(HARMLESS_MOVES)],
-    ...harmless.map((move) => moveLines(report, move, colours, means)),
+    ...harmless.map((move) => breakLines(report, move, colours, means)),
     cautions(report, colours),
     caseRows(minor.summary, minor.cases, colours),
     [...[...view.remarks(report), ...summaryLines(report)].map((line) => colours.dim(oneLine(line))), footer],

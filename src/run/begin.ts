@@ -1,4 +1,5 @@
 // All that comes before a run's first trial.
+
 import { dirname } from "node:path";
 import { startAgent } from "../agents/start.js";
 import type { Agent } from "../agents/types.js";
@@ -10,17 +11,17 @@ import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import type { Secrets } from "../core/secrets.js";
 import type { LoadedSuite } from "../core/suite.js";
-import { Ledger } from "../sampling/ledger.js";
+import { Ledger } from "../ledger/ledger.js";
 import type { Sampler } from "../sampling/sampler.js";
 import { samplerFor } from "../sampling/start.js";
 import { unmaskName } from "../store/masking.js";
 import { volatileOf } from "../suite/agent-parts.js";
-import { onEveryModel } from "../suite/models.js";
+import { modelsForTraffic, onEveryModel } from "../suite/models.js";
 import { cleanCommit, repositoryRoot } from "../system/git.js";
-import { withDecisions } from "../verdict/evidence/decisions.js";
-import type { RunPlan } from "../verdict/evidence/evidence.js";
-import { checkAccepted } from "../verdict/evidence/plan.js";
-import { type Asked, planRun } from "../verdict/evidence/start.js";
+import { checkAccepted } from "../verdict/probes/line-up.js";
+import { type Asked, planRun } from "../verdict/probes/of-cases.js";
+import { withDecisions } from "../verdict/probes/of-decisions.js";
+import type { Evidence } from "../verdict/probes/probe.js";
 import { HeldFiles } from "../workspace/held.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { checkSchemas } from "./reporting/schemas.js";
@@ -38,12 +39,12 @@ export interface HostOptions extends Pick<Asked, "storesBaseline" | "acceptedIn"
   skipsTraffic?: boolean;
 }
 
-export interface Begun {
+export interface Setup {
   /** With this run's secrets put back into the names of cases. */
   options: RunOptions & HostOptions;
   commit?: string;
   baseline?: Baseline;
-  plan: RunPlan;
+  plan: Evidence;
   traffic?: TrafficFacts;
   schemas: ReturnType<typeof checkSchemas>;
   agent: Agent;
@@ -72,20 +73,21 @@ async function earlierFor(
 
 /** The first shard has it all, so that decisions which move alike count together. */
 async function trafficFor(
-  plan: RunPlan,
+  plan: Evidence,
   agent: Agent,
   baseline: Baseline | undefined,
   workspace: Workspace,
-  { only = [], shard, skipsTraffic, baseline: named, findBaseline }: RunOptions & HostOptions,
+  { only = [], shard, model, skipsTraffic, baseline: named, findBaseline }: RunOptions & HostOptions,
 ): Promise<TrafficFacts | undefined> {
   const isChosen = (only.length === 0 || only.includes(TRAFFIC)) && (shard?.index ?? 1) === 1 && !skipsTraffic;
   if (!isChosen || !(workspace.suite.traffic ?? baseline?.suite.traffic)) return undefined;
   const { openTraffic } = await import("./traffic/open.js");
   const isPointless = plan.cases.length === 0 && !named && !findBaseline;
-  return { ...(await openTraffic(agent, baseline, plan, workspace)), isPointless };
+  const further = baseline && !model ? modelsForTraffic(workspace.suite, baseline.suite) : [];
+  return { ...(await openTraffic(agent, baseline, plan, workspace)), further, isPointless };
 }
 
-export async function begin(workspace: Workspace, given: RunOptions & HostOptions): Promise<Begun> {
+export async function begin(workspace: Workspace, given: RunOptions & HostOptions): Promise<Setup> {
   const { suite, secrets } = workspace;
   const { meter, concurrency } = workspace.providers.options;
   const real = (names: string[] = []): string[] => names.map((name) => unmaskName(name, secrets));
@@ -102,9 +104,8 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   const mostOpen = maxCost === undefined ? undefined : Math.ceil(concurrency / 4);
   const acceptedIn: Asked["acceptedIn"] = (testCase) =>
     [testCase.id, ...testCase.tags].some((name) => accept.includes(name)) ? "any" : given.acceptedIn?.(testCase);
-  const [ours, theirs] = options.model
-    ? [suite, baseline?.suite]
-    : [onEveryModel(suite), baseline && onEveryModel(baseline.suite, suite)];
+  const ours = options.model ? suite : onEveryModel(suite);
+  const theirs = baseline && (options.model ? baseline.suite : onEveryModel(baseline.suite, suite));
   const ofCases = planRun(ours, baseline && theirs && { ...baseline, suite: theirs }, {
     ...options,
     mostOpen,
@@ -119,7 +120,7 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   // What main stores is held to nothing: a move that was merged is its behaviour.
   const rival = storesBaseline ? undefined : baseline;
   const traffic = await trafficFor(ofCases, agent, rival, workspace, options);
-  const plan = traffic ? withDecisions(ofCases, traffic, suite, rival) : ofCases;
+  const plan = traffic ? withDecisions(ofCases, traffic, rival) : ofCases;
   const others = {
     base: baseline && { ...baseline, judge: baselineJudge(baseline, workspace) },
     changedCode: baseline?.changedCode,

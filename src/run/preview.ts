@@ -1,20 +1,23 @@
 // A dry run is a run that has no key: whatever is reused or resumed is decided, and every other case would be run.
 
-import { type Case, expectationsOf, turnLimit } from "../core/case.js";
-import { sum, sumKnown, unique } from "../core/collections.js";
+import { asksModel, expectationsOf, turnLimit } from "../core/case.js";
+import { groupBy, sum, sumKnown, unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Amount, Outlook, Preview } from "../core/preview.js";
+import type { Scene } from "../core/scene.js";
 import { measureTools } from "../core/tool.js";
 import { sellerOf } from "../providers/endpoint.js";
 import { ALLOWANCE } from "../providers/meter.js";
 import { BYTES_PER_TOKEN, sizeOf } from "../providers/size.js";
 import { ungradedText } from "../report/words/obstacles.js";
-import { quoting } from "../report/words/quote.js";
-import { firstRoundOn } from "../sampling/first-round.js";
+import { quotingOthers } from "../report/words/quote.js";
 import { MOST_VARIANT_CALLS } from "../sampling/sampler.js";
-import { editsNear } from "../verdict/decide/near.js";
-import { type CaseEvidence, type Comparison, trialsIn } from "../verdict/evidence/evidence.js";
+import { firstRoundOn } from "../sampling/terms.js";
+import type { CasePlan } from "../verdict/probes/line-up.js";
+import type { Probe } from "../verdict/probes/probe.js";
+import { ofCases, ofDecisions, ownerOf, trialsIn } from "../verdict/probes/probe.js";
+import { editsNear } from "../verdict/rules/expectation/near.js";
 import { MOST_PAIRED_TRIALS, SCREEN_TRIALS } from "../verdict/statistics/moves.js";
 import { MOST_TRIALS } from "../verdict/statistics/screen.js";
 import { SPENDING } from "../verdict/statistics/spending.js";
@@ -30,31 +33,28 @@ const USUAL_OUTPUT = 100;
 /** `charge` is what counts against a bound, which is known even where the price is not. */
 type Estimate = Amount & { charge: number };
 
-const needsModel = ({ testCase }: Comparison): boolean => !testCase.script && !testCase.invoke;
-const wantsModel = (comparison: Comparison): boolean =>
-  trialsIn(comparison).some(({ ungraded }) => ungraded[0]?.reason === "no-key");
+const wantsModel = (probe: Probe): boolean => trialsIn(probe).some(({ ungraded }) => ungraded[0]?.reason === "no-key");
 
 /** One turn for each expected call, and one for each reply. */
-function expectedTurns(testCase: Case): number {
-  const calls = sum(expectationsOf(testCase).map(({ slots = [] }) => slots.filter(({ optional }) => !optional).length));
-  return Math.min(turnLimit(testCase) ?? Number.POSITIVE_INFINITY, calls + 1 + testCase.followUps.length);
+function expectedTurns(scene: Scene): number {
+  const calls = sum(expectationsOf(scene).map(({ slots = [] }) => slots.filter(({ optional }) => !optional).length));
+  return Math.min(turnLimit(scene) ?? Number.POSITIVE_INFINITY, calls + 1 + scene.followUps.length);
 }
 
 /** One whole trial: as a stored one was, or else as the case and its request suggest. */
 async function oneTrial(
-  { testCase, paraphrase, head, onBaseline }: Comparison,
+  { scene, head, onBaseline }: Probe,
   { ledger }: Past,
   { providers, env }: Workspace,
 ): Promise<Estimate> {
-  const earlier = ledger.rowsOf(testCase.id).flatMap(({ traces }) => traces);
+  const earlier = ledger.rowsOf(scene.id).flatMap(({ traces }) => traces);
   const stored = [...earlier, ...(onBaseline?.kept?.traces ?? [])].find(({ guided }) => !guided);
-  const modelCalls = stored?.exchanges.at(-1)?.turns ?? expectedTurns(testCase);
+  const modelCalls = stored?.exchanges.at(-1)?.turns ?? expectedTurns(scene);
   const sent = head?.definition ?? head?.requests?.[0];
   if (!sent) return { modelCalls, costUsd: null, charge: 0 };
   const { prices } = providers.options.meter;
   await prices.lookUp(sent.model, sellerOf(sent, env));
-  const characters =
-    measureTools(sent.tools).characters + sizeOf([sent.system ?? "", testCase.openings[paraphrase] ?? []]);
+  const characters = measureTools(sent.tools).characters + sizeOf([sent.system ?? "", scene.opening]);
   const input = modelCalls * Math.ceil(characters / BYTES_PER_TOKEN + (USUAL_OUTPUT * (modelCalls - 1)) / 2);
   const tokens = { input: stored?.tokens?.input ?? input, output: stored?.tokens?.output ?? modelCalls * USUAL_OUTPUT };
   return {
@@ -81,66 +81,66 @@ const within = (amount: Estimate, dollars: number): Estimate =>
 
 const amountOf = ({ modelCalls, costUsd }: Estimate): Amount => ({ modelCalls: Math.round(modelCalls), costUsd });
 
-/** The trials of a comparison if it always passes, the most that its screen can take, and the most pairs. */
-function trialsFor(comparison: Comparison, turns: number): { well: number; screen: number; pairs: number } {
-  const { plan, head, onBaseline, replay } = comparison;
-  if (replay) return { well: 2, screen: SCREEN_TRIALS.head + SCREEN_TRIALS.base, pairs: MOST_PAIRED_TRIALS };
+/** The trials of a probe if it always passes, the most that its screen can take, and the most pairs. */
+function trialsFor(probe: Probe, turns: number): { well: number; screen: number; pairs: number } {
+  if (probe.kind === "decision")
+    return { well: 2, screen: SCREEN_TRIALS.head + SCREEN_TRIALS.base, pairs: MOST_PAIRED_TRIALS };
+  const { plan, head, onBaseline } = probe;
   const { mostPairs } = SPENDING[plan.effort];
   const have = head?.graded.length ?? 0;
   const first = Math.max(0, plan.firstRound - have);
   const sides = onBaseline ? 2 : 1;
   if (plan.fixed) return { well: first * (onBaseline?.kept ? 1 : sides), screen: first * sides, pairs: 0 };
   // Near an edit, the further trials pay for one turn each.
-  const further = Math.max(0, firstRoundOn(comparison).head - Math.max(have, plan.firstRound)) / turns;
+  const further = Math.max(0, firstRoundOn(probe).head - Math.max(have, plan.firstRound)) / turns;
   const screen = sides * Math.max(plan.firstRound, MOST_TRIALS[plan.critical ? "critical" : "other"]);
   // What an earlier run left in doubt goes on for at least the trials that it was about to have.
-  const awaited = sum(trialsIn(comparison).map(({ ungraded }) => ungraded.length));
+  const awaited = sum(trialsIn(probe).map(({ ungraded }) => ungraded.length));
   return { well: first + further || awaited, screen, pairs: onBaseline ? 2 * mostPairs.case : 0 };
 }
 
+/** `probes` are those of one case or decision. */
 function outlookOf(
-  { comparisons, change, decision }: CaseEvidence,
+  probes: readonly Probe[],
+  change: CasePlan["change"],
   { fresh }: RunOptions,
   { suite, secrets }: Workspace,
 ): Outlook {
-  const open = comparisons.filter(wantsModel);
+  const open = probes.filter(wantsModel);
   const [first] = open;
   if (first) {
     const goesOn = first.head?.graded.length ? "goes-on" : undefined;
     const why = goesOn ?? change ?? (fresh ? "fresh" : first.onBaseline ? "differs" : "no-baseline");
-    return { kind: "runs", why, near: unique(open.flatMap(editsNear)) };
+    return { kind: "runs", why, near: unique(ofCases(open).flatMap(editsNear)) };
   }
-  const obstacle = comparisons.flatMap(({ head }) => head?.ungraded ?? [])[0];
-  if (obstacle)
-    return {
-      kind: "cannot-run",
-      reason: ungradedText(obstacle, suite.minimal || decision?.isPrivate ? undefined : quoting(secrets)),
-    };
-  if (decision && comparisons.length === 0) return { kind: "unchanged" };
-  if (decision && !comparisons[0]?.onBaseline) return { kind: "no-model" };
-  if (comparisons.length === 0 || !suite.abilities.canRepeat) return { kind: "no-model" };
-  if (comparisons.every(({ isShared }) => isShared)) return { kind: "reused" };
-  return { kind: comparisons.some(({ head }) => head?.graded.length) ? "resumed" : "unchanged" };
+  const [any] = probes;
+  const obstacle = probes.flatMap(({ head }) => head?.ungraded ?? [])[0];
+  const quote = quotingOthers({ suite, secrets }, any?.scene.isPrivate);
+  if (obstacle) return { kind: "cannot-run", reason: ungradedText(obstacle, quote) };
+  if (!any || !suite.abilities.canRepeat || (any.kind === "decision" && !any.onBaseline)) return { kind: "no-model" };
+  if (probes.every((probe) => probe.kind === "case" && probe.isShared)) return { kind: "reused" };
+  return { kind: probes.some(({ head }) => head?.graded.length) ? "resumed" : "unchanged" };
 }
 
 async function previewIn(workspace: Workspace, options: RunOptions): Promise<Preview> {
   const { plan, past, samplerWith, traffic } = await begin(workspace, options);
   // A script or a direct call would run real tools.
-  const planned = plan.cases.map((item) => ({ ...item, comparisons: item.comparisons.filter(needsModel) }));
-  const { cases } = await gatherEvidence({ ...plan, cases: planned }, samplerWith(past), () => {});
+  const planned = plan.probes.filter(({ scene }) => asksModel(scene));
+  const { probes } = await gatherEvidence({ ...plan, probes: planned }, samplerWith(past), () => {});
 
-  const open = cases.flatMap(({ comparisons }) => comparisons.filter(wantsModel));
+  const open = probes.filter(wantsModel);
   const amounts = await Promise.all(
-    open.map(async (comparison) => {
-      const trial = await oneTrial(comparison, past, workspace);
-      return { trial, ...trialsFor(comparison, trial.modelCalls) };
+    open.map(async (probe) => {
+      const trial = await oneTrial(probe, past, workspace);
+      return { trial, ...trialsFor(probe, trial.modelCalls) };
     }),
   );
   const total = (key: "well" | "screen" | "pairs"): Estimate =>
     together(amounts.map((item) => times(item.trial, item[key])));
-  const [ifAllIsWell, pairs] = [total("well"), total("pairs")];
+  const ifAllIsWell = total("well");
+  const pairs = total("pairs");
   const { cause, hunks, fix } = MOST_VARIANT_CALLS;
-  const turns = amounts.flatMap(({ trial }, index) => (open[index]?.replay ? [] : trial.modelCalls));
+  const turns = amounts.flatMap(({ trial }, index) => (open[index]?.kind === "case" ? trial.modelCalls : []));
   const groupCalls = (2 * SPENDING[plan.effort].mostPairs.group * sum(turns)) / (turns.length || 1);
   const late = pairs.modelCalls > 0 ? times(pairs, 1 + (groupCalls + cause + hunks + fix) / pairs.modelCalls) : pairs;
   const { maxCost } = options;
@@ -150,13 +150,18 @@ async function previewIn(workspace: Workspace, options: RunOptions): Promise<Pre
     maxCost === undefined ? together([ifAllIsWell, within(afterFirstRound, ALLOWANCE)]) : within(whole, maxCost);
   if (maxCost !== undefined && (ifAllIsWell.costUsd ?? 0) > maxCost)
     workspace.notes.push("The cost limit may be too low even for a run that goes well. Raise it, or resume that run.");
+  const byOwner = groupBy(probes, ownerOf);
+  const lineOf = (id: string, ofCase?: CasePlan): Preview["cases"][number] => ({
+    id,
+    isDecision: !ofCase,
+    holdout: ofCase?.testCase?.holdout === true,
+    outlook: outlookOf(byOwner.get(id) ?? [], ofCase?.change, options, workspace),
+  });
   return workspace.secrets.mask({
-    cases: cases.map((item) => ({
-      id: item.id,
-      isDecision: item.decision !== undefined,
-      holdout: item.testCase?.holdout === true,
-      outlook: outlookOf(item, options, workspace),
-    })),
+    cases: [
+      ...plan.cases.map((item) => lineOf(item.id, item)),
+      ...ofDecisions(probes).map((probe) => lineOf(ownerOf(probe))),
+    ],
     ifAllIsWell: amountOf(ifAllIsWell),
     atMost: amountOf(atMost),
     notes: [...workspace.notes, ...asList(traffic && obstacleBeforeTrials(traffic))],

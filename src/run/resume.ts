@@ -1,26 +1,26 @@
 // What a run may take over from an earlier one.
-import { dirname } from "node:path";
-import { hasSameWorkflows, unmasked } from "../baseline/from-report.js";
+
+import { openStoredRun } from "../baseline/stored-run.js";
 import type { Baseline } from "../baseline/types.js";
 import { InputError } from "../core/errors.js";
-import type { PastRow, Report } from "../core/report.js";
-import { Ledger } from "../sampling/ledger.js";
+import type { PastRow, Report, UsedFiles } from "../core/report.js";
+import { Ledger } from "../ledger/ledger.js";
+import { rowsOf } from "../ledger/stored.js";
+import type { Provenance } from "../ledger/trust.js";
+import { trustedRows } from "../ledger/trust.js";
 import type { Participants } from "../sampling/sampler.js";
 import { readReport } from "../store/file.js";
-import { rowsOf } from "../store/ledger.js";
 import { storedPath } from "../store/suite.js";
-import { areUnchanged } from "../store/used-files.js";
 import { resolveFrom } from "../system/files/names.js";
 import type { Workspace } from "../workspace/workspace.js";
 
-// A provider may change a model without saying so.
 export const OLDEST_DAYS = 7;
 const DAY_MS = 86_400_000;
 
 export interface Past extends Pick<Participants, "earlierRequests"> {
   ledger: Ledger;
   /** The files that the trials of the change's code rest on. */
-  usedFiles?: Report["usedFiles"];
+  usedFiles?: UsedFiles[];
   served?: Report["served"];
 }
 
@@ -52,28 +52,26 @@ export function pastIn(
     workspace.notes.push(`The earlier run's trials are over ${OLDEST_DAYS} days old, so none was used.`);
     return { ledger: new Ledger() };
   }
-  const dir = dirname(workspace.suite.file);
-  const { report, isDamaged } = unmasked(earlier, workspace);
+  const { report, isDamaged, hasSameSettings, hasSameFiles } = openStoredRun(earlier, workspace);
   const { usedFiles } = report;
-  const hasSameSettings = hasSameWorkflows(report, dir);
-  const head =
-    hasSameSettings &&
-    (usedFiles ? areUnchanged(usedFiles, dir, workspace.env) : commit !== undefined && commit === report.commit);
+  const head = hasSameSettings && (usedFiles ? hasSameFiles : commit !== undefined && commit === report.commit);
   // A suite file as the baseline shares the change's code.
-  const base = baseline?.commit ? hasSameSettings && baseline.commit === report.baseline?.commit : head;
-  const hasSameCode = { head, base, either: head };
-  const stillHolding = (row: PastRow): PastRow[] => {
-    if (!isRecent(row.date) || isDamaged(row.traces) || (row.isOfCode && !hasSameCode[row.side])) return [];
-    return [hasSameCode[row.side] ? row : { ...row, looseKey: undefined }];
-  };
+  const base = baseline?.commit ? baseline.commit === report.baseline?.commit : head;
+  const provenanceOf = (row: PastRow): Provenance => ({
+    hasSameSettings,
+    hasSameCode: row.side === "base" ? base : head,
+    dependsOnCode: row.isOfCode,
+    isDamaged: isDamaged(row.traces),
+    isOld: !isRecent(row.date),
+  });
   const decisions = report.traffic?.ledgers.map(({ id, ...ledger }) => ({ id, ledger })) ?? [];
   const rows = [...report.cases, ...decisions].map(
-    (result) => [result.id, hasSameSettings ? rowsOf(result).flatMap(stillHolding) : []] as const,
+    (owner) => [owner.id, trustedRows(rowsOf(owner), provenanceOf)] as const,
   );
   return {
     ledger: new Ledger(new Map(rows)),
     earlierRequests: { head: report.steps, base: report.baseSteps },
-    usedFiles: head ? usedFiles : undefined,
+    usedFiles: (head && usedFiles) || undefined,
     served: report.served,
   };
 }

@@ -8,12 +8,13 @@ import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
 import { requestsToKeep } from "../edits/requests.js";
-import { quoting } from "../report/words/quote.js";
+import { quotingOthers } from "../report/words/quote.js";
 import { repositoryRoot } from "../system/git.js";
-import type { Evidence } from "../verdict/evidence/evidence.js";
+import type { Evidence, Side } from "../verdict/probes/probe.js";
 import { conclude } from "../verdict/results/results.js";
 import { type Workspace, withWorkspace } from "../workspace/workspace.js";
-import { type Begun, begin, type HostOptions } from "./begin.js";
+import type { Setup } from "./begin.js";
+import { begin, type HostOptions } from "./begin.js";
 import { gatherEvidence } from "./gather.js";
 import { coverageOf } from "./reporting/coverage.js";
 import { reportOf } from "./reporting/report.js";
@@ -32,19 +33,13 @@ import { hasPrivate, warningsOnTraffic } from "./traffic/report.js";
 
 /** Only a new answer shows that a model has another version by now. The run then goes on from its own trials alone. */
 async function gather(
-  { plan, past, samplerWith, options, traffic }: Begun,
+  { plan, past, samplerWith, options }: Setup,
   { providers, notes }: Workspace,
 ): Promise<{ evidence: Evidence; past: Past }> {
   const from = (known: Past): Promise<Evidence> =>
     gatherEvidence(plan, samplerWith(known), (progress) => {
       const { modelCalls, costUsd } = providers.options.meter.usage;
-      options.onProgress?.({
-        ...progress,
-        total: plan.cases.length,
-        decisions: traffic?.decisions.length,
-        modelCalls,
-        costUsd,
-      });
+      options.onProgress?.({ ...progress, modelCalls, costUsd });
     });
   const evidence = await from(past);
   const moved = movedModel(past, providers.served);
@@ -58,20 +53,18 @@ async function gather(
   return { evidence: await from(own), past: own };
 }
 
-function requestsOf({ cases }: Evidence, side: "head" | "base"): Definition[] | undefined {
-  const comparisons = cases.flatMap((evidence) => evidence.comparisons).filter(({ testCase }) => !testCase.isPrivate);
-  return requestsToKeep(comparisons.flatMap((comparison) => comparison[side]?.requests ?? []));
-}
+const requestsOf = ({ probes }: Evidence, side: Side): Definition[] | undefined =>
+  requestsToKeep(probes.flatMap((probe) => (probe.scene.isPrivate ? [] : (probe[side]?.requests ?? []))));
 
 async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Promise<Report> {
   const startedAt = Date.now();
-  const { suite, secrets, notes, signal, providers } = workspace;
+  const { suite, notes, signal, providers } = workspace;
   const { prices, usage } = providers.options.meter;
   const begun = await begin(workspace, given);
   const { options, baseline, plan, schemas, traffic } = begun;
   const { evidence, past } = await gather(begun, workspace);
 
-  notes.push(...notesOnNoKey(evidence, suite.minimal || hasPrivate(traffic) ? undefined : quoting(secrets)));
+  notes.push(...notesOnNoKey(evidence, quotingOthers(workspace, hasPrivate(traffic))));
   notes.push(...wordsOnAsides(suite, false));
   for (const { model } of past.served ?? []) await prices.lookUp(model);
   const concluded = conclude(evidence, prices.costOf);

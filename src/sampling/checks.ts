@@ -1,4 +1,5 @@
 // Runs the functions of the suite's `checks` module on a trace.
+
 import { dirname, resolve } from "node:path";
 import { type Case, type Check, expectationsOf, promptAt } from "../core/case.js";
 import { cached } from "../core/collections.js";
@@ -11,11 +12,11 @@ import { checksOf, digestChecks } from "../suite/checks.js";
 import { type ModuleAnswer, UserModule } from "../system/process/modules.js";
 import { withLocalImports } from "../system/watch/code.js";
 import { type FilesRead, Watch } from "../system/watch/watch.js";
+import type { Side } from "../verdict/probes/probe.js";
 import type { Author } from "../workspace/held.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 type Answer = boolean | string;
-type Side = "head" | "base";
 
 const READER = "a check";
 

@@ -1,7 +1,8 @@
 // What a provider says of a key or a budget is published even for a private log, since it has nothing to do with the
 // conversation. But an error may repeat its request whatever it is about.
-import type { Case } from "../core/case.js";
+
 import { mapLeaves } from "../core/json.js";
+import type { Scene } from "../core/scene.js";
 import type { Ungraded } from "../core/trace.js";
 
 const ABOUT_THE_ACCOUNT = ["auth", "quota"];
@@ -12,10 +13,10 @@ const WORD = /[\p{L}\p{M}\p{N}\\%]+/gu;
 const ESCAPED = /[\\%]/;
 
 /** The reason, without any word of the private conversation. A part of such a word counts, since errors are cut short. */
-export function withoutEcho(why: Ungraded, { openings }: Case): Ungraded {
+export function withoutEcho(why: Ungraded, { opening }: Scene): Ungraded {
   if (!why.quote || !ABOUT_THE_ACCOUNT.includes(why.reason)) return why;
   const leaves: unknown[] = [];
-  mapLeaves(openings, (leaf) => leaves.push(leaf));
+  mapLeaves(opening, (leaf) => leaves.push(leaf));
   const said = leaves.join("\n").toLowerCase();
   const isEchoed = (word: string): boolean => ESCAPED.test(word) || (!COMMON.test(word) && said.includes(word));
   // Half of a secret could no longer be masked, so all between two spaces goes or stays.

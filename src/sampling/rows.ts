@@ -1,29 +1,31 @@
 // Which row of the ledger some trials belong in.
+
 import type { Prepared } from "../agents/types.js";
+import { asksModel } from "../core/case.js";
 import type { Edit } from "../core/edit.js";
 import { stopsOf } from "../core/identity.js";
 import { asList, toJson } from "../core/json.js";
 import { roughDefinition, undated } from "../core/volatile.js";
-import type { Comparison } from "../verdict/evidence/evidence.js";
-import type { Row } from "./ledger.js";
+import type { Row } from "../ledger/ledger.js";
+import type { Probe, Side } from "../verdict/probes/probe.js";
+import { ownerOf } from "../verdict/probes/probe.js";
 
 /** The trials that are in no test of pairs, and those that the baseline's report holds. */
 export const SCREEN = "screen";
 export const STORED = "stored";
 
-export const keyFor = ({ testCase, writtenOn, paraphrase }: Comparison, ...parts: string[]): string =>
-  toJson([testCase.id, writtenOn, paraphrase, ...parts]);
+export const keyFor = ({ key }: Probe, ...parts: string[]): string => toJson([...key, ...parts]);
 
 /** Agents with equal inputs read the same trials, which costs less and cannot differ by chance. */
-export function rowFor(comparison: Comparison, prepared: Partial<Prepared>, side: "head" | "base", test: string): Row {
+export function rowFor(probe: Probe, prepared: Partial<Prepared>, side: Side, test: string): Row {
   const { inputs, offered, dependsOnCode, definition, settle, inputsWith, command } = prepared;
-  const { testCase } = comparison;
-  const caseId = testCase.id;
-  if (!inputs) return { caseId, side, test, inputs: keyFor(comparison), isKept: false };
+  const { scene } = probe;
+  const owner = ownerOf(probe);
+  if (!inputs) return { owner, side, test, inputs: keyFor(probe), isKept: false };
   const rough = definition && settle && inputsWith?.(roughDefinition(settle(definition), undated));
-  const rest = [...stopsOf(testCase, dependsOnCode), ...asList(command)];
+  const rest = [...stopsOf(scene, dependsOnCode), ...asList(command)];
   return {
-    caseId,
+    owner,
     // Two programs that send the same request may still differ in how often they crash.
     side: offered || dependsOnCode ? side : "either",
     test,
@@ -31,12 +33,12 @@ export function rowFor(comparison: Comparison, prepared: Partial<Prepared>, side
     looseInputs: rough && [rough, ...rest],
     isOfCode: dependsOnCode || undefined,
     // Those cost nothing, and are there to run real tools.
-    isKept: !testCase.script && !testCase.invoke,
+    isKept: asksModel(scene),
   };
 }
 
 /** A case and its guard each have experiments of their own. */
-export function variantRow(comparison: Comparison, head: Prepared, undone: readonly Edit[], test: string): Row {
-  const row = rowFor(comparison, head, "head", keyFor(comparison, test));
+export function variantRow(probe: Probe, head: Prepared, undone: readonly Edit[], test: string): Row {
+  const row = rowFor(probe, head, "head", keyFor(probe, test));
   return { ...row, inputs: [row.inputs, undone], looseInputs: row.looseInputs && [row.looseInputs, undated(undone)] };
 }

@@ -1,17 +1,19 @@
 // Whether the change can be seen, with no model call, to do what the baseline does.
+
 import type { Prepared } from "../agents/types.js";
 import type { StoredTrials } from "../core/report.js";
 import type { Likeness, Tape } from "../core/tape.js";
 import { roughDefinition } from "../core/volatile.js";
 import { withoutChance } from "../edits/by-chance.js";
-import { inputsSuffice, type OnBaseline } from "../verdict/evidence/evidence.js";
+import type { Provenance } from "../ledger/trust.js";
+import { mayStand, trustIn } from "../ledger/trust.js";
 
-/** Digits may differ by themselves only where nothing else could have changed them. Code that asks no model shows too little. */
-const isSame = (likeness: Likeness | undefined, tape: Tape, hasSameCode: boolean): boolean =>
-  hasSameCode ? likeness === "same" || likeness === "alike" : likeness === "same" && tape.turns.length > 0;
+/** Code that asks no model shows too little, unless it is known to be the same. */
+const isSame = (likeness: Likeness | undefined, tape: Tape, isLoose: boolean): boolean =>
+  isLoose ? likeness === "same" || likeness === "alike" : likeness === "same" && tape.turns.length > 0;
 
-async function replaysAll(head: Prepared, tapes: readonly Tape[], hasSameCode: boolean): Promise<boolean> {
-  for (const tape of tapes) if (!isSame(await head.replay?.(tape), tape, hasSameCode)) return false;
+async function replaysAll(head: Prepared, tapes: readonly Tape[], isLoose: boolean): Promise<boolean> {
+  for (const tape of tapes) if (!isSame(await head.replay?.(tape), tape, isLoose)) return false;
   return tapes.length > 0;
 }
 
@@ -32,12 +34,14 @@ async function differsByChance(head: Prepared, kept: StoredTrials, again: () => 
 export async function standFor(
   kept: StoredTrials,
   head: Prepared,
-  onBaseline: OnBaseline,
+  provenance: Provenance,
   again: () => Promise<Prepared>,
 ): Promise<boolean> {
-  if (kept.tapes) return replaysAll(head, kept.tapes, onBaseline.hasSameCode);
+  // A tape shows all that the code does, so the trials do not depend on what it is.
+  if (kept.tapes) return replaysAll(head, kept.tapes, trustIn(provenance) === "loose");
   // An older report has no tapes, so all that it shows of code is the first request.
-  if ((head.canReplay && !head.definition) || !inputsSuffice(head, onBaseline)) return false;
+  const showsTooLittle = head.inputs === undefined || (head.canReplay && !head.definition);
+  if (showsTooLittle || !mayStand({ ...provenance, dependsOnCode: head.dependsOnCode })) return false;
   return kept.inputs === head.inputs || differsByChance(head, kept, again);
 }
 
@@ -49,7 +53,7 @@ export async function rehearseAlike(
   head: Prepared,
   startBase: () => Promise<Prepared>,
   changedCode: () => Promise<string[] | undefined>,
-  { hasSameSettings }: OnBaseline,
+  { hasSameSettings }: Provenance,
 ): Promise<boolean> {
   const isLeftAlone = async (): Promise<boolean> => (await changedCode())?.length === 0;
   const tape = await head.rehearse?.();

@@ -1,20 +1,22 @@
 // Starting the user's code is slow. One case goes ahead, and if it shows that the change touches what all cases share,
 // the others are not started just to see whether they could be spared their trials.
+
 import type { Prepared } from "../agents/types.js";
 import type { Definition } from "../core/agent.js";
+import type { Marked } from "../core/finding.js";
 import { measureTools, type Tool } from "../core/tool.js";
 import { roughDefinition } from "../core/volatile.js";
 import { editsBetween } from "../edits/between.js";
-import { type Comparison, inputsSuffice, type OnBaseline, type Trials } from "../verdict/evidence/evidence.js";
+import type { OnBaseline } from "../verdict/probes/probe.js";
+import type { Trials } from "../verdict/probes/trials.js";
+import { NOT_BEGUN } from "../verdict/probes/trials.js";
+import { hasTellingInputs } from "../verdict/rules/untouched.js";
 
 /** The tools that each side offered, in a case that the change touches. */
 export interface Touched {
   head: Tool[];
   base?: Tool[];
 }
-
-export const canScout = ({ onBaseline, isUnedited, testCase }: Comparison): boolean =>
-  onBaseline !== undefined && isUnedited && !testCase.script && !testCase.invoke;
 
 /** Undefined if other cases may well be untouched. */
 export async function scout(
@@ -24,7 +26,7 @@ export async function scout(
 ): Promise<Touched | undefined> {
   const { offered, definition, settle = (same: Definition) => same } = head;
   const { kept } = onBaseline;
-  const hasKeptInputs = inputsSuffice(head, onBaseline) && kept?.inputs === head.inputs;
+  const hasKeptInputs = hasTellingInputs(head, onBaseline) && kept?.inputs === head.inputs;
   // Code that runs between its requests has no one definition, and is compared case by case.
   if (!offered || !definition || head.source.kind !== "live" || hasKeptInputs) return undefined;
 
@@ -37,9 +39,10 @@ export async function scout(
 }
 
 /** What is taken to be known of the baseline without starting it. It has no inputs, so it spares no trial. */
-export function baseLike(touched: Touched | undefined, { offered, ungraded }: Trials): Trials | undefined {
+export function baseLike(
+  touched: Touched | undefined,
+  { offered, ungraded }: Trials<Marked>,
+): Trials<Marked> | undefined {
   const isAlike = touched?.base && offered && measureTools(offered).digest === measureTools(touched.head).digest;
-  return isAlike && ungraded.length === 0
-    ? { offered: touched.base, graded: [], ungraded: [], canGrow: true }
-    : undefined;
+  return isAlike && ungraded.length === 0 ? { ...NOT_BEGUN, offered: touched.base } : undefined;
 }

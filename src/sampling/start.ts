@@ -1,8 +1,11 @@
 import pMap from "p-map";
 import type { Agent } from "../agents/types.js";
 import type { RunOptions } from "../core/options.js";
+import type { Suite } from "../core/suite.js";
 import { Judge } from "../providers/judge.js";
-import type { CaseEvidence } from "../verdict/evidence/evidence.js";
+import { planRun } from "../verdict/probes/of-cases.js";
+import type { CaseProbe } from "../verdict/probes/probe.js";
+import { ofCases } from "../verdict/probes/probe.js";
 import type { Author } from "../workspace/held.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { Checks } from "./checks.js";
@@ -19,19 +22,23 @@ export function samplerFor(workspace: Workspace, agent: Agent, { base, ...rest }
   return new Sampler({ agents, judges, checks, ...rest }, providers.options);
 }
 
-/** Gives each case this many trials of its first paraphrase, for a command that compares nothing. */
-export function sampleCases(
+/** The first paraphrase of each case, for a command that compares nothing. */
+export const firstParaphrases = (suite: Suite, only?: string[]): CaseProbe[] =>
+  ofCases(planRun(suite, undefined, { only }).probes).filter(({ paraphrase }) => paraphrase === 0);
+
+/** Gives the change this many trials in each probe. */
+export function sampleEach(
   sampler: Sampler,
-  cases: readonly CaseEvidence[],
+  probes: readonly CaseProbe[],
   trials: number,
   onProgress?: RunOptions["onProgress"],
-): Promise<CaseEvidence[]> {
+): Promise<CaseProbe[]> {
   const { pace, meter } = sampler.options;
   let done = 0;
-  const sample = async (evidence: CaseEvidence): Promise<CaseEvidence> => {
-    const sampled = await sampler.sample(evidence, [{ comparison: 0, of: "head", trials }]);
-    onProgress?.({ done: ++done, total: cases.length, ...meter.usage });
+  const sample = async (probe: CaseProbe): Promise<CaseProbe> => {
+    const sampled = await sampler.sample(probe, [{ probe, of: "head", trials }]);
+    onProgress?.({ done: ++done, total: probes.length, ...meter.usage });
     return sampled;
   };
-  return pMap(cases, sample, { concurrency: pace.most });
+  return pMap(probes, sample, { concurrency: pace.most });
 }

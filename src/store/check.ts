@@ -6,8 +6,8 @@ import { FORMAT, type Report } from "../core/report.js";
 import { clip } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import { withSummary } from "../summary/summary.js";
-import { expandToolLists, upToDate } from "./migrate.js";
-import schema from "./report.schema.json";
+import { upToDate } from "./migrate.js";
+import { REPORT_SCHEMA } from "./schema.js";
 import { FILE_FORMAT } from "./tool-lists.js";
 
 const validator = once(() => {
@@ -15,10 +15,10 @@ const validator = once(() => {
     strict: false,
     validateSchema: false,
     meta: false,
-    inlineRefs: false,
+    inlineRefs: 2,
     code: { optimize: false },
   });
-  return ajv.compile<Report>(schema);
+  return ajv.compile<Report>(REPORT_SCHEMA);
 });
 
 const notWhole = (why: string): DataError =>
@@ -38,9 +38,9 @@ export function checkReport(value: Json | undefined): Report {
   const { format } = written;
   if (typeof format === "number" && format > FILE_FORMAT) throw tooNew(format, asText(written.version));
   if (format !== FORMAT && format !== FILE_FORMAT) throw notWhole("it has no format");
-  const report: unknown = expandToolLists(written);
+  const report: unknown = upToDate(written);
   const validate = validator();
-  if (validate(report)) return withSummary(upToDate(report));
+  if (validate(report)) return withSummary(report);
   const [error] = validate.errors ?? [];
   throw notWhole(`${error?.instancePath || "it"} ${error?.message}`);
 }

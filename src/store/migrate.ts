@@ -1,66 +1,73 @@
-// Brings a report of any release to today's types. Older ones say some things only in a name or a sentence.
-import { asList, asObject, type JsonObject, objectsIn } from "../core/json.js";
-import type { CaseResult, EditPart, EditResult, Report, Score, SideResult, StoredSuite } from "../core/report.js";
+// Brings a report of any release to today's types, before it is validated. Older ones say some things only in a name
+// or a sentence. Whatever is not as a release wrote it is left for the validator to refuse.
+
+import type { Json, JsonObject } from "../core/json.js";
+import { asList, asObject, asText, isObject, objectsIn } from "../core/json.js";
 import { FORMAT } from "../core/report.js";
 import { isMost } from "../core/status.js";
 import { stampOf } from "../verdict/results/history.js";
 
-function withPart(edit: EditResult): EditResult {
-  if (edit.part) return edit;
-  const [, tool, aspect] = /^tools\.(.+?)(?:\.(description|schema))?$/s.exec(edit.name) ?? [];
-  if (tool) return { ...edit, tool, part: (aspect as EditPart | undefined) ?? (edit.after ? "added" : "removed") };
-  return { ...edit, part: (["model", "params", "system", "toolOrder"] as const).find((part) => part === edit.name) };
+const mapObjects = (list: Json | undefined, change: (item: JsonObject) => JsonObject): Json | undefined =>
+  Array.isArray(list) ? list.map((item) => (isObject(item) ? change(item) : item)) : list;
+
+function withPart(edit: JsonObject): JsonObject {
+  const [, tool, aspect] = /^tools\.(.+?)(?:\.(description|schema))?$/s.exec(String(edit.name)) ?? [];
+  const part = tool ? (aspect ?? (edit.after ? "added" : "removed")) : edit.name;
+  return edit.part ? edit : { ...edit, tool, part };
 }
 
-const withFailsMost = (side: SideResult, { trials, passed }: Score): SideResult => ({
-  failsMost: isMost(trials - passed, trials),
-  ...side,
-});
+function withFailsMost(side: Json | undefined, score: Json | undefined): JsonObject | undefined {
+  const { trials, passed } = asObject(score);
+  const failsMost = isMost(Number(trials) - Number(passed), Number(trials));
+  return isObject(side) && score ? { ...side, failsMost } : undefined;
+}
 
-function withFields(result: CaseResult): CaseResult {
-  const { head, base, sides, notes } = result;
-  if (sides.head.failsMost !== undefined) return result;
+function withSides(result: JsonObject): JsonObject {
+  const { head, base } = asObject(result.sides);
+  if (asObject(head).failsMost !== undefined) return result;
   return {
     ...result,
-    baselineNote: notes.find((note) => note.startsWith("The baseline")),
-    sides: {
-      head: withFailsMost(sides.head, head),
-      base: sides.base && base ? withFailsMost(sides.base, base) : undefined,
-    },
+    baselineNote: asList(result.notes).find((note) => asText(note)?.startsWith("The baseline")),
+    sides: { head: withFailsMost(head, result.head), base: withFailsMost(base, result.base) },
   };
 }
 
 /** The one run that an older report knows of starts the history. */
-function withHistory(result: CaseResult, report: Report): CaseResult {
-  if (result.history) return result;
-  const { head } = result;
-  return { ...result, history: head.trials > 0 ? [{ ...stampOf(report), ...head, inputsChanged: true }] : [] };
+function withHistory(result: JsonObject, { commit, createdAt }: JsonObject): JsonObject {
+  const head = asObject(result.head);
+  const run = { ...stampOf({ commit: asText(commit), createdAt: String(createdAt) }), ...head, inputsChanged: true };
+  return { history: head.trials ? [run] : [], ...result };
 }
 
 /** The patterns that a release wrote where the suite had no `passthrough`. */
 const DEFAULT_PASSTHROUGH = "transfer_to_*,final_result*";
 
-function withOwnPassthrough(suite: StoredSuite): StoredSuite {
-  const { agent } = suite;
-  const isDefault = "passthrough" in agent && agent.passthrough?.join() === DEFAULT_PASSTHROUGH;
-  return isDefault ? { ...suite, agent: { ...agent, passthrough: undefined } } : suite;
+function withOwnPassthrough(suite: Json | undefined): Json | undefined {
+  const agent = asObject(asObject(suite).agent);
+  const isDefault = asList(agent.passthrough).join() === DEFAULT_PASSTHROUGH;
+  return isDefault ? { ...asObject(suite), agent: { ...agent, passthrough: undefined } } : suite;
 }
 
-/** Puts each list back in its places, in a report that was just parsed. A position that is wrong fails the validator. */
-export function expandToolLists({ toolLists, ...report }: JsonObject): JsonObject {
-  const samples = objectsIn(report.cases).flatMap((result) => objectsIn(result.samples));
-  const holders = [...objectsIn(asObject(report.suite).cases), ...objectsIn(samples.map((sample) => sample.captured))];
+/** Puts each list back in its places. A position that is wrong fails the validator. */
+function expandToolLists({ suite, cases }: JsonObject, toolLists: Json | undefined): void {
+  const samples = objectsIn(cases).flatMap((result) => objectsIn(result.samples));
+  const holders = [...objectsIn(asObject(suite).cases), ...objectsIn(samples.map((sample) => sample.captured))];
   for (const holder of holders)
     if (typeof holder.tools === "number") holder.tools = asList(toolLists)[holder.tools] ?? null;
-  return { ...report, format: FORMAT };
 }
 
-/** Fills in the fields that a report of an older release lacks. */
-export const upToDate = (report: Report): Report => ({
-  ...report,
-  suite: withOwnPassthrough(report.suite),
-  // Each case's inputs then held a digest of the code, which is all that there is to go by.
-  usedFiles: report.usedFiles === undefined ? [] : report.usedFiles,
-  edits: report.edits.map(withPart),
-  cases: report.cases.map((result) => withHistory(withFields(result), report)),
-});
+/** For a report that was just parsed. Its summary is worked out anew. */
+export function upToDate({ toolLists, summary: _, ...report }: JsonObject): JsonObject {
+  expandToolLists(report, toolLists);
+  return {
+    losses: [],
+    // Each case's inputs then held a digest of the code, which is all that there is to go by.
+    usedFiles: [],
+    ...report,
+    format: FORMAT,
+    suite: withOwnPassthrough(report.suite),
+    traffic: isObject(report.traffic) ? { gaps: [], reached: [], models: [], ...report.traffic } : report.traffic,
+    edits: mapObjects(report.edits, withPart),
+    cases: mapObjects(report.cases, (result) => withHistory(withSides(result), report)),
+  };
+}

@@ -7,7 +7,7 @@ import { transcriptSize, withoutTranscript } from "../core/transcript.js";
 import { wordFindings } from "../report/words/findings.js";
 import type { Quote } from "../report/words/quote.js";
 import type { Result } from "../verdict/results/results.js";
-import type { Side } from "../verdict/results/trial-fields.js";
+import type { SideFields } from "../verdict/results/trial-fields.js";
 
 const MOST_FINDINGS = 20;
 
@@ -17,7 +17,7 @@ export const mapTraces = (samples: readonly StoredTrials[], change: (trace: Trac
 export function storePaths(result: Result, quote: Quote, isMinimal: boolean): Pick<CaseResult, "sides" | "samples"> {
   const { sides, samples } = result;
   const sampled = samples.flatMap(({ traces }) => traces);
-  const storePath = ({ trials, leader, prompt, userTurns }: NonNullable<Side["paths"]>[number]): Path => {
+  const storePath = ({ trials, leader, prompt, userTurns }: NonNullable<SideFields["paths"]>[number]): Path => {
     const sample = sampled.indexOf(leader.trace);
     const findings = leader.findings.slice(0, MOST_FINDINGS).flatMap((finding) => {
       const { dimension, steps, userTurn } = finding;
@@ -32,7 +32,7 @@ export function storePaths(result: Result, quote: Quote, isMinimal: boolean): Pi
       ...(sample < 0 ? { trace: leader.trace } : { sample }),
     };
   };
-  const storeSide = ({ example, paths, ...side }: Side): SideResult => ({
+  const storeSide = ({ example, paths, ...side }: SideFields): SideResult => ({
     ...side,
     example: example && withoutTranscript(example),
     paths: paths?.map(storePath),

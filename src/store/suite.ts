@@ -27,7 +27,7 @@ export function storeSuite({ file, agent, judge, shared, cases, minimal }: Suite
       digest: minimal ? caseDigest(testCase) : undefined,
     };
   });
-  return { path: storedPath({ file }, cwd), agent, judge, shared, cases: stored };
+  return { path: storedPath({ file }, cwd), agent, judge, shared, cases: stored, redacted: minimal || undefined };
 }
 
 export function restoreSuite({ path, agent, judge, shared, cases, redacted }: StoredSuite): Suite {

@@ -1,7 +1,7 @@
 import { cached, remembered } from "../core/collections.js";
 import { asList, asObject, isObject, type JsonObject, objectsIn, own } from "../core/json.js";
 import type { Report } from "../core/report.js";
-import schema from "./report.schema.json";
+import { branchesIn, REPORT_SCHEMA } from "./schema.js";
 
 type Change = (text: string) => string;
 
@@ -9,14 +9,6 @@ type Change = (text: string) => string;
 interface Rewrites {
   shown: Change;
   restorable: Change;
-}
-
-const DEFINITIONS = schema.definitions as unknown as JsonObject;
-
-/** A schema, and all those that it refers to or offers as alternatives. */
-function branchesIn(part: JsonObject): JsonObject[] {
-  const target = typeof part.$ref === "string" ? DEFINITIONS[part.$ref.replace("#/definitions/", "")] : undefined;
-  return [part, ...objectsIn([target, part.anyOf].flat()).flatMap(branchesIn)];
 }
 
 const isOwnWord = (text: string, part: JsonObject): boolean =>
@@ -65,5 +57,5 @@ export function changeTexts(report: Report, affects: (text: string) => boolean, 
     });
     return Object.fromEntries(entries);
   }
-  return visit(report, [schema as unknown as JsonObject], changes.shown) as Report;
+  return visit(report, [REPORT_SCHEMA], changes.shown) as Report;
 }

@@ -14,7 +14,4 @@ export function errorPatternOf(...agents: (AgentSpec | undefined)[]): TextTest |
   return patterns.length > 0 ? { test: (text) => patterns.some((pattern) => pattern.test(text)) } : undefined;
 }
 
-export const withoutPrompt = (agent: AgentSpec): AgentSpec =>
-  agent.kind === "model" ? { ...agent, system: undefined, params: {} } : agent;
-
 export const volatileOf = (agent: AgentSpec): string[] => ("volatile" in agent && agent.volatile) || [];

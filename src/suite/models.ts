@@ -1,22 +1,19 @@
 // The suite's further `models`. Each has a copy of every case that a model plays, and is then like any other cohort.
+
 import type { Case } from "../core/case.js";
+import { asksModel } from "../core/case.js";
 import { uniqueBy } from "../core/collections.js";
 import { asList, isObject } from "../core/json.js";
-import type { Suite } from "../core/suite.js";
+import type { FurtherModel, Suite } from "../core/suite.js";
 
-interface Further {
-  model: string;
-  blocks: boolean;
-}
-
-export const modelsOf = ({ shared }: Pick<Suite, "shared">): Further[] =>
+export const modelsOf = ({ shared }: Pick<Suite, "shared">): FurtherModel[] =>
   asList(shared.models).map((entry) =>
     isObject(entry)
       ? { model: String(entry.model), blocks: entry.blocks !== false }
       : { model: String(entry), blocks: true },
   );
 
-const copyFor = (testCase: Case, { model, blocks }: Further): Case => ({
+const copyFor = (testCase: Case, { model, blocks }: FurtherModel): Case => ({
   ...testCase,
   id: `${testCase.id}@${model}`,
   model,
@@ -29,6 +26,13 @@ const copyFor = (testCase: Case, { model, blocks }: Further): Case => ({
 export function onEveryModel<S extends Suite>(suite: S, change?: Suite): S {
   const models = uniqueBy([suite, ...asList(change)].flatMap(modelsOf), ({ model }) => model);
   if (models.length === 0 || suite.agent.kind !== "model") return suite;
-  const played = suite.cases.filter(({ script, invoke }) => !script && !invoke);
+  const played = suite.cases.filter(asksModel);
   return { ...suite, cases: [...suite.cases, ...models.flatMap((one) => played.map((own) => copyFor(own, one)))] };
+}
+
+/** The further models that traffic is put to. A change does not get to drop one, or to keep it from blocking. */
+export function modelsForTraffic(suite: Suite, base: Suite): FurtherModel[] {
+  if (suite.agent.kind !== "model" || base.agent.kind !== "model") return [];
+  const blockingFirst = [base, suite].flatMap(modelsOf).sort((a, b) => Number(b.blocks) - Number(a.blocks));
+  return uniqueBy(blockingFirst, ({ model }) => model);
 }

@@ -1,65 +1,55 @@
+import type { Break } from "../core/break.js";
+import { blockersIn, breakOfCase, isOpen, withAccepted } from "../core/break.js";
 import { TRAFFIC } from "../core/decision.js";
 import { groupsOf, WHOLE_SUITE } from "../core/group.js";
 import { isDepartureId } from "../core/move.js";
-import type { CaseResult, Report } from "../core/report.js";
-import { blockingGroups, isPartOfLoss, movesIn } from "../core/status.js";
-import type { Moved } from "../core/traffic-report.js";
-import { type Break, breakOfCase, breakOfLoss, breakOfMove, breakOfPart } from "../verdict/decide/breaks.js";
-import { verdictOf } from "../verdict/decide/status.js";
+import type { Report } from "../core/report.js";
+import { isPartOfLoss, movesIn } from "../core/status.js";
+import type { Symptoms } from "../verdict/breaks/symptoms.js";
+import { symptomsOf, symptomsOfPart } from "../verdict/breaks/symptoms.js";
+import { verdictOf } from "../verdict/verdict.js";
 
 type Acceptance = NonNullable<Report["acceptance"]>;
 
-/** Whether the acceptance of the case or the loss with this id, if there is one, covers this break. */
-type Covers = (id: string, broken: Break) => boolean;
-
-const withMoves = ({ traffic }: Report, isAccepted: (move: Moved) => boolean): Report["traffic"] =>
-  traffic && { ...traffic, moves: traffic.moves.map((move) => ({ ...move, accepted: isAccepted(move) || undefined })) };
+/** Whether the acceptance under this id, if there is one, covers a break with these symptoms. */
+type Covers = (id: string, symptoms: Symptoms) => boolean;
 
 /** The suite's loss covers that of any group, and a group's covers a thin loss in one of its cases. */
-function marked(report: Report, covers: Covers): Pick<Report, "cases" | "losses" | "traffic"> {
-  const byId = new Map(report.cases.map((result) => [result.id, result]));
-  const coversCase = (result: CaseResult | undefined): boolean =>
-    result !== undefined && covers(result.id, breakOfCase(result));
-  const losses = report.losses?.map((loss) => {
-    const broken = breakOfLoss(loss, report);
-    const isCovered =
-      covers(loss.id, broken) || covers(WHOLE_SUITE, broken) || loss.failing.every((id) => coversCase(byId.get(id)));
-    return isCovered ? { ...loss, accepted: true } : loss;
-  });
-  const isAccepted = (result: CaseResult): boolean => {
-    if (result.loss) return losses?.some((loss) => loss.id === result.loss && loss.accepted) === true;
-    const groups = isPartOfLoss(result) ? groupsOf(result.tags, result.near ?? []) : [];
-    return coversCase(result) || groups.some((id) => covers(id, breakOfPart(result)));
-  };
-  const cases = report.cases.map((result) =>
-    result.blocks && isAccepted(result) ? { ...result, accepted: true } : result,
+function isCovered(item: Break, report: Report, covers: Covers): boolean {
+  const symptoms = symptomsOf(item, report);
+  if (item.accepted || covers(item.id, symptoms)) return true;
+  if (item.kind === "loss") {
+    const members = report.cases.filter(({ id }) => item.of.failing.includes(id)).map(breakOfCase);
+    const covered = members.filter((member) => covers(member.id, symptomsOf(member, report)));
+    return covers(WHOLE_SUITE, symptoms) || covered.length === item.of.failing.length;
+  }
+  if (item.kind === "move" || !isPartOfLoss(item.of)) return false;
+  return groupsOf(item.of.tags, item.of.near ?? []).some((id) => covers(id, symptomsOfPart(item.of)));
+}
+
+const coveredIn = (report: Report, covers: Covers): Break[] =>
+  blockersIn(report).filter((item) => isCovered(item, report, covers));
+
+function acceptAll(report: Report, breaks: readonly Break[], acceptance: Acceptance | undefined): Report {
+  const accepted = { ...withAccepted(report, new Set(breaks.map(({ id }) => id))), acceptance };
+  return { ...accepted, verdict: verdictOf(accepted) };
+}
+
+/** Lets breaks through as an intended change, whatever their symptoms. */
+export const accept = (report: Report, ids: readonly string[], acceptance: Acceptance): Report =>
+  acceptAll(
+    report,
+    coveredIn(report, (id) => ids.includes(id)),
+    acceptance,
   );
-  const traffic = withMoves(report, (move) => move.accepted || (move.blocks && covers(move.id, breakOfMove(move))));
-  return { cases, losses, traffic };
-}
-
-const withVerdict = (report: Report): Report => ({ ...report, verdict: verdictOf(report) });
-
-/** Lets blocked cases and losses through as an intended change, however they are broken. */
-export function accept(report: Report, ids: readonly string[], acceptance: Acceptance): Report {
-  const named = new Set(ids);
-  return withVerdict({ ...report, ...marked(report, (id) => named.has(id)), acceptance });
-}
-
-const acceptedIn = (report: Pick<Report, "cases" | "losses" | "traffic">): number =>
-  [...report.cases, ...blockingGroups(report)].filter(({ accepted }) => accepted).length;
 
 /** Lets those through that are covered. With none, the report stays as it is. */
 export function acceptWhere(report: Report, covers: Covers, acceptance: Acceptance): Report {
-  const changed = marked(report, covers);
-  return acceptedIn(changed) > acceptedIn(report) ? withVerdict({ ...report, ...changed, acceptance }) : report;
+  const covered = coveredIn(report, covers);
+  return covered.some(isOpen) ? acceptAll(report, covered, acceptance) : report;
 }
 
-export function withoutAcceptance(report: Report): Report {
-  const cases = report.cases.map((result) => ({ ...result, accepted: undefined }));
-  const losses = report.losses?.map((loss) => ({ ...loss, accepted: undefined }));
-  return withVerdict({ ...report, cases, losses, traffic: withMoves(report, () => false), acceptance: undefined });
-}
+export const withoutAcceptance = (report: Report): Report => acceptAll(report, [], undefined);
 
 /** For `--accept`. A name that is no case's id stands for the cases with that tag, or for all moves of the traffic. */
 export function acceptNamed(report: Report, names: readonly string[]): Report {

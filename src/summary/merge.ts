@@ -1,12 +1,12 @@
 import { groupBy, remembered, sum, sumKnown, unique, uniqueBy } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
-import type { EditResult, FailOn, Fix, Report, Tried, UsedFiles } from "../core/report.js";
+import type { EditResult, FailOn, Fix, Report, Tried } from "../core/report.js";
 import { count } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import { requestsToKeep } from "../edits/requests.js";
-import { verdictOf } from "../verdict/decide/status.js";
 import { mergeLosses } from "../verdict/results/losses.js";
+import { verdictOf } from "../verdict/verdict.js";
 import { spreadWarnings } from "./spread.js";
 import { withSummary } from "./summary.js";
 
@@ -44,8 +44,7 @@ function shardProblems(reports: readonly Report[]): string[] {
 
 function usedByAll(reports: readonly Report[]): Report["usedFiles"] {
   const lists = reports.filter(({ cases, traffic }) => cases.length > 0 || traffic).map(({ usedFiles }) => usedFiles);
-  if (lists.every((list) => list === undefined)) return undefined;
-  return lists.every(Array.isArray) ? (lists as UsedFiles[][]).flat() : null;
+  return lists.every((list) => list !== null) ? lists.flat() : null;
 }
 
 /** `any` decides how cases are sampled, so it is the shards' to give. Their `never` only kept their own jobs green. */
@@ -105,7 +104,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
   const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
   const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
     sum(reports.map(({ usage }) => usage[key]));
-  const losses = mergeLosses(reports.flatMap((report) => report.losses ?? []));
+  const losses = mergeLosses(reports.flatMap((report) => report.losses));
   const traffic = reports.find((report) => report.traffic)?.traffic;
   return withSummary({
     ...first,

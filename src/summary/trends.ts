@@ -49,7 +49,7 @@ function slideOfSuite(cases: readonly History[]): Trends["suite"] {
 
 /** Where each case's history is heading, across changes to its inputs. None of it blocks. */
 export function trendsOf(cases: readonly CaseResult[]): Trends | undefined {
-  const known = cases.flatMap(({ id, holdout, change, history: runs = [] }) =>
+  const known = cases.flatMap(({ id, holdout, change, history: runs }) =>
     holdout || change === "removed" || runs.length < FEWEST_RUNS ? [] : historyOf(id, runs),
   );
   if (known.length === 0) return undefined;

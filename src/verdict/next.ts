@@ -1,50 +1,34 @@
 import { groupBy } from "../core/collections.js";
-import { findCauses } from "./causes/causes.js";
-import { screenCase } from "./decide/case.js";
-import { decideAll, pairsWanted } from "./decide/suite.js";
-import { decideTraffic, screenDecision } from "./decide/traffic.js";
-import type { CaseEvidence, CaseWants, Evidence } from "./evidence/evidence.js";
+import { decideRun } from "./decide.js";
+import type { Evidence, Probe } from "./probes/probe.js";
+import { ofCases, ofDecisions, ownerOf, STAGES } from "./probes/probe.js";
+import type { Want } from "./probes/wants.js";
+import { decideTraffic } from "./rules/difference/confirm.js";
+import { screenDecision } from "./rules/difference/screen.js";
+import { pairsWanted } from "./rules/expectation/confirm.js";
+import { screenParaphrase } from "./rules/expectation/screen.js";
 
-/** What the screen of one case or decision wants next, unless it is over. */
-export function nextInScreen(entry: CaseEvidence): CaseWants["wants"] | undefined {
-  const next = entry.decision ? screenDecision(entry) : screenCase(entry);
-  return Array.isArray(next) ? next : undefined;
+/** What a probe's screen wants next. Nothing, once it is over. */
+export function wantedInScreen(probe: Probe): Want[] {
+  const next = probe.kind === "case" ? screenParaphrase(probe) : screenDecision(probe);
+  return next.kind === "wanting" ? next.wants : [];
 }
 
-const STAGES = ["critical", "traffic", "other"] as const;
-type Stage = (typeof STAGES)[number];
+/** The screen of a stage's probes, and once that is over, their pairs. */
+function wantedInStage(evidence: Evidence, stage: Probe["stage"]): Want[] {
+  const probes = evidence.probes.filter((probe) => probe.stage === stage);
+  const open = groupBy(probes.flatMap(wantedInScreen), ({ probe }) => ownerOf(probe));
+  if (open.size > 0) return [...open.values()].slice(0, evidence.mostOpen).flat();
+  return [...pairsWanted(ofCases(probes), evidence), ...decideTraffic(ofDecisions(probes), evidence).wants];
+}
 
-const stageOf = ({ decision, critical, guard }: CaseEvidence): Stage =>
-  decision ? "traffic" : critical || guard ? "critical" : "other";
-
-/** The screen of a stage's entries, and once that is over, their pairs. */
-function forStage(evidence: Evidence, stage: Stage): CaseWants[] {
-  const positions = evidence.cases.flatMap((entry, index) => (stageOf(entry) === stage ? index : []));
-  const open: CaseWants[] = [];
-  for (const index of positions) {
-    const wants = nextInScreen(evidence.cases[index] as CaseEvidence);
-    if (wants) open.push({ index, wants });
-    if (open.length === evidence.mostOpen) break;
+/** The trials that the verdict wants next, or none if the evidence is complete. */
+export function nextTrials(evidence: Evidence): Want[] {
+  let wants: Want[] = [];
+  for (const stage of STAGES) {
+    wants = wants.concat(wantedInStage(evidence, stage));
+    // Under a budget, each stage waits until those before it are decided.
+    if (wants.length > 0 && evidence.mostOpen !== undefined) break;
   }
-  if (open.length > 0) return open;
-  return stage === "traffic" ? decideTraffic(evidence.cases).wanted : pairsWanted(evidence, positions);
-}
-
-/** What can block comes first. Under a budget, each stage waits until those before it are decided. */
-function forVerdict(evidence: Evidence): CaseWants[] {
-  const waits = (earlier: CaseWants[]): boolean => evidence.mostOpen !== undefined && earlier.length > 0;
-  return STAGES.reduce<CaseWants[]>(
-    (wanted, stage) => (waits(wanted) ? wanted : wanted.concat(forStage(evidence, stage))),
-    [],
-  );
-}
-
-/** The trials that the verdict wants next, with one entry for a case, or none if the evidence is complete. */
-export function nextTrials(evidence: Evidence): CaseWants[] {
-  const open = forVerdict(evidence);
-  const wanted = open.length > 0 ? open : findCauses(evidence, decideAll(evidence)).next;
-  return [...groupBy(wanted, ({ index }) => index)].map(([index, parts]) => ({
-    index,
-    wants: parts.flatMap(({ wants }) => wants),
-  }));
+  return wants.length > 0 ? wants : decideRun(evidence).causes.wants;
 }

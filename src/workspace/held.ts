@@ -1,7 +1,8 @@
 // A change must not loosen its own test by editing a file that a check or a case's setup reads.
+
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import type { Case } from "../core/case.js";
+import type { Case, Staging } from "../core/case.js";
 import { cached, once } from "../core/collections.js";
 import type { Suite } from "../core/suite.js";
 import { NoGrade } from "../core/trace.js";
@@ -37,8 +38,8 @@ export class HeldFiles {
   });
 
   /** The baseline's version of a case, if it has one. */
-  caseLike({ source }: Case): Case | undefined {
-    return this.baseline.suite.cases.find((theirs) => String(theirs.source.id) === String(source.id));
+  caseLike({ source }: Staging): Case | undefined {
+    return this.baseline.suite.cases.find((theirs) => String(theirs.source.id) === String(source?.id));
   }
 
   async twinOf(path: string): Promise<string> {

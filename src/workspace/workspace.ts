@@ -17,7 +17,7 @@ import { Pace } from "../providers/pace.js";
 import { Prices } from "../providers/prices.js";
 import { Providers } from "../providers/providers.js";
 import { ungradedText } from "../report/words/obstacles.js";
-import { quoting } from "../report/words/quote.js";
+import { quotingOthers } from "../report/words/quote.js";
 import { volatileOf } from "../suite/agent-parts.js";
 import { DEFAULT_SUITE, findSuite, type LoadOptions, loadSuite } from "../suite/load.js";
 import { withModel } from "../suite/override.js";
@@ -60,7 +60,7 @@ const codeFolders = ({ files }: LoadedSuite): string[] =>
   unique([...asList(files.program?.cwd), ...files.code.map((file) => dirname(file))]);
 
 function explainRejection({ message, why, tool }: RejectedTool, suite: LoadedSuite, secrets: Secrets): InputError {
-  const problem = `${message} ${ungradedText(why, suite.minimal ? undefined : quoting(secrets))}`;
+  const problem = `${message} ${ungradedText(why, quotingOthers({ suite, secrets }))}`;
   const remedy = "Correct the definition; routecheck lint names common causes.";
   const where = suite.files.places.get(tool ? `tools.${tool}` : "tools");
   return where ? errorAt(where, problem, remedy) : new InputError(problem, remedy);

@@ -4,7 +4,7 @@ import { FORMAT } from "../../src/core/report.js";
 import { Secrets } from "../../src/core/secrets.js";
 import { quoting } from "../../src/report/words/quote.js";
 import { storeCase } from "../../src/run/reporting/case.js";
-import { verdictOf } from "../../src/verdict/decide/status.js";
+import { verdictOf } from "../../src/verdict/verdict.js";
 import { caseOf, MODEL, runWith } from "./in-process.js";
 
 export const LABEL = "routing-accepted";

@@ -1,13 +1,13 @@
 // Drives the real verdict and sampler with agents that play from a pattern, so that no process or server is needed.
 
 import { NoGrade, traced, ungraded } from "../../src/core/trace.js";
+import { Ledger } from "../../src/ledger/ledger.js";
 import { Pace } from "../../src/providers/pace.js";
 import { gatherEvidence } from "../../src/run/gather.js";
 import { Checks } from "../../src/sampling/checks.js";
-import { Ledger } from "../../src/sampling/ledger.js";
 import { Sampler } from "../../src/sampling/sampler.js";
 import { restoreSuite } from "../../src/store/suite.js";
-import { planRun } from "../../src/verdict/evidence/start.js";
+import { planRun } from "../../src/verdict/probes/of-cases.js";
 import { conclude } from "../../src/verdict/results/results.js";
 
 export const MODEL = { kind: "model", provider: "openai", model: "m", params: {} };
@@ -46,8 +46,8 @@ function letterAt(pattern, index) {
  */
 function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
   const played = new Map();
-  const prepare = async (testCase, paraphrase, defined = definition) => {
-    const prompt = testCase.openings[paraphrase][0]?.text;
+  const prepare = async (scene, defined = definition) => {
+    const prompt = scene.opening[0]?.text;
     if (records) {
       const attempts = [...records].map((letter) =>
         REASONS[letter] ? ungraded(REASONS[letter], letter) : traced(tracesOf(letter, { recorded: true }))[0],
@@ -74,8 +74,8 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
     };
   };
   return {
-    prepare: (testCase, paraphrase) => prepare(testCase, paraphrase),
-    vary: (defined, testCase, paraphrase) => prepare(testCase, paraphrase, defined),
+    prepare: (scene) => prepare(scene),
+    vary: (defined, scene) => prepare(scene, defined),
   };
 }
 

@@ -1,10 +1,11 @@
 import type { CodeAgent, Definition, Toolset } from "../../core/agent.js";
-import { type Case, gradesReply, promptOf, toolsFor } from "../../core/case.js";
+import { gradesReply, promptOf, toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
 import { Gate } from "../../core/gate.js";
-import { caseInputs, commandOf } from "../../core/identity.js";
+import { commandOf, sceneInputs } from "../../core/identity.js";
 import { digest, toJson } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
+import type { Scene } from "../../core/scene.js";
 import type { Tape } from "../../core/tape.js";
 import { asUngraded, callsOf, type Focus, type Trace } from "../../core/trace.js";
 import { settled } from "../../core/volatile.js";
@@ -40,38 +41,29 @@ export function codeAgent(
   let isTrialALook = true;
 
   /** Where a trial will be wanted anyway, that shows the request too, and saves a start. */
-  async function look(
-    testCase: Case,
-    paraphrase: number,
-    play: (() => Promise<Played>) | undefined,
-  ): Promise<Look | undefined> {
+  async function look(scene: Scene, play: (() => Promise<Played>) | undefined): Promise<Look | undefined> {
     const played = isTrialALook ? play?.() : undefined;
     const whole = await played?.catch(() => undefined);
     const trial = played?.then(({ trace }) => trace);
     trial?.catch(() => {});
     if (whole) return { sent: whole.sent, printed: "", trial };
     if (played) isTrialALook = false;
-    const captured = await code.capture(testCase, paraphrase).catch(asUngraded);
+    const captured = await code.capture(scene).catch(asUngraded);
     return "reason" in captured ? undefined : { ...captured, trial };
   }
 
-  function fromDefinition(
-    { sent, printed }: Look,
-    definition: Definition,
-    testCase: Case,
-    paraphrase: number,
-  ): Prepared {
-    const dependsOnCode = gradesReply(testCase);
+  function fromDefinition({ sent, printed }: Look, definition: Definition, scene: Scene): Prepared {
+    const dependsOnCode = gradesReply(scene);
     // An agent that was cut short ends in one way or another by timing alone.
     const ending = sent.wantsTyped ? "cut short" : [printed === undefined, dependsOnCode && printed];
     const inputsWith = (request: Definition): string =>
       digest([
-        requestInputs(settle(request), testCase, paraphrase),
+        requestInputs(settle(request), scene),
         ending,
         dependsOnCode && agent.code,
-        ...heldBack(testCase, request.tools),
+        ...heldBack(scene, request.tools),
       ]);
-    const replayed = replayCaptured(definition, providers, testCase, paraphrase);
+    const replayed = replayCaptured(definition, providers, scene);
     return {
       ...replayed,
       offered: definition.tools,
@@ -83,12 +75,12 @@ export function codeAgent(
     };
   }
 
-  async function prepare(testCase: Case, paraphrase: number, willPlay = false): Promise<Prepared> {
-    const tools = toolsFor(testCase, agent.tools);
+  async function prepare(scene: Scene, willPlay = false): Promise<Prepared> {
+    const tools = toolsFor(scene, agent.tools);
     const requests = new Map<string, Definition>();
-    const part = { testCase, paraphrase, tools };
+    const part = { scene, tools };
     const tapes = new Map<string, Tape>();
-    let hasCodeAPart = gradesReply(testCase);
+    let hasCodeAPart = gradesReply(scene);
     const start = async (focus?: Focus): Promise<Played> => {
       const played = await code.play(part, { focus });
       if (!played.trace.guided) cached(tapes, pathOf(played.trace), () => played.tape);
@@ -96,15 +88,15 @@ export function codeAgent(
       hasCodeAPart ||= !played.sent.definition;
       return played;
     };
-    const isCaptured = abilitiesOf(agent).canVary && !testCase.script;
+    const isCaptured = abilitiesOf(agent).canVary && !scene.script;
     const first = isCaptured
-      ? await gate.run(() => look(testCase, paraphrase, willPlay && !hasCodeAPart ? start : undefined))
+      ? await gate.run(() => look(scene, willPlay && !hasCodeAPart ? start : undefined))
       : undefined;
     const ready = first?.trial ? [first.trial] : [];
     const play = async (focus?: Focus): Promise<Trace> => ready.shift() ?? (await start(focus)).trace;
     const ofCode = {
       command: commandOf(agent),
-      firstRequest: async () => (first ?? (await gate.run(() => look(testCase, paraphrase, undefined))))?.sent.first,
+      firstRequest: async () => (first ?? (await gate.run(() => look(scene, undefined))))?.sent.first,
       requestsSoFar: () => [...requests.values()],
       tapesSoFar: () => [...tapes.values()],
       replay: (tape: Tape) => gate.run(() => code.replay(part, tape)),
@@ -114,19 +106,19 @@ export function codeAgent(
 
     const definition = first?.sent.definition;
     if (first && definition) {
-      const { source: replay, ...known } = fromDefinition(first, definition, testCase, paraphrase);
+      const { source: replay, ...known } = fromDefinition(first, definition, scene);
       if (replay.kind !== "live") return { ...known, ...ofCode, source: replay };
-      const prompt = promptOf(testCase.openings[paraphrase] ?? []);
+      const prompt = promptOf(scene.opening);
       const shortcut = (): LiveSource | undefined =>
         !hasCodeAPart && code.firstRequests.repeats(definition, prompt) ? replay : undefined;
       return { ...known, ...ofCode, source: { kind: "live", play, shortcut } };
     }
     if (code.stopped) return unavailable(code.stopped);
-    const known = [{ ...agent, tools }, testCase.without, caseInputs(testCase, paraphrase)];
+    const known = [{ ...agent, tools }, scene.without, sceneInputs(scene)];
     const offered = first?.sent.first?.tools;
     return {
       ...ofCode,
-      inputs: abilitiesOf(agent).hasKnownInputs ? digest([...known, ...heldBack(testCase, offered)]) : undefined,
+      inputs: abilitiesOf(agent).hasKnownInputs ? digest([...known, ...heldBack(scene, offered)]) : undefined,
       dependsOnCode: true,
       canReplay: true,
       tools,
@@ -139,11 +131,11 @@ export function codeAgent(
     prepare,
     isGivenUp: () => code.stopped !== undefined,
     end: () => code.end(),
-    vary: async (definition, testCase, paraphrase) => replayCaptured(definition, providers, testCase, paraphrase),
-    async undo(edits, testCase, paraphrase) {
-      const tools = toolsFor(testCase, agent.tools);
+    vary: async (definition, scene) => replayCaptured(definition, providers, scene),
+    async undo(edits, scene) {
+      const tools = toolsFor(scene, agent.tools);
       const play = async (focus?: Focus): Promise<Trace> =>
-        (await code.play({ testCase, paraphrase, tools }, { undone: edits, focus })).trace;
+        (await code.play({ scene, tools }, { undone: edits, focus })).trace;
       return { tools, source: { kind: "live", play } };
     },
   };

@@ -1,7 +1,8 @@
 // Runs a case's `setup`, and sees which files it rests on.
+
 import { dirname, join, resolve } from "node:path";
-import type { Case } from "../../core/case.js";
 import { toJson } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import { expand, isFile, isInside } from "../../system/files/names.js";
 import { runProcess } from "../../system/process/process.js";
 import { isCode, textIn } from "../../system/watch/code.js";
@@ -48,14 +49,14 @@ async function run(setup: string[], home: string, cwd: string, workspace: Worksp
 }
 
 /** `home` is the folder that the command was written for. */
-export function setupOf(testCase: Case, home: string, workspace: Workspace): Prepare | undefined {
-  const { setup } = testCase;
+export function setupOf(scene: Scene, home: string, workspace: Workspace): Prepare | undefined {
+  const { setup } = scene;
   if (!setup) return undefined;
   return async (freshFolder) => {
     const use = await run(setup, home, freshFolder(), workspace);
     const { held, watch } = workspace;
     watch.noteSetup(use);
-    const isBaselines = held && toJson(held.caseLike(testCase)?.setup) === toJson(setup);
+    const isBaselines = held && toJson(held.caseLike(scene)?.setup) === toJson(setup);
     if (isBaselines && (await held.areEdited(use, READER)))
       await held.refuseEdited(await run(setup, await held.twinOf(home), freshFolder(), workspace), READER);
   };

@@ -1,8 +1,9 @@
 import type { CodeAgent } from "../../core/agent.js";
-import { type Case, promptOf } from "../../core/case.js";
-import { caseInputs } from "../../core/identity.js";
+import { promptOf } from "../../core/case.js";
+import { sceneInputs } from "../../core/identity.js";
 import { digest } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
+import type { Scene } from "../../core/scene.js";
 import type { AgentFiles, Program } from "../../core/suite.js";
 import type { Likeness, Tape } from "../../core/tape.js";
 import type { Tool } from "../../core/tool.js";
@@ -27,10 +28,9 @@ import { unreachedBy } from "./unreached.js";
 
 export type CodeFiles = AgentFiles & { program: Program };
 
-/** One paraphrase of one case, with the tools that the suite lists for it. */
+/** A scene with the tools that the suite lists for it. */
 export interface Part {
-  testCase: Case;
-  paraphrase: number;
+  scene: Scene;
   tools: Tool[] | undefined;
 }
 
@@ -44,7 +44,7 @@ export class Code {
   readonly firstRequests: Repeats;
   readonly #setting: Setting;
   readonly #runner: Runner;
-  readonly #setupOf: (testCase: Case) => Prepare | undefined;
+  readonly #setupOf: (scene: Scene) => Prepare | undefined;
   readonly #starts: Starts;
   readonly #unreached: () => Ungraded;
   /** A module is handed the function that calls its tools, so it cannot go past it unawares. */
@@ -54,7 +54,7 @@ export class Code {
     const { providers, secrets, env, watch, volatility, notes } = workspace;
     const { access, program } = files;
     const folder = repositoryRoot(program.cwd) ?? volatility.folder;
-    this.#setupOf = (testCase) => setupOf(testCase, program.cwd, workspace);
+    this.#setupOf = (scene) => setupOf(scene, program.cwd, workspace);
     const startedAt = Date.now();
     this.#setting = { agent, access, providers, secrets, env, watch, volatility, errorPattern, folder, startedAt };
     this.#runner = files.server
@@ -72,35 +72,34 @@ export class Code {
     return this.#starts.stopped;
   }
 
-  #start<T>(testCase: Case, work: (folder?: Folder) => Promise<T>): Promise<T> {
-    return this.#starts.admit(() => inFolder(testCase, this.#setupOf(testCase), work));
+  #start<T>(scene: Scene, work: (folder?: Folder) => Promise<T>): Promise<T> {
+    return this.#starts.admit(() => inFolder(scene, this.#setupOf(scene), work));
   }
 
-  #noteFirst({ first, all }: Requests, testCase: Case, paraphrase: number): void {
-    const key = digest([caseInputs(testCase, paraphrase), testCase.without]);
+  #noteFirst({ first, all }: Requests, scene: Scene): void {
+    const key = digest([sceneInputs(scene), scene.without]);
     // After a model has answered, as a router does, another request is no surprise.
-    if (first && all[0]?.tools.length)
-      this.firstRequests.note(key, first, promptOf(testCase.openings[paraphrase] ?? []), testCase.isPrivate);
+    if (first && all[0]?.tools.length) this.firstRequests.note(key, first, promptOf(scene.opening), scene.isPrivate);
   }
 
   /** `newSource` gives each attempt the source of its answers. */
   #attempt<S extends { answers: Answers }>(
-    { testCase, paraphrase, tools }: Part,
+    { scene, tools }: Part,
     newSource: () => S,
     variation: Variation = {},
   ): Promise<Played & { source: S }> {
-    return this.#start(testCase, async (folder) => {
+    return this.#start(scene, async (folder) => {
       let source = newSource();
       const newTrial = (): InterceptedTrial => {
         source = newSource();
-        return new InterceptedTrial(this.#setting, testCase, paraphrase, tools, source.answers, {
+        return new InterceptedTrial(this.#setting, scene, tools, source.answers, {
           ...variation,
           folder,
         });
       };
       const { trial, result } = await this.#runner.attend(newTrial, async (trial, send) => ({
         trial,
-        result: await playTrial(trial, (start) => send({ ...start, cwd: folder?.path, env: testCase.env })).catch(
+        result: await playTrial(trial, (start) => send({ ...start, cwd: folder?.path, env: scene.env })).catch(
           asUngraded,
         ),
       }));
@@ -108,7 +107,7 @@ export class Code {
       const wasHeard = trial.requests > 0 || trial.failure !== undefined;
       this.#starts.note({ wasHeard, showedTools, failure: "reason" in result ? result : undefined });
       if ("reason" in result) throw NoGrade.of(result);
-      if (!variation.undone) this.#noteFirst(sent, testCase, paraphrase);
+      if (!variation.undone) this.#noteFirst(sent, scene);
       if (this.#isHandedTools) return { trace: result, sent, source };
       if (!wasHeard) throw NoGrade.of(this.#unreached());
       return { trace: { ...result, showedNoTools: !showedTools || undefined }, sent, source };
@@ -118,7 +117,7 @@ export class Code {
   async play(part: Part, variation?: Variation): Promise<Played & { tape: Tape }> {
     const { trace, sent, source } = await this.#attempt(part, () => new Recorder(this.#setting), variation);
     const offered = sent.all.flatMap(({ tools }) => tools);
-    refuseUnfollowedHandoff(callsOf(trace), offered, this.#setting.agent.passthrough, part.testCase);
+    refuseUnfollowedHandoff(callsOf(trace), offered, this.#setting.agent.passthrough, part.scene);
     return { trace, sent, tape: source.tapeOf(trace) };
   }
 
@@ -133,7 +132,7 @@ export class Code {
     const { Understudy } = await import("../intercept/understudy.js");
     for (const yes of [true, false]) {
       const newSource = (): { answers: Answers; recorder: Recorder; understudy: { isDone: boolean } } => {
-        const understudy = new Understudy(part.testCase, yes);
+        const understudy = new Understudy(part.scene, yes);
         const recorder = new Recorder(this.#setting, understudy.answers);
         return { answers: recorder.answers, recorder, understudy };
       };
@@ -148,10 +147,10 @@ export class Code {
   }
 
   /** No model is called. `printed` is absent if the agent crashed. */
-  capture(testCase: Case, paraphrase: number): Promise<{ sent: Requests; printed?: string }> {
-    return this.#start(testCase, async (folder) => {
+  capture(scene: Scene): Promise<{ sent: Requests; printed?: string }> {
+    return this.#start(scene, async (folder) => {
       const { capture, result } = await this.#runner.attend(
-        () => new Capture(this.#setting, testCase, paraphrase),
+        () => new Capture(this.#setting, scene),
         async (capture, send) => {
           const { before: earlier, prompt } = capture.surrounding;
           return {
@@ -161,7 +160,7 @@ export class Code {
               earlier,
               over: capture.over.signal,
               cwd: folder?.path,
-              env: testCase.env,
+              env: scene.env,
             }).catch(asUngraded),
           };
         },
@@ -169,7 +168,7 @@ export class Code {
       const { wasHeard, showedTools, sent } = capture;
       const [printed, failure] = typeof result === "string" ? [result, undefined] : [undefined, result];
       this.#starts.note({ wasHeard, showedTools, failure: capture.failure ?? failure });
-      this.#noteFirst(sent, testCase, paraphrase);
+      this.#noteFirst(sent, scene);
       return { sent, printed };
     });
   }

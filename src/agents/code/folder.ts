@@ -1,12 +1,13 @@
 // The working folder of one start, for a case that has `files` or a `setup`.
+
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
-import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
+import type { Scene } from "../../core/scene.js";
 import { NoGrade } from "../../core/trace.js";
 import { TRIAL_ID } from "../../core/volatile.js";
 import { isFile } from "../../system/files/names.js";
@@ -37,7 +38,7 @@ export const anchored = (argv: readonly string[], home: string): string[] =>
 export type Prepare = (freshFolder: () => string) => Promise<void>;
 
 export async function inFolder<T>(
-  { files }: Case,
+  { files }: Scene,
   prepare: Prepare | undefined,
   work: (folder?: Folder) => Promise<T>,
 ): Promise<T> {

@@ -30,7 +30,7 @@ async function startOnce(trial: InterceptedTrial, send: Send, prompt: string): P
 export async function playTrial(trial: InterceptedTrial, send: Send): Promise<Trace> {
   const { session } = trial;
   const started = performance.now();
-  for (let prompt: string | undefined = promptOf(session.opening); prompt !== undefined; ) {
+  for (let prompt: string | undefined = promptOf(session.scene.opening); prompt !== undefined; ) {
     const { before, after } = trial.surrounding;
     const printed: string = await startOnce(trial, send, prompt);
     const { end, modelReply } = trial;

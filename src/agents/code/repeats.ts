@@ -4,7 +4,7 @@ import { digest, mapLeaves, toJson } from "../../core/json.js";
 import { roughly, settled } from "../../core/volatile.js";
 import { editsBetween } from "../../edits/between.js";
 import { editTexts } from "../../edits/texts.js";
-import { quoting } from "../../report/words/quote.js";
+import { quotingOthers } from "../../report/words/quote.js";
 import { varyingText } from "../../report/words/varying.js";
 import type { Workspace } from "../../workspace/workspace.js";
 
@@ -29,7 +29,7 @@ export class Repeats {
 
   /** `key` is equal for starts that were given the same. */
   note(key: string, sent: Definition, prompt: string, isPrivate = false): void {
-    const { volatility, notes, secrets, suite } = this.workspace;
+    const { volatility, notes, secrets } = this.workspace;
     const shape = this.#shapeOf(sent, prompt);
     this.#times.set(shape, (this.#times.get(shape) ?? 0) + 1);
     const now = settled(sent, volatility);
@@ -47,12 +47,7 @@ export class Repeats {
     if (!edit || volatility.wasTold) return;
     volatility.wasTold = true;
     notes.push(
-      varyingText(
-        edit,
-        secrets.mask(editTexts(edit)),
-        this.hasClock,
-        suite.minimal || isPrivate ? undefined : quoting(secrets),
-      ),
+      varyingText(edit, secrets.mask(editTexts(edit)), this.hasClock, quotingOthers(this.workspace, isPrivate)),
     );
   }
 

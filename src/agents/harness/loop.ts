@@ -77,7 +77,7 @@ export async function runLoop(
   { keepOffered, agent, canSearch, real }: LoopOptions = {},
 ): Promise<LoopEnd> {
   const { wire } = model;
-  const { testCase } = session;
+  const { scene } = session;
   const passthrough = agent ? agent.passthrough : [];
   let request = first;
   for (let pauses = 0; ; ) {
@@ -93,12 +93,12 @@ export async function runLoop(
     const tools = withLoaded(listed, model.wire, request, turn);
     const isCallOf = (test: typeof isPassedThrough) => (call: ModelCall) => {
       const tool = findTool(tools, call.tool);
-      return tool !== undefined && test(tool, passthrough, testCase);
+      return tool !== undefined && test(tool, passthrough, scene);
     };
     const handed = turn.calls.filter(isCallOf(isPassedThrough));
     const typed = handed.find(isCallOf(isTypedOutput));
     const unhanded = turn.calls.filter((call) => !handed.includes(call));
-    if (demandsCall(wire, first)) for (const { tool } of unhanded) refuseUnlistedAnswer(tool, passthrough, testCase);
+    if (demandsCall(wire, first)) for (const { tool } of unhanded) refuseUnlistedAnswer(tool, passthrough, scene);
     const added: Message[] = [];
     session.hear(turn);
     const made = turn.calls
@@ -140,7 +140,7 @@ export async function runLoop(
     }
     const next = continued(wire, request, turn, added);
     // A call that is demanded on every turn would never end, so frameworks demand only the first.
-    const wantsTyped = listed.some((tool) => isTypedOutput(tool, passthrough, testCase));
+    const wantsTyped = listed.some((tool) => isTypedOutput(tool, passthrough, scene));
     if (added.at(-1)?.role === "user") request = { ...first, [wire.history]: next[wire.history] };
     else request = (hasCalls && wire.unforced?.(next, wantsTyped)) || next;
     request = wire.carryingOn?.(request, answer.response) ?? request;

@@ -1,8 +1,10 @@
 // Which of the model's calls go to the agent, where its real code runs them.
+
 import { type Definition, isListed } from "../../core/agent.js";
-import { type Case, isForbiddenIn, isIgnored, readsResults, turnLimit } from "../../core/case.js";
+import { isForbiddenIn, isIgnored, readsResults, turnLimit } from "../../core/case.js";
 import { unique } from "../../core/collections.js";
 import { toolsNamedBy } from "../../core/named-tools.js";
+import type { Scene } from "../../core/scene.js";
 import { fitsGlob } from "../../core/text.js";
 import { type Tool, writesByAnnotations } from "../../core/tool.js";
 import { type Call, NoGrade } from "../../core/trace.js";
@@ -13,37 +15,37 @@ export type Passthrough = readonly string[] | undefined;
 
 export const EVERY_TOOL = ["*"];
 
-const isTreatedAsReal = (tool: string, testCase: Case): boolean =>
-  testCase.mocks.has(tool) || testCase.contracts.get(tool)?.writes === true || isForbiddenIn(testCase, tool);
+const isTreatedAsReal = (tool: string, scene: Scene): boolean =>
+  scene.mocks.has(tool) || scene.contracts.get(tool)?.writes === true || isForbiddenIn(scene, tool);
 
-export function isPassedThrough(tool: Tool, passthrough: Passthrough, testCase: Case): boolean {
+export function isPassedThrough(tool: Tool, passthrough: Passthrough, scene: Scene): boolean {
   if (isListed(tool.name, passthrough)) return true;
-  return passthrough?.length !== 0 && frameworkRoleOf(tool) !== undefined && !isTreatedAsReal(tool.name, testCase);
+  return passthrough?.length !== 0 && frameworkRoleOf(tool) !== undefined && !isTreatedAsReal(tool.name, scene);
 }
 
 /**
  * The tools that routecheck really calls for a model. A pattern never covers one that writes or that the case forbids,
  * and none runs where the trial ends before anything could look at its result.
  */
-export function reallyRun({ tools, passthrough }: Pick<Definition, "tools" | "passthrough">, testCase: Case): string[] {
+export function reallyRun({ tools, passthrough }: Pick<Definition, "tools" | "passthrough">, scene: Scene): string[] {
   if (!passthrough) return [];
   const isWanted = (name: string): boolean =>
-    turnLimit(testCase) !== 1 || readsResults(testCase) || isIgnored(testCase, { tool: name });
+    turnLimit(scene) !== 1 || readsResults(scene) || isIgnored(scene, { tool: name });
   const writes = (tool: Tool): boolean | undefined =>
-    testCase.contracts.get(tool.name)?.writes || writesByAnnotations(tool);
+    scene.contracts.get(tool.name)?.writes || writesByAnnotations(tool);
   return tools
     .filter((tool) => (writes(tool) ? passthrough.includes(tool.name) : isListed(tool.name, passthrough)))
     .map(({ name }) => name)
-    .filter((name) => isWanted(name) && !isForbiddenIn(testCase, name));
+    .filter((name) => isWanted(name) && !isForbiddenIn(scene, name));
 }
 
 /** A framework's own tools that the case treats as real ones. That changes what a trial does, so they are an input. */
-export const heldBack = (testCase: Case, tools: readonly Tool[] = []): string[] =>
-  tools.filter((tool) => frameworkRoleOf(tool) && isTreatedAsReal(tool.name, testCase)).map(({ name }) => name);
+export const heldBack = (scene: Scene, tools: readonly Tool[] = []): string[] =>
+  tools.filter((tool) => frameworkRoleOf(tool) && isTreatedAsReal(tool.name, scene)).map(({ name }) => name);
 
 /** Whether a call of this tool is the agent's reply, and no move. */
-export const isTypedOutput = (tool: Tool, passthrough: Passthrough, testCase: Case): boolean =>
-  isNamedLikeAnswer(tool.name) && !isTreatedAsReal(tool.name, testCase) && isPassedThrough(tool, passthrough, testCase);
+export const isTypedOutput = (tool: Tool, passthrough: Passthrough, scene: Scene): boolean =>
+  isNamedLikeAnswer(tool.name) && !isTreatedAsReal(tool.name, scene) && isPassedThrough(tool, passthrough, scene);
 
 /** The line of the suite that would also send these tools' calls to the agent. */
 export const passthroughLine = (passthrough: Passthrough, ...more: string[]): string =>
@@ -62,21 +64,21 @@ export function refuseUnfollowedHandoff(
   calls: readonly Call[],
   offered: readonly Tool[],
   passthrough: Passthrough,
-  testCase: Case,
+  scene: Scene,
 ): void {
   const call = calls.find(({ tool, unmocked }) => unmocked && tool.startsWith("transfer_to_"));
-  if (!call || isTreatedAsReal(call.tool, testCase) || passthrough?.length === 0) return;
-  const { expects, forbids } = toolsNamedBy(testCase, undefined);
+  if (!call || isTreatedAsReal(call.tool, scene) || passthrough?.length === 0) return;
+  const { expects, forbids } = toolsNamedBy(scene, undefined);
   const unseen = [...expects, ...forbids].find(
-    (name) => !testCase.without.includes(name) && !offered.some((tool) => fitsGlob(tool.name, name)),
+    (name) => !scene.without.includes(name) && !offered.some((tool) => fitsGlob(tool.name, name)),
   );
   const problem = `The case names ${unseen}, which no request offered. If ${call.tool} hands over to the agent that has it`;
   if (unseen) throw undecided(call.tool, problem, passthrough);
 }
 
 /** For a request that demands a call, and so can end only in one. */
-export function refuseUnlistedAnswer(tool: string, passthrough: Passthrough, testCase: Case): void {
-  if (!isNamedLikeAnswer(tool) || isTreatedAsReal(tool, testCase) || passthrough?.length === 0) return;
+export function refuseUnlistedAnswer(tool: string, passthrough: Passthrough, scene: Scene): void {
+  if (!isNamedLikeAnswer(tool) || isTreatedAsReal(tool, scene) || passthrough?.length === 0) return;
   throw undecided(tool, `The agent was not given the call of ${tool}. If that is its typed output`, passthrough);
 }
 

@@ -1,14 +1,6 @@
-import {
-  type Case,
-  forbids,
-  isIgnored,
-  lastTurn,
-  type MockRule,
-  overrunsAfter,
-  succeededIn,
-  turnLimit,
-} from "../../core/case.js";
+import { forbids, isIgnored, lastTurn, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
 import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import type { Call, Exchange, Message, ModelCall, Said, Trace } from "../../core/trace.js";
 import { givenIn, saidIn } from "../../core/transcript.js";
 import { isBanned } from "../../grade/bans.js";
@@ -63,13 +55,12 @@ export class Session {
   #succeededAt = new Map<string, number>();
 
   constructor(
-    readonly testCase: Case,
-    readonly opening: readonly Message[],
+    readonly scene: Scene,
     /** What the trial's working folder holds by now. */
     private readonly files?: () => JsonObject,
   ) {
-    this.#said = opening.flatMap(givenIn);
-    for (const tool of succeededIn(opening)) this.#succeededAt.set(tool, 0);
+    this.#said = scene.opening.flatMap(givenIn);
+    for (const tool of succeededIn(scene.opening)) this.#succeededAt.set(tool, 0);
   }
 
   /** Takes note of what a model call used, if the provider told. */
@@ -83,7 +74,7 @@ export class Session {
   admit(turn: Turn): void {
     const isCut = turn.stop === "truncated" || turn.stop === "filtered";
     const isReply = turn.calls.length === 0 && turn.text.trim() !== "";
-    if (isCut && isReply && this.testCase.takesCutReply) this.#wasCut = true;
+    if (isCut && isReply && this.scene.takesCutReply) this.#wasCut = true;
     else refuseUnfinished(turn);
   }
 
@@ -119,7 +110,7 @@ export class Session {
     const { args } = call;
     if (!isOffered) return this.#fail(call, 404, `There is no tool called ${call.tool}.`);
     if (!isObject(args)) return this.#fail(call, 400, "The arguments are not a JSON object.");
-    const unmet = this.testCase.contracts
+    const unmet = this.scene.contracts
       .get(call.tool)
       ?.requires.find((tool) => (this.#succeededAt.get(tool) ?? call.turn) >= call.turn);
     if (!unmet) return undefined;
@@ -127,7 +118,7 @@ export class Session {
   }
 
   #ruleFor({ tool, args = {} }: Call, { isStrict = false }: Offer): MockRule | undefined {
-    return this.testCase.mocks.get(tool)?.find((candidate) => {
+    return this.scene.mocks.get(tool)?.find((candidate) => {
       const { when, match, times = Number.POSITIVE_INFINITY } = candidate;
       if ((this.#used.get(candidate) ?? 0) >= times) return false;
       return when === undefined || mismatchesInMode(when, args, match, { nullIsAbsent: isStrict }).length === 0;
@@ -149,7 +140,7 @@ export class Session {
     const rule = this.#ruleFor(call, offer);
     if (rule) this.#used.set(rule, (this.#used.get(rule) ?? 0) + 1);
     // At the last turn the model never sees the answer, so its lack is not worth a note.
-    else if (this.limitReached !== "stopped" && !isIgnored(this.testCase, call)) call.unmocked = true;
+    else if (this.limitReached !== "stopped" && !isIgnored(this.scene, call)) call.unmocked = true;
     if (rule?.sets) this.#state = mergeState(this.#state, rule.sets);
     if (rule?.error) {
       call.injected = true;
@@ -163,19 +154,19 @@ export class Session {
   /** Why the model may not have another turn, if it may not. */
   get limitReached(): Exchange["end"] | undefined {
     const calls = [...this.exchanges.flatMap((exchange) => exchange.calls), ...this.calls];
-    if (this.turn >= lastTurn(this.testCase, calls, turnLimit(this.testCase))) return "stopped";
-    return this.turn - (this.exchanges.at(-1)?.turns ?? 0) >= overrunsAfter(this.testCase) ? "overrun" : undefined;
+    if (this.turn >= lastTurn(this.scene, calls, turnLimit(this.scene))) return "stopped";
+    return this.turn - (this.exchanges.at(-1)?.turns ?? 0) >= overrunsAfter(this.scene) ? "overrun" : undefined;
   }
 
   /** Such a call ends the trial where it would really run. */
   isForbidden(call: ModelCall): boolean {
-    const { expect, followUps } = this.testCase;
+    const { expect, followUps } = this.scene;
     const current = followUps[this.exchanges.length - 1]?.expect ?? expect;
     return forbids(current, call.tool) || isBanned(current, call);
   }
 
   get nextPrompt(): string | undefined {
-    return this.limitReached === "stopped" ? undefined : this.testCase.followUps[this.exchanges.length]?.prompt;
+    return this.limitReached === "stopped" ? undefined : this.scene.followUps[this.exchanges.length]?.prompt;
   }
 
   /** Ends the exchange, and gives the user's next turn if the trial goes on. */

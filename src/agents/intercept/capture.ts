@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import type { Case } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import { NoGrade, type Ungraded } from "../../core/trace.js";
 import type { MockAnswer } from "../harness/session.js";
 import { around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
@@ -23,11 +23,10 @@ export class Capture implements Listener {
 
   constructor(
     private readonly setting: Setting,
-    testCase: Case,
-    paraphrase: number,
+    scene: Scene,
   ) {
-    this.sent = new Requests(setting, testCase, paraphrase);
-    this.surrounding = around(testCase.openings[paraphrase] ?? []);
+    this.sent = new Requests(setting, scene);
+    this.surrounding = around(scene.opening);
   }
 
   #giveUp(): void {

@@ -1,6 +1,7 @@
-import { type Case, promptOf } from "../../core/case.js";
+import { promptOf } from "../../core/case.js";
 import { presentSince, withClock } from "../../core/clock.js";
 import { type JsonObject, mapLeaves, toJson } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import { escapeRegExp } from "../../core/text.js";
 import { isInstruction } from "../../wire/request.js";
 import type { Wire } from "../../wire/types.js";
@@ -10,18 +11,16 @@ import type { Setting } from "./upstream.js";
 export function clocked(
   request: JsonObject,
   wire: Wire,
-  testCase: Case,
+  scene: Scene,
   { agent: { clock }, startedAt }: Setting,
 ): JsonObject {
   if (!clock) return request;
   const present = presentSince(startedAt);
-  const { openings, followUps, mocks } = testCase;
-  const said = [...openings.map(promptOf), ...followUps.map(({ prompt }) => prompt)].filter((text) =>
-    /\d|day/.test(text),
-  );
+  const { opening, followUps, mocks } = scene;
+  const said = [promptOf(opening), ...followUps.map(({ prompt }) => prompt)].filter((text) => /\d|day/.test(text));
   const prompts = new RegExp(`(${said.map(escapeRegExp).join("|") || "(?!)"})`);
   // An agent may write a mock's result out in its own way, so its dates are known by their spelling.
-  const given = toJson([[...mocks], openings.map((opening) => opening.slice(0, -1))]);
+  const given = toJson([[...mocks], opening.slice(0, -1)]);
   const inTime = <T>(part: T, isKept?: (found: string) => boolean): T =>
     mapLeaves(part, (leaf) => {
       if (typeof leaf !== "string") return leaf;

@@ -1,5 +1,6 @@
-import { type Case, promptOf } from "../../core/case.js";
+import { promptOf } from "../../core/case.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import type { Message } from "../../core/trace.js";
 import { textOfItem } from "../../wire/common.js";
 import { attachmentsIn } from "../../wire/parts.js";
@@ -57,7 +58,7 @@ function withAttached(item: JsonObject, wire: Wire, attached: Json[]): JsonObjec
 export function adapt(
   { provider, body }: ModelRequest,
   { before, prompt, attached = [], after }: Surrounding,
-  { without, system }: Case,
+  { without, system }: Scene,
 ): JsonObject {
   const tools = asList(body.tools ?? []).filter((tool) => !without.includes(readTool(tool).name));
   const wire = provider.api;

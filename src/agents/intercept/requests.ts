@@ -1,8 +1,9 @@
 import type { Definition } from "../../core/agent.js";
-import { type Case, promptOf } from "../../core/case.js";
+import { promptOf } from "../../core/case.js";
 import type { Edit } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import { settled } from "../../core/volatile.js";
 import { textOfItem } from "../../wire/common.js";
 import { historyOf, isInstruction, isUsers, readRequest } from "../../wire/request.js";
@@ -40,8 +41,7 @@ export class Requests {
 
   constructor(
     private readonly setting: Setting,
-    private readonly testCase: Case,
-    private readonly paraphrase: number,
+    private readonly scene: Scene,
     private readonly undone: readonly Edit[] = [],
   ) {}
 
@@ -59,7 +59,7 @@ export class Requests {
   }
 
   #noteKind(definition: Definition, asked: ModelRequest, request: JsonObject): void {
-    const prompt = promptOf(this.testCase.openings[this.paraphrase] ?? []);
+    const prompt = promptOf(this.scene.opening);
     const system = [definition.system, wrappingOf(asked.provider.api, request, prompt)].filter(Boolean).join("\n\n");
     this.all.push(
       settled({ ...definition, system, frame: undefined, passthrough: undefined }, this.setting.volatility),
@@ -67,14 +67,14 @@ export class Requests {
   }
 
   #noteFirst(definition: Definition, isStateful: boolean): void {
-    const { testCase } = this;
+    const { scene } = this;
     if (this.first) {
       this.#codeDecides ||= !this.wantsTyped;
       return;
     }
     const { passthrough } = this.setting.agent;
-    const handed = definition.tools.filter((tool) => isPassedThrough(tool, passthrough, testCase));
-    const typed = handed.filter((tool) => isTypedOutput(tool, passthrough, testCase));
+    const handed = definition.tools.filter((tool) => isPassedThrough(tool, passthrough, scene));
+    const typed = handed.filter((tool) => isTypedOutput(tool, passthrough, scene));
     const handsOver = handed.length > typed.length;
     this.first = definition;
     this.wantsTyped = typed.length > 0;
@@ -83,11 +83,11 @@ export class Requests {
 
   /** The request as it goes on to the model. One with no tools has no `surrounding`. */
   take(asked: ModelRequest, surrounding?: Surrounding): { request: JsonObject; definition: Definition } {
-    const { setting, testCase } = this;
+    const { setting, scene } = this;
     const { agent, providers, watch } = setting;
     const { api } = asked.provider;
-    const own = clocked(asked.body, api, testCase, setting);
-    const adapted = surrounding ? adapt({ ...asked, body: own }, surrounding, testCase) : own;
+    const own = clocked(asked.body, api, scene, setting);
+    const adapted = surrounding ? adapt({ ...asked, body: own }, surrounding, scene) : own;
     const request = withoutEdits(adapted, this.undone, api);
     const { address, access } = upstreamOf(asked.provider, asked.incoming, surrounding ? "tools" : "turn", setting);
     const definition = { ...address, ...readRequest(api, request), passthrough: agent.passthrough };

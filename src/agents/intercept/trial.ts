@@ -1,7 +1,8 @@
-import { type Case, overrunsAfter } from "../../core/case.js";
+import { overrunsAfter } from "../../core/case.js";
 import type { Edit } from "../../core/edit.js";
 import { InputError, messageOf } from "../../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import type { Focus } from "../../core/trace.js";
 import { type Call, type Exchange, type ModelCall, NoGrade } from "../../core/trace.js";
@@ -66,21 +67,20 @@ export class InterceptedTrial implements Listener {
 
   constructor(
     private readonly setting: Setting,
-    private readonly testCase: Case,
-    paraphrase: number,
+    private readonly scene: Scene,
     private readonly known: Tool[] | undefined,
     private readonly answers: Answers,
     { undone, focus, folder }: Variation = {},
   ) {
     this.guide = new Guide(focus, true);
-    this.sent = new Requests(setting, testCase, paraphrase, undone);
-    this.session = new Session(testCase, testCase.openings[paraphrase] ?? [], folder?.read);
-    this.surrounding = around(this.session.opening);
+    this.sent = new Requests(setting, scene, undone);
+    this.session = new Session(scene, folder?.read);
+    this.surrounding = around(scene.opening);
     this.#returns = new Returns(this.session, setting.errorPattern);
   }
 
   get tools(): Tool[] {
-    return this.known ?? [...this.testCase.mocks.keys()].map(bareTool);
+    return this.known ?? [...this.scene.mocks.keys()].map(bareTool);
   }
 
   #stop(end: Exchange["end"]): void {
@@ -103,7 +103,7 @@ export class InterceptedTrial implements Listener {
 
   /** Under a script, a guardrail is asked of the real model if that can be had. */
   #isScripted({ provider, incoming }: ModelRequest): boolean {
-    if (!this.testCase.script) return false;
+    if (!this.scene.script) return false;
     const { address, access } = upstreamOf(provider, incoming, "turn", this.setting);
     return this.#scripted !== undefined || this.setting.providers.lacksKey(address, access) !== undefined;
   }
@@ -137,7 +137,7 @@ export class InterceptedTrial implements Listener {
       this.#batch = batch;
       call = session.record(made);
     }
-    if (session.calls.length > TOOL_CALLS_PER_TURN * overrunsAfter(this.testCase)) this.#stop("overrun");
+    if (session.calls.length > TOOL_CALLS_PER_TURN * overrunsAfter(this.scene)) this.#stop("overrun");
     const tool = call.offered ?? findTool(this.known, made.tool);
     return session.answer(call, { isOffered: tool !== undefined || !this.known, isStrict: tool?.strict });
   };
@@ -173,7 +173,7 @@ export class InterceptedTrial implements Listener {
     if (this.over.signal.aborted) return say(STOPPED_REPLY);
 
     const { tools, model: name } = definition;
-    const { script } = this.testCase;
+    const { script } = this.scene;
     if (script) this.#scripted ??= scriptedModel(script, provider.api);
     // A typed answer is a call that no trace holds.
     const led = (live: Model): Model =>
@@ -230,7 +230,7 @@ export class InterceptedTrial implements Listener {
     const { loop, passthrough: listed } = this.setting.agent;
     const passthrough = loop === "agent" ? EVERY_TOOL : listed;
     const toolOf = ({ tool }: ModelCall): Tool => findTool(offered, tool) ?? bareTool(tool);
-    const typed = turn.calls.find((call) => isTypedOutput(toolOf(call), passthrough, this.testCase));
+    const typed = turn.calls.find((call) => isTypedOutput(toolOf(call), passthrough, this.scene));
     session.hear(turn);
     const calls: Call[] = turn.calls
       .filter((call) => call !== typed)
@@ -240,7 +240,7 @@ export class InterceptedTrial implements Listener {
       ? "stopped"
       : calls.some((call) => !call.hosted) && session.limitReached;
     if (!limit) {
-      const unlisted = calls.find((call) => !isPassedThrough(toolOf(call), passthrough, this.testCase));
+      const unlisted = calls.find((call) => !isPassedThrough(toolOf(call), passthrough, this.scene));
       if (unlisted) throw unlistedInScript(unlisted.tool, passthrough);
       this.#returns.expect(calls);
       return response;

@@ -1,7 +1,9 @@
 // Where no trial is stored, an agent's code is led along the path that its case expects by answers that are made up.
+
 import { sample } from "openapi-sampler";
-import { branchesOf, type Case, type Slot } from "../../core/case.js";
+import { branchesOf, type Slot } from "../../core/case.js";
 import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import type { ModelCall } from "../../core/trace.js";
 import { isNamedLikeAnswer } from "../../wire/frameworks.js";
@@ -27,7 +29,7 @@ export class Understudy {
 
   /** `yes` is its answer wherever a schema asks for true or false. A guardrail lets the prompt through on one of the two. */
   constructor(
-    { expect, followUps }: Case,
+    { expect, followUps }: Scene,
     private readonly yes: boolean,
   ) {
     this.#turns = [expect, ...followUps.map((followUp) => followUp.expect)].map((expected) => {

@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { RunOptions } from "../../core/options.js";
 import { count } from "../../core/text.js";
-import { spendingText } from "../../report/view.js";
+import { spendingText } from "../../report/words/footer.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import { quoting } from "../../report/words/quote.js";
 import { readCase, surroundingsOf } from "../../suite/case.js";

@@ -5,6 +5,7 @@ import type { ModelChoice } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
 import { asObject, type Json, type JsonObject, parseJson, toJson } from "../../core/json.js";
 import type { RunOptions } from "../../core/options.js";
+import { sceneOf } from "../../core/scene.js";
 import type { AgentFiles } from "../../core/suite.js";
 import { type Tool, writesByAnnotations } from "../../core/tool.js";
 import { asUngraded } from "../../core/trace.js";
@@ -64,7 +65,8 @@ function whatItMustDo({ program, server }: AgentFiles): string | undefined {
 
 async function draftIn(workspace: Workspace, { drafter, marksWrites }: Help): Promise<Drafted> {
   const { suite, secrets } = workspace;
-  const { tools, provider, why } = await toolsOfAgent(workspace, suite.cases[0]);
+  const [first] = suite.cases;
+  const { tools, provider, why } = await toolsOfAgent(workspace, first && sceneOf(first, 0));
   if (!tools?.length) {
     const error = new NoTools(
       why ? `No tools were found. ${ungradedText(why, quoting(secrets))}` : "No tools were found.",

@@ -15,7 +15,7 @@ import { readLayers } from "../../suite/layers.js";
 import { loadSuite } from "../../suite/load.js";
 import { onEveryModel } from "../../suite/models.js";
 import { secretsOf } from "../../system/secrets.js";
-import { checkNames } from "../../verdict/evidence/plan.js";
+import { checkNames } from "../../verdict/probes/line-up.js";
 import { type Rewrite, rewriteFiles } from "../write/rewrite.js";
 import { findRenames, withRenames } from "./renames.js";
 import { type Kept, reread, updateCase } from "./update-case.js";

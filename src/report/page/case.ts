@@ -1,9 +1,12 @@
+import { breakOfCase } from "../../core/break.js";
 import type { JsonObject } from "../../core/json.js";
 import type { CaseResult, Report, Status } from "../../core/report.js";
 import { isUndecided } from "../../core/status.js";
 import { count } from "../../core/text.js";
+import { allEvidence, cardOf } from "../card.js";
 import { reproduction, type Starting } from "../commands.js";
 import * as view from "../view.js";
+import { dollars } from "../words/footer.js";
 import { passRateText } from "../words/outlook.js";
 import type { CaseData, Course, Gate, RunData, Tone } from "./data.js";
 import { expectedBy } from "./expected.js";
@@ -44,7 +47,7 @@ function changeNotes({ change }: CaseResult, baseName: string): string[] {
 }
 
 function costText({ costUsd, head }: CaseResult): string | undefined {
-  return costUsd == null ? undefined : `${view.dollars(costUsd)} for ${count(head.trials, "trial")}`;
+  return costUsd == null ? undefined : `${dollars(costUsd)} for ${count(head.trials, "trial")}`;
 }
 
 /** What the cases of one page share. */
@@ -65,7 +68,7 @@ function expectedOf({ id, status, change, expected }: CaseResult, { sources }: S
 
 export function caseData(report: Report, result: CaseResult, shared: Shared): CaseData {
   const { paths, runs } = shared;
-  const { id, change, tags, prompt, paraphrases, hints = [], reason, history = [] } = result;
+  const { id, change, tags, prompt, paraphrases, hints = [], reason, history } = result;
   // The views by tool leave a removed case out, so their links must not find it.
   const { guards, choices = [] }: Partial<CaseResult> = change === "removed" ? {} : result;
   const failed = view.failedDimensions(result);
@@ -90,7 +93,7 @@ export function caseData(report: Report, result: CaseResult, shared: Shared): Ca
     hints,
     notes: [...changeNotes(result, view.baseName(report)), ...result.notes],
     reason,
-    evidence: view.evidenceText(report, result),
+    evidence: allEvidence(cardOf(breakOfCase(result), report)),
     passRate: passRateText(result),
     course: shared.courses.get(id),
     cost: costText(result),

@@ -3,7 +3,7 @@ import type { CaseResult, CaseShift, Report } from "../../core/report.js";
 import { percent } from "../../core/text.js";
 import type { Course } from "./data.js";
 
-function changeText({ from, to, run, commit }: CaseShift, { history = [] }: CaseResult): string {
+function changeText({ from, to, run, commit }: CaseShift, { history }: CaseResult): string {
   const date = run === undefined ? undefined : history[run]?.date;
   const place = commit ? `at commit ${commit} (${date})` : date && `in the run of ${date}`;
   return `from ${percent(from)} to ${percent(to)}${place ? `, most likely ${place}` : ""}`;

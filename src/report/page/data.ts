@@ -105,18 +105,7 @@ export interface EditData {
   gap?: string;
 }
 
-export interface LossData {
-  title: string;
-  text: string;
-  command: string;
-  accepted: boolean;
-  /** How many cases failed a pair that the baseline passed. */
-  failing: number;
-  size: number;
-  interval: number[];
-  worse: number;
-  better: number;
-}
+export type LossData = Record<"size" | "worse" | "better", number> & { interval: number[] };
 
 export interface DecisionData {
   place: string;
@@ -130,11 +119,17 @@ export interface DecisionData {
   command?: string;
 }
 
-export interface MoveData {
+/** A break of several cases or decisions. */
+export interface BreakData {
+  kind: string;
   title: string;
+  /** For a list of what blocks. */
+  summary: string;
   gate: Gate;
-  dimension: string;
+  labels: string[];
   text: string;
+  command?: string;
+  loss?: LossData;
   decisions: DecisionData[];
 }
 
@@ -151,8 +146,7 @@ export interface ShownGroup {
   lead?: string;
   edits: EditData[];
   fix?: FixData;
-  losses: LossData[];
-  moves: MoveData[];
+  breaks: BreakData[];
   cases: CaseData[];
 }
 

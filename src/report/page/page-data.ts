@@ -5,6 +5,8 @@ import { costLine, summaryLines } from "../summary.js";
 import { dimensionTable } from "../table.js";
 import * as view from "../view.js";
 import { consumptionText } from "../words/consumption.js";
+import { footerText } from "../words/footer.js";
+import { headline } from "../words/headline.js";
 import { ruledOutText, trendLines } from "../words/outlook.js";
 import { trafficText } from "../words/traffic.js";
 import { caseData } from "./case.js";
@@ -31,7 +33,7 @@ function remarksOf(report: Report): string[] {
 function sublineOf(report: Report): string {
   const { suite, shard, baseline } = report;
   const name = shard ? `${suite.path}, shard ${shard.index} of ${shard.total}` : suite.path;
-  return [name, baseline ? `against ${baseline.label}` : "no baseline", view.footer(report)].join(" · ");
+  return [name, baseline ? `against ${baseline.label}` : "no baseline", footerText(report)].join(" · ");
 }
 
 export function pageData(report: Report, options: PageOptions): PageData {
@@ -53,7 +55,7 @@ export function pageData(report: Report, options: PageOptions): PageData {
     report.cases.length > 0 ? "All cases are holdouts, which are shown only as a total." : "No case was run.";
   return {
     verdict,
-    headline: view.headline(report),
+    headline: headline(report),
     subline: sublineOf(report),
     baseName: view.baseName(report),
     ruledOut:
@@ -68,7 +70,7 @@ export function pageData(report: Report, options: PageOptions): PageData {
     noCases: cases.length === 0 ? noCases : undefined,
     dimensions: dimensionTable(report),
     trend: trendOf(present, runs),
-    slide: trendLines({ sliding: [], flaky: [], suite: report.summary?.trends?.suite })[0],
+    slide: trendLines({ sliding: [], risen: [], flaky: [], suite: report.summary?.trends?.suite })[0],
     runs: runs.labels,
     mixUps: mixUpsOf(present),
     tools: toolsOf(report, present),

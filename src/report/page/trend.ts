@@ -63,7 +63,7 @@ function meanRate(runs: Iterable<Run>, dimension: Dimension | undefined): number
 }
 
 export function trendOf(cases: readonly CaseResult[], runs: Runs): Trend {
-  const histories = cases.map(({ history = [] }) => keyed(history));
+  const histories = cases.map(({ history }) => keyed(history));
   const order = inOrder(histories);
   if (order.length < 2) {
     const gap = "A trend needs two runs. A run hands its history on when its report is the next one's baseline.";

@@ -1,5 +1,6 @@
+import { blockersIn, isHeldOut } from "../../core/break.js";
 import type { Report } from "../../core/report.js";
-import { blockingGroups, isMost } from "../../core/status.js";
+import { isMost } from "../../core/status.js";
 import { clip, count, firstFew } from "../../core/text.js";
 
 const MOST_NAMED = 8;
@@ -19,9 +20,9 @@ export function acceptedText(
   report: Report,
   name: (text: string) => string,
 ): { title: string; what: string } | undefined {
-  const { acceptance, cases } = report;
-  const ids = [...blockingGroups(report), ...cases.filter((result) => !result.holdout && !result.loss)]
-    .filter((item) => item.accepted)
+  const { acceptance } = report;
+  const ids = blockersIn(report)
+    .filter((item) => item.accepted && !isHeldOut(item))
     .map(({ id }) => name(clip(id, 100)));
   const all = [...ids, ...(acceptance?.inconclusive ? ["this inconclusive run"] : [])];
   if (all.length === 0) return undefined;

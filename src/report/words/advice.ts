@@ -1,10 +1,11 @@
 // What to do about a result, in a line for each way out.
+import { blockersIn } from "../../core/break.js";
 import { unique } from "../../core/collections.js";
 import { TRAFFIC } from "../../core/decision.js";
 import { asObject, own } from "../../core/json.js";
 import { isDepartureId } from "../../core/move.js";
 import type { CaseResult, Report, WordedFinding } from "../../core/report.js";
-import { blockingIds, isPartOfLoss } from "../../core/status.js";
+import { isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
 import { quoted, reproduction, type Starting, updateCommand } from "../commands.js";
 import { outdated } from "../outline.js";
@@ -50,10 +51,12 @@ function updating(report: Report, means: Means): string {
 }
 
 function accepting(report: Report, { code }: Means): string {
-  const hasSuiteLoss = report.losses?.some(({ kind }) => kind === "suite") === true;
+  const hasSuiteLoss = report.losses.some(({ kind }) => kind === "suite");
   const unnamed = report.cases.filter((result) => result.holdout || (hasSuiteLoss && isPartOfLoss(result)));
   const hidden = new Set(unnamed.map(({ id }) => id));
-  const shown = blockingIds(report).filter((id) => !hidden.has(id));
+  const shown = blockersIn(report)
+    .map(({ id }) => id)
+    .filter((id) => !hidden.has(id));
   const ids = shown.length > MOST_NAMED ? unique(shown.map((id) => (isDepartureId(id) ? TRAFFIC : id))) : shown;
   const isShort = ids.length > 0 && ids.length <= MOST_NAMED;
   return isShort

@@ -1,4 +1,4 @@
-import type { CaseResult, Loss } from "../../core/report.js";
+import type { Loss } from "../../core/report.js";
 import { clip, count } from "../../core/text.js";
 
 const points = (share: number): number => Math.round(100 * share);
@@ -11,19 +11,11 @@ export function groupText({ kind, name: written = "" }: Loss, name: (text: strin
 }
 
 /** How large a loss is, and what showed it. */
-export function lossText({ cases, size, interval, pairs, worse, better, experiment }: Loss, baseName: string): string {
+export function lossText({ cases, size, interval, pairs, worse, better }: Loss, baseName: string): string {
   const [low = 0, high = 0] = interval;
   return [
     `Together, ${count(cases, "critical case passes", "critical cases pass")} ${count(points(size), "point")} less often`,
     `(95% interval: ${points(low)} to ${points(high)}).`,
     `Of ${count(pairs, "further pair")} of trials, ${worse} failed only here and ${better} only on ${baseName}.`,
-    experimentText(experiment),
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-export function experimentText(experiment: CaseResult["experiment"]): string | undefined {
-  if (experiment === "unsettled") return "Undoing the edits in turn did not show which one it is.";
-  return experiment && `With the cause undone, ${experiment.passed} of ${experiment.trials} passed.`;
+  ].join(" ");
 }

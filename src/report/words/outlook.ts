@@ -8,7 +8,7 @@ const MOST_NAMED = 8;
 const listed = (items: readonly string[]): string => firstFew(items, MOST_NAMED);
 
 /** For a pass that rests on trials of its own. */
-export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): string | undefined {
+export function ruledOutText({ verdict, summary, cases, losses }: Report): string | undefined {
   const isPlainPass = verdict === "pass" && losses.length === 0 && !cases.some((result) => result.blocks);
   if (!isPlainPass || !summary?.ruledOut) return undefined;
   const { collapse, loss, cases: sampled } = summary.ruledOut;
@@ -23,7 +23,7 @@ export function ruledOutText({ verdict, summary, cases, losses = [] }: Report): 
 
 export function trendLines(trends: Trends | undefined): string[] {
   if (!trends) return [];
-  const { suite, sliding, risen = [], flaky } = trends;
+  const { suite, sliding, risen, flaky } = trends;
   const fall = ({ from, to }: { from: number; to: number }): string => `${percent(from)} to ${percent(to)}`;
   const changes = (items: Trends["sliding"]): string =>
     listed(items.map((item) => `${clip(item.id, 60)} (${fall(item)}${item.commit ? ` around ${item.commit}` : ""})`));

@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/collections.js";
 import type { Amount, Outlook, Preview } from "../../core/preview.js";
 import { clip, count } from "../../core/text.js";
-import { dollars } from "../view.js";
+import { dollars } from "./footer.js";
 
 const WHY: Record<(Outlook & { kind: "runs" })["why"], string> = {
   new: "the case is new",

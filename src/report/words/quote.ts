@@ -1,5 +1,6 @@
 import type { Json } from "../../core/json.js";
 import type { Secrets } from "../../core/secrets.js";
+import type { Suite } from "../../core/suite.js";
 import { clip, show } from "../../core/text.js";
 
 /** The only way in which a value or another's text gets into a sentence: masked first, and then clipped. */
@@ -15,3 +16,9 @@ export const quoting = (secrets: Secrets): Quote => ({
   text: (text, length) => clip(secrets.text(text), length),
   printed: (text, length) => clip(secrets.printed(text), length),
 });
+
+/** For what a provider or a program says, which may repeat its request. Undefined where that may not be shown. */
+export const quotingOthers = (
+  { suite, secrets }: { suite: Pick<Suite, "minimal">; secrets: Secrets },
+  isPrivate = false,
+): Quote | undefined => (suite.minimal || isPrivate ? undefined : quoting(secrets));

@@ -3,7 +3,6 @@ import type { LeftOut, LeftOutReason } from "../../core/decision.js";
 import type { Report } from "../../core/report.js";
 import { clip, count, firstFew, percent } from "../../core/text.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
-import { experimentText } from "./losses.js";
 
 /** Formats the name of a tool or an argument. */
 type Name = (text: string) => string;
@@ -24,21 +23,19 @@ export function moveTitle({ kind, tool, argument = "", dimension, decisions: [fi
       calls.map((call) => call.tool),
       name,
     );
-  const [before, after, own] = [toolsIn(first?.base), toolsIn(first?.head), listed([tool], name)];
+  const before = toolsIn(first?.base);
+  const after = toolsIn(first?.head);
+  const own = listed([tool], name);
+  const callsOn = (side: "base" | "head"): Outline => first?.[side].filter((call) => call.tool === tool) ?? [];
   if (kind === "args") {
-    const [had, has] = [first?.base, first?.head].map((calls) =>
-      calls?.some((call) => call.tool === tool && call.arguments.includes(argument)),
-    );
+    const had = callsOn("base").some((call) => call.arguments.includes(argument));
+    const has = callsOn("head").some((call) => call.arguments.includes(argument));
     const other = `with another ${dimension === "value" ? "value" : "type"} of`;
     const how = had && has ? other : `${had ? "without the" : "with the new"} argument`;
     return `Calls ${own} ${how} ${listed([argument], name)}`;
   }
-  if (kind === "count") {
-    const [had, has] = [first?.base, first?.head].map(
-      (calls = []) => calls.filter((call) => call.tool === tool).length,
-    );
-    return `Made ${count(had ?? 0, "call")} of ${own} in one turn → makes ${has}`;
-  }
+  if (kind === "count")
+    return `Made ${count(callsOn("base").length, "call")} of ${own} in one turn → makes ${callsOn("head").length}`;
   if (dimension === "sequence") return `${before ? `Called ${before}` : "Asked the user"} first → calls ${own} at once`;
   return `${before ? `Called ${before}` : "Replied"} → ${after ? `calls ${after}` : "replies with no call"}`;
 }
@@ -49,26 +46,11 @@ export function reachText({ decisions, among, share }: Moved): string {
   return `${decisions.length} of ${count(among, "such decision")} compared, which stand for ${conversations} of conversations`;
 }
 
-export function moveEvidence(
-  { decisions, experiment }: Pick<Moved, "decisions" | "experiment">,
-  baseName: string,
-): string {
-  const total = (read: (decision: MovedDecision) => number): number => sum(decisions.map(read));
-  const [pairs, head, base] = [
-    total(({ pairs }) => pairs),
-    total(({ made }) => made.head),
-    total(({ made }) => made.base),
-  ];
-  const undone =
-    typeof experiment === "object"
-      ? `With the cause undone, ${experiment.passed} of ${experiment.trials} went as on ${baseName}.`
-      : experimentText(experiment);
-  return [
-    `In ${count(pairs, "further trial")} on each side, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`,
-    undone,
-  ]
-    .filter(Boolean)
-    .join(" ");
+export function moveEvidence(decisions: readonly MovedDecision[], baseName: string): string {
+  const pairs = sum(decisions.map((decision) => decision.pairs));
+  const head = sum(decisions.map(({ made }) => made.head));
+  const base = sum(decisions.map(({ made }) => made.base));
+  return `In ${count(pairs, "further trial")} on each side, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`;
 }
 
 export const decisionPlace = ({ location, turn }: MovedDecision): string =>
@@ -85,9 +67,9 @@ export const leftOutText = ({ why, count: amount, first, privateFirst }: LeftOut
   `${LEFT_OUT[why](amount)}, the first at ${clip((mayQuote && privateFirst) || first, 300).replace(/\.$/, "")}`;
 
 /** The grounds of a pass: the edit was sent, the replay is faithful, and this much was compared. */
-function groundsText({ repeated, reached = [], gaps, problem }: TrafficResult, base: string, name: Name): string {
+function groundsText({ repeated, reached, gaps, problem }: TrafficResult, base: string, name: Name): string {
   if (!repeated) return "";
-  const carriedAll = problem === undefined && !gaps?.some(({ id }) => /^(edit|cases-only):/.test(id));
+  const carriedAll = problem === undefined && !gaps.some(({ id }) => /^(edit|cases-only):/.test(id));
   const repeats = `${base} repeated the log in ${repeated.same} of ${repeated.logged}`;
   const ofBase = [
     ...(repeated.logged > 0 ? [repeats] : []),
@@ -126,7 +108,7 @@ function uncomparedText({ uncompared, compared }: TrafficResult, name: Name): st
 /** How much of the traffic the run speaks for. `text` formats what came from a file. */
 export function trafficText({ traffic }: Report, base: string, name: Name, text: Name = String): string | undefined {
   if (!traffic) return undefined;
-  const { unseen, leftOut, refused, gaps = [] } = traffic;
+  const { unseen, leftOut, refused, gaps, models } = traffic;
   const left = [
     ...leftOut.map((item) => text(leftOutText(item))),
     ...(refused > 0 ? [`${count(refused, "decision")} that the model takes on neither side`] : []),
@@ -134,6 +116,7 @@ export function trafficText({ traffic }: Report, base: string, name: Name, text:
   const known = gaps.filter(({ isKnown }) => isKnown).map(({ id }) => id);
   const sentences = [
     extentText(traffic, text(base), name),
+    ...models.map(({ model, compared }) => `Compared ${compared} on ${name(clip(model, 80))} too.`),
     unseen.length > 0 && `No trial of ${text(base)} called ${listed(unseen, name)}.`,
     uncomparedText(traffic, name),
     left.length > 0 && `Left out: ${left.join("; ")}.`,

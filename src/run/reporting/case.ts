@@ -54,6 +54,8 @@ export function storeCase(
   const hints = [...asText, ...(diagnosis ? hintsOf(diagnosis, quote, result.lead?.userTurn) : [])];
   return {
     ...plain,
+    // Without its value, such a fault would count its place a second time.
+    faults: result.faults?.filter(({ value }) => !isMinimal || value === undefined),
     findings: wordFindings(findings, quote, isMinimal),
     reason: obstacle && obstacleText(obstacle, others),
     notes: unmocked.length > 0 ? [...baselineNotes, unmockedText(unmocked)] : baselineNotes,

@@ -1,12 +1,13 @@
 // What a run has and has not tested of the change.
 
 import { once } from "../../core/collections.js";
-import type { Comparison, Evidence } from "../../verdict/evidence/evidence.js";
-import { casesIn } from "../../verdict/evidence/evidence.js";
+import type { Evidence, Probe } from "../../verdict/probes/probe.js";
+import { ofCases } from "../../verdict/probes/probe.js";
 import { sendingOf } from "../../verdict/results/sent.js";
 import type { TrafficConclusion } from "../../verdict/results/traffic.js";
+import type { Fate } from "../../verdict/rules/difference/screen.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import type { Begun } from "../begin.js";
+import type { Setup } from "../begin.js";
 import { type ChangedText, changedTextsOf } from "../changed-texts.js";
 import { type Proof, proofOf } from "../traffic/proof.js";
 
@@ -19,20 +20,19 @@ export interface Coverage {
 export async function coverageOf(
   evidence: Evidence,
   concluded: TrafficConclusion,
-  { baseline, traffic, earlier, options }: Begun,
+  { baseline, traffic, earlier, options }: Setup,
   workspace: Workspace,
 ): Promise<Coverage> {
-  const fated = (...kinds: string[]): Comparison[] =>
-    concluded.fates.flatMap(({ kind, comparison }) => (comparison && kinds.includes(kind) ? comparison : []));
-  const ofCases = (): Comparison[] => casesIn(evidence).flatMap(({ comparisons }) => comparisons);
+  const fated = (...kinds: Fate["kind"][]): Probe[] =>
+    concluded.fates.flatMap(({ kind, probe }) => (probe.head && kinds.includes(kind) ? probe : []));
   const compared = once(() => {
-    const tried = ofCases().filter(({ head, isShared }) => head?.graded.length && !isShared);
+    const tried = ofCases(evidence.probes).filter(({ head, isShared }) => head?.graded.length && !isShared);
     return [...tried, ...fated("alike", "suspect")].map(sendingOf);
   });
   const texts = once(async () => {
     // Where both sides send a text alike, its rewording has been seen to make no difference.
     const untouched = [
-      ...ofCases().filter(({ head, isShared }) => isShared || !head?.graded.length),
+      ...ofCases(evidence.probes).filter(({ head, isShared }) => isShared || !head?.graded.length),
       ...fated("untouched"),
     ];
     const lacksRequests = compared().some(({ head, base, sort }) => sort && (head.length === 0 || base.length === 0));
@@ -43,6 +43,6 @@ export async function coverageOf(
   });
   if (!traffic) return { texts };
   const rival = options.storesBaseline ? undefined : baseline;
-  const findings = { concluded, compared: compared(), texts: rival ? await texts() : [] };
-  return { texts, proof: await proofOf(findings, traffic, rival, workspace) };
+  const seen = { concluded, compared: compared(), texts: rival ? await texts() : [] };
+  return { texts, proof: await proofOf(seen, traffic, rival, workspace) };
 }

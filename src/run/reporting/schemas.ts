@@ -39,8 +39,9 @@ function blockFor(tool: string, refusals: readonly RefusedSchema[], { files }: L
     tags: [],
     prompt: "",
     location: where && locate(where),
-    sides: { head: { mostly: dimensions } },
+    sides: { head: { mostly: dimensions, failsMost: false } },
     samples: [],
+    history: [],
   };
 }
 

@@ -2,6 +2,7 @@ import type { Baseline } from "../../baseline/types.js";
 import type { Definition } from "../../core/agent.js";
 import { uniqueBy } from "../../core/collections.js";
 import type { Edit } from "../../core/edit.js";
+import type { Marked } from "../../core/finding.js";
 import { asObject, type JsonObject } from "../../core/json.js";
 import type { Usage } from "../../core/report.js";
 import type { Suite } from "../../core/suite.js";
@@ -9,35 +10,34 @@ import { clip, count } from "../../core/text.js";
 import type { Tool } from "../../core/tool.js";
 import { toolEditsBetween, underNewNames } from "../../edits/between.js";
 import { escapesCase, likelyRenames, renameText, toolWarnings, untestedEdits } from "../../lint/changes.js";
-import { dollars } from "../../report/view.js";
+import { dollars } from "../../report/words/footer.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import type { Quote } from "../../report/words/quote.js";
-import { type Evidence, type Trials, trialsIn } from "../../verdict/evidence/evidence.js";
+import type { Side } from "../../verdict/probes/probe.js";
+import { type Evidence, ofCases, trialsIn } from "../../verdict/probes/probe.js";
+import type { Trials } from "../../verdict/probes/trials.js";
 
 /** The tools that the user's own agent offered on the change and on the baseline, for the first case that shows them. */
-async function offeredTools({ cases }: Evidence, baseline: Baseline): Promise<{ head?: Tool[]; base?: Tool[] }> {
-  for (const { comparisons, baseCase } of cases) {
-    const head = comparisons.find(({ head, isShared, isUnedited }) => head?.offered && !isShared && isUnedited)?.head;
-    if (!head || !baseCase) continue;
-    const stored = baseline.samples.get(baseCase.id)?.[0]?.captured;
-    if (stored) return { head: head.offered, base: stored.tools };
-    const sampled = comparisons.find(({ base, isUnedited }) => base && isUnedited)?.base;
-    const base = sampled ?? (await baseline.agent.prepare(baseCase, 0));
-    return { head: head.offered, base: base.offered ?? base.definition?.tools };
-  }
-  return {};
+async function offeredTools({ probes }: Evidence, baseline: Baseline): Promise<Partial<Record<Side, Tool[]>>> {
+  const probe = ofCases(probes).find(({ head, isShared, isUnedited }) => head?.offered && !isShared && isUnedited);
+  if (!probe?.onBaseline) return {};
+  const { scene } = probe.onBaseline;
+  const head = probe.head?.offered;
+  const stored = baseline.samples.get(scene.id)?.[0]?.captured;
+  if (stored) return { head, base: stored.tools };
+  const base = probe.base ?? (await baseline.agent.prepare(scene));
+  return { head, base: base.offered ?? base.definition?.tools };
 }
 
 /** The edits to tools that are offered only after the first request, as a sub-agent's are. */
-function editsInLaterRequests({ cases }: Evidence, baseline: Baseline): Edit[] {
-  const comparisons = cases.flatMap((evidence) => evidence.comparisons);
+function editsInLaterRequests({ probes }: Evidence, baseline: Baseline): Edit[] {
   const toolsIn = (requests: readonly Definition[]): Tool[] =>
     uniqueBy(
       requests.flatMap(({ tools }) => tools),
       ({ name }) => name,
     );
-  const ours = toolsIn(comparisons.flatMap(({ head }) => head?.requests ?? []));
-  const theirs = toolsIn([...comparisons.flatMap(({ base }) => base?.requests ?? []), ...(baseline.requests ?? [])]);
+  const ours = toolsIn(probes.flatMap(({ head }) => head?.requests ?? []));
+  const theirs = toolsIn([...probes.flatMap(({ base }) => base?.requests ?? []), ...(baseline.requests ?? [])]);
   // A request that one side never reached would look like tools that were added or removed.
   return toolEditsBetween(theirs, ours).filter(({ part }) => part === "description" || part === "schema");
 }
@@ -52,7 +52,8 @@ export async function warningsOnTools(
   const { oldNames } = evidence;
   const listed = { head: suite.agent.tools, base: baseline.suite.agent.tools };
   const offered = listed.head && listed.base ? {} : await offeredTools(evidence, baseline);
-  const [head, base] = [listed.head ?? offered.head, listed.base ?? offered.base];
+  const head = listed.head ?? offered.head;
+  const base = listed.base ?? offered.base;
   const edits = [
     ...(head && base ? toolEditsBetween(underNewNames(base, oldNames), head) : []),
     ...editsInLaterRequests(evidence, baseline),
@@ -110,10 +111,8 @@ export function warningsOnDemotion({ cases }: Evidence, suite: Suite): string[] 
 }
 
 /** Why a run with no key could not show that the agent is untouched, where the user can do something about that. */
-export function notesOnNoKey({ cases }: Evidence, quote: Quote | undefined): string[] {
-  const keyless = cases
-    .flatMap(({ comparisons }) => comparisons)
-    .filter(({ head, onBaseline }) => onBaseline && head?.ungraded[0]?.reason === "no-key");
+export function notesOnNoKey({ probes }: Evidence, quote: Quote | undefined): string[] {
+  const keyless = probes.filter(({ head, onBaseline }) => onBaseline && head?.ungraded[0]?.reason === "no-key");
   const unready = keyless.map(({ base }) => base?.ungraded[0]).find((why) => why && why.reason !== "no-key");
   if (!unready) return [];
   return [
@@ -123,13 +122,13 @@ export function notesOnNoKey({ cases }: Evidence, quote: Quote | undefined): str
 
 /** What it takes to go on, where the money ran out before the run was done. */
 export function warningsOnBudget(
-  { cases }: Evidence,
+  { probes }: Evidence,
   callsToGo: number,
   { modelCalls, costUsd }: Usage,
   pull: number | undefined,
 ): string[] {
-  const isCut = ({ ungraded }: Trials): boolean => ungraded.some(({ reason }) => reason === "budget");
-  if (!cases.some(({ comparisons }) => comparisons.some((comparison) => trialsIn(comparison).some(isCut)))) return [];
+  const isCut = ({ ungraded }: Trials<Marked>): boolean => ungraded.some(({ reason }) => reason === "budget");
+  if (!probes.some((probe) => trialsIn(probe).some(isCut))) return [];
   const price =
     callsToGo > 0 && costUsd
       ? `, for about ${dollars((callsToGo * costUsd) / modelCalls)} more if the suspected loss is real`

@@ -13,13 +13,17 @@ import { editTexts } from "../../edits/texts.js";
 import { type Choice, chooseDecisions } from "../../traffic/decisions.js";
 import { TrafficRules } from "../../traffic/stakes.js";
 import { namesInLogs } from "../../traffic/turns.js";
-import type { ChosenTraffic } from "../../verdict/evidence/decisions.js";
-import type { RunPlan } from "../../verdict/evidence/evidence.js";
+import type { ChosenTraffic } from "../../verdict/probes/of-decisions.js";
+import type { Evidence } from "../../verdict/probes/probe.js";
 import { SPENDING } from "../../verdict/statistics/spending.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type FoundLogs, findLogs } from "./logs.js";
 
-export interface OpenTraffic extends ChosenTraffic, FoundLogs, Choice, Pick<TrafficResult, "blocksOn"> {
+export interface OpenTraffic
+  extends Omit<ChosenTraffic, "further">,
+    FoundLogs,
+    Choice,
+    Pick<TrafficResult, "blocksOn"> {
   decisions: Decision[];
   /** The tools that only the change offers and nothing declares, and the marked writes that name no tool. */
   added: string[];
@@ -33,7 +37,9 @@ function toolsNearEdits({ head, base }: OpenTraffic["greeted"]): string[] {
   if (!head || !base) return [];
   return editsBetween(base, head).flatMap((edit) => {
     if ("tool" in edit) return edit.tool;
-    const [before = [], after = []] = Object.values(editTexts(edit)).map((text) => text.split("\n"));
+    const texts = editTexts(edit);
+    const before = texts.before.split("\n");
+    const after = texts.after.split("\n");
     const changed = [...before, ...after].filter((line) => before.includes(line) !== after.includes(line)).join();
     return edit.part === "system" ? base.tools.map(({ name }) => name).filter((name) => changed.includes(name)) : [];
   });
@@ -42,7 +48,7 @@ function toolsNearEdits({ head, base }: OpenTraffic["greeted"]): string[] {
 export async function openTraffic(
   agent: Agent,
   baseline: Baseline | undefined,
-  { oldNames, effort }: RunPlan,
+  { oldNames, effort }: Evidence,
   workspace: Workspace,
 ): Promise<OpenTraffic> {
   const { suite } = workspace;
@@ -78,6 +84,7 @@ export async function openTraffic(
     giving,
     greeted,
     tools,
+    contracts: suite.contracts,
     isSameProgram,
     stakes: rules.stakes(survey),
     blocksOn: rules.blocksOn(survey),

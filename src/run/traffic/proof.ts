@@ -29,7 +29,7 @@ export interface Proof {
 }
 
 /** What a run has found out about the change. `compared` are the requests of the cases and decisions that had trials. */
-export interface Findings {
+export interface Observations {
   concluded: TrafficConclusion;
   compared: readonly Sending[];
   texts: ChangedText[] | undefined;
@@ -47,7 +47,7 @@ function lackOfPaths({ patterns, logs, giving }: OpenTraffic): Lack[] {
 
 async function lackOfEdits(
   others: readonly Sending[],
-  { compared }: Findings,
+  { compared }: Observations,
   baseline: Baseline,
   { suite, watch, volatility, cwd }: Workspace,
 ): Promise<Lack[]> {
@@ -65,12 +65,12 @@ async function lackOfEdits(
 }
 
 export async function proofOf(
-  findings: Findings,
+  seen: Observations,
   traffic: OpenTraffic,
   baseline: Baseline | undefined,
   workspace: Workspace,
 ): Promise<Proof> {
-  const { concluded, texts = [] } = findings;
+  const { concluded, texts = [] } = seen;
   const { suite } = workspace;
   const { greeted, survey, stakes, tools } = traffic;
   const ownKnown = suite.traffic?.known ?? [];
@@ -85,12 +85,10 @@ export async function proofOf(
 
   const others = [
     { head: asList(greeted.head), base: asList(greeted.base), replayed: [] },
-    ...concluded.fates.flatMap(({ kind, comparison }) =>
-      kind === "refused" && comparison ? sendingOf(comparison) : [],
-    ),
+    ...concluded.fates.flatMap(({ kind, probe }) => (kind === "refused" ? sendingOf(probe) : [])),
   ];
   const ofTexts = await unsentTexts(texts, greeted.base ? others : [], traffic);
-  const ofEdits = [...ofTexts.lacks, ...(await lackOfEdits(others, findings, baseline, workspace))];
+  const ofEdits = [...ofTexts.lacks, ...(await lackOfEdits(others, seen, baseline, workspace))];
   const editsCode = suite.abilities.runsOwnCode && texts.some(({ use }) => use === "read" || use === "may-read");
   const isTouched = concluded.compared + concluded.refused + ofEdits.length > 0 || editsCode;
   // A model's tools are all listed, so one that it lacks is gone, and is not behind some code.
@@ -113,6 +111,6 @@ export async function proofOf(
     known: isTouched ? mainsKnown : [...mainsKnown, ...ownKnown],
     neverSent: ofTexts.neverSent,
     sent,
-    problem: findings.texts ? undefined : NO_DIFF,
+    problem: seen.texts ? undefined : NO_DIFF,
   };
 }

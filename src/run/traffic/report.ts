@@ -1,24 +1,25 @@
 import { groupBy } from "../../core/collections.js";
-import type { Decision } from "../../core/decision.js";
 import { idOfLack } from "../../core/lack.js";
 import type { PastRow } from "../../core/report.js";
+import type { Scene } from "../../core/scene.js";
 import { clip, count, fitsGlob } from "../../core/text.js";
 import type { Trace } from "../../core/trace.js";
 import type { Gap, TrafficResult } from "../../core/traffic-report.js";
+import { storeLedger } from "../../ledger/stored.js";
 import type { EditNames } from "../../patch/edits.js";
 import { editsText, lackText, neverSentText } from "../../report/words/gaps.js";
 import { obstacleText } from "../../report/words/obstacles.js";
 import type { Quote } from "../../report/words/quote.js";
-import { storeLedger } from "../../store/ledger.js";
-import type { Mishaps } from "../../verdict/decide/mishaps.js";
+import type { ChosenTraffic } from "../../verdict/probes/of-decisions.js";
 import { shareOf, type TrafficConclusion } from "../../verdict/results/traffic.js";
+import type { Mishaps } from "../../verdict/rules/difference/mishaps.js";
 import type { OpenTraffic } from "./open.js";
 import type { Proof } from "./proof.js";
 
 // A provider says these before it has read a request.
 const SAID_UNREAD = ["auth", "quota"];
 
-export interface TrafficFacts extends OpenTraffic {
+export interface TrafficFacts extends OpenTraffic, Pick<ChosenTraffic, "further"> {
   /** Nothing was asked for to compare with, and the suite has no case that could say anything. */
   isPointless: boolean;
 }
@@ -27,7 +28,7 @@ export const hasPrivate = (traffic: OpenTraffic | undefined): boolean =>
   traffic?.decisions.some(({ isPrivate }) => isPrivate) === true;
 
 /** All that a later run needs of a trial is its move, and what went wrong on the way. */
-function ledgerOf({ id, isPrivate }: Decision, rows: readonly PastRow[]): TrafficResult["ledgers"] {
+function ledgerOf({ id, isPrivate }: Scene, rows: readonly PastRow[]): TrafficResult["ledgers"] {
   const kept = ({ move, requests, showedNoTools, mishaps, wasCut, tokens, exchanges }: Trace): Trace[] =>
     move ? [{ move, requests, showedNoTools, mishaps, wasCut, tokens, exchanges: isPrivate ? [] : exchanges }] : [];
   const ledger = storeLedger(rows.map((row) => ({ ...row, traces: row.traces.flatMap(kept) })));
@@ -109,12 +110,12 @@ export function trafficResult(
   proof: Proof,
   { names, quote, rowsOf, base }: Means,
 ): TrafficResult {
-  const { obstacle, mishaps, fates: _, seen, moves, ...counts } = concluded;
+  const { obstacle, mishaps, fates, scenes, seen, moves, ...counts } = concluded;
   const { survey, tools = [], blocksOn, tracked, decisions, stakes } = facts;
   const { conversations, simulated, leftOut, turns } = survey;
   const words = obstacleWords(obstacle, facts, quote);
   // That a gap is known cannot make a pass of nothing.
-  const isStuck = counts.undecided > 0 || (counts.refused > 0 && counts.refused === decisions.length);
+  const isStuck = counts.undecided > 0 || (counts.refused > 0 && counts.refused === fates.length);
   const problem = isStuck
     ? words.bare
     : (obstacleBeforeTrials(facts) ?? proof.problem ?? (mishaps && mishapsText(mishaps)));
@@ -140,6 +141,6 @@ export function trafficResult(
       ...names.explained({ ...move, unproven }),
       share: shareOf(rates, survey),
     })),
-    ledgers: decisions.flatMap((decision) => ledgerOf(decision, rowsOf(decision.id))),
+    ledgers: scenes.flatMap((scene) => ledgerOf(scene, rowsOf(scene.id))),
   };
 }

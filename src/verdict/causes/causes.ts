@@ -1,26 +1,31 @@
 // What comes after the verdict, and cannot change it: the causes, their guilty hunks, and the fix.
+
 import type { Hunk } from "../../core/hunk.js";
-import type { CaseWants, Evidence } from "../evidence/evidence.js";
-import { type Explainable, type Explanation, explainAll, type Findings } from "./explain.js";
+import type { Harm } from "../breaks/harm.js";
+import type { Want } from "../probes/wants.js";
+import type { DecidedCase } from "../rules/expectation/case.js";
+import type { Explanation } from "./explain.js";
+import { explainAll } from "./explain.js";
 import { narrowAll } from "./narrow.js";
-import { type FixResult, tryFix } from "./try-fix.js";
+import type { FixResult } from "./try-fix.js";
+import { tryFix } from "./try-fix.js";
 
 export interface Causes {
-  explanations: Map<Explainable, Explanation>;
+  explanations: ReadonlyMap<Harm, Explanation>;
   hunks: Hunk[];
   fix?: FixResult;
-  next: CaseWants[];
+  wants: Want[];
 }
 
 /** Each stage waits for the one before it, and all go as far as the evidence allows. */
-export function findCauses(evidence: Evidence, all: Findings): Causes {
-  const { explanations, next } = explainAll(evidence, all);
-  if (next.length > 0) return { explanations, hunks: [], next };
+export function findCauses(harms: readonly Harm[], cases: readonly DecidedCase[], allowsExperiments: boolean): Causes {
+  const { explanations, wants } = explainAll(harms, allowsExperiments);
+  if (wants.length > 0) return { explanations, hunks: [], wants };
   const explained = [...explanations.values()].flatMap(({ harm, causes }) =>
     harm && causes.length > 0 ? { harm, causes } : [],
   );
-  const narrowed = narrowAll(evidence, explained);
+  const narrowed = narrowAll(explained, allowsExperiments);
   const { hunks } = narrowed;
-  if (narrowed.next.length > 0) return { explanations, hunks, next: narrowed.next };
-  return { explanations, hunks, ...tryFix(evidence, all.cases, narrowed) };
+  if (narrowed.wants.length > 0 || !allowsExperiments) return { explanations, hunks, wants: narrowed.wants };
+  return { explanations, hunks, ...tryFix(cases, narrowed) };
 }

@@ -1,40 +1,27 @@
-// Experiments on a regression or a loss, read from the trials that there are.
+// Experiments on a break, read from the trials that there are.
 
 import type { Edit } from "../../core/edit.js";
 import type { Tally } from "../../core/status.js";
-import { type Seat, wantFor } from "../decide/seat.js";
-import { type CaseWants, type Evidence, type Purpose, seenIn, variantKey } from "../evidence/evidence.js";
-import type { Event } from "../statistics/observation.js";
+import type { Harm, Seat } from "../breaks/harm.js";
+import type { Purpose, Want } from "../probes/wants.js";
+import { variantKey } from "../probes/wants.js";
 import type { Experiment } from "./bisect.js";
 import { passesAtOnce, tryVariant } from "./bisect.js";
-
-/** A regression in one paraphrase, or a loss or a move in many, with the trials that showed it. */
-export interface Harm {
-  seats: readonly Seat[];
-  event: Event;
-  head: Tally;
-  base: Tally;
-  /** See `findCause`. */
-  scale: number;
-  /** For a case that fails like an earlier one: the trials of all that do. */
-  together?: { head: Tally; base: Tally };
-}
 
 export interface Bench<E> {
   experiment: Experiment<E>;
   /** The trials that the experiment ran out of, if more can be had. */
-  wanted(): CaseWants[];
+  wanted(): Want[];
 }
 
-/** `undoneIn` says which edits a paraphrase must have undone for only `made` to be left. */
+/** `undoneIn` says which edits a probe must have undone for only `made` to be left. */
 export function benchFor<E>(
-  evidence: Evidence,
-  { seats, event }: Pick<Harm, "seats" | "event">,
+  seats: readonly Seat[],
   purpose: Purpose,
   undoneIn: (seat: Seat, made: readonly E[]) => Edit[],
 ): Bench<E> {
   const used = new Map<string, number>();
-  let wanted: CaseWants[] = [];
+  let wanted: Want[] = [];
   const experiment = (made: readonly E[], more: number): boolean[] | undefined => {
     const variants = seats.map((seat) => {
       const undone = undoneIn(seat, made);
@@ -43,22 +30,24 @@ export function benchFor<E>(
     const all = variants.map(({ key }) => key).join();
     const start = used.get(all) ?? 0;
     used.set(all, start + more);
-    // The paraphrases take turns.
+    // The probes take turns.
     const shares = variants.map(({ seat, undone, key }, turn) => {
-      const [from = 0, trials = 0] = [start, start + more].map((total) =>
-        Math.max(0, Math.ceil((total - turn) / seats.length)),
-      );
-      return { seat, undone, from, trials, variant: seat.paraphrase.comparison.variants?.[key] };
+      const shareOf = (total: number): number => Math.max(0, Math.ceil((total - turn) / seats.length));
+      return { seat, undone, from: shareOf(start), trials: shareOf(start + more), variant: seat.probe.variants?.[key] };
     });
     const lacking = shares.filter(({ variant, trials }) => (variant?.graded.length ?? 0) < trials);
     if (lacking.length === 0)
-      return shares.flatMap(({ seat: { shows }, variant, from, trials }) =>
-        ((shows && variant?.graded.map(shows)) ?? seenIn(variant).map((seen) => seen[event])).slice(from, trials),
+      return shares.flatMap(
+        ({ seat, variant, from, trials }) => variant?.graded.slice(from, trials).map(seat.shows) ?? [],
       );
     if (lacking.every(({ variant }) => !variant || (variant.canGrow && variant.ungraded.length === 0)))
-      wanted = lacking.map(({ seat, undone, trials }) =>
-        wantFor(evidence, seat, { of: "variant", purpose, undone, trials }),
-      );
+      wanted = lacking.map(({ seat: { probe }, undone, trials }) => ({
+        probe,
+        of: "variant",
+        purpose,
+        undone,
+        trials,
+      }));
     return undefined;
   };
   return { experiment, wanted: () => wanted };

@@ -1,16 +1,17 @@
 // Goes on inside the edits that are a cause, down to the lines and sentences that matter.
+
 import { groupBy, uniqueBy } from "../../core/collections.js";
 import { type Edit, editKey } from "../../core/edit.js";
 import type { Hunk } from "../../core/hunk.js";
 import { hunksOf, partOf } from "../../edits/hunks.js";
-import type { Seat } from "../decide/seat.js";
-import type { CaseWants, Evidence } from "../evidence/evidence.js";
+import type { Harm, Seat } from "../breaks/harm.js";
+import type { Want } from "../probes/wants.js";
 import { findCause } from "./bisect.js";
 import { differencesIn } from "./differences.js";
-import { benchFor, type Harm, isRepaired } from "./experiment.js";
+import { benchFor, isRepaired } from "./experiment.js";
 
 /** A harm with the edits that it is due to. */
-export interface Explained {
+export interface ExplainedHarm {
   harm: Harm;
   causes: readonly Edit[];
 }
@@ -24,10 +25,10 @@ export interface Narrowed {
 
 const keysOf = (hunks: readonly Hunk[]): Set<string> => new Set(hunks.map(({ key }) => key));
 
-/** The edits that take these hunks out of a paraphrase's own requests. */
-export function partsFor({ paraphrase }: Seat, hunks: readonly Hunk[]): Edit[] {
+/** The edits that take these hunks out of a probe's own requests. */
+export function partsFor(seat: Seat, hunks: readonly Hunk[]): Edit[] {
   const [edits, keys] = [new Set(hunks.map(({ edit }) => editKey(edit))), keysOf(hunks)];
-  return differencesIn(paraphrase).edits.flatMap((edit) => {
+  return differencesIn(seat).edits.flatMap((edit) => {
     const own = edits.has(editKey(edit)) ? hunksOf(edit).filter(({ key }) => keys.has(key)) : [];
     return own.length > 0 ? partOf(edit, own) : [];
   });
@@ -35,18 +36,18 @@ export function partsFor({ paraphrase }: Seat, hunks: readonly Hunk[]): Edit[] {
 
 /** `known` are the hunks that broke other cases. Taking those back is tried first, and mostly does. */
 function guiltyIn(
-  evidence: Evidence,
-  { harm, causes }: Explained,
+  { harm, causes }: ExplainedHarm,
   known: Set<string>,
-): { hunks?: Hunk[]; next?: CaseWants[] } {
+  allowsExperiments: boolean,
+): { hunks?: Hunk[]; wants?: Want[] } {
   const hunks = causes.flatMap(hunksOf);
   const whole = new Set(causes.filter((edit) => hunksOf(edit).length === 0).map(editKey));
   if (hunks.length === causes.length - whole.size) return { hunks };
-  if (!evidence.allowsExperiments) return {};
+  if (!allowsExperiments) return {};
 
   // The change's harmless edits stay. A guilty one that has no parts is undone, so that only the hunks decide.
-  const { experiment, wanted } = benchFor<Hunk>(evidence, harm, "hunks", (seat, made) => [
-    ...differencesIn(seat.paraphrase).edits.filter((edit) => whole.has(editKey(edit))),
+  const { experiment, wanted } = benchFor<Hunk>(harm.seats, "hunks", (seat, made) => [
+    ...differencesIn(seat).edits.filter((edit) => whole.has(editKey(edit))),
     ...partsFor(
       seat,
       hunks.filter((hunk) => !made.includes(hunk)),
@@ -56,19 +57,22 @@ function guiltyIn(
   const others = hunks.filter((hunk) => !suspects.includes(hunk));
   if (suspects.length > 0 && isRepaired(harm, (trials) => experiment(others, trials), "hasty")?.fails === false)
     return { hunks: suspects };
-  if (wanted().length > 0) return { next: wanted() };
+  if (wanted().length > 0) return { wants: wanted() };
   const cause = findCause(hunks, harm.head, harm.base, experiment, [], harm.scale);
-  return cause ? { hunks: cause.guilty } : { next: wanted() };
+  return cause ? { hunks: cause.guilty } : { wants: wanted() };
 }
 
 /** The first harm of each set of causes, and then the others side by side, as far as the evidence allows. */
-export function narrowAll(evidence: Evidence, explained: readonly Explained[]): Narrowed & { next: CaseWants[] } {
+export function narrowAll(
+  explained: readonly ExplainedHarm[],
+  allowsExperiments: boolean,
+): Narrowed & { wants: Want[] } {
   let hunks: Hunk[] = [];
   const harms: Harm[] = [];
-  const next: CaseWants[] = [];
-  const run = (item: Explained, known: readonly Hunk[]): Hunk[] | undefined => {
-    const { hunks: guilty, next: wanted = [] } = guiltyIn(evidence, item, keysOf(known));
-    if (wanted.length > 0) return void next.push(...wanted);
+  const wants: Want[] = [];
+  const run = (item: ExplainedHarm, known: readonly Hunk[]): Hunk[] | undefined => {
+    const { hunks: guilty, wants: wanted = [] } = guiltyIn(item, keysOf(known), allowsExperiments);
+    if (wanted.length > 0) return void wants.push(...wanted);
     hunks = uniqueBy([...hunks, ...(guilty ?? [])], ({ key }) => key);
     if (guilty && item.causes.every((edit) => hunksOf(edit).length > 0)) harms.push(item.harm);
     return guilty ?? [];
@@ -78,5 +82,5 @@ export function narrowAll(evidence: Evidence, explained: readonly Explained[]): 
     if (known) for (const item of others) run(item, known);
   }
   const position = (hunk: Hunk): number => hunksOf(hunk.edit).indexOf(hunk);
-  return { hunks: hunks.sort((a, b) => position(a) - position(b)), harms, next };
+  return { hunks: hunks.sort((a, b) => position(a) - position(b)), harms, wants };
 }

@@ -1,16 +1,20 @@
 // Tries the change with only its guilty hunks taken back, on trials that had no part in finding them.
+
 import { groupBy, sum, unique } from "../../core/collections.js";
 import { type Edit, editKey, editName } from "../../core/edit.js";
 import type { Hunk } from "../../core/hunk.js";
 import type { Fix, Tried } from "../../core/report.js";
 import { isMost, isRegression, type Tally } from "../../core/status.js";
 import { partIn, partOf } from "../../edits/hunks.js";
-import type { DecidedCase } from "../decide/case.js";
-import type { Seat } from "../decide/seat.js";
-import { failsMost } from "../decide/status.js";
-import { type CaseWants, type Evidence, seenIn } from "../evidence/evidence.js";
+import type { Harm, Seat } from "../breaks/harm.js";
+import { ownerOf } from "../probes/probe.js";
+import { seenIn } from "../probes/trials.js";
+import type { Want } from "../probes/wants.js";
+import type { DecidedCase } from "../rules/expectation/case.js";
+import { seatOf } from "../rules/expectation/screen.js";
+import { failsMost } from "../rules/expectation/status.js";
 import { needsCode } from "./differences.js";
-import { benchFor, type Harm, isRepaired } from "./experiment.js";
+import { benchFor, isRepaired } from "./experiment.js";
 import { type Narrowed, partsFor } from "./narrow.js";
 
 const MOST = { broken: 50, near: 20 };
@@ -26,15 +30,15 @@ interface FixTest {
   seen?: Tally & { fails: boolean };
   /** It has no more trials to be had, and none of those that it had failed. */
   isCutOff?: boolean;
-  next: CaseWants[];
+  wants: Want[];
 }
 
 /** Long conversations use up the calls for a fix before every case has had its turn. */
 const hold = (tests: readonly FixTest[]): boolean =>
   tests.every(({ seen, isCutOff }) => (seen ? !seen.fails : isCutOff));
 
-function onBroken(evidence: Evidence, harm: Harm, hunks: readonly Hunk[]): FixTest {
-  const { experiment, wanted } = benchFor(evidence, harm, "fix", (seat) => partsFor(seat, hunks));
+function onBroken(harm: Harm, hunks: readonly Hunk[]): FixTest {
+  const { experiment, wanted } = benchFor(harm.seats, "fix", (seat) => partsFor(seat, hunks));
   let hasFailed = false;
   const next = (trials: number): boolean[] | undefined => {
     const faults = experiment([], trials);
@@ -42,17 +46,18 @@ function onBroken(evidence: Evidence, harm: Harm, hunks: readonly Hunk[]): FixTe
     return faults;
   };
   const seen = isRepaired(harm, next, "sure");
-  return { seats: harm.seats, seen, isCutOff: !hasFailed && wanted().length === 0, next: wanted() };
+  return { seats: harm.seats, seen, isCutOff: !hasFailed && wanted().length === 0, wants: wanted() };
 }
 
-function onNear(evidence: Evidence, { seat, undone }: { seat: Seat; undone: Edit[] }): FixTest {
+function onNear({ seat, undone }: { seat: Seat; undone: Edit[] }): FixTest {
   const seats = [seat];
-  const { experiment, wanted } = benchFor(evidence, { seats, event: "failed" }, "fix", () => undone);
+  const { experiment, wanted } = benchFor(seats, "fix", () => undone);
   const first = experiment([], NEAR_TRIALS.first);
   const more = first?.includes(true) ? experiment([], NEAR_TRIALS.more) : [];
-  if (!first || !more) return { seats, isCutOff: !first && wanted().length === 0, next: wanted() };
-  const [events, trials] = [[...first, ...more].filter(Boolean).length, first.length + more.length];
-  return { seats, seen: { trials, events, fails: isMost(events, trials) }, next: [] };
+  if (!first || !more) return { seats, isCutOff: !first && wanted().length === 0, wants: wanted() };
+  const events = [...first, ...more].filter(Boolean).length;
+  const trials = first.length + more.length;
+  return { seats, seen: { trials, events, fails: isMost(events, trials) }, wants: [] };
 }
 
 /** The cases that pass on the change and that the fix could break: first those that the change fixed, then critical ones. */
@@ -60,10 +65,10 @@ function nearSeats(cases: readonly DecidedCase[], hunks: readonly Hunk[]): { sea
   const byEdit = [...groupBy(hunks, ({ edit }) => editKey(edit)).values()];
   const weight = ({ status, critical }: DecidedCase): number => 2 * Number(status === "fixed") + Number(critical);
   const found: { seat: Seat; undone: Edit[] }[] = [];
-  for (const [index, decided] of [...cases.entries()].sort(([, a], [, b]) => weight(b) - weight(a))) {
+  for (const decided of cases.toSorted((a, b) => weight(b) - weight(a))) {
     const [paraphrase] = decided.own;
     if (found.length === MOST.near) break;
-    if (!paraphrase || isRegression(decided) || paraphrase.comparison.testCase.script) continue;
+    if (!paraphrase || isRegression(decided) || paraphrase.probe.testCase.script) continue;
     const { head, near = [] } = paraphrase;
     const isNear = hunks.some(({ edit }) => edit.part === "system" || edit.kind || near.includes(editName(edit)));
     if (!isNear || !head.canGrow || head.graded.length === 0 || failsMost(seenIn(head))) continue;
@@ -72,13 +77,13 @@ function nearSeats(cases: readonly DecidedCase[], hunks: readonly Hunk[]): { sea
       if (edit.kind) return partOf(edit, same);
       return (head.definition && !needsCode(head) && partIn(head.definition, edit, same)) || [];
     });
-    if (undone.length > 0) found.push({ seat: { index, paraphrase }, undone });
+    if (undone.length > 0) found.push({ seat: seatOf(paraphrase, "failed"), undone });
   }
   return found;
 }
 
 const idsIn = (trials: readonly FixTest[]): string[] =>
-  unique(trials.flatMap(({ seats }) => seats.map(({ paraphrase }) => paraphrase.comparison.testCase.id)));
+  unique(trials.flatMap(({ seats }) => seats.map(({ probe }) => ownerOf(probe))));
 
 function tried(trials: readonly FixTest[]): Tried {
   const seen = trials.flatMap((trial) => trial.seen ?? []);
@@ -91,21 +96,17 @@ function tried(trials: readonly FixTest[]): Tried {
   };
 }
 
-export function tryFix(
-  evidence: Evidence,
-  cases: readonly DecidedCase[],
-  { hunks, harms }: Narrowed,
-): { fix?: FixResult; next: CaseWants[] } {
-  if (harms.length === 0 || !evidence.allowsExperiments) return { next: [] };
-  const broken = harms.slice(0, MOST.broken).map((harm) => onBroken(evidence, harm, hunks));
-  const wanted = broken.flatMap(({ next }) => next);
-  if (wanted.length > 0) return { next: wanted };
+export function tryFix(cases: readonly DecidedCase[], { hunks, harms }: Narrowed): { fix?: FixResult; wants: Want[] } {
+  if (harms.length === 0) return { wants: [] };
+  const broken = harms.slice(0, MOST.broken).map((harm) => onBroken(harm, hunks));
+  const wanted = broken.flatMap(({ wants }) => wants);
+  if (wanted.length > 0) return { wants: wanted };
 
   const repairs = broken.some(({ seen }) => seen) && hold(broken);
   const isBroken = new Set(idsIn(broken));
   const near = (repairs ? nearSeats(cases, hunks) : [])
-    .filter(({ seat }) => !isBroken.has(seat.paraphrase.comparison.testCase.id))
-    .map((item) => onNear(evidence, item));
+    .filter(({ seat }) => !isBroken.has(ownerOf(seat.probe)))
+    .map((item) => onNear(item));
   const fix = {
     hunks,
     holds: repairs && hold(near),
@@ -113,5 +114,5 @@ export function tryFix(
     near: tried(near),
     failing: idsIn([...broken, ...near].filter(({ seen }) => seen?.fails)),
   };
-  return { fix, next: near.flatMap(({ next }) => next) };
+  return { fix, wants: near.flatMap(({ wants }) => wants) };
 }

@@ -6,8 +6,8 @@ import { toJson } from "../../core/json.js";
 import type { CaseResult, Consumption, ConsumptionChange, Shift } from "../../core/report.js";
 import { measureTools } from "../../core/tool.js";
 import { type Message, type Trace, turnsIn } from "../../core/trace.js";
-import { type Decided, isReused } from "../decide/paraphrase.js";
-import { wholeIn } from "../evidence/evidence.js";
+import { wholeIn } from "../probes/trials.js";
+import { type Decided, isReused } from "../rules/expectation/screen.js";
 
 /** Gives dollars, if the model has a price. */
 export type Prices = (model: string, tokens: { input: number; output: number }) => number | undefined;
@@ -46,15 +46,15 @@ function asOnBaseline(trace: Trace, model: string, share: number): Trace {
 /** From the first paraphrase of a case. */
 export function consumptionIn(paraphrase: Decided | undefined, prices: Prices): CaseResult["use"] {
   if (!paraphrase || isReused(paraphrase) || paraphrase.head.graded.length === 0) return undefined;
-  const { comparison, head, base } = paraphrase;
+  const { probe, head, base } = paraphrase;
   const ours = wholeIn(head);
   const theirs = wholeIn(base);
   const isMeasured = theirs.length > 0 && (theirs.every(({ tokens }) => tokens) || !ours.some(({ tokens }) => tokens));
   if (isMeasured) return { head: consumptionOf(ours, prices), base: consumptionOf(theirs, prices) };
 
-  const definition = comparison.base?.definition ?? comparison.onBaseline?.kept?.captured;
+  const definition = probe.base?.definition ?? probe.onBaseline?.kept?.captured;
   if (!definition || !head.definition) return undefined;
-  const opening = comparison.testCase.openings[comparison.paraphrase] ?? [];
+  const { opening } = probe.scene;
   const share = sizeOf(definition, opening) / sizeOf(head.definition, opening);
   const estimates = ours.map((trace) => asOnBaseline(trace, definition.model, share));
   return { head: consumptionOf(ours, prices), base: consumptionOf(estimates, prices), estimated: true };

@@ -2,22 +2,22 @@ import { wilson } from "../../core/interval.js";
 import type { CaseResult, Report, Run } from "../../core/report.js";
 import { scoreOfRuns, sinceChange } from "../../core/runs.js";
 import { DIMENSIONS } from "../../core/trace.js";
-import type { Decided } from "../decide/paraphrase.js";
-import { inputsSuffice } from "../evidence/evidence.js";
+import type { Decided } from "../rules/expectation/screen.js";
+import { hasTellingInputs } from "../rules/untouched.js";
 import { rounded } from "../statistics/exact-tests.js";
 
 export const MOST_RUNS = 30;
 
 /** This run's part of a case's history, before it has a commit and a date. Trials that were reused are in it already. */
 export function runOf(own: readonly Decided[]): Omit<Run, "commit" | "date"> | undefined {
-  const fresh = own.flatMap(({ comparison: { isShared, onBaseline }, head }) =>
+  const fresh = own.flatMap(({ probe: { isShared, onBaseline }, head }) =>
     head.graded.slice(isShared ? onBaseline?.kept?.traces.length : 0),
   );
   if (fresh.length === 0) return undefined;
-  const hasSameInputs = ({ comparison: { isUnedited, onBaseline }, head }: Decided): boolean => {
+  const hasSameInputs = ({ probe: { isUnedited, onBaseline }, head }: Decided): boolean => {
     if (!isUnedited || !onBaseline) return false;
     // Nothing is known of the agent behind a recording, so only an edit to the case counts there.
-    return !onBaseline.canRepeat || (inputsSuffice(head, onBaseline) && head.inputs === onBaseline.kept?.inputs);
+    return !onBaseline.canRepeat || (hasTellingInputs(head, onBaseline) && head.inputs === onBaseline.kept?.inputs);
   };
   const passed = fresh.filter((trial) => trial.passed).length;
   const failed = DIMENSIONS.map((dimension) => ({

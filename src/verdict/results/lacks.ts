@@ -5,26 +5,27 @@ import { groupBy, sum, unique } from "../../core/collections.js";
 import { type Stakes, type Survey, sortKey } from "../../core/decision.js";
 import type { Lack } from "../../core/lack.js";
 import { toolsIn } from "../../core/move.js";
-import { movesIn } from "../decide/compared.js";
+import { movesOf } from "../rules/difference/compared.js";
+import { comparedIn } from "../rules/difference/screen.js";
 import type { TrafficConclusion } from "./traffic.js";
 
 /** More than this share of decisions refused, or of records unread, is no accident of a few conversations. */
 const MOST_MISSING = 0.1;
 
 export function lackOfAnswers({ fates, refused }: TrafficConclusion): Lack[] {
-  const whole = [...groupBy(fates, ({ decision }) => sortKey(decision.sort)).values()]
+  const whole = [...groupBy(fates, ({ probe }) => sortKey(probe.decision.sort)).values()]
     .filter((same) => same.every(({ kind }) => kind === "refused"))
-    .map(([{ decision }]) => decision.sort);
+    .map(([{ probe }]) => probe.decision.sort);
   const isTooMany = whole.length > 0 || refused > MOST_MISSING * fates.length;
   return isTooMany ? [{ kind: "refused", refused, chosen: fates.length, whole }] : [];
 }
 
 function lackOfWrite(tool: string, { fates, seen }: TrafficConclusion, { lost }: Survey): Lack[] {
-  const logging = fates.filter(({ decision }) => decision.logged?.some((call) => call.tool === tool));
-  const compared = logging.filter(({ kind }) => kind === "alike" || kind === "suspect");
+  const logging = fates.filter(({ probe }) => !probe.scene.model && probe.logged?.some((call) => call.tool === tool));
+  const compared = comparedIn(logging);
   if (seen.includes(tool)) return [];
   if (compared.length > 0) {
-    const moves = compared.map(({ comparison }) => movesIn(comparison?.base));
+    const moves = compared.map(({ base }) => movesOf(base));
     const instead = unique(moves.flat().flatMap(toolsIn));
     return [{ kind: "write-unreached", tool, trials: sum(moves.map(({ length }) => length)), instead }];
   }

@@ -2,13 +2,13 @@ import { groupBy, sum, unique } from "../../core/collections.js";
 import { kindOfGroup, nameOfGroup } from "../../core/group.js";
 import type { Loss } from "../../core/report.js";
 import type { Explanation } from "../causes/explain.js";
-import type { ProvedLoss } from "../decide/suite.js";
-import type { Evidence } from "../evidence/evidence.js";
+import { ownerOf } from "../probes/probe.js";
+import type { ProvedLoss } from "../rules/expectation/confirm.js";
 import { rounded } from "../statistics/exact-tests.js";
 import { logMean } from "../statistics/likelihood.js";
 
 /** What the evidence says of one loss, before its causes are named. */
-export type LossResult = Omit<Loss, "causes" | "unproven"> & Omit<Explanation, "harm">;
+export type LossResult = Omit<Loss, "causes" | "unproven"> & Explanation;
 
 const STAKES = [0.1, 0.25, 0.5, 0.75, 0.95];
 const STEP = 0.005;
@@ -39,14 +39,10 @@ const sized = <T extends Pick<Loss, "pairs" | "worse" | "better">>(loss: T): T &
   interval: intervalOf(loss),
 });
 
-export function lossResult(
-  { id, members }: ProvedLoss,
-  { cases }: Evidence,
-  explanation: Explanation | undefined,
-): LossResult {
-  const pairs = members.flatMap(({ index, paraphrase }) =>
-    (paraphrase.candidate?.paired[id]?.pairs ?? []).map(({ head, base }) => ({
-      index,
+export function lossResult({ members, harm: { id } }: ProvedLoss, explanation: Explanation): LossResult {
+  const pairs = members.flatMap(({ probe, candidate }) =>
+    (candidate?.paired[id]?.pairs ?? []).map(({ head, base }) => ({
+      probe,
       difference: Number(head.failed) - Number(base.failed),
     })),
   );
@@ -55,14 +51,12 @@ export function lossResult(
     id,
     kind: kindOfGroup(id),
     name: nameOfGroup(id),
-    cases: unique(members.map(({ index }) => index)).length,
-    failing: unique(worse.flatMap(({ index }) => cases[index]?.id ?? [])),
+    cases: unique(members.map(({ probe }) => ownerOf(probe))).length,
+    failing: unique(worse.map(({ probe }) => ownerOf(probe))),
     pairs: pairs.length,
     worse: worse.length,
     better: pairs.filter(({ difference }) => difference < 0).length,
-    causes: explanation?.causes ?? [],
-    experiment: explanation?.experiment,
-    unproven: explanation?.unproven,
+    ...explanation,
   });
 }
 

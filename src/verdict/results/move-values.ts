@@ -3,16 +3,14 @@
 import { unique } from "../../core/collections.js";
 import { digest, own, toJson } from "../../core/json.js";
 import type { MovedDecision } from "../../core/traffic-report.js";
-import { moveIn } from "../decide/compared.js";
-import type { ProvedMove } from "../decide/traffic.js";
+import { moveIn } from "../rules/difference/compared.js";
+import type { MoveSuspect } from "../rules/difference/confirm.js";
 
 const STEADY_SHARE = 0.8;
 
-type Member = ProvedMove["members"][number];
-
 /** For each of the change's trials that make the move: a digest for each argument, and one for which there are. */
-function argumentsOf({ paraphrase, shows, suspect: { departure } }: Member): Map<string, string>[] {
-  return paraphrase.head.graded.filter(shows).map((trial) => {
+function argumentsOf({ head, shows, departure }: MoveSuspect): Map<string, string>[] {
+  return head.graded.filter(shows).map((trial) => {
     const calls = moveIn(trial).filter(({ tool }) => tool === departure.tool);
     const given = unique(calls.flatMap(({ args }) => Object.keys(args))).sort();
     const valuesOf = (name: string): string[] => calls.map(({ args }) => toJson(own(args, name) ?? false)).sort();
@@ -24,7 +22,7 @@ function argumentsOf({ paraphrase, shows, suspect: { departure } }: Member): Map
 }
 
 /** An argument that varies by itself is alike in a few trials by chance, so it is steady only if it is so nearly everywhere. */
-export function valuesOfMove(members: readonly Member[]): MovedDecision["values"][] {
+export function valuesOfMove(members: readonly MoveSuspect[]): MovedDecision["values"][] {
   const all = members.map(argumentsOf);
   const isAlike = (trials: Map<string, string>[], name: string): boolean =>
     unique(trials.map((marks) => marks.get(name))).length === 1;

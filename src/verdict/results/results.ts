@@ -6,15 +6,17 @@ import type { Where } from "../../core/errors.js";
 import { toolsNamedBy } from "../../core/named-tools.js";
 import type { CaseResult, Run, StoredTrials } from "../../core/report.js";
 import type { Tool } from "../../core/tool.js";
-import { asksAgain } from "../../core/trace.js";
-import { type Causes, findCauses } from "../causes/causes.js";
+import { asksAgain, turnsIn } from "../../core/trace.js";
+import type { Harm } from "../breaks/harm.js";
+import type { Causes } from "../causes/causes.js";
 import type { Explanation } from "../causes/explain.js";
-import type { DecidedCase } from "../decide/case.js";
-import { faultsOf } from "../decide/faults.js";
-import { focusOf } from "../decide/focus.js";
-import { type Decided, firstRoundOf, isReused } from "../decide/paraphrase.js";
-import { decideAll } from "../decide/suite.js";
-import { type Evidence, seenIn, type Trials, wholeIn } from "../evidence/evidence.js";
+import { decideRun } from "../decide.js";
+import type { Evidence } from "../probes/probe.js";
+import { seenIn, tracesIn, wholeIn } from "../probes/trials.js";
+import type { DecidedCase } from "../rules/expectation/case.js";
+import { faultsOf } from "../rules/expectation/faults.js";
+import { focusOf } from "../rules/expectation/focus.js";
+import { type Decided, firstRoundOf, isReused } from "../rules/expectation/screen.js";
 import { tally } from "../statistics/observation.js";
 import { consumptionIn, type Prices } from "./consumption.js";
 import { runOf } from "./history.js";
@@ -78,16 +80,14 @@ function obstacleOf({ judgement, status, head, base }: Decided): Obstacle | unde
 /** `loss` is the one that the case fails in, if it does not block by itself. */
 function resultFor(
   decided: DecidedCase,
-  explanation: Explanation | undefined,
+  explanation: Explanation,
   loss: LossResult | undefined,
   prices: Prices,
 ): Result {
-  const { evidence, status, critical, blocks, own, guards, decisive, lostGuard } = decided;
-  const shown = decisive?.comparison.writtenOn === "base" ? guards : own;
-  const testCase = evidence.testCase ?? evidence.baseCase;
-  const opening = decisive
-    ? decisive.comparison.testCase.openings[decisive.comparison.paraphrase]
-    : testCase?.openings[0];
+  const { plan, status, critical, blocks, own, guards, decisive, lostGuard } = decided;
+  const shown = decisive?.probe.writtenOn === "base" ? guards : own;
+  const testCase = plan.testCase ?? plan.baseCase;
+  const opening = decisive?.probe.scene.opening ?? testCase?.openings[0];
   const isQuiet = status === "passed" || status === "unchanged";
   const judgement = decisive?.judgement;
   const confirmAt = judgement?.kind === "worse" ? judgement.confirmAt : undefined;
@@ -96,7 +96,7 @@ function resultFor(
   const ownTrials = own.flatMap(({ head }) => head.graded);
   const tools = own[0]?.head.tools ?? own[0]?.head.offered;
   return {
-    id: evidence.id,
+    id: plan.id,
     critical: critical || loss !== undefined,
     status,
     blocks: blocks || loss !== undefined,
@@ -107,7 +107,7 @@ function resultFor(
     confirmAt,
     withinNoise: (judgement?.kind === "level" && judgement.isNoise) || undefined,
     near: near.length > 0 ? near : undefined,
-    change: evidence.change,
+    change: plan.change,
     reused: (shown.length > 0 && shown.every(isReused)) || undefined,
     tags: testCase?.tags ?? [],
     guards: testCase && toolsNamedBy(testCase, tools),
@@ -115,17 +115,16 @@ function resultFor(
     prompt: promptOf(opening ?? []),
     ...fields,
     rewritten: shown !== own && ownTrials.length > 0 ? scoreOf(ownTrials) : undefined,
-    causes: explanation?.causes ?? loss?.causes ?? [],
-    experiment: explanation?.experiment,
-    unproven: explanation?.unproven,
+    ...explanation,
+    causes: !decided.harm && loss ? loss.causes : explanation.causes,
     obstacle: lostGuard ?? (decisive && obstacleOf(decisive)),
     withoutBaseline: shown.flatMap((paraphrase) => paraphrase.withoutBaseline ?? []),
-    expected: isQuiet ? undefined : (fields.failed?.expect ?? decisive?.comparison.testCase.expect)?.slots,
-    where: isQuiet ? undefined : evidence.testCase?.where,
+    expected: isQuiet ? undefined : (fields.failed?.expect ?? decisive?.probe.testCase.expect)?.slots,
+    where: isQuiet ? undefined : plan.testCase?.where,
     tools,
     use: consumptionIn(own[0], prices),
     samples: own.map(toKeep),
-    history: { earlier: own[0]?.comparison.onBaseline?.history ?? [], now: runOf(own) },
+    history: { earlier: own[0]?.probe.onBaseline?.history ?? [], now: runOf(own) },
   };
 }
 
@@ -137,27 +136,26 @@ export interface Conclusion extends Pick<Causes, "hunks" | "fix"> {
   callsToGo: number;
 }
 
-const turnsIn = ({ graded }: Trials): number => graded[0]?.trace.exchanges.at(-1)?.turns ?? 1;
-
 /** Turns complete evidence into one result for each case, loss and move. */
 export function conclude(evidence: Evidence, prices: Prices = () => undefined): Conclusion {
-  const all = decideAll(evidence);
-  const { explanations, hunks, fix } = findCauses(evidence, all);
-  const losses = all.losses.map((loss) => lossResult(loss, evidence, explanations.get(loss)));
+  const all = decideRun(evidence);
+  const { explanations, hunks, fix } = all.causes;
+  const explanationOf = (harm: Harm | undefined): Explanation => {
+    const found = harm && explanations.get(harm);
+    return { causes: found?.causes ?? [], experiment: found?.experiment, unproven: found?.unproven };
+  };
+  const losses = all.losses.map((loss) => lossResult(loss, explanationOf(loss.harm)));
   const lossByCase = new Map(losses.flatMap((loss) => loss.failing.map((id) => [id, loss])));
   const results = all.cases.map((decided) =>
     resultFor(
       decided,
-      explanations.get(decided),
-      decided.blocks ? undefined : lossByCase.get(decided.evidence.id),
+      explanationOf(decided.harm),
+      decided.blocks ? undefined : lossByCase.get(decided.plan.id),
       prices,
     ),
   );
-  const callsToGo = sum(
-    all.pairsToGo.map(
-      ([{ comparison, head }, pairs]) => 2 * pairs * (focusOf(comparison)?.turns.length ?? turnsIn(head)),
-    ),
-  );
-  const traffic = concludeTraffic(evidence, all.traffic, (move) => explanations.get(move));
-  return { results, losses, traffic, hunks, fix, callsToGo };
+  const turnsOf = ({ probe, head }: Decided): number =>
+    focusOf(probe)?.turns.length ?? tracesIn(head).map(turnsIn)[0] ?? 1;
+  const callsToGo = sum(all.pairsToGo.map(([paraphrase, pairs]) => 2 * pairs * turnsOf(paraphrase)));
+  return { results, losses, traffic: concludeTraffic(all.traffic, explanationOf), hunks, fix, callsToGo };
 }

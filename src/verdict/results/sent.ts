@@ -6,7 +6,7 @@ import { sortKey } from "../../core/decision.js";
 import { asList, mapLeaves } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import { type Found, holds, type Phrase, PhraseFinder, type Rewording } from "../../edits/phrases.js";
-import type { Comparison } from "../evidence/evidence.js";
+import type { Probe } from "../probes/probe.js";
 
 /** Fewer words than this may stand in a conversation by chance. */
 export const FEWEST_TELLING_WORDS = 3;
@@ -23,14 +23,15 @@ export interface Sending {
   sort?: string;
 }
 
-export function sendingOf({ head, base, onBaseline, replay, testCase, paraphrase }: Comparison): Sending {
+export function sendingOf(probe: Probe): Sending {
+  const { head, base, onBaseline, scene } = probe;
   const ofBaseline = [...asList(base?.definition ?? onBaseline?.kept?.captured), ...(base?.requests ?? [])];
   return {
     head: [...asList(head?.definition), ...(head?.requests ?? [])],
     base: ofBaseline.length > 0 ? ofBaseline : (onBaseline?.requests ?? []),
     offered: [...(head?.offered ?? []), ...(base?.offered ?? [])],
-    sort: replay && sortKey(replay.decision.sort),
-    replayed: testCase.openings[paraphrase]?.flatMap(({ role, text }) => (role === "assistant" ? [] : text)) ?? [],
+    sort: probe.kind === "decision" ? sortKey(probe.decision.sort) : undefined,
+    replayed: scene.opening.flatMap(({ role, text }) => (role === "assistant" ? [] : text)),
   };
 }
 

@@ -2,84 +2,95 @@
 
 import { isAmong } from "../../core/case.js";
 import { commonestFirst, groupBy, sum, unique, uniqueBy } from "../../core/collections.js";
-import { type Decision, type Survey, sortKey } from "../../core/decision.js";
+import { type Survey, sortKey } from "../../core/decision.js";
 import type { Obstacle } from "../../core/diagnosis.js";
-import type { Graded } from "../../core/finding.js";
+import type { Marked } from "../../core/finding.js";
 import { toJson } from "../../core/json.js";
 import { changesType, departs, holdsFreeText, isSameMove, type Move, toolsIn } from "../../core/move.js";
+import type { Scene } from "../../core/scene.js";
 import type { Dimension } from "../../core/trace.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
 import { givenIn } from "../../core/transcript.js";
+import type { Harm } from "../breaks/harm.js";
 import type { Explanation } from "../causes/explain.js";
-import { type Compared, callsOfBaseline, moveIn, movesIn } from "../decide/compared.js";
-import { toolsOfBaseline } from "../decide/reach.js";
-import { comparedIn, type DecidedTraffic, type ProvedMove, type Replayed } from "../decide/traffic.js";
-import type { Comparison, Evidence } from "../evidence/evidence.js";
+import type { DecisionProbe, Side } from "../probes/probe.js";
+import { callsOfBaseline, moveIn, movesOf } from "../rules/difference/compared.js";
+import type { DecidedTraffic, MoveSuspect, ProvedMove } from "../rules/difference/confirm.js";
+import { toolsOfBaseline } from "../rules/difference/reach.js";
+import type { Fate } from "../rules/difference/screen.js";
+import { comparedIn } from "../rules/difference/screen.js";
 import { rounded } from "../statistics/exact-tests.js";
 import { valuesOfMove } from "./move-values.js";
 
 const SHOWN_MESSAGES = 8;
 
 export type MovedResult = Omit<Moved, "causes" | "unproven" | "share"> &
-  Omit<Explanation, "harm"> & {
+  Explanation & {
     /** By `sortKey`: the share of its compared decisions that moved, less those whose conversation is counted already. */
     rates: Map<string, number>;
   };
 
-type Counts = "compared" | "untouched" | "refused" | "undecided" | "started" | "repeated" | "uncompared";
+type Counts = "compared" | "untouched" | "refused" | "undecided" | "started" | "repeated" | "uncompared" | "models";
 
 export interface TrafficConclusion extends Pick<TrafficResult, Counts>, Pick<DecidedTraffic, "mishaps"> {
   /** Of the first decision that is undecided, or else refused. */
   obstacle?: Obstacle & { why: { reason: string } };
   /** The tools that some trial of the baseline called. */
   seen: string[];
-  /** What became of each chosen decision. */
-  fates: { decision: Decision; kind: Replayed["kind"]; comparison?: Comparison }[];
+  /** What became of each chosen decision, on each model that has a say. */
+  fates: Fate[];
+  /** All that were played, on any model. */
+  scenes: Scene[];
   moves: MovedResult[];
 }
-
-type Member = ProvedMove["members"][number];
 
 const outlineOf = (move: Move): Outline => move.map(({ tool, args }) => ({ tool, arguments: Object.keys(args) }));
 
 /** A trial of the change that makes the move, or one of the baseline that does not. The screen has seen to both. */
-function typicalOf({ paraphrase, shows }: Member, side: "head" | "base"): Graded {
-  const trials = paraphrase[side]?.graded.filter((trial) => shows(trial) === (side === "head")) ?? [];
-  return commonestFirst(trials, (trial) => toolsIn(moveIn(trial)).join())[0] as Graded;
+function typicalOf(member: MoveSuspect, side: Side): Marked {
+  const trials = member[side]?.graded.filter((trial) => member.shows(trial) === (side === "head")) ?? [];
+  return commonestFirst(trials, (trial) => toolsIn(moveIn(trial)).join())[0] as Marked;
 }
 
-function movedDecision(member: Member, values: MovedDecision["values"]): MovedDecision {
-  const { id, location, turn, isPrivate, opening, logged } = member.replay.decision;
-  const { pairs, departure } = member.suspect;
-  const [base, head] = [typicalOf(member, "base"), typicalOf(member, "head")];
+function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): MovedDecision {
+  const { id, location, turn, isPrivate, opening, logged } = member.probe.decision;
+  const { pairs, departure } = member;
+  const base = typicalOf(member, "base");
+  const head = typicalOf(member, "head");
   const made = (side: "head" | "base"): number => pairs.filter((pair) => departs(pair[side], departure)).length;
   const said = opening.slice(-SHOWN_MESSAGES).flatMap(givenIn);
+  const words = { said, base: { exchanges: base.trace.exchanges }, head: { exchanges: head.trace.exchanges } };
   return {
-    ...{ id, location, turn, isPrivate },
+    id,
+    location,
+    turn,
+    isPrivate,
     pairs: pairs.length,
     made: { base: made("base"), head: made("head") },
     base: outlineOf(moveIn(base)),
     head: outlineOf(moveIn(head)),
     values,
-    words: { said, base: { exchanges: base.trace.exchanges }, head: { exchanges: head.trace.exchanges } },
+    words: isPrivate ? undefined : words,
+    privateWords: isPrivate ? words : undefined,
     isLogged: logged !== undefined,
   };
 }
 
-function dimensionOf(member: Member): Dimension {
-  const { departure } = member.suspect;
+function dimensionOf(member: MoveSuspect): Dimension {
+  const { departure } = member;
   if (departure.kind === "args")
     return changesType(moveIn(typicalOf(member, "head")), departure) ? "structure" : "value";
   if (departure.kind === "count") return "sequence";
-  const { sort } = member.replay.decision;
+  const { sort } = member.probe.decision;
   // The log calls the tool one turn later, so a step is skipped.
   const isEarly =
     departure.kind === "into" && sort.turn.endsWith("-before") && "tool" in sort && sort.tool === departure.tool;
   return isEarly ? "sequence" : "selection";
 }
 
-function movedResult(move: ProvedMove, compared: readonly Decision[], explanation?: Explanation): MovedResult {
-  const { id, departure, blocks, members } = move;
+function movedResult(move: ProvedMove, compared: readonly DecisionProbe[], explanation: Explanation): MovedResult {
+  const { harm, blocks, members } = move;
+  const [{ departure, model }] = members;
   const values = valuesOfMove(members);
   const described = members.map((member, index) => ({
     dimension: dimensionOf(member),
@@ -88,23 +99,25 @@ function movedResult(move: ProvedMove, compared: readonly Decision[], explanatio
   const ordered = commonestFirst(described, ({ dimension, shown: { base, head } }) =>
     [dimension, ...[base, head].map((calls) => calls.map(({ tool }) => tool))].join(" "),
   );
-  const decisions = members.map(({ replay }) => replay.decision);
+  const decisions = members.map(({ probe }) => probe.decision);
   const firsts = uniqueBy(decisions, ({ location }) => toJson(location));
   const sorts = [...groupBy(decisions, ({ sort }) => sortKey(sort))].map(([key, moved]) => ({
     key,
     moved: moved.filter((decision) => firsts.includes(decision)).length,
-    among: compared.filter(({ sort }) => sortKey(sort) === key).length,
+    among: compared.filter(({ decision, scene }) => scene.model === model && sortKey(decision.sort) === key).length,
   }));
   return {
-    ...{ id, blocks, kind: departure.kind, tool: departure.tool },
+    id: harm.id,
+    blocks,
+    kind: departure.kind,
+    tool: departure.tool,
+    model,
     argument: departure.kind === "args" ? departure.argument : undefined,
     dimension: ordered[0]?.dimension ?? "selection",
     decisions: ordered.map(({ shown }) => shown),
     among: sum(sorts.map(({ among }) => among)),
     rates: new Map(sorts.map(({ key, moved, among }) => [key, moved / among])),
-    causes: explanation?.causes ?? [],
-    experiment: explanation?.experiment,
-    unproven: explanation?.unproven,
+    ...explanation,
   };
 }
 
@@ -117,21 +130,21 @@ export function shareOf(rates: MovedResult["rates"], { sorts, conversations }: S
   return rounded(Math.min(1, sum(touched) / conversations));
 }
 
-function repeatedIn(compared: readonly Compared[]): TrafficResult["repeated"] {
-  const pairs = compared.flatMap(({ replay: { logged }, comparison }) => {
-    const [first] = movesIn(comparison.base);
+function repeatedIn(compared: readonly DecisionProbe[]): TrafficResult["repeated"] {
+  const pairs = compared.flatMap(({ logged, base }) => {
+    const [first] = movesOf(base);
     return logged && first ? { logged, first } : [];
   });
   return { logged: pairs.length, same: pairs.filter(({ logged, first }) => isSameMove(logged, first)).length };
 }
 
-function uncomparedIn(compared: readonly Compared[]): TrafficResult["uncompared"] {
+function uncomparedIn(compared: readonly DecisionProbe[]): TrafficResult["uncompared"] {
   const writes = compared.flatMap((decision) => {
-    const { blocksAll, writes: marked } = decision.replay.stakes;
+    const { blocksAll, writes: marked } = decision.stakes;
     return callsOfBaseline(decision).filter(({ tool }) => blocksAll || isAmong(marked, tool));
   });
   const freeIn = ({ args }: Move[number]): string[] => Object.keys(args).filter((name) => holdsFreeText(args[name]));
-  const requests = compared.flatMap(({ comparison }) => comparison.head?.requests ?? []);
+  const requests = compared.flatMap(({ head }) => head?.requests ?? []);
   return {
     freeText: unique(writes.flatMap((call) => freeIn(call).map((name) => `${call.tool}.${name}`))),
     sideRequests: requests.some(({ tools }) => tools.length === 0),
@@ -142,29 +155,31 @@ function uncomparedIn(compared: readonly Compared[]): TrafficResult["uncompared"
 }
 
 export function concludeTraffic(
-  { cases }: Evidence,
-  { replayed, moves, mishaps }: DecidedTraffic,
-  explanationOf: (move: ProvedMove) => Explanation | undefined,
+  decided: DecidedTraffic,
+  explanationOf: (harm: Harm) => Explanation,
 ): TrafficConclusion {
-  const having = (wanted: Replayed["kind"]): Replayed[] => [...replayed.values()].filter(({ kind }) => kind === wanted);
-  const compared = comparedIn(cases, replayed);
-  const decisions = compared.map(({ replay }) => replay.decision);
+  const fates = decided.fates.filter(({ probe }) => !probe.isWatched);
+  const having = (wanted: Fate["kind"]): Fate[] => fates.filter(({ kind }) => kind === wanted);
+  const isOfOwnModel = ({ probe }: Fate): boolean => !probe.scene.model;
+  const onAllModels = comparedIn(decided.fates);
+  const compared = comparedIn(fates.filter(isOfOwnModel));
   const [stuck] = [...having("undecided"), ...having("refused")];
   return {
     compared: compared.length,
-    untouched: having("untouched").length,
+    models: [...groupBy(onAllModels, ({ scene }) => scene.model)].flatMap(([model, { length }]) =>
+      model ? { model, compared: length } : [],
+    ),
+    untouched: having("untouched").filter(isOfOwnModel).length,
     refused: having("refused").length,
     undecided: having("undecided").length,
     started: having("started").length,
     repeated: repeatedIn(compared),
     uncompared: uncomparedIn(compared),
     obstacle: stuck && "obstacle" in stuck ? stuck.obstacle : undefined,
-    mishaps,
+    mishaps: decided.mishaps,
     seen: toolsOfBaseline(compared),
-    fates: [...replayed].flatMap(([index, { kind }]) => {
-      const { decision, comparisons = [] } = cases[index] ?? {};
-      return decision ? { decision, kind, comparison: comparisons[0] } : [];
-    }),
-    moves: moves.map((move) => movedResult(move, decisions, explanationOf(move))),
+    fates,
+    scenes: decided.fates.map(({ probe }) => probe.scene),
+    moves: decided.moves.map((move) => movedResult(move, onAllModels, explanationOf(move.harm))),
   };
 }

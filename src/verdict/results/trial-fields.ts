@@ -1,4 +1,5 @@
 // The fields of a case's result that say what its trials did.
+
 import { promptOf } from "../../core/case.js";
 import { sumKnown, unique } from "../../core/collections.js";
 import type { Failed } from "../../core/diagnosis.js";
@@ -6,14 +7,15 @@ import type { Finding, Graded } from "../../core/finding.js";
 import type { CaseResult, Score, SideResult } from "../../core/report.js";
 import { isMost } from "../../core/status.js";
 import { callsOf, type Dimensions, perDimension } from "../../core/trace.js";
-import type { Decided } from "../decide/paraphrase.js";
-import { failsMost } from "../decide/status.js";
-import { seenIn, type Trials } from "../evidence/evidence.js";
+import type { Trials } from "../probes/trials.js";
+import { seenIn } from "../probes/trials.js";
+import type { Decided } from "../rules/expectation/screen.js";
+import { failsMost } from "../rules/expectation/status.js";
 import { firstChoices, firstToolsOf } from "./first-choices.js";
 import { commonestFailure, failureIn, findingsIn, leadOf, startingWith } from "./lead.js";
 import { fullest, pathsOf, type TakenPath } from "./paths.js";
 
-export interface Side extends Omit<SideResult, "paths"> {
+export interface SideFields extends Omit<SideResult, "paths"> {
   paths?: (TakenPath & { prompt: string; userTurns?: number })[];
 }
 
@@ -24,7 +26,7 @@ export interface TrialFields
   > {
   /** The commonest first mistake leads. */
   findings: Finding[];
-  sides: { head: Side; base?: Side };
+  sides: { head: SideFields; base?: SideFields };
   /** The tools that no mock answered. */
   unmocked: string[];
   /** A typical failure, to be diagnosed. */
@@ -49,7 +51,7 @@ function dimensionsOf(
   });
 }
 
-const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): Side => ({
+const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): SideFields => ({
   mostly: dimensionsOf(
     perParaphrase.map((trials) => trials.graded),
     isMost,
@@ -58,15 +60,14 @@ const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): 
   example: example?.trace,
 });
 
-export const promptIn = ({ comparison }: Decided): string =>
-  promptOf(comparison.testCase.openings[comparison.paraphrase] ?? []);
+export const promptIn = ({ probe }: Decided): string => promptOf(probe.scene.opening);
 
-function pathsIn(shown: readonly Decided[], side: "head" | "base", typical: Graded | undefined): Side["paths"] {
+function pathsIn(shown: readonly Decided[], side: "head" | "base", typical: Graded | undefined): SideFields["paths"] {
   const trialsOf = (paraphrase: Decided): readonly Graded[] => paraphrase[side]?.graded ?? [];
   return pathsOf(shown.flatMap(trialsOf), typical).flatMap((path) => {
     const paraphrase = shown.find((candidate) => trialsOf(candidate).includes(path.leader));
     if (!paraphrase) return [];
-    const { length: followUps } = paraphrase.comparison.testCase.followUps;
+    const { length: followUps } = paraphrase.probe.testCase.followUps;
     const userTurns = followUps > 0 ? Math.min(followUps + 1, path.leader.trace.exchanges.length) : undefined;
     return { ...path, prompt: promptIn(paraphrase), userTurns };
   });
@@ -79,14 +80,14 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
   const own = decisive?.head.graded ?? [];
   const { typical, mistake } = commonestFailure(own);
   const findings = findingsIn(heads, mistake);
-  const testCase = decisive?.comparison.testCase;
+  const testCase = decisive?.probe.testCase;
   const failed = testCase && typical && mistake && failureIn(typical, mistake, testCase, decisive?.head.tools);
   const ownBase = decisive?.base?.graded ?? [];
   const baseTypical = fullest(ownBase.filter((trial) => trial.passed)) ?? fullest(ownBase);
-  const isHoldout = decisive?.comparison.testCase.holdout === true;
+  const isHoldout = decisive?.probe.testCase.holdout === true;
   const baseAddsNothing =
-    shown.every(({ comparison }) => comparison.isShared) || (isQuiet && bases.every((trial) => trial.passed));
-  const expect = decisive?.comparison.testCase.expect;
+    shown.every(({ probe }) => probe.isShared) || (isQuiet && bases.every((trial) => trial.passed));
+  const expect = decisive?.probe.testCase.expect;
   const total = (key: "costUsd" | "durationMs"): number | null =>
     heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace[key])) : null;
   const head = sideOf(
@@ -107,7 +108,7 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
     failed: typical?.passed === false ? failed : undefined,
     lead: failed && !typical.passed ? leadOf(mistake, failed, testCase, startingWith(heads, mistake)) : undefined,
     unmocked: unique(heads.flatMap(({ trace }) => callsOf(trace).flatMap((call) => (call.unmocked ? call.tool : [])))),
-    choices: expect && firstChoices(heads, firstToolsOf(expect), decisive?.comparison.testCase.ignored),
+    choices: expect && firstChoices(heads, firstToolsOf(expect), decisive?.probe.testCase.ignored),
     costUsd: total("costUsd"),
     durationMs: total("durationMs"),
     sides: {

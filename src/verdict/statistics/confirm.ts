@@ -4,11 +4,6 @@ import type { Event, Pair } from "./observation.js";
 import { CASE_KEEPS, countsOf, HAZARD_PATIENCE, oddsOfRegression, type Screening, SUSPECT_FROM } from "./screen.js";
 import { SPENDING } from "./spending.js";
 
-/**
- * The chances of blocking an unchanged agent, for one whole run. Each is shared among the suspects of its kind. A suite
- * with traffic halves the first two, which leaves room for the third.
- */
-export const FALSE_BLOCKS = { cases: 0.005, groups: 0.003, moves: 0.004 };
 /** For each suspect that cannot block. */
 const MINOR = { falseAlarm: 0.02, mostPairs: 15 };
 /** The odds of a regression below which a suspect is let go. */
@@ -81,8 +76,8 @@ export interface Confirmed<C> {
   pairsToGo: Map<C, number>;
 }
 
-/** What fresh pairs have shown of the suspects, and the pairs that are still wanted. Shards share the error rate. */
-export function confirmCases<C extends Candidate>(candidates: readonly C[], shards: number): Confirmed<C> {
+/** What fresh pairs have shown of the suspects, and the pairs that are still wanted. */
+export function confirmCases<C extends Candidate>(candidates: readonly C[], falseBlocks: number): Confirmed<C> {
   const suspects = candidates.filter((candidate) => candidate.suspects.length > 0);
   const critical = suspects.filter(({ plan }) => plan.critical);
   const byLikeness = groupBy(
@@ -91,7 +86,7 @@ export function confirmCases<C extends Candidate>(candidates: readonly C[], shar
   );
   const sets = [...byLikeness.values()].filter(({ length }) => length > 1);
   const canBlock = sum(critical.map((candidate) => candidate.suspects.length)) + sets.length;
-  const blockingGoal = -Math.log(FALSE_BLOCKS.cases / shards / canBlock);
+  const blockingGoal = -Math.log(falseBlocks / canBlock);
   const together = sets.map((alike) => ({ alike, ...confirmTogether(alike, blockingGoal) }));
   const worse = new Map<C, Event>(together.flatMap((set) => set.worse.map((member) => [member, "failed"])));
   const wanted = together.flatMap((set) => set.wanted);

@@ -2,7 +2,7 @@ import { cached, groupBy, remembered, sum, uniqueBy } from "../../core/collectio
 import type { Effort } from "../../core/effort.js";
 import { kindOfGroup, WHOLE_SUITE } from "../../core/group.js";
 import { type Bet, betOn, isWithinReach } from "./bet.js";
-import { ALONE, type Candidate, FALSE_BLOCKS, type PairsWanted } from "./confirm.js";
+import { ALONE, type Candidate, type PairsWanted } from "./confirm.js";
 import { type Counts, logMean, logOddsOfLoss, withPair } from "./likelihood.js";
 import { countsOf } from "./screen.js";
 import { SPENDING } from "./spending.js";
@@ -107,7 +107,7 @@ function confirmGroup<C extends Candidate>(
  */
 export function confirmGroups<C extends Candidate>(
   candidates: readonly C[],
-  shards: number,
+  falseBlocks: number,
   effort: Effort,
   pairsToGo: Map<C, number>,
 ): { losses: Group<C>[]; wanted: PairsWanted<C>[] } {
@@ -117,7 +117,7 @@ export function confirmGroups<C extends Candidate>(
     const taken = new Set(losses.flatMap((loss) => loss.members));
     const members = all.filter((member) => !taken.has(member));
     if (members.length < 2 || oddsOf(members) < SPENDING[effort].group.suspectFrom) continue;
-    const next = confirmGroup({ id, members }, FALSE_BLOCKS.groups / shards / suspects.length, effort);
+    const next = confirmGroup({ id, members }, falseBlocks / suspects.length, effort);
     if (Array.isArray(next)) return { losses, wanted: next };
     if (next === "proved") losses.push({ id, members });
     else

@@ -1,7 +1,6 @@
 // Whether a decision has moved. There is no expectation: the log says where to look, and only fresh pairs convict.
 import { groupBy, sum, uniqueBy } from "../../core/collections.js";
 import { type Departure, departs, departureId, departuresFrom, isSameMove, type Move } from "../../core/move.js";
-import { FALSE_BLOCKS } from "./confirm.js";
 import { logMean } from "./likelihood.js";
 
 /** By how much more often the change must make a move. From 50% to 60% is no news. */
@@ -21,36 +20,42 @@ export interface Moves {
 }
 
 /** While it is open, it says how many trials a side should have in all. */
-export type MoveScreen = { side: "head" | "base" | "both"; trials: number } | { suspects: Departure[] };
+export type MoveScreen =
+  { kind: "open"; side: "head" | "base" | "both"; trials: number } | { kind: "screened"; suspects: Departure[] };
 
-const CLEARED = { suspects: [] };
+const CLEARED: MoveScreen = { kind: "screened", suspects: [] };
 
 /** The log clears nothing, since the baseline may have moved on from it. It only tells which side to ask again first. */
 export function screenMoves({ logged, head, base }: Moves, isWrite: (tool: string) => boolean): MoveScreen {
   const [first, ...again] = head;
   const [usual, second] = base;
-  if (!first || !usual) return { side: "both", trials: 1 };
+  if (!first || !usual) return { kind: "open", side: "both", trials: 1 };
 
   const possible = departuresFrom(usual, first).filter((departure) => !second || !departs(second, departure));
   if (possible.length === 0) return CLEARED;
-  const askBaseAgain = { side: "base", trials: SCREEN_TRIALS.base } as const;
+  const askBaseAgain = { kind: "open", side: "base", trials: SCREEN_TRIALS.base } as const;
   const isBaseAstray = logged !== undefined && isSameMove(logged, first);
   if (!second && isBaseAstray) return askBaseAgain;
   const left = possible.filter((departure) => again.some((move) => departs(move, departure)));
-  if (left.length === 0) return head.length < SCREEN_TRIALS.head ? { side: "head", trials: head.length + 1 } : CLEARED;
+  if (left.length === 0)
+    return head.length < SCREEN_TRIALS.head ? { kind: "open", side: "head", trials: head.length + 1 } : CLEARED;
   if (!second) return askBaseAgain;
   const ofWrites = left.filter(({ tool }) => isWrite(tool));
   const weighty = ofWrites.length > 0 ? ofWrites : left;
   // Into one tool and out of another is one move, but each argument is its own.
-  return { suspects: uniqueBy(weighty, (departure) => departure.kind !== "args" || departure) };
+  return { kind: "screened", suspects: uniqueBy(weighty, (departure) => departure.kind !== "args" || departure) };
 }
 
 export interface Suspect {
   departure: Departure;
+  /** A further model's moves are its own. */
+  model?: string;
   pairs: readonly { head: Move; base: Move }[];
   /** No more pairs can be had. */
   hasStopped: boolean;
 }
+
+export const moveId = ({ departure, model }: Suspect): string => departureId(departure) + (model ? `@${model}` : "");
 
 const gainAt = (won: number): number => Math.log(1 + STAKE * (won - MARGIN));
 
@@ -67,9 +72,9 @@ export interface ConfirmedMoves<S> {
 }
 
 /** Suspects that move the same way share one bet. Half of it is on all together, and half on any one alone. */
-export function confirmMoves<S extends Suspect>(suspects: readonly S[]): ConfirmedMoves<S> {
-  const groups = [...groupBy(suspects, ({ departure }) => departureId(departure)).values()];
-  const goal = -Math.log(FALSE_BLOCKS.moves / groups.length);
+export function confirmMoves<S extends Suspect>(suspects: readonly S[], falseBlocks: number): ConfirmedMoves<S> {
+  const groups = [...groupBy(suspects, moveId).values()];
+  const goal = -Math.log(falseBlocks / groups.length);
   const result: ConfirmedMoves<S> = { moved: [], wanted: [], stopped: [] };
   for (const group of groups) {
     const bets = group.map((suspect) => ({ suspect, logPurse: logPurseOf(suspect) }));

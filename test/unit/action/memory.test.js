@@ -60,7 +60,7 @@ test("a run is remembered by its losses and by the cases that block by themselve
 
 test("no more than 3,000 breaks are remembered", () => {
   const cases = Array.from({ length: 3001 }, (_, n) => result(String(n)));
-  expect(memoryOf({ cases }, "head").blocked).toHaveLength(3000);
+  expect(memoryOf({ cases, losses: [] }, "head").blocked).toHaveLength(3000);
 });
 
 test("1,500 accepted breaks fit a comment, those that have no room by their ids alone", () => {

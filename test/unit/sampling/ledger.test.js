@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Ledger } from "../../../src/sampling/ledger.js";
+import { Ledger } from "../../../src/ledger/ledger.js";
 import { brief, caseOf, MODEL, runWith, toolNamed, tracesOf } from "../../support/in-process.js";
 
 const pastOf = ({ ledger, results }) => new Ledger(new Map(results.map(({ id }) => [id, ledger.rowsOf(id)])));

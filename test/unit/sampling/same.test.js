@@ -14,11 +14,17 @@ test.each([
   ["differ in one", [tapeOf("same"), tapeOf("other")], true, false],
   ["are none", [], true, false],
 ])("stored trials whose tapes %s", async (_, tapes, hasSameCode, stands) => {
-  expect(await standFor({ tapes }, { replay }, { hasSameCode })).toBe(stands);
+  expect(await standFor({ tapes }, { replay }, { hasSameCode, hasSameSettings: true })).toBe(stands);
 });
 
 test("tapes do not stand for an agent that cannot replay them", async () => {
-  expect(await standFor({ tapes: [tapeOf("same")], inputs: "a" }, { inputs: "a" }, { hasSameCode: true })).toBe(false);
+  expect(
+    await standFor(
+      { tapes: [tapeOf("same")], inputs: "a" },
+      { inputs: "a" },
+      { hasSameCode: true, hasSameSettings: true },
+    ),
+  ).toBe(false);
 });
 
 test.each([
@@ -29,7 +35,7 @@ test.each([
   ["the same first request", { inputs: "a", canReplay: true, definition: {} }, true, true],
   ["code that shows no request", { inputs: "a", canReplay: true }, true, false],
 ])("stored trials with no tapes, for %s", async (_, head, hasSameCode, stands) => {
-  expect(await standFor({ inputs: "a" }, head, { hasSameCode })).toBe(stands);
+  expect(await standFor({ inputs: "a" }, head, { hasSameCode, hasSameSettings: true })).toBe(stands);
 });
 
 const definitionOf = (system) => system && { model: "m", params: {}, tools: [], system };
@@ -47,7 +53,10 @@ test.each([
   const head = { inputs: first, definition: definitionOf(first), settle: (same) => same, inputsWith };
   let started = 0;
   const again = async () => ++started && { definition: definitionOf(second) };
-  expect([await standFor(kept, head, { hasSameCode: true }, again), started]).toEqual([stands, starts]);
+  expect([await standFor(kept, head, { hasSameCode: true, hasSameSettings: true }, again), started]).toEqual([
+    stands,
+    starts,
+  ]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { accept, acceptNamed, acceptWhere, withoutAcceptance } from "../../../src/summary/accept.js";
-import { breakOfCase, breakOfLoss, breakOfPart, isSameBreak, seenOf } from "../../../src/verdict/decide/breaks.js";
+import { hasSameSymptoms, seenOf, symptomsOf, symptomsOfPart } from "../../../src/verdict/breaks/symptoms.js";
 
 const regressed = (id, more) => ({
   id,
@@ -60,14 +60,14 @@ test.each([
   ["a case's id comes before a tag", [regressed("a"), regressed("billing")], ["billing"]],
   ["a tag stands for no other case", [regressed("a", { tags: ["other"] })], []],
 ])("in --accept, %s", (_, cases, accepted) => {
-  expect(acceptedIn(acceptNamed({ cases, warnings: [] }, ["billing"]))).toEqual(accepted);
+  expect(acceptedIn(acceptNamed({ cases, losses: [], warnings: [] }, ["billing"]))).toEqual(accepted);
 });
 
 test("a report passes once all is accepted, and blocks again when that is taken back", () => {
   const passing = acceptWhere(REPORT, () => true, { by: "hubot" });
   expect(passing).toMatchObject({ verdict: "pass", acceptance: { by: "hubot" } });
   expect(withoutAcceptance(passing)).toEqual(REPORT);
-  expect(withoutAcceptance({ cases: [regressed("a", { accepted: true })] }).verdict).toBe("blocked");
+  expect(withoutAcceptance({ cases: [regressed("a", { accepted: true })], losses: [] }).verdict).toBe("blocked");
 });
 
 test("an acceptance that covers nothing more is not named", () => {
@@ -84,7 +84,7 @@ test("a loss has the faults of its own cases, and those in half of their failure
     failing("outside", [fault("less", 4)]),
     regressed("bare", { head: { trials: 1, passed: 1 } }),
   ];
-  expect(breakOfLoss({ failing: ["a", "b", "bare"], interval: [0.1, 0.2] }, { cases })).toEqual({
+  expect(symptomsOf({ kind: "loss", of: { failing: ["a", "b", "bare"], interval: [0.1, 0.2] } }, { cases })).toEqual({
     faults: [
       { code: "half", trials: 4, leads: true },
       { code: "less", trials: 3, leads: false },
@@ -95,15 +95,17 @@ test("a loss has the faults of its own cases, and those in half of their failure
 
 test("a thin loss in one case is known by the kinds of its faults alone", () => {
   const faults = [{ code: "wrong-tool" }, { code: "called", at: "refund" }];
-  expect(breakOfPart({ faults })).toEqual({ faults: [faults[0]], interval: [0, 1] });
-  expect(breakOfPart({}).faults).toEqual([]);
+  expect(symptomsOfPart({ faults })).toEqual({ faults: [faults[0]], interval: [0, 1] });
+  expect(symptomsOfPart({}).faults).toEqual([]);
 });
 
 test.each([
   [0.5, true],
   [0.51, false],
 ])("a break that was at most 0.5 and is now at least %d is the same: %s", (least, isSame) => {
-  expect(isSameBreak(seenOf({ faults: [], interval: [0.1, 0.5] }), { faults: [], interval: [least, 1] })).toBe(isSame);
+  expect(hasSameSymptoms(seenOf({ faults: [], interval: [0.1, 0.5] }), { faults: [], interval: [least, 1] })).toBe(
+    isSame,
+  );
 });
 
 test.each([
@@ -111,13 +113,13 @@ test.each([
   [{ leads: true }, false],
   [{ hazard: true }, false],
 ])("a break with the new fault %j is the same: %s", (fault, isSame) => {
-  expect(isSameBreak({ faults: [], most: 1 }, { faults: [{ code: "called", ...fault }], interval: [0, 1] })).toBe(
+  expect(hasSameSymptoms({ faults: [], most: 1 }, { faults: [{ code: "called", ...fault }], interval: [0, 1] })).toBe(
     isSame,
   );
 });
 
 test("a case is broken by the share of its trials that fail", () => {
-  expect(breakOfCase({ head: { trials: 100, passed: 80 } }).interval).toEqual([
+  expect(symptomsOf({ kind: "case", of: { head: { trials: 100, passed: 80 } } }).interval).toEqual([
     expect.closeTo(0.13),
     expect.closeTo(0.29),
   ]);

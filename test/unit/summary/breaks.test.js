@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { fingerprint, memoryOf } from "../../../src/action/memory.js";
 import { acceptWhere } from "../../../src/summary/accept.js";
-import { isSameBreak } from "../../../src/verdict/decide/breaks.js";
-import { verdictOf } from "../../../src/verdict/decide/status.js";
+import { hasSameSymptoms } from "../../../src/verdict/breaks/symptoms.js";
+import { verdictOf } from "../../../src/verdict/verdict.js";
 import { caseOf, runWith, traceOf } from "../../support/in-process.js";
 import { seededRandom } from "../../support/stand-in-model.js";
 
@@ -19,7 +19,7 @@ async function reportOf(cases, head, base) {
 function verdictAfter(first, later) {
   expect([first.verdict, later.verdict]).toEqual(["blocked", "blocked"]);
   const { seen } = memoryOf(first, "sha");
-  const covers = (id, broken) => fingerprint(id) in seen && isSameBreak(seen[fingerprint(id)], broken);
+  const covers = (id, broken) => fingerprint(id) in seen && hasSameSymptoms(seen[fingerprint(id)], broken);
   return acceptWhere(later, covers, { by: "hubot" }).verdict;
 }
 

@@ -4,8 +4,8 @@ import { compareModels } from "../../../src/summary/compare-models.js";
 import { mergeReports } from "../../../src/summary/merge.js";
 import { spreadWarnings } from "../../../src/summary/spread.js";
 import { withSummary } from "../../../src/summary/summary.js";
-import { exitStatusOf, verdictOf } from "../../../src/verdict/decide/status.js";
 import { firstChoices, firstToolsOf } from "../../../src/verdict/results/first-choices.js";
+import { exitStatusOf, verdictOf } from "../../../src/verdict/verdict.js";
 import { caseOf, suiteOf, toolNamed } from "../../support/in-process.js";
 
 const mostly = (selection) => ({ selection, structure: "skip", value: "skip", sequence: "skip", outcome: "skip" });
@@ -18,6 +18,7 @@ const result = (id, more) => ({
   base: { trials: 3, passed: 3 },
   tags: [],
   samples: [],
+  history: [],
   sides: { head: { failsMost: false, mostly: mostly("pass") } },
   ...more,
 });
@@ -41,6 +42,8 @@ const report = (cases, more) => ({
   notes: [],
   warnings: [],
   edits: [],
+  losses: [],
+  usedFiles: null,
   suite: { agent: {}, shared: {}, cases: ["a", "b", "c"].map((id) => ({ source: { id } })) },
   cases,
   ...more,
@@ -62,7 +65,7 @@ test.each([
   [[{ blocks: true }], { incomplete: "" }, "inconclusive"],
   [[{ blocks: true }], { incomplete: "", acceptance: { inconclusive: true } }, "blocked"],
 ])("the cases %j with %j give %s", (cases, more, verdict) => {
-  expect(verdictOf({ cases: cases.map((fields) => result("a", fields)), ...more })).toBe(verdict);
+  expect(verdictOf({ cases: cases.map((fields) => result("a", fields)), losses: [], ...more })).toBe(verdict);
 });
 
 test("only a case that blocks and is named can be accepted", () => {

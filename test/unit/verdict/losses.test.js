@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { blockersIn } from "../../../src/core/break.js";
 import { editName } from "../../../src/core/edit.js";
-import { blockingIds } from "../../../src/core/status.js";
 import { accept } from "../../../src/summary/accept.js";
 import { mergeLosses } from "../../../src/verdict/results/losses.js";
 import { conclude } from "../../../src/verdict/results/results.js";
@@ -46,7 +46,7 @@ test("the fix of a loss counts only the cases that it was tried on", async () =>
   });
   const hasFixTrial = ({ variants = {} }) =>
     Object.entries(variants).some(([key, { graded }]) => key.startsWith('["fix"') && graded.length > 0);
-  const tried = evidence.cases.filter(({ comparisons }) => comparisons.some(hasFixTrial));
+  const tried = evidence.probes.filter(hasFixTrial);
   const { broken, near } = conclude(evidence).fix;
   expect([broken.cases + near.cases, tried.length < 300]).toEqual([tried.length, true]);
 });
@@ -138,6 +138,6 @@ describe("accepting", () => {
   });
 
   test("needs the losses, and the cases that block by themselves", () => {
-    expect(blockingIds(report(collapsed))).toEqual(["loss:tag:t", "c"]);
+    expect(blockersIn(report(collapsed)).map(({ id }) => id)).toEqual(["loss:tag:t", "c"]);
   });
 });

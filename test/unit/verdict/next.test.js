@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { applyEdit, editName, reverseEdit } from "../../../src/core/edit.js";
 import { editsBetween } from "../../../src/edits/between.js";
 import { editTexts } from "../../../src/edits/texts.js";
-import { planRun } from "../../../src/verdict/evidence/start.js";
 import { nextTrials } from "../../../src/verdict/next.js";
+import { planRun } from "../../../src/verdict/probes/of-cases.js";
 import { conclude } from "../../../src/verdict/results/results.js";
 import { caseOf, MODEL, runWith, suiteOf, toolNamed } from "../../support/in-process.js";
 
@@ -17,7 +17,7 @@ const flagged = (...flags) => flags.map((critical, index) => caseOf(`c${index}`,
 test("the plan is plain data, which trials leave as it was", async () => {
   const { plan, evidence } = await runWith({ head: { plays: "f" }, base: {} });
   expect(structuredClone(plan)).toEqual(plan);
-  expect([plan, evidence].map(({ cases }) => "head" in cases[0].comparisons[0])).toEqual([false, true]);
+  expect([plan, evidence].map(({ probes }) => "head" in probes[0])).toEqual([false, true]);
 });
 
 test("the seed decides which side of each pair goes first", async () => {
@@ -28,9 +28,7 @@ test("the seed decides which side of each pair goes first", async () => {
 
 test("the first trials wanted are the change's first round of each paraphrase", () => {
   const evidence = start([caseOf("c", { prompt: ["x", "y"] })]);
-  expect(nextTrials(evidence)).toEqual([
-    { index: 0, wants: [0, 1].map((comparison) => ({ of: "head", trials: 3, comparison })) },
-  ]);
+  expect(nextTrials(evidence)).toEqual(evidence.probes.map((probe) => ({ probe, of: "head", trials: 3 })));
   expect(() => conclude(evidence)).toThrow("still needs trials");
 });
 
@@ -41,7 +39,8 @@ test.each([
   [flagged(false, false, false), 2, undefined, [0, 1]],
   [flagged(false, false), 2, flagged(false, true), [1]],
 ])("what can block comes first, and a budget keeps few cases open (%#)", (cases, mostOpen, baseCases, order) => {
-  expect(nextTrials(start(cases, mostOpen, baseCases)).map(({ index }) => index)).toEqual(order);
+  const wanted = nextTrials(start(cases, mostOpen, baseCases)).map(({ probe }) => probe.scene.id);
+  expect([...new Set(wanted)]).toEqual(order.map((index) => `c${index}`));
 });
 
 const A = toolNamed("a", { description: "A." });

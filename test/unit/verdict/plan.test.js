@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { criticalTestsOf, oldNamesOf, planCases, select } from "../../../src/verdict/evidence/plan.js";
+import { criticalTestsOf, oldNamesOf, planCases, select } from "../../../src/verdict/probes/line-up.js";
 import { caseOf, MODEL, suiteOf, toolNamed } from "../../support/in-process.js";
 
 const one = (more, rest) => ({ cases: [caseOf("c", more)], ...rest });

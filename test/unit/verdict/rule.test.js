@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { betOn } from "../../../src/verdict/statistics/bet.js";
 import { ALONE, confirmCases } from "../../../src/verdict/statistics/confirm.js";
 import { fisher, signTest } from "../../../src/verdict/statistics/exact-tests.js";
+import { falseBlocksFor } from "../../../src/verdict/statistics/false-blocks.js";
 import { NO_TRIALS } from "../../../src/verdict/statistics/observation.js";
 import { CASE_KEEPS, screen } from "../../../src/verdict/statistics/screen.js";
 import { isMajorityClear, settleAgainst } from "../../../src/verdict/statistics/unpaired.js";
@@ -66,7 +67,7 @@ describe("fresh pairs", () => {
     groups: [],
     paired: { [ALONE]: { pairs: pairsOf(head, base) } },
   });
-  const proved = (suspects, shards = 1) => confirmCases(suspects, shards).worse.size;
+  const proved = (suspects, shards = 1) => confirmCases(suspects, falseBlocksFor(shards, false).case).worse.size;
 
   test("are all that convicts, however sure the screen is", () => {
     expect([0, 8, 9].map((pairs) => proved([suspect("f".repeat(pairs), "p".repeat(pairs))]))).toEqual([0, 0, 1]);

@@ -9,33 +9,28 @@ import { Paged } from "./parts.js";
 const FEW = 4;
 const FIRST_ROWS = 6;
 
+const blocks = ({ gate }: { gate: string }): boolean => gate === "blocks";
+
 /** As the headline counts them: a case that blocks only for a loss is part of that loss. */
-const blockersIn = ({ cases, losses, moves }: ShownGroup) => ({
-  cases: cases.filter(({ gate, isOfLoss }) => gate === "blocks" && !isOfLoss),
-  losses: losses.filter(({ accepted }) => !accepted),
-  moves: moves.filter(({ gate }) => gate === "blocks"),
+const blockersIn = ({ cases, breaks }: ShownGroup) => ({
+  cases: cases.filter((item) => blocks(item) && !item.isOfLoss),
+  breaks: breaks.filter(blocks),
 });
 
 /** Past this, open cases would bury the list of what blocks. */
 export const hasManyBlockers = ({ groups }: PageData): boolean =>
-  groups.flatMap(({ cases, losses, moves }) => [...cases, ...losses, ...moves]).filter(isBlocking).length > FEW;
-
-const isBlocking = (item: { gate: string } | { accepted: boolean }): boolean =>
-  "gate" in item ? item.gate === "blocks" : !item.accepted;
+  groups.flatMap(({ cases, breaks }) => [...cases, ...breaks]).filter(blocks).length > FEW;
 
 export function Blockers({ data }: { data: PageData }): JSX.Element {
   const rows = data.groups
     .map((group, index) => ({ title: group.title, section: causeAnchor(index), ...blockersIn(group) }))
-    .filter(({ cases, losses, moves }) => cases.length + losses.length + moves.length > 0);
+    .filter(({ cases, breaks }) => cases.length + breaks.length > 0);
   return (
     <section class="blockers" aria-label="What blocks, in short">
       <Paged items={rows} first={FIRST_ROWS} noun="cause">
-        {({ title, section, cases, losses, moves }) => {
+        {({ title, section, cases, breaks }) => {
           const href = hrefOf({ section });
-          const parts = [
-            ...losses.map((loss) => `${loss.title} (${count(loss.failing, "case fails", "cases fail")} in it)`),
-            ...moves.map((move) => move.title),
-          ];
+          const parts = breaks.map(({ summary }) => summary);
           return (
             <div class="blocker">
               <a href={href}>

@@ -1,9 +1,9 @@
 // What stands above the cases of a group: the edit, the fix, the moves and the losses.
+
 import type { JSX } from "preact";
-import type { EditData, FixData, LossData, ShownGroup } from "../data.js";
-import { Move } from "./move.js";
-import { Badge, Gap } from "./parts.js";
-import { LossPicture } from "./pictures.js";
+import type { EditData, FixData, ShownGroup } from "../data.js";
+import { Break } from "./break.js";
+import { Gap } from "./parts.js";
 
 const SIGNS: Record<string, string> = { "-": "removed", "+": "added" };
 
@@ -47,24 +47,9 @@ function Fix({ holds, text, patch }: FixData): JSX.Element {
   );
 }
 
-function Loss({ loss, baseName }: { loss: LossData; baseName: string }): JSX.Element {
-  return (
-    <div class="loss">
-      <h3>
-        <Badge gate={loss.accepted ? "accepted" : "blocks"} /> {loss.title}
-      </h3>
-      <p>{loss.text}</p>
-      <LossPicture loss={loss} baseName={baseName} />
-      <p>
-        Repeat it: <code class="command">{loss.command}</code>
-      </p>
-    </div>
-  );
-}
-
 export function Cause(props: { group: ShownGroup; baseName: string; isFolded: boolean }): JSX.Element {
   const { group, baseName, isFolded } = props;
-  const { lead, edits, isCause, fix, losses, moves } = group;
+  const { lead, edits, isCause, fix, breaks } = group;
   const edited = (
     <>
       {edits.map((edit) => (
@@ -84,11 +69,8 @@ export function Cause(props: { group: ShownGroup; baseName: string; isFolded: bo
       ) : (
         edited
       )}
-      {moves.map((move, index) => (
-        <Move {...{ move, baseName }} isFirst={index === 0} />
-      ))}
-      {losses.map((loss) => (
-        <Loss loss={loss} baseName={baseName} />
+      {breaks.map((item, index) => (
+        <Break item={item} baseName={baseName} isFirst={index === 0} />
       ))}
     </>
   );

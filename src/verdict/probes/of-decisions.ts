@@ -1,0 +1,61 @@
+import type { Contracts } from "../../core/case.js";
+import type { Decision, Stakes } from "../../core/decision.js";
+import { settingOf } from "../../core/decision.js";
+import { moveOf } from "../../core/move.js";
+import { renameInScene } from "../../core/rename.js";
+import type { Scene } from "../../core/scene.js";
+import { oneTurnAfter } from "../../core/scene.js";
+import type { FurtherModel } from "../../core/suite.js";
+import type { Tool } from "../../core/tool.js";
+import type { StoredBaseline } from "../../ledger/baseline.js";
+import type { DecisionProbe, Evidence } from "./probe.js";
+
+export interface ChosenTraffic {
+  stakes: Stakes;
+  decisions: readonly Decision[];
+  contracts: Contracts;
+  tools?: readonly Tool[];
+  /** Each decision is put to these too. */
+  further: readonly FurtherModel[];
+  /** Both sides are one program with the same files, so no request needs a look. */
+  isSameProgram: boolean;
+}
+
+/** The evidence with a probe for each decision and model. With no baseline, the agent is only seen to start. */
+export function withDecisions(evidence: Evidence, traffic: ChosenTraffic, baseline?: StoredBaseline): Evidence {
+  const { oldNames } = evidence;
+  const probeOf = (decision: Decision, further?: FurtherModel): DecisionProbe => {
+    const { opening, ignored, isPrivate, logged } = decision;
+    const scene: Scene = {
+      ...oneTurnAfter(opening, traffic.contracts),
+      id: further ? `${decision.id}@${further.model}` : decision.id,
+      model: further?.model,
+      ignored: ignored.length > 0 ? { tools: [...ignored], except: [] } : undefined,
+      isPrivate,
+    };
+    return {
+      kind: "decision",
+      key: [scene.id, "head", 0],
+      scene,
+      stage: "traffic",
+      isUnedited: true,
+      isWatched: further?.blocks === false,
+      isAlike: traffic.isSameProgram || undefined,
+      decision,
+      logged: logged && moveOf(logged, traffic.tools, settingOf(decision)),
+      stakes: traffic.stakes,
+      onBaseline: baseline && {
+        scene: renameInScene(scene, oldNames),
+        oldNames,
+        tools: baseline.suite.agent.tools,
+        canRepeat: true,
+        requests: baseline.requests,
+        provenance: { hasSameCode: baseline.hasSameCode, hasSameSettings: baseline.hasSameSettings },
+        skipsIfUntouched: true,
+      },
+    };
+  };
+  const models = [undefined, ...traffic.further];
+  const probes = models.flatMap((further) => traffic.decisions.map((decision) => probeOf(decision, further)));
+  return { ...evidence, probes: [...evidence.probes, ...probes] };
+}

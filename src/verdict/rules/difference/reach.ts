@@ -1,0 +1,30 @@
+// A replay that never gets to a write says nothing about it, whatever the log shows.
+
+import { sum, unique } from "../../../core/collections.js";
+import { toolsIn } from "../../../core/move.js";
+import type { DecisionProbe } from "../../probes/probe.js";
+import type { Want } from "../../probes/wants.js";
+import { callsOfBaseline } from "./compared.js";
+
+/** A write that the baseline makes half of the time is missed in one run of 4,000. */
+const TRIALS_FOR_A_WRITE = 12;
+
+export const toolsOfBaseline = (compared: readonly DecisionProbe[]): string[] =>
+  toolsIn(compared.flatMap(callsOfBaseline));
+
+/** Further trials of the baseline, where the log has a write that it has not made yet. */
+export function wantedForWrites(compared: readonly DecisionProbe[]): Want[] {
+  const made = toolsOfBaseline(compared);
+  const trialsOf = ({ base }: DecisionProbe): number => base?.graded.length ?? 0;
+  const lacking = compared[0]?.stakes.toReach.filter((tool) => !made.includes(tool)) ?? [];
+  const toAsk = lacking.flatMap((tool) => {
+    const logging = compared.filter(({ logged }) => logged?.some((call) => call.tool === tool));
+    const open = logging.filter(({ base }) => base?.ungraded.length === 0);
+    return sum(logging.map(trialsOf)) < TRIALS_FOR_A_WRITE ? open : [];
+  });
+  return unique(toAsk).map((probe) => ({
+    probe,
+    of: "base",
+    trials: Math.min(TRIALS_FOR_A_WRITE, 2 * trialsOf(probe)),
+  }));
+}
