@@ -84,7 +84,7 @@ export async function fromReport(
     );
 
   const suite = restoreSuite(report.suite);
-  const hasSameCode = hasSameSettings && opened.hasSameFiles;
+  const hasSameCode = hasSameSettings && opened.hasSameFiles === true;
   // Recordings cannot be made again, so they stand as they are.
   const whole = (trials: StoredTrials): StoredTrials =>
     canRepeat && trustIn({ hasSameCode, hasSameSettings, isDamaged: isDamaged(gradedIn([trials])) }) === "none"

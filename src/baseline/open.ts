@@ -1,6 +1,9 @@
+import { startAgent } from "../agents/start.js";
 import { InputError } from "../core/errors.js";
 import { commandOf } from "../core/identity.js";
 import { looksLikeReport, readReport } from "../store/file.js";
+import { loadSuite } from "../suite/load.js";
+import { withModel } from "../suite/override.js";
 import { isFile, resolveFrom } from "../system/files/names.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { editedSinceCommit, filesOfCommit, filesOfSuite } from "./files.js";
@@ -17,6 +20,10 @@ async function open(request: BaselineRequest, workspace: Workspace): Promise<Bas
     return stored
       ? fromReport(title, { ...stored, commit }, access, workspace)
       : fromGit(title, commit, access, workspace);
+  }
+  if (request.kind === "model") {
+    const suite = withModel(await loadSuite(workspace.suite.file, workspace), request.model);
+    return fromFiles({ label: request.model }, { suite, agent: await startAgent(suite, workspace) });
   }
   const { name } = request;
   const file = resolveFrom(workspace.cwd, name);
@@ -48,7 +55,7 @@ export async function openBaseline(request: BaselineRequest, workspace: Workspac
       editedFiles: editedSinceCommit(commit, request.access, workspace),
     };
   } catch (error) {
-    if (!(error instanceof Unusable)) throw error;
+    if (!(error instanceof Unusable) || request.kind === "model") throw error;
     const name = request.kind === "commit" ? request.branch : request.name;
     workspace.notes.push(
       `There is no baseline to compare with in ${name}: ${error.message}. The suite ran alone, so a critical case that fails most trials blocks.`,

@@ -11,8 +11,8 @@ import { digestWorkflows } from "./workflow.js";
 
 /** A report as a source of trials, be it the baseline's or an earlier run's. */
 export interface StoredRun extends Unmasked, Pick<Provenance, "hasSameSettings"> {
-  /** The files that its agent used hold what they held. False if it does not say which those were. */
-  hasSameFiles: boolean;
+  /** The files that its agent used hold what they held. Absent if it does not say which those were. */
+  hasSameFiles?: boolean;
 }
 
 /** Puts this run's secrets back, those in the files that its agent read too, and sees what has changed since. */
@@ -24,5 +24,5 @@ export function openStoredRun(stored: Report, { suite, secrets, env }: Workspace
   const { workflow, usedFiles } = opened.report;
   const repository = repositoryRoot(dir);
   const hasSameSettings = !workflow || !repository || workflow === digestWorkflows(repository);
-  return { ...opened, hasSameSettings, hasSameFiles: usedFiles !== null && areUnchanged(usedFiles, dir, env) };
+  return { ...opened, hasSameSettings, hasSameFiles: usedFiles ? areUnchanged(usedFiles, dir, env) : undefined };
 }

@@ -13,6 +13,8 @@ export interface GitAccess {
 export type BaselineRequest =
   /** What a user typed: a report, a suite file or a git ref. */
   | { kind: "named"; name: string; access?: GitAccess }
+  /** The suite itself, on another model. */
+  | { kind: "model"; model: string; access?: undefined }
   | { kind: "commit"; commit: string; branch: string; stored?: Report; access?: GitAccess };
 
 /** The other side of a comparison. */

@@ -1,6 +1,7 @@
 // How far trials that were paid for before may be trusted now, whether the baseline's report holds them or an earlier run's.
 
 import type { PastRow } from "../core/report-parts.js";
+import type { Trace } from "../core/trace.js";
 
 /** What is known of some stored trials, and of what has changed since. */
 export interface Provenance {
@@ -39,10 +40,39 @@ export function trustIn(provenance: Provenance): Trust {
 
 export const mayStand = (provenance: Provenance): boolean => ["exact", "loose"].includes(trustIn(provenance));
 
-/** The rows that may stand for new trials. One that is trusted only for the same inputs loses its loose key. */
-export const trustedRows = (rows: readonly PastRow[], provenanceOf: (row: PastRow) => Provenance): PastRow[] =>
+export const OLDEST_DAYS = 7;
+const DAY_MS = 86_400_000;
+
+export const isOldAt = (time: number, date: string): boolean => time - Date.parse(date) >= OLDEST_DAYS * DAY_MS;
+
+type Commits = { commit?: string; baseCommit?: string };
+
+/** How an earlier run stands to this one. */
+export interface SinceEarlier extends Pick<Provenance, "hasSameSettings"> {
+  then: Commits;
+  now: Commits;
+  /** Whether the files that the change's agent used hold what they held. Absent if they are not known. */
+  hasSameFiles?: boolean;
+  isDamaged(traces: readonly Trace[]): boolean;
+  time: number;
+}
+
+function hasSameCodeOn(side: PastRow["side"], { then, now, hasSameFiles }: SinceEarlier): boolean {
+  // A suite file as the baseline shares the change's code.
+  if (side === "base" && now.baseCommit) return now.baseCommit === then.baseCommit;
+  return hasSameFiles ?? (now.commit !== undefined && now.commit === then.commit);
+}
+
+/** Those that may stand for new trials. One that is trusted only for the same inputs loses its loose key. */
+export const earlierRows = (rows: readonly PastRow[], since: SinceEarlier): PastRow[] =>
   rows.flatMap((row) => {
-    const trust = trustIn(provenanceOf(row));
+    const trust = trustIn({
+      hasSameSettings: since.hasSameSettings,
+      hasSameCode: hasSameCodeOn(row.side, since),
+      dependsOnCode: row.isOfCode,
+      isDamaged: since.isDamaged(row.traces),
+      isOld: isOldAt(since.time, row.date),
+    });
     if (trust === "loose") return row;
     return trust === "exact" ? { ...row, looseKey: undefined } : [];
   });

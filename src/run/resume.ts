@@ -3,19 +3,15 @@
 import { openStoredRun } from "../baseline/stored-run.js";
 import type { Baseline } from "../baseline/types.js";
 import { InputError } from "../core/errors.js";
-import type { PastRow, Report, UsedFiles } from "../core/report.js";
+import type { Report, UsedFiles } from "../core/report.js";
 import { Ledger } from "../ledger/ledger.js";
 import { rowsOf } from "../ledger/stored.js";
-import type { Provenance } from "../ledger/trust.js";
-import { trustedRows } from "../ledger/trust.js";
+import { earlierRows, isOldAt, OLDEST_DAYS } from "../ledger/trust.js";
 import type { Participants } from "../sampling/sampler.js";
 import { readReport } from "../store/file.js";
 import { storedPath } from "../store/suite.js";
 import { resolveFrom } from "../system/files/names.js";
 import type { Workspace } from "../workspace/workspace.js";
-
-export const OLDEST_DAYS = 7;
-const DAY_MS = 86_400_000;
 
 export interface Past extends Pick<Participants, "earlierRequests"> {
   ledger: Ledger;
@@ -23,8 +19,6 @@ export interface Past extends Pick<Participants, "earlierRequests"> {
   usedFiles?: UsedFiles[];
   served?: Report["served"];
 }
-
-const isRecent = (date: string): boolean => Date.now() - Date.parse(date) < OLDEST_DAYS * DAY_MS;
 
 /** A report only saves money, so a run goes on without one that is of no use. */
 export function readEarlier(path: string, { cwd, notes }: Workspace): Report | undefined {
@@ -48,30 +42,20 @@ export function pastIn(
   commit: string | undefined,
   workspace: Workspace,
 ): Past {
-  if (!isRecent(earlier.createdAt)) {
+  const time = Date.now();
+  if (isOldAt(time, earlier.createdAt)) {
     workspace.notes.push(`The earlier run's trials are over ${OLDEST_DAYS} days old, so none was used.`);
     return { ledger: new Ledger() };
   }
-  const { report, isDamaged, hasSameSettings, hasSameFiles } = openStoredRun(earlier, workspace);
-  const { usedFiles } = report;
-  const head = hasSameSettings && (usedFiles ? hasSameFiles : commit !== undefined && commit === report.commit);
-  // A suite file as the baseline shares the change's code.
-  const base = baseline?.commit ? baseline.commit === report.baseline?.commit : head;
-  const provenanceOf = (row: PastRow): Provenance => ({
-    hasSameSettings,
-    hasSameCode: row.side === "base" ? base : head,
-    dependsOnCode: row.isOfCode,
-    isDamaged: isDamaged(row.traces),
-    isOld: !isRecent(row.date),
-  });
+  const { report, ...stored } = openStoredRun(earlier, workspace);
+  const then = { commit: report.commit, baseCommit: report.baseline?.commit };
+  const since = { ...stored, then, now: { commit, baseCommit: baseline?.commit }, time };
   const decisions = report.traffic?.ledgers.map(({ id, ...ledger }) => ({ id, ledger })) ?? [];
-  const rows = [...report.cases, ...decisions].map(
-    (owner) => [owner.id, trustedRows(rowsOf(owner), provenanceOf)] as const,
-  );
+  const rows = [...report.cases, ...decisions].map((owner) => [owner.id, earlierRows(rowsOf(owner), since)] as const);
   return {
     ledger: new Ledger(new Map(rows)),
     earlierRequests: { head: report.steps, base: report.baseSteps },
-    usedFiles: (head && usedFiles) || undefined,
+    usedFiles: (stored.hasSameSettings && stored.hasSameFiles && report.usedFiles) || undefined,
     served: report.served,
   };
 }

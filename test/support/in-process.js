@@ -8,6 +8,7 @@ import { Checks } from "../../src/sampling/checks.js";
 import { Sampler } from "../../src/sampling/sampler.js";
 import { restoreSuite } from "../../src/store/suite.js";
 import { planRun } from "../../src/verdict/probes/of-cases.js";
+import { withDecisions } from "../../src/verdict/probes/of-decisions.js";
 import { conclude } from "../../src/verdict/results/results.js";
 
 export const MODEL = { kind: "model", provider: "openai", model: "m", params: {} };
@@ -30,9 +31,9 @@ export const traceOf = (tools, more) => ({
   ...more,
 });
 
-const TOOLS = { p: "a", f: "b", g: "d", h: "w" };
+const TOOLS = { p: ["a"], f: ["b"], g: ["d"], h: ["w"], t: ["w", "w"], s: [] };
 const REASONS = { o: "outage", k: "no-key", r: "rejected", c: "crash", u: "unrecorded", n: "unprepared" };
-export const tracesOf = (letters, more) => [...letters].map((letter) => traceOf([TOOLS[letter]], more));
+export const tracesOf = (letters, more) => [...letters].map((letter) => traceOf(TOOLS[letter], more));
 
 /** "pf" goes round and round. "ppp|o" plays the part before the bar once. */
 function letterAt(pattern, index) {
@@ -41,8 +42,9 @@ function letterAt(pattern, index) {
 }
 
 /**
- * A trial passes (p), fails (f, or g with another tool), makes an unwanted write (h), or meets an outage (o), no key (k), a rejection (r), a
- * crash (c), a gap in its record (u) or a checkout that is not ready (n). `plays` is such a pattern, or gives one for a prompt and a definition.
+ * A trial passes (p), fails (f, or g with another tool), makes an unwanted write (h, or t for two), or only says
+ * something (s). Or it meets an outage (o), no key (k), a rejection (r), a crash (c), a gap in its record (u) or a
+ * checkout that is not ready (n). `plays` is such a pattern, or gives one for a prompt, a definition and a model.
  */
 function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
   const played = new Map();
@@ -54,14 +56,14 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
       );
       return { source: { kind: "recorded", attempts } };
     }
-    const key = JSON.stringify([prompt, defined]);
+    const key = JSON.stringify([prompt, defined, scene.model]);
     const play = async () => {
       const index = played.get(key) ?? 0;
       played.set(key, index + 1);
       log.push(`${name} ${prompt}`);
-      const letter = letterAt(typeof plays === "string" ? plays : plays(prompt, defined), index);
+      const letter = letterAt(typeof plays === "string" ? plays : plays(prompt, defined, scene.model), index);
       if (REASONS[letter]) throw new NoGrade(REASONS[letter], letter);
-      return traceOf([TOOLS[letter]], inputs.trace);
+      return traceOf(TOOLS[letter], inputs.trace);
     };
     return {
       inputs: inputs.inputs,
@@ -79,7 +81,26 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
   };
 }
 
-/** `head` and `base` each hold a suite's keys under `suite`, and what `agentOf` takes. `base.samples` is its report's. */
+/** One decision for each letter of `logs`, which is what its log did. Their prompts are d0, d1 and so on. */
+function trafficOf({ logs, stakes, further = [], isSameProgram = false }) {
+  const decisions = [...logs].map((letter, index) => ({
+    id: `d${index}`,
+    opening: [{ role: "user", text: `d${index}` }],
+    logged: TOOLS[letter]?.map((tool) => ({ tool, args: {} })),
+    ignored: [],
+    sort: TOOLS[letter]?.[0] ? { turn: "call", tool: TOOLS[letter][0] } : { turn: "reply" },
+    location: { file: "log.jsonl", line: index + 1, column: 1 },
+    turn: 1,
+    isPrivate: false,
+  }));
+  const usual = { writes: ["w"], reads: ["a", "b"], toReach: [], blocksAll: false };
+  return { decisions, stakes: { ...usual, ...stakes }, further, isSameProgram };
+}
+
+/**
+ * `head` and `base` each hold a suite's keys under `suite`, and what `agentOf` takes. `base.samples` is its report's.
+ * `traffic` is what `trafficOf` takes.
+ */
 export async function runWith({
   head = {},
   base,
@@ -88,18 +109,20 @@ export async function runWith({
   concurrency = 8,
   seed = 1,
   ledger = new Ledger(),
+  traffic,
   ...terms
 }) {
   const log = [];
-  const suite = suiteOf(head.suite);
+  const suite = suiteOf(traffic ? { cases: [], traffic: "logs", ...head.suite } : head.suite);
   const baseline = base && {
-    suite: suiteOf(base.suite),
+    suite: suiteOf(traffic ? { cases: [], ...base.suite } : base.suite),
     samples: new Map(Object.entries(base.samples ?? {})),
     histories: new Map(Object.entries(base.histories ?? {})),
     hasSameCode: base.hasSameCode ?? true,
     hasSameSettings: true,
   };
-  const plan = planRun(suite, baseline, { failOn: allCritical ? "any" : undefined, effort, ...terms });
+  const ofCases = planRun(suite, baseline, { failOn: allCritical ? "any" : undefined, effort, ...terms });
+  const plan = traffic ? withDecisions(ofCases, trafficOf(traffic), baseline) : ofCases;
   const agents = { head: agentOf("head", head, log), base: base && agentOf("base", base, log) };
   const meter = {
     runTrial: (_, trial) => trial(),
@@ -114,8 +137,8 @@ export async function runWith({
     { concurrency, pace: new Pace(concurrency, 1), signal: new AbortController().signal, meter, seed },
   );
   const evidence = await gatherEvidence(plan, sampler, () => {});
-  const { results, losses } = conclude(evidence);
-  return { results, losses, result: results[0], plan, evidence, log, ledger };
+  const concluded = conclude(evidence);
+  return { ...concluded, result: concluded.results[0], plan, evidence, log, ledger };
 }
 
 /** Such as "regressed 0/6 6/6": the status, and the trials passed on the change and on the baseline. */

@@ -239,3 +239,27 @@ test("simulate saves marked conversations where the suite reads them, under mock
   const { status, stdout } = await after(rules(HASTY));
   expect([status, stdout]).toEqual([1, expect.stringContaining("(all simulated)")]);
 });
+
+const hastyAs = (model) => (asked) => followsRules({ ...asked, system: asked.model === model ? HASTY : asked.system });
+
+test("a further model takes the decisions too, and its move names it", async () => {
+  const onlyHastyOnN = (asked) => followsRules({ ...asked, system: asked.model === "n" ? asked.system : RULES });
+  const { after } = await onMain(({ suite }) => suite({ models: ["n"] }), onlyHastyOnN);
+  const run = await after(rules(HASTY));
+  expect(movesOf(run)).toEqual([["move:into:cancel@n", "sequence", true]]);
+  expect(run.markdown).toContain("calls `cancel` at once, on `n`");
+  expect(run.markdown).toContain("Compared 12 on `n` too.");
+  expect((await after({}, ["--resume", run.file])).report.usage.modelCalls).toBe(0);
+});
+
+test("compare shows where each model moves against the first, whose trials it buys once", async () => {
+  const { repo, server } = await onMain(undefined, hastyAs("n"));
+  const { status, stdout } = await repo.cli(["compare", "--model", "m", "--model", "o", "--model", "n"]);
+  expect(status).toBe(0);
+  expect(stdout).toContain("Traffic on o: 0 of 12 decisions moved against m (24 model calls");
+  expect(stdout).toMatch(
+    /Traffic on n: 3 of 12 decisions moved against m.*\n- Asked the user first → calls cancel at once/,
+  );
+  const askedOf = (model) => server.requests.filter((asked) => asked.model === model).length;
+  expect(askedOf("m")).toBeLessThan(askedOf("n"));
+});

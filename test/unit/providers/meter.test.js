@@ -32,6 +32,13 @@ test("the allowance goes to whole trials, even where no earlier one tells their 
   expect(meter.usage.modelCalls).toBe(30);
 });
 
+test("trials that are under way count against the allowance before they are paid for", async () => {
+  const meter = meterAt(3);
+  await finished(meter, LATE, { trials: 1, turns: 4 });
+  expect(await finished(meter, LATE, { trials: 100, turns: 4 })).toBe(7);
+  expect(meter.usage.modelCalls).toBe(32);
+});
+
 test("one late trial that runs on and on is stopped too", async () => {
   const meter = meterAt(3);
   await finished(meter, LATE, { trials: 1, turns: 100 });

@@ -52,7 +52,7 @@ test("a loss is not let through with another, nor for a case that the report lac
   expect(acceptedIn(accept({ ...REPORT, losses }, ["gone"], {}))).toEqual([]);
   expect(acceptedIn(accept({ ...REPORT, losses }, ["loss:tag:other"], {}))).toEqual(["loss:tag:other"]);
   expect(acceptedIn(accept({ ...REPORT, losses }, ["member", "second"], {}))).toEqual([TAG, "member", "second"]);
-  expect(acceptedIn(accept({ ...REPORT, losses: undefined }, [TAG], {}))).toEqual(["thin"]);
+  expect(acceptedIn(accept({ ...REPORT, losses: [] }, [TAG], {}))).toEqual(["thin"]);
 });
 
 test.each([
