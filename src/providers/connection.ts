@@ -9,7 +9,7 @@ import type { Caching, Transport, Turn, Wire } from "../wire/types.js";
 import { classify, type Failure } from "./failure.js";
 import type { Spent } from "./meter.js";
 import { FIRST_WAIT_MS, LONGEST_WAIT_MS, Patience } from "./patience.js";
-import { sizeOf } from "./size.js";
+import { sizeOfRequest } from "./size.js";
 import type { ProviderOptions } from "./transport.js";
 
 export interface Answer {
@@ -68,7 +68,7 @@ export class Connection {
     if (this.options.signal.aborted) throw cancelled();
     const send = await this.transport();
     const [{ meter }, model] = [this.options, String(request.model)];
-    const book = await meter.admit(model, sizeOf(request));
+    const book = await meter.admit(model, sizeOfRequest(request));
     let spent: Spent = "unknown";
     try {
       const sentAt = performance.now();

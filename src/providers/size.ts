@@ -1,4 +1,5 @@
-import { sum } from "../core/collections.js";
+import { remembered, sum } from "../core/collections.js";
+import type { Json, JsonObject } from "../core/json.js";
 import { isObject } from "../core/json.js";
 import { type Attachment, readAttachment } from "../wire/parts.js";
 
@@ -23,3 +24,9 @@ export function sizeOf(value: unknown): number {
   if (attachment) return Math.ceil(BYTES_PER_TOKEN * tokensIn(attachment));
   return sum(Object.entries(value).map(([key, item]) => (item === undefined ? 0 : `"${key}":,`.length + sizeOf(item))));
 }
+
+// Requests share their list of tools, which is most of a short one.
+const sizeOfTools = remembered((tools: Json[]) => sizeOf(tools));
+
+export const sizeOfRequest = ({ tools, ...rest }: JsonObject): number =>
+  sizeOf(rest) + (Array.isArray(tools) ? sizeOfTools(tools) : 0);

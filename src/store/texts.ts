@@ -17,13 +17,18 @@ const isOwnWord = (text: string, part: JsonObject): boolean =>
 /** Gives a function that tells whether any text in a value, or any key, passes the test. */
 export function searchingFor(test: (text: string) => boolean): (value: unknown) => boolean {
   const inSharedList = remembered((tools: unknown[]): boolean => tools.some(holds));
+  // Most keys are the report's own, and come again in every case.
+  const keys = new Map<string, boolean>();
   function holds(value: unknown): boolean {
     if (typeof value === "string") return test(value);
     if (Array.isArray(value)) return value.some(holds);
     if (!isObject(value)) return false;
     return Object.keys(value).some((key) => {
       const item = value[key];
-      return test(key) || (key === "tools" && Array.isArray(item) ? inSharedList(item) : holds(item));
+      return (
+        cached(keys, key, () => test(key)) ||
+        (key === "tools" && Array.isArray(item) ? inSharedList(item) : holds(item))
+      );
     });
   }
   return holds;
