@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { agentSource, COMMAND, PRELUDE } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project, ROOT, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, toolsWith } from "../support/shop.js";
 
@@ -296,6 +297,7 @@ test.each([
 });
 
 test("SIGTERM leaves no process and no checkout behind", async () => {
+  throughDist();
   const [repo, temp, pids] = [project(), project(), project()];
   const source = `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(pids.path("pid"))}, String(process.pid)); process.kill(process.ppid, "SIGTERM"); setInterval(() => {}, 1000);`;
   repo.commit({ "cases/agent.mjs": source, [SUITE]: { agent: COMMAND, cases: one({ calls: [] }) } });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { agentSource, COMMAND, PRELUDE } from "../support/command.js";
+import { agentSource, COMMAND, fetchingFrom, PRELUDE } from "../support/command.js";
 import { project, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE } from "../support/shop.js";
 
@@ -47,8 +47,7 @@ test("a script runs no tool that the suite does not name", async () => {
   expect([status, hasRun(repo), stdout]).toEqual([3, false, expect.stringContaining("passthrough: [refund]")]);
 });
 
-const asking = (address) =>
-  agentSource({ onCall: RUNS }).replace("const url = process.env.ROUTECHECK_URL;", `const url = ${address};`);
+const asking = (address) => agentSource({ onCall: RUNS, prelude: fetchingFrom(address) });
 
 test.each([
   ["a variable of its own", () => "process.env.BRAIN"],

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND, PRELUDE } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, project, tool } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -178,6 +179,7 @@ describe("never stuck", () => {
   });
 
   test("loading a module has a time-out, and can be interrupted", async () => {
+    throughDist();
     const suite = { [SUITE]: shop({}, { tools: "tools.mjs" }) };
     const waits = "await new Promise(() => setInterval(() => {}, 1000));";
     const late = await project({ ...suite, "cases/tools.mjs": waits }).run(["--timeout", "0.2"]);

@@ -1,15 +1,34 @@
 // Small command agents, as source text.
 import { toolsWith } from "./shop.js";
 
-export const PRELUDE = `import { text } from "node:stream/consumers";
-import fs from "node:fs";
-const prompt = await text(process.stdin);
-const url = process.env.ROUTECHECK_URL;
-const post = (path, body, signal) => fetch(url + path, { method: "POST", signal, headers: { authorization: "Bearer " + process.env.OPENAI_API_KEY }, body: JSON.stringify(body) });
+const OPENING = `import fs from "node:fs";
+const textOf = async (stream) => Buffer.concat(await stream.toArray()).toString();
+const prompt = await textOf(process.stdin);
+const headers = { authorization: "Bearer " + process.env.OPENAI_API_KEY };
 `;
 
+// An agent is started for each trial, and the first use of `fetch` takes three times as long as the rest of its life.
+// From Node 22 on, an `import` of node:http would load most of `fetch` too.
+export const PRELUDE = `${OPENING}const url = process.env.ROUTECHECK_URL;
+const post = (path, body, signal) => new Promise((resolve, reject) => {
+  process.getBuiltinModule("node:http").request(url + path, { method: "POST", signal, headers }, (response) => {
+    const status = response.statusCode;
+    textOf(response).then((text) => resolve({ status, ok: status < 300, text: async () => text, json: async () => JSON.parse(text) }), reject);
+  }).on("error", reject).end(JSON.stringify(body));
+});
+`;
+
+/** The prelude of an agent that uses `fetch`, as the vendors' SDKs do. `address` is a JavaScript expression. */
+export const fetchingFrom = (address) =>
+  `${OPENING}const post = (path, body) => fetch(${address} + path, { method: "POST", headers, body: JSON.stringify(body) });\n`;
+
 /** An agent that runs its own loop. `tools` and `system` are JavaScript expressions, and `onCall` is its real tool. */
-export const agentSource = ({ tools = JSON.stringify(toolsWith()), system = '""', onCall = "" } = {}) => `${PRELUDE}
+export const agentSource = ({
+  tools = JSON.stringify(toolsWith()),
+  system = '""',
+  onCall = "",
+  prelude = PRELUDE,
+} = {}) => `${prelude}
 const tools = (${tools}).map((item) => ({ type: "function", function: item }));
 const system = ${system};
 const messages = [...(system ? [{ role: "system", content: system }] : []), { role: "user", content: prompt }];

@@ -1,9 +1,11 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { BASE_ENV, execute } from "./execute.js";
+import { startProduct } from "./product/start.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli.js");
@@ -11,25 +13,7 @@ export const CORPUS = join(ROOT, "../shared/corpus");
 export const NO_CORPUS = "the corpus is not in ../shared/corpus";
 export const hasCorpus = existsSync(CORPUS);
 
-// Nothing of the caller's environment gets through, and any SDK's default address is a closed port on loopback.
-export const BASE_ENV = {
-  PATH: process.env.PATH,
-  OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
-  ANTHROPIC_BASE_URL: "http://127.0.0.1:9",
-  GOOGLE_GEMINI_BASE_URL: "http://127.0.0.1:9",
-  GOOGLE_VERTEX_BASE_URL: "http://127.0.0.1:9",
-  AWS_ENDPOINT_URL_BEDROCK_RUNTIME: "http://127.0.0.1:9",
-  // Cloud SDKs would look for credentials at a metadata address.
-  AWS_EC2_METADATA_DISABLED: "true",
-  METADATA_SERVER_DETECTION: "none",
-  NO_GCE_CHECK: "true",
-  // As actions/checkout sets it.
-  GIT_LFS_SKIP_SMUDGE: "1",
-  GIT_AUTHOR_NAME: "test",
-  GIT_AUTHOR_EMAIL: "test@example.com",
-  GIT_COMMITTER_NAME: "test",
-  GIT_COMMITTER_EMAIL: "test@example.com",
-};
+export { BASE_ENV, execute };
 export const LOOPBACK_ONLY = {
   NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, "test/support/loopback-only.cjs"))}`,
 };
@@ -40,19 +24,6 @@ export const CLOUD_KEYS = {
   AWS_REGION: "eu-west-1",
 };
 export const KEYS = { OPENAI_API_KEY: "sk-openai-test-key", ANTHROPIC_API_KEY: "sk-anthropic-test-key" };
-
-export function execute(command, args, { cwd, env, onStart } = {}) {
-  return new Promise((resolve, reject) => {
-    const child = spawn(command, args, { cwd, env: { ...BASE_ENV, ...env } });
-    const result = { stdout: "", stderr: "" };
-    for (const name of ["stdout", "stderr"])
-      child[name].setEncoding("utf8").on("data", (text) => {
-        result[name] += text;
-      });
-    child.on("error", reject).on("close", (status) => resolve({ ...result, status }));
-    onStart?.(child);
-  });
-}
 
 /** A temporary folder with files in it. Objects are written as JSON, which is YAML too. */
 export function project(files = {}) {
@@ -82,7 +53,7 @@ export function project(files = {}) {
       self.git("commit", "-q", "--allow-empty", "-m", "change");
       return self.git("rev-parse", "HEAD");
     },
-    cli: (args, options = {}) => execute(process.execPath, [CLI, ...args], { cwd: dir, env: KEYS, ...options }),
+    cli: (args, options = {}) => startProduct("cli", args, { cwd: dir, env: KEYS, ...options }),
     /** Runs the suite, and gives the output with the JSON report, the comment and the cases by id. */
     async run(args = [], options = {}) {
       const out = project();

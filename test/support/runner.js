@@ -1,10 +1,11 @@
-// Starts dist/index.js as GitHub's runner does: in a shallow checkout, with inputs, event and files in the environment.
+// Starts the action as GitHub's runner does: in a shallow checkout, with inputs, event and files in the environment.
 
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { load } from "js-yaml";
-import { execute, KEYS, project, ROOT } from "./project.js";
+import { startProduct } from "./product/start.js";
+import { KEYS, project, ROOT } from "./project.js";
 
 const EXAMPLES = createRequire(import.meta.url)("@octokit/webhooks-examples");
 export const example = (name) => structuredClone(EXAMPLES.find((event) => event.name === name).examples[0]);
@@ -16,8 +17,7 @@ const DEFAULTS = Object.entries(load(readFileSync(join(ROOT, "action.yml"), "utf
 export async function startAction({ cwd, event, payload, inputs, env, onStart }) {
   const temp = project({ "event.json": payload, output: "", summary: "" });
   const given = Object.entries({ ...Object.fromEntries(DEFAULTS), "github-token": "ghs_test_token_value", ...inputs });
-  const args = ["--require", join(ROOT, "test/support/no-throttle.cjs"), join(ROOT, "dist/index.js")];
-  const result = await execute(process.env.ACTION_NODE ?? process.execPath, args, {
+  const result = await startProduct("action", [], {
     cwd,
     onStart,
     env: {

@@ -1,5 +1,6 @@
 // Runs a module agent in a process of its own, so that one that hangs or crashes can be ended like any command.
 import { writeFileSync } from "node:fs";
+import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { asObject, parseJson, toJson } from "../../core/json.js";
 import { importModule, mainFunction } from "../../system/process/import.js";
@@ -9,18 +10,22 @@ const url = process.env.ROUTECHECK_URL;
 let underWay = 0;
 let batch = 0;
 
+// The first use of `fetch` takes longer than all the rest of a trial's process.
+const post = (target: string, body: string): Promise<IncomingMessage> =>
+  new Promise((resolve, reject) => {
+    const headers = { "x-routecheck-turn": String(batch) };
+    request(target, { method: "POST", headers }, resolve).on("error", reject).end(body);
+  });
+
 /** Calls that are under way together count as one turn. */
 async function callTool(name: string, args: unknown = {}): Promise<unknown> {
   if (underWay++ === 0) batch++;
   try {
-    const response = await fetch(`${url}/tools/${encodeURIComponent(name)}`, {
-      method: "POST",
-      headers: { "x-routecheck-turn": String(batch) },
-      body: toJson(args),
-    });
-    const body = parseJson(await response.text());
-    if (response.ok) return body;
-    throw Object.assign(new Error(String(asObject(asObject(body).error).message)), { status: response.status });
+    const response = await post(`${url}/tools/${encodeURIComponent(name)}`, toJson(args));
+    const body = parseJson(await text(response));
+    const status = response.statusCode ?? 0;
+    if (status < 300) return body;
+    throw Object.assign(new Error(String(asObject(asObject(body).error).message)), { status });
   } finally {
     underWay--;
   }

@@ -1,0 +1,62 @@
+// Starts the command line or the action. Loading the product costs many times what a small run does, so the core tests
+// hand their runs to a resident, a process that has it loaded already. Other tests start dist/.
+import { fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { inject, onTestFinished } from "vitest";
+import { BASE_ENV, execute } from "../execute.js";
+
+const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
+const NO_THROTTLE = ["--require", pathOf("no-throttle.cjs")];
+const PROGRAMS = {
+  cli: { node: process.execPath, argv: [pathOf("../../../dist/cli.js")], readAtStart: ["NODE_OPTIONS", "CI"] },
+  action: {
+    node: process.env.ACTION_NODE ?? process.execPath,
+    argv: [...NO_THROTTLE, pathOf("../../../dist/index.js")],
+    readAtStart: ["NODE_OPTIONS"],
+  },
+};
+
+let wantsDist = false;
+
+/** For the rest of this test, each run is a new process of dist/: for a whole story, or one that signals its process. */
+export function throughDist() {
+  wantsDist = true;
+  onTestFinished(() => {
+    wantsDist = false;
+  });
+}
+
+const idle = new Set();
+
+function residentOn(node) {
+  const waiting = [...idle].find((resident) => resident.spawnfile === node);
+  if (idle.delete(waiting)) return waiting;
+  return fork(inject("resident"), {
+    execPath: node,
+    execArgv: NO_THROTTLE,
+    env: { ...BASE_ENV, GITHUB_API_URL: "http://127.0.0.1:9" },
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+}
+
+function playIn(resident, run) {
+  return new Promise((resolve, reject) => {
+    const onExit = (status, signal) => reject(new Error(`The resident ended with ${signal ?? status} during the run.`));
+    let isOver = false;
+    onTestFinished(() => isOver || resident.kill());
+    resident.once("exit", onExit).once("message", (result) => {
+      isOver = true;
+      idle.add(resident.off("exit", onExit));
+      resolve(result);
+    });
+    resident.send(run);
+  });
+}
+
+/** Gives `status`, `stdout` and `stderr`. `onStart` is handed the run's process, which is then its own. */
+export function startProduct(program, args, { cwd, env, onStart }) {
+  const { node, argv, readAtStart } = PROGRAMS[program];
+  const needsOwnProcess = wantsDist || onStart || readAtStart.some((name) => env?.[name]) || !inject("resident");
+  if (needsOwnProcess) return execute(node, [...argv, ...args], { cwd, env, onStart });
+  return playIn(residentOn(node), { program, args, cwd, env: { ...BASE_ENV, ...env } });
+}
