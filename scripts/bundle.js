@@ -44,7 +44,7 @@ cpSync("src/system/watch/probe/sitecustomize.py", join(outdir, "python/sitecusto
 
 const [types] = generateDtsBundle(
   [{ filePath: entryPoints.library, output: { noBanner: true, exportReferencedTypes: false } }],
-  { preferredConfigPath: "tsconfig.json" },
+  { preferredConfigPath: "scripts/tsconfig.declarations.json" },
 );
 writeFileSync(join(outdir, "library.d.ts"), types);
 chmodSync(join(outdir, "cli.js"), 0o755);
