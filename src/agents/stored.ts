@@ -3,7 +3,7 @@ import { asksModel, gradesReply, toolsFor } from "../core/case.js";
 import { once } from "../core/collections.js";
 import type { StoredTrials } from "../core/report.js";
 import type { LoadedSuite, Suite } from "../core/suite.js";
-import { traced, type Ungraded, ungraded } from "../core/trace.js";
+import { isUngraded, traced, type Ungraded, ungraded } from "../core/trace.js";
 import { matchingTrials } from "../ledger/baseline.js";
 import { isSameCode } from "../system/watch/code.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -51,7 +51,7 @@ function borrowedAccess(
 
 async function fromCommit({ suite, loadCommit }: StoredAgent): Promise<Agent> {
   const loaded = await loadCommit();
-  if (!("agent" in loaded)) return failingWith(loaded);
+  if (isUngraded(loaded)) return failingWith(loaded);
   const [then, now] = [suite.agent, loaded.suite.agent];
   if ("loop" in then && "loop" in now && !isSameCode(then.code, now.code))
     return failingWith(ungraded("unprepared", "Its commit does not hold the code that its report was made with."));
@@ -64,7 +64,7 @@ async function fromDefinition(spec: ModelAgent, stored: StoredAgent, { suite, pr
   // Tools that really run are those of its commit.
   if (access && !spec.passthrough) return modelAgent(spec, access, providers);
   const loaded = await stored.loadCommit();
-  if (!("agent" in loaded)) return failingWith(loaded);
+  if (isUngraded(loaded)) return failingWith(loaded);
   const { agent } = loaded;
   // Through the commit's own agent, so that its module is prepared and checked like any other.
   const definitionFor = definerOf(spec);

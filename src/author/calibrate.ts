@@ -2,7 +2,7 @@ import { rubricsOf } from "../core/case.js";
 import { groupBy, unique } from "../core/collections.js";
 import { judgeId } from "../core/judge.js";
 import type { Example } from "../core/suite.js";
-import { asUngraded, type Ruling, type Ungraded } from "../core/trace.js";
+import { asUngraded, isUngraded, type Ruling, type Ungraded } from "../core/trace.js";
 import { Judge } from "../providers/judge.js";
 import { type Agreement, agreementOf, doubtOf, writeRecord } from "../suite/calibration.js";
 import { errorAt } from "../system/files/locate.js";
@@ -19,7 +19,7 @@ export type Calibration =
   | { kind: "unreachable"; why: Ungraded }
   | { kind: "recorded"; examplesFile: string; rubrics: RubricResult[]; withoutExamples: string[] };
 
-const holdsIn = (answer: Ruling | Ungraded): boolean | undefined => ("holds" in answer ? answer.holds : undefined);
+const holdsIn = (answer: Ruling | Ungraded): boolean | undefined => (isUngraded(answer) ? undefined : answer.holds);
 
 /** Measures the judge against the user's labels, and records the result beside them. */
 export async function calibrate({ suite, providers }: Workspace): Promise<Calibration> {
@@ -40,7 +40,7 @@ export async function calibrate({ suite, providers }: Workspace): Promise<Calibr
   );
   // An answer that cannot be read counts against the judge. No answer at all says nothing about it.
   for (const { answer } of ruled)
-    if ("detail" in answer && answer.reason !== "unreadable-ruling") return { kind: "unreachable", why: answer };
+    if (isUngraded(answer) && answer.reason !== "unreadable-ruling") return { kind: "unreachable", why: answer };
 
   const byRubric = groupBy(ruled, (example) => example.rubric);
   const rubrics = [...byRubric].map(([rubric, group]) => {

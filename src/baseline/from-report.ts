@@ -4,7 +4,7 @@ import { once } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import type { Report, StoredTrials } from "../core/report.js";
 import { MASK } from "../core/secrets.js";
-import { type Ungraded, ungraded } from "../core/trace.js";
+import { isUngraded, type Ungraded, ungraded } from "../core/trace.js";
 import { withoutTranscript } from "../core/transcript.js";
 import { trustIn } from "../ledger/trust.js";
 import type { Unmasked } from "../store/masking.js";
@@ -99,11 +99,11 @@ export async function fromReport(
     const stored = usedFiles ? changedSince(usedFiles, dir, workspace.env) : undefined;
     if (stored) return stored;
     const loaded = await itsCommit();
-    return "agent" in loaded ? loaded.changedCode() : undefined;
+    return isUngraded(loaded) ? undefined : loaded.changedCode();
   };
   const folder = async (): Promise<string | undefined> => {
     const loaded = await itsCommit();
-    return "agent" in loaded ? dirname(loaded.suite.file) : undefined;
+    return isUngraded(loaded) ? undefined : dirname(loaded.suite.file);
   };
   const known = { suite, samples, usedFiles, hasSameCode, hasSameSettings, trackedLogs: report.traffic?.tracked };
   return { commit, ...title, ...past, ...known, changedCode, folder, agent };

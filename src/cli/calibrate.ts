@@ -1,5 +1,6 @@
 import { calibrate, type RubricResult } from "../author/calibrate.js";
 import { count } from "../core/text.js";
+import { isUngraded } from "../core/trace.js";
 import { ungradedText } from "../report/words/obstacles.js";
 import { type Quote, quoting } from "../report/words/quote.js";
 import { recordFileOf } from "../suite/calibration.js";
@@ -22,7 +23,7 @@ function rubricLines(result: RubricResult, file: string, quote: Quote): string[]
     `${isTrusted(result) ? "✓" : "✗"} ${quote.text(rubric, 100)}`,
     `  ${figures.join(" · ")}`,
     ...disagreements.map(({ label, line, data, answer }) => {
-      const said = "holds" in answer ? quote.text(answer.reason, 300) : ungradedText(answer, quote);
+      const said = isUngraded(answer) ? ungradedText(answer, quote) : quote.text(answer.reason, 300);
       return `  ${displayPath(file)}:${line()}  labelled ${label ? "pass" : "fail"}: ${quote.value(data, 80)}. The judge: ${said}`;
     }),
     "",

@@ -194,6 +194,8 @@ export class NoGrade extends Error {
   }
 }
 
+export const isUngraded = (value: object): value is Ungraded => "kind" in value && value.kind === "ungraded";
+
 export function asUngraded(error: unknown): Ungraded {
   if (error instanceof NoGrade) return error.why;
   throw error;

@@ -7,7 +7,7 @@ import { digest, toJson } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Scene } from "../../core/scene.js";
 import type { Tape } from "../../core/tape.js";
-import { asUngraded, callsOf, type Focus, type Trace } from "../../core/trace.js";
+import { asUngraded, callsOf, type Focus, isUngraded, type Trace } from "../../core/trace.js";
 import { settled } from "../../core/volatile.js";
 import { abilitiesOf } from "../../suite/abilities.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -49,7 +49,7 @@ export function codeAgent(
     if (whole) return { sent: whole.sent, printed: "", trial };
     if (played) isTrialALook = false;
     const captured = await code.capture(scene).catch(asUngraded);
-    return "reason" in captured ? undefined : { ...captured, trial };
+    return isUngraded(captured) ? undefined : { ...captured, trial };
   }
 
   function fromDefinition({ sent, printed }: Look, definition: Definition, scene: Scene): Prepared {

@@ -7,7 +7,7 @@ import type { Scene } from "../../core/scene.js";
 import type { AgentFiles, Program } from "../../core/suite.js";
 import type { Likeness, Tape } from "../../core/tape.js";
 import type { Tool } from "../../core/tool.js";
-import { asUngraded, callsOf, NoGrade, type Trace, type Ungraded } from "../../core/trace.js";
+import { asUngraded, callsOf, isUngraded, NoGrade, type Trace, type Ungraded } from "../../core/trace.js";
 import { repositoryRoot } from "../../system/git.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { refuseUnfollowedHandoff } from "../harness/passthrough.js";
@@ -105,8 +105,8 @@ export class Code {
       }));
       const { showedTools, sent } = trial;
       const wasHeard = trial.requests > 0 || trial.failure !== undefined;
-      this.#starts.note({ wasHeard, showedTools, failure: "reason" in result ? result : undefined });
-      if ("reason" in result) throw NoGrade.of(result);
+      this.#starts.note({ wasHeard, showedTools, failure: isUngraded(result) ? result : undefined });
+      if (isUngraded(result)) throw NoGrade.of(result);
       if (!variation.undone) this.#noteFirst(sent, scene);
       if (this.#isHandedTools) return { trace: result, sent, source };
       if (!wasHeard) throw NoGrade.of(this.#unreached());
@@ -124,7 +124,7 @@ export class Code {
   /** Gives the agent a tape's answers. No model is called. */
   async replay(part: Part, tape: Tape): Promise<Likeness> {
     const played = await this.#attempt(part, () => new Player(this.#setting, tape)).catch(asUngraded);
-    return "reason" in played ? "other" : played.source.likenessOf(played.trace);
+    return isUngraded(played) ? "other" : played.source.likenessOf(played.trace);
   }
 
   /** The path that the case expects, if made-up answers get the agent along it. No model is called. */
@@ -137,7 +137,7 @@ export class Code {
         return { answers: recorder.answers, recorder, understudy };
       };
       const played = await this.#attempt(part, newSource).catch(asUngraded);
-      if ("reason" in played || played.trace.showedNoTools) continue;
+      if (isUngraded(played) || played.trace.showedNoTools) continue;
       const { recorder, understudy } = played.source;
       const tape = recorder.tapeOf(played.trace);
       // Code that asks no model takes its own path.

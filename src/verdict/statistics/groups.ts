@@ -81,14 +81,14 @@ function confirmGroup<C extends Candidate>(
   group: Group<C>,
   falseBlock: number,
   effort: Effort,
-): "proved" | PairsWanted<C>[] | { pairsToGo: number } {
+): { kind: "proved" } | { kind: "open"; wanted: PairsWanted<C>[] } | { kind: "let-go"; pairsToGo: number } {
   const { id, members } = group;
   const before = summed(members.map(screened));
   const likeliest = GROUP_KEEPS[before.indexOf(Math.max(...before))] ?? 1;
   const bets = members.map((member) => betOf(member, id, likeliest));
   const logPurse = sum(bets.map((bet) => bet.logPurse));
   const goal = -Math.log(falseBlock);
-  if (logPurse >= goal) return "proved";
+  if (logPurse >= goal) return { kind: "proved" };
 
   const { group: odds, mostPairs } = SPENDING[effort];
   const overstated = Math.max(0, logMean(before) - Math.log(MOST_ODDS));
@@ -97,8 +97,9 @@ function confirmGroup<C extends Candidate>(
   const hasStopped = members.some(({ paired }) => paired[id]?.hasStopped);
   const growth = sum(bets.map((bet) => bet.growth)) / bets.length;
   const isOpen = !isCleared && isWithinReach({ logPurse, growth }, goal, mostPairs.group - pairs);
-  if (isOpen && !hasStopped) return nextPairs(group, pairs + Math.max(PAIRS_AT_ONCE, Math.ceil(pairs / 4)));
-  return { pairsToGo: isOpen ? Math.min(mostPairs.group - pairs, (goal - logPurse) / growth) : 0 };
+  if (isOpen && !hasStopped)
+    return { kind: "open", wanted: nextPairs(group, pairs + Math.max(PAIRS_AT_ONCE, Math.ceil(pairs / 4))) };
+  return { kind: "let-go", pairsToGo: isOpen ? Math.min(mostPairs.group - pairs, (goal - logPurse) / growth) : 0 };
 }
 
 /**
@@ -118,8 +119,8 @@ export function confirmGroups<C extends Candidate>(
     const members = all.filter((member) => !taken.has(member));
     if (members.length < 2 || oddsOf(members) < SPENDING[effort].group.suspectFrom) continue;
     const next = confirmGroup({ id, members }, falseBlocks / suspects.length, effort);
-    if (Array.isArray(next)) return { losses, wanted: next };
-    if (next === "proved") losses.push({ id, members });
+    if (next.kind === "open") return { losses, wanted: next.wanted };
+    if (next.kind === "proved") losses.push({ id, members });
     else
       for (const member of members)
         pairsToGo.set(member, (pairsToGo.get(member) ?? 0) + next.pairsToGo / members.length);
