@@ -6,6 +6,7 @@ import { execute, project, ROOT } from "./support/project.js";
 const FLOORS = [
   ["core"],
   ["edits", "wire", "grade", "report", "system"],
+  ["logs"],
   ["verdict", "suite", "providers", "lint"],
   ["summary", "workspace"],
   ["agents", "store"],

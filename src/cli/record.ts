@@ -1,11 +1,11 @@
 import { type Recorded, recordPrompts } from "../author/record/record.js";
 import { InputError } from "../core/errors.js";
 import { clip, count, show } from "../core/text.js";
+import { readPrompts } from "../logs/sheets/sheet.js";
 import { columns } from "../report/terminal.js";
 import { spendingText } from "../report/words/footer.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
 import { progressOn } from "../system/progress.js";
-import { readPrompts } from "../traffic/sheet.js";
 import type { Flags } from "./flags.js";
 import { type Host, print } from "./host.js";
 import { runOptions } from "./run.js";

@@ -1,16 +1,16 @@
-import { traceOfRecord } from "../agents/recorded/record.js";
-import { SpanCollector } from "../agents/recorded/spans/collector.js";
 import { InputError } from "../core/errors.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn, parseJson, toJson } from "../core/json.js";
 import type { Trace } from "../core/trace.js";
 import { gradeTrace } from "../grade/trial.js";
+import { isMessage } from "../logs/messages/read.js";
+import { SpanCollector } from "../logs/spans/collector.js";
+import { traceOfRecord } from "../logs/turns/record.js";
 import { wordFindings } from "../report/words/findings.js";
 import { quoting } from "../report/words/quote.js";
 import { readCase } from "../suite/case.js";
 import { readContracts } from "../suite/mocks.js";
 import { validateSuite } from "../suite/validate.js";
 import { secretsOf } from "../system/secrets.js";
-import { isMessage } from "../wire/log.js";
 import { readTools } from "../wire/tools.js";
 import type { ContractInput, ExpectInput, Grade, TraceInput } from "./types.js";
 

@@ -2,10 +2,10 @@ import { sum, uniqueBy } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { asList, asNumber, asObject, asText, digest, type Json, objectsIn, toJson } from "../core/json.js";
 import type { Example } from "../core/suite.js";
+import { eachRecord } from "../logs/files/records.js";
 import { isYaml, readData } from "../system/files/data.js";
 import { locate } from "../system/files/locate.js";
 import { displayPath, isFile } from "../system/files/names.js";
-import { eachRecord } from "../system/files/records.js";
 import { writeWhole } from "../system/files/text.js";
 
 const LEAST = { agreement: 0.9, kappa: 0.6, examples: 20, ofEachLabel: 5 };

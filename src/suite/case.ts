@@ -11,8 +11,8 @@ import { asList, asNumber, asObject, isObject, type Json, type JsonObject, objec
 import type { Suite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
+import { readLog } from "../logs/messages/read.js";
 import { readArguments } from "../wire/common.js";
-import { readLog } from "../wire/log.js";
 import { type ChecksModule, checksOf } from "./checks.js";
 import { ignoredIn, withDefaults } from "./defaults.js";
 import { namesIn, readExpectation } from "./expectation.js";

@@ -4,10 +4,10 @@ import { type Decision, decisionId, type Survey } from "../core/decision.js";
 import { DataError, type InputError } from "../core/errors.js";
 import { type Json, mapLeaves } from "../core/json.js";
 import type { Message } from "../core/trace.js";
+import { eachLog, type Log } from "../logs/read.js";
 import { displayPath } from "../system/files/names.js";
 import { Chooser } from "./choose.js";
 import type { LogFile } from "./files.js";
-import { eachLog, type Log } from "./logs.js";
 import { type Place, Surveyor } from "./survey.js";
 import { type Fit, replayable, type Turn, withoutIgnored } from "./turns.js";
 

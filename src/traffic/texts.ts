@@ -2,8 +2,8 @@
 
 import { isObject, type Json } from "../core/json.js";
 import { type Phrase, PhraseFinder } from "../edits/phrases.js";
-import { eachRecord, holdsRecords } from "../system/files/records.js";
-import { recordsOfText } from "./plain-text.js";
+import { eachRecord, holdsRecords } from "../logs/files/records.js";
+import { recordsOfText } from "../logs/sheets/plain-text.js";
 
 /** Prompts and tools stand in every record. Remembering this many texts saves reading them again. */
 const MOST_REMEMBERED = 5000;

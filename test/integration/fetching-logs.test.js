@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { load } from "js-yaml";
 import { expect, onTestFinished, test } from "vitest";
+import { eachLog } from "../../src/logs/read.ts";
 import { logsMatching } from "../../src/system/files/names.ts";
-import { eachLog } from "../../src/traffic/logs.ts";
 import { execute, project, ROOT } from "../support/project.js";
 import { said, user } from "../support/traffic.js";
 

@@ -1,11 +1,11 @@
 import { type Json, toJson } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Call, ToolMessage } from "../../core/trace.js";
+import { readLog } from "../../logs/messages/read.js";
+import { settleCall } from "../../logs/trace.js";
 import { NO_ID } from "../../wire/common.js";
-import { readLog } from "../../wire/log.js";
 import type { Wire } from "../../wire/types.js";
 import type { Session } from "../harness/session.js";
-import { settleCall } from "../recorded/messages.js";
 
 function resultsIn(item: Json): ToolMessage[] {
   try {

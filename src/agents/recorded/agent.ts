@@ -7,12 +7,12 @@ import type { TextTest } from "../../core/pattern.js";
 import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
 import { gradeTrace } from "../../grade/trial.js";
+import { ExportReader, type ExportVisitor } from "../../logs/exports/reader.js";
+import { SpanCollector } from "../../logs/spans/collector.js";
+import { traceOfRecord, withPrompt } from "../../logs/turns/record.js";
 import { displayPath } from "../../system/files/names.js";
 import type { Agent } from "../types.js";
-import { ExportReader, type ExportVisitor } from "./exports/reader.js";
 import { keeper } from "./kept.js";
-import { traceOfRecord, withPrompt } from "./record.js";
-import { SpanCollector } from "./spans/collector.js";
 
 function idOf(named: Json | undefined, remedy: string): string {
   if (["string", "number", "bigint"].includes(typeof named)) return String(named);

@@ -3,7 +3,7 @@ import { type Case, expectationsOf, type Ignored, isIgnored, isOutline, promptOf
 import { cached, sum } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
 import { wordsOf } from "../../core/similarity.js";
-import type { Conversation } from "../../traffic/runs.js";
+import type { Conversation } from "../../logs/runs.js";
 import { isSteady } from "../write/agreed.js";
 
 const MOST_PARAPHRASES = 3;

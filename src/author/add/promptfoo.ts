@@ -14,10 +14,10 @@ import {
 } from "../../core/json.js";
 import type { Secrets } from "../../core/secrets.js";
 import { clip, count } from "../../core/text.js";
+import type { Sheet } from "../../logs/sheets/sheet.js";
 import { readData } from "../../system/files/data.js";
 import { displayPath, expand } from "../../system/files/names.js";
 import { readText } from "../../system/files/text.js";
-import type { Sheet } from "../../traffic/sheet.js";
 import { slugOf } from "../write/append.js";
 import { scrubbed } from "../write/from-trace.js";
 import { expectationOf, IS_TEMPLATE } from "./promptfoo-assertions.js";

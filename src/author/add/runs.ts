@@ -1,8 +1,8 @@
 import { asObject, tryParseJson } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Suite } from "../../core/suite.js";
+import { eachRun, type RecordedRun } from "../../logs/runs.js";
 import { errorPatternOf } from "../../suite/agent-parts.js";
-import { eachRun, type RecordedRun } from "../../traffic/runs.js";
 import { readCondition } from "./where.js";
 
 /** Most logs do not mark a call that failed. A wrong guess only sets a case aside for review. */

@@ -2,8 +2,8 @@
 import { cached } from "../../core/collections.js";
 import { InputError } from "../../core/errors.js";
 import { asList, asObject, type Json, type JsonObject } from "../../core/json.js";
+import { eachRecord } from "../../logs/files/records.js";
 import { displayPath } from "../../system/files/names.js";
-import { eachRecord } from "../../system/files/records.js";
 import { textOfItem } from "../../wire/common.js";
 import { isInstruction } from "../../wire/request.js";
 import { readTool } from "../../wire/tools.js";

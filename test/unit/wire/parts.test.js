@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { readLog } from "../../../src/logs/messages/read.js";
 import { wireFor } from "../../../src/wire/index.js";
-import { readLog } from "../../../src/wire/log.js";
 
 const BYTES = "iVBORw0K+/8=";
 const PNG = `data:image/png;base64,${BYTES}`;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { readLog } from "../../../src/logs/messages/read.js";
 import { amending } from "../../../src/wire/amending.js";
 import { wireFor } from "../../../src/wire/index.js";
-import { readLog } from "../../../src/wire/log.js";
 
 const PLACEHOLDER = "skip_thought_signature_validator";
 const written = (provider, ...log) => wireFor(provider).writeMessages(readLog(log));

@@ -1,0 +1,26 @@
+// Inspect's logs. Each epoch of a sample is one run.
+import { asObject, isObject, type JsonObject, mapLeaves, objectsIn, omit, own } from "../../core/json.js";
+import { caseIn, type Exported } from "./export.js";
+
+const ATTACHMENT = "attachment://";
+
+function runOf(sample: JsonObject): Exported {
+  const record = {
+    ...omit(sample, ["messages", "events", "events_data", "attachments"]),
+    case: sample.case ?? caseIn(sample.metadata) ?? sample.id,
+  };
+  if (isObject(sample.error))
+    return { record, gap: "Inspect ended this sample with an error, so its run is not whole." };
+  const resolved = (leaf: unknown): unknown =>
+    typeof leaf === "string" && leaf.startsWith(ATTACHMENT)
+      ? (own(asObject(sample.attachments), leaf.slice(ATTACHMENT.length)) ?? leaf)
+      : leaf;
+  return { record: { ...record, messages: mapLeaves(sample.messages, resolved) } };
+}
+
+/** Undefined for a record that is neither a log nor a sample. */
+export function inspectRunsIn(record: JsonObject): Exported[] | undefined {
+  if (isObject(record.eval) && Array.isArray(record.samples)) return objectsIn(record.samples).map(runOf);
+  const isSample = record.epoch !== undefined && record.target !== undefined && Array.isArray(record.messages);
+  return isSample ? [runOf(record)] : undefined;
+}

@@ -1,0 +1,69 @@
+// The AI SDK's UI messages, as useChat stores them. One of them holds all the turns of an answer.
+
+import { groupBy } from "../../../core/collections.js";
+import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
+import { readArguments, readText } from "../../../wire/common.js";
+import { partsIn } from "../../../wire/parts.js";
+import { asWritten, type LogFormat, type Row, refusePart } from "./format.js";
+
+const KNOWN = /^(text|reasoning(-file)?|file|custom|step-start|dynamic-tool|(tool|data|source)(-.+)?)$/;
+const FAILED = ["output-error", "output-denied"];
+
+const isCall = ({ type }: JsonObject): boolean => /^(tool-|dynamic-tool$)/.test(String(type));
+const textIn = (parts: readonly JsonObject[]): string => readText(parts.filter(({ type }) => type === "text"));
+
+/** Version 4 keeps its calls apart from its text, each with the number of its step. */
+function partsOf({ parts, toolInvocations, content }: JsonObject): JsonObject[] {
+  const written = objectsIn(parts);
+  if (written.length > 0 && (written.some(isCall) || objectsIn(toolInvocations).length === 0)) return written;
+  const calls = objectsIn(toolInvocations).map((toolInvocation) => ({ type: "tool-invocation", toolInvocation }));
+  return [...calls, { type: "text", text: content }];
+}
+
+function turnsIn(parts: readonly JsonObject[]): JsonObject[][] {
+  const hasMarks = parts.some(({ type }) => type === "step-start");
+  let [turn, lastCall] = [0, undefined as JsonObject | undefined];
+  const turnOf = (part: JsonObject): number => {
+    const stepOf = (call: JsonObject): unknown => asObject(call.toolInvocation).step;
+    const followsCall = lastCall && (part.type === "text" || (isCall(part) && stepOf(part) !== stepOf(lastCall)));
+    if (hasMarks ? part.type === "step-start" : followsCall) [turn, lastCall] = [turn + 1, undefined];
+    if (isCall(part)) lastCall = part;
+    return turn;
+  };
+  return [...groupBy(parts, turnOf).values()].filter((own) => own.some(isCall) || textIn(own) !== "");
+}
+
+function rowsOf(parts: readonly JsonObject[]): Row[] {
+  const uses = parts.filter(isCall).map((part): JsonObject => ({ ...part, ...asObject(part.toolInvocation) }));
+  const calls = uses.map(({ type, toolCallId, toolName, input, rawInput, args, providerExecuted }) => ({
+    id: asText(toolCallId),
+    tool: asText(toolName) ?? String(type).replace(/^tool-/, ""),
+    ...readArguments(input ?? rawInput ?? args),
+    hosted: providerExecuted === true || undefined,
+  }));
+  const results = uses
+    .filter(({ state }) => state === "result" || String(state).startsWith("output-"))
+    .map(
+      ({ toolCallId, state, output, result, errorText }): Row => ({
+        role: "tool",
+        id: asText(toolCallId),
+        text: asWritten(errorText ?? output ?? result),
+        failed: FAILED.includes(String(state)) || undefined,
+      }),
+    );
+  return [{ role: "assistant", text: textIn(parts), calls }, ...results];
+}
+
+export const AI_SDK_UI: LogFormat = {
+  fits: ({ role, parts, toolInvocations }) =>
+    role !== undefined &&
+    (objectsIn(toolInvocations).length > 0 || objectsIn(parts).some(({ type }) => type !== undefined)),
+  read(item) {
+    const parts = partsOf(item);
+    const unknown = parts.find(({ type }) => !KNOWN.test(String(type)));
+    if (unknown) refusePart(unknown.type);
+    if (item.role === "assistant") return turnsIn(parts).flatMap(rowsOf);
+    const text = textIn(parts);
+    return [item.role === "system" ? { role: "system", text } : { role: "user", text, parts: partsIn(parts) }];
+  },
+};

@@ -1,0 +1,43 @@
+// A file with one message to a line may hold many conversations, even in turns.
+import { cached } from "../../core/collections.js";
+import { asObject, type Json, type JsonObject } from "../../core/json.js";
+import { isMessage } from "./read.js";
+
+export interface Thread {
+  messages: JsonObject[];
+  line(): number;
+}
+
+// One session may hold several conversations, so the narrowest comes first.
+const ID_KEYS = ["conversation", "thread", "chat", "session"].map(
+  (name) => new RegExp(`^${name}([_. -]?(uu)?id)?$`, "i"),
+);
+
+function idIn(row: JsonObject): string | undefined {
+  const fields = [row, asObject(row.metadata)]
+    .flatMap((part) => Object.entries(part))
+    .filter(([, value]) => value !== "" && ["string", "number", "bigint"].includes(typeof value));
+  return ID_KEYS.map((pattern) => fields.find(([key]) => pattern.test(key)))
+    .find(Boolean)?.[1]
+    ?.toString();
+}
+
+/** A table of messages may keep each in a column, beside its conversation's id. */
+export function messageIn(row: JsonObject): JsonObject | undefined {
+  if (isMessage(row)) return row;
+  return isMessage(row.message) ? asObject(row.message) : undefined;
+}
+
+/** A row that names no conversation goes with the one before it. */
+export function threadsOf(rows: readonly { row: JsonObject; line(): number }[]): Thread[] {
+  const threads = new Map<string | undefined, Thread>();
+  // A session of Claude Code that is resumed gets a new id, and its rows name their parents.
+  const byUuid = new Map<Json | undefined, string | undefined>();
+  let id = rows.map(({ row }) => idIn(row)).find(Boolean);
+  for (const { row, line } of rows) {
+    id = (row.parentUuid ? byUuid.get(row.parentUuid) : undefined) ?? idIn(row) ?? id;
+    byUuid.set(row.uuid, id);
+    cached(threads, id, () => ({ messages: [], line })).messages.push(messageIn(row) ?? row);
+  }
+  return [...threads.values()];
+}

@@ -1,0 +1,15 @@
+// The attributes that Langfuse's SDK writes.
+import { asText, type Json } from "../../../core/json.js";
+import type { Convention } from "../span.js";
+import { argumentsIn, messagesAnswered, messagesSent } from "./observed.js";
+
+export const langfuse: Convention = ({ attributes, name }) => {
+  const own = (key: string): Json | undefined => attributes[`langfuse.observation.${key}`];
+  const type = asText(own("type"))?.toLowerCase();
+  if (type === "tool") {
+    const error = own("level") === "ERROR" ? (asText(own("status_message")) ?? "") : undefined;
+    return { kind: "tool", tool: name, args: argumentsIn(own("input")), result: own("output"), error };
+  }
+  if (type !== "generation") return type === undefined ? undefined : { kind: "frame" };
+  return { kind: "request", input: () => messagesSent(own("input")), output: () => messagesAnswered(own("output")) };
+};

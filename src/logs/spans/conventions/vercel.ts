@@ -1,0 +1,40 @@
+// The AI SDK's own attributes.
+import { DataError } from "../../../core/errors.js";
+import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
+import type { Message } from "../../../core/trace.js";
+import { readArguments } from "../../../wire/common.js";
+import { type Convention, messagesIn, parsed, said } from "../span.js";
+
+function outputIn(attributes: JsonObject): Message[] | undefined {
+  const text = asText(attributes["ai.response.text"] ?? attributes["ai.response.object"]);
+  const written = parsed(attributes["ai.response.toolCalls"]);
+  if (written == null) return said(text);
+  if (!Array.isArray(written)) throw new DataError("its calls are cut off, or are not JSON.", "");
+  const calls = objectsIn(written).map(({ toolCallId, toolName, input, args }) => ({
+    id: asText(toolCallId),
+    tool: String(toolName),
+    ...((input ?? args) === undefined ? {} : readArguments(input ?? args)),
+  }));
+  return [{ role: "assistant", text: text ?? "", calls }];
+}
+
+export const vercel: Convention = ({ attributes }) => {
+  if (attributes["ai.toolCall.name"] !== undefined)
+    return {
+      kind: "tool",
+      tool: attributes["ai.toolCall.name"],
+      callId: attributes["ai.toolCall.id"],
+      args: attributes["ai.toolCall.args"] ?? attributes["ai.toolCall.input"],
+      result: attributes["ai.toolCall.result"] ?? attributes["ai.toolCall.output"],
+    };
+  const operation = String(attributes["ai.operationId"]);
+  if (!/^ai\.(generate|stream)/.test(operation)) return undefined;
+  const { prompt, messages = prompt ? [{ role: "user", content: prompt }] : undefined } = asObject(
+    parsed(attributes["ai.prompt"]),
+  );
+  return {
+    kind: /\.do(Generate|Stream)$/.test(operation) ? "request" : "agent",
+    input: () => messagesIn(attributes["ai.prompt.messages"] ?? messages),
+    output: () => outputIn(attributes),
+  };
+};
