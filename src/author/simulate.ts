@@ -13,7 +13,7 @@ import { oneTurnAfter } from "../core/scene.js";
 import { clip } from "../core/text.js";
 import type { Tool } from "../core/tool.js";
 import { asUngraded, type Call, callsOf, type Message, NoGrade, type Ungraded, ungraded } from "../core/trace.js";
-import { messagesOf } from "../logs/read.js";
+import { conversationOfCalls } from "../logs/turns/calls.js";
 import { ungradedText } from "../report/words/obstacles.js";
 import { quoting } from "../report/words/quote.js";
 import { surroundingsOf } from "../suite/case.js";
@@ -87,7 +87,7 @@ async function converse(
       if (source.kind !== "live") break;
       const trace = await source.play();
       played.calls.push(...callsOf(trace));
-      const all = [...opening, ...trace.exchanges.flatMap(messagesOf)];
+      const all = [...opening, ...trace.exchanges.flatMap((exchange) => conversationOfCalls(exchange).messages)];
       played.messages = replayable(all, { names: new Map(), isHandoff: () => false }).messages;
       if (trace.exchanges.at(-1)?.end !== "finished") break;
     }

@@ -1,5 +1,6 @@
+import type { Definition } from "./agent.js";
 import type { Location } from "./errors.js";
-import { digest, toJson } from "./json.js";
+import { digest, type JsonObject, toJson } from "./json.js";
 import type { Setting } from "./move.js";
 import type { Private, Sentence } from "./origin.js";
 import type { Message, ModelCall } from "./trace.js";
@@ -20,6 +21,14 @@ export type Sort = { turn: "reply" | "unknown" } | { turn: "call" | "reply-befor
 
 export const sortKey = (sort: Sort): string => ("tool" in sort ? `${sort.turn} ${sort.tool}` : sort.turn);
 
+/** As much of a request as a log holds. It has `provider` and `frame` where its messages are in that provider's format. */
+export interface LoggedRequest extends Partial<Pick<Definition, "provider" | "model" | "system" | "tools" | "frame">> {
+  agent?: string;
+  params: JsonObject;
+  /** With the log's own ids, and with its system messages where they stood. */
+  messages: Message[];
+}
+
 /** One model turn of a log, to be asked again. */
 export interface Decision {
   id: string;
@@ -27,6 +36,7 @@ export interface Decision {
   opening: Message[];
   /** What the model did then. Absent for a bare prompt. */
   logged?: ModelCall[];
+  request?: LoggedRequest;
   /** The tools whose calls are no part of a move. */
   ignored: readonly string[];
   sort: Sort;

@@ -42,6 +42,16 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
 
+/** Undefined if the data cannot be read. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof DataError) return undefined;
+    throw error;
+  }
+}
+
 export function atPath<T>(path: Pointer, read: () => T): T {
   try {
     return read();

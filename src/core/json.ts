@@ -66,6 +66,10 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
+/** A log may hold JSON as text. */
+export const parsed = <T extends Json | undefined>(value: T): T | Json =>
+  typeof value === "string" ? (tryParseJson(value) ?? value) : value;
+
 export function toJson(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
+import { buffer } from "node:stream/consumers";
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import { unzipSync } from "fflate";
+import yauzl from "yauzl";
 import { DataError, messageOf } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import type { Report } from "../core/report.js";
@@ -35,6 +36,14 @@ export const artifactsOfRun = async ({ octokit, repo }: GitHub, runId: number): 
     await octokit.paginate(octokit.rest.actions.listWorkflowRunArtifacts, { ...repo, run_id: runId, per_page: 100 }),
   );
 
+async function reportIn(archive: Buffer): Promise<Buffer | undefined> {
+  const zip = await yauzl.fromBufferPromise(archive);
+  for await (const entry of zip.eachEntry())
+    if (entry.fileName === REPORT_FILE && entry.uncompressedSize <= LIMITS.reportBytes)
+      return await buffer(await zip.openReadStreamPromise(entry));
+  return undefined;
+}
+
 /** Unpacked in memory and checked, since the archive may come from a fork. */
 export async function downloadReport({ octokit, repo }: GitHub, artifact: Artifact): Promise<Report> {
   const { data } = await octokit.rest.actions.downloadArtifact({
@@ -42,14 +51,9 @@ export async function downloadReport({ octokit, repo }: GitHub, artifact: Artifa
     artifact_id: artifact.id,
     archive_format: "zip",
   });
-  let bytes: Uint8Array | undefined;
-  try {
-    bytes = unzipSync(new Uint8Array(data as ArrayBuffer), {
-      filter: (file) => file.name === REPORT_FILE && file.originalSize <= LIMITS.reportBytes,
-    })[REPORT_FILE];
-  } catch {
+  const bytes = await reportIn(Buffer.from(data as ArrayBuffer)).catch(() => {
     throw new DataError("its archive is corrupt.", "");
-  }
+  });
   if (!bytes) throw new DataError(`its archive holds no ${REPORT_FILE} that can be read.`, "");
   return parseReport(new TextDecoder().decode(bytes));
 }

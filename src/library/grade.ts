@@ -2,9 +2,11 @@ import { InputError } from "../core/errors.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn, parseJson, toJson } from "../core/json.js";
 import type { Trace } from "../core/trace.js";
 import { gradeTrace } from "../grade/trial.js";
+import type { Conversation } from "../logs/log.js";
 import { isMessage } from "../logs/messages/read.js";
 import { SpanCollector } from "../logs/spans/collector.js";
-import { traceOfRecord } from "../logs/turns/record.js";
+import { traceOf } from "../logs/trace.js";
+import { conversationOf } from "../logs/turns/conversation.js";
 import { wordFindings } from "../report/words/findings.js";
 import { quoting } from "../report/words/quote.js";
 import { readCase } from "../suite/case.js";
@@ -17,26 +19,24 @@ import type { ContractInput, ExpectInput, Grade, TraceInput } from "./types.js";
 /** Drops what JSON cannot hold, such as a tool's function. */
 const plain = (value: unknown): Json => parseJson(toJson(value ?? null));
 
-function traceOfSpans(batches: readonly JsonObject[]): Trace | undefined {
-  const spans = new SpanCollector<undefined>();
-  if (batches.length === 0 || !batches.every((batch) => spans.add(batch, "", undefined))) return undefined;
-  const [run, ...others] = spans.runs();
+function conversationOfSpans(batches: readonly JsonObject[]): Conversation | undefined {
+  const spans = new SpanCollector();
+  if (batches.length === 0 || !batches.every((batch) => spans.add(batch, { file: "" }))) return undefined;
+  const [run, ...others] = spans.logs({ asTrials: true });
   if (!run || others.length > 0)
     throw new InputError(
       `These spans hold ${run ? "several runs" : "no run"} of an agent.`,
       "Give those of one trace.",
     );
-  if ("gap" in run) throw new InputError(run.gap);
-  return run.trace;
+  return run.read();
 }
 
 function readTrace(trace: TraceInput): Trace {
   const written = plain(trace);
   if (asObject(written).exchanges) return written as unknown as Trace;
-  const ofSpans = traceOfSpans(objectsIn(asList(written)));
-  if (ofSpans || !Array.isArray(written)) return ofSpans ?? traceOfRecord(asObject(written));
-  const isLog = written.some((item) => isMessage(item) && asObject(item).tool === undefined);
-  return traceOfRecord(isLog ? { messages: written } : { steps: written });
+  const isLog = asList(written).some((item) => isMessage(item) && asObject(item).tool === undefined);
+  const record = Array.isArray(written) ? { [isLog ? "messages" : "steps"]: written } : asObject(written);
+  return traceOf(conversationOfSpans(objectsIn(asList(written))) ?? conversationOf(record));
 }
 
 /** Grades one recorded run by the rules of a suite. Throws an InputError if it cannot be graded. */

@@ -1,76 +1,81 @@
-// Every format that `add` or `record` reads, as conversations.
-import { groupBy } from "../core/collections.js";
-import { DataError, type InputError } from "../core/errors.js";
-import { asList, asObject, asText, type Json, toJson } from "../core/json.js";
-import type { Call, Exchange, Message } from "../core/trace.js";
-import { firstRecord, holdsRecords } from "./files/records.js";
-import { isSubAgents, isSubAgentsTurn } from "./messages/formats/claude-code.js";
-import { readLog } from "./messages/read.js";
-import { eachRun, type RecordedRun, runOfRecord } from "./runs.js";
-import { isEvalSet, readEvalSet } from "./sheets/eval-set.js";
+// The door to the logs: files in any format that is read, as conversations.
+import type { Hash } from "node:crypto";
+import { InputError } from "../core/errors.js";
+import { asObject, isObject, type Json, type JsonObject } from "../core/json.js";
+import type { TextTest } from "../core/pattern.js";
+import type { Exported } from "./exports/export.js";
+import { ExportReader } from "./exports/reader.js";
+import type { Skip } from "./files/lines.js";
+import { eachRecord, firstRecord, holdsRecords } from "./files/records.js";
+import { type Conversation, type Log, type Place, placeOf, Unrecorded } from "./log.js";
+import { messageIn, threadsOf } from "./messages/threads.js";
+import { isEvalSet, recordsOfEvalSet } from "./sheets/eval-set.js";
 import { recordsOfText } from "./sheets/plain-text.js";
+import { SpanCollector } from "./spans/collector.js";
+import { conversationOf } from "./turns/conversation.js";
 
-export interface Log extends Pick<RecordedRun, "file" | "line" | "record"> {
-  isSimulated?: boolean;
-  /**
-   * Throws a DataError for one that cannot be read. `others` counts the turns that it marks as a sub-agent's, and
-   * `recalled` its first messages, which only recall what an earlier run logged.
-   */
-  read(): { messages: Message[]; others?: number; recalled?: number };
+interface LogReading {
+  errorPattern?: TextTest;
+  /** With this, it goes on after a line or a file that cannot be read. */
+  skip?: Skip;
+  /** Each record and each trace is one trial of a case, which is graded and never played again. */
+  asTrials?: boolean;
+  /** By file. Each is given its file's bytes. */
+  hashes?: ReadonlyMap<string, Hash>;
 }
 
-type Logged = Pick<Call, "tool" | "args" | "result" | "error"> & Partial<Pick<Call, "turn" | "status">>;
-
-function messagesOfTurn(logged: readonly Logged[], turn: number): Message[] {
-  const calls = logged.map(({ tool, args }, index) => ({ id: `${turn}-${index}`, tool, args }));
-  const results = logged.flatMap(({ result, error, status }, index): Message[] => {
-    const output: Json | undefined = result ?? error;
-    if (output === undefined) return [];
-    return [
-      { role: "tool", id: calls[index]?.id, text: asText(output) ?? toJson(output), failed: status === "failed" },
-    ];
-  });
-  return [{ role: "assistant", text: "", calls }, ...results];
-}
-
-/** What followed a prompt. */
-export const messagesOf = ({ calls, reply }: { calls: readonly Logged[] } & Pick<Exchange, "reply">): Message[] => [
-  ...[...groupBy(calls, (call) => call.turn ?? call).values()].flatMap(messagesOfTurn),
-  ...(reply ? [{ role: "assistant" as const, text: reply, calls: [] }] : []),
-];
-
-const asked = (text: string): Message => ({ role: "user", text });
-
-function readRun({ record, read }: RecordedRun): ReturnType<Log["read"]> {
-  if (record?.messages != null) {
-    const items = asList(record.messages);
-    const own = items.filter((item) => !isSubAgents(asObject(item)));
-    const others = items.filter((item) => isSubAgentsTurn(asObject(item)));
-    return { messages: readLog(own), others: others.length };
+function logOf({ record, gap, requests }: Exported, place: Place, errorPattern?: TextTest): Log {
+  function read(): Conversation {
+    if (gap) throw new Unrecorded(gap);
+    return conversationOf(record, errorPattern, requests);
   }
-  if (typeof record?.prompt === "string" && record.steps == null) return { messages: [asked(record.prompt)] };
-  const { prompts, exchanges, earlier = [] } = read();
-  const [prompt] = prompts;
-  if (prompt === undefined) throw new DataError("this run does not say what the user asked.", "");
-  return { messages: [...earlier, asked(prompt), ...exchanges.flatMap(messagesOf)], recalled: earlier.length };
+  return { ...place, case: record.case, record, read };
 }
 
-/** `skip` is told of each line and file that cannot be read, and the rest is read all the same. */
-export async function eachLog(
-  files: readonly string[],
-  visit: (log: Log) => void,
-  skip: (bad: InputError) => void,
-): Promise<void> {
-  const visitRun = (run: RecordedRun): void =>
-    visit({ ...run, isSimulated: run.record?.simulated === true, read: () => readRun(run) });
+function asRecord(written: Json): JsonObject {
+  if (typeof written === "string") return { prompt: written };
+  return Array.isArray(written) ? { messages: written } : asObject(written);
+}
+
+const isRun = (record: JsonObject): boolean =>
+  record.messages !== undefined || record.steps !== undefined || (record.prompt !== undefined && !messageIn(record));
+
+/** For files of JSON, which hold records, spans, or messages with one to a line. */
+export async function eachRun(files: readonly string[], visit: (log: Log) => void, reading: LogReading): Promise<void> {
+  const { errorPattern, skip, asTrials, hashes } = reading;
+  const take = (run: Exported, place: Place): void => visit(logOf(run, place, errorPattern));
+  const exported = new ExportReader(take);
+  const spans = new SpanCollector();
+  for (const file of files) {
+    const rows: { row: JsonObject; line(): number }[] = [];
+    const sort = (written: Json, line: () => number): void => {
+      const place = { file, line };
+      if (asTrials && !isObject(written))
+        throw new InputError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.', placeOf(place));
+      const record = asRecord(written);
+      if (exported.add(record, place) || spans.add(record, place)) return;
+      if (asTrials || isRun(record)) take({ record }, place);
+      else rows.push({ row: record, line });
+    };
+    await eachRecord(file, sort, { skip, hash: hashes?.get(file) });
+    if (!rows.some(({ row }) => messageIn(row)))
+      for (const { row, line } of rows.splice(0)) take({ record: row }, { file, line });
+    const threads = threadsOf(rows.splice(0));
+    for (const { record, line } of threads) take({ record }, { file, line: threads.length > 1 ? line : undefined });
+  }
+  await exported.finish();
+  for (const log of spans.logs(reading)) visit(log);
+}
+
+/** For files of any kind, which may also be tables, plain text or eval sets. */
+export async function eachLog(files: readonly string[], visit: (log: Log) => void, skip: Skip): Promise<void> {
   const ofRuns: string[] = [];
   for (const file of files) {
     if (!(await holdsRecords(file)))
-      for (const { record, line } of await recordsOfText(file, skip)) visitRun(runOfRecord(record, { file, line }));
+      for (const { record, line } of await recordsOfText(file, skip)) visit(logOf({ record }, { file, line }));
     else if (isEvalSet(asObject(await firstRecord(file, { skip: () => {} }))))
-      for (const { turns } of await readEvalSet(file, { skip }))
-        visit({ file, read: () => ({ messages: turns.flatMap((turn) => [asked(turn.prompt), ...messagesOf(turn)]) }) });
+      for (const record of await recordsOfEvalSet(file, skip)) visit(logOf({ record }, { file }));
     else ofRuns.push(file);
   }
-  await eachRun(ofRuns, undefined, visitRun, skip);
+  await eachRun(ofRuns, visit, { skip });
 }

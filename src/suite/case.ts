@@ -11,7 +11,7 @@ import { asList, asNumber, asObject, isObject, type Json, type JsonObject, objec
 import type { Suite } from "../core/suite.js";
 import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
-import { readLog } from "../logs/messages/read.js";
+import { readMessages } from "../logs/messages/read.js";
 import { readArguments } from "../wire/common.js";
 import { type ChecksModule, checksOf } from "./checks.js";
 import { ignoredIn, withDefaults } from "./defaults.js";
@@ -50,7 +50,7 @@ function readOpenings(source: JsonObject, needsPrompt: boolean, scope: Scope): M
   const { prompt, messages } = source;
   if (prompt !== undefined && messages)
     throw new DataError("has both a prompt and messages.", "Make the prompt the last message.", ["prompt"]);
-  if (messages) return [atPath(["messages"], () => readLog(asList(messages)))];
+  if (messages) return [atPath(["messages"], () => readMessages(asList(messages)))];
   if (prompt !== undefined)
     return asList(prompt).map((text, index) => [{ role: "user", text: asTyped(text, ["prompt", index], scope) }]);
   if (source.script) return [[{ role: "user", text: "Go ahead." }]];

@@ -1,10 +1,11 @@
 // From log files to the decisions of a run.
 
 import { type Decision, decisionId, type Survey } from "../core/decision.js";
-import { DataError, type InputError } from "../core/errors.js";
+import { DataError, type InputError, ifReadable } from "../core/errors.js";
 import { type Json, mapLeaves } from "../core/json.js";
 import type { Message } from "../core/trace.js";
-import { eachLog, type Log } from "../logs/read.js";
+import type { Conversation, Log } from "../logs/log.js";
+import { eachLog } from "../logs/read.js";
 import { displayPath } from "../system/files/names.js";
 import { Chooser } from "./choose.js";
 import type { LogFile } from "./files.js";
@@ -50,24 +51,24 @@ export interface Choice {
 export async function chooseDecisions(logs: readonly LogFile[], wish: Wish): Promise<Choice> {
   const byPath = new Map(logs.map((log) => [log.file, log]));
   const nameOf = (file: string): string => byPath.get(file)?.name ?? displayPath(file);
-  const chooser = new Chooser<Pick<Log, "file" | "line">>(wish.most, wish.isWrite);
+  const chooser = new Chooser<Pick<Log, "file" | "line"> & Pick<Conversation, "turns">>(wish.most, wish.isWrite);
   const surveyor = new Surveyor(wish.names, wish.mayHandOver);
   const giving = new Set<string>();
 
-  const visit = ({ file, line, record, isSimulated = false, read }: Log): void => {
+  const visit = ({ file, line, record, read }: Log): void => {
     const where = (): string => `${nameOf(file)}:${line?.() ?? 1}`;
     const place: Place = () => ({ first: where() });
     try {
-      const { messages, others = 0, recalled = 0 } = read();
-      const conversation = replayable(messages, wish);
+      const logged = read();
+      const conversation = replayable(logged.messages, wish);
       if (conversation.turns.length === 0 && !conversation.leftOut)
         throw new DataError("this run does not say what the user asked.", "");
-      surveyor.leave("other-agent", others, place);
-      surveyor.add({ log: messages, recalled, isSimulated }, conversation, place);
+      surveyor.leave("other-agent", logged.subAgentTurns ?? 0, place);
+      surveyor.add(logged, record?.simulated === true, conversation, place);
       const turns = withoutIgnored(conversation.turns, wish.ignored);
       if (turns.length === 0) return;
       giving.add(file);
-      chooser.add({ ...conversation, turns }, { file, line });
+      chooser.add({ ...conversation, turns }, { file, line, turns: logged.turns });
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
       const problem: Place = () => {
@@ -83,12 +84,15 @@ export async function chooseDecisions(logs: readonly LogFile[], wish: Wish): Pro
   );
 
   const decisions = chooser.choose(wish.near).map(
-    ({ id, at, calls, sort, turn, messages, source: { file, line } }): Decision => ({
+    ({ id, at, loggedAt, calls, sort, turn, messages, source: { file, line, turns } }): Decision => ({
       id,
       sort,
       turn,
       opening: messages.slice(0, at),
       logged: calls,
+      request: turns()
+        .findLast((logged) => logged.at === loggedAt)
+        ?.request(),
       ignored: wish.ignored,
       location: { file: nameOf(file), line: line?.() ?? 1, column: 1 },
       isPrivate: !byPath.get(file)?.isTracked,
@@ -105,14 +109,11 @@ export async function findDecision(
 ): Promise<{ opening: Message[]; logged: Turn["calls"] } | undefined> {
   let found: { opening: Message[]; logged: Turn["calls"] } | undefined;
   const visit = ({ read }: Log): void => {
-    if (found) return;
-    try {
-      const { messages, turns } = replayable(read().messages, { names, isHandoff: () => false });
-      const turn = turns.find(({ at }) => decisionId(messages.slice(0, at)) === id);
-      found = turn && { opening: messages.slice(0, turn.at), logged: turn.calls };
-    } catch (error) {
-      if (!(error instanceof DataError)) throw error;
-    }
+    const logged = found ? undefined : ifReadable(read);
+    if (!logged) return;
+    const { messages, turns } = replayable(logged.messages, { names, isHandoff: () => false });
+    const turn = turns.find(({ at }) => decisionId(messages.slice(0, at)) === id);
+    found = turn && { opening: messages.slice(0, turn.at), logged: turn.calls };
   };
   await eachLog(files, visit, () => {});
   return found;

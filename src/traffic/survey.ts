@@ -3,17 +3,11 @@
 import { cached } from "../core/collections.js";
 import type { LeftOut, LeftOutReason, Survey } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
+import type { Conversation } from "../logs/log.js";
 import type { Fit, Replayable } from "./turns.js";
 
 /** Where something was left out. Finding a line takes time, so it is asked for only where it will be shown. */
 export type Place = () => Pick<LeftOut, "first" | "privateFirst">;
-
-interface Read {
-  log: readonly Message[];
-  /** Its first messages only recall an earlier run, whose turns are counted there. */
-  recalled: number;
-  isSimulated: boolean;
-}
 
 export class Surveyor {
   #counts = { conversations: 0, simulated: 0, turns: 0 };
@@ -41,9 +35,15 @@ export class Surveyor {
     for (const tool of tools) cached(this.#lost, tool, () => ({ why, count: 0, ...place() })).count++;
   }
 
-  add({ log, recalled, isSimulated }: Read, { turns, leftOut }: Replayable, place: Place): void {
+  add(
+    { messages: log, recalled = 0 }: Conversation,
+    isSimulated: boolean,
+    { turns, leftOut }: Replayable,
+    place: Place,
+  ): void {
     this.#counts.conversations++;
     this.#counts.simulated += Number(isSimulated);
+    // A recalled turn is counted in the run that took it.
     this.#counts.turns += turns.length - this.#turnsIn(log.slice(0, recalled)).length;
     for (const { calls = [] } of turns) for (const { tool } of calls) this.#called.add(tool);
     if (leftOut) {

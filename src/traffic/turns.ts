@@ -8,6 +8,7 @@ import type { Names } from "../core/rename.js";
 import { findTool, type Tool } from "../core/tool.js";
 import type { Message, ModelCall } from "../core/trace.js";
 import { roughly } from "../core/volatile.js";
+import { callsAnswered } from "../logs/turns/results.js";
 
 type Said = Message & { role: "assistant" };
 
@@ -16,6 +17,8 @@ export interface Turn {
   at: number;
   /** Counted from 1. */
   turn: number;
+  /** How many messages come before it in the log. */
+  loggedAt: number;
   /** Absent for a prompt that has no answer. */
   calls?: ModelCall[];
 }
@@ -58,11 +61,13 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
   // Some agents send their prompt again on every turn, with the time in it.
   const isSaidAgain = (text: string): boolean => systemPrompts.some((prompt) => roughly(prompt) === roughly(text));
   const otherTools = (): Replayable => ({ messages, turns: [], leftOut: { why: "other-tools", rest: log } });
-  let open: { logged: ModelCall; call: ModelCall }[] = [];
+  const answered = callsAnswered(log);
+  /** The calls that wait for a result, by the logged ones. */
+  const open = new Map<ModelCall | undefined, ModelCall>();
   let made = 0;
   let ended: LeftOutReason | undefined;
 
-  function take({ text, calls: logged, sentBack }: Said): void {
+  function take({ text, calls: logged, sentBack }: Said, index: number): void {
     const calls = logged.map(
       ({ tool, args, malformed, hosted, custom, native, group }): ModelCall => ({
         id: callId(++made),
@@ -75,15 +80,15 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
         group,
       }),
     );
-    open = calls.flatMap((call, index) => (call.hosted ? [] : { logged: logged[index] as ModelCall, call }));
+    for (const [place, call] of calls.entries()) if (!call.hosted) open.set(logged[place], call);
     if (calls.some(({ tool }) => isHandoff(tool))) ended = "other-agent";
     // Words that nobody answered belong to the turn that follows them.
     const before = messages.at(-1)?.role === "assistant" ? messages.pop() : undefined;
-    if (before) turns.pop();
-    turns.push({ at: messages.length, turn: turns.length + 1, calls });
+    const loggedAt = (before && turns.pop()?.loggedAt) ?? index;
+    turns.push({ at: messages.length, turn: turns.length + 1, loggedAt, calls });
     const said = [before?.text, text].filter(Boolean).join("\n\n");
     const kept = before?.role === "assistant" && before.sentBack ? { ...before.sentBack, ...sentBack } : sentBack;
-    messages.push({ role: "assistant", text: said, calls: open.map(({ call }) => call), sentBack: kept });
+    messages.push({ role: "assistant", text: said, calls: [...open.values()], sentBack: kept });
   }
 
   for (const [index, message] of log.entries()) {
@@ -91,13 +96,11 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
     else if (message.role === "system") {
       if (messages.length === 0) systemPrompts.push(message.text);
       // A call and its result have to stand side by side.
-      else if (!isSaidAgain(message.text) && open.length === 0 && turns.length > 0) messages.push(message);
+      else if (!isSaidAgain(message.text) && open.size === 0 && turns.length > 0) messages.push(message);
     } else if (message.role === "tool") {
-      const answers = ({ logged: { id, tool } }: (typeof open)[number]): boolean =>
-        id === undefined || message.id === undefined ? (message.tool ?? tool) === tool : id === message.id;
-      const [answered] = open.some(answers) ? open.splice(open.findIndex(answers), 1) : [];
-      if (!answered) continue;
-      const { call } = answered;
+      const call = open.get(answered.get(message));
+      if (!call) continue;
+      open.delete(answered.get(message));
       const known = findTool(tools, call.tool);
       if (tools && !known && !message.failed) return otherTools();
       // The turns up to an outdated call still fit, and they are the ones that guard it.
@@ -106,13 +109,16 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
       const { text, failed, parts } = message;
       messages.push({ role: "tool", text, failed, id, tool, custom, native, group, parts });
     } else if (message.role === "assistant" && messages.length > 0 && (message.text || message.calls.length > 0)) {
-      const why = ended ?? (open.length > 0 && "incomplete");
+      const why = ended ?? (open.size > 0 && "incomplete");
       if (why) return { messages, turns, leftOut: { why, rest: log.slice(index) } };
-      take(message);
+      take(message, index);
     }
   }
-  if (tools && open.some(({ call }) => !findTool(tools, call.tool))) return otherTools();
-  return { messages, turns: turns.length === 0 && messages.length > 0 ? [{ at: messages.length, turn: 1 }] : turns };
+  if (tools && [...open.values()].some(({ tool }) => !findTool(tools, tool))) return otherTools();
+  return {
+    messages,
+    turns: turns.length === 0 && messages.length > 0 ? [{ at: messages.length, turn: 1, loggedAt: log.length }] : turns,
+  };
 }
 
 /** A turn that makes several writes is of each one's sort. */

@@ -25,6 +25,16 @@ export function readArguments(raw: Json | undefined): Pick<ModelCall, "args" | "
   return nestsDeeperThan(args, LIMITS.nesting) ? { malformed: `nested over ${LIMITS.nesting} levels deep` } : { args };
 }
 
+export const readCall = (
+  id: Json | undefined,
+  name: Json | undefined,
+  args: Json | undefined,
+  isHosted = false,
+): ModelCall => ({ id: asText(id), tool: asText(name) ?? "", ...readArguments(args), hosted: isHosted || undefined });
+
+/** A result or a reply as text. */
+export const asWritten = (value: Json | undefined): string => asText(value) ?? (value == null ? "" : toJson(value));
+
 export const argumentsText = (call: ModelCall): string => call.malformed ?? toJson(call.args ?? {});
 
 export const customInput = (call: ModelCall): Json => (isObject(call.args) ? (call.args.input ?? "") : "");
@@ -123,14 +133,11 @@ export function readErrorObject(body: JsonObject, text: string): ProviderError {
 /** The answer of a model that writes its reasoning out first. */
 export const withoutThinking = (text: string): string => text.replace(/^\s*<think>.*?<\/think>/s, "").trim();
 
-/** Names the stop reason if it is not among the known ones, or else the first part whose type is not. */
-export function unknownIn(
-  reason: Json | undefined,
-  stops: object,
-  parts: readonly JsonObject[],
-  known: RegExp,
-): string | undefined {
+/** Names the stop reason if it is not among the known ones, or else the type of a part that is not. */
+export function unknownIn(reason: Json | undefined, stops: object, part: string | undefined): string | undefined {
   if (reason && !Object.hasOwn(stops, String(reason).toLowerCase())) return `the stop reason ${toJson(reason)}.`;
-  const part = parts.find(({ type }) => !known.test(String(type)));
-  return part && `a part of the type ${toJson(part.type ?? null)}.`;
+  return part === undefined ? undefined : `a part of the type ${toJson(part)}.`;
 }
+
+export const unknownTypeIn = (parts: readonly JsonObject[], known: RegExp, key = "type"): string | undefined =>
+  parts.map((part) => String(part[key])).find((type) => !known.test(type));

@@ -1,6 +1,8 @@
 // The pictures, sounds and files of a message. A log may hold them in any vendor's or framework's form, and each API
 // takes only its own.
 import { asObject, asText, isObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
+import type { ToolMessage } from "../core/trace.js";
+import { readText } from "./common.js";
 
 export interface Attachment {
   kind: "image" | "audio" | "video" | "file";
@@ -114,6 +116,10 @@ function textOfPart({ type, text, content, thought }: JsonObject): string | unde
   return asText(text) ?? (type === "text" ? asText(content) : undefined);
 }
 
+/** What a message says, without its reasoning. */
+export const wordsIn = (content: Json | undefined): string =>
+  Array.isArray(content) ? objectsIn(content).map(textOfPart).join("") : readText(content);
+
 /** A logged message's `parts`, which it needs only if it holds more than text. */
 export function partsIn(content: Json | undefined): JsonObject[] | undefined {
   const listed = Array.isArray(content) ? content : [];
@@ -121,6 +127,18 @@ export function partsIn(content: Json | undefined): JsonObject[] | undefined {
   return objectsIn(listed.map((part) => (typeof part === "string" ? { type: "text", text: part } : part))).filter(
     (part) => textOfPart(part) !== undefined || readAttachment(part),
   );
+}
+
+/** A call's result. `content` is what it was written as, where that may hold pictures or files. */
+export function readResult(text: string, { id, tool, content, failed }: JsonObject): ToolMessage {
+  return {
+    role: "tool",
+    id: asText(id),
+    tool: asText(tool),
+    text,
+    parts: partsIn(content),
+    failed: Boolean(failed) || undefined,
+  };
 }
 
 export const attachmentsIn = (parts: Json[] | undefined): JsonObject[] => objectsIn(parts).filter(readAttachment);

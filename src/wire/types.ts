@@ -10,6 +10,15 @@ export interface Tokens {
   cacheWrite: number;
 }
 
+/** What one message of a vendor holds, whether it is in a request, an answer or a log. */
+export interface Content {
+  text: string;
+  calls: ModelCall[];
+  results: ToolMessage[];
+  /** The kind of its first part that is not known, which may stand for a call. */
+  unknownPart?: string;
+}
+
 /** One model turn, in no vendor's format. */
 export interface Turn {
   text: string;
@@ -89,8 +98,6 @@ export interface Wire {
   carryingOn?(request: JsonObject, response: JsonObject): JsonObject;
   /** The tools that a search has added in these items of the conversation. */
   loadedIn?(items: readonly Json[]): Json[];
-  /** The results in a conversation, for a format that `readLog` does not know. */
-  resultsIn?(history: readonly Json[]): ToolMessage[];
   /** Whether the provider or the agent holds part of what decides the answer, so that sending it again would not repeat it. */
   isStateful?(request: JsonObject): boolean;
   /** Whether the provider adds each turn to the conversation by itself. */

@@ -5,7 +5,8 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.js";
 import { Secrets } from "../../src/core/secrets.js";
-import { traceOfRecord } from "../../src/logs/turns/record.js";
+import { traceOf } from "../../src/logs/trace.js";
+import { conversationOf } from "../../src/logs/turns/conversation.js";
 import { toJunit } from "../../src/report/junit.js";
 import { toMarkdown } from "../../src/report/markdown.js";
 import { toTerminal } from "../../src/report/terminal.js";
@@ -206,7 +207,7 @@ test("no input to the readers of suites and records gives anything but a result 
               }),
             ),
           ).toBe(true);
-        expect(await onlyInputErrors(() => traceOfRecord({ [key]: data }))).toBe(true);
+        expect(await onlyInputErrors(() => traceOf(conversationOf({ [key]: data })))).toBe(true);
       },
     ),
     { ...SEED, numRuns: 500 },

@@ -221,7 +221,7 @@ export class InterceptedTrial implements Listener {
 
   async #watch(model: Model, request: JsonObject, tools: Tool[]): Promise<JsonObject | undefined> {
     const { session } = this;
-    this.#returns.collect(historyOf(model.wire, request), model.wire);
+    this.#returns.collect(historyOf(model.wire, request));
     const { turn, response } = await model.ask(request);
     if (!model.isScripted) session.count(request.model, model.wire.readTokens(response));
     session.admit(turn);

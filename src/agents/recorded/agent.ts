@@ -1,35 +1,27 @@
 import { createHash } from "node:crypto";
-import { type Case, toolsFor } from "../../core/case.js";
+import { toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
-import { DataError, InputError } from "../../core/errors.js";
-import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import { DataError } from "../../core/errors.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Suite } from "../../core/suite.js";
-import { type Attempt, callsOf, type Trace, ungraded } from "../../core/trace.js";
+import { type Attempt, callsOf, type Message, type Trace, ungraded } from "../../core/trace.js";
 import { gradeTrace } from "../../grade/trial.js";
-import { ExportReader, type ExportVisitor } from "../../logs/exports/reader.js";
-import { SpanCollector } from "../../logs/spans/collector.js";
-import { traceOfRecord, withPrompt } from "../../logs/turns/record.js";
+import { type Log, readAt, Unrecorded } from "../../logs/log.js";
+import { eachRun } from "../../logs/read.js";
+import { traceOf } from "../../logs/trace.js";
 import { displayPath } from "../../system/files/names.js";
 import type { Agent } from "../types.js";
 import { keeper } from "./kept.js";
 
-function idOf(named: Json | undefined, remedy: string): string {
+function caseOf({ case: named, isOfSpans }: Log): string {
   if (["string", "number", "bigint"].includes(typeof named)) return String(named);
+  const remedy = isOfSpans ? "Set the attribute routecheck.case on one of the trace's spans." : 'Add "case": ID.';
   throw new DataError("this record names no case.", remedy);
 }
 
-function at(place: () => string, read: () => void): void {
-  try {
-    read();
-  } catch (error) {
-    throw error instanceof DataError ? new InputError(error.problem, error.remedy, place()) : error;
-  }
-}
-
-function refuseContent(trace: Trace, record: JsonObject): void {
+function refuseContent(trace: Trace, { record }: Log): void {
   const holdsContent =
-    record.messages != null ||
+    record?.messages != null ||
     trace.exchanges.some(({ reply, state }) => reply || state) ||
     callsOf(trace).some((call) => [call.args, call.malformed, call.result].some((part) => part !== undefined));
   if (holdsContent)
@@ -37,6 +29,18 @@ function refuseContent(trace: Trace, record: JsonObject): void {
       "this record holds arguments, outputs or text, and the suite has privacy: minimal.",
       "Record only tool names and statuses.",
     );
+}
+
+function attemptIn(log: Log, opening: readonly Message[] | undefined, isMinimal: boolean): Attempt {
+  try {
+    const trace = traceOf(log.read(), opening);
+    if (isMinimal) refuseContent(trace, log);
+    const isEmpty = trace.exchanges.every((exchange) => exchange.turns === 0);
+    return isEmpty ? ungraded("unrecorded", "The record holds no turn of the model.") : { kind: "traced", trace };
+  } catch (error) {
+    if (error instanceof Unrecorded) return ungraded("unrecorded", error.problem);
+    throw error;
+  }
 }
 
 /** Recorded runs: each record is one trial, and no more can be had. */
@@ -49,48 +53,18 @@ export async function recordedAgent(suite: Suite, files: readonly string[], erro
   const attempts = new Map<string, Attempt[]>();
   const unknown = new Map<string, number>();
 
-  const note = (id: string, attemptAt: (testCase: Case) => Attempt): void => {
+  function add(log: Log): void {
+    const id = caseOf(log);
     const testCase = cases.get(id);
-    if (testCase) cached(attempts, id, () => []).push(attemptAt(testCase));
+    const attempt = attemptIn(log, testCase?.openings[0], suite.minimal);
+    if (testCase && attempt.kind === "traced") attempt.trace = keep(attempt.trace, testCase);
+    if (testCase) cached(attempts, id, () => []).push(attempt);
     else unknown.set(id, (unknown.get(id) ?? 0) + 1);
-  };
-  const add = (id: string, trace: Trace, record: JsonObject = {}): void => {
-    if (suite.minimal) refuseContent(trace, record);
-    const isEmpty = trace.exchanges.every((exchange) => exchange.turns === 0);
-    note(id, (testCase) =>
-      isEmpty
-        ? ungraded("unrecorded", "The record holds no turn of the model.")
-        : { kind: "traced", trace: keep(trace, testCase) },
-    );
-  };
-
-  const sources = [];
-  const spans = new SpanCollector<() => string>();
-  const reader = new ExportReader();
-  for (const file of files) {
-    const hash = createHash("sha256");
-    const take: ExportVisitor = (record, line, gap) => {
-      const place = (): string => `${displayPath(file)}:${line()}`;
-      at(place, () => {
-        if (!isObject(record))
-          throw new DataError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.');
-        if (!gap && spans.add(record, file, place)) return;
-        const id = idOf(record.case, 'Add "case": ID.');
-        if (gap) note(id, () => ungraded("unrecorded", gap));
-        else add(id, traceOfRecord(record, cases.get(id)?.openings[0], errorPattern), record);
-      });
-    };
-    await reader.read(file, take, { hash });
-    sources.push({ file: displayPath(file), sha256: hash.digest("hex") });
   }
-  await reader.finish();
-  for (const run of spans.runs(errorPattern))
-    at(run.place, () => {
-      const id = idOf(run.case, "Set the attribute routecheck.case on one of the trace's spans.");
-      if ("trace" in run) add(id, withPrompt(run.trace, run.prompt));
-      else note(id, () => ungraded("unrecorded", run.gap));
-    });
+  const hashes = new Map(files.map((file) => [file, createHash("sha256")]));
+  await eachRun(files, (log) => readAt(log, () => add(log)), { errorPattern, asTrials: true, hashes });
 
+  const sources = [...hashes].map(([file, hash]) => ({ file: displayPath(file), sha256: hash.digest("hex") }));
   const unknownRecords = [...unknown].map(([id, records]) => ({ case: id, records }));
   const missing = [ungraded("unrecorded", "No record names this case. Record a run of it, or remove the case.")];
   // Only a critical case of the baseline is asked for that the suite does not have.

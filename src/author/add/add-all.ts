@@ -7,7 +7,7 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { clip, count } from "../../core/text.js";
 import { findTool } from "../../core/tool.js";
-import { type Conversation, placeOf, type RecordedRun } from "../../logs/runs.js";
+import { type Log, placeOf } from "../../logs/log.js";
 import type { Sheet } from "../../logs/sheets/sheet.js";
 import { displayPath } from "../../system/files/names.js";
 import { hasUnlistedMembers } from "../../wire/tools.js";
@@ -15,9 +15,9 @@ import { callsFrom, entryOf, type Lasting, steadyArguments, steadyPath } from ".
 import { slugOf } from "../write/append.js";
 import { caseFromTrace, heardIn, pinnedArguments, scrubbed, type Writing, writingFor } from "../write/from-trace.js";
 import { Paths, pathOf, runsIn, type SamePath } from "./cover.js";
-import { chosenRuns } from "./runs.js";
+import { chosenRuns, type Run, runIn } from "./runs.js";
 
-type Example = Conversation & { case?: Json };
+type Example = Run & { case?: Json };
 type Chosen = SamePath & { review?: true };
 
 /** Paraphrases share one expectation and one set of mocks, so both hold only what is true of all. */
@@ -81,8 +81,8 @@ export async function casesOfRuns(
   const left = { unread: 0, foreign: 0, covered: 0, tools: new Set<string>() };
   let runs = 0;
   let firstUnread: { error: DataError; place: string } | undefined;
-  const sort = (run: RecordedRun, index: number): void => {
-    const conversation = run.read();
+  const sort = (run: Log, index: number): void => {
+    const conversation = runIn(run);
     const foreign = pathOf(conversation).filter((tool) => !isOpen && !findTool(agent.tools, tool));
     for (const tool of foreign) left.tools.add(tool);
     if (foreign.length > 0) left.foreign++;
@@ -124,7 +124,7 @@ export async function casesOfRuns(
   let index = 0;
   if (wanted.size > 0)
     await eachRun((run) => {
-      if (wanted.has(index)) read.set(index, { ...run.read(), case: run.case });
+      if (wanted.has(index)) read.set(index, { ...runIn(run), case: run.case });
       index++;
     });
 

@@ -8,7 +8,7 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { count } from "../../core/text.js";
 import { firstRecord } from "../../logs/files/records.js";
-import { placeOf, type RecordedRun } from "../../logs/runs.js";
+import { type Log, placeOf } from "../../logs/log.js";
 import { isCsv } from "../../logs/sheets/csv.js";
 import { isEvalSet } from "../../logs/sheets/eval-set.js";
 import type { Sheet } from "../../logs/sheets/sheet.js";
@@ -22,7 +22,7 @@ import { casesOfRuns } from "./add-all.js";
 import { caseOfDecision } from "./decision.js";
 import { importCases } from "./import.js";
 import { isPromptfoo } from "./promptfoo.js";
-import { chosenRuns } from "./runs.js";
+import { chosenRuns, runIn } from "./runs.js";
 import { tried } from "./try.js";
 
 export interface AddRequest {
@@ -64,7 +64,8 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   const [file] = request.files;
   if (suite.cases.some(({ id }) => id === request.id))
     throw new InputError(`The suite already has a case "${request.id}".`, "Give another --id.");
-  let [chosen, runs] = [undefined as RecordedRun | undefined, 0];
+  let chosen: Log | undefined;
+  let runs = 0;
   await chosenRuns(
     request.files,
     request.where ?? [],
@@ -78,7 +79,7 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   const {
     prompts: [first, ...later],
     exchanges,
-  } = placed(placeOf.bind(null, chosen), chosen.read);
+  } = placed(placeOf.bind(null, chosen), runIn.bind(null, chosen));
   const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
   const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;
   return { items: [caseFromTrace(id, [prompt, ...later], exchanges, writingFor(suite, secrets))], notes: [], runs };

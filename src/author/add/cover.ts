@@ -3,8 +3,8 @@ import { type Case, expectationsOf, type Ignored, isIgnored, isOutline, promptOf
 import { cached, sum } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
 import { wordsOf } from "../../core/similarity.js";
-import type { Conversation } from "../../logs/runs.js";
 import { isSteady } from "../write/agreed.js";
+import type { Run } from "./runs.js";
 
 const MOST_PARAPHRASES = 3;
 // Prompts that share more of their words than this differ only in an id or a name.
@@ -33,7 +33,7 @@ export interface SamePath {
 }
 
 /** Calls of one turn have no order. */
-export const pathOf = ({ exchanges }: Conversation): string[] =>
+export const pathOf = ({ exchanges }: Run): string[] =>
   exchanges.flatMap(({ calls }) =>
     calls.toSorted((a, b) => a.turn - b.turn || a.tool.localeCompare(b.tool, "en")).map(({ tool }) => tool),
   );
@@ -97,7 +97,7 @@ export class Paths {
   }
 
   /** False for a run that the suite already covers. */
-  add(conversation: Conversation, index: number): boolean {
+  add(conversation: Run, index: number): boolean {
     const { prompts, exchanges } = conversation;
     const said = prompts.length > 0 ? digest(prompts) : String(index);
     this.#timesSaid.set(said, (this.#timesSaid.get(said) ?? 0) + 1);

@@ -2,8 +2,8 @@
 import { DataError } from "../../core/errors.js";
 import { count } from "../../core/text.js";
 import type { Tool } from "../../core/tool.js";
-import { eachLog, type Log } from "../../logs/read.js";
-import { placeOf } from "../../logs/runs.js";
+import { type Log, placeOf } from "../../logs/log.js";
+import { eachLog } from "../../logs/read.js";
 
 export interface LogsRead {
   /** How many conversations a run could replay. */

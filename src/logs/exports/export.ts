@@ -1,10 +1,13 @@
 import { asObject, type Json, type JsonObject } from "../../core/json.js";
+import type { TurnsOwn } from "../turns/messages.js";
 
 /** A store's record in the form that routecheck reads, with its other fields left in place. */
 export interface Exported {
   record: JsonObject;
   /** Says why its calls are not known. The record then has no messages. */
   gap?: string;
+  /** For each of its model turns. */
+  requests?: (TurnsOwn | undefined)[];
 }
 
 /** The case that a store's metadata names. */

@@ -1,5 +1,7 @@
 // Inspect's logs. Each epoch of a sample is one run.
-import { asObject, isObject, type JsonObject, mapLeaves, objectsIn, omit, own } from "../../core/json.js";
+import { asObject, isObject, type JsonObject, mapLeaves, objectsIn, omit, own, valueAt } from "../../core/json.js";
+import type { TurnsOwn } from "../turns/messages.js";
+import { requestFieldsIn } from "../turns/request.js";
 import { caseIn, type Exported } from "./export.js";
 
 const ATTACHMENT = "attachment://";
@@ -15,7 +17,15 @@ function runOf(sample: JsonObject): Exported {
     typeof leaf === "string" && leaf.startsWith(ATTACHMENT)
       ? (own(asObject(sample.attachments), leaf.slice(ATTACHMENT.length)) ?? leaf)
       : leaf;
-  return { record: { ...record, messages: mapLeaves(sample.messages, resolved) } };
+  const asked = objectsIn(sample.events).filter(({ event }) => event === "model");
+  const requestFor = ({ id }: JsonObject): TurnsOwn | undefined => {
+    const event = id && asked.find(({ output }) => valueAt(output, ["choices", 0, "message", "id"]) === id);
+    return event
+      ? { fields: mapLeaves(requestFieldsIn({ ...asObject(event.config), ...event }), resolved) }
+      : undefined;
+  };
+  const turns = objectsIn(sample.messages).filter(({ role }) => role === "assistant");
+  return { record: { ...record, messages: mapLeaves(sample.messages, resolved) }, requests: turns.map(requestFor) };
 }
 
 /** Undefined for a record that is neither a log nor a sample. */

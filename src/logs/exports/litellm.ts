@@ -1,10 +1,10 @@
 // LiteLLM's logs, with one row for each request: what its callbacks write, and the proxy's spend logs.
 import { DataError } from "../../core/errors.js";
-import { asObject, asText, isObject, type Json, type JsonObject, omit, toJson } from "../../core/json.js";
+import { asObject, asText, isObject, type Json, type JsonObject, omit, parsed, toJson } from "../../core/json.js";
 import { itemsAnswered, itemsSent } from "../messages/payloads.js";
-import { parsed } from "../spans/span.js";
-import { caseIn, type Exported, rowsIn } from "./export.js";
-import type { LoggedRequest } from "./requests.js";
+import { requestFieldsIn } from "../turns/request.js";
+import { caseIn, rowsIn } from "./export.js";
+import type { GatewayRequest } from "./requests.js";
 
 const NO_CONVERSATION = /embedding|image|speech|transcription|moderation|rerank|mcp/;
 const WITHHELD = /redacted-by-litellm|litellm_truncated/;
@@ -30,22 +30,24 @@ function messagesOf(row: JsonObject, body: JsonObject): Json[] {
   return messages;
 }
 
-function runOf(row: JsonObject): Exported {
+function requestOf(row: JsonObject): GatewayRequest {
   const body = asObject(parsed(row.proxy_server_request ?? row.model_parameters));
   const metadata = asObject(parsed(row.metadata));
   const named = [metadata.requester_metadata, metadata.spend_logs_metadata, metadata].map(caseIn);
   const record = { ...omit(row, ["messages"]), metadata, case: row.case ?? named.find((id) => id !== undefined) };
+  const id = toJson([asText(row.request_id ?? row.id) ?? null, row.startTime]);
+  const fields = requestFieldsIn({ model: row.model, ...body });
   try {
-    return { record: { ...record, messages: messagesOf(row, body) } };
+    return { id, fields, record: { ...record, messages: messagesOf(row, body) } };
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
-    return { record, gap: error.problem };
+    return { id, fields, record, gap: error.problem };
   }
 }
 
 /** Undefined for a record that is not LiteLLM's. A request that failed holds no turn of the model. */
-export function liteLlmRequestsIn(record: JsonObject): LoggedRequest[] | undefined {
+export function liteLlmRequestsIn(record: JsonObject): GatewayRequest[] | undefined {
   return rowsIn(record, isRow)
     ?.filter(({ status, call_type }) => status !== "failure" && !NO_CONVERSATION.test(String(call_type)))
-    .map((row) => ({ ...runOf(row), id: toJson([asText(row.request_id ?? row.id) ?? null, row.startTime]) }));
+    .map(requestOf);
 }

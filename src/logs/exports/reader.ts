@@ -1,37 +1,35 @@
-import { asObject, isObject, type Json } from "../../core/json.js";
-import type { Reading } from "../files/lines.js";
+import { asObject, type Json, type JsonObject } from "../../core/json.js";
 import { eachRecord } from "../files/records.js";
+import type { Place } from "../log.js";
+import type { Exported } from "./export.js";
 import { inspectRunsIn } from "./inspect.js";
 import { liteLlmRequestsIn } from "./litellm.js";
 import { Requests } from "./requests.js";
 
-/** `gap` says why the record's calls are not known. */
-export type ExportVisitor = (record: Json, line: () => number, gap?: string) => void;
-
-/** Reads files of records, and turns those that another tool exported into records of messages. */
+/** Turns the records that another tool exported into records of messages. */
 export class ExportReader {
   #requests = new Requests();
-  #withRequests = new Map<string, ExportVisitor>();
+  #filesOfRequests = new Set<string>();
 
-  /** A gateway's requests are held back until `finish`. */
-  read(file: string, visit: ExportVisitor, reading?: Reading): Promise<void> {
-    const take = (written: Json, line: () => number): void => {
-      const requests = isObject(written) ? liteLlmRequestsIn(written) : undefined;
-      const runs = inspectRunsIn(asObject(written));
-      if (requests?.length) this.#withRequests.set(file, visit);
-      if (requests) for (const request of requests) this.#requests.note(request);
-      else if (runs) for (const { record, gap } of runs) visit(record, line, gap);
-      else visit(written, line);
-    };
-    return eachRecord(file, take, reading);
+  constructor(private readonly visit: (run: Exported, place: Place) => void) {}
+
+  /** Tells whether the record is such a tool's. A gateway's requests are held back until `finish`. */
+  add(record: JsonObject, place: Place): boolean {
+    const requests = liteLlmRequestsIn(record);
+    const runs = requests ? [] : inspectRunsIn(record);
+    if (requests?.length) this.#filesOfRequests.add(place.file);
+    for (const request of requests ?? []) this.#requests.note(request);
+    for (const run of runs ?? []) this.visit(run, place);
+    return runs !== undefined;
   }
 
   /** Reads the files of requests again, which spares holding their conversations. */
   async finish(): Promise<void> {
-    for (const [file, visit] of this.#withRequests) {
+    for (const file of this.#filesOfRequests) {
       const take = (written: Json, line: () => number): void => {
-        for (const request of liteLlmRequestsIn(asObject(written)) ?? [])
-          if (this.#requests.take(request)) visit(request.record, line, request.gap);
+        const requests = liteLlmRequestsIn(asObject(written)) ?? [];
+        for (const run of requests.flatMap((request) => this.#requests.take(request) ?? []))
+          this.visit(run, { file, line });
       };
       // Bad lines were reported the first time.
       await eachRecord(file, take, { skip: () => {} });

@@ -4,7 +4,7 @@ import { type Json, nestsDeeperThan, parseJson, tryParseJson } from "../../core/
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { checkJson } from "../../system/files/data.js";
 import { displayPath } from "../../system/files/names.js";
-import type { Line } from "./lines.js";
+import type { Line, Skip } from "./lines.js";
 
 export interface Value extends Line {
   value: Json;
@@ -32,7 +32,7 @@ export class JsonValues {
   constructor(
     private readonly file: string,
     private readonly visit: (value: Value) => void,
-    private readonly skip: (bad: InputError) => void,
+    private readonly skip: Skip,
   ) {}
 
   add(next: Line): void {

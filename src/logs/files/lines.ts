@@ -16,9 +16,12 @@ export interface Line {
   line: number;
 }
 
+/** Is told of what cannot be read. */
+export type Skip = (bad: InputError) => void;
+
 export interface Reading {
   /** With this, it goes on after what cannot be read. */
-  skip?(bad: InputError): void;
+  skip?: Skip;
   /** Is given the file's bytes. */
   hash?: Hash;
 }

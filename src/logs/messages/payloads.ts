@@ -1,6 +1,7 @@
 // A request to a model and its answer, as a store keeps them: in the shape of whichever client was watched.
 import { DataError } from "../../core/errors.js";
-import { asList, asObject, isObject, type Json, objectsIn, toJson } from "../../core/json.js";
+import { asList, asObject, isObject, type Json, type JsonObject, objectsIn, toJson } from "../../core/json.js";
+import { inCamelCase } from "../../wire/google/tools.js";
 import { FORMATS_REMEDY } from "./formats/format.js";
 import { isMessage } from "./read.js";
 
@@ -25,7 +26,7 @@ function withOwnRole(item: Json): Json {
     : item;
 }
 
-/** The messages of a request, for `readLog`. */
+/** The messages of a request, for `readMessages`. */
 export function itemsSent(request: Json | undefined): Json[] {
   const { messages, input, contents, prompt } = asObject(request);
   const sent = (isObject(request) && !isMessage(request) ? (messages ?? input ?? contents ?? prompt) : request) ?? [];
@@ -35,6 +36,23 @@ export function itemsSent(request: Json | undefined): Json[] {
     .flat()
     .filter((item) => !isOffer(item))
     .map(withOwnRole);
+}
+
+/** The rest of a request. */
+export function fieldsSent(request: Json | undefined): JsonObject {
+  const offered = objectsIn(request)
+    .filter(isOffer)
+    .map(({ content }) => asObject(content));
+  if (offered.length > 0) return { tools: offered };
+  const { config, ...fields } = isMessage(request) ? {} : asObject(request);
+  if (!fields.contents) return fields;
+  // Google's clients take one `config`, which they spread over the request.
+  const { systemInstruction, tools, toolConfig, safetySettings, httpOptions, labels, ...generationConfig } =
+    inCamelCase(asObject(config));
+  return {
+    ...(config ? { systemInstruction, tools, toolConfig, safetySettings, generationConfig } : {}),
+    ...inCamelCase(fields),
+  };
 }
 
 function itemsListed(list: Json[]): Json[] {
@@ -48,7 +66,7 @@ function itemsListed(list: Json[]): Json[] {
   ];
 }
 
-/** The messages of an answer, for `readLog`. A value in no known shape is a structured reply, unless it may hold a call. */
+/** The messages of an answer, for `readMessages`. A value in no known shape is a structured reply, unless it may hold a call. */
 export function itemsAnswered(answer: Json): Json[] {
   if (Array.isArray(answer)) return itemsListed(answer);
   if (!isObject(answer)) return [assistant(String(answer))];

@@ -1,5 +1,5 @@
 import { DataError } from "../../core/errors.js";
-import { asObject, asText, isObject, type Json, type JsonObject } from "../../core/json.js";
+import { asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { AI_SDK_MODEL } from "./formats/ai-sdk-model.js";
 import { AI_SDK_UI } from "./formats/ai-sdk-ui.js";
@@ -16,7 +16,9 @@ import { OPENAI_AGENTS } from "./formats/openai-agents.js";
 import { PYDANTIC_AI } from "./formats/pydantic-ai.js";
 import { VENDORS_OWN } from "./formats/vendors.js";
 
-type Said = Message & { role: "assistant" };
+/** `item` is the number of the item that it starts in. */
+export type PlacedRow = Row & { item: number };
+type Said = Row & { role: "assistant" };
 
 // The first that fits an item reads it, so the more particular come first.
 const FORMATS = [
@@ -38,6 +40,18 @@ const FORMATS = [
 const formatOf = (item: JsonObject): LogFormat | undefined => FORMATS.find((format) => format.fits(item));
 
 export const isMessage = (item: Json | undefined): boolean => isObject(item) && formatOf(item) !== undefined;
+
+/** What these items tell of the request for the turn in the last of them. */
+export function requestIn(items: readonly Json[]): JsonObject {
+  const told = objectsIn(items).flatMap((item) => Object.entries(formatOf(item)?.requestIn?.(item) ?? {}));
+  return Object.fromEntries(told.filter(([, value]) => value != null));
+}
+
+/** Whether a vendor's API could take the item as it is, which it could not a framework's. */
+export function isVendors(item: Json): boolean {
+  const format = formatOf(asObject(item)) ?? VENDORS_OWN;
+  return format === GEMINI ? asObject(item).role !== undefined : format === BEDROCK || format === VENDORS_OWN;
+}
 
 /** A row that is written again, as after a retry or in a second export, adds nothing. */
 function joinInto(earlier: Said, { text, calls }: Said): void {
@@ -72,7 +86,7 @@ function rowsIn(item: Json): Row[] | DataError {
   }
 }
 
-function rowsOf(items: readonly Json[]): Row[] {
+function rowsOf(items: readonly Json[]): PlacedRow[] {
   const seen = new Set<Json | undefined>();
   const read = items.map((item) => {
     const { uuid } = asObject(item);
@@ -83,12 +97,13 @@ function rowsOf(items: readonly Json[]): Row[] {
   const rolesIn = (part: typeof read): string[] =>
     part.flatMap((rows) => (Array.isArray(rows) ? rows.map(({ role }) => role) : []));
   const closesAt = (index: number): boolean => {
-    const [before, [next]] = [rolesIn(read.slice(0, index)), rolesIn(read.slice(index))];
+    const before = rolesIn(read.slice(0, index));
+    const [next] = rolesIn(read.slice(index));
     return next ? next === "user" && before.at(-1) === "assistant" : before.includes("assistant");
   };
   const hasMessages = read.some((rows) => Array.isArray(rows) && rows.length > 0);
   return read.flatMap((rows, index) => {
-    if (Array.isArray(rows)) return rows;
+    if (Array.isArray(rows)) return rows.map((row) => Object.assign(row, { item: index }));
     const item = items[index];
     if (hasMessages && isObject(item) && isAside(item, () => closesAt(index))) return [];
     throw new DataError(rows.problem, rows.remedy, [index, ...rows.path]);
@@ -106,33 +121,38 @@ function isAnsweredLater({ calls }: Said, rows: readonly Row[], from: number): b
   );
 }
 
-/** Reads a conversation as a vendor or a framework writes it. One model turn may be saved as several messages. */
-export function readLog(items: readonly Json[]): Message[] {
+/** One row for each message. One model turn may be saved as several. */
+export function readRows(items: readonly Json[]): PlacedRow[] {
   const rows = rowsOf(items);
   // A log that gives all its messages one id does not tell their turns by it.
-  const idsTell = new Set(rows.filter((row) => row.role === "assistant" && row.turn).map(({ turn }) => turn)).size > 1;
-  const messages: Message[] = [];
+  const idsTell = new Set(rows.flatMap(({ turnId }) => turnId || [])).size > 1;
+  const joined: PlacedRow[] = [];
   const turns = new Map<string | undefined, Said>();
-  for (const [index, { turn, continues, ...message }] of rows.entries()) {
-    const last = messages.at(-1);
-    if (message.role === "assistant") {
-      const before = last?.role === "assistant" ? last : undefined;
-      if (before && continues) {
-        before.calls.push(...message.calls);
+  for (const [index, row] of rows.entries()) {
+    const last = joined.at(-1);
+    if (row.role === "assistant") {
+      const before = last?.role === "assistant" && last.isSubAgents === row.isSubAgents ? last : undefined;
+      if (before && row.continues) {
+        before.calls.push(...row.calls);
         continue;
       }
-      const named = turns.get(turn);
+      const named = turns.get(row.turnId);
       // What the model said before it had a call's result belongs to that call's turn.
       const earlier =
         named && (idsTell || named === before) ? named : before && isAnsweredLater(before, rows, index) && before;
       if (earlier) {
-        joinInto(earlier, message);
+        joinInto(earlier, row);
         continue;
       }
-      if (turn !== undefined) turns.set(turn, message);
+      if (row.turnId !== undefined) turns.set(row.turnId, row);
     }
-    messages.push(message);
-    if (message.role === "user") turns.clear();
+    joined.push(row);
+    if (row.role === "user") turns.clear();
   }
-  return messages;
+  return joined;
 }
+
+export const messageOfRow = ({ item, turnId, continues, isSubAgents, ...message }: PlacedRow): Message => message;
+
+/** Reads a conversation as a vendor or a framework writes it. */
+export const readMessages = (items: readonly Json[]): Message[] => readRows(items).map(messageOfRow);

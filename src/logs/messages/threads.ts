@@ -4,7 +4,7 @@ import { asObject, type Json, type JsonObject } from "../../core/json.js";
 import { isMessage } from "./read.js";
 
 export interface Thread {
-  messages: JsonObject[];
+  record: { messages: JsonObject[] };
   line(): number;
 }
 
@@ -37,7 +37,7 @@ export function threadsOf(rows: readonly { row: JsonObject; line(): number }[]):
   for (const { row, line } of rows) {
     id = (row.parentUuid ? byUuid.get(row.parentUuid) : undefined) ?? idIn(row) ?? id;
     byUuid.set(row.uuid, id);
-    cached(threads, id, () => ({ messages: [], line })).messages.push(messageIn(row) ?? row);
+    cached(threads, id, () => ({ record: { messages: [] }, line })).record.messages.push(messageIn(row) ?? row);
   }
   return [...threads.values()];
 }

@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { InputError } from "../../core/errors.js";
 import { displayPath } from "../../system/files/names.js";
 import { readText } from "../../system/files/text.js";
-import { refuse } from "../files/lines.js";
+import { refuse, type Skip } from "../files/lines.js";
 
 export interface CsvRow {
   cells: string[];
@@ -14,7 +14,7 @@ export interface CsvRow {
 export const isCsv = (file: string): boolean => /\.[ct]sv$/i.test(file);
 
 /** The rows that are not empty. The first tells the delimiter, since a prompt may hold any of them. */
-export function readCsv(file: string, text = readText(file), skip: (bad: InputError) => void = refuse): CsvRow[] {
+export function readCsv(file: string, text = readText(file), skip: Skip = refuse): CsvRow[] {
   const { delimiter } = Papa.parse(text.trimStart().split("\n", 1).join(""), {
     delimitersToGuess: [",", ";", "\t"],
   }).meta;

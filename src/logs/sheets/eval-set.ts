@@ -1,8 +1,8 @@
 // Google ADK's eval sets: the current EvalSet, and the older list, which is the turns of one session.
 import { asObject, asText, type Json, type JsonObject, objectsIn } from "../../core/json.js";
-import { readText } from "../../wire/common.js";
+import { asWritten, readText } from "../../wire/common.js";
 import { inCamelCase } from "../../wire/google/tools.js";
-import type { Reading } from "../files/lines.js";
+import type { Skip } from "../files/lines.js";
 import { eachRecord } from "../files/records.js";
 import type { WantedCall } from "./sheet.js";
 
@@ -55,8 +55,20 @@ function sessionsIn(records: readonly JsonObject[]): EvalSession[] {
   });
 }
 
-export async function readEvalSet(file: string, reading?: Reading): Promise<EvalSession[]> {
+export async function readEvalSet(file: string, skip?: Skip): Promise<EvalSession[]> {
   const records: JsonObject[] = [];
-  await eachRecord(file, (record) => records.push(asObject(record)), reading);
+  await eachRecord(file, (record) => records.push(asObject(record)), { skip });
   return sessionsIn(records);
 }
+
+/** An eval set does not tell which calls were made at once, so each is a turn. */
+const messagesOf = ({ prompt, calls }: EvalSession["turns"][number]): JsonObject[] => [
+  { role: "user", content: prompt },
+  ...calls.flatMap(({ tool, args, result }) => [
+    { role: "assistant", function_call: { name: tool, arguments: args } },
+    ...(result == null ? [] : [{ role: "function", content: asWritten(result) }]),
+  ]),
+];
+
+export const recordsOfEvalSet = async (file: string, skip: Skip): Promise<JsonObject[]> =>
+  (await readEvalSet(file, skip)).map(({ turns }) => ({ messages: turns.flatMap(messagesOf) }));

@@ -3,12 +3,10 @@ import { InputError } from "../../core/errors.js";
 import { asText, type JsonObject, tryParseJson } from "../../core/json.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { displayPath } from "../../system/files/names.js";
-import { eachLine } from "../files/lines.js";
+import { eachLine, type Skip } from "../files/lines.js";
 import { threadsOf } from "../messages/threads.js";
 import { type CsvRow, readCsv } from "./csv.js";
 import { isTable, readPrompts } from "./sheet.js";
-
-type Skip = (bad: InputError) => void;
 
 export interface TextRecord {
   record: JsonObject;
@@ -51,8 +49,7 @@ function recordsOfMessages(titles: readonly string[], rows: readonly CsvRow[]): 
     const calls = tool_calls && tryParseJson(tool_calls);
     return { ...rest, role: role?.toLowerCase(), content: content ?? message ?? text, tool_calls: calls };
   };
-  const threads = threadsOf(rows.map((row) => ({ row: rowOf(row), line: () => row.line })));
-  return threads.map(({ messages, line }) => ({ record: { messages }, line }));
+  return threadsOf(rows.map((row) => ({ row: rowOf(row), line: () => row.line })));
 }
 
 const titlesIn = ({ cells }: CsvRow): string[] => cells.map((title) => title.toLowerCase());

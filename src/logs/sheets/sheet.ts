@@ -4,7 +4,7 @@ import { asList, isObject, type Json, type JsonObject, tryParseJson } from "../.
 import { count, show } from "../../core/text.js";
 import { displayPath } from "../../system/files/names.js";
 import { readText } from "../../system/files/text.js";
-import { refuse } from "../files/lines.js";
+import { refuse, type Skip } from "../files/lines.js";
 import { type CsvRow, isCsv, readCsv } from "./csv.js";
 
 // Of two columns that fit, the one whose pattern comes first is taken.
@@ -52,7 +52,7 @@ function columnsIn({ cells }: Pick<CsvRow, "cells">): Map<Column, number> {
 /** A file that is a log. Its words are not quoted, and a bad row is only left out. */
 interface AsLog {
   text: string;
-  skip(bad: InputError): void;
+  skip: Skip;
 }
 
 function readRows(file: string, needed: Column[], used: Column[], log?: AsLog): Sheet<Row> {

@@ -1,28 +1,29 @@
 import { cached, groupBy } from "../../core/collections.js";
-import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
-import type { TextTest } from "../../core/pattern.js";
+import { isObject, type JsonObject, toJson } from "../../core/json.js";
+import type { Log, Place } from "../log.js";
+import type { Sent } from "../turns/request.js";
+import { sharedWith } from "../turns/shared.js";
 import { batchIn } from "./envelopes.js";
 import { LogRecords } from "./log-records.js";
 import { readSpan, type SpanEvent } from "./read.js";
-import { joinedByCalls, type Spans, splitAtPrompts } from "./regroup.js";
-import { runOf, type SpanRun } from "./run.js";
+import { joinedByCalls, splitAtPrompts } from "./regroup.js";
+import { conversationOfSpans, type SpanReading } from "./run.js";
 import type { Span } from "./span.js";
 
 const CASE = /(^|\.)routecheck\.case$|^(ai\.telemetry\.metadata\.|ai\.settings\.context\.)?case$/;
 const NO_SPAN = "Its messages are in log records whose spans are missing. Export the spans too.";
 
-interface Source<Place> {
-  case?: Json;
-  place: Place;
-  /** A store's own row for the trace. */
-  record?: JsonObject;
+/** What is kept of a span. One that lacks content is kept whole, since a log record may yet bring it. */
+interface Kept extends Pick<Span, "id" | "parent">, ReturnType<typeof readSpan> {
+  bare?: Span;
 }
 
 /** The spans of one trace in one file. */
-interface Part<Place> extends Source<Place> {
+interface Part extends Pick<Log, "case" | "record"> {
   traceId?: string;
-  /** Every span's id. One that lacks content is kept whole, since a log record may yet bring it. */
-  spans: { id?: string; seen?: SpanEvent; bare?: Span }[];
+  place: Place;
+  spans: Kept[];
+  latest?: Sent;
 }
 
 function lacksContent(seen: SpanEvent | undefined): boolean {
@@ -30,17 +31,29 @@ function lacksContent(seen: SpanEvent | undefined): boolean {
   return seen.kind === "tool" ? seen.call.args === undefined : seen.answer === undefined;
 }
 
+/** The name of the nearest agent around a span. */
+function agentAround(span: Kept, byId: ReadonlyMap<string | undefined, Kept>): string | undefined {
+  // A set is walked as it grows, and ends where spans name each other as parents.
+  const around = new Set([span]);
+  for (const { agent, parent } of around) {
+    if (agent) return agent;
+    around.add((parent && byId.get(parent)) || span);
+  }
+  return undefined;
+}
+
 /** Gathers spans into runs. An exporter spreads one trace over as many batches and files as it likes. */
-export class SpanCollector<Place> {
-  #parts = new Map<string, Part<Place>>();
-  #logs = new LogRecords<Place>();
+export class SpanCollector {
+  #parts = new Map<string, Part>();
+  #logs = new LogRecords();
+  #latest?: Sent;
 
   /** Tells whether the record is a batch of spans or of log records. */
-  add(record: JsonObject, file: string, place: Place): boolean {
+  add(record: JsonObject, place: Place): boolean {
     const batch = batchIn(record);
     if (!batch) return false;
-    const partOf = (traceId?: string): Part<Place> =>
-      cached(this.#parts, toJson([file, record.case ?? null, traceId ?? null]), () => ({
+    const partOf = (traceId?: string): Part =>
+      cached(this.#parts, toJson([place.file, record.case ?? null, traceId ?? null]), () => ({
         case: record.case,
         traceId,
         spans: [],
@@ -48,10 +61,16 @@ export class SpanCollector<Place> {
       }));
     if (batch.spans.length + batch.logs.length === 0 && record.case !== undefined) partOf();
     for (const span of batch.spans) {
-      const [part, seen] = [partOf(span.traceId), readSpan(span)];
+      const part = partOf(span.traceId);
+      const { seen, agent } = readSpan(span);
+      if (seen?.kind === "request") {
+        seen.sent = sharedWith(seen.sent, part.latest ?? this.#latest);
+        part.latest = seen.sent;
+        this.#latest = seen.sent;
+      }
       part.case ??= Object.entries(span.attributes).find(([key, value]) => CASE.test(key) && !isObject(value))?.[1];
       part.record ??= span.record;
-      part.spans.push({ id: span.id, seen, bare: lacksContent(seen) ? span : undefined });
+      part.spans.push({ id: span.id, parent: span.parent, seen, agent, bare: lacksContent(seen) ? span : undefined });
     }
     for (const log of batch.logs) {
       if (record.case !== undefined) partOf(log.traceId);
@@ -60,40 +79,44 @@ export class SpanCollector<Place> {
     return true;
   }
 
-  /** Each part with what its spans show, now that all log records are there. */
-  #read(): (Source<Place> & Spans & { traceId?: string })[] {
-    const parts = [...this.#parts.values()].map(({ spans, ...part }) => ({
-      ...part,
-      seen: spans.flatMap(({ id, seen, bare }) => {
-        const events = this.#logs.claim(part.traceId, id);
-        return (bare && events ? readSpan({ ...bare, events: [...bare.events, ...events] }) : seen) ?? [];
-      }),
-    }));
-    const alone = this.#logs.unclaimed().map(({ span, place, isRequest }) => ({
-      traceId: span.traceId,
-      place,
-      seen: [(isRequest && readSpan(span)) || { kind: "gap" as const, why: NO_SPAN }],
-    }));
-    return [...parts, ...alone];
+  /** What a part's spans show, now that all log records are there. */
+  #seenIn({ traceId, spans }: Part): SpanEvent[] {
+    const byId = new Map(spans.map((span) => [span.id, span]));
+    return spans.flatMap((span) => {
+      const events = this.#logs.claim(traceId, span.id);
+      const { seen } =
+        span.bare && events ? readSpan({ ...span.bare, events: [...span.bare.events, ...events] }) : span;
+      if (seen?.kind !== "request") return seen ?? [];
+      return { ...seen, sent: { ...seen.sent, fields: { agent: agentAround(span, byId), ...seen.sent.fields } } };
+    });
   }
 
-  /**
-   * A trace that names no case and has no span that is known is some other work of the same service.
-   * With `byPrompt`, a trace with several prompts of one conversation gives a run for each.
-   */
-  *runs(errorPattern?: TextTest, { byPrompt = false } = {}): Generator<SpanRun & Source<Place>> {
-    const traces = [...groupBy(this.#read(), (part) => part.traceId ?? part).values()].flatMap((parts) => {
+  /** Other than as trials, a trace with several prompts of one conversation gives a log for each. */
+  *logs(reading: SpanReading): Generator<Log> {
+    const read: (Omit<Part, "spans"> & { seen: SpanEvent[] })[] = [...this.#parts.values()].map((part) => ({
+      ...part,
+      seen: this.#seenIn(part),
+    }));
+    for (const { span, place, isRequest } of this.#logs.unclaimed())
+      read.push({
+        traceId: span.traceId,
+        place,
+        seen: [(isRequest && readSpan(span).seen) || { kind: "gap", why: NO_SPAN }],
+      });
+    const traces = [...groupBy(read, (part) => part.traceId ?? part).values()].flatMap((parts) => {
       const named = parts.find((part) => part.case !== undefined)?.case;
       return [...groupBy(parts, (part) => part.case ?? named)].map(([id, same]) => ({
+        ...same[0].place,
         case: id,
-        place: same[0].place,
         record: same.find((part) => part.record)?.record,
         seen: same.flatMap((part) => part.seen),
       }));
     });
     for (const { seen, ...source } of joinedByCalls(traces)) {
+      // A trace that names no case and has no span that is known is some other work of the same service.
       if (source.case === undefined && seen.every((span) => span.kind === "gap" && span.isUnknown)) continue;
-      for (const own of byPrompt ? splitAtPrompts({ seen }) : [seen]) yield { ...runOf(own, errorPattern), ...source };
+      for (const own of reading.asTrials ? [seen] : splitAtPrompts(seen))
+        yield { ...source, isOfSpans: true, read: () => conversationOfSpans(own, reading) };
     }
   }
 }

@@ -1,8 +1,13 @@
 // The files that spans come in: OTLP/JSON, and the exports of Tempo, Jaeger, CloudWatch and the stores.
 import { asObject, asText, isObject, type Json, type JsonObject, objectsIn, tryParseJson } from "../../core/json.js";
+import { rowsIn } from "../exports/export.js";
 import type { LogRecord } from "./log-records.js";
 import type { Span } from "./span.js";
-import { storedSpansIn } from "./stores/index.js";
+import { BRAINTRUST } from "./stores/braintrust.js";
+import { LANGFUSE, spansOfLangfuseTrace } from "./stores/langfuse.js";
+import { LANGSMITH } from "./stores/langsmith.js";
+
+const STORES = [LANGFUSE, LANGSMITH, BRAINTRUST];
 
 export interface Batch {
   spans: Span[];
@@ -101,7 +106,9 @@ function spansIn(record: JsonObject): Span[] | undefined {
   const traces = [record, ...objectsIn(record.data)].filter(
     ({ spans, traceID }) => Array.isArray(spans) && traceID !== undefined,
   );
-  return traces.length > 0 ? traces.flatMap(fromJaeger) : storedSpansIn(record);
+  if (traces.length > 0) return traces.flatMap(fromJaeger);
+  const stored = STORES.map(({ isRow, spanOf }) => rowsIn(record, isRow)?.map(spanOf)).find(Boolean);
+  return stored ?? spansOfLangfuseTrace(record);
 }
 
 /** Undefined for a record that holds neither spans nor log records. */

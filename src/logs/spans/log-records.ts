@@ -1,8 +1,9 @@
 // OpenTelemetry's log records, in which some libraries put the messages of a span.
 import { cached } from "../../core/collections.js";
-import { asObject, asText, digest, type Json, type JsonObject } from "../../core/json.js";
+import { asObject, asText, digest, type Json, type JsonObject, parsed } from "../../core/json.js";
+import type { Place } from "../log.js";
 import { eventsOfAwsRecord } from "./conventions/aws.js";
-import { parsed, type Span } from "./span.js";
+import type { Span } from "./span.js";
 
 export interface LogRecord {
   traceId?: string;
@@ -13,7 +14,7 @@ export interface LogRecord {
   body?: Json;
 }
 
-const OF_A_REQUEST = /^gen_ai\.((user|assistant|tool)\.message|choice|client\.inference\.operation\.details)$/;
+const OF_A_REQUEST = /^gen_ai\.((system|user|assistant|tool)\.message|choice|client\.inference\.operation\.details)$/;
 
 const keyOf = (traceId?: string, id?: string): string => `${traceId} ${id}`;
 
@@ -25,7 +26,7 @@ function eventsOf({ name, attributes, body }: LogRecord): Span["events"] {
 }
 
 /** What the records of one span hold. */
-export interface Held<Place> {
+export interface Held {
   span: Span;
   place: Place;
   /** They show by themselves that their span is a request, and have its answer. */
@@ -33,10 +34,10 @@ export interface Held<Place> {
 }
 
 /** Records may come before or after their span, and in another file. */
-export class LogRecords<Place> {
-  #bySpan = new Map<string, Held<Place>>();
+export class LogRecords {
+  #bySpan = new Map<string, Held>();
   #seen = new Set<string>();
-  #claimed = new Set<Held<Place>>();
+  #claimed = new Set<Held>();
 
   add(record: LogRecord, place: Place): void {
     const events = eventsOf(record);
@@ -71,7 +72,7 @@ export class LogRecords<Place> {
     return held?.span.events;
   }
 
-  unclaimed(): Held<Place>[] {
+  unclaimed(): Held[] {
     return [...this.#bySpan.values()].filter((held) => !this.#claimed.has(held));
   }
 }

@@ -1,40 +1,51 @@
 // Turns a span into the little that a run needs of it.
-import { DataError } from "../../core/errors.js";
-import { asObject, asText, type Json, toJson } from "../../core/json.js";
+import { DataError, ifReadable } from "../../core/errors.js";
+import { asObject, asText, type Json, parsed, toJson } from "../../core/json.js";
 import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import { readArguments } from "../../wire/common.js";
-import { isMessage, readLog } from "../messages/read.js";
-import { adk } from "./conventions/adk.js";
+import { isMessage, readMessages } from "../messages/read.js";
+import { requestFieldsIn, type Sent } from "../turns/request.js";
+import { adk, isMergedCalls } from "./conventions/adk.js";
 import { aws } from "./conventions/aws.js";
 import { genAi } from "./conventions/gen-ai.js";
 import { langfuse } from "./conventions/langfuse.js";
-import { observed } from "./conventions/observed.js";
 import { openInference } from "./conventions/openinference.js";
 import { openLlmetry } from "./conventions/openllmetry.js";
 import { smolagents } from "./conventions/smolagents.js";
 import { strands } from "./conventions/strands.js";
 import { vercel } from "./conventions/vercel.js";
-import { parsed, type Reading, type Span } from "./span.js";
+import type { Reading, Span } from "./span.js";
 
 // A framework's own attributes say more than the general ones beside them.
-const CONVENTIONS = [observed, adk, strands, smolagents, aws, vercel, genAi, openInference, openLlmetry, langfuse];
+const CONVENTIONS = [adk, strands, smolagents, aws, vercel, genAi, openInference, openLlmetry, langfuse];
 
 export type Timed = Pick<Span, "id" | "parent" | "start" | "end">;
 
 export interface Asked extends Timed {
   kind: "request" | "agent";
+  sent: Sent;
   /** Absent if it was not recorded. */
-  answer?: { text: string; calls: ModelCall[] };
+  answer?: Message & { role: "assistant" };
   /** The model stopped in order to call a tool. */
   wantsTool: boolean;
-  prompt?: string;
-  /** The conversation before that prompt. */
-  earlier?: Message[];
-  /** The results that it was the first to be sent. */
-  results: ToolMessage[];
-  /** The last thing that it was sent is a result. */
-  followsResult: boolean;
 }
+
+export const promptOf = ({ sent }: Asked): string | undefined =>
+  sent.messages.findLast(({ role }) => role === "user")?.text;
+
+/** The conversation before its prompt. */
+export function earlierOf({ sent: { messages } }: Asked): Message[] {
+  const prompt = messages.findLastIndex(({ role }) => role === "user");
+  return messages.filter(({ role }, index) => index < prompt && role !== "system");
+}
+
+/** The results that it was the first to be sent. */
+export const resultsOf = ({ sent: { messages } }: Asked): ToolMessage[] =>
+  messages
+    .slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)
+    .filter((message) => message.role === "tool");
+
+export const followsResult = ({ sent }: Asked): boolean => sent.messages.at(-1)?.role === "tool";
 
 export interface Ran extends Timed, Pick<Reading, "prefersSent" | "isReply"> {
   kind: "tool";
@@ -71,22 +82,12 @@ function firstOf<T>(readings: readonly Reading[], read: (reading: Reading) => T 
   return undefined;
 }
 
-/** No grade rests on what a model was sent, so what cannot be read of that is let go. */
-function leniently(read: () => Message[] | undefined): Message[] | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof DataError) return undefined;
-    throw error;
-  }
-}
-
-function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed> {
+function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed | "writer"> {
   const first = <K extends keyof Reading>(key: K): Reading[K] => firstOf(readings, (reading) => reading[key]);
   const [args, result] = [first("args"), first("result")];
   // LangChain's tools give back a whole message.
   const wrapped = asObject(parsed(result)).output ?? parsed(result);
-  const [message] = (isMessage(wrapped) && leniently(() => readLog([wrapped ?? null]))) || [];
+  const [message] = (isMessage(wrapped) && ifReadable(() => readMessages([wrapped ?? null]))) || [];
   const inner = message?.role === "tool" ? message : undefined;
   const error =
     span.error ?? first("error") ?? asText(span.attributes["error.type"]) ?? (inner?.failed ? inner.text : undefined);
@@ -101,60 +102,50 @@ function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed>
     error: error === "" ? first("error") || asText(span.attributes["error.type"]) || "" : error,
     prefersSent: first("prefersSent"),
     isReply: first("isReply"),
-    writer: CONVENTIONS.map((convention) => Number(convention(span)?.kind === "tool")).join(""),
   };
 }
 
 function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked, keyof Timed | "kind"> {
   const turns = firstOf(readings, ({ output }) => output?.())?.filter((message) => message.role === "assistant");
-  const input = firstOf(readings, ({ input: read }) => read && leniently(read)) ?? [];
+  // No grade rests on what a model was sent, so what cannot be read of that is let go.
+  const messages = firstOf(readings, ({ input }) => input && ifReadable(input)) ?? [];
+  const requests = readings.flatMap(({ request }) => (request && ifReadable(request)) ?? []);
+  const fields = Object.assign({}, ...requests.toReversed().map((request) => requestFieldsIn(request.fields)));
   const reasons = Object.entries(attributes).filter(([key]) => /finish_?reasons?$/i.test(key));
   return {
-    answer: turns?.length
-      ? { text: turns.map(({ text }) => text).join(""), calls: turns.flatMap(({ calls }) => calls) }
-      : undefined,
+    sent: { fields, items: requests.find(({ items }) => items?.length)?.items, messages },
+    answer: turns?.[0] && {
+      ...turns[0],
+      text: turns.map(({ text }) => text).join(""),
+      calls: turns.flatMap(({ calls }) => calls),
+    },
     wantsTool:
       readings.some(({ wantsTool }) => wantsTool) || /tool|function/i.test(toJson(reasons.map(([, reason]) => reason))),
-    prompt: input.findLast(({ role }) => role === "user")?.text,
-    earlier: input
-      .slice(
-        0,
-        Math.max(
-          0,
-          input.findLastIndex(({ role }) => role === "user"),
-        ),
-      )
-      .filter(({ role }) => role !== "system"),
-    followsResult: input.at(-1)?.role === "tool",
-    results: input
-      .slice(input.findLastIndex(({ role }) => role === "assistant") + 1)
-      .filter((message) => message.role === "tool"),
   };
 }
 
-/** Undefined for a span that has nothing to do with calls. */
-export function readSpan(span: Span): SpanEvent | undefined {
+function eventIn(span: Span, written: readonly (Reading | undefined)[]): SpanEvent | undefined {
   const { id, parent, start, end, name } = span;
-  const all = CONVENTIONS.flatMap((convention) => convention(span) ?? []);
-  const isMerged = adk(span)?.kind === "frame";
+  const all = written.filter((reading) => reading !== undefined);
   const kind = (["tool", "request", "agent"] as const).find((wanted) => all.some((reading) => reading.kind === wanted));
-  if (isMerged || !kind) {
+  if (isMergedCalls(span) || !kind) {
     const isUnknown = all.every((reading) => !reading.kind) && mayBeCall(span);
-    return isUnknown
-      ? {
-          kind: "gap",
-          id,
-          isUnknown,
-          why: `Its span ${name} may be a call, in a convention that routecheck does not read.`,
-        }
-      : undefined;
+    const why = `Its span ${name} may be a call, in a convention that routecheck does not read.`;
+    return isUnknown ? { kind: "gap", id, isUnknown, why } : undefined;
   }
   const readings = all.filter((reading) => (reading.kind ?? kind) === kind);
-  if (kind === "tool") return { id, parent, start, end, ...ranIn(span, readings) };
+  const writer = written.map((reading) => Number(reading?.kind === "tool")).join("");
+  if (kind === "tool") return { id, parent, start, end, writer, ...ranIn(span, readings) };
   try {
     return { id, parent, start, end, kind, ...askedIn(span, readings) };
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
     return { kind: "gap", id, why: `What the model answered in the span ${name} cannot be read: ${error.problem}` };
   }
+}
+
+/** `seen` is absent for a span that has nothing to do with calls. */
+export function readSpan(span: Span): { seen?: SpanEvent; agent?: string } {
+  const readings = [span.stored, ...CONVENTIONS.map((convention) => convention(span))];
+  return { seen: eventIn(span, readings), agent: readings.map((reading) => asText(reading?.agent)).find(Boolean) };
 }

@@ -1,25 +1,38 @@
-// Makes one trace of a run's spans. What the model asked for leads, and the tools' spans say how it went.
+// Makes one conversation of a run's spans. What the model asked for leads, and the tools' spans say how it went.
 import { isDeepStrictEqual } from "node:util";
 import { sum, uniqueBy } from "../../core/collections.js";
 import type { TextTest } from "../../core/pattern.js";
-import type { Call, ModelCall, ToolMessage, Trace } from "../../core/trace.js";
-import { argumentsText } from "../../wire/common.js";
-import { asWritten } from "../messages/formats/format.js";
-import { isOutputTool } from "../messages/formats/pydantic-ai.js";
-import { settleCall } from "../trace.js";
-import type { Asked, Ran, SpanEvent, Timed } from "./read.js";
+import type { Call, Message, ModelCall, ToolMessage } from "../../core/trace.js";
+import { argumentsText, asWritten } from "../../wire/common.js";
+import { isNamedLikeAnswer } from "../../wire/frameworks.js";
+import { type Conversation, Unrecorded } from "../log.js";
+import { conversationOfCalls } from "../turns/calls.js";
+import { settleCall, unsettled } from "../turns/results.js";
+import {
+  type Asked,
+  earlierOf,
+  followsResult,
+  promptOf,
+  type Ran,
+  resultsOf,
+  type SpanEvent,
+  type Timed,
+} from "./read.js";
+import { agree } from "./regroup.js";
 
-/** `gap` says why its calls are not all known. One that `startsLate` lacks the first turns after its prompt. */
-export type SpanRun = Pick<Asked, "prompt" | "earlier"> & { startsLate?: boolean } & (
-    | { trace: Trace }
-    | { gap: string }
-  );
+export interface SpanReading {
+  errorPattern?: TextTest;
+  /** Each trace is one trial, which is graded and never played again. So what it was sent need not be whole. */
+  asTrials?: boolean;
+}
+
+// Tempo cuts every attribute at this many bytes, and leaves no mark.
+const TEMPO_BYTES = 2048;
 
 const byStart = (a: Timed, b: Timed): number => Number(a.start - b.start);
 const overlap = (a: Timed, b: Timed): boolean => a.start < b.end && b.start < a.end;
 const areNested = (a: Timed, b: Timed): boolean =>
   a.id !== undefined && b.id !== undefined && (a.parent === b.id || b.parent === a.id);
-const agree = (a: unknown, b: unknown): boolean => a === undefined || b === undefined || isDeepStrictEqual(a, b);
 const maybeSame = (a: ModelCall, b: ModelCall): boolean =>
   a.tool === b.tool && agree(a.id, b.id) && agree(a.args, b.args);
 
@@ -41,7 +54,8 @@ function withoutDoubles<T extends Timed>(
 function isSameRequest(a: Asked, b: Asked): boolean {
   if (!overlap(a, b) && !areNested(a, b)) return false;
   if (!a.answer || !b.answer) return true;
-  const [ours, theirs] = [a.answer.calls, b.answer.calls];
+  const ours = a.answer.calls;
+  const theirs = b.answer.calls;
   return ours.length === theirs.length && ours.every((call, index) => maybeSame(call, theirs[index] as ModelCall));
 }
 
@@ -52,13 +66,13 @@ function isSameRun(a: Ran, b: Ran): boolean {
   return maybeSame(a.call, b.call) && (areNested(a, b) || (a.writer !== b.writer && overlap(a, b)));
 }
 
+const lengthOf = ({ sent }: Asked): number => sent.messages.filter(({ role }) => role !== "system").length;
+
 const joinRequests = (a: Asked, b: Asked): Asked => ({
   ...a,
+  sent: { ...(lengthOf(a) < lengthOf(b) ? b : a).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
   answer: a.answer ?? b.answer,
   wantsTool: a.wantsTool || b.wantsTool,
-  prompt: a.prompt ?? b.prompt,
-  earlier: a.earlier?.length ? a.earlier : b.earlier,
-  results: a.results.length > 0 ? a.results : b.results,
 });
 
 const joinRuns = (a: Ran, b: Ran): Ran => ({
@@ -69,8 +83,10 @@ const joinRuns = (a: Ran, b: Ran): Ran => ({
 });
 
 /** Among the calls that wait for a span: the one with its id, or its arguments, or else the first of the latest turn. */
-function askedFor({ call }: Ran, waiting: readonly Call[]): Call | undefined {
-  const named = waiting.filter(({ tool }) => tool === call.tool).sort((a, b) => b.turn - a.turn);
+function askedFor({ call }: Ran, waiting: ReadonlySet<Call>, latest: number): Call | undefined {
+  const named = [...waiting]
+    .filter(({ tool, turn }) => tool === call.tool && turn <= latest)
+    .sort((a, b) => b.turn - a.turn);
   return (
     named.find(({ id }) => id !== undefined && id === call.id) ??
     named.find(({ args }) => args !== undefined && isDeepStrictEqual(args, call.args)) ??
@@ -78,36 +94,39 @@ function askedFor({ call }: Ran, waiting: readonly Call[]): Call | undefined {
   );
 }
 
-/** A result with no id answers the first call of its tool in the turn before. */
-function resultSent(call: Call, later: readonly Asked[], used: ReadonlySet<ToolMessage>): ToolMessage | undefined {
-  return (
-    later.flatMap(({ results }) => results).find(({ id }) => id !== undefined && id === call.id) ??
-    later[0]?.results.find((result) => result.id === undefined && result.tool === call.tool && !used.has(result))
-  );
+/** The results as the model was sent them. One with no id answers the first call of its tool in the turn before. */
+function resultsSent(calls: readonly Call[], requests: readonly Asked[]): Map<Call, ToolMessage> {
+  const unused = requests.map(resultsOf);
+  const told = new Map<Call, ToolMessage>();
+  for (const call of calls) {
+    const later = unused.slice(call.turn);
+    const byName = later[0]?.findIndex(({ id, tool }) => id === undefined && tool === call.tool) ?? -1;
+    const result =
+      later.flat().find(({ id }) => id !== undefined && id === call.id) ??
+      (byName >= 0 && later[0]?.splice(byName, 1)[0]);
+    if (result) told.set(call, result);
+  }
+  return told;
 }
 
-function callsOf(requests: readonly Asked[], runs: readonly Ran[], errorPattern: TextTest | undefined): Call[] {
-  const calls = requests.flatMap(({ answer }, index) =>
-    (answer?.calls ?? []).map(
-      (call): Call => ({
-        ...call,
-        turn: index + 1,
-        status: call.hosted || index < requests.length - 1 ? "success" : "unanswered",
-      }),
-    ),
+function callsOf(
+  requests: readonly Asked[],
+  runs: readonly Ran[],
+  errorPattern?: TextTest,
+): { made: Call[]; told: Map<Call, ToolMessage> } {
+  const calls = requests.flatMap(
+    ({ answer }, index) => answer?.calls.map((call) => unsettled(call, index + 1, index === requests.length - 1)) ?? [],
   );
   const waiting = new Set(calls);
   const toldLater = new Set<Call>();
-  let [turn, busyUntil] = [0, -1n];
+  let turn = 0;
+  let busyUntil = -1n;
   for (const ran of runs) {
     // Without the model's spans, calls that overlap in time are taken to be of one turn.
     if (requests.length > 0) turn = Math.max(1, requests.filter(({ start }) => start <= ran.start).length);
     else if (ran.start >= busyUntil) turn++;
     if (ran.end > busyUntil) busyUntil = ran.end;
-    const asked = askedFor(
-      ran,
-      [...waiting].filter((call) => call.turn <= turn),
-    );
+    const asked = askedFor(ran, waiting, turn);
     const call: Call = asked ?? { ...ran.call, turn, status: "success" };
     if (asked) waiting.delete(asked);
     else calls.push(call);
@@ -116,27 +135,36 @@ function callsOf(requests: readonly Asked[], runs: readonly Ran[], errorPattern:
     if (ran.error !== undefined) Object.assign(call, { status: "failed", error: ran.error || undefined });
     else Object.assign(call, { status: ran.end === 0n ? "pending" : "success", result: ran.result });
   }
-  const used = new Set<ToolMessage>();
-  for (const call of [...waiting, ...toldLater]) {
-    const result = resultSent(call, requests.slice(call.turn), used);
-    if (!result) continue;
-    used.add(result);
+  const told = resultsSent(calls, requests);
+  for (const [call, result] of told) {
+    if (!waiting.has(call) && !toldLater.has(call)) continue;
     call.result = undefined;
     settleCall(call, { ...result, failed: result.failed || call.status === "failed" }, errorPattern);
   }
-  return calls.sort((a, b) => a.turn - b.turn);
+  return { made: calls.sort((a, b) => a.turn - b.turn), told };
 }
 
-export function runOf(all: readonly SpanEvent[], errorPattern?: TextTest): SpanRun {
-  const seen = uniqueBy(all, (span) => (span.id ? `${span.id} ${"start" in span && span.start}` : span));
-  const asked = seen.filter((span) => "wantsTool" in span).sort(byStart);
-  const prompt = asked.find((span) => span.prompt !== undefined)?.prompt;
-  const earlier = asked.find((span) => span.prompt === prompt && span.earlier?.length)?.earlier;
-  const gap = seen.find((span) => span.kind === "gap")?.why;
-  if (gap) return { gap };
-  if (seen.length === 0)
-    return { gap: "Its trace holds no span in a convention that routecheck reads, so its calls are not known." };
+/** Each byte of a letter that was cut comes back as a replacement character. */
+const isCut = (text = ""): boolean => Buffer.byteLength(text.replace(/\ufffd(?=\ufffd{0,2}$)/g, "?")) === TEMPO_BYTES;
 
+/** `messages` are those that the model would be given again. */
+function refuseUnplayable(first: Asked | undefined, messages: readonly Message[], calls: readonly Call[]): void {
+  if (first && followsResult(first))
+    throw new Unrecorded("this trace begins with the result of a call whose request is not in the logs.");
+  if (messages.some(({ text }) => isCut(text)) || calls.some(({ malformed }) => isCut(malformed)))
+    throw new Unrecorded(
+      `a text of this trace is just ${TEMPO_BYTES} bytes long, which is where Tempo cuts one. Raise its max_attribute_bytes.`,
+    );
+}
+
+export function conversationOfSpans(all: readonly SpanEvent[], { errorPattern, asTrials }: SpanReading): Conversation {
+  const seen = uniqueBy(all, (span) => (span.id ? `${span.id} ${"start" in span && span.start}` : span));
+  const gap = seen.find((span) => span.kind === "gap");
+  if (gap) throw new Unrecorded(gap.why);
+  if (seen.length === 0)
+    throw new Unrecorded("Its trace holds no span in a convention that routecheck reads, so its calls are not known.");
+
+  const asked = seen.filter((span) => "sent" in span).sort(byStart);
   const agents = asked.filter(({ kind }) => kind === "agent");
   const ofModel = withoutDoubles(
     asked.filter(({ kind }) => kind === "request"),
@@ -150,28 +178,34 @@ export function runOf(all: readonly SpanEvent[], errorPattern?: TextTest): SpanR
   );
   // An agent's span may be all that tells of a call.
   const requests = ofModel.length === 0 && runs.length === 0 ? agents : ofModel;
-  const made = callsOf(requests, runs, errorPattern);
+  const { made, told } = callsOf(requests, runs, errorPattern);
   const replied = runs.findLast(({ isReply }) => isReply);
-  const calls = made.filter(({ tool }) => !isOutputTool(tool) && tool !== replied?.call.tool);
+  const calls = made.filter(({ tool }) => !isNamedLikeAnswer(tool) && tool !== replied?.call.tool);
   const isBlind = requests.some(({ wantsTool }, index) => wantsTool && made.every(({ turn }) => turn !== index + 1));
   const unseen = agents
     .flatMap(({ answer }) => answer?.calls ?? [])
     .find(({ tool }) => made.every((call) => call.tool !== tool));
-  if (unseen) return { gap: `The model called ${unseen.tool}, and the trace has no span of that call.` };
+  if (unseen) throw new Unrecorded(`The model called ${unseen.tool}, and the trace has no span of that call.`);
   if (isBlind)
-    return { gap: "The model called a tool, and the trace does not say which. Record the content of its messages." };
+    throw new Unrecorded(
+      "The model called a tool, and the trace does not say which. Record the content of its messages.",
+    );
 
-  const output = made.findLast(({ tool }) => isOutputTool(tool));
+  const output = made.findLast(({ tool }) => isNamedLikeAnswer(tool));
   const last = [requests.at(-1), agents.toSorted((a, b) => Number(a.end - b.end)).at(-1)].map((span) => span?.answer);
   const said = output ? argumentsText(output) : last.find((answer) => answer?.calls.length === 0)?.text;
   const reply = replied ? asWritten(replied.result) : said;
   const durationMs =
     runs.length > 0 ? sum(runs.map(({ start, end }) => (end > start ? Number(end - start) / 1e6 : 0))) : null;
-  const turns = (calls.at(-1)?.turn ?? 0) + 1;
-  return {
-    prompt,
-    earlier,
-    startsLate: requests[0]?.followsResult,
-    trace: { recorded: true, exchanges: [{ calls, reply, turns, end: "finished" }], costUsd: null, durationMs },
-  };
+  const prompt = asked.map(promptOf).find((text) => text !== undefined);
+  const earlier = asked
+    .filter((span) => promptOf(span) === prompt)
+    .map(earlierOf)
+    .find(({ length }) => length > 0);
+  // The turns with no call between the last call and the reply count as one.
+  const lastCalling = calls.at(-1)?.turn ?? 0;
+  const turns = [...requests.slice(0, lastCalling), ...requests.slice(lastCalling).slice(-1)];
+  const conversation = conversationOfCalls({ earlier, prompt, calls, reply, asked: turns, told });
+  if (!asTrials) refuseUnplayable(requests[0], conversation.messages.slice(0, reply ? -1 : undefined), calls);
+  return { ...conversation, facts: () => ({ costUsd: null, durationMs }) };
 }

@@ -1,7 +1,8 @@
 import { DataError } from "../../core/errors.js";
-import { asList, asObject, isObject, type Json, type JsonObject, tryParseJson, withValueAt } from "../../core/json.js";
+import { asList, asObject, isObject, type Json, type JsonObject, parsed, withValueAt } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
-import { readLog } from "../messages/read.js";
+import { readMessages } from "../messages/read.js";
+import type { Sent } from "../turns/request.js";
 
 /** A span, from whichever envelope it came in. Times are in nanoseconds, and 0 where they are not known. */
 export interface Span {
@@ -15,27 +16,23 @@ export interface Span {
   events: { name: string; attributes: JsonObject }[];
   /** Present if it failed. */
   error?: string;
-  observed?: Observed;
+  /** What a store that has no attributes says of it. */
+  stored?: Reading;
   /** A store's own row for the trace, on the span that has it. */
   record?: JsonObject;
-}
-
-/** What a store that has no attributes says of a span. A tool is named by the span, unless `tool` names it. */
-export interface Observed {
-  kind: "request" | "tool" | "frame";
-  input?: Json;
-  output?: Json;
-  tool?: string;
-  callId?: Json;
 }
 
 /** What a convention knows of a span. Several may each know a part. */
 export interface Reading {
   /** A `request` is one to a model. A `frame` stands around others and is known to be no call. */
   kind?: "request" | "tool" | "agent" | "frame";
+  /** The agent that it is, or is part of. */
+  agent?: Json;
   /** Of a request or an agent. They throw a DataError for what cannot be read. */
   input?(): Message[] | undefined;
   output?(): Message[] | undefined;
+  /** The rest of a request, with its messages as they were written where the span has it whole. */
+  request?(): Omit<Sent, "messages">;
   /** The model stopped in order to call a tool. */
   wantsTool?: boolean;
   /** Of a tool. */
@@ -52,10 +49,6 @@ export interface Reading {
 
 export type Convention = (span: Span) => Reading | undefined;
 
-/** An attribute may hold JSON as text. */
-export const parsed = (value: Json | undefined): Json | undefined =>
-  typeof value === "string" ? (tryParseJson(value) ?? value) : value;
-
 /** Some conventions write a tool's only argument bare, which says nothing of its name. */
 export const ifMapping = (value: Json | undefined): JsonObject | undefined => {
   const read = parsed(value);
@@ -65,22 +58,25 @@ export const ifMapping = (value: Json | undefined): JsonObject | undefined => {
 export function messagesIn(value: Json | undefined): Message[] | undefined {
   const read = parsed(value);
   if (typeof read === "string" && read !== "") throw new DataError("its messages are cut off, or are not JSON.", "");
-  return read ? readLog(asList(read)) : undefined;
+  return read ? readMessages(asList(read)) : undefined;
 }
 
 export const said = (text: Json | undefined): Message[] | undefined =>
   typeof text === "string" ? [{ role: "assistant", text, calls: [] }] : undefined;
 
+/** The attributes whose keys start with the prefix, without it. */
+export const under = (attributes: JsonObject, prefix: string): JsonObject =>
+  Object.fromEntries(
+    Object.keys(attributes).flatMap((key) =>
+      key.startsWith(prefix) ? [[key.slice(prefix.length), attributes[key]]] : [],
+    ),
+  );
+
 /** The items of a list that is written as `PREFIX.0.key`, `PREFIX.1.key` and so on. Lists inside come out as mappings. */
 export function flattenedUnder(attributes: JsonObject, prefix: string): JsonObject[] | undefined {
-  const keys = Object.keys(attributes).filter(
-    (key) => key.startsWith(`${prefix}.`) && /^\d/.test(key.slice(prefix.length + 1)),
-  );
-  const tree = keys.reduce<Json | undefined>(
-    (value, key) => withValueAt(value, key.slice(prefix.length + 1).split("."), attributes[key]),
-    {},
-  );
-  return keys.length > 0 ? itemsOf(tree) : undefined;
+  const leaves = Object.entries(under(attributes, `${prefix}.`)).filter(([key]) => /^\d/.test(key));
+  const tree = leaves.reduce<Json | undefined>((value, [key, leaf]) => withValueAt(value, key.split("."), leaf), {});
+  return leaves.length > 0 ? itemsOf(tree) : undefined;
 }
 
 export const itemsOf = (value: Json | undefined): JsonObject[] => Object.values(asObject(value)).map(asObject);

@@ -1,9 +1,9 @@
 import { sumKnown } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
-import { asNumber, asText, isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
+import { asList, asNumber, isObject, type JsonObject } from "../../core/json.js";
 import { nearest, show, suggest } from "../../core/text.js";
 import type { Call, Trace } from "../../core/trace.js";
-import { readArguments } from "../../wire/common.js";
+import { asWritten, readArguments } from "../../wire/common.js";
 
 const STATUSES = ["success", "failed", "pending"] as const;
 const KEYS = ["tool", "id", "args", "status", "error", "result", "output", "turn", "costUsd", "durationMs"];
@@ -34,12 +34,12 @@ function readStep(step: JsonObject, subject: string, lastTurn: number): Call {
     turn: amount(step, "turn", subject) ?? lastTurn + 1,
     status,
     result: step.result ?? step.output,
-    error: step.error ? (asText(step.error) ?? toJson(step.error)) : undefined,
+    error: step.error ? asWritten(step.error) : undefined,
   };
 }
 
-export function traceOfSteps(record: JsonObject, written: Json[]): Trace {
-  const steps = written.map((step) => (isObject(step) ? step : { tool: step }));
+export function readSteps(record: JsonObject): Pick<Trace, "costUsd" | "durationMs"> & { calls: Call[] } {
+  const steps = asList(record.steps).map((step) => (isObject(step) ? step : { tool: step }));
   const calls: Call[] = [];
   for (const [index, step] of steps.entries()) calls.push(readStep(step, `step ${index + 1}`, calls.at(-1)?.turn ?? 0));
   // Logs count turns from 0 or from 1.
@@ -47,16 +47,8 @@ export function traceOfSteps(record: JsonObject, written: Json[]): Trace {
   for (const call of calls) call.turn += shift;
   calls.sort((a, b) => a.turn - b.turn);
 
-  const reply = record.reply == null ? undefined : (asText(record.reply) ?? toJson(record.reply));
   const total = (key: string): number | null =>
     asNumber(record[key]) ??
     (steps.length === 0 ? null : sumKnown(steps.map((step, index) => amount(step, key, `step ${index + 1}`))));
-  const state = isObject(record.state) ? record.state : undefined;
-  const turns = (calls.at(-1)?.turn ?? 0) + 1;
-  return {
-    recorded: true,
-    exchanges: [{ calls, reply, state, turns, end: "finished" }],
-    costUsd: total("costUsd"),
-    durationMs: total("durationMs"),
-  };
+  return { calls, costUsd: total("costUsd"), durationMs: total("durationMs") };
 }

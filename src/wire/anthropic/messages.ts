@@ -5,16 +5,16 @@ import {
   argumentsText,
   extraFor,
   objectSchemaOf,
-  readArguments,
+  readCall,
   readErrorObject,
-  readText,
   systemTextOf,
   toolsField,
   unblank,
   unknownIn,
+  unknownTypeIn,
   withUniqueIds,
 } from "../common.js";
-import { writeParts } from "../parts.js";
+import { wordsIn, writeParts } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
 import type { Turn, Wire } from "../types.js";
 import { cacheMark, withCacheMarks, withLastMarked } from "./cache.js";
@@ -28,14 +28,7 @@ export function readAnthropicCall(block: JsonObject): ModelCall | undefined {
   if (hosted ? tool.startsWith("tool_search") : block.type !== "tool_use") return undefined;
   // The members of a toolset are defined by the provider, and run by the agent.
   const group = asText(block.toolset_name);
-  return {
-    id: asText(block.id),
-    tool,
-    ...readArguments(block.input),
-    hosted: hosted || undefined,
-    group,
-    native: group && "tool_use",
-  };
+  return { ...readCall(block.id, tool, block.input, hosted), group, native: group && "tool_use" };
 }
 
 /** Code that the model writes in order to call tools is only its way of calling them. */
@@ -158,11 +151,11 @@ export const messagesWire: Wire = {
     // A call that broke its strict schema is the model's mistake, and is graded as one.
     const isMalformed = response.stop_reason === "schema_enforcement_failed" && calls.some(({ hosted }) => !hosted);
     return {
-      text: readText(blocks.filter((block) => block.type === "text")),
+      text: wordsIn(blocks),
       calls: isMalformed ? calls.map(asMalformed) : calls,
       signature: blocks.map(({ signature, data }) => asText(signature ?? data)).find(Boolean),
       stop: isMalformed ? "done" : (STOPS[String(response.stop_reason)] ?? "done"),
-      unknown: unknownIn(response.stop_reason, STOPS, blocks, KNOWN_BLOCKS),
+      unknown: unknownIn(response.stop_reason, STOPS, unknownTypeIn(blocks, KNOWN_BLOCKS)),
       // A blank text, or an assistant message with no content, is rejected when it is sent back.
       items: sentAgain.length > 0 ? [{ role: "assistant", content: sentAgain }] : [],
     };

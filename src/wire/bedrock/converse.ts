@@ -11,13 +11,14 @@ import {
   valueAt,
 } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
-import type { Message, ModelCall } from "../../core/trace.js";
+import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import { outputLimitFor } from "../anthropic/output-limit.js";
 import {
+  asWritten,
   extraFor,
   malformedCall,
   objectSchemaOf,
-  readArguments,
+  readCall,
   readErrorObject,
   readText,
   systemTextOf,
@@ -26,12 +27,13 @@ import {
   unblank,
   unknownIn,
 } from "../common.js";
-import { writeParts } from "../parts.js";
-import type { Turn, Wire } from "../types.js";
+import { readResult, writeParts } from "../parts.js";
+import type { Content, Turn, Wire } from "../types.js";
 import type { ToolShape } from "../vendor.js";
 import { converseParts } from "./parts.js";
 
-const KNOWN_BLOCKS = /^(text|toolUse|toolResult|reasoningContent|citationsContent|searchResult|image)$/;
+const BLOCKS_BESIDES_TEXT =
+  /^(tool(Use|Result)|(reasoning|citations|guard)Content|cachePoint|searchResult|image|document|video|audio)$/;
 const STOPS: Record<string, Turn["stop"]> = {
   end_turn: "done",
   tool_use: "done",
@@ -93,25 +95,38 @@ function writeMessage(message: Message): JsonObject[] {
 const writeMessages = (messages: readonly Message[]): JsonObject[] =>
   takingTurns(messages.flatMap(writeMessage), "content");
 
-const readCall = ({ toolUseId, name, input, type }: JsonObject): ModelCall => ({
-  id: asText(toolUseId),
-  tool: asText(name) ?? "",
-  ...readArguments(input),
-  hosted: type === "server_tool_use" || undefined,
-});
+/** Whether a block can only be one of Converse. */
+export const isConverseBlock = (block: JsonObject): boolean =>
+  block.type === undefined && Object.keys(block).some((key) => BLOCKS_BESIDES_TEXT.test(key));
+
+function readToolResult({ toolUseId, content, status }: JsonObject): ToolMessage {
+  const pieces = objectsIn(content).map((piece) =>
+    piece.json === undefined ? piece : { text: asWritten(piece.json) },
+  );
+  return readResult(readText(pieces), { id: toolUseId, content: pieces, failed: status === "error" });
+}
+
+export function readConverseContent(blocks: readonly JsonObject[]): Content {
+  const under = (key: string): JsonObject[] => objectsIn(blocks.map((block) => block[key]));
+  const unknown = blocks.find((block) => !isConverseBlock(block) && typeof block.text !== "string");
+  return {
+    text: readText(blocks.flatMap((block) => [block, ...objectsIn(asObject(block.citationsContent).content)])),
+    calls: under("toolUse").map((use) => readCall(use.toolUseId, use.name, use.input, use.type === "server_tool_use")),
+    results: under("toolResult").map(readToolResult),
+    unknownPart: unknown && String(Object.keys(unknown)[0]),
+  };
+}
 
 function readTurn({ output, stopReason }: JsonObject): Turn | undefined {
   const { message } = asObject(output);
   if (!isObject(message) && !stopReason) return undefined;
   const blocks = objectsIn(asObject(message).content);
-  const text = readText(blocks.flatMap((block) => [block, ...objectsIn(asObject(block.citationsContent).content)]));
-  const calls = objectsIn(blocks.map((block) => block.toolUse)).map(readCall);
+  const { text, calls, unknownPart } = readConverseContent(blocks);
   if (stopReason === "malformed_tool_use") {
     const call = malformedCall(text || "a call that Bedrock could not parse");
     const named = [{ ...call, tool: calls[0]?.tool || call.tool || "unknown" }];
     return { text, calls: named, stop: "done", items: writeMessages([{ role: "assistant", text, calls: named }]) };
   }
-  const kinds = blocks.map((block) => ({ type: Object.keys(block)[0] }));
   return {
     text,
     calls,
@@ -119,7 +134,7 @@ function readTurn({ output, stopReason }: JsonObject): Turn | undefined {
       .map((block) => asText(valueAt(block, ["reasoningContent", "reasoningText", "signature"])))
       .find(Boolean),
     stop: STOPS[String(stopReason)] ?? "done",
-    unknown: unknownIn(stopReason, STOPS, kinds, KNOWN_BLOCKS),
+    unknown: unknownIn(stopReason, STOPS, unknownPart),
     // Reasoning goes back as it came.
     items: blocks.length > 0 ? [{ role: "assistant", content: blocks }] : [],
   };
@@ -174,18 +189,6 @@ export const converseWire: Wire = {
     const config = asObject(request.toolConfig);
     if (!config.toolChoice || asObject(config.toolChoice).auto) return request;
     return { ...request, toolConfig: { ...config, toolChoice: anyTool ? { any: {} } : undefined } };
-  },
-
-  resultsIn(history) {
-    const blocks = objectsIn(history).flatMap(({ content }) => objectsIn(content));
-    return objectsIn(blocks.map((block) => block.toolResult)).map(({ toolUseId, content, status }) => ({
-      role: "tool",
-      id: asText(toolUseId),
-      text: objectsIn(content)
-        .map(({ text, json }) => asText(text) ?? toJson(json ?? null))
-        .join(""),
-      failed: status === "error" || undefined,
-    }));
   },
 
   readTokens(response) {

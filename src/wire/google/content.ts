@@ -1,33 +1,23 @@
-import {
-  asNumber,
-  asObject,
-  asText,
-  isObject,
-  type JsonObject,
-  objectsIn,
-  toJson,
-  tryParseJson,
-} from "../../core/json.js";
+import { asNumber, asObject, asText, isObject, type JsonObject, objectsIn, tryParseJson } from "../../core/json.js";
 import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import {
+  asWritten,
   FURTHER_CHOICE,
   malformedCall,
   NO_ID,
-  readArguments,
-  readText,
+  readCall,
   systemTextOf,
   toolsField,
   unknownIn,
 } from "../common.js";
-import { attachmentsIn, writeParts } from "../parts.js";
+import { attachmentsIn, readResult, wordsIn, writeParts } from "../parts.js";
 import { FOREIGN_SIGNATURE, NO_SIGNATURE, sentBackIn } from "../sent-back.js";
-import type { Turn, Wire } from "../types.js";
+import type { Content, Turn, Wire } from "../types.js";
 import { readGoogleError } from "./errors.js";
 import { contentParts } from "./parts.js";
 import { inCamelCase, writeTool } from "./tools.js";
 
-const KNOWN_PARTS =
-  /^(text|functionCall|executableCode|codeExecutionResult|inlineData|fileData|toolCall|toolResponse|)$/;
+const KNOWN_PARTS = /^(text|(function|tool)(Call|Response)|executableCode|codeExecutionResult|(inline|file)Data)$/;
 const ABOUT_A_PART = /^(thought(Signature)?|\w+Metadata|media\w+)$/;
 
 const FILTERS = ["safety", "recitation", "language", "blocklist", "prohibited_content", "spii", "model_armor"];
@@ -80,30 +70,34 @@ function writeMessages(messages: readonly Message[]): JsonObject[] {
   return written;
 }
 
-function hostedCall(tool: string, args: JsonObject): ModelCall {
-  return { tool, args, hosted: true };
-}
-
 /** A search shows only beside the content that it grounds. */
-export function searchesIn(answer: JsonObject): ModelCall[] {
+function searchesIn(answer: JsonObject): ModelCall[] {
   const { webSearchQueries: queries } = inCamelCase(asObject(inCamelCase(answer).groundingMetadata));
-  return Array.isArray(queries) && queries.length > 0 ? [hostedCall("googleSearch", { queries })] : [];
+  return Array.isArray(queries) && queries.length > 0 ? [readCall(undefined, "googleSearch", { queries }, true)] : [];
 }
 
-function callsIn(candidate: JsonObject, parts: readonly JsonObject[]): ModelCall[] {
-  const made = parts.flatMap(({ functionCall, executableCode }, index): ModelCall[] => {
-    if (isObject(executableCode)) return [hostedCall("codeExecution", executableCode)];
-    if (!isObject(functionCall)) return [];
-    return [
-      {
-        id: asText(functionCall.id) ?? `${NO_ID}${index}`,
-        tool: asText(functionCall.name) ?? "",
-        ...readArguments(functionCall.args),
-      },
-    ];
-  });
-  return [...searchesIn(candidate), ...made];
+function callIn({ functionCall: call, executableCode }: JsonObject): ModelCall[] {
+  if (isObject(executableCode)) return [readCall(undefined, "codeExecution", executableCode, true)];
+  return isObject(call) ? [readCall(call.id, call.name, call.args)] : [];
 }
+
+function readResponse({ id, name, response, parts }: JsonObject): ToolMessage {
+  const text = asWritten(response);
+  return readResult(text, { id, tool: name, content: [text, ...objectsIn(parts)], failed: asObject(response).error });
+}
+
+function unknownKindOf(part: JsonObject): string | undefined {
+  const kinds = Object.keys(part).filter((key) => part[key] != null && !ABOUT_A_PART.test(key));
+  return kinds.some((kind) => KNOWN_PARTS.test(kind)) ? undefined : kinds[0];
+}
+
+/** `parts` have their keys in camel case. `holder` is the candidate or the event that they came in. */
+export const readGeminiContent = (parts: JsonObject[], holder: JsonObject): Content => ({
+  text: wordsIn(parts),
+  calls: [...searchesIn(holder), ...parts.flatMap(callIn)],
+  results: objectsIn(parts.map((part) => part.functionResponse)).map(readResponse),
+  unknownPart: parts.map(unknownKindOf).find(Boolean),
+});
 
 function readTurn(response: JsonObject): Turn | undefined {
   if (asObject(response.promptFeedback).blockReason) return { text: "", calls: [], stop: "filtered", items: [] };
@@ -111,20 +105,19 @@ function readTurn(response: JsonObject): Turn | undefined {
   if (!candidate || !(candidate.content || candidate.finishReason)) return undefined;
   const reason = String(candidate.finishReason).toLowerCase();
   const parts = objectsIn(asObject(candidate.content).parts);
-  const text = readText(parts.filter((part) => !part.thought));
+  const { text, calls, unknownPart } = readGeminiContent(parts, candidate);
   if (MALFORMED.includes(reason)) {
     const calls = [{ ...malformedCall(asText(candidate.finishMessage) ?? reason), id: `${NO_ID}0` }];
     return { text, calls, stop: "done", items: writeMessages([{ role: "assistant", text, calls }]) };
   }
-  const kinds = parts.map((part) => ({ type: Object.keys(part).find((key) => !ABOUT_A_PART.test(key)) ?? "" }));
   const callsElsewhere = others.some(({ content }) =>
     objectsIn(asObject(content).parts).some((part) => part.functionCall),
   );
   return {
     text,
-    calls: callsIn(candidate, parts),
+    calls: calls.map((call, index) => (call.id || call.hosted ? call : { ...call, id: `${NO_ID}${index}` })),
     stop: STOPS[reason] ?? "done",
-    unknown: callsElsewhere ? FURTHER_CHOICE : unknownIn(candidate.finishReason, STOPS, kinds, KNOWN_PARTS),
+    unknown: callsElsewhere ? FURTHER_CHOICE : unknownIn(candidate.finishReason, STOPS, unknownPart),
     // Each part goes back as it came, with its signature.
     items: parts.length > 0 ? [{ role: "model", parts }] : [],
   };
@@ -159,21 +152,6 @@ export const contentWire: Wire = {
     const config = inCamelCase(asObject(request.toolConfig));
     if (String(asObject(config.functionCallingConfig).mode).toUpperCase() !== "ANY") return request;
     return { ...request, toolConfig: { ...config, functionCallingConfig: { mode: anyTool ? "ANY" : "AUTO" } } };
-  },
-
-  // A call may have no id, so only the results since the model's last turn can be told apart.
-  resultsIn(history) {
-    const latest = objectsIn(history.slice(history.findLastIndex((item) => asObject(item).role === "model") + 1));
-    const results = objectsIn(
-      latest.flatMap(({ parts }) => objectsIn(parts)).map((part) => inCamelCase(part).functionResponse),
-    );
-    return results.map(({ id, name, response }) => ({
-      role: "tool",
-      id: asText(id),
-      tool: asText(name),
-      text: toJson(response ?? null),
-      failed: asObject(response).error ? true : undefined,
-    }));
   },
 
   readTokens({ usageMetadata }) {

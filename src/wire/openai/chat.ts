@@ -15,13 +15,13 @@ import {
   customInput,
   extraFor,
   FURTHER_CHOICE,
-  readArguments,
-  readText,
+  readCall,
   toolsField,
   unknownIn,
+  unknownTypeIn,
   withUniqueIds,
 } from "../common.js";
-import { attachmentsIn, writeParts } from "../parts.js";
+import { attachmentsIn, wordsIn, writeParts } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
 import type { Tokens, Turn, Wire } from "../types.js";
 import { chatAmendments, signed } from "./amendments.js";
@@ -34,7 +34,7 @@ export function readChatCall(raw: JsonObject): ModelCall {
   if (isObject(raw.custom))
     return { id, tool: String(raw.custom.name), args: { input: raw.custom.input }, custom: true };
   const body = isObject(raw.function) ? raw.function : raw;
-  return { id, tool: asText(body.name) ?? "", ...readArguments(body.arguments ?? body.args) };
+  return readCall(id, body.name, body.arguments ?? body.args);
 }
 
 const writeChatCall = (call: ModelCall): JsonObject =>
@@ -97,6 +97,7 @@ export function unforced(request: JsonObject, anyTool: boolean): JsonObject {
   return anyTool ? request : { ...request, tool_choice: automatic };
 }
 
+const KNOWN_PARTS = /^(text|thinking|reasoning|refusal|reference)$/;
 const STOPS: Record<string, Turn["stop"]> = {
   stop: "done",
   tool_calls: "done",
@@ -137,12 +138,12 @@ export const chatWire: Wire = {
     const parts = [...objectsIn(message.content), ...(message.function_call ? [{ type: "function_call" }] : [])];
     const callsElsewhere = others.some((other) => objectsIn(asObject(other.message).tool_calls).length > 0);
     return {
-      text: readText(message.content),
+      text: wordsIn(message.content),
       calls: calls.map(readChatCall),
       stop: message.refusal ? "filtered" : (STOPS[String(choice.finish_reason).toLowerCase()] ?? "done"),
       unknown: callsElsewhere
         ? FURTHER_CHOICE
-        : unknownIn(choice.finish_reason, STOPS, parts, /^(text|thinking|reasoning|refusal|reference)$/),
+        : unknownIn(choice.finish_reason, STOPS, unknownTypeIn(parts, KNOWN_PARTS)),
       items: [{ role: "assistant", ...message, tool_calls: calls.length > 0 ? calls : undefined }],
     };
   },

@@ -1,6 +1,7 @@
 // The tools that Responses defines and the client runs. They are mocked like any other, each in its own form.
 import { asObject, asText, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Message, ModelCall } from "../../core/trace.js";
+import { readResult } from "../parts.js";
 
 // A mock is text, and a computer call takes only a screenshot for an answer: this is one white pixel.
 const BLANK_SCREEN =
@@ -36,11 +37,5 @@ export function readNativeResult(item: JsonObject): (Message & { role: "tool" })
   if (!native) return undefined;
   const outputs = objectsIn(item.output).map(({ stdout = "", stderr = "" }) => `${stdout}${stderr}`);
   const text = asText(item.output) ?? outputs.join("");
-  return {
-    role: "tool",
-    id: asText(item.call_id ?? item.id),
-    text,
-    failed: item.status === "failed" || undefined,
-    native,
-  };
+  return { ...readResult(text, { id: item.call_id ?? item.id, failed: item.status === "failed" }), native };
 }

@@ -10,6 +10,7 @@ import {
   readText,
   toolsField,
   unknownIn,
+  unknownTypeIn,
   withUniqueIds,
 } from "../common.js";
 import { writeParts } from "../parts.js";
@@ -122,7 +123,7 @@ export const responsesWire: Wire = {
     const stop = stopOf(response, parts);
     const onlySearched = calls.length + parts.length === 0 && items.some((item) => item.type === "tool_search_call");
     const others = items.filter((item) => !readResponsesCall(item));
-    const unknown = unknownIn(undefined, {}, [...others, ...parts], KNOWN_ITEMS);
+    const unknown = unknownIn(undefined, {}, unknownTypeIn([...others, ...parts], KNOWN_ITEMS));
     const search = asText(
       items.find((item) => item.type === "tool_search_call" && item.execution === "client")?.call_id,
     );

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
-import { eachRun } from "../../../src/logs/runs.js";
+import { runIn } from "../../../src/author/add/runs.js";
+import { eachRun } from "../../../src/logs/read.js";
 import { jsonLines } from "../../support/project.js";
 
 const ARGS = { id: "7" };
@@ -28,12 +29,12 @@ async function runsIn(files) {
     return join(dir, name);
   });
   const runs = [];
-  await eachRun(paths, /^Error/, (run) => runs.push(run));
+  await eachRun(paths, (run) => runs.push(run), { errorPattern: /^Error/ });
   return runs;
 }
 
 function summaryOf(run) {
-  const { prompts, exchanges } = run.read();
+  const { prompts, exchanges } = runIn(run);
   const calls = exchanges
     .flatMap((exchange) => exchange.calls)
     .map(({ turn, tool, args, status, result, error }) => [

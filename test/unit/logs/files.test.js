@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { readLog } from "../../../src/logs/messages/read.ts";
+import { readMessages } from "../../../src/logs/messages/read.ts";
 import { eachLog } from "../../../src/logs/read.ts";
 import { logsMatching } from "../../../src/system/files/names.ts";
 import { jsonLines, project } from "../../support/project.js";
@@ -107,7 +107,7 @@ test("rows that are no message are passed over, wherever they stand", async () =
 
 test("a closing row may follow each answer", () => {
   const end = { role: "end", content: "Submitted" };
-  expect(readLog([user("A"), said("B"), end, user("C"), said("D"), end])).toHaveLength(4);
+  expect(readMessages([user("A"), said("B"), end, user("C"), said("D"), end])).toHaveLength(4);
 });
 
 test.each([
@@ -115,7 +115,7 @@ test.each([
   ["has words that later turns rest on", [user("A"), { role: "critic", content: "No" }, said("B")]],
   ["may be the only answer", [user("A"), { role: "bot", content: "B" }]],
 ])("an unknown row that %s is refused", (_, rows) => {
-  expect(() => readLog(rows)).toThrow("unknown role");
+  expect(() => readMessages(rows)).toThrow("unknown role");
 });
 
 test("Claude Code's progress is no turn, but a sub-agent's call in it counts", async () => {
@@ -128,7 +128,7 @@ test("Claude Code's progress is no turn, but a sub-agent's call in it counts", a
     row("4", "3", "resumed", { type: "assistant", message: said("B") }),
   ];
   expect(await read({ a: jsonLines(rows) })).toMatchObject({ logs: ["A B"], bad: [] });
-  expect(readLog(rows).flatMap(({ calls = [] }) => calls)).toMatchObject([{ tool: "cancel" }]);
+  expect(readMessages(rows).flatMap(({ calls = [] }) => calls)).toMatchObject([{ tool: "cancel" }]);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 // Each log is one run: find and refund in one turn, the refund fails, and the reply is "Sorry."
 import { expect, test } from "vitest";
 import { grade } from "../../../src/library/index.js";
-import { readLog } from "../../../src/logs/messages/read.js";
+import { readMessages } from "../../../src/logs/messages/read.js";
 
 const ARGS = { id: "7" };
 const TEXT = JSON.stringify(ARGS);
@@ -113,7 +113,7 @@ const LOGS = {
 const codes = (log, expectation) => grade(log, expectation).findings.map(({ code }) => code);
 
 test.each(Object.entries(LOGS))("%s is read with its turn, its arguments, its failure and its reply", (_, log) => {
-  const turns = readLog(log).filter(({ role }) => role !== "tool");
+  const turns = readMessages(log).filter(({ role }) => role !== "tool");
   expect(turns).toMatchObject([
     { role: "user", text: "Help" },
     { role: "assistant", calls: both((tool) => ({ tool, args: ARGS })) },
@@ -138,7 +138,7 @@ test("a call that LangChain holds in its own form and in the provider's counts o
   const log = [
     { type: "ai", content: "", tool_calls: [{ id: "1", name: "find", args: ARGS }], additional_kwargs: raw },
   ];
-  expect(readLog(log)[0].calls).toHaveLength(1);
+  expect(readMessages(log)[0].calls).toHaveLength(1);
 });
 
 test("Pydantic AI's typed output is the reply, and no call", () => {

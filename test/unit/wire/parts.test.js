@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readLog } from "../../../src/logs/messages/read.js";
+import { readMessages } from "../../../src/logs/messages/read.js";
 import { wireFor } from "../../../src/wire/index.js";
 
 const BYTES = "iVBORw0K+/8=";
@@ -7,7 +7,7 @@ const PNG = `data:image/png;base64,${BYTES}`;
 const PDF = `data:application/pdf;base64,${BYTES}`;
 const said = { type: "text", text: "Look" };
 const user = (...content) => ({ role: "user", content });
-const written = (provider, ...log) => wireFor(provider).writeMessages(readLog(log));
+const written = (provider, ...log) => wireFor(provider).writeMessages(readMessages(log));
 const contentOf = (provider, message) => {
   const [{ content, parts }] = written(provider, message);
   return content ?? parts;

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { readLog } from "../../../src/logs/messages/read.js";
+import { readMessages } from "../../../src/logs/messages/read.js";
 import { amending } from "../../../src/wire/amending.js";
 import { wireFor } from "../../../src/wire/index.js";
 
 const PLACEHOLDER = "skip_thought_signature_validator";
-const written = (provider, ...log) => wireFor(provider).writeMessages(readLog(log));
+const written = (provider, ...log) => wireFor(provider).writeMessages(readMessages(log));
 const requestFor = (provider, model, params = {}) => wireFor(provider).request({ model, tools: [], params }, []);
 const call = (id, more) => ({ id, type: "function", function: { name: "look", arguments: "{}" }, ...more });
 const signedWith = (thought_signature) => ({ extra_content: { google: { thought_signature } } });
@@ -127,7 +127,7 @@ describe("Responses", () => {
     const output = types.map((type) => ({ type }));
     const calls = [{ tool: "clock", hosted: true }];
     expect(wireFor("openai-responses").readTurn({ output })).toMatchObject({ unknown: undefined, calls });
-    expect(readLog(output)).toMatchObject([{ calls }]);
+    expect(readMessages(output)).toMatchObject([{ calls }]);
   });
 });
 

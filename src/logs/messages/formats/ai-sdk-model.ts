@@ -1,9 +1,9 @@
 // The AI SDK's model messages. Version 4 says `args` and `result` for `input` and `output`.
 
-import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
-import { readArguments, readText } from "../../../wire/common.js";
-import { partsIn } from "../../../wire/parts.js";
-import { asWritten, type LogFormat, type Row, refusePart } from "./format.js";
+import { asObject, type JsonObject, objectsIn } from "../../../core/json.js";
+import { asWritten, readCall, readText } from "../../../wire/common.js";
+import { readResult, wordsIn } from "../../../wire/parts.js";
+import { knownParts, type LogFormat, type Row } from "./format.js";
 
 const KNOWN = /^(text|(redacted-)?reasoning(-file)?|file|image|source|custom|tool-(call|result|error|approval-\w+))$/;
 
@@ -11,30 +11,17 @@ function resultOf({ type, toolCallId, output, result, error, isError }: JsonObje
   const { type: kind, value = output ?? result ?? error, reason } = asObject(output);
   const failed = type === "tool-error" || isError === true || /^(error-|execution-denied)/.test(String(kind));
   const text = kind === "content" ? readText(value) : asWritten(reason ?? value);
-  return {
-    role: "tool",
-    id: asText(toolCallId),
-    text,
-    parts: kind === "content" ? partsIn(value) : undefined,
-    failed: failed || undefined,
-  };
+  return readResult(text, { id: toolCallId, content: kind === "content" && value, failed });
 }
 
 function read({ role, content }: JsonObject): Row[] {
-  const parts = objectsIn(content);
-  const unknown = parts.find(({ type }) => !KNOWN.test(String(type)));
-  if (unknown) refusePart(unknown.type);
+  const parts = knownParts(content, KNOWN);
   const results = parts.filter(({ type }) => type === "tool-result" || type === "tool-error").map(resultOf);
   if (role !== "assistant") return results;
   const calls = parts
     .filter(({ type }) => type === "tool-call")
-    .map(({ toolCallId, toolName, input, args, providerExecuted }) => ({
-      id: asText(toolCallId),
-      tool: String(toolName),
-      ...readArguments(input ?? args),
-      hosted: providerExecuted === true || undefined,
-    }));
-  return [{ role, text: readText(parts.filter(({ type }) => type === "text")), calls }, ...results];
+    .map((use) => readCall(use.toolCallId, use.toolName, use.input ?? use.args, use.providerExecuted === true));
+  return [{ role, text: wordsIn(parts), calls }, ...results];
 }
 
 export const AI_SDK_MODEL: LogFormat = {

@@ -1,16 +1,15 @@
 // The AI SDK's UI messages, as useChat stores them. One of them holds all the turns of an answer.
 
 import { groupBy } from "../../../core/collections.js";
-import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
-import { readArguments, readText } from "../../../wire/common.js";
-import { partsIn } from "../../../wire/parts.js";
-import { asWritten, type LogFormat, type Row, refusePart } from "./format.js";
+import { asObject, type JsonObject, objectsIn } from "../../../core/json.js";
+import { asWritten, readCall } from "../../../wire/common.js";
+import { partsIn, readResult, wordsIn } from "../../../wire/parts.js";
+import { knownParts, type LogFormat, type Row } from "./format.js";
 
 const KNOWN = /^(text|reasoning(-file)?|file|custom|step-start|dynamic-tool|(tool|data|source)(-.+)?)$/;
 const FAILED = ["output-error", "output-denied"];
 
 const isCall = ({ type }: JsonObject): boolean => /^(tool-|dynamic-tool$)/.test(String(type));
-const textIn = (parts: readonly JsonObject[]): string => readText(parts.filter(({ type }) => type === "text"));
 
 /** Version 4 keeps its calls apart from its text, each with the number of its step. */
 function partsOf({ parts, toolInvocations, content }: JsonObject): JsonObject[] {
@@ -22,36 +21,33 @@ function partsOf({ parts, toolInvocations, content }: JsonObject): JsonObject[] 
 
 function turnsIn(parts: readonly JsonObject[]): JsonObject[][] {
   const hasMarks = parts.some(({ type }) => type === "step-start");
-  let [turn, lastCall] = [0, undefined as JsonObject | undefined];
+  let turn = 0;
+  let lastCall: JsonObject | undefined;
   const turnOf = (part: JsonObject): number => {
     const stepOf = (call: JsonObject): unknown => asObject(call.toolInvocation).step;
     const followsCall = lastCall && (part.type === "text" || (isCall(part) && stepOf(part) !== stepOf(lastCall)));
-    if (hasMarks ? part.type === "step-start" : followsCall) [turn, lastCall] = [turn + 1, undefined];
+    if (hasMarks ? part.type === "step-start" : followsCall) {
+      turn++;
+      lastCall = undefined;
+    }
     if (isCall(part)) lastCall = part;
     return turn;
   };
-  return [...groupBy(parts, turnOf).values()].filter((own) => own.some(isCall) || textIn(own) !== "");
+  return [...groupBy(parts, turnOf).values()].filter((own) => own.some(isCall) || wordsIn(own) !== "");
 }
 
-function rowsOf(parts: readonly JsonObject[]): Row[] {
+function rowsOf(parts: JsonObject[]): Row[] {
   const uses = parts.filter(isCall).map((part): JsonObject => ({ ...part, ...asObject(part.toolInvocation) }));
-  const calls = uses.map(({ type, toolCallId, toolName, input, rawInput, args, providerExecuted }) => ({
-    id: asText(toolCallId),
-    tool: asText(toolName) ?? String(type).replace(/^tool-/, ""),
-    ...readArguments(input ?? rawInput ?? args),
-    hosted: providerExecuted === true || undefined,
-  }));
+  const calls = uses.map(({ type, toolCallId, toolName, input, rawInput, args, providerExecuted }) => {
+    const tool = toolName ?? String(type).replace(/^tool-/, "");
+    return readCall(toolCallId, tool, input ?? rawInput ?? args, providerExecuted === true);
+  });
   const results = uses
     .filter(({ state }) => state === "result" || String(state).startsWith("output-"))
-    .map(
-      ({ toolCallId, state, output, result, errorText }): Row => ({
-        role: "tool",
-        id: asText(toolCallId),
-        text: asWritten(errorText ?? output ?? result),
-        failed: FAILED.includes(String(state)) || undefined,
-      }),
+    .map(({ toolCallId: id, state, output, result, errorText }) =>
+      readResult(asWritten(errorText ?? output ?? result), { id, failed: FAILED.includes(String(state)) }),
     );
-  return [{ role: "assistant", text: textIn(parts), calls }, ...results];
+  return [{ role: "assistant", text: wordsIn(parts), calls }, ...results];
 }
 
 export const AI_SDK_UI: LogFormat = {
@@ -59,11 +55,9 @@ export const AI_SDK_UI: LogFormat = {
     role !== undefined &&
     (objectsIn(toolInvocations).length > 0 || objectsIn(parts).some(({ type }) => type !== undefined)),
   read(item) {
-    const parts = partsOf(item);
-    const unknown = parts.find(({ type }) => !KNOWN.test(String(type)));
-    if (unknown) refusePart(unknown.type);
+    const parts = knownParts(partsOf(item), KNOWN);
     if (item.role === "assistant") return turnsIn(parts).flatMap(rowsOf);
-    const text = textIn(parts);
+    const text = wordsIn(parts);
     return [item.role === "system" ? { role: "system", text } : { role: "user", text, parts: partsIn(parts) }];
   },
 };

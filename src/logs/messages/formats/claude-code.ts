@@ -1,5 +1,5 @@
 // The rows of a Claude Code session file, and the Claude Agent SDK's messages.
-import { asObject, asText, isObject, type JsonObject } from "../../../core/json.js";
+import { asObject, isObject, type JsonObject } from "../../../core/json.js";
 import type { LogFormat, Row } from "./format.js";
 import { VENDORS_OWN } from "./vendors.js";
 
@@ -12,7 +12,7 @@ const hasMessage = ({ type, message }: JsonObject): boolean =>
 /** A row of progress is about a hook or a long command, or else it carries a row of a sub-agent. */
 const carriedBy = ({ type, data }: JsonObject): JsonObject => asObject(type === "progress" && asObject(data).message);
 
-export const isSubAgents = (item: JsonObject): boolean =>
+const isSubAgents = (item: JsonObject): boolean =>
   Boolean(item.isSidechain || item.parent_tool_use_id) || hasMessage(carriedBy(item));
 
 export const isSubAgentsTurn = (item: JsonObject): boolean =>
@@ -22,10 +22,12 @@ function read(item: JsonObject): Row[] {
   if (hasMessage(carriedBy(item))) return read({ ...carriedBy(item), isSidechain: true });
   if (!hasMessage(item) || item.isMeta || item.isCompactSummary) return [];
   const message = asObject(item.message);
-  const rows = VENDORS_OWN.read({ role: item.type, ...message }).map((row) => ({ ...row, turn: asText(message.id) }));
+  const rows = VENDORS_OWN.read({ role: item.type, ...message });
   if (!isSubAgents(item)) return rows;
   // A sub-agent's calls count. What it is told and what it answers are no turns of the conversation.
-  return rows.filter((row) => row.role === "tool" || (row.role === "assistant" && row.calls.length > 0));
+  return rows
+    .filter((row) => row.role === "tool" || (row.role === "assistant" && row.calls.length > 0))
+    .map((row) => ({ ...row, isSubAgents: true }));
 }
 
 export const CLAUDE_CODE: LogFormat = {
@@ -43,4 +45,5 @@ export const CLAUDE_CODE: LogFormat = {
     return hasMessage(item) || (isNoMessage && (isOtherRow || BOOKKEEPING.test(String(item.type))));
   },
   read,
+  requestIn: ({ message }) => ({ model: asObject(message).model }),
 };

@@ -20,7 +20,8 @@ function read({ type, payload }: JsonObject): Row[] {
   if (type !== "response_item") {
     // New kinds of row come with many releases, so only one that looks like a call is refused.
     const mayBeCall = !BOOKKEEPING.test(String(type)) && KEYS_OF_A_CALL.some((key) => key in item);
-    return mayBeCall ? refusePart(type) : [];
+    if (mayBeCall) refusePart(String(type));
+    return [];
   }
   if (item.type === "ghost_snapshot") return [];
   return VENDORS_OWN.read(isContext(item) ? { ...item, role: "system" } : item);
@@ -30,4 +31,8 @@ export const CODEX: LogFormat = {
   fits: ({ payload, type, timestamp, role }) =>
     isObject(payload) && typeof type === "string" && timestamp !== undefined && role === undefined,
   read,
+  requestIn({ payload }) {
+    const { model, base_instructions } = asObject(payload);
+    return { model, instructions: asObject(base_instructions).text };
+  },
 };

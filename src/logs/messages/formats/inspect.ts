@@ -1,36 +1,25 @@
 // Inspect's messages. Those with no call and no result read as Chat Completions.
 
 import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
-import { readArguments, readText } from "../../../wire/common.js";
-import { partsIn } from "../../../wire/parts.js";
-import { type LogFormat, type Row, refusePart } from "./format.js";
+import { readArguments, readCall, readText } from "../../../wire/common.js";
+import { readResult } from "../../../wire/parts.js";
+import { knownParts, type LogFormat, type Row } from "./format.js";
 
 const KNOWN = /^(text|reasoning|image|audio|video|document|tool_use)$/;
 
 const isHosted = ({ type, tool_type }: JsonObject): boolean => type === "tool_use" && tool_type !== undefined;
 
 function read(item: JsonObject): Row[] {
-  const parts = objectsIn(item.content);
-  const unknown = parts.find(({ type }) => !KNOWN.test(String(type)));
-  if (unknown) refusePart(unknown.type);
+  const parts = knownParts(item.content, KNOWN);
   const text = readText(item.content);
   if (item.role === "tool") {
     const error = asText(asObject(item.error).message);
-    const failed = error !== undefined || undefined;
+    const failed = error !== undefined;
     return [
-      {
-        role: "tool",
-        id: asText(item.tool_call_id),
-        tool: asText(item.function),
-        text: error ?? text,
-        parts: failed ? undefined : partsIn(parts),
-        failed,
-      },
+      readResult(error ?? text, { id: item.tool_call_id, tool: item.function, content: !failed && parts, failed }),
     ];
   }
-  const hosted = parts
-    .filter(isHosted)
-    .map((use) => ({ id: asText(use.id), tool: String(use.name), ...readArguments(use.arguments), hosted: true }));
+  const hosted = parts.filter(isHosted).map((use) => readCall(use.id, use.name, use.arguments, true));
   const calls = objectsIn(item.tool_calls).map((call) => ({
     id: asText(call.id),
     tool: String(call.function),
@@ -48,4 +37,5 @@ export const INSPECT: LogFormat = {
     return namesItsTool || (Array.isArray(content) && objectsIn(content).some(isHosted));
   },
   read,
+  requestIn: ({ model }) => ({ model }),
 };

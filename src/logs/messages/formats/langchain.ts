@@ -4,11 +4,12 @@ import { DataError } from "../../../core/errors.js";
 import { asList, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../../core/json.js";
 import type { ModelCall } from "../../../core/trace.js";
 import { readAnthropicCall } from "../../../wire/anthropic/messages.js";
+import { asWritten } from "../../../wire/common.js";
 import { readChatCall } from "../../../wire/openai/chat.js";
 import { readResponsesCall } from "../../../wire/openai/responses.js";
-import { partsIn } from "../../../wire/parts.js";
+import { partsIn, readResult } from "../../../wire/parts.js";
 import { keeping } from "../../../wire/sent-back.js";
-import { asWritten, FORMATS_REMEDY, type LogFormat, type Row } from "./format.js";
+import { FORMATS_REMEDY, type LogFormat, type Row } from "./format.js";
 
 const KINDS = /^(human|ai|system|tool|function|chat|generic|remove)(message(chunk)?)?$/i;
 const ROLES: Record<string, string> = { user: "human", assistant: "ai", developer: "system" };
@@ -42,8 +43,10 @@ function callsIn({ tool_calls, invalid_tool_calls, additional_kwargs, content }:
   return [...inContent.filter(({ hosted }) => hosted), ...(own.find((calls) => calls.length > 0) ?? [])];
 }
 
+const bodyOf = (item: JsonObject): JsonObject => objectsIn([item.kwargs, item.data])[0] ?? item;
+
 function read(item: JsonObject): Row[] {
-  const body = objectsIn([item.kwargs, item.data, item])[0] ?? item;
+  const body = bodyOf(item);
   const named = KINDS.exec(nameOf(item))?.[1]?.toLowerCase() ?? "chat";
   const kind = named === "chat" || named === "generic" ? (ROLES[String(body.role)] ?? String(body.role)) : named;
   const text = textIn(body.content);
@@ -51,21 +54,13 @@ function read(item: JsonObject): Row[] {
   if (kind === "system") return [{ role: "system", text }];
   if (kind === "ai") {
     const reasoning = asObject(body.additional_kwargs).reasoning_content;
-    return [{ role: "assistant", text, calls: callsIn(body), turn: asText(body.id), ...keeping({ reasoning }) }];
+    return [{ role: "assistant", text, calls: callsIn(body), turnId: asText(body.id), ...keeping({ reasoning }) }];
   }
   if (kind === "remove") return [];
   if (kind !== "tool" && kind !== "function")
     throw new DataError(`a message has the unknown role "${kind}".`, FORMATS_REMEDY);
-  return [
-    {
-      role: "tool",
-      id: asText(body.tool_call_id),
-      tool: asText(body.name),
-      text,
-      parts: partsIn(body.content),
-      failed: body.status === "error" || undefined,
-    },
-  ];
+  const { tool_call_id: id, name: tool, content, status } = body;
+  return [readResult(text, { id, tool, content, failed: status === "error" })];
 }
 
 export const LANGCHAIN: LogFormat = {
@@ -75,4 +70,9 @@ export const LANGCHAIN: LogFormat = {
     (item.role === "assistant" && item.additional_kwargs !== undefined) ||
     (KINDS.test(nameOf(item)) && (isObject(item.kwargs) || isObject(item.data) || "content" in item)),
   read,
+  requestIn(item) {
+    const { name, response_metadata } = bodyOf(item);
+    const { model_name, model } = asObject(response_metadata);
+    return /^ai/i.test(nameOf(item)) ? { agent: name, model: model_name ?? model } : {};
+  },
 };

@@ -1,9 +1,9 @@
 // The history of the OpenAI Agents SDK for JavaScript. The one for Python writes the items of Responses.
 
 import { asList, asObject, asText, type JsonObject } from "../../../core/json.js";
-import { readArguments } from "../../../wire/common.js";
-import { partsIn, readAttachment } from "../../../wire/parts.js";
-import { asWritten, type LogFormat, type Row } from "./format.js";
+import { asWritten, readCall } from "../../../wire/common.js";
+import { readAttachment, readResult } from "../../../wire/parts.js";
+import type { LogFormat, Row } from "./format.js";
 import { VENDORS_OWN } from "./vendors.js";
 
 const isResult = ({ type }: JsonObject): boolean => /_(result|output)$/.test(String(type));
@@ -13,30 +13,17 @@ function read(item: JsonObject): Row[] {
   if (type === "hosted_tool_call") {
     const details = asObject(item.providerData);
     const tool = (name === "mcp_call" && asText(details.name)) || String(name).replace(/_call$/, "");
-    const call = {
-      id: asText(item.id),
-      tool,
-      ...readArguments(item.arguments ?? details.arguments ?? details.action),
-      hosted: true,
-    };
-    return /^mcp_(list_tools|approval)/.test(tool)
-      ? []
-      : [{ role: "assistant", text: "", calls: [call], continues: true }];
+    if (/^mcp_(list_tools|approval)/.test(tool)) return [];
+    const call = readCall(item.id, tool, item.arguments ?? details.arguments ?? details.action, true);
+    return [{ role: "assistant", text: "", calls: [call], continues: true }];
   }
   if (!isResult(item)) return VENDORS_OWN.read({ ...item, call_id: callId });
   const text = asList(output)
     .filter((part) => !readAttachment(asObject(part)))
     .map((part) => asText(asObject(part).text) ?? asWritten(part))
     .join("");
-  return [
-    {
-      role: "tool",
-      id: asText(callId),
-      text,
-      parts: partsIn(asList(output)),
-      failed: status === "incomplete" || status === "failed" || undefined,
-    },
-  ];
+  const failed = status === "incomplete" || status === "failed";
+  return [readResult(text, { id: callId, content: asList(output), failed })];
 }
 
 export const OPENAI_AGENTS: LogFormat = {

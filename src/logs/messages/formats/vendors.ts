@@ -9,14 +9,14 @@ import { readText } from "../../../wire/common.js";
 import { readChatCall } from "../../../wire/openai/chat.js";
 import { readNativeResult } from "../../../wire/openai/native.js";
 import { ASIDES, readResponsesCall } from "../../../wire/openai/responses.js";
-import { partsIn } from "../../../wire/parts.js";
+import { readResult, wordsIn } from "../../../wire/parts.js";
 import { keeping } from "../../../wire/sent-back.js";
 import { FORMATS_REMEDY, type LogFormat, type Row, refusePart } from "./format.js";
 
 const isText = (part: JsonObject): boolean =>
   typeof part.text === "string" && !/thinking|reasoning/.test(String(part.type));
-const isFlagged = (item: JsonObject): boolean | undefined =>
-  item.is_error === true || item.isError === true || item.status === "error" || item.status === "failed" || undefined;
+const isFlagged = (item: JsonObject): boolean =>
+  item.is_error === true || item.isError === true || item.status === "error" || item.status === "failed";
 
 // Parts that can stand for no call and no result.
 const HARMLESS =
@@ -25,16 +25,11 @@ const HARMLESS =
 const CALLS_ELSEWHERE = ["parts", "toolCalls", "toolInvocations", "functionCall"];
 
 function refuseUnknown([part]: readonly JsonObject[]): void {
-  if (part) refusePart(asText(part.type) ?? Object.keys(part)[0]);
+  if (part) refusePart(String(part.type ?? Object.keys(part)[0]));
 }
 
-const resultOf = (id: Json | undefined, content: Json | undefined, item: JsonObject): ToolMessage => ({
-  role: "tool",
-  id: asText(id),
-  text: readText(content),
-  parts: partsIn(content),
-  failed: isFlagged(item),
-});
+const resultOf = (id: Json | undefined, content: Json | undefined, item: JsonObject): ToolMessage =>
+  readResult(readText(content), { id, content, failed: isFlagged(item) });
 
 function readUser(item: JsonObject): Message[] {
   if (!Array.isArray(item.content)) return [{ role: "user", text: readText(item.content) }];
@@ -71,9 +66,9 @@ function readAssistant(item: JsonObject): Row {
   ];
   return {
     role: "assistant",
-    text: readText(Array.isArray(item.content) ? blocks.filter(isText) : item.content),
+    text: wordsIn(item.content),
     calls,
-    turn: asText(item.id),
+    turnId: asText(item.id),
     ...keeping({
       reasoning: item.reasoning_content,
       phase: item.phase,
@@ -111,4 +106,5 @@ export const VENDORS_OWN: LogFormat = {
     call_id !== undefined ||
     /_call$|^reasoning(_deadline)?$|^(configuration_update|current_time_reminder)$/.test(String(type)),
   read: readItem,
+  requestIn: ({ role, model, name }) => (role === "assistant" ? { model, agent: name } : {}),
 };

@@ -1,6 +1,6 @@
 // AWS's distribution of OpenTelemetry, which moves a span's messages into one log record.
-import { asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../../core/json.js";
-import { type Convention, parsed, type Span } from "../span.js";
+import { asObject, asText, isObject, type Json, type JsonObject, objectsIn, parsed } from "../../../core/json.js";
+import type { Convention, Span } from "../span.js";
 
 type Event = Span["events"][number];
 

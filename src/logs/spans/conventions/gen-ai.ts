@@ -1,8 +1,9 @@
 // OpenTelemetry's GenAI conventions, with the messages in attributes or in events.
-import { asObject, type Json, type JsonObject } from "../../../core/json.js";
+import { asObject, type Json, type JsonObject, parsed } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
-import { readLog } from "../../messages/read.js";
-import { type Convention, messagesIn, parsed, type Reading, type Span } from "../span.js";
+import { wordsIn } from "../../../wire/parts.js";
+import { readMessages } from "../../messages/read.js";
+import { type Convention, messagesIn, type Reading, type Span, under } from "../span.js";
 
 const KINDS: Record<string, Reading["kind"]> = {
   chat: "request",
@@ -25,7 +26,17 @@ function fromEvents({ events }: Span, names: RegExp): Message[] | undefined {
     return { role, content: message.content, tool_calls: parsed(message.tool_calls), tool_call_id: message.id };
   };
   const own = events.filter(({ name }) => names.test(name));
-  return own.length > 0 ? readLog(own.map(messageOf)) : undefined;
+  return own.length > 0 ? readMessages(own.map(messageOf)) : undefined;
+}
+
+function fieldsOf(span: Span): JsonObject {
+  const system = found(span, "gen_ai.system_instructions");
+  const written = parsed(system);
+  return {
+    ...under(span.attributes, "gen_ai.request."),
+    system: Array.isArray(written) ? wordsIn(written) : system,
+    tools: found(span, "gen_ai.tool.definitions"),
+  };
 }
 
 export const genAi: Convention = (span) => {
@@ -35,9 +46,11 @@ export const genAi: Convention = (span) => {
   if (kind !== "tool")
     return {
       kind,
+      agent: span.attributes["gen_ai.agent.name"],
+      request: () => ({ fields: fieldsOf(span) }),
       input: () =>
         messagesIn(found(span, "gen_ai.input.messages")) ??
-        fromEvents(span, /^gen_ai\.(user|assistant|tool)\.message$/),
+        fromEvents(span, /^gen_ai\.(system|user|assistant|tool)\.message$/),
       output: () => messagesIn(found(span, "gen_ai.output.messages")) ?? fromEvents(span, /^gen_ai\.choice$/),
     };
   return {

@@ -1,7 +1,7 @@
 // The attributes that Langfuse's SDK writes.
 import { asText, type Json } from "../../../core/json.js";
-import type { Convention } from "../span.js";
-import { argumentsIn, messagesAnswered, messagesSent } from "./observed.js";
+import { argumentsIn, requestOfPayloads } from "../payload.js";
+import { type Convention, ifMapping } from "../span.js";
 
 export const langfuse: Convention = ({ attributes, name }) => {
   const own = (key: string): Json | undefined => attributes[`langfuse.observation.${key}`];
@@ -10,6 +10,9 @@ export const langfuse: Convention = ({ attributes, name }) => {
     const error = own("level") === "ERROR" ? (asText(own("status_message")) ?? "") : undefined;
     return { kind: "tool", tool: name, args: argumentsIn(own("input")), result: own("output"), error };
   }
-  if (type !== "generation") return type === undefined ? undefined : { kind: "frame" };
-  return { kind: "request", input: () => messagesSent(own("input")), output: () => messagesAnswered(own("output")) };
+  if (type !== "generation") return type === undefined ? undefined : { kind: "frame", agent: type === "agent" && name };
+  return requestOfPayloads(own("input"), own("output"), {
+    model: own("model.name"),
+    ...ifMapping(own("model.parameters")),
+  });
 };

@@ -1,7 +1,7 @@
 // OpenInference, which Phoenix and Arize use.
 import { asObject, type JsonObject } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
-import { readLog } from "../../messages/read.js";
+import { readMessages } from "../../messages/read.js";
 import { type Convention, flattenedUnder, ifMapping, itemsOf } from "../span.js";
 
 function asChatMessage(item: JsonObject): JsonObject {
@@ -29,8 +29,14 @@ function asChatMessage(item: JsonObject): JsonObject {
 
 function messagesUnder(attributes: JsonObject, prefix: string): Message[] | undefined {
   const items = flattenedUnder(attributes, prefix);
-  return items && readLog(items.map(asChatMessage));
+  return items && readMessages(items.map(asChatMessage));
 }
+
+const fieldsOf = (attributes: JsonObject): JsonObject => ({
+  model: attributes["llm.model_name"],
+  tools: flattenedUnder(attributes, "llm.tools")?.map(({ tool }) => asObject(tool).json_schema ?? null),
+  ...ifMapping(attributes["llm.invocation_parameters"]),
+});
 
 export const openInference: Convention = ({ attributes, name }) => {
   const kind = attributes["openinference.span.kind"];
@@ -38,9 +44,11 @@ export const openInference: Convention = ({ attributes, name }) => {
   if (kind === "LLM")
     return {
       kind: "request",
+      request: () => ({ fields: fieldsOf(attributes) }),
       input: () => messagesUnder(attributes, "llm.input_messages"),
       output: () => messagesUnder(attributes, "llm.output_messages"),
     };
+  if (kind === "AGENT") return { kind: "frame", agent: attributes["agent.name"] ?? name };
   // The model's own call to transfer stands for a handoff.
   const isHandoff = attributes["tool.name"] === undefined && /^handoff\b/.test(name);
   if (kind !== "TOOL" || isHandoff) return { kind: "frame" };

@@ -1,15 +1,15 @@
 // OpenLLMetry's own attributes. Its newer releases write a model's messages by the GenAI conventions.
-import { asObject, type Json, type JsonObject } from "../../../core/json.js";
+import { asObject, type Json, type JsonObject, parsed } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
-import { readLog } from "../../messages/read.js";
-import { type Convention, flattenedUnder, ifMapping, itemsOf, parsed } from "../span.js";
+import { readMessages } from "../../messages/read.js";
+import { type Convention, flattenedUnder, ifMapping, itemsOf, under } from "../span.js";
 
 function messagesUnder(attributes: JsonObject, prefix: string): Message[] | undefined {
   const items = flattenedUnder(attributes, prefix)?.filter(
     (item) => "content" in item || "tool_calls" in item || "function_call" in item,
   );
   return items?.length
-    ? readLog(items.map((item) => ({ role: "assistant", ...item, tool_calls: itemsOf(item.tool_calls) })))
+    ? readMessages(items.map((item) => ({ role: "assistant", ...item, tool_calls: itemsOf(item.tool_calls) })))
     : undefined;
 }
 
@@ -22,6 +22,12 @@ function argumentsIn(input: Json | undefined): Json | undefined {
   return written.args.length === 0 ? written.kwargs : undefined;
 }
 
+const toolsIn = (attributes: JsonObject): Json | undefined =>
+  flattenedUnder(attributes, "llm.request.functions")?.map((tool) => ({
+    ...tool,
+    parameters: parsed(tool.parameters),
+  }));
+
 export const openLlmetry: Convention = ({ attributes }) => {
   const kind = attributes["traceloop.span.kind"];
   if (kind === "tool") {
@@ -32,9 +38,11 @@ export const openLlmetry: Convention = ({ attributes }) => {
   const isRequest =
     /^(chat|completion)$/.test(String(attributes["llm.request.type"])) ||
     Object.keys(attributes).some((key) => key.startsWith("gen_ai.completion.0."));
-  if (!isRequest) return kind === undefined ? undefined : { kind: "frame" };
+  const agent = kind === "agent" && attributes["traceloop.entity.name"];
+  if (!isRequest) return kind === undefined ? undefined : { kind: "frame", agent };
   return {
     kind: "request",
+    request: () => ({ fields: { ...under(attributes, "gen_ai.request."), tools: toolsIn(attributes) } }),
     input: () => messagesUnder(attributes, "gen_ai.prompt"),
     output: () => messagesUnder(attributes, "gen_ai.completion"),
   };

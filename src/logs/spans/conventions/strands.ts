@@ -1,9 +1,9 @@
 // Strands, whose events hold blocks in the shape of Bedrock's Converse.
-import type { Json } from "../../../core/json.js";
+import { type Json, parsed } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
 import { readText } from "../../../wire/common.js";
-import { readLog } from "../../messages/read.js";
-import { type Convention, messagesIn, parsed, said } from "../span.js";
+import { readMessages } from "../../messages/read.js";
+import { type Convention, messagesIn, said } from "../span.js";
 
 export const strands: Convention = ({ attributes, events }) => {
   const operation = attributes["gen_ai.operation.name"];
@@ -20,7 +20,7 @@ export const strands: Convention = ({ attributes, events }) => {
   if (typeof choice !== "string" || choice.startsWith("{")) return undefined;
   const told = events.filter(({ name }) => /^gen_ai\.(user|tool)\.message$/.test(name));
   const input = (): Message[] =>
-    readLog(told.map((event) => ({ role: "user", content: parsed(event.attributes.content) })));
+    readMessages(told.map((event) => ({ role: "user", content: parsed(event.attributes.content) })));
   if (operation === "invoke_agent")
     return { input: told.length > 0 ? input : undefined, output: () => said(choice.trimEnd()) };
   return {

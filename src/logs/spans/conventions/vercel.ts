@@ -1,22 +1,28 @@
 // The AI SDK's own attributes.
 import { DataError } from "../../../core/errors.js";
-import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
+import { asObject, asText, type JsonObject, objectsIn, parsed } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
-import { readArguments } from "../../../wire/common.js";
-import { type Convention, messagesIn, parsed, said } from "../span.js";
+import { readCall } from "../../../wire/common.js";
+import { type Convention, messagesIn, said, under } from "../span.js";
 
 function outputIn(attributes: JsonObject): Message[] | undefined {
   const text = asText(attributes["ai.response.text"] ?? attributes["ai.response.object"]);
   const written = parsed(attributes["ai.response.toolCalls"]);
   if (written == null) return said(text);
   if (!Array.isArray(written)) throw new DataError("its calls are cut off, or are not JSON.", "");
-  const calls = objectsIn(written).map(({ toolCallId, toolName, input, args }) => ({
-    id: asText(toolCallId),
-    tool: String(toolName),
-    ...((input ?? args) === undefined ? {} : readArguments(input ?? args)),
-  }));
+  const calls = objectsIn(written).map(({ toolCallId, toolName, input, args }) => {
+    const call = readCall(toolCallId, toolName, input ?? args);
+    return (input ?? args) === undefined ? { ...call, args: undefined } : call;
+  });
   return [{ role: "assistant", text: text ?? "", calls }];
 }
+
+const fieldsOf = (attributes: JsonObject): JsonObject => ({
+  ...under(attributes, "ai.settings."),
+  model: attributes["ai.model.id"],
+  tools: attributes["ai.prompt.tools"],
+  toolChoice: parsed(attributes["ai.prompt.toolChoice"]),
+});
 
 export const vercel: Convention = ({ attributes }) => {
   if (attributes["ai.toolCall.name"] !== undefined)
@@ -34,6 +40,7 @@ export const vercel: Convention = ({ attributes }) => {
   );
   return {
     kind: /\.do(Generate|Stream)$/.test(operation) ? "request" : "agent",
+    request: () => ({ fields: fieldsOf(attributes) }),
     input: () => messagesIn(attributes["ai.prompt.messages"] ?? messages),
     output: () => outputIn(attributes),
   };

@@ -1,20 +1,21 @@
 // The events of Braintrust's logs and experiments.
 import { asList, asObject, asText, type Json, type JsonObject } from "../../../core/json.js";
+import { asWritten } from "../../../wire/common.js";
 import { caseIn } from "../../exports/export.js";
-import { asWritten } from "../../messages/formats/format.js";
-import type { Observed } from "../span.js";
+import { storedCall, storedRequest } from "../payload.js";
+import type { Reading } from "../span.js";
 import type { Store } from "./store.js";
 
 const nanoseconds = (seconds: Json | undefined): bigint =>
   Number.isFinite(seconds) ? BigInt(Math.round(Number(seconds) * 1e6)) * 1000n : 0n;
 
-function observedIn({ span_attributes, metadata, input, output }: JsonObject): Observed {
-  const { type, purpose } = asObject(span_attributes);
+function readingOf({ span_attributes, metadata, input, output, error }: JsonObject): Reading {
+  const { type, purpose, name } = asObject(span_attributes);
   // For Responses, the wrapper writes a span for each call that the model's answer already holds.
   const repeatsAnswer = asObject(metadata).tool_type !== undefined;
   if (purpose === "scorer" || repeatsAnswer) return { kind: "frame" };
-  if (type === "llm") return { kind: "request", input, output };
-  return type === "tool" ? { kind: "tool", input, output } : { kind: "frame" };
+  if (type === "llm") return storedRequest(input, output, asObject(metadata), asWritten(error) !== "");
+  return type === "tool" ? storedCall(name, input, output) : { kind: "frame" };
 }
 
 export const BRAINTRUST: Store = {
@@ -31,7 +32,7 @@ export const BRAINTRUST: Store = {
       attributes: { case: caseIn(row.metadata) },
       events: [],
       error: asWritten(row.error) || undefined,
-      observed: observedIn(row),
+      stored: readingOf(row),
       record: parent ? undefined : row,
     };
   },

@@ -1,44 +1,33 @@
 // Langfuse's observations, from its API or from a trace's download.
-import { asObject, asText, type JsonObject, objectsIn, omit } from "../../../core/json.js";
+import { asObject, asText, type JsonObject, objectsIn, omit, parsed } from "../../../core/json.js";
 import { caseIn } from "../../exports/export.js";
-import { type Observed, parsed, type Span } from "../span.js";
+import { storedCall, storedRequest } from "../payload.js";
+import { ifMapping, type Reading, type Span, under } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
-const PREFIX = "attributes.";
 const NAMES_OF_TOOLS = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
 
-/** They are kept as one mapping, or each under a key of its own. */
-function attributesIn(metadata: JsonObject): JsonObject {
-  const flat = Object.entries(metadata).filter(([key]) => key.startsWith(PREFIX));
-  return {
-    ...asObject(parsed(metadata.attributes)),
-    ...Object.fromEntries(flat.map(([key, value]) => [key.slice(PREFIX.length), value])),
-  };
-}
-
 /** Of the attributes of the span that it was made from, only the short ones can be trusted: the API cuts the rest. */
-function observedIn({ type, name, input, output }: JsonObject, attributes: JsonObject): Observed {
+function readingOf(row: JsonObject, attributes: JsonObject): Reading {
+  const { type, name, input, output, level } = row;
   const tool = NAMES_OF_TOOLS.map((key) => asText(attributes[key])).find(Boolean);
   const repeatsOthers =
     tool === "(merged tools)" || /^ai\.(generate|stream)\w+$/.test(String(attributes["ai.operationId"]));
   const isHandoff = !tool && /^handoff\b/.test(String(name));
   if (repeatsOthers || isHandoff) return { kind: "frame" };
-  if (type === "GENERATION") return { kind: "request", input, output };
-  if (type !== "TOOL" && !tool) return { kind: "frame" };
-  return {
-    kind: "tool",
-    tool,
-    callId: attributes["gen_ai.tool.call.id"] ?? attributes["ai.toolCall.id"],
-    input,
-    output,
-  };
+  const settings = { model: row.model, ...ifMapping(row.modelParameters) };
+  if (type === "GENERATION") return storedRequest(input, output, settings, level === "ERROR");
+  if (type !== "TOOL" && !tool) return { kind: "frame", agent: type === "AGENT" && name };
+  const callId = attributes["gen_ai.tool.call.id"] ?? attributes["ai.toolCall.id"];
+  return { ...storedCall(tool ?? name, input, output), callId };
 }
 
 export const LANGFUSE: Store = {
   isRow: ({ traceId, startTime, type }) => traceId !== undefined && startTime !== undefined && typeof type === "string",
   spanOf(row) {
     const metadata = asObject(parsed(row.metadata));
-    const attributes = attributesIn(metadata);
+    // They are kept as one mapping, or each under a key of its own.
+    const attributes = { ...ifMapping(metadata.attributes), ...under(metadata, "attributes.") };
     return {
       traceId: asText(row.traceId),
       id: asText(row.id),
@@ -49,7 +38,7 @@ export const LANGFUSE: Store = {
       attributes: { case: caseIn(metadata) ?? caseIn(attributes) },
       events: [],
       error: row.level === "ERROR" ? (asText(row.statusMessage) ?? "") : undefined,
-      observed: observedIn(row, attributes),
+      stored: readingOf(row, attributes),
       record: !row.parentObservationId || row.isRootObservation === true ? { ...row, metadata } : undefined,
     };
   },

@@ -1,16 +1,20 @@
 // LangSmith's runs, from either version of its API.
 import { asList, asObject, asText, type JsonObject } from "../../../core/json.js";
 import { caseIn } from "../../exports/export.js";
-import type { Observed } from "../span.js";
+import { storedCall, storedRequest } from "../payload.js";
+import type { Reading } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
-function observedIn({ run_type, inputs: input, outputs }: JsonObject): Observed {
+function readingOf({ run_type, name, inputs, outputs, extra, error }: JsonObject): Reading {
   // What is no mapping is put under this key.
   const isWrapped = Object.keys(asObject(outputs)).join() === "output";
   const output = isWrapped ? asObject(outputs).output : outputs;
   const type = String(run_type).toLowerCase();
-  if (type === "llm") return { kind: "request", input, output };
-  return type === "tool" ? { kind: "tool", input, output } : { kind: "frame" };
+  if (type === "tool") return storedCall(name, inputs, output);
+  const { invocation_params, metadata } = asObject(extra);
+  const { ls_model_name: model, lc_agent_name: agent } = asObject(metadata);
+  const settings = { model, agent, ...asObject(invocation_params) };
+  return type === "llm" ? storedRequest(inputs, output, settings, Boolean(asText(error))) : { kind: "frame" };
 }
 
 export const LANGSMITH: Store = {
@@ -25,7 +29,7 @@ export const LANGSMITH: Store = {
     attributes: { case: caseIn(row.metadata) ?? caseIn(asObject(row.extra).metadata) },
     events: [],
     error: asText(row.error) || undefined,
-    observed: observedIn(row),
+    stored: readingOf(row),
     record: row.id === row.trace_id ? row : undefined,
   }),
 };

@@ -1,0 +1,67 @@
+// What every reader gives, whatever the format.
+import type { LoggedRequest } from "../core/decision.js";
+import { DataError, InputError } from "../core/errors.js";
+import type { Json, JsonObject } from "../core/json.js";
+import type { Tool } from "../core/tool.js";
+import type { Call, Exchange, Message, Trace } from "../core/trace.js";
+import { displayPath } from "../system/files/names.js";
+
+export interface Place {
+  file: string;
+  /** Absent where the whole file is meant. Finding a line can take time. */
+  line?(): number;
+}
+
+/** One conversation in a file. */
+export interface Log extends Place {
+  case?: Json;
+  /** With the other fields that its store wrote. For spans it is the store's row of the trace, if there is one. */
+  record?: JsonObject;
+  isOfSpans?: boolean;
+  /** Throws a DataError for one that cannot be read. */
+  read(): Conversation;
+}
+
+/** Of a large log, few conversations are used. So all but the messages is worked out on demand. */
+export interface Conversation {
+  /** Without those of a sub-agent. */
+  messages: Message[];
+  /** How many of the first messages only recall an earlier run. Absent if the log does not tell where its run starts. */
+  recalled?: number;
+  subAgentTurns?: number;
+  turns(): ModelTurn[];
+  /** Throws a DataError for a record that is no run, such as a bare prompt. */
+  facts(): RunFacts;
+}
+
+export interface ModelTurn {
+  /** How many of the messages come before it. */
+  at: number;
+  /** Counted from 1, and anew after the recalled ones. */
+  number: number;
+  /** Each with how it went. */
+  calls: Call[];
+  /** Absent if it waits for a result, or if its words were not recorded. */
+  reply?: string;
+  request(): LoggedRequest;
+}
+
+export type RunFacts = Pick<Trace, "costUsd" | "durationMs"> & Pick<Exchange, "state"> & { offered?: Tool[] };
+
+/** A log that is well formed, but does not hold all the calls of its run. */
+export class Unrecorded extends DataError {
+  constructor(why: string) {
+    super(why, "");
+  }
+}
+
+export const placeOf = ({ file, line }: Place): string => displayPath(file) + (line ? `:${line()}` : "");
+
+/** Gives a mistake in the data its file and line. */
+export function readAt<T>(place: Place, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof DataError ? new InputError(error.problem, error.remedy, placeOf(place)) : error;
+  }
+}

@@ -1,0 +1,75 @@
+// The turns of a conversation that is logged as its messages.
+import type { LoggedRequest } from "../../core/decision.js";
+import { asObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import type { TextTest } from "../../core/pattern.js";
+import { isInstruction } from "../../wire/request.js";
+import type { Conversation, ModelTurn } from "../log.js";
+import { isSubAgentsTurn } from "../messages/formats/claude-code.js";
+import type { Row } from "../messages/formats/format.js";
+import { messageOfRow, readMessages, readRows, requestIn } from "../messages/read.js";
+import { readLoggedRequest } from "./request.js";
+import { callsAnswered, settleCall, unsettled } from "./results.js";
+
+/** What an export holds of one turn's own request. `prompts` take the place of the conversation's first system messages. */
+export interface TurnsOwn {
+  fields: JsonObject;
+  prompts?: Json[];
+}
+
+export function turnsIn<Logged extends Row>(
+  rows: readonly Logged[],
+  requestOf: (row: Logged, at: number, number: number) => LoggedRequest,
+  errorPattern?: TextTest,
+): ModelTurn[] {
+  const results = new Map([...callsAnswered(rows)].map(([result, call]) => [call, result]));
+  const last = rows.findLast(({ role }) => role === "assistant");
+  const turns: ModelTurn[] = [];
+  let passed = 0;
+  for (const row of rows) {
+    const at = row.isSubAgents ? passed : passed++;
+    if (row.role !== "assistant") continue;
+    const number = turns.length + 1;
+    const calls = row.calls.map((asked) => {
+      const call = unsettled(asked, number, row === last);
+      const result = results.get(asked);
+      if (result) settleCall(call, result, errorPattern);
+      return call;
+    });
+    const reply = calls.every(({ hosted }) => hosted) ? row.text : undefined;
+    turns.push({ at, number, calls, reply, request: () => requestOf(row, at, number) });
+  }
+  return turns;
+}
+
+export function conversationOfMessages(
+  items: readonly Json[],
+  record: JsonObject,
+  own: readonly (TurnsOwn | undefined)[],
+  errorPattern?: TextTest,
+): Omit<Conversation, "facts"> {
+  const rows = readRows(items);
+  const messages = rows.filter(({ isSubAgents }) => !isSubAgents).map(messageOfRow);
+
+  function requestOf({ item, isSubAgents }: (typeof rows)[number], at: number, number: number): LoggedRequest {
+    // What a sub-agent was sent is not kept.
+    if (isSubAgents) return readLoggedRequest({ fields: requestIn(items.slice(item, item + 1)), messages: [] });
+    const { fields: logged = record, prompts } = own[number - 1] ?? {};
+    const fields = { ...requestIn(items.slice(0, item + 1)), ...logged };
+    // Responses lists a turn's reasoning before the turn's first item.
+    const before = items.slice(0, items.slice(0, item).findLastIndex((one) => asObject(one).type !== "reasoning") + 1);
+    if (!prompts) return readLoggedRequest({ fields, items: before, messages: messages.slice(0, at) });
+    const sent = [...prompts, ...before.slice(promptsIn(before).length)];
+    return readLoggedRequest({ fields, items: sent, messages: readMessages(sent) });
+  }
+  return {
+    messages,
+    subAgentTurns: objectsIn(items).filter(isSubAgentsTurn).length,
+    turns: () => turnsIn(rows, requestOf, errorPattern),
+  };
+}
+
+/** The system messages that a conversation starts with. */
+export function promptsIn(items: readonly Json[]): Json[] {
+  const end = items.findIndex((item) => !isInstruction(item));
+  return items.slice(0, end < 0 ? undefined : end);
+}
