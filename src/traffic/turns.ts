@@ -8,7 +8,7 @@ import type { Names } from "../core/rename.js";
 import { findTool, type Tool } from "../core/tool.js";
 import type { Message, ModelCall } from "../core/trace.js";
 import { roughly } from "../core/volatile.js";
-import { callsAnswered } from "../logs/turns/results.js";
+import { callsAnswered } from "../logs/results.js";
 
 type Said = Message & { role: "assistant" };
 

@@ -3,7 +3,7 @@ import { type Json, toJson } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Call, Message } from "../../core/trace.js";
 import { readMessages } from "../../logs/messages/read.js";
-import { settleCall } from "../../logs/turns/results.js";
+import { settleCall } from "../../logs/results.js";
 import { NO_ID } from "../../wire/common.js";
 import type { Session } from "../harness/session.js";
 

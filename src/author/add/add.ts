@@ -8,7 +8,7 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { count } from "../../core/text.js";
 import { firstRecord } from "../../logs/files/records.js";
-import { type Log, placeOf } from "../../logs/log.js";
+import { type Log, readAt } from "../../logs/log.js";
 import { isCsv } from "../../logs/sheets/csv.js";
 import { isEvalSet } from "../../logs/sheets/eval-set.js";
 import type { Sheet } from "../../logs/sheets/sheet.js";
@@ -52,14 +52,6 @@ export interface Added extends Appended {
 
 type Found = Sheet<JsonObject> & { runs?: number };
 
-function placed<T>(place: () => string, read: () => T, subject = ""): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof DataError ? new InputError(subject + error.problem, error.remedy, place()) : error;
-  }
-}
-
 async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets): Promise<Found> {
   const [file] = request.files;
   if (suite.cases.some(({ id }) => id === request.id))
@@ -76,10 +68,8 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   });
   if (!chosen)
     throw new InputError("this file holds no such run.", "Check the file, --case and --where.", displayPath(file));
-  const {
-    prompts: [first, ...later],
-    exchanges,
-  } = placed(placeOf.bind(null, chosen), runIn.bind(null, chosen));
+  const { prompts, exchanges } = readAt(chosen, runIn.bind(null, chosen));
+  const [first, ...later] = prompts;
   const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
   const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;
   return { items: [caseFromTrace(id, [prompt, ...later], exchanges, writingFor(suite, secrets))], notes: [], runs };
@@ -99,11 +89,11 @@ async function importedCases(files: readonly string[], suite: Suite, secrets: Se
   const [around, tools] = [surroundingsOf(suite), suite.abilities.runsOwnCode ? undefined : suite.agent.tools];
   // A mistake is shown where it was made, not in the file that it would have gone to.
   for (const { source, place } of fresh)
-    placed(
-      () => place,
-      () => readCase({ source }, around, { tools }),
-      "a case here ",
-    );
+    try {
+      readCase({ source }, around, { tools });
+    } catch (error) {
+      throw error instanceof DataError ? new InputError(`a case here ${error.problem}`, error.remedy, place) : error;
+    }
   const repeated = all.length - fresh.length;
   return {
     items: fresh.map(({ source }) => source),

@@ -1,7 +1,7 @@
 // Inspect's logs. Each epoch of a sample is one run.
 import { asObject, isObject, type JsonObject, mapLeaves, objectsIn, omit, own, valueAt } from "../../core/json.js";
+import { requestFieldsIn } from "../requests/read.js";
 import type { TurnsOwn } from "../turns/messages.js";
-import { requestFieldsIn } from "../turns/request.js";
 import { caseIn, type Exported } from "./export.js";
 
 const ATTACHMENT = "attachment://";

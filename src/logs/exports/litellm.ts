@@ -1,8 +1,8 @@
 // LiteLLM's logs, with one row for each request: what its callbacks write, and the proxy's spend logs.
 import { DataError } from "../../core/errors.js";
 import { asObject, asText, isObject, type Json, type JsonObject, omit, parsed, toJson } from "../../core/json.js";
-import { itemsAnswered, itemsSent } from "../messages/payloads.js";
-import { requestFieldsIn } from "../turns/request.js";
+import { itemsAnswered, itemsSent } from "../requests/payloads.js";
+import { requestFieldsIn } from "../requests/read.js";
 import { caseIn, rowsIn } from "./export.js";
 import type { GatewayRequest } from "./requests.js";
 

@@ -2,8 +2,8 @@
 import { ifReadable } from "../../core/errors.js";
 import { asList, digest, type JsonObject } from "../../core/json.js";
 import { readMessages } from "../messages/read.js";
+import { sharedWith } from "../requests/shared.js";
 import { promptsIn, type TurnsOwn } from "../turns/messages.js";
-import { sharedWith } from "../turns/shared.js";
 import type { Exported } from "./export.js";
 
 /** Its messages end with the answer. */

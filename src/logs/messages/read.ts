@@ -16,8 +16,6 @@ import { OPENAI_AGENTS } from "./formats/openai-agents.js";
 import { PYDANTIC_AI } from "./formats/pydantic-ai.js";
 import { VENDORS_OWN } from "./formats/vendors.js";
 
-/** `item` is the number of the item that it starts in. */
-export type PlacedRow = Row & { item: number };
 type Said = Row & { role: "assistant" };
 
 // The first that fits an item reads it, so the more particular come first.
@@ -86,7 +84,7 @@ function rowsIn(item: Json): Row[] | DataError {
   }
 }
 
-function rowsOf(items: readonly Json[]): PlacedRow[] {
+function rowsOf(items: readonly Json[]): Row[] {
   const seen = new Set<Json | undefined>();
   const read = items.map((item) => {
     const { uuid } = asObject(item);
@@ -103,7 +101,8 @@ function rowsOf(items: readonly Json[]): PlacedRow[] {
   };
   const hasMessages = read.some((rows) => Array.isArray(rows) && rows.length > 0);
   return read.flatMap((rows, index) => {
-    if (Array.isArray(rows)) return rows.map((row) => Object.assign(row, { item: index }));
+    if (Array.isArray(rows))
+      return rows.map((row) => (row.role === "assistant" ? Object.assign(row, { item: index }) : row));
     const item = items[index];
     if (hasMessages && isObject(item) && isAside(item, () => closesAt(index))) return [];
     throw new DataError(rows.problem, rows.remedy, [index, ...rows.path]);
@@ -122,11 +121,11 @@ function isAnsweredLater({ calls }: Said, rows: readonly Row[], from: number): b
 }
 
 /** One row for each message. One model turn may be saved as several. */
-export function readRows(items: readonly Json[]): PlacedRow[] {
+export function readRows(items: readonly Json[]): Row[] {
   const rows = rowsOf(items);
   // A log that gives all its messages one id does not tell their turns by it.
-  const idsTell = new Set(rows.flatMap(({ turnId }) => turnId || [])).size > 1;
-  const joined: PlacedRow[] = [];
+  const idsTell = new Set(rows.filter(({ turnId }) => turnId).map(({ turnId }) => turnId)).size > 1;
+  const joined: Row[] = [];
   const turns = new Map<string | undefined, Said>();
   for (const [index, row] of rows.entries()) {
     const last = joined.at(-1);
@@ -152,7 +151,7 @@ export function readRows(items: readonly Json[]): PlacedRow[] {
   return joined;
 }
 
-export const messageOfRow = ({ item, turnId, continues, isSubAgents, ...message }: PlacedRow): Message => message;
+export const messageOfRow = ({ item, turnId, continues, isSubAgents, ...message }: Row): Message => message;
 
 /** Reads a conversation as a vendor or a framework writes it. */
 export const readMessages = (items: readonly Json[]): Message[] => readRows(items).map(messageOfRow);

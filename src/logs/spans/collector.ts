@@ -1,17 +1,21 @@
 import { cached, groupBy } from "../../core/collections.js";
 import { isObject, type JsonObject, toJson } from "../../core/json.js";
 import type { Log, Place } from "../log.js";
-import type { Sent } from "../turns/request.js";
-import { sharedWith } from "../turns/shared.js";
+import type { Sent } from "../requests/read.js";
+import { sharedWith } from "../requests/shared.js";
 import { batchIn } from "./envelopes.js";
 import { LogRecords } from "./log-records.js";
 import { readSpan, type SpanEvent } from "./read.js";
+import { recallAmong } from "./recall.js";
 import { joinedByCalls, splitAtPrompts } from "./regroup.js";
 import { conversationOfSpans, type SpanReading } from "./run.js";
 import type { Span } from "./span.js";
 
 const CASE = /(^|\.)routecheck\.case$|^(ai\.telemetry\.metadata\.|ai\.settings\.context\.)?case$/;
-const NO_SPAN = "Its messages are in log records whose spans are missing. Export the spans too.";
+const NO_SPAN: SpanEvent = {
+  kind: "gap",
+  why: "Its messages are in log records whose spans are missing. Export the spans too.",
+};
 
 /** What is kept of a span. One that lacks content is kept whole, since a log record may yet bring it. */
 interface Kept extends Pick<Span, "id" | "parent">, ReturnType<typeof readSpan> {
@@ -93,16 +97,12 @@ export class SpanCollector {
 
   /** Other than as trials, a trace with several prompts of one conversation gives a log for each. */
   *logs(reading: SpanReading): Generator<Log> {
-    const read: (Omit<Part, "spans"> & { seen: SpanEvent[] })[] = [...this.#parts.values()].map((part) => ({
-      ...part,
-      seen: this.#seenIn(part),
-    }));
-    for (const { span, place, isRequest } of this.#logs.unclaimed())
-      read.push({
-        traceId: span.traceId,
-        place,
-        seen: [(isRequest && readSpan(span).seen) || { kind: "gap", why: NO_SPAN }],
-      });
+    const read = [...this.#parts.values()].map((part) => ({ ...part, seen: this.#seenIn(part) }));
+    for (const { span, place, isRequest } of this.#logs.unclaimed()) {
+      const seen = (isRequest && readSpan(span).seen) || NO_SPAN;
+      read.push({ traceId: span.traceId, place, spans: [], seen: [seen] });
+    }
+    const recall = recallAmong(read.flatMap(({ seen }) => seen));
     const traces = [...groupBy(read, (part) => part.traceId ?? part).values()].flatMap((parts) => {
       const named = parts.find((part) => part.case !== undefined)?.case;
       return [...groupBy(parts, (part) => part.case ?? named)].map(([id, same]) => ({
@@ -116,7 +116,7 @@ export class SpanCollector {
       // A trace that names no case and has no span that is known is some other work of the same service.
       if (source.case === undefined && seen.every((span) => span.kind === "gap" && span.isUnknown)) continue;
       for (const own of reading.asTrials ? [seen] : splitAtPrompts(seen))
-        yield { ...source, isOfSpans: true, read: () => conversationOfSpans(own, reading) };
+        yield { ...source, isOfSpans: true, read: () => conversationOfSpans(own, recall, reading) };
     }
   }
 }

@@ -3,8 +3,8 @@ import { once } from "../../core/collections.js";
 import { DataError } from "../../core/errors.js";
 import { asText, type Json, type JsonObject, parsed } from "../../core/json.js";
 import { asWritten } from "../../wire/common.js";
-import { fieldsSent, itemsAnswered, itemsSent } from "../messages/payloads.js";
 import { readMessages } from "../messages/read.js";
+import { fieldsSent, itemsAnswered, itemsSent } from "../requests/payloads.js";
 import { ifMapping, type Reading } from "./span.js";
 
 const STOPPED_TO_CALL = /"(finish|stop)_?reason":\s*"(tool|function)/i;

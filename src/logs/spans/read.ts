@@ -4,7 +4,7 @@ import { asObject, asText, type Json, parsed, toJson } from "../../core/json.js"
 import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import { readArguments } from "../../wire/common.js";
 import { isMessage, readMessages } from "../messages/read.js";
-import { requestFieldsIn, type Sent } from "../turns/request.js";
+import { requestFieldsIn, type Sent } from "../requests/read.js";
 import { adk, isMergedCalls } from "./conventions/adk.js";
 import { aws } from "./conventions/aws.js";
 import { genAi } from "./conventions/gen-ai.js";

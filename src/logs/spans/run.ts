@@ -2,23 +2,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { sum, uniqueBy } from "../../core/collections.js";
 import type { TextTest } from "../../core/pattern.js";
-import type { Call, Message, ModelCall, ToolMessage } from "../../core/trace.js";
+import type { Call, Message, ToolMessage } from "../../core/trace.js";
 import { argumentsText, asWritten } from "../../wire/common.js";
 import { isNamedLikeAnswer } from "../../wire/frameworks.js";
 import { type Conversation, Unrecorded } from "../log.js";
-import { conversationOfCalls } from "../turns/calls.js";
-import { settleCall, unsettled } from "../turns/results.js";
-import {
-  type Asked,
-  earlierOf,
-  followsResult,
-  promptOf,
-  type Ran,
-  resultsOf,
-  type SpanEvent,
-  type Timed,
-} from "./read.js";
-import { agree } from "./regroup.js";
+import { settleCall, unsettled } from "../results.js";
+import { conversationOfCalls, type Recall } from "../turns/calls.js";
+import { byStart, distinctRequests, distinctRuns } from "./doubles.js";
+import { type Asked, earlierOf, followsResult, promptOf, type Ran, resultsOf, type SpanEvent } from "./read.js";
 
 export interface SpanReading {
   errorPattern?: TextTest;
@@ -28,59 +19,6 @@ export interface SpanReading {
 
 // Tempo cuts every attribute at this many bytes, and leaves no mark.
 const TEMPO_BYTES = 2048;
-
-const byStart = (a: Timed, b: Timed): number => Number(a.start - b.start);
-const overlap = (a: Timed, b: Timed): boolean => a.start < b.end && b.start < a.end;
-const areNested = (a: Timed, b: Timed): boolean =>
-  a.id !== undefined && b.id !== undefined && (a.parent === b.id || b.parent === a.id);
-const maybeSame = (a: ModelCall, b: ModelCall): boolean =>
-  a.tool === b.tool && agree(a.id, b.id) && agree(a.args, b.args);
-
-/** Two libraries may each write a span of the same thing. */
-function withoutDoubles<T extends Timed>(
-  spans: readonly T[],
-  isDouble: (a: T, b: T) => boolean,
-  join: (a: T, b: T) => T,
-): T[] {
-  const kept: T[] = [];
-  for (const span of spans.toSorted(byStart)) {
-    const index = kept.findLastIndex((other) => isDouble(other, span));
-    if (index < 0) kept.push(span);
-    else kept[index] = join(kept[index] as T, span);
-  }
-  return kept;
-}
-
-function isSameRequest(a: Asked, b: Asked): boolean {
-  if (!overlap(a, b) && !areNested(a, b)) return false;
-  if (!a.answer || !b.answer) return true;
-  const ours = a.answer.calls;
-  const theirs = b.answer.calls;
-  return ours.length === theirs.length && ours.every((call, index) => maybeSame(call, theirs[index] as ModelCall));
-}
-
-function isSameRun(a: Ran, b: Ran): boolean {
-  const hasSameId = a.call.id !== undefined && a.call.id === b.call.id;
-  if (a.call.tool !== b.call.tool) return false;
-  if (hasSameId && a.start <= b.end && b.start <= a.end) return true;
-  return maybeSame(a.call, b.call) && (areNested(a, b) || (a.writer !== b.writer && overlap(a, b)));
-}
-
-const lengthOf = ({ sent }: Asked): number => sent.messages.filter(({ role }) => role !== "system").length;
-
-const joinRequests = (a: Asked, b: Asked): Asked => ({
-  ...a,
-  sent: { ...(lengthOf(a) < lengthOf(b) ? b : a).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
-  answer: a.answer ?? b.answer,
-  wantsTool: a.wantsTool || b.wantsTool,
-});
-
-const joinRuns = (a: Ran, b: Ran): Ran => ({
-  ...a,
-  call: { ...b.call, ...a.call, id: a.call.id ?? b.call.id },
-  result: a.result ?? b.result,
-  error: a.error ?? b.error,
-});
 
 /** Among the calls that wait for a span: the one with its id, or its arguments, or else the first of the latest turn. */
 function askedFor({ call }: Ran, waiting: ReadonlySet<Call>, latest: number): Call | undefined {
@@ -145,19 +83,24 @@ function callsOf(
 }
 
 /** Each byte of a letter that was cut comes back as a replacement character. */
-const isCut = (text = ""): boolean => Buffer.byteLength(text.replace(/\ufffd(?=\ufffd{0,2}$)/g, "?")) === TEMPO_BYTES;
+const isCut = (text: unknown): boolean =>
+  typeof text === "string" && Buffer.byteLength(text.replace(/\ufffd(?=\ufffd{0,2}$)/g, "?")) === TEMPO_BYTES;
 
 /** `messages` are those that the model would be given again. */
 function refuseUnplayable(first: Asked | undefined, messages: readonly Message[], calls: readonly Call[]): void {
   if (first && followsResult(first))
     throw new Unrecorded("this trace begins with the result of a call whose request is not in the logs.");
-  if (messages.some(({ text }) => isCut(text)) || calls.some(({ malformed }) => isCut(malformed)))
+  if (messages.some(({ text }) => isCut(text)) || calls.some((call) => Object.values(call).some(isCut)))
     throw new Unrecorded(
       `a text of this trace is just ${TEMPO_BYTES} bytes long, which is where Tempo cuts one. Raise its max_attribute_bytes.`,
     );
 }
 
-export function conversationOfSpans(all: readonly SpanEvent[], { errorPattern, asTrials }: SpanReading): Conversation {
+export function conversationOfSpans(
+  all: readonly SpanEvent[],
+  recall: Recall,
+  { errorPattern, asTrials }: SpanReading,
+): Conversation {
   const seen = uniqueBy(all, (span) => (span.id ? `${span.id} ${"start" in span && span.start}` : span));
   const gap = seen.find((span) => span.kind === "gap");
   if (gap) throw new Unrecorded(gap.why);
@@ -166,16 +109,8 @@ export function conversationOfSpans(all: readonly SpanEvent[], { errorPattern, a
 
   const asked = seen.filter((span) => "sent" in span).sort(byStart);
   const agents = asked.filter(({ kind }) => kind === "agent");
-  const ofModel = withoutDoubles(
-    asked.filter(({ kind }) => kind === "request"),
-    isSameRequest,
-    joinRequests,
-  );
-  const runs = withoutDoubles(
-    seen.filter((span) => span.kind === "tool"),
-    isSameRun,
-    joinRuns,
-  );
+  const ofModel = distinctRequests(asked.filter(({ kind }) => kind === "request"));
+  const runs = distinctRuns(seen.filter((span) => span.kind === "tool"));
   // An agent's span may be all that tells of a call.
   const requests = ofModel.length === 0 && runs.length === 0 ? agents : ofModel;
   const { made, told } = callsOf(requests, runs, errorPattern);
@@ -205,7 +140,7 @@ export function conversationOfSpans(all: readonly SpanEvent[], { errorPattern, a
   // The turns with no call between the last call and the reply count as one.
   const lastCalling = calls.at(-1)?.turn ?? 0;
   const turns = [...requests.slice(0, lastCalling), ...requests.slice(lastCalling).slice(-1)];
-  const conversation = conversationOfCalls({ earlier, prompt, calls, reply, asked: turns, told });
+  const conversation = conversationOfCalls({ earlier, recall, prompt, calls, reply, asked: turns, told });
   if (!asTrials) refuseUnplayable(requests[0], conversation.messages.slice(0, reply ? -1 : undefined), calls);
   return { ...conversation, facts: () => ({ costUsd: null, durationMs }) };
 }

@@ -2,7 +2,7 @@ import { DataError } from "../../core/errors.js";
 import { asList, asObject, isObject, type Json, type JsonObject, parsed, withValueAt } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { readMessages } from "../messages/read.js";
-import type { Sent } from "../turns/request.js";
+import type { Sent } from "../requests/read.js";
 
 /** A span, from whichever envelope it came in. Times are in nanoseconds, and 0 where they are not known. */
 export interface Span {

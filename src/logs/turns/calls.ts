@@ -4,11 +4,15 @@ import type { JsonObject } from "../../core/json.js";
 import type { Call, Message, ToolMessage } from "../../core/trace.js";
 import { asWritten } from "../../wire/common.js";
 import type { Conversation, ModelTurn } from "../log.js";
+import { readLoggedRequest, type Sent } from "../requests/read.js";
 import { turnsIn } from "./messages.js";
-import { readLoggedRequest, type Sent } from "./request.js";
 
-export interface CallsLogged {
+/** The request that gave the last of these messages, if the logs hold it. */
+export type Recall = (throughTurn: readonly Message[]) => Sent | undefined;
+
+interface CallsLogged {
   earlier?: Message[];
+  recall?: Recall;
   prompt?: string;
   /** In the order of their turns. */
   calls: readonly Call[];
@@ -29,7 +33,7 @@ function resultOf(call: Call, id: string, told: ToolMessage | undefined): ToolMe
 }
 
 export function conversationOfCalls(run: CallsLogged): Omit<Conversation, "facts"> {
-  const { earlier = [], prompt, reply, fields = {}, asked, told } = run;
+  const { earlier = [], prompt, reply, fields = {}, asked, told, recall } = run;
   const messages: Message[] = prompt === undefined ? [] : [...earlier, { role: "user", text: prompt }];
   const sentBefore = (at: number): Sent => ({ fields, messages: messages.slice(0, at) });
   const turns: ModelTurn[] = [];
@@ -48,9 +52,10 @@ export function conversationOfCalls(run: CallsLogged): Omit<Conversation, "facts
   }
   for (const [number, calls] of groupBy(run.calls, ({ turn }) => turn)) take(number, calls);
   take((run.calls.at(-1)?.turn ?? 0) + 1, [], reply);
+  const recalledAt = (at: number): Sent => recall?.(earlier.slice(0, at + 1)) ?? sentBefore(at);
   return {
     messages,
     recalled: earlier.length,
-    turns: () => [...turnsIn(earlier, (_, at) => readLoggedRequest(sentBefore(at))), ...turns],
+    turns: () => [...turnsIn(earlier, (_, at) => readLoggedRequest(recalledAt(at))), ...turns],
   };
 }

@@ -2,13 +2,15 @@
 import type { LoggedRequest } from "../../core/decision.js";
 import { asObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
+import type { Message } from "../../core/trace.js";
+import { textOfItem } from "../../wire/common.js";
 import { isInstruction } from "../../wire/request.js";
 import type { Conversation, ModelTurn } from "../log.js";
 import { isSubAgentsTurn } from "../messages/formats/claude-code.js";
 import type { Row } from "../messages/formats/format.js";
-import { messageOfRow, readMessages, readRows, requestIn } from "../messages/read.js";
-import { readLoggedRequest } from "./request.js";
-import { callsAnswered, settleCall, unsettled } from "./results.js";
+import { messageOfRow, readRows, requestIn } from "../messages/read.js";
+import { readLoggedRequest, requestFieldsIn } from "../requests/read.js";
+import { callsAnswered, settleCall, unsettled } from "../results.js";
 
 /** What an export holds of one turn's own request. `prompts` take the place of the conversation's first system messages. */
 export interface TurnsOwn {
@@ -16,9 +18,9 @@ export interface TurnsOwn {
   prompts?: Json[];
 }
 
-export function turnsIn<Logged extends Row>(
-  rows: readonly Logged[],
-  requestOf: (row: Logged, at: number, number: number) => LoggedRequest,
+export function turnsIn(
+  rows: readonly Row[],
+  requestOf: (row: Row, at: number, number: number) => LoggedRequest,
   errorPattern?: TextTest,
 ): ModelTurn[] {
   const results = new Map([...callsAnswered(rows)].map(([result, call]) => [call, result]));
@@ -48,18 +50,24 @@ export function conversationOfMessages(
   errorPattern?: TextTest,
 ): Omit<Conversation, "facts"> {
   const rows = readRows(items);
-  const messages = rows.filter(({ isSubAgents }) => !isSubAgents).map(messageOfRow);
+  const messages = rows.filter(({ isSubAgents }) => !isSubAgents);
 
-  function requestOf({ item, isSubAgents }: (typeof rows)[number], at: number, number: number): LoggedRequest {
+  function requestOf({ item = 0, isSubAgents }: Row, at: number, number: number): LoggedRequest {
     // What a sub-agent was sent is not kept.
     if (isSubAgents) return readLoggedRequest({ fields: requestIn(items.slice(item, item + 1)), messages: [] });
     const { fields: logged = record, prompts } = own[number - 1] ?? {};
-    const fields = { ...requestIn(items.slice(0, item + 1)), ...logged };
+    const fields = { ...requestIn(items.slice(0, item + 1)), ...requestFieldsIn(logged) };
     // Responses lists a turn's reasoning before the turn's first item.
     const before = items.slice(0, items.slice(0, item).findLastIndex((one) => asObject(one).type !== "reasoning") + 1);
-    if (!prompts) return readLoggedRequest({ fields, items: before, messages: messages.slice(0, at) });
-    const sent = [...prompts, ...before.slice(promptsIn(before).length)];
-    return readLoggedRequest({ fields, items: sent, messages: readMessages(sent) });
+    const said = messages.slice(0, at).map(messageOfRow);
+    if (!prompts) return readLoggedRequest({ fields, items: before, messages: said });
+    const { length } = promptsIn(before);
+    const ownPrompts = prompts.map((prompt): Message => ({ role: "system", text: textOfItem(prompt) }));
+    return readLoggedRequest({
+      fields,
+      items: [...prompts, ...before.slice(length)],
+      messages: [...ownPrompts, ...said.slice(length)],
+    });
   }
   return {
     messages,

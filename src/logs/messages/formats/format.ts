@@ -4,8 +4,15 @@ import type { Message } from "../../../core/trace.js";
 import { unknownTypeIn } from "../../../wire/common.js";
 import { partsIn } from "../../../wire/parts.js";
 
-/** A message, or a part of one. An assistant's row may continue the last one, or the one with the same `turnId`. */
-export type Row = Message & { turnId?: string; continues?: boolean; isSubAgents?: boolean };
+/** A message, or a part of one. */
+export type Row = Message & {
+  /** An assistant's row continues the one with the same id, or with `continues` the last one. */
+  turnId?: string;
+  continues?: boolean;
+  isSubAgents?: boolean;
+  /** The number of the item in which a model's turn starts. */
+  item?: number;
+};
 
 /** One way in which a framework or a vendor writes a conversation down. */
 export interface LogFormat {

@@ -1,6 +1,6 @@
 // Google ADK's own attributes.
 import { asList, asObject, type Json, parsed } from "../../../core/json.js";
-import { fieldsSent } from "../../messages/payloads.js";
+import { fieldsSent } from "../../requests/payloads.js";
 import { type Convention, messagesIn, type Span } from "../span.js";
 
 const PREFIX = "gcp.vertex.agent.";

@@ -5,13 +5,13 @@ export function sharedWith<T>(value: T, earlier: unknown): T {
   if (typeof value !== "object" || typeof earlier !== "object" || !value || !earlier)
     return value === earlier ? (earlier as T) : value;
   const own = value as JsonObject;
-  const others = Object.entries(earlier);
+  const other = earlier as JsonObject;
   const keys = Object.keys(own);
-  let isEqual = keys.length === others.length && Array.isArray(value) === Array.isArray(earlier);
+  const otherKeys = Object.keys(other);
+  let isEqual = keys.length === otherKeys.length && Array.isArray(value) === Array.isArray(earlier);
   for (const [index, key] of keys.entries()) {
-    const [otherKey, other] = others[index] ?? [];
-    if (key === otherKey) own[key] = sharedWith(own[key], other);
-    isEqual &&= key === otherKey && own[key] === other;
+    if (key === otherKeys[index]) own[key] = sharedWith(own[key], other[key]);
+    isEqual &&= key === otherKeys[index] && own[key] === other[key];
   }
   return isEqual ? (earlier as T) : value;
 }

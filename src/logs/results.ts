@@ -1,6 +1,6 @@
 // Which call a result answers, and how that call went.
-import type { TextTest } from "../../core/pattern.js";
-import type { Call, Message, ModelCall, ToolMessage } from "../../core/trace.js";
+import type { TextTest } from "../core/pattern.js";
+import type { Call, Message, ModelCall, ToolMessage } from "../core/trace.js";
 
 /** Logs repeat ids or leave them out, so the calls that still wait for a result come first. */
 export function callsAnswered(messages: readonly Message[]): Map<ToolMessage, ModelCall> {

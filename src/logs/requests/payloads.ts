@@ -2,8 +2,8 @@
 import { DataError } from "../../core/errors.js";
 import { asList, asObject, isObject, type Json, type JsonObject, objectsIn, toJson } from "../../core/json.js";
 import { inCamelCase } from "../../wire/google/tools.js";
-import { FORMATS_REMEDY } from "./formats/format.js";
-import { isMessage } from "./read.js";
+import { FORMATS_REMEDY } from "../messages/formats/format.js";
+import { isMessage } from "../messages/read.js";
 
 const HOLDS_CALL =
   /"(tool_?calls?|function_?call|tool_?use)"\s*:\s*[[{]\s*["{]|"(tool_use|function_call|tool-call)"\s*[,}]/i;
@@ -30,6 +30,7 @@ function withOwnRole(item: Json): Json {
 export function itemsSent(request: Json | undefined): Json[] {
   const { messages, input, contents, prompt } = asObject(request);
   const sent = (isObject(request) && !isMessage(request) ? (messages ?? input ?? contents ?? prompt) : request) ?? [];
+  if (typeof contents === "string") return [{ role: "user", parts: [{ text: contents }] }];
   if (typeof sent === "string") return FLATTENED.test(sent) ? [] : [{ role: "user", content: sent }];
   // LangChain sends a batch of one conversation.
   return asList(sent)

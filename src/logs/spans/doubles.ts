@@ -1,0 +1,60 @@
+// Two libraries may each write a span of the same thing.
+import type { ModelCall } from "../../core/trace.js";
+import type { Asked, Ran, Timed } from "./read.js";
+import { agree } from "./regroup.js";
+
+export const byStart = (a: Timed, b: Timed): number => Number(a.start - b.start);
+const overlap = (a: Timed, b: Timed): boolean => a.start < b.end && b.start < a.end;
+const areNested = (a: Timed, b: Timed): boolean =>
+  a.id !== undefined && b.id !== undefined && (a.parent === b.id || b.parent === a.id);
+const maybeSame = (a: ModelCall, b: ModelCall): boolean =>
+  a.tool === b.tool && agree(a.id, b.id) && agree(a.args, b.args);
+
+function withoutDoubles<T extends Timed>(
+  spans: readonly T[],
+  isDouble: (a: T, b: T) => boolean,
+  join: (a: T, b: T) => T,
+): T[] {
+  const kept: T[] = [];
+  for (const span of spans.toSorted(byStart)) {
+    const index = kept.findLastIndex((other) => isDouble(other, span));
+    if (index < 0) kept.push(span);
+    else kept[index] = join(kept[index] as T, span);
+  }
+  return kept;
+}
+
+function isSameRequest(a: Asked, b: Asked): boolean {
+  if (!overlap(a, b) && !areNested(a, b)) return false;
+  if (!a.answer || !b.answer) return true;
+  const ours = a.answer.calls;
+  const theirs = b.answer.calls;
+  return ours.length === theirs.length && ours.every((call, index) => maybeSame(call, theirs[index] as ModelCall));
+}
+
+function isSameRun(a: Ran, b: Ran): boolean {
+  const hasSameId = a.call.id !== undefined && a.call.id === b.call.id;
+  if (a.call.tool !== b.call.tool) return false;
+  if (hasSameId && a.start <= b.end && b.start <= a.end) return true;
+  return maybeSame(a.call, b.call) && (areNested(a, b) || (a.writer !== b.writer && overlap(a, b)));
+}
+
+const lengthOf = ({ sent }: Asked): number => sent.messages.filter(({ role }) => role !== "system").length;
+
+const joinRequests = (a: Asked, b: Asked): Asked => ({
+  ...a,
+  sent: { ...(lengthOf(a) < lengthOf(b) ? b : a).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
+  answer: a.answer ?? b.answer,
+  wantsTool: a.wantsTool || b.wantsTool,
+});
+
+const joinRuns = (a: Ran, b: Ran): Ran => ({
+  ...a,
+  call: { ...b.call, ...a.call, id: a.call.id ?? b.call.id },
+  result: a.result ?? b.result,
+  error: a.error ?? b.error,
+});
+
+export const distinctRequests = (spans: readonly Asked[]): Asked[] =>
+  withoutDoubles(spans, isSameRequest, joinRequests);
+export const distinctRuns = (spans: readonly Ran[]): Ran[] => withoutDoubles(spans, isSameRun, joinRuns);
