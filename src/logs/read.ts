@@ -24,12 +24,12 @@ interface LogReading {
   hashes?: ReadonlyMap<string, Hash>;
 }
 
-function logOf({ record, gap, requests }: Exported, place: Place, errorPattern?: TextTest): Log {
+function logOf({ record, gap, requests }: Exported, { file, line }: Place, errorPattern?: TextTest): Log {
   function read(): Conversation {
     if (gap) throw new Unrecorded(gap);
     return conversationOf(record, errorPattern, requests);
   }
-  return { ...place, case: record.case, record, read };
+  return { file, line, case: record.case, record, read };
 }
 
 function asRecord(written: Json): JsonObject {

@@ -41,7 +41,7 @@ export class Chooser<Source> {
 
   /** One lot ranks all turns of a conversation, so those that are chosen tend to share a prefix. */
   add({ messages, turns }: Replayable, source: Source): void {
-    const lot = draw(0, ...messages.flatMap(({ role, text }) => (role === "assistant" ? [] : text)));
+    const lot = draw(0, ...messages.filter(({ role }) => role !== "assistant").map(({ text }) => text));
     const sorted = turns.flatMap((turn, index) =>
       sortsOf(turn, turns[index + 1], this.isWrite).map((sort) => ({ turn, sort })),
     );

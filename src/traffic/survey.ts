@@ -23,9 +23,8 @@ export class Surveyor {
 
   /** For each model turn, the tools that it calls. */
   #turnsIn(messages: readonly Message[]): string[][] {
-    return messages.flatMap((message) =>
-      message.role === "assistant" ? [message.calls.map(({ tool }) => this.names.get(tool) ?? tool)] : [],
-    );
+    const turns = messages.filter((message) => message.role === "assistant");
+    return turns.map(({ calls }) => calls.map(({ tool }) => this.names.get(tool) ?? tool));
   }
 
   leave(why: LeftOutReason, count: number, place: Place, tools: readonly string[] = []): void {

@@ -22,8 +22,9 @@ export const FOREIGN_SIGNATURE =
 
 /** The field of an assistant's message. It is absent where there is nothing to keep. */
 export function keeping(found: { [Key in keyof SentBack]?: Json }): { sentBack?: JsonObject } {
-  const kept = Object.entries(found).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value != null));
-  return kept.length > 0 ? { sentBack: Object.fromEntries(kept) } : {};
+  const isKept = (value: Json | undefined): boolean => (Array.isArray(value) ? value.length > 0 : value != null);
+  if (!Object.values(found).some(isKept)) return {};
+  return { sentBack: Object.fromEntries(Object.entries(found).filter(([, value]) => isKept(value))) };
 }
 
 export const sentBackIn = ({ sentBack = {} }: Message & { role: "assistant" }): SentBack => ({

@@ -100,13 +100,16 @@ function rowsOf(items: readonly Json[]): Row[] {
     return next ? next === "user" && before.at(-1) === "assistant" : before.includes("assistant");
   };
   const hasMessages = read.some((rows) => Array.isArray(rows) && rows.length > 0);
-  return read.flatMap((rows, index) => {
-    if (Array.isArray(rows))
-      return rows.map((row) => (row.role === "assistant" ? Object.assign(row, { item: index }) : row));
+  const all: Row[] = [];
+  for (const [index, rows] of read.entries()) {
     const item = items[index];
-    if (hasMessages && isObject(item) && isAside(item, () => closesAt(index))) return [];
-    throw new DataError(rows.problem, rows.remedy, [index, ...rows.path]);
-  });
+    if (Array.isArray(rows)) {
+      for (const row of rows) if (row.role === "assistant") row.item = index;
+      all.push(...rows);
+    } else if (!hasMessages || !isObject(item) || !isAside(item, () => closesAt(index)))
+      throw new DataError(rows.problem, rows.remedy, [index, ...rows.path]);
+  }
+  return all;
 }
 
 /** Whether the result of one of a message's calls comes only after the row `from`, in the same user turn. */

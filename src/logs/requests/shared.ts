@@ -1,17 +1,21 @@
-import type { JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 
 /** Puts the earlier value's parts in place of equal ones. Requests repeat each other, and so are held for little. */
 export function sharedWith<T>(value: T, earlier: unknown): T {
-  if (typeof value !== "object" || typeof earlier !== "object" || !value || !earlier)
-    return value === earlier ? (earlier as T) : value;
-  const own = value as JsonObject;
-  const other = earlier as JsonObject;
-  const keys = Object.keys(own);
-  const otherKeys = Object.keys(other);
-  let isEqual = keys.length === otherKeys.length && Array.isArray(value) === Array.isArray(earlier);
-  for (const [index, key] of keys.entries()) {
-    if (key === otherKeys[index]) own[key] = sharedWith(own[key], other[key]);
-    isEqual &&= key === otherKeys[index] && own[key] === other[key];
+  let isEqual = value === earlier;
+  if (Array.isArray(value) && Array.isArray(earlier)) {
+    for (const [index, item] of value.entries()) value[index] = sharedWith(item, earlier[index]);
+    isEqual = value.length === earlier.length && value.every((item, index) => item === earlier[index]);
+  } else if (isObject(value) && isObject(earlier)) {
+    const keys = Object.keys(earlier);
+    let index = 0;
+    isEqual = true;
+    for (const key in value) {
+      const isInPlace = key === keys[index++];
+      if (isInPlace) (value as JsonObject)[key] = sharedWith(value[key], earlier[key]);
+      isEqual &&= isInPlace && value[key] === earlier[key];
+    }
+    isEqual &&= index === keys.length;
   }
   return isEqual ? (earlier as T) : value;
 }

@@ -109,7 +109,7 @@ function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked
   const turns = firstOf(readings, ({ output }) => output?.())?.filter((message) => message.role === "assistant");
   // No grade rests on what a model was sent, so what cannot be read of that is let go.
   const messages = firstOf(readings, ({ input }) => input && ifReadable(input)) ?? [];
-  const requests = readings.flatMap(({ request }) => (request && ifReadable(request)) ?? []);
+  const requests = readings.map(({ request }) => request && ifReadable(request)).filter((sent) => sent !== undefined);
   const fields = Object.assign({}, ...requests.toReversed().map((request) => requestFieldsIn(request.fields)));
   const reasons = Object.entries(attributes).filter(([key]) => /finish_?reasons?$/i.test(key));
   return {

@@ -67,9 +67,9 @@ export const said = (text: Json | undefined): Message[] | undefined =>
 /** The attributes whose keys start with the prefix, without it. */
 export const under = (attributes: JsonObject, prefix: string): JsonObject =>
   Object.fromEntries(
-    Object.keys(attributes).flatMap((key) =>
-      key.startsWith(prefix) ? [[key.slice(prefix.length), attributes[key]]] : [],
-    ),
+    Object.keys(attributes)
+      .filter((key) => key.startsWith(prefix))
+      .map((key) => [key.slice(prefix.length), attributes[key]]),
   );
 
 /** The items of a list that is written as `PREFIX.0.key`, `PREFIX.1.key` and so on. Lists inside come out as mappings. */

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { grade } from "../../../src/library/index.js";
 import { readMessages } from "../../../src/logs/messages/read.js";
+import { wireFor } from "../../../src/wire/index.js";
 
 const ARGS = { id: "7" };
 const TEXT = JSON.stringify(ARGS);
@@ -169,4 +170,18 @@ test("the OpenAI Agents SDK's text for a tool that threw is a failure", () => {
     false,
     true,
   ]);
+});
+
+const ANSWERS = {
+  gemini: (parts) => ({ message: { role: "model", parts }, wrap: (content) => ({ candidates: [{ content }] }) }),
+  bedrock: (content) => ({ message: { role: "assistant", content }, wrap: (message) => ({ output: { message } }) }),
+};
+
+test.each([
+  ["gemini", [{ text: "Hmm.", thought: true }, { text: "Done." }, { toolCall: {} }]],
+  ["bedrock", [{ reasoningContent: {} }, { text: "Done." }, { guardContent: {} }]],
+])("%s knows the same parts in a log as on the wire", (provider, parts) => {
+  const { message, wrap } = ANSWERS[provider](parts);
+  expect(readMessages([message])).toMatchObject([{ text: "Done." }]);
+  expect(wireFor(provider).readTurn(wrap(message))).toMatchObject({ text: "Done.", unknown: undefined });
 });

@@ -57,11 +57,11 @@ function readAssistant(item: JsonObject): Row {
       (block) => !isText(block) && !KNOWN_BLOCKS.test(String(block.type)) && !HARMLESS.test(String(block.type)),
     ),
   );
-  const elsewhere = CALLS_ELSEWHERE.find((key) => objectsIn(asList(item[key])).length > 0);
+  const elsewhere = CALLS_ELSEWHERE.find((key) => item[key] !== undefined && objectsIn(asList(item[key])).length > 0);
   if (elsewhere)
     throw new DataError(`a message has "${elsewhere}", which is in no format that routecheck reads.`, FORMATS_REMEDY);
   const calls = [
-    ...objectsIn([item.tool_calls, item.function_call].flat()).map(readChatCall),
+    ...objectsIn([...asList(item.tool_calls), ...asList(item.function_call)]).map(readChatCall),
     ...readAnthropicCalls(blocks),
   ];
   return {
