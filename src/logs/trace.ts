@@ -1,5 +1,5 @@
 // A logged conversation as a trial, to be graded.
-import { sum } from "../core/collections.js";
+import { groupBy } from "../core/collections.js";
 import { findTool } from "../core/tool.js";
 import type { Exchange, Message, Said, Trace } from "../core/trace.js";
 import { givenIn, saidIn } from "../core/transcript.js";
@@ -16,13 +16,20 @@ function endOfOpening(log: readonly Message[], opening: readonly Message[]): num
   return last ? log.indexOf(last) + 1 : 0;
 }
 
-function saidInLog({ messages, recalled = 0 }: Conversation, graded: readonly ModelTurn[], start: number): Said[] {
+function saidInLog(messages: readonly Message[], graded: readonly ModelTurn[], start: number): Said[] {
+  const turnsAt = groupBy(graded, ({ at }) => at);
+  let step = 0;
   return messages.flatMap((message, index) => {
-    if (index < start) return index < recalled ? [] : givenIn(message);
-    // Of the turns at one place, all but the last are a sub-agent's.
-    const passed = graded.filter(({ at }) => at <= index).slice(0, message.role === "assistant" ? -1 : undefined);
-    return saidIn(message, sum(passed.map(({ calls }) => calls.length)));
+    const said = index < start ? givenIn(message) : saidIn(message, step);
+    for (const { calls } of turnsAt.get(index) ?? []) step += calls.length;
+    return said;
   });
+}
+
+/** Of steps and spans, only the prompt and the reply are kept. */
+function saidInRun(prompt: Message | undefined, { calls, reply = "" }: Exchange): Said[] {
+  if (prompt?.role !== "user") return [];
+  return [...saidIn(prompt, 0), ...saidIn({ role: "assistant", text: reply, calls: [] }, calls.length)];
 }
 
 export function traceOf(conversation: Conversation, opening: readonly Message[] = []): Trace {
@@ -48,7 +55,6 @@ export function traceOf(conversation: Conversation, opening: readonly Message[] 
         offered: offered && (findTool(offered, call.tool) ?? null),
       });
   }
-  const said = saidInLog(conversation, graded, start);
-  const saysMoreThanReply = said.some(({ role, text }) => role !== "assistant" || text !== exchange.reply);
-  return { recorded: true, exchanges, transcript: saysMoreThanReply ? { said } : undefined, costUsd, durationMs };
+  const said = recalled === undefined ? saidInLog(messages, graded, start) : saidInRun(messages[start], exchange);
+  return { recorded: true, exchanges, transcript: said.length > 0 ? { said } : undefined, costUsd, durationMs };
 }

@@ -364,6 +364,31 @@ test.each([
   expect(request.messages.at(-1)).toEqual({ role: "user", text: "Help" });
 });
 
+test("Strands' events give the model's earlier turns too, with their signatures", async () => {
+  const { sent, reply, rest } = VENDORS.bedrock;
+  const told = ["user", "assistant", "tool"].map((role, at) => [
+    `${role}.message`,
+    { content: json(sent[at].content) },
+  ]);
+  const asked = (at, before, { content }) => {
+    const events = [
+      ["system.message", { content: json(rest.system) }],
+      ...before,
+      ["choice", { message: json(content) }],
+    ];
+    return span(
+      `s${at}`,
+      { "gen_ai.operation.name": "chat" },
+      {
+        startTimeUnixNano: `${at}`,
+        events: events.map(([name, attributes]) => ({ name: `gen_ai.${name}`, attributes })),
+      },
+    );
+  };
+  const [, second] = await requestsIn([asked(1, told.slice(0, 1), sent[1]), asked(2, told, reply)]);
+  expect(second).toMatchObject({ provider: "bedrock", system: SYSTEM, frame: { messages: sent } });
+});
+
 test("each turn of a gateway's conversation has its own prompt, tools and model", async () => {
   const row = (model, tools, messages, message) => ({
     call_type: "completion",

@@ -18,13 +18,18 @@ export const strands: Convention = ({ attributes, events }) => {
     return { args: last("gen_ai.tool.message", "content"), result, error };
   }
   if (typeof choice !== "string" || choice.startsWith("{")) return undefined;
-  const told = events.filter(({ name }) => /^gen_ai\.(user|tool)\.message$/.test(name));
-  const input = (): Message[] =>
-    readMessages(told.map((event) => ({ role: "user", content: parsed(event.attributes.content) })));
+  const told = events
+    .filter(({ name }) => /^gen_ai\.(user|assistant|tool)\.message$/.test(name))
+    .map((event) => ({
+      role: event.name.includes("assistant") ? "assistant" : "user",
+      content: parsed(event.attributes.content),
+    }));
+  const input = (): Message[] => readMessages(told);
   if (operation === "invoke_agent")
     return { input: told.length > 0 ? input : undefined, output: () => said(choice.trimEnd()) };
   return {
     input,
+    request: () => ({ fields: { system: parsed(last("gen_ai.system.message", "content")) }, items: told }),
     output: () => messagesIn(Array.isArray(blocks) ? { role: "assistant", content: blocks } : choice),
   };
 };
