@@ -7,22 +7,22 @@ import type { RunOptions } from "../../core/options.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { count } from "../../core/text.js";
+import { firstRecord } from "../../logs/files/records.js";
+import { type Log, readAt } from "../../logs/log.js";
+import { isCsv } from "../../logs/sheets/csv.js";
+import { isEvalSet } from "../../logs/sheets/eval-set.js";
+import type { Sheet } from "../../logs/sheets/sheet.js";
 import { readCase, surroundingsOf } from "../../suite/case.js";
 import { loadSuite } from "../../suite/load.js";
-import { isCsv } from "../../system/files/csv.js";
 import { displayPath } from "../../system/files/names.js";
-import { firstRecord } from "../../system/files/records.js";
 import { secretsOf } from "../../system/secrets.js";
-import { isEvalSet } from "../../traffic/eval-set.js";
-import { placeOf, type RecordedRun } from "../../traffic/runs.js";
-import type { Sheet } from "../../traffic/sheet.js";
 import { type Appended, appendCases, prepareAppend, usualFile } from "../write/append.js";
 import { caseFromTrace, writingFor } from "../write/from-trace.js";
 import { casesOfRuns } from "./add-all.js";
 import { caseOfDecision } from "./decision.js";
 import { importCases } from "./import.js";
 import { isPromptfoo } from "./promptfoo.js";
-import { chosenRuns } from "./runs.js";
+import { chosenRuns, runIn } from "./runs.js";
 import { tried } from "./try.js";
 
 export interface AddRequest {
@@ -52,19 +52,12 @@ export interface Added extends Appended {
 
 type Found = Sheet<JsonObject> & { runs?: number };
 
-function placed<T>(place: () => string, read: () => T, subject = ""): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof DataError ? new InputError(subject + error.problem, error.remedy, place()) : error;
-  }
-}
-
 async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets): Promise<Found> {
   const [file] = request.files;
   if (suite.cases.some(({ id }) => id === request.id))
     throw new InputError(`The suite already has a case "${request.id}".`, "Give another --id.");
-  let [chosen, runs] = [undefined as RecordedRun | undefined, 0];
+  let chosen: Log | undefined;
+  let runs = 0;
   await chosenRuns(
     request.files,
     request.where ?? [],
@@ -75,10 +68,8 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   });
   if (!chosen)
     throw new InputError("this file holds no such run.", "Check the file, --case and --where.", displayPath(file));
-  const {
-    prompts: [first, ...later],
-    exchanges,
-  } = placed(placeOf.bind(null, chosen), chosen.read);
+  const { prompts, exchanges } = readAt(chosen, runIn.bind(null, chosen));
+  const [first, ...later] = prompts;
   const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
   const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;
   return { items: [caseFromTrace(id, [prompt, ...later], exchanges, writingFor(suite, secrets))], notes: [], runs };
@@ -98,11 +89,11 @@ async function importedCases(files: readonly string[], suite: Suite, secrets: Se
   const [around, tools] = [surroundingsOf(suite), suite.abilities.runsOwnCode ? undefined : suite.agent.tools];
   // A mistake is shown where it was made, not in the file that it would have gone to.
   for (const { source, place } of fresh)
-    placed(
-      () => place,
-      () => readCase({ source }, around, { tools }),
-      "a case here ",
-    );
+    try {
+      readCase({ source }, around, { tools });
+    } catch (error) {
+      throw error instanceof DataError ? new InputError(`a case here ${error.problem}`, error.remedy, place) : error;
+    }
   const repeated = all.length - fresh.length;
   return {
     items: fresh.map(({ source }) => source),

@@ -1,0 +1,81 @@
+// The door to the logs: files in any format that is read, as conversations.
+import type { Hash } from "node:crypto";
+import { InputError } from "../core/errors.js";
+import { asObject, isObject, type Json, type JsonObject } from "../core/json.js";
+import type { TextTest } from "../core/pattern.js";
+import type { Exported } from "./exports/export.js";
+import { ExportReader } from "./exports/reader.js";
+import type { Skip } from "./files/lines.js";
+import { eachRecord, firstRecord, holdsRecords } from "./files/records.js";
+import { type Conversation, type Log, type Place, placeOf, Unrecorded } from "./log.js";
+import { messageIn, threadsOf } from "./messages/threads.js";
+import { isEvalSet, recordsOfEvalSet } from "./sheets/eval-set.js";
+import { recordsOfText } from "./sheets/plain-text.js";
+import { SpanCollector } from "./spans/collector.js";
+import { conversationOf } from "./turns/conversation.js";
+
+interface LogReading {
+  errorPattern?: TextTest;
+  /** With this, it goes on after a line or a file that cannot be read. */
+  skip?: Skip;
+  /** Each record and each trace is one trial of a case, which is graded and never played again. */
+  asTrials?: boolean;
+  /** By file. Each is given its file's bytes. */
+  hashes?: ReadonlyMap<string, Hash>;
+}
+
+function logOf({ record, gap, requests }: Exported, { file, line }: Place, errorPattern?: TextTest): Log {
+  function read(): Conversation {
+    if (gap) throw new Unrecorded(gap);
+    return conversationOf(record, errorPattern, requests);
+  }
+  return { file, line, case: record.case, record, read };
+}
+
+function asRecord(written: Json): JsonObject {
+  if (typeof written === "string") return { prompt: written };
+  return Array.isArray(written) ? { messages: written } : asObject(written);
+}
+
+const isRun = (record: JsonObject): boolean =>
+  record.messages !== undefined || record.steps !== undefined || (record.prompt !== undefined && !messageIn(record));
+
+/** For files of JSON, which hold records, spans, or messages with one to a line. */
+export async function eachRun(files: readonly string[], visit: (log: Log) => void, reading: LogReading): Promise<void> {
+  const { errorPattern, skip, asTrials, hashes } = reading;
+  const take = (run: Exported, place: Place): void => visit(logOf(run, place, errorPattern));
+  const exported = new ExportReader(take);
+  const spans = new SpanCollector();
+  for (const file of files) {
+    const rows: { row: JsonObject; line(): number }[] = [];
+    const sort = (written: Json, line: () => number): void => {
+      const place = { file, line };
+      if (asTrials && !isObject(written))
+        throw new InputError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.', placeOf(place));
+      const record = asRecord(written);
+      if (exported.add(record, place) || spans.add(record, place)) return;
+      if (asTrials || isRun(record)) take({ record }, place);
+      else rows.push({ row: record, line });
+    };
+    await eachRecord(file, sort, { skip, hash: hashes?.get(file) });
+    if (!rows.some(({ row }) => messageIn(row)))
+      for (const { row, line } of rows.splice(0)) take({ record: row }, { file, line });
+    const threads = threadsOf(rows.splice(0));
+    for (const { record, line } of threads) take({ record }, { file, line: threads.length > 1 ? line : undefined });
+  }
+  await exported.finish();
+  for (const log of spans.logs(reading)) visit(log);
+}
+
+/** For files of any kind, which may also be tables, plain text or eval sets. */
+export async function eachLog(files: readonly string[], visit: (log: Log) => void, skip: Skip): Promise<void> {
+  const ofRuns: string[] = [];
+  for (const file of files) {
+    if (!(await holdsRecords(file)))
+      for (const { record, line } of await recordsOfText(file, skip)) visit(logOf({ record }, { file, line }));
+    else if (isEvalSet(asObject(await firstRecord(file, { skip: () => {} }))))
+      for (const record of await recordsOfEvalSet(file, skip)) visit(logOf({ record }, { file }));
+    else ofRuns.push(file);
+  }
+  await eachRun(ofRuns, visit, { skip });
+}

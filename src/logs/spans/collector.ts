@@ -1,0 +1,122 @@
+import { cached, groupBy } from "../../core/collections.js";
+import { isObject, type JsonObject, toJson } from "../../core/json.js";
+import type { Log, Place } from "../log.js";
+import type { Sent } from "../requests/read.js";
+import { sharedWith } from "../requests/shared.js";
+import { batchIn } from "./envelopes.js";
+import { LogRecords } from "./log-records.js";
+import { readSpan, type SpanEvent } from "./read.js";
+import { recallAmong } from "./recall.js";
+import { joinedByCalls, splitAtPrompts } from "./regroup.js";
+import { conversationOfSpans, type SpanReading } from "./run.js";
+import type { Span } from "./span.js";
+
+const CASE = /(^|\.)routecheck\.case$|^(ai\.telemetry\.metadata\.|ai\.settings\.context\.)?case$/;
+const NO_SPAN: SpanEvent = {
+  kind: "gap",
+  why: "Its messages are in log records whose spans are missing. Export the spans too.",
+};
+
+/** What is kept of a span. One that lacks content is kept whole, since a log record may yet bring it. */
+interface Kept extends Pick<Span, "id" | "parent">, ReturnType<typeof readSpan> {
+  bare?: Span;
+}
+
+/** The spans of one trace in one file. */
+interface Part extends Pick<Log, "case" | "record"> {
+  traceId?: string;
+  place: Place;
+  spans: Kept[];
+  latest?: Sent;
+}
+
+function lacksContent(seen: SpanEvent | undefined): boolean {
+  if (!seen || seen.kind === "gap") return false;
+  return seen.kind === "tool" ? seen.call.args === undefined : seen.answer === undefined;
+}
+
+/** The name of the nearest agent around a span. */
+function agentAround(span: Kept, byId: ReadonlyMap<string | undefined, Kept>): string | undefined {
+  // A set is walked as it grows, and ends where spans name each other as parents.
+  const around = new Set([span]);
+  for (const { agent, parent } of around) {
+    if (agent) return agent;
+    around.add((parent && byId.get(parent)) || span);
+  }
+  return undefined;
+}
+
+/** Gathers spans into runs. An exporter spreads one trace over as many batches and files as it likes. */
+export class SpanCollector {
+  #parts = new Map<string, Part>();
+  #logs = new LogRecords();
+  #latest?: Sent;
+
+  /** Tells whether the record is a batch of spans or of log records. */
+  add(record: JsonObject, place: Place): boolean {
+    const batch = batchIn(record);
+    if (!batch) return false;
+    const partOf = (traceId?: string): Part =>
+      cached(this.#parts, toJson([place.file, record.case ?? null, traceId ?? null]), () => ({
+        case: record.case,
+        traceId,
+        spans: [],
+        place,
+      }));
+    if (batch.spans.length + batch.logs.length === 0 && record.case !== undefined) partOf();
+    for (const span of batch.spans) {
+      const part = partOf(span.traceId);
+      const { seen, agent } = readSpan(span);
+      if (seen?.kind === "request") {
+        seen.sent = sharedWith(seen.sent, part.latest ?? this.#latest);
+        part.latest = seen.sent;
+        this.#latest = seen.sent;
+      }
+      part.case ??= Object.entries(span.attributes).find(([key, value]) => CASE.test(key) && !isObject(value))?.[1];
+      part.record ??= span.record;
+      part.spans.push({ id: span.id, parent: span.parent, seen, agent, bare: lacksContent(seen) ? span : undefined });
+    }
+    for (const log of batch.logs) {
+      if (record.case !== undefined) partOf(log.traceId);
+      this.#logs.add(log, place);
+    }
+    return true;
+  }
+
+  /** What a part's spans show, now that all log records are there. */
+  #seenIn({ traceId, spans }: Part): SpanEvent[] {
+    const byId = new Map(spans.map((span) => [span.id, span]));
+    return spans.flatMap((span) => {
+      const events = this.#logs.claim(traceId, span.id);
+      const { seen } =
+        span.bare && events ? readSpan({ ...span.bare, events: [...span.bare.events, ...events] }) : span;
+      if (seen?.kind !== "request") return seen ?? [];
+      return { ...seen, sent: { ...seen.sent, fields: { agent: agentAround(span, byId), ...seen.sent.fields } } };
+    });
+  }
+
+  /** Other than as trials, a trace with several prompts of one conversation gives a log for each. */
+  *logs(reading: SpanReading): Generator<Log> {
+    const read = [...this.#parts.values()].map((part) => ({ ...part, seen: this.#seenIn(part) }));
+    for (const { span, place, isRequest } of this.#logs.unclaimed()) {
+      const seen = (isRequest && readSpan(span).seen) || NO_SPAN;
+      read.push({ traceId: span.traceId, place, spans: [], seen: [seen] });
+    }
+    const recall = recallAmong(read.flatMap(({ seen }) => seen));
+    const traces = [...groupBy(read, (part) => part.traceId ?? part).values()].flatMap((parts) => {
+      const named = parts.find((part) => part.case !== undefined)?.case;
+      return [...groupBy(parts, (part) => part.case ?? named)].map(([id, same]) => ({
+        ...same[0].place,
+        case: id,
+        record: same.find((part) => part.record)?.record,
+        seen: same.flatMap((part) => part.seen),
+      }));
+    });
+    for (const { seen, ...source } of joinedByCalls(traces)) {
+      // A trace that names no case and has no span that is known is some other work of the same service.
+      if (source.case === undefined && seen.every((span) => span.kind === "gap" && span.isUnknown)) continue;
+      for (const own of reading.asTrials ? [seen] : splitAtPrompts(seen))
+        yield { ...source, isOfSpans: true, read: () => conversationOfSpans(own, recall, reading) };
+    }
+  }
+}
