@@ -5,7 +5,7 @@ import { execute, project, ROOT } from "./support/project.js";
 
 const FLOORS = [
   ["core"],
-  ["edits", "wire", "grade", "report", "system"],
+  ["edits", "wire", "grade", "ledger", "report", "system"],
   ["logs"],
   ["verdict", "suite", "providers", "lint"],
   ["summary", "workspace"],

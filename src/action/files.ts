@@ -22,7 +22,8 @@ export const PATCH_FILE = "fix.patch";
 
 /** Writes the page, and the patch if there is one, beside the report. Gives their paths. */
 export async function saveBeside(reportFile: string, report: Report, options: PageOptions): Promise<string[]> {
-  const [page, patch] = [reportFile.replace(/json$/, "html"), join(dirname(reportFile), PATCH_FILE)];
+  const page = reportFile.replace(/json$/, "html");
+  const patch = join(dirname(reportFile), PATCH_FILE);
   await writeWhole(page, toHtml(report, options));
   if (!report.fix?.patch) return [page];
   await writeWhole(patch, report.fix.patch);

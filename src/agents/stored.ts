@@ -52,7 +52,8 @@ function borrowedAccess(
 async function fromCommit({ suite, loadCommit }: StoredAgent): Promise<Agent> {
   const loaded = await loadCommit();
   if (isUngraded(loaded)) return failingWith(loaded);
-  const [then, now] = [suite.agent, loaded.suite.agent];
+  const then = suite.agent;
+  const now = loaded.suite.agent;
   if ("loop" in then && "loop" in now && !isSameCode(then.code, now.code))
     return failingWith(ungraded("unprepared", "Its commit does not hold the code that its report was made with."));
   return loaded.agent;

@@ -131,10 +131,8 @@ async function simulateIn(
   const playOne = async (index: number): Promise<Played> => {
     if (meter.budget === undefined && meter.known.spent >= USUAL.dollars)
       return { messages: [], calls: [], why: SPENT };
-    const [tool, manner] = [
-      wanted[index % wanted.length] as Tool,
-      MANNERS[(index + Math.floor(index / wanted.length)) % MANNERS.length],
-    ];
+    const tool = wanted[index % wanted.length] as Tool;
+    const manner = MANNERS[(index + Math.floor(index / wanted.length)) % MANNERS.length];
     const played = await converse(
       agent,
       (sofar) => ask(INSTRUCTIONS, briefing(tool, String(manner), sofar)),

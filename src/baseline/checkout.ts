@@ -73,7 +73,8 @@ async function applyFilters(checkout: Omit<Checkout, "lacking">, paths: readonly
   );
   const lacking: string[] = [];
   for (const path of filtered) {
-    const [ours, theirs] = [join(repository, path), join(root, path)];
+    const ours = join(repository, path);
+    const theirs = join(root, path);
     if (!changed.has(path) && isFile(ours)) {
       await copyFile(ours, theirs);
       continue;

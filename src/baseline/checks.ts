@@ -36,7 +36,8 @@ export class Checks {
   #inChange(file: string): string | undefined {
     const { root, repository } = this.checkout;
     if (!isFile(file)) return undefined;
-    const [home, real] = [realpathSync(repository), realpathSync(file)];
+    const home = realpathSync(repository);
+    const real = realpathSync(file);
     const isOwn = isInside(home, real) && !isInside(root, real) && !real.includes("node_modules");
     return isOwn ? withSlashes(relative(home, real)) : undefined;
   }
@@ -75,7 +76,8 @@ export class Checks {
       !isProse(path) || read.length === 0 || read.includes(join(repository, path));
     return this.changes.besideSuite.filter(mayReachModel).flatMap((path) => {
       const oldText = textIn(join(root, path));
-      const [oldLines, before] = [new Set(oldText.split("\n")), wordsIn(oldText)];
+      const oldLines = new Set(oldText.split("\n"));
+      const before = wordsIn(oldText);
       const added = textIn(join(repository, path))
         .split("\n")
         .filter((line) => !oldLines.has(line));

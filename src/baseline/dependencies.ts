@@ -52,7 +52,8 @@ export const withOtherLockfiles = (checkout: Checkout, folders: readonly string[
 export function borrowDependencies(checkout: Checkout, folders: readonly string[], names: readonly string[]): void {
   for (const [ours, theirs] of twinsOf(checkout, folders).filter(hasSameLockfiles)) {
     for (const name of names) {
-      const [from, to] = [join(ours, name), join(theirs, name)];
+      const from = join(ours, name);
+      const to = join(theirs, name);
       if (!isFolder(from) || lstatSync(to, { throwIfNoEntry: false })) continue;
       if (name === "node_modules") linkPackages(from, to, realpathSync(checkout.repository), checkout.root);
       else symlinkSync(from, to, "junction");
@@ -82,7 +83,8 @@ export async function borrowIgnored({ repository, root }: Checkout): Promise<voi
     "--directory",
   ]);
   for (const path of ignored.map((listed) => listed.replace(/\/$/, ""))) {
-    const [from, to] = [join(repository, path), join(root, path)];
+    const from = join(repository, path);
+    const to = join(root, path);
     if (lstatSync(to, { throwIfNoEntry: false }) || isInside(from, root)) continue;
     mkdirSync(dirname(to), { recursive: true });
     symlinkSync(from, to, isFolder(from) ? "junction" : "file");

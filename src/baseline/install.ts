@@ -22,8 +22,12 @@ const PYTHON_LOCKFILES = ["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"];
 
 /** With these, no installer takes the environment that is active, which is the change's. */
 export const IN_CHECKOUT: Env = {
-  ...{ VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined, UV_PROJECT_ENVIRONMENT: undefined },
-  ...{ POETRY_VIRTUALENVS_CREATE: "true", POETRY_VIRTUALENVS_IN_PROJECT: "true", PIPENV_VENV_IN_PROJECT: "1" },
+  VIRTUAL_ENV: undefined,
+  CONDA_PREFIX: undefined,
+  UV_PROJECT_ENVIRONMENT: undefined,
+  POETRY_VIRTUALENVS_CREATE: "true",
+  POETRY_VIRTUALENVS_IN_PROJECT: "true",
+  PIPENV_VENV_IN_PROJECT: "1",
 };
 
 function withPip([ours, theirs]: Twins): string[][] {

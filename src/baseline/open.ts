@@ -40,7 +40,8 @@ async function open(request: BaselineRequest, workspace: Workspace): Promise<Bas
 
 /** The same files do something else under other words. */
 function withCommandCompared(baseline: Baseline, { suite }: Workspace): Baseline {
-  const [ours, theirs] = [commandOf(suite.agent), commandOf(baseline.suite.agent)];
+  const ours = commandOf(suite.agent);
+  const theirs = commandOf(baseline.suite.agent);
   return ours && theirs && ours !== theirs ? { ...baseline, hasSameCode: false, hasSameSettings: false } : baseline;
 }
 

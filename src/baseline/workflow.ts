@@ -76,11 +76,13 @@ export interface BaselineEnv {
 }
 
 export function baselineEnv(change: string, checkout: string, env: Env): BaselineEnv {
-  const [ours, theirs] = [writtenForRun(change, env), writtenForRun(checkout, env)];
+  const ours = writtenForRun(change, env);
+  const theirs = writtenForRun(checkout, env);
   const found: BaselineEnv = { values: {}, unknown: [], notInForce: [] };
   if (ours.length === 0 || theirs.length === 0) return found;
   for (const name of unique([...ours, ...theirs].flatMap(Object.keys))) {
-    const [now, before] = [unique(ours.map((set) => set[name])), unique(theirs.map((set) => set[name]))];
+    const now = unique(ours.map((set) => set[name]));
+    const before = unique(theirs.map((set) => set[name]));
     const isSame = now.length === before.length && now.every((value) => before.includes(value));
     const isInForce = env.GITHUB_JOB !== undefined || now.some((value) => value?.includes("$") || value === env[name]);
     if (isSame) continue;

@@ -28,7 +28,8 @@ function summaryOf({ ids, file, runs }: Added, isAll: boolean): string[] {
 
 /** A shell turns a glob into many words, so the last one is the suite only if it looks like one. */
 function filesAndSuite(flags: Flags, { cwd }: Host): { patterns: string[]; suite?: string } {
-  const [last, given] = [flags.positionals.at(-1) ?? "", flags.positionals.length];
+  const last = flags.positionals.at(-1) ?? "";
+  const given = flags.positionals.length;
   const isSuite =
     /\.ya?ml$|suite[^\\/]*\.json$/i.test(last) ||
     isFolder(resolveFrom(cwd, last)) ||

@@ -39,7 +39,8 @@ function identityOf(file: string): string {
 
 function openingOf(file: string): string {
   if (!statSync(file, { throwIfNoEntry: false })) return "";
-  const [descriptor, bytes] = [openSync(file, "r"), Buffer.alloc(OPENING_BYTES)];
+  const descriptor = openSync(file, "r");
+  const bytes = Buffer.alloc(OPENING_BYTES);
   try {
     return bytes.toString("utf8", 0, readSync(descriptor, bytes));
   } finally {

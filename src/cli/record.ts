@@ -26,7 +26,9 @@ function caseLines({ ids, cases }: Recorded): string[] {
 
 function summaryOf({ ids, cases, file, known, withSecrets, unmocked, isRead }: Recorded): string[] {
   const having = (steadiness: string): number => cases.filter((item) => item.steadiness === steadiness).length;
-  const [steady, unsteady, faulty] = [having("steady"), having("unsteady"), having("faulty")];
+  const steady = having("steady");
+  const unsteady = having("unsteady");
+  const faulty = having("faulty");
   const lines = [
     ids.length > 0 ? `Wrote ${count(ids.length, "case")} to ${displayPath(file)}, tagged recorded.` : "Wrote no case.",
     ids.length > 0 && "They hold what the agent does today, right or wrong. Read them, and correct what is wrong.",

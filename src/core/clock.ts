@@ -22,8 +22,11 @@ const ordinal = (day: number): string => day + ((day < 11 || day > 13 ? ["", "st
 /** The usual spellings of a moment's date in UTC. The same place in the list is always the same spelling. */
 function datesOf(moment: number): string[] {
   const date = new Date(moment);
-  const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
-  const [name = "", weekday = ""] = [MONTHS[month - 1], DAYS[date.getUTCDay()]];
+  const year = date.getUTCFullYear();
+  const month = date.getUTCMonth() + 1;
+  const day = date.getUTCDate();
+  const name = MONTHS[month - 1] ?? "";
+  const weekday = DAYS[date.getUTCDay()] ?? "";
   const days = [String(day), two(day), ordinal(day)];
   const bare = [
     ...["-", "/"].map((mark) => [year, two(month), two(day)].join(mark)),
@@ -116,7 +119,8 @@ export function withClock(text: string, clock: string, present: Present, isKept 
   const moment = Date.parse(clock);
   const today = [present.from, present.to].flatMap((now) => [now, now + present.zone]);
   // A date with no time is the one that the clock was written with.
-  let [from, to] = [today, Date.parse(`${clock.slice(0, 10)}T00:00:00Z`)];
+  let from = today;
+  let to = Date.parse(`${clock.slice(0, 10)}T00:00:00Z`);
 
   const timed = text.replace(TIME_IN_TEXT, (found, ...rest) => {
     const [offset, , parts] = rest.slice(-3) as [number, string, Parts];

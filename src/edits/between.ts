@@ -13,7 +13,8 @@ const instructionsOf = ({ system, frame }: Definition): Instructions => ({ syste
 const toolNames = ({ tools }: Definition): string[] => tools.map(({ name }) => name);
 
 function editsOfTool(tool: string, base: readonly Tool[], head: readonly Tool[]): Edit[] {
-  const [before, after] = [findTool(base, tool), findTool(head, tool)];
+  const before = findTool(base, tool);
+  const after = findTool(head, tool);
   if (before && after)
     return [
       { part: "description", tool, before: before.description, after: after.description },

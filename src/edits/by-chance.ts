@@ -48,15 +48,18 @@ function differsByChance(base: Twice<string>, head: Twice<string>): boolean {
 
 /** The baseline's text, with the change's token wherever the starts show that the two differ by chance. */
 function textWithoutChance(base: Twice<string>, head: Twice<string>): string {
-  const [ours, theirs] = [twinsIn(head), twinsIn(base)];
+  const ours = twinsIn(head);
+  const theirs = twinsIn(base);
   const result = tokensOf(base[0]);
   const parts = diffArrays([...result], tokensOf(head[0]));
-  let [inBase, inHead] = [0, 0];
+  let inBase = 0;
+  let inHead = 0;
   for (const [index, { added, removed, value }] of parts.entries()) {
     const replacement = parts[index + 1];
     const isSwap = removed && replacement?.added && replacement.value.length === value.length;
     for (const [offset, token] of isSwap ? replacement.value.entries() : []) {
-      const [was, now] = [theirs[inBase + offset], ours[inHead + offset]];
+      const was = theirs[inBase + offset];
+      const now = ours[inHead + offset];
       if (was && now && differsByChance(was, now)) result[inBase + offset] = token;
     }
     if (!added) inBase += value.length;

@@ -23,7 +23,8 @@ function kindsIn(requests: readonly Definition[]): Twice<Definition>[] {
 }
 
 function overlap(a: readonly string[], b: readonly string[]): number {
-  const [ours, all] = [new Set(a), new Set([...a, ...b])];
+  const ours = new Set(a);
+  const all = new Set([...a, ...b]);
   return all.size === 0 ? 1 : new Set(b.filter((item) => ours.has(item))).size / all.size;
 }
 

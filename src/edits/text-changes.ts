@@ -39,7 +39,8 @@ export function piecesOf(text: string): Piece[] {
 }
 
 function likeness([before, after]: Twins): number {
-  const [old, now] = [new Set(wordsOf(before.words)), new Set(wordsOf(after.words))];
+  const old = new Set(wordsOf(before.words));
+  const now = new Set(wordsOf(after.words));
   return [...old].filter((word) => now.has(word)).length / Math.max(1, old.size, now.size);
 }
 
@@ -49,13 +50,17 @@ function paired(old: readonly Piece[], now: readonly Piece[]): Twins[] {
   const [best] = all.map((pair) => ({ pair, score: likeness(pair) })).sort((a, b) => b.score - a.score);
   if (!best || best.score < LEAST_LIKENESS)
     return old.slice(0, now.length).map((piece, index): Twins => [piece, now[index] as Piece]);
-  const [i, j] = [old.indexOf(best.pair[0]), now.indexOf(best.pair[1])];
+  const i = old.indexOf(best.pair[0]);
+  const j = now.indexOf(best.pair[1]);
   return [...paired(old.slice(0, i), now.slice(0, j)), best.pair, ...paired(old.slice(i + 1), now.slice(j + 1))];
 }
 
 function linedUp(old: readonly Piece[], now: readonly Piece[]): Twins[] {
   const pairs: Twins[] = [];
-  let [i, j, fromOld, fromNow] = [0, 0, 0, 0];
+  let i = 0;
+  let j = 0;
+  let fromOld = 0;
+  let fromNow = 0;
   const [before = [], after = []] = [old, now].map((pieces) => pieces.map(({ words }) => words));
   for (const { added, removed, count } of diffArrays(before, after)) {
     const isSame = !added && !removed;
@@ -91,14 +96,17 @@ function replacementOf([was, is]: Twins, upToNextTwin: string): Piece {
 
 /** In the order of the text. A change of nothing but spacing is none. */
 export function textChanges(before: string, after: string): TextChange[] {
-  const [old, now] = [piecesOf(before), piecesOf(after)];
+  const old = piecesOf(before);
+  const now = piecesOf(after);
   const endOf = ({ length }: string): Piece => ({ start: length, end: length, words: "" });
   const twins = [...linedUp(old, now), [endOf(before), endOf(after)] as Twins];
   const changes: TextChange[] = [];
-  let [oldAt, at] = [0, 0];
+  let oldAt = 0;
+  let at = 0;
   for (const [index, [was, first]] of twins.entries()) {
     const is = replacementOf([was, first], after.slice(0, twins[index + 1]?.[1].start));
-    const [oldGap, gap] = [before.slice(oldAt, was.start), after.slice(at, is.start)];
+    const oldGap = before.slice(oldAt, was.start);
+    const gap = after.slice(at, is.start);
     if (gap.trim())
       for (const [start, end] of cut(after, at, is.start, now, oldGap))
         changes.push({ at: start, before: "", after: after.slice(start, end) });
@@ -117,7 +125,8 @@ export function textChanges(before: string, after: string): TextChange[] {
 /** Without the words that both sides start and end with, which may be wrapped or filled in. */
 export function trimmed({ at, before, after }: TextChange): TextChange {
   const [old = [], now = []] = [before, after].map((text): string[] => text.match(/[\p{L}\p{N}]+|[\s\S]/gu) ?? []);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   const most = Math.min(old.length, now.length);
   while (start < most && old[start] === now[start]) start++;
   while (start + end < most && old.at(-1 - end) === now.at(-1 - end)) end++;

@@ -33,7 +33,8 @@ function replacementsIn(hunk: readonly string[]): Replacement[] {
   const signs = lines.map((line) => line.charAt(0)).join("");
   return [...signs.matchAll(/[-+]+/g)].map(({ 0: run, index }) => {
     const changed = lines.slice(index, index + run.length);
-    const [above, below] = [without("+", lines.slice(0, index)), without("+", lines.slice(index + run.length))];
+    const above = without("+", lines.slice(0, index));
+    const below = without("+", lines.slice(index + run.length));
     return anchored({ above, old: without("+", changed), lines: without("-", changed), below });
   });
 }

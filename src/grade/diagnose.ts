@@ -33,7 +33,8 @@ function nearMiss({ path, wanted, actual }: Mismatch, unexpectedKeys: string[]):
     const written = path.length === 1 && nearest(pathText(path), unexpectedKeys);
     return written ? [{ code: "other-argument", written, expected: pathText(path) }] : [];
   }
-  const [want, got] = [toJson(wanted.value), toJson(actual)];
+  const want = toJson(wanted.value);
+  const got = toJson(actual);
   if (want === got) return [{ code: "read-as-matcher", path }];
   if (want.replaceAll('"', "") === got.replaceAll('"', "")) return [{ code: "other-type", path }];
   if (loosen(want) === loosen(got)) return [{ code: "loosely-equal", path }];
@@ -79,7 +80,8 @@ export function diagnose(failed: Failed): Diagnosis {
 
   const likeness = likenessAmong(offered);
   const areSimilar = (called: string, expected: string): boolean => {
-    const [taken, meant] = [findTool(offered, called), findTool(offered, expected)];
+    const taken = findTool(offered, called);
+    const meant = findTool(offered, expected);
     return taken !== undefined && meant !== undefined && likeness(taken, meant) >= SIMILAR;
   };
   // An empty answer can mislead only what comes after it, and a wrong call was wrong before it got one.

@@ -27,7 +27,15 @@ export function checkOptions(options: RunOptions): RunOptions {
   const { suite, baseline, resume, model, cwd, fresh, env, signal, onProgress, shard } = options;
   const written = asObject({ ...options, shard: isObject(shard) ? `${shard.index}/${shard.total}` : shard });
   const checked = {
-    ...{ suite, baseline, resume, model, cwd, fresh, env, signal, onProgress },
+    suite,
+    baseline,
+    resume,
+    model,
+    cwd,
+    fresh,
+    env,
+    signal,
+    onProgress,
     ...readOptions((name) => written[name]?.toString(), titleOf),
     accept: readNames("accept", options.accept),
     only: readNames("only", options.only),

@@ -12,7 +12,8 @@ import { coverageOf } from "./coverage.js";
 /** Ways in which arguments that were valid are no longer. */
 function breaks(old: JsonObject, now: JsonObject, path: string): string[] {
   const at = (key: string): string => (path ? `${path}.${key}` : key);
-  const [before, after] = [asObject(old.properties), asObject(now.properties)];
+  const before = asObject(old.properties);
+  const after = asObject(now.properties);
   const types = asList(now.type);
   const lostTypes =
     types.length === 0

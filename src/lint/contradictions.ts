@@ -30,8 +30,10 @@ function clashIn(a: Json | undefined, b: Json | undefined, path: string): string
 }
 
 function conflictBetween(a: Case, b: Case): string | undefined {
-  const [ours, theirs] = [openers(a), openers(b)];
-  const [[slot], [other]] = [required(a), required(b)];
+  const ours = openers(a);
+  const theirs = openers(b);
+  const [slot] = required(a);
+  const [other] = required(b);
   if (
     ours &&
     theirs &&

@@ -18,7 +18,8 @@ const OPPOSITE_VERBS = new Set(
 
 /** Its description has a word of its own that also names it, or that says what it does. */
 function standsApart(tool: Tool, other: Tool): boolean {
-  const [words, others] = [wordsOf(tool.description ?? ""), wordsOf(`${other.name} ${other.description ?? ""}`)];
+  const words = wordsOf(tool.description ?? "");
+  const others = wordsOf(`${other.name} ${other.description ?? ""}`);
   return words.some(
     (word, index) =>
       !others.includes(word) && (wordsOf(tool.name).includes(word) || (index === 0 && OPPOSITE_VERBS.has(word))),
@@ -32,7 +33,8 @@ function confusable(tools: readonly Tool[]): Remark[] {
   const seen = new Set<Tool>();
   return pairsByLikeness(tools).flatMap(({ a, b, likeness }): Remark[] => {
     if (pointsTo(a, b) || pointsTo(b, a)) return [];
-    const [first, second] = [wordsOf(a.name), wordsOf(b.name)];
+    const first = wordsOf(a.name);
+    const second = wordsOf(b.name);
     const differing = [
       ...first.filter((word) => !second.includes(word)),
       ...second.filter((word) => !first.includes(word)),

@@ -49,7 +49,8 @@ function placesIn({ text: written }: Literal, text: string, { at, after }: TextC
       ...offsetsOf(text.slice(at, at + ANCHOR), written),
     ]);
   return [...(after ? offsetsOf(after, written) : gaps())].map((offset) => {
-    let [back, on] = [0, after.length];
+    let back = 0;
+    let on = after.length;
     while (back < at && text[at - back - 1] === written[offset - back - 1]) back++;
     while (at + on < text.length && text[at + on] === written[offset + on]) on++;
     return { at: offset, run: back + on };

@@ -67,7 +67,8 @@ export class Connection {
     if (this.#stopped) throw this.#stopped;
     if (this.options.signal.aborted) throw cancelled();
     const send = await this.transport();
-    const [{ meter }, model] = [this.options, String(request.model)];
+    const { meter } = this.options;
+    const model = String(request.model);
     const book = await meter.admit(model, sizeOfRequest(request));
     let spent: Spent = "unknown";
     try {

@@ -24,7 +24,8 @@ class Repeats {
     const { id, responseId } = asObject(reply.body);
     const key = asText(id ?? responseId);
     if (key === undefined || !this.#idsAreUnique) return false;
-    const [seen, earlier] = [digest([request, reply.text]), this.#byId.get(key)];
+    const seen = digest([request, reply.text]);
+    const earlier = this.#byId.get(key);
     this.#byId.set(key, seen);
     // Some servers give every answer the same id, or one of a few.
     if (earlier !== undefined && earlier !== seen) this.#idsAreUnique = false;

@@ -93,10 +93,8 @@ function aroundChanges(text: string, others: readonly string[], marks = false): 
   const pieces = parts.map(({ value, added, removed }, index) => {
     if (added) return "";
     if (removed) return isMarked ? `«${value}»` : clip(value, WHOLE_LINE);
-    const [start, end] = [
-      index > 0 ? value.slice(0, AROUND) : "",
-      index < parts.length - 1 ? value.slice(-AROUND) : "",
-    ];
+    const start = index > 0 ? value.slice(0, AROUND) : "";
+    const end = index < parts.length - 1 ? value.slice(-AROUND) : "";
     return !isShort && value.length > 2 * AROUND + 1 ? `${start}…${end}` : value;
   });
   return clip(isMarked ? marked(pieces.join("")) : pieces.join(""), LONGEST_LINE);

@@ -22,7 +22,8 @@ async function differsByChance(head: Prepared, kept: StoredTrials, again: () => 
   const { definition, settle, inputsWith } = head;
   const { captured } = kept;
   if (!definition || !captured || !settle || !inputsWith || inputsWith(captured) !== kept.inputs) return false;
-  const [theirs, ours] = [settle(captured), settle(definition)];
+  const theirs = settle(captured);
+  const ours = settle(definition);
   if (inputsWith(roughDefinition(theirs)) !== inputsWith(roughDefinition(ours))) return false;
   const second = (await again()).definition;
   return (

@@ -144,7 +144,8 @@ export function readCase(
   around: Surroundings,
   known: Scope,
 ): Case {
-  const [source, scope] = [withDefaults(own, around.defaults), { ...known, checks: around.checks }];
+  const source = withDefaults(own, around.defaults);
+  const scope = { ...known, checks: around.checks };
   const expect = readExpectation(asObject(source.expect), ["expect"], scope);
   const without = namesIn(source.without).map((name) => checkToolName(name, "goes without", ["without"], scope));
   const taken = expect.slots?.find((slot) => !slot.optional && slot.tools.every((tool) => without.includes(tool)));

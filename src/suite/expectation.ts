@@ -59,7 +59,8 @@ function readSlots(calls: Json, at: Pointer, scope: Scope): Slot[] {
 
 function readNever(written: Json | undefined, at: Pointer, scope: Scope): Pick<Expectation, "never" | "bans"> {
   const entries = asList(written).map((item, index) => {
-    const [entry, path] = [isObject(item) ? item : { tool: item }, [...at, index]];
+    const entry = isObject(item) ? item : { tool: item };
+    const path = [...at, index];
     const tools = namesIn(entry.tool).map((name) => checkNotMisspelt(name, "forbids", path, scope));
     const match = matchModeOf(entry);
     checkArguments(entry.args, match, tools[0], [...path, "args"], scope);

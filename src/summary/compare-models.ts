@@ -24,7 +24,9 @@ export interface ModelResult {
 
 /** Agresti and Min's interval, which is not zero wide when no case differs, and McNemar's exact test. */
 function pairedDifference(better: number, worse: number, pairs: number): ModelRate["difference"] {
-  const [up, down, n] = [better + 0.5, worse + 0.5, pairs + 2];
+  const up = better + 0.5;
+  const down = worse + 0.5;
+  const n = pairs + 2;
   const spread = (Z * Math.sqrt(up + down - (up - down) ** 2 / n)) / n;
   const interval: [number, number] = [Math.max(-1, (up - down) / n - spread), Math.min(1, (up - down) / n + spread)];
   return {
@@ -51,10 +53,8 @@ export function compareModels(runs: readonly { model: string; report: Report }[]
         .filter(([own]) => own !== undefined);
       const pairs = grades.filter(([, other]) => other !== undefined);
       const passed = grades.filter(([own]) => own).length;
-      const [better, worse] = [
-        pairs.filter(([own, other]) => own && !other).length,
-        pairs.filter(([own, other]) => !own && other).length,
-      ];
+      const better = pairs.filter(([own, other]) => own && !other).length;
+      const worse = pairs.filter(([own, other]) => !own && other).length;
       const difference = position > 0 && pairs.length > 0 ? pairedDifference(better, worse, pairs.length) : undefined;
       return grades.length > 0
         ? [{ measure, passed, cases: grades.length, interval: wilson(passed, grades.length), difference }]

@@ -53,7 +53,8 @@ export function fallIn(runs: readonly Score[]): RateChange | undefined {
   const slope = downwardSlope(runs);
   const reaches = (level: typeof PROOF): boolean => drop.chance <= level.drop || slope >= level.slope;
   const after = runs.slice(drop.at);
-  const [from, to] = [meanRate(runs.slice(0, drop.at)), meanRate(after)];
+  const from = meanRate(runs.slice(0, drop.at));
+  const to = meanRate(after);
   if (from - to < LEAST_FALL || !reaches(HINT)) return undefined;
   // One bad run is for the verdict to judge, and a fall that was repaired is over.
   const lasts = after.length > 1 && from - meanRate(after.slice(after.length >> 1)) >= LEAST_FALL;

@@ -27,7 +27,8 @@ function costOf({ usage, cases, suite }: Omit<Report, "summary">): Summary["cost
 /** Figures across cases. Each case counts once, however many trials it took, since failing ones are sampled more. */
 export function withSummary(report: Omit<Report, "summary">): Report {
   const graded = report.cases.filter((result) => result.head.trials > 0 && result.change !== "removed");
-  const [open, holdout] = [graded.filter((result) => !result.holdout), graded.filter((result) => result.holdout)];
+  const open = graded.filter((result) => !result.holdout);
+  const holdout = graded.filter((result) => result.holdout);
   const shares = open.flatMap(({ choices = [], head }) =>
     choices.map(({ expected, called, trials }) => ({ expected, called, cases: trials / head.trials })),
   );

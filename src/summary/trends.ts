@@ -19,7 +19,8 @@ interface History {
 
 function historyOf(id: string, runs: Run[]): History {
   const middle = runs.length >> 1;
-  const [older, newer] = [scoreOfRuns(runs.slice(0, middle)), scoreOfRuns(runs.slice(middle))];
+  const older = scoreOfRuns(runs.slice(0, middle));
+  const newer = scoreOfRuns(runs.slice(middle));
   return { id, runs, older, newer, fall: fallIn(runs), rise: riseIn(runs) };
 }
 

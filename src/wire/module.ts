@@ -34,7 +34,8 @@ export const moduleWire: Wire = {
 
   readTokens(response) {
     const usage = asObject(response.usage);
-    const [input, output] = [asNumber(usage.inputTokens), asNumber(usage.outputTokens)];
+    const input = asNumber(usage.inputTokens);
+    const output = asNumber(usage.outputTokens);
     return input === undefined || output === undefined ? undefined : { input, output, cached: 0, cacheWrite: 0 };
   },
 };

@@ -97,7 +97,8 @@ export function readAttachment(part: JsonObject): Attachment | undefined {
   const fields = fieldsOf(part);
   const field = (name: RegExp): string | undefined =>
     fields.flatMap(([key, value]) => (name.test(key) && asText(value)) || [])[0];
-  const [content, name] = [field(FIELDS.content), field(FIELDS.name)];
+  const content = field(FIELDS.content);
+  const name = field(FIELDS.name);
   const id = field(FIELDS.id) ?? (part.source_type === "id" ? asText(part.id) : undefined);
   if (content === undefined && id === undefined) return undefined;
 

@@ -58,7 +58,8 @@ export class HeldFiles {
   async #firstEdited({ read, listed }: FilesRead): Promise<string | undefined> {
     const paths = read.filter((path) => !isManifest(path));
     for (const folder of listed) {
-      const [ours, theirs] = [namesIn(folder), namesIn(await this.twinOf(folder))];
+      const ours = namesIn(folder);
+      const theirs = namesIn(await this.twinOf(folder));
       const unshared = [...ours, ...theirs].filter((name) => ours.includes(name) !== theirs.includes(name));
       paths.push(...unshared.map((name) => join(folder, name)));
     }

@@ -15,7 +15,12 @@ const turnsOf = remembered(({ exchanges }: Trace): (ScriptedTurn & { move: strin
     return Array.from({ length: turns - before }, (_, offset) => {
       const own = made.filter(({ turn }) => turn === before + offset + 1);
       const calls = own.map(({ id, tool, args, malformed, custom, native, group }, place) => ({
-        ...{ tool, args, malformed, custom, native, group },
+        tool,
+        args,
+        malformed,
+        custom,
+        native,
+        group,
         id: id ?? `call_${before + offset}_${place}`,
       }));
       return { text: calls.length > 0 ? "" : reply, calls, move: moveOf(calls) };

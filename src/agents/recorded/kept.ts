@@ -34,7 +34,8 @@ class Room {
 
 /** Gives a function that says what is kept of each record. Failures have room of their own, wherever in the log they come. */
 export function keeper(fails: (trace: Trace, testCase: Case) => boolean): (trace: Trace, testCase: Case) => Trace {
-  const [forAny, forFailures] = [new Room(), new Room()];
+  const forAny = new Room();
+  const forFailures = new Room();
   return (read, testCase) => {
     const trace = readsResults(testCase) ? read : setResultsAside(read);
     if (!trace.transcript) return trace;

@@ -86,7 +86,8 @@ async function importedCases(files: readonly string[], suite: Suite, secrets: Se
     );
   const known = new Set(suite.cases.flatMap(({ openings }) => openings.map(promptOf)));
   const fresh = all.filter(({ source }) => !known.has(String(source.prompt)));
-  const [around, tools] = [surroundingsOf(suite), suite.abilities.runsOwnCode ? undefined : suite.agent.tools];
+  const around = surroundingsOf(suite);
+  const tools = suite.abilities.runsOwnCode ? undefined : suite.agent.tools;
   // A mistake is shown where it was made, not in the file that it would have gone to.
   for (const { source, place } of fresh)
     try {
@@ -120,7 +121,9 @@ export async function addCases(request: AddRequest, settings: ProcessSettings): 
   const file = request.to ?? usualFile(suite, "added.yaml");
   if (request.trying) prepareAppend(file);
   const after = request.trying && (await tried(found.items, { ...request.trying, suite: suite.file }));
-  const [items, notes, { runs }] = [after?.items ?? found.items, [...found.notes, ...(after?.notes ?? [])], found];
+  const items = after?.items ?? found.items;
+  const notes = [...found.notes, ...(after?.notes ?? [])];
+  const { runs } = found;
   const appended = await appendCases(suite, items, file, {
     ...settings,
     secrets,

@@ -48,7 +48,8 @@ function pathExpectedBy({ expect, followUps }: Case): string[] | undefined {
 }
 
 function areAlike(a = "", b = ""): boolean {
-  const [ours, theirs] = [new Set(a.split(" ")), new Set(b.split(" "))];
+  const ours = new Set(a.split(" "));
+  const theirs = new Set(b.split(" "));
   return [...ours].filter((word) => theirs.has(word)).length > ALIKE * Math.max(ours.size, theirs.size);
 }
 
@@ -122,10 +123,8 @@ export class Paths {
 
   /** A path that makes a sound case comes before any that does not. Then new tools count, then new steps between tools, then how often a path was taken, then how short it is. */
   pick(limit: number): { chosen: SamePath[]; rest: SamePath[] } {
-    const [tools, steps] = [
-      new Set(this.#tools),
-      new Set([...this.#known].flatMap((key) => stepsOf(key ? key.split("\n") : []))),
-    ];
+    const tools = new Set(this.#tools);
+    const steps = new Set([...this.#known].flatMap((key) => stepsOf(key ? key.split("\n") : [])));
     const rest = new Set([...this.#groups.values()].sort((a, b) => b.runs - a.runs || a.path.length - b.path.length));
     const chosen: SamePath[] = [];
     const worthOf = ({ path, examples }: SamePath): number => {
@@ -134,7 +133,8 @@ export class Paths {
       return worth + (examples.some((example) => this.isSound(example)) ? SOUND : 0);
     };
     while (chosen.length < limit) {
-      let [group, most] = [undefined as SamePath | undefined, -1];
+      let group: SamePath | undefined;
+      let most = -1;
       for (const candidate of rest) {
         const worth = worthOf(candidate);
         if (worth > most) [group, most] = [candidate, worth];

@@ -52,7 +52,8 @@ function callsNamed(matchers: Json | undefined): Wanted[] | undefined {
 }
 
 function toolUsed({ value }: JsonObject): Demand | undefined {
-  const [least, most] = [asNumber(asObject(value).min) ?? 1, asNumber(asObject(value).max)];
+  const least = asNumber(asObject(value).min) ?? 1;
+  const most = asNumber(asObject(value).max);
   const calls = callsNamed(value);
   const [only] = calls ?? [];
   if (!only || (least === 1 && most === undefined)) return calls && { calls };

@@ -110,7 +110,8 @@ function casesOf(
 }
 
 export function readPromptfoo(file: string, secrets: Secrets): Sheet<{ source: JsonObject; place: string }> {
-  const [config, dir] = [asObject(readData(file)), dirname(file)];
+  const config = asObject(readData(file));
+  const dir = dirname(file);
   if (config.tests === undefined && config.scenarios === undefined)
     return { items: [], notes: ["A YAML file is read as a promptfoo config, and this one has no tests."] };
   const lost = new Map<string, number>();

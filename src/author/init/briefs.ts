@@ -11,7 +11,8 @@ export interface Brief {
   tools: Tool[];
 }
 
-const [FEWEST, MOST] = [10, 20];
+const FEWEST = 10;
+const MOST = 20;
 const NO_TOOL = {
   greeting: "a greeting that asks for nothing",
   "off-topic": "a request that none of the tools can help with",

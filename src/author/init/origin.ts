@@ -26,7 +26,8 @@ function askedFor(modules: string, name: string): string | undefined {
 function fromNpm(modules: string, name: string): string | undefined {
   const { packages } = jsonIn(join(modules, ".package-lock.json"));
   const resolved = asText(asObject(asObject(packages)[`node_modules/${name}`]).resolved);
-  const [repository, commit] = [repositoryIn(resolved), refIn(resolved)];
+  const repository = repositoryIn(resolved);
+  const commit = refIn(resolved);
   if (!repository || !commit || !PLAIN_REF.test(commit)) return undefined;
   const asked = refIn(askedFor(modules, name)) ?? "";
   // A workflow takes neither a range of versions nor a shortened commit.

@@ -58,7 +58,8 @@ async function recordIn(workspace: Workspace, all: readonly Prompt[], options: R
   const prompts = fresh.filter(({ prompt }) => scrubbed(prompt, secrets) === prompt);
   const file = options.to ?? usualFile(suite, "recorded.yaml");
   prepareAppend(file);
-  const [around, writing] = [surroundingsOf(suite), writingFor(suite, secrets)];
+  const around = surroundingsOf(suite);
+  const writing = writingFor(suite, secrets);
   const read = (prompt: string, expect: JsonObject, id = ""): Case =>
     readCase({ source: { id, prompt, expect } }, around, {});
   const seen = await trialsOf(

@@ -33,7 +33,8 @@ function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, is
   const holdsAt = (key: string, matcher: Json): boolean =>
     holdsFor(values, (value) => matches(matcher, own(asObject(value), key), options));
   const entries = Object.entries(old).map(([key, matcher = null]): [string, Json | undefined] => {
-    const [seen, now] = [values.map((value) => own(asObject(value), key)), own(fresh, key)];
+    const seen = values.map((value) => own(asObject(value), key));
+    const now = own(fresh, key);
     if (holdsAt(key, matcher)) return [key, matcher];
     if (seen.every((value) => value === undefined)) return [key, undefined];
     const isNested = isObject(matcher) && !isMatcher(matcher) && isObject(now) && !isMatcher(now);
@@ -43,7 +44,8 @@ function amendedArguments(old: JsonObject, values: Values, fresh: JsonObject, is
     return [key, now ?? (varies && holdsAt(key, ANY_VALUE) ? ANY_VALUE : matcher)];
   });
   const kept = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-  const [gone, others] = [Object.values(omit(old, Object.keys(kept))), omit(fresh, Object.keys(old))];
+  const gone = Object.values(omit(old, Object.keys(kept)));
+  const others = omit(fresh, Object.keys(old));
   // An argument that is gone has mostly been renamed.
   const renamed = Object.keys(others).flatMap((key) => {
     const matcher = gone.find((item = null) => holdsAt(key, item));
@@ -61,7 +63,8 @@ function fits(entry: Json, { args: values }: AgreedCall): boolean {
 
 function amendedEntry(entry: Json, step: AgreedCall, lasting: Lasting): Json {
   if (!isObject(entry) || fits(entry, step)) return entry;
-  const [mode, fresh] = [matchModeOf(entry), steadyArguments(step, lasting)];
+  const mode = matchModeOf(entry);
+  const fresh = steadyArguments(step, lasting);
   const isWhole = isMatcher(entry.args) || (isMatcher(fresh) && !rulesOut(entry.args));
   if (mode === "schema" || isWhole) return { ...omit(entry, ["match"]), args: fresh };
   return { ...entry, args: amendedArguments(asObject(entry.args), step.args, fresh, mode === "exact") };

@@ -37,7 +37,8 @@ function requiredIn(entry: Json): number {
 
 /** The entries of `calls`, with an optional one for each stray call at its place. */
 export function allowing(calls: Json | undefined, strays: readonly Stray[]): Json[] {
-  let [passed, left] = [0, strays];
+  let passed = 0;
+  let left = strays;
   const due = (): Json[] => {
     const entries = left.filter(({ after }) => after <= passed).map(({ tool }) => ({ tool, optional: true }));
     left = left.filter(({ after }) => after > passed);

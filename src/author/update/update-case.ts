@@ -145,7 +145,8 @@ function newWriteIn(old: Case, now: Case): string | undefined {
     );
   const isNew = (tool: string): boolean => {
     if (callsBefore(now, tool) < callsBefore(old, tool)) return true;
-    const [before, after] = [allowedOf(old, tool), allowedOf(now, tool)];
+    const before = allowedOf(old, tool);
+    const after = allowedOf(now, tool);
     return after.length > before.length || after.some((item) => !before.includes(item));
   };
   return [...old.contracts].find(([tool, { writes }]) => writes && isNew(tool))?.[0];

@@ -106,7 +106,8 @@ function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites:
   const failing = report.cases.filter((result) => (result.blocks || result.sides.head.failsMost) && isChosen(result));
   const open = failing.filter(({ id, holdout }) => !holdout && !cases.get(id)?.holdout);
   const kept = open.flatMap((result): Updated["kept"] => {
-    const [testCase, renamed] = [cases.get(result.id), sources.get(result.id)];
+    const testCase = cases.get(result.id);
+    const renamed = sources.get(result.id);
     // Where a mock did not answer under the old name, the rest of the trial says nothing of the agent.
     const wasMisled =
       names.size > 0 && callsIn(result).some(({ tool, unmocked }) => unmocked && testCase?.mocks.has(tool));

@@ -14,7 +14,8 @@ const isRow = ({ call_type, startTime }: JsonObject): boolean =>
 const isEmpty = (value: Json | undefined): boolean => !value || (isObject(value) && Object.keys(value).length === 0);
 
 function messagesOf(row: JsonObject, body: JsonObject): Json[] {
-  const [logged, response] = [parsed(row.messages), parsed(row.response)];
+  const logged = parsed(row.messages);
+  const response = parsed(row.response);
   // The spend logs leave `messages` empty, and keep the request's body.
   const sent = itemsSent(isEmpty(logged) ? body : logged);
   if (sent.length === 0 || !response || isEmpty(response))

@@ -46,9 +46,11 @@ export class JsonValues {
   }
 
   end(): void {
-    const [lines, size] = [this.#open, this.#size];
+    const lines = this.#open;
+    const size = this.#size;
     [this.#open, this.#size] = [[], 0];
-    const [first, last] = [lines[0], lines.at(-1)];
+    const first = lines[0];
+    const last = lines.at(-1);
     if (!first || !last) return;
     if (size > LIMITS.fileBytes) {
       const problem = `this JSON value is over the limit of ${mebibytes(LIMITS.fileBytes)}.`;

@@ -37,7 +37,8 @@ export function startsWith(file: string, mark: Buffer): boolean {
   // Looking into a pipe would use up its first bytes.
   if (!isFile(file)) return false;
   try {
-    const [descriptor, start] = [openSync(file, "r"), Buffer.alloc(mark.length)];
+    const descriptor = openSync(file, "r");
+    const start = Buffer.alloc(mark.length);
     readSync(descriptor, start);
     closeSync(descriptor);
     return start.equals(mark);

@@ -23,7 +23,10 @@ function linesOfItems(text: string): number[] {
   };
   const end = (): void => void depth--;
   visitJson(text, {
-    ...{ onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end },
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectEnd: end,
+    onArrayEnd: end,
     onLiteralValue: (_value, _offset, _length, line) => note(line),
   });
   return lines;
@@ -77,7 +80,9 @@ const OPENS_JSON = /^(\{\s*("|$)|\[[\s[]*(["{\]]|$))/;
 
 /** Whether a file is JSON, perhaps cut or among other lines, and not a table or plain text. */
 export async function holdsRecords(file: string): Promise<boolean> {
-  let [isFirst, mayBeInCell, isFound] = [true, false, isInspectLog(file)];
+  let isFirst = true;
+  let mayBeInCell = false;
+  let isFound = isInspectLog(file);
   const look = ({ text: written }: Line): boolean => {
     const text = written.trim();
     const opens = isFirst ? OPENS_JSON.test(text) : /^[[{]$/.test(text) && !mayBeInCell;

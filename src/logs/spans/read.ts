@@ -84,7 +84,8 @@ function firstOf<T>(readings: readonly Reading[], read: (reading: Reading) => T 
 
 function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed | "writer"> {
   const first = <K extends keyof Reading>(key: K): Reading[K] => firstOf(readings, (reading) => reading[key]);
-  const [args, result] = [first("args"), first("result")];
+  const args = first("args");
+  const result = first("result");
   // LangChain's tools give back a whole message.
   const wrapped = asObject(parsed(result)).output ?? parsed(result);
   const [message] = (isMessage(wrapped) && ifReadable(() => readMessages([wrapped ?? null]))) || [];

@@ -108,9 +108,11 @@ export interface Piece {
 export function joined(source: string, pieces: readonly Piece[], glue: RegExp, separator?: string): Literal[] {
   const groups: Unit[][] = [];
   for (const [index, piece] of pieces.entries()) {
-    const [earlier, group] = [pieces[index - 1], groups.at(-1)];
+    const earlier = pieces[index - 1];
+    const group = groups.at(-1);
     const between = earlier ? source.slice(earlier.end, piece.start) : "";
-    const [last, first] = [group?.at(-1), piece.units[0]];
+    const last = group?.at(-1);
+    const first = piece.units[0];
     if (separator && last && first && /^\s*,\s*$/.test(between))
       group?.push({ ...last, start: last.end, end: first.start, text: separator });
     else if (!earlier || !glue.test(between)) groups.push([]);

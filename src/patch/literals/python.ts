@@ -17,7 +17,8 @@ const TOKEN = /#.*|([rRbBuUfF]{0,2})("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2|\
 const FIELD = /\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}/;
 
 function syntaxOf(prefix: string, quote: string): Syntax {
-  const [isRaw, hasFields] = [/r/i.test(prefix), /f/i.test(prefix)];
+  const isRaw = /r/i.test(prefix);
+  const hasFields = /f/i.test(prefix);
   const parts = [...(isRaw ? [] : [ESCAPE.source]), ...(hasFields ? [FIELD.source] : [])];
   const escaped = (text: string): string => {
     if (isRaw) return text;

@@ -15,7 +15,8 @@ const sentence = (start: string, list: string): string | undefined => (list ? `$
 
 export function scopesOf({ cases }: Report): PageData["scopes"] {
   const present = cases.filter((result) => !isRemoved(result));
-  const [holdout, open] = [present.filter((result) => result.holdout), present.filter((result) => !result.holdout)];
+  const holdout = present.filter((result) => result.holdout);
+  const open = present.filter((result) => !result.holdout);
   const removed = cases.filter((result) => isRemoved(result) && !result.holdout);
   const ungraded = (some: CaseResult[]): CaseResult[] => some.filter((result) => !isGraded(result));
   const shown = `${open.length} of the run's ${count(present.length, "case")}`;

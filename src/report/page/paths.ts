@@ -43,7 +43,8 @@ export class Paths {
   }
 
   side(result: CaseResult, name: "head" | "base"): SideData | undefined {
-    const [side, score] = [result.sides[name], result[name]];
+    const side = result.sides[name];
+    const score = result[name];
     if (!side || !score) return undefined;
     if (score.trials === 0) {
       const isUntouched = result.status === "unchanged";

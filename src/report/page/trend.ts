@@ -52,7 +52,8 @@ function rateOf({ trials, passed, failed }: Run, dimension: Dimension | undefine
 }
 
 function meanRate(runs: Iterable<Run>, dimension: Dimension | undefined): number | null {
-  let [total, cases] = [0, 0];
+  let total = 0;
+  let cases = 0;
   for (const run of runs) {
     const rate = rateOf(run, dimension);
     if (rate === null) return null;

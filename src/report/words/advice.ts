@@ -115,7 +115,8 @@ export function adviceFor(report: Report, means: Means): Advice[] {
       cases.filter(({ accepted }) => accepted),
     );
   if (means.isMerged) return cases.length > 0 ? [ifMistaken(report, means), ...ifStale(report, means, cases)] : [];
-  const [when, accept] = ["If it is intended", means.accept ?? accepting(report, means)];
+  const when = "If it is intended";
+  const accept = means.accept ?? accepting(report, means);
   const open = cases.filter(({ accepted }) => !accepted);
   return [
     ifMistaken(report, means),

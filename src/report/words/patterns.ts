@@ -32,7 +32,8 @@ function deedOf(leads: [Lead, ...Lead[]], name: Name): string {
     return new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...names.slice(0, MOST_NAMED), ...rest]);
   };
   const [{ argument, isMissing }] = leads;
-  const [tools, due] = [listed(({ tool }) => tool), listed((lead) => lead.due)];
+  const tools = listed(({ tool }) => tool);
+  const due = listed((lead) => lead.due);
   switch (keyOf(leads[0])[0]) {
     case "early":
       return `calls ${tools} without asking first`;

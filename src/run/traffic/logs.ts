@@ -36,7 +36,8 @@ export interface FoundLogs {
 
 export async function findLogs(baseline: Baseline | undefined, { suite }: Workspace): Promise<FoundLogs> {
   const dir = dirname(suite.file);
-  const [ours = [], theirs] = [suite.traffic?.logs, baseline?.suite.traffic?.logs];
+  const ours = suite.traffic?.logs ?? [];
+  const theirs = baseline?.suite.traffic?.logs;
   const own = await logFilesIn(dir, ours);
   const tracked = await digestOfTracked(dir, own);
   const mains = baseline && theirs ? await logsOfBaseline(baseline, theirs, dir) : [];

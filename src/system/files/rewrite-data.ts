@@ -91,7 +91,8 @@ function entriesOfMap(writer: Writer, node: YAMLMap.Parsed, old: JsonObject, now
   const newKeys = Object.keys(now).filter((key) => !Object.hasOwn(old, key));
   const written = node.items.map(({ key: { range }, value }, index): Entry => {
     const key = keys[index] ?? "";
-    const [was, is] = [own(old, key), own(now, key)];
+    const was = own(old, key);
+    const is = own(now, key);
     const name =
       is === undefined &&
       newKeys.find((other) => !keys.includes(other) && was !== undefined && isDeepStrictEqual(now[other], was));
@@ -112,7 +113,8 @@ function entriesOfMap(writer: Writer, node: YAMLMap.Parsed, old: JsonObject, now
 
 function entriesOfSeq(writer: Writer, node: YAMLSeq.Parsed, old: Json[], now: Json[]): Entry[] {
   const entries: Entry[] = [];
-  let [index, replaced] = [0, [] as number[]];
+  let index = 0;
+  let replaced = [] as number[];
   for (const { added, removed, value } of diffArrays(old, now, { comparator: isDeepStrictEqual })) {
     if (!added) replaced = [];
     for (const item of value) {

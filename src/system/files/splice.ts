@@ -25,7 +25,8 @@ const MARKS = ["\x02", "\x18", BEFORE_SCALAR];
 
 function commentsIn(source: string): { at: number; text: string }[] {
   const comments = [];
-  let [at, previous] = [0, ""];
+  let at = 0;
+  let previous = "";
   for (const text of new Lexer().lex(source)) {
     if (text.startsWith("#") && previous !== BEFORE_SCALAR) comments.push({ at, text });
     if (!MARKS.includes(text)) at += text.length;
@@ -37,7 +38,8 @@ function commentsIn(source: string): { at: number; text: string }[] {
 /** A comment that a splice takes away is put back on a line of its own, where the splice starts. */
 export function appliedKeepingComments(source: string, splices: readonly Splice[]): string {
   const result = applied(source, splices);
-  const [before, after] = [commentsIn(source), commentsIn(result)];
+  const before = commentsIn(source);
+  const after = commentsIn(result);
   let shift = 0;
   const restored = inOrder(splices).map(({ start, end, text }): Splice => {
     const now = start + shift;

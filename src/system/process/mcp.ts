@@ -40,7 +40,8 @@ export function connectMcp(
       return latest;
     };
     if (/^https?:\/\//i.test(command)) {
-      const [url, options] = [new URL(command), { requestInit: { headers } }];
+      const url = new URL(command);
+      const options = { requestInit: { headers } };
       // The protocol's way to find an older server: it refuses a POST, and opens a stream to a GET.
       return over(new sdk.StreamableHTTPClientTransport(url, options)).catch((error) =>
         Promise.race([

@@ -26,7 +26,8 @@ interface Fault {
 
 /** What one trial with the fault, and one without, say for "fails as the change does" against "passes as the baseline does". */
 function weightsOf({ head, base }: Pick<Fault, "head" | "base">): { fault: number; clean: number } {
-  const [broken, sound] = [rateOf(head), rateOf(base)];
+  const broken = rateOf(head);
+  const sound = rateOf(base);
   return { fault: Math.log(broken / sound), clean: Math.log((1 - broken) / (1 - sound)) };
 }
 
@@ -37,7 +38,9 @@ export function tryVariant(
   care: keyof typeof CARE,
 ): (Tally & { fails: boolean }) | undefined {
   const { odds, fewest, most } = CARE[care];
-  const [weights, goal, { scale }] = [weightsOf(fault), Math.log(odds), fault];
+  const weights = weightsOf(fault);
+  const goal = Math.log(odds);
+  const { scale } = fault;
   const seen = { trials: 0, events: 0 };
   for (let evidence = 0; seen.trials < most * scale; ) {
     const needed = Math.ceil(Math.min((goal - evidence) / weights.fault, (-goal - evidence) / weights.clean));
@@ -91,7 +94,8 @@ export function findCause<E>(
   // The fewest candidates that fail on top of `given`, by halving. Edits that only fail together are all found.
   const narrow = (given: readonly E[], candidates: readonly E[]): E[] => {
     if (candidates.length <= 1) return [...candidates];
-    const [left, right] = [candidates.slice(0, candidates.length >> 1), candidates.slice(candidates.length >> 1)];
+    const left = candidates.slice(0, candidates.length >> 1);
+    const right = candidates.slice(candidates.length >> 1);
     if (probe([...given, ...left]).fails) return narrow(given, left);
     const fromRight = narrow([...given, ...left], right);
     if (probe([...given, ...fromRight]).fails) return fromRight;

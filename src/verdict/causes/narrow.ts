@@ -27,7 +27,8 @@ const keysOf = (hunks: readonly Hunk[]): Set<string> => new Set(hunks.map(({ key
 
 /** The edits that take these hunks out of a probe's own requests. */
 export function partsFor(seat: Seat, hunks: readonly Hunk[]): Edit[] {
-  const [edits, keys] = [new Set(hunks.map(({ edit }) => editKey(edit))), keysOf(hunks)];
+  const edits = new Set(hunks.map(({ edit }) => editKey(edit)));
+  const keys = keysOf(hunks);
   return differencesIn(seat).edits.flatMap((edit) => {
     const own = edits.has(editKey(edit)) ? hunksOf(edit).filter(({ key }) => keys.has(key)) : [];
     return own.length > 0 ? partOf(edit, own) : [];

@@ -75,7 +75,8 @@ export function planCases(head: Suite, base: Suite | undefined, oldNames: Names,
   }
 
   return unique([...headCases.keys(), ...baseCases.keys()]).flatMap((id): CasePlan[] => {
-    const [testCase, baseCase] = [headCases.get(id), baseCases.get(id)];
+    const testCase = headCases.get(id);
+    const baseCase = baseCases.get(id);
     const isCritical = mayBlock(testCase);
     if (!baseCase) return [{ id, critical: isCritical, testCase, change: base && "new", isUnedited: false }];
     const wasCritical = mayBlock(baseCase);

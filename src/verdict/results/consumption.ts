@@ -62,11 +62,13 @@ export function consumptionIn(paraphrase: Decided | undefined, prices: Prices): 
 
 function shiftOf(uses: readonly NonNullable<CaseResult["use"]>[], key: keyof Consumption): Shift | undefined {
   const known = uses.flatMap(({ head, base, estimated }) => {
-    const [ours, theirs] = [head[key], base[key]];
+    const ours = head[key];
+    const theirs = base[key];
     return ours === undefined || theirs === undefined ? [] : { ours, theirs, estimated };
   });
   if (known.length === 0) return undefined;
-  const [head, base] = [mean(known.map(({ ours }) => ours)), mean(known.map(({ theirs }) => theirs))];
+  const head = mean(known.map(({ ours }) => ours));
+  const base = mean(known.map(({ theirs }) => theirs));
   const squares = sum(known.map(({ ours, theirs }) => (ours - theirs - (head - base)) ** 2));
   const error = Math.sqrt(squares / Math.max(1, known.length - 1) / known.length);
   const isClear = base > 0 && Math.abs(head - base) > Math.max(LEAST_SHIFT * base, STANDARD_ERRORS * error);

@@ -27,7 +27,8 @@ function intervalOf({ pairs, worse, better }: Pick<Loss, "pairs" | "worse" | "be
     });
     return logMean(logPurses) >= -Math.log(EACH_END);
   };
-  let [low, high] = [0, 1];
+  let low = 0;
+  let high = 1;
   while (low < 1 && isRefuted(low + STEP, 1)) low += STEP;
   while (high > low && isRefuted(high - STEP, -1)) high -= STEP;
   return [rounded(low), rounded(high)];

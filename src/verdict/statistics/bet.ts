@@ -18,7 +18,8 @@ export interface Bet {
  * it is looked at (Ville's inequality). The purses of several cases multiply into one such bet.
  */
 export function betOn(pairs: readonly Pair[], event: Event, before: Counts, kept: readonly number[]): Bet {
-  let [logPurse, counts] = [0, before];
+  let logPurse = 0;
+  let counts = before;
   for (const pair of pairs.filter(({ isVoid }) => !isVoid)) {
     const won = Number(pair.head[event]) - Number(pair.base[event]);
     if (won !== 0) logPurse += Math.log(1 + won * prospectOf(counts, kept).stake);

@@ -163,7 +163,8 @@ export const messagesWire: Wire = {
 
   readTokens(response) {
     const usage = asObject(response.usage);
-    const [uncached, output] = [asNumber(usage.input_tokens), asNumber(usage.output_tokens)];
+    const uncached = asNumber(usage.input_tokens);
+    const output = asNumber(usage.output_tokens);
     if (uncached === undefined || output === undefined) return undefined;
     const cached = asNumber(usage.cache_read_input_tokens) ?? 0;
     const cacheWrite = asNumber(usage.cache_creation_input_tokens) ?? 0;

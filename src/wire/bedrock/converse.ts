@@ -163,10 +163,12 @@ export const converseWire: Wire = {
 
   withCacheMarks(request, { isLong }) {
     if (toJson(request).includes('"cachePoint"')) return request;
-    const [point, messages] = [{ cachePoint: { type: "default" } }, objectsIn(request.messages)];
+    const point = { cachePoint: { type: "default" } };
+    const messages = objectsIn(request.messages);
     const last = messages.at(-1);
     // The tools come first, so a point after the prompt covers them too.
-    const [system, config] = [asList(request.system), asObject(request.toolConfig)];
+    const system = asList(request.system);
+    const config = asObject(request.toolConfig);
     const afterTools = config.tools ? { toolConfig: { ...config, tools: [...asList(config.tools), point] } } : {};
     const prefix = system.length > 0 ? { system: [...system, point] } : afterTools;
     const later = isLong && last ? messages.with(-1, { ...last, content: [...asList(last.content), point] }) : messages;
@@ -193,7 +195,8 @@ export const converseWire: Wire = {
 
   readTokens(response) {
     const usage = asObject(response.usage);
-    const [uncached, output] = [asNumber(usage.inputTokens), asNumber(usage.outputTokens)];
+    const uncached = asNumber(usage.inputTokens);
+    const output = asNumber(usage.outputTokens);
     if (uncached === undefined || output === undefined) return undefined;
     const cached = asNumber(usage.cacheReadInputTokens) ?? 0;
     const cacheWrite = asNumber(usage.cacheWriteInputTokens) ?? 0;

@@ -13,7 +13,8 @@ const address: Vendor["address"] = async ({ headers: { [REGION]: signedFor, ...h
   const { env, key } = to;
   const inUrl = /\bbedrock-runtime(?:-fips)?\.([a-z0-9-]+)\./.exec(to.baseUrl)?.[1];
   const region = inUrl ?? signedFor ?? (env.AWS_REGION || env.AWS_DEFAULT_REGION || "us-east-1");
-  const [request, url] = [{ ...unsent, headers }, to.baseUrl.replace("{region}", region) + unsent.path];
+  const request = { ...unsent, headers };
+  const url = to.baseUrl.replace("{region}", region) + unsent.path;
   if (key !== env.AWS_ACCESS_KEY_ID?.trim()) return addressed(request, url, to, { authorization: `Bearer ${key}` });
 
   const secretAccessKey = env.AWS_SECRET_ACCESS_KEY?.trim();

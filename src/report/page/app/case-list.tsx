@@ -50,7 +50,9 @@ export function CaseList({ data, cases, address, go }: Props): JSX.Element {
       {(item) => (
         <Case
           key={item.id}
-          {...{ item, data, cause }}
+          item={item}
+          data={data}
+          cause={cause}
           isOpen={isOpen(item)}
           toggle={() => go(toggled(address, item.id, isOpen(item), startOpen.has(item.id)))}
         />
@@ -72,9 +74,11 @@ export function CaseList({ data, cases, address, go }: Props): JSX.Element {
 
   return (
     <>
-      {!data.isTrafficOnly && <FilterBar cases={cases} matching={matching.size} {...{ address, go, foldAll }} />}
+      {!data.isTrafficOnly && (
+        <FilterBar cases={cases} matching={matching.size} address={address} go={go} foldAll={foldAll} />
+      )}
       <Scope text={data.scopes.list} />
-      <OutOfView asked={address.open} {...{ cases, matching }} />
+      <OutOfView asked={address.open} cases={cases} matching={matching} />
       {!data.isTrafficOnly && (
         <Gap why={data.noCases ?? (matching.size === 0 ? "No case matches these filters." : undefined)} />
       )}

@@ -14,7 +14,8 @@ export function marksOf(path: PathData, other: PathData | undefined): Marked[] {
   const ours = stepsIn(path);
   const theirs = other ? stepsIn(other) : ours;
   const tools = (steps: ShownCall[]): string[] => steps.map(({ tool }) => tool);
-  let [ourPlace, theirPlace] = [0, 0];
+  let ourPlace = 0;
+  let theirPlace = 0;
   return diffArrays(tools(theirs), tools(ours)).flatMap(({ added, removed, value }) =>
     value.map((): Marked => {
       if (removed) return { step: theirs[theirPlace++] as ShownCall, mark: "missing" };

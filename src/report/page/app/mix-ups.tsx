@@ -54,7 +54,7 @@ function Grid({ grid }: Required<Pick<Data, "grid">>): JSX.Element {
             <tr>
               <th scope="row">{expected}</th>
               {grid.weights[row]?.map((weight, column, all) => (
-                <Cell {...{ expected, weight }} called={grid.called[column] ?? ""} total={sum(all)} />
+                <Cell expected={expected} weight={weight} called={grid.called[column] ?? ""} total={sum(all)} />
               ))}
             </tr>
           ))}
@@ -78,7 +78,7 @@ export function MixUps({ lists, grid, gap }: Data): JSX.Element {
             {title} <span class="soft">{rows.length}</span>
           </h3>
           <Paged items={rows} first={FIRST_ROWS} noun="mix-up" class="columns">
-            {(row) => <Row {...{ row, only, most }} />}
+            {(row) => <Row row={row} only={only} most={most} />}
           </Paged>
         </div>
       ))}

@@ -79,7 +79,7 @@ export function Page({ data }: { data: PageData }): JSX.Element {
         <Notices notices={data.notices} />
         {hasManyBlockers(data) && <Blockers data={data} />}
         <Sliding cases={cases} />
-        <CaseList {...{ data, cases, address, go }} />
+        <CaseList data={data} cases={cases} address={address} go={go} />
         {rest}
       </main>
     </>

@@ -61,7 +61,8 @@ export function LossPicture({ loss, baseName }: { loss: LossData; baseName: stri
 
 /** A line's ends, and any dip or peak that they would hide. */
 export function spanText(rates: readonly number[], to = " to "): string {
-  const [first, last] = [rates[0], rates.at(-1)];
+  const first = rates[0];
+  const last = rates.at(-1);
   if (first === undefined || last === undefined) return "unknown";
   const ends = [first, last].map(percent);
   const extremes = Object.entries({ lowest: Math.min(...rates), highest: Math.max(...rates) });

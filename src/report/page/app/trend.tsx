@@ -55,7 +55,9 @@ function Charts({ data: { trend, runs } }: { data: PageData }): JSX.Element {
               <Chart
                 label={`${title}: from ${spanText(known(rates))}`}
                 floor={Math.floor(10 * lowest) / 10}
-                {...{ points, from, to }}
+                points={points}
+                from={from}
+                to={to}
               />
             </figure>
           );

@@ -4,7 +4,8 @@ import { Socket } from "node:net";
 
 const { ROUTECHECK_URL: interceptor = "", ROUTECHECK_HOSTS: hosts = "", ROUTECHECK_ROUTES: routes } = process.env;
 const models = process.env.ROUTECHECK_MODELS?.split(" ") ?? [];
-const [isVendors, isModelRoute] = [new RegExp(hosts), new RegExp(`${routes}/?(\\?|$)`)];
+const isVendors = new RegExp(hosts);
+const isModelRoute = new RegExp(`${routes}/?(\\?|$)`);
 
 function redirected(url: string): string | undefined {
   const address = models.find((known) => url.startsWith(`${known}/`));
