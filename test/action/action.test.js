@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { CORPUS, hasCorpus, NO_CORPUS } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
@@ -12,6 +13,7 @@ async function setUp(decide = byDescription, rest) {
 }
 
 test("a pull request that breaks routing gets one comment and a failing check, which turn green with the fix", async () => {
+  throughDist();
   const { hub, server, repo } = await setUp();
   const head = repo.propose({ [SUITE]: shop(server, BROKEN) });
   const red = await repo.onPull();

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { pullThatCalls } from "../support/pull.js";
 
 test("the label covers the break that was seen across shards, and in a holdout case", async () => {
+  throughDist();
   const { repo, push } = await pullThatCalls("lookup", { holdout: true });
   const inShards = async (runId, event) => {
     for (const shard of ["1/2", "2/2"]) await repo.onPull({ runId, inputs: { shard }, checkOutHead: true, ...event });

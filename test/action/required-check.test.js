@@ -1,5 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS } from "../support/project.js";
 import { example, repository } from "../support/runner.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
@@ -42,6 +43,7 @@ describe("without secrets or the right to write", () => {
   });
 
   test("workflow_run posts a fork's report as data, and believes neither its verdict nor its acceptance", async () => {
+    throughDist();
     const { hub, server, repo } = await setUp(BROKEN);
     hub.readOnly = true;
     hub.pull.head.repo = { id: REPOSITORY_ID + 1 };

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { pullThatCalls } from "../support/pull.js";
 import { repository } from "../support/runner.js";
 import { firstMove, model, SUITE, shop } from "../support/shop.js";
@@ -24,6 +25,7 @@ test("a second push, a re-run and the queue make no model call, and keep the ver
 });
 
 test("a re-run whose earlier attempt has left no report says why it pays again", async () => {
+  throughDist();
   const { hub, repo } = await pullThatCalls("lookup");
   const notesOfRerun = async () => (await repo.onPull({ runId: 1, env: { GITHUB_RUN_ATTEMPT: "2" } })).report.notes;
   await repo.onPull({ runId: 1 });

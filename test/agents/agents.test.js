@@ -19,6 +19,7 @@ const runCode = (source, cases, agent, args = [], options) =>
 
 describe("the model side", () => {
   test("harness answers from the mocks, keeps concurrent trials apart, and stores no key", async () => {
+    throughDist();
     const server = await model((asked) => (asked.results.length > 0 ? { reply: asked.results[0] } : "search"));
     const cases = ["x", "y", "z"].map((id) => ({
       id,

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { run } from "../../src/library/index.js";
+import { throughDist } from "../support/product/start.js";
 import { execute, project, ROOT } from "../support/project.js";
 import { firstMove, SUITE, shop } from "../support/shop.js";
 
@@ -10,6 +11,7 @@ const ANSWER = "() => ({ calls: [{ tool }] })";
 const TSCONFIG = { "tsconfig.json": { compilerOptions: { paths: { "@/*": ["./lib/*"] } } } };
 
 test("TypeScript may use tsconfig paths, require and enums, and a file behind an alias ends reuse", async () => {
+  throughDist();
   const folder = project({
     ...suiteOn("../model.ts"),
     ...TSCONFIG,

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, project, tool } from "../support/project.js";
 import { SUITE } from "../support/shop.js";
 
@@ -45,6 +46,7 @@ test.each(Object.keys(LOGS))("a %s log is read with its repeated ids, failures a
 });
 
 test("a record for an unknown case is listed apart, a case with none is an error, and each source is hashed", async () => {
+  throughDist();
   const text = jsonLines([{ case: "other", steps: [] }]);
   const { status, report } = await runOf(text);
   expect([status, report]).toMatchObject([

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project } from "../support/project.js";
 import { SERVER, serverSource } from "../support/server.js";
 import { BROKEN, byDescription, firstMove, model, SUITE } from "../support/shop.js";
@@ -36,6 +37,7 @@ function isAlive(pid) {
 }
 
 test("a server is started once a side, blocks with the cause's line, runs no real tool and is not left behind", async () => {
+  throughDist();
   const { repo, run, pids } = await setUp();
   repo.commit();
   const source = serverSource(BROKEN);

@@ -1,6 +1,8 @@
 // How often a command is started, and what makes two of its requests the same.
+
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE } from "../support/shop.js";
 
@@ -42,6 +44,7 @@ test("a passing run starts a steady agent at most 1.5 times a case, whatever the
 });
 
 test("trials that were replayed can be reused", async () => {
+  throughDist();
   const { run } = await setUp({}, { cases: casesOf(3) });
   expect((await run("--baseline", (await run()).file)).sent).toEqual([]);
 });

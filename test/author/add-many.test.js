@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project, tool } from "../support/project.js";
 import { firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -30,6 +31,7 @@ async function add(files, args, cases = []) {
 const pathsOf = (cases) => cases.map((item) => item.expect.calls.map((call) => call.tool ?? call).join(" "));
 
 test("runs on one path become one case, with a few differently worded prompts and only their shared arguments", async () => {
+  throughDist();
   const prompts = ["Where is order 1?", "Where is order 2?", "Has my parcel left?", "Track it", "Any news for me"];
   const runs = prompts.map((prompt, id) => runOf(prompt, ["lookup"], { id: String(id), lang: "en" }));
   const { added, stdout, repo } = await add(

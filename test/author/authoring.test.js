@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { CORPUS, hasCorpus, jsonLines, NO_CORPUS, project, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
@@ -23,6 +24,7 @@ describe("init", () => {
   });
 
   test("takes the tools that a command sends", async () => {
+    throughDist();
     const body = JSON.stringify({ model: "m", messages: [], tools: [{ type: "function", function: tool("ping") }] });
     const folder = project({
       "agent.mjs": `await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", body: ${JSON.stringify(body)} });`,

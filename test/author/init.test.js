@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project } from "../support/project.js";
 import { model, SUITE, toolsWith } from "../support/shop.js";
 import { called, said, user } from "../support/traffic.js";
@@ -8,6 +9,7 @@ import { called, said, user } from "../support/traffic.js";
 const WORKFLOW = ".github/workflows/routing.yml";
 
 test("in a subfolder, the workflow is written at the root, with paths from there", async () => {
+  throughDist();
   const repo = project();
   repo.commit({ "bot/tools.mjs": `export default ${JSON.stringify(toolsWith())};`, "bot/requirements.txt": "openai" });
   const { stdout } = await repo.cli(["init", "tools.mjs"], { cwd: repo.path("bot") });

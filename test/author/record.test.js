@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { agentSource, COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project, tool } from "../support/project.js";
 import { SERVER, serverSource } from "../support/server.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
@@ -50,6 +51,7 @@ test.each([
 });
 
 test("a recorded suite blocks a broken description", async () => {
+  throughDist();
   const server = await model(byDescription);
   const repo = project({ [SUITE]: { agent: shop(server).agent }, ...PROMPTS });
   await repo.cli(["record", "prompts.txt"]);

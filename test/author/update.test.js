@@ -1,6 +1,7 @@
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { byDescription, model, SUITE, shop, toolsWith } from "../support/shop.js";
@@ -185,6 +186,7 @@ test("--all takes a new write, and a failing case that does not block is named",
 });
 
 test("a renamed parameter is carried to every place that names it, and one with another meaning is not", async () => {
+  throughDist();
   const item = (key) => ({ type: "array", items: { type: "object", properties: { [key]: {} } } });
   const tools = [tool("search", "S", { ref: {}, items: item("code") }), tool("refund", "R", { ref: {}, email: {} })];
   const server = await model(() => ({ calls: [call("search", { ref: "A", items: [{ code: 1 }] })] }));

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
@@ -55,6 +56,7 @@ describe.each([false, true])("code that handles results (stored: %s)", (isStored
   const broken = { "cases/agent.mjs": agentSource({ onCall: "break;" }) };
 
   test("is named as not tested where no tool may run, and a README is not", async () => {
+    throughDist();
     const repo = project();
     const flags = await mainOf(
       repo,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { project, tool } from "../support/project.js";
 import { firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -34,6 +35,7 @@ async function mutate(flags = [], { rest, answer = decide, env } = {}) {
 }
 
 test("mutate tells what the suite notices, what no case touches and what the model shrugs off", async () => {
+  throughDist();
   const { status, stdout, server, having } = await mutate();
   expect(status).toBe(0);
   expect(having("noticed")).toEqual([

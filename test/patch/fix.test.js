@@ -1,7 +1,9 @@
 // From a red check to a green one: the guilty line, the fix that was tried, and the suggestion.
+
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project, ROOT, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
@@ -72,6 +74,7 @@ describe("the action", () => {
   });
 
   test("a suggestion has the head commit's line, where main has since moved the lines of the merge", async () => {
+    throughDist();
     const [hub, server] = await Promise.all([serveGitHub(), model(obeying)]);
     const repo = repository(hub, { [SUITE]: withPrompt(server), [PROMPT]: text(LINES) });
     repo.propose({ [PROMPT]: text(LINES.with(3, GUILTY)) });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, project } from "../support/project.js";
 import { model, SUITE } from "../support/shop.js";
 
@@ -32,6 +33,7 @@ async function judged(decide, { reply = "Go away", expectation = { judge: RUBRIC
 }
 
 test("a judge blocks only once it is calibrated, and another model or rubric voids that", async () => {
+  throughDist();
   const { folder, suite } = await judged(byPlease, { wrong: 2 });
   expect(await folder.run()).toMatchObject({
     status: 0,

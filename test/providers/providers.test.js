@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 import { PROVIDERS, seededRandom } from "../support/stand-in-model.js";
@@ -21,6 +22,7 @@ const DONE = { reply: "Done." };
 
 describe.each(PROVIDERS)("%s", (provider) => {
   test("runs mocks, state, faults, preconditions and further user turns, with a result for every call", async () => {
+    throughDist();
     const mocks = {
       lookup: [
         { error: { status: 503, message: "down" }, times: 1 },

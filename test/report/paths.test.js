@@ -1,5 +1,7 @@
 // What a report keeps of each trial's path and conversation, and how a long trial is shown in the comment.
+
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project } from "../support/project.js";
 import { firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -64,6 +66,7 @@ test("a live trial keeps every user turn between its calls", async () => {
 });
 
 test("a secret in a conversation is masked in the report and the page, and the report still serves as a baseline", async () => {
+  throughDist();
   const secret = "hunter2-hunter2";
   const folder = recorded([firstMove("search")], [chat("search", `It is ${secret}`, "search", secret.padEnd(400))]);
   const env = { ...KEYS, DB_PASSWORD: secret };

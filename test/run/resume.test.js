@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
@@ -14,6 +15,7 @@ async function pullWith(edit, decide = byDescription, agent = {}) {
 }
 
 test("the same inputs give the same verdict, cause and fix for no call and no key, and --fresh buys anew", async () => {
+  throughDist();
   const { run } = await pullWith(BROKEN);
   const first = await run();
   const again = await run(["--resume", first.file], { env: {} });

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND, PRELUDE } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { CLOUD_KEYS, KEYS, project, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -30,6 +31,7 @@ describe("the turn in doubt", () => {
   }
 
   test("is all that the further trials near an edit pay for", async () => {
+    throughDist();
     const { cases: results, atTurn } = await compare({ c: "Does c." });
     expect([results.long.head, [1, 2, 3, 4].map(atTurn)]).toEqual([{ trials: 10, passed: 10 }, [3, 3, 10, 3]]);
   });

@@ -2,6 +2,7 @@ import { cpSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project, ROOT, tool } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -12,6 +13,7 @@ const recorded = (cases, records) =>
 const statuses = ({ report }) => report.cases.map(({ status, reused }) => (reused ? `${status}, reused` : status));
 
 test("a report in format 1 opens whole: as a baseline that is graded again, and to be merged", async () => {
+  throughDist();
   const { cases } = await project().run([join(ROOT, "test/fixtures/format-1-suite.json"), "--baseline", FIXTURE], {
     env: {},
   });

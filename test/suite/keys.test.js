@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, project, tool } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
@@ -66,6 +67,7 @@ describe("a check", () => {
   const start = (check) => committed(polite, (own) => suiteWith(own, check), { "cases/checks.mjs": CHECKS });
 
   test("is given the trace and its argument, and blocks with its own words", async () => {
+    throughDist();
     const { server, repo } = await start({ says: "thanks" });
     const { cases } = await repo
       .write({ [SUITE]: suiteWith(server, { says: "thanks" }, { system: "Be curt." }) })

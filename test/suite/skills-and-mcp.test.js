@@ -7,6 +7,7 @@ import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { load } from "js-yaml";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { COMMAND } from "../support/command.js";
+import { throughDist } from "../support/product/start.js";
 import { KEYS, project, ROOT } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
@@ -22,6 +23,7 @@ const packaged = (path) => pathToFileURL(join(ROOT, "node_modules/@modelcontextp
 
 describe("skills", () => {
   test("are offered by name and description, and a cause is placed in its own file", async () => {
+    throughDist();
     const server = await model(byDescription);
     const repo = project();
     repo.commit({ ...SKILLS, [SUITE]: shop(server, { tools: { skills: "../.claude/skills" } }) });

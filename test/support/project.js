@@ -25,6 +25,9 @@ export const CLOUD_KEYS = {
 };
 export const KEYS = { OPENAI_API_KEY: "sk-openai-test-key", ANTHROPIC_API_KEY: "sk-anthropic-test-key" };
 
+// Or git starts a second process after each commit, merge and fetch.
+const NO_UPKEEP = ["-c", "maintenance.auto=false"];
+
 /** A temporary folder with files in it. Objects are written as JSON, which is YAML too. */
 export function project(files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "rc-test-")));
@@ -45,7 +48,8 @@ export function project(files = {}) {
       }
       return self;
     },
-    git: (...args) => execFileSync("git", args, { cwd: dir, env: BASE_ENV, encoding: "utf8", stdio: "pipe" }).trim(),
+    git: (...args) =>
+      execFileSync("git", [...NO_UPKEEP, ...args], { cwd: dir, env: BASE_ENV, encoding: "utf8", stdio: "pipe" }).trim(),
     commit(more = {}) {
       self.write(more);
       if (!existsSync(self.path(".git"))) self.git("init", "-q", "-b", "main");

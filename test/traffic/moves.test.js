@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project, tool } from "../support/project.js";
 import { firstMove, SUITE } from "../support/shop.js";
 import {
@@ -17,6 +18,7 @@ const rules = (text) => ({ "cases/rules.md": text });
 const movesOf = ({ report }) => report.traffic.moves.map(({ id, dimension, blocks }) => [id, dimension, blocks]);
 
 test("a skipped question blocks, with its line and a patch that keeps the rest", async () => {
+  throughDist();
   const { repo, after } = await onMain();
   const run = await after(rules(HASTY));
   expect([run.status, movesOf(run)]).toEqual([1, [["move:into:cancel", "sequence", true]]]);

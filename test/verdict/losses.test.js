@@ -1,6 +1,8 @@
 // A noisy stand-in model over HTTP, and the built product.
+
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { project } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { firstMove, model, SUITE, shop } from "../support/shop.js";
@@ -34,6 +36,7 @@ const AGAINST_MAIN = ["--baseline", "main", "--concurrency", "1"];
 
 describe("50 noisy cases", () => {
   test("pass a harmless change, which says what it rules out", async () => {
+    throughDist();
     const suiteWith = await noisyShop();
     const repo = project();
     repo.commit(suiteWith("whole"));

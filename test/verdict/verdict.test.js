@@ -1,5 +1,6 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project, tool } from "../support/project.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 
@@ -22,6 +23,7 @@ const NEW = { system: "new" };
 
 describe.each([false, true])("with stored trials: %s", (stored) => {
   test("a break is proved on fresh trials of both sides, and its cause named", async () => {
+    throughDist();
     const { status, cases, sent, report } = await compare([], [BROKEN], { stored });
     expect([status, cases]).toMatchObject([
       1,
