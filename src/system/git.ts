@@ -71,9 +71,9 @@ export function repositoryRoot(dir: string): string | undefined {
 
 /** A commit and its parents, read from the object itself: in a shallow clone `HEAD^` does not resolve. */
 export async function readCommit(dir: string, ref: string): Promise<{ commit: string; parents: string[] } | undefined> {
-  const commit = await tryGit(dir, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+  const object = await tryGit(dir, ["cat-file", "--batch"], { input: `${ref}^{commit}\n` });
+  const [, commit, header = ""] = /^([0-9a-f]+) commit \d+\n(.*?)(?:\n\n|$)/s.exec(object ?? "") ?? [];
   if (!commit) return undefined;
-  const header = (await git(dir, ["cat-file", "-p", commit])).split("\n\n")[0] ?? "";
   return { commit, parents: [...header.matchAll(/^parent (\w+)$/gm)].map(([, parent = ""]) => parent) };
 }
 
