@@ -1,4 +1,4 @@
-// A noisy stand-in model over HTTP, and the built product.
+// A noisy stand-in model over HTTP, and the whole product.
 
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";

@@ -1,5 +1,6 @@
 // A process that plays one run of the command line or the action after another, each in its own folder and environment.
-// This is loaded now because it reads the environment once, and no run may leave its own there.
+
+// This reads the environment when it is loaded, which must not be during a run.
 import "ci-info";
 import { summary } from "@actions/core";
 import { context } from "@actions/github";

@@ -31,19 +31,23 @@ const idle = new Set();
 function residentOn(node) {
   const waiting = [...idle].find((resident) => resident.spawnfile === node);
   if (idle.delete(waiting)) return waiting;
-  return fork(inject("resident"), {
+  const resident = fork(inject("resident"), {
     execPath: node,
     execArgv: NO_THROTTLE,
     env: { ...BASE_ENV, GITHUB_API_URL: "http://127.0.0.1:9" },
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
+  return resident.on("exit", () => idle.delete(resident));
 }
 
 function playIn(resident, run) {
   return new Promise((resolve, reject) => {
     const onExit = (status, signal) => reject(new Error(`The resident ended with ${signal ?? status} during the run.`));
     let isOver = false;
-    onTestFinished(() => isOver || resident.kill());
+    // Unlike a signal, this lets it end the agents that it started.
+    onTestFinished(() => {
+      if (!isOver && resident.connected) resident.disconnect();
+    });
     resident.once("exit", onExit).once("message", (result) => {
       isOver = true;
       idle.add(resident.off("exit", onExit));
