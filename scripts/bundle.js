@@ -33,14 +33,14 @@ const inputs = await compile({ entryPoints, outdir, minify: true });
 
 // A preloaded module must be CommonJS, and Python finds its own by the file's name.
 await build({
-  entryPoints: { probe: "src/system/watch/probe/node.ts", redirect: "src/system/watch/probe/redirect.ts" },
+  entryPoints: { watch: "src/system/watch/preload/node.ts", redirect: "src/system/watch/preload/redirect.ts" },
   outdir,
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   platform: "node",
   minify: true,
 });
-cpSync("src/system/watch/probe/sitecustomize.py", join(outdir, "python/sitecustomize.py"));
+cpSync("src/system/watch/preload/sitecustomize.py", join(outdir, "python/sitecustomize.py"));
 
 const [types] = generateDtsBundle(
   [{ filePath: entryPoints.library, output: { noBanner: true, exportReferencedTypes: false } }],

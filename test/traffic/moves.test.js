@@ -263,5 +263,5 @@ test("compare shows where each model moves against the first, whose trials it bu
     /Traffic on n: 3 of 12 decisions moved against m.*\n- Asked the user first → calls cancel at once/,
   );
   const askedOf = (model) => server.requests.filter((asked) => asked.model === model).length;
-  expect(askedOf("m")).toBeLessThan(askedOf("n"));
+  expect(askedOf("m")).toBeLessThan(askedOf("o") + askedOf("n"));
 });

@@ -24,7 +24,7 @@ async function quotedIn(repo, env) {
 }
 
 test.each([
-  ["tracked logs are quoted", {}, {}, { CI: "true" }, ["terminal", "json", "markdown", "html"]],
+  ["tracked logs are quoted", {}, {}, { CI: "true" }, ["terminal", "json", "markdown", "junit", "html"]],
   ["others only in the terminal and on the page", UNTRACKED, {}, {}, ["terminal", "html"]],
   ["and not even there in CI", UNTRACKED, {}, { CI: "true" }, []],
   ["or under privacy: minimal", {}, { privacy: "minimal" }, {}, []],

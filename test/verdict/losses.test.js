@@ -54,7 +54,8 @@ describe("50 noisy cases", () => {
     expect([status, report.losses]).toMatchObject([1, [{ id: "loss:suite", causes: ["system"] }]]);
     const failing = report.cases.filter(({ id }) => report.losses[0].failing.includes(id));
     expect(new Set(failing.map(({ blocks }) => blocks))).toEqual(new Set([true]));
-    expect(markdown).toMatch(/points less often \(95% interval[\s\S]*the new system prompt/);
+    expect(markdown).toContain("points less often (95% interval");
+    expect(markdown).toContain("**Cause:** the new system prompt");
     expect(repo.read("junit.xml")).toContain("<failure");
     expect((await repo.run([...AGAINST_MAIN, "--accept", "loss:suite"])).status).toBe(0);
   });

@@ -12,7 +12,7 @@ import { bundledFile } from "../process/bundle.js";
 import { isCode } from "./code.js";
 
 const NOT_THE_USERS = /[\\/](node_modules|site-packages|\.?venv|\.git|[^\\/]+\.(egg|dist)-info)([\\/]|$)/;
-const BUNDLE = dirname(bundledFile("probe.cjs"));
+const BUNDLE = dirname(bundledFile("watch.cjs"));
 
 export const isInstalled = (path: string): boolean => NOT_THE_USERS.test(path);
 
@@ -59,7 +59,7 @@ export class Watch implements Watcher {
     return {
       ...env,
       ROUTECHECK_FILE_LOG: this.#log,
-      NODE_OPTIONS: `--require ${JSON.stringify(bundledFile("probe.cjs"))} ${env.NODE_OPTIONS ?? ""}`.trim(),
+      NODE_OPTIONS: `--require ${JSON.stringify(bundledFile("watch.cjs"))} ${env.NODE_OPTIONS ?? ""}`.trim(),
       PYTHONPATH: [bundledFile("python"), env.PYTHONPATH].filter(Boolean).join(delimiter),
     };
   }
