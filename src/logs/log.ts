@@ -29,6 +29,8 @@ export interface Conversation {
   /** How many of the first messages only recall an earlier run. Absent if the log does not tell where its run starts. */
   recalled?: number;
   subAgentTurns?: number;
+  /** The log names the model of some turn, so it may hold whole requests. */
+  namesModel?: boolean;
   turns(): ModelTurn[];
   /** Throws a DataError for a record that is no run, such as a bare prompt. */
   facts(): RunFacts;

@@ -26,6 +26,8 @@ const OF_A_REQUEST =
 export const requestFieldsIn = (source: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(source).filter(([key, value]) => value != null && OF_A_REQUEST.test(key)));
 
+export const namesModel = (fields: JsonObject | undefined): boolean => Boolean(fields?.model ?? fields?.modelId);
+
 /** A conversation's first request may be valid in several formats, and then its tools or its prompt's key decide. */
 function providerOf(items: readonly JsonObject[], { tools, system, instructions }: JsonObject): string {
   const types = [...items, ...items.flatMap(({ content }) => objectsIn(content))].map(({ type, role }) => type ?? role);

@@ -1,10 +1,11 @@
 // The turns of a run that is logged as its calls, as steps and spans are.
+
 import { groupBy } from "../../core/collections.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Call, Message, ToolMessage } from "../../core/trace.js";
 import { asWritten } from "../../wire/common.js";
 import type { Conversation, ModelTurn } from "../log.js";
-import { readLoggedRequest, type Sent } from "../requests/read.js";
+import { namesModel, readLoggedRequest, type Sent } from "../requests/read.js";
 import { turnsIn } from "./messages.js";
 
 /** The request that gave the last of these messages, if the logs hold it. */
@@ -56,6 +57,7 @@ export function conversationOfCalls(run: CallsLogged): Omit<Conversation, "facts
   return {
     messages,
     recalled: earlier.length,
+    namesModel: [fields, ...(asked ?? []).map(({ sent }) => sent.fields)].some(namesModel),
     turns: () => [...turnsIn(earlier, (_, at) => readLoggedRequest(recalledAt(at))), ...turns],
   };
 }

@@ -1,4 +1,5 @@
 // The turns of a conversation that is logged as its messages.
+
 import type { LoggedRequest } from "../../core/decision.js";
 import { asObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
@@ -9,7 +10,7 @@ import type { Conversation, ModelTurn } from "../log.js";
 import { isSubAgentsTurn } from "../messages/formats/claude-code.js";
 import type { Row } from "../messages/formats/format.js";
 import { messageOfRow, readRows, requestIn } from "../messages/read.js";
-import { readLoggedRequest, requestFieldsIn } from "../requests/read.js";
+import { namesModel, readLoggedRequest, requestFieldsIn } from "../requests/read.js";
 import { callsAnswered, settleCall, unsettled } from "../results.js";
 
 /** What an export holds of one turn's own request. `prompts` take the place of the conversation's first system messages. */
@@ -71,6 +72,7 @@ export function conversationOfMessages(
   }
   return {
     messages,
+    namesModel: [record, ...own.map((turn) => turn?.fields)].some(namesModel),
     subAgentTurns: objectsIn(items).filter(isSubAgentsTurn).length,
     turns: () => turnsIn(rows, requestOf, errorPattern),
   };
