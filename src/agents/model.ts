@@ -6,6 +6,7 @@ import { digest, toJson } from "../core/json.js";
 import type { Scene } from "../core/scene.js";
 import type { Tool } from "../core/tool.js";
 import type { Focus, Trace } from "../core/trace.js";
+import { withTexts } from "../edits/placing/requests.js";
 import { type Prefix, prefixOf } from "../providers/prompt-cache.js";
 import type { Providers } from "../providers/providers.js";
 import { isSameVendor, onModel } from "../suite/override.js";
@@ -29,7 +30,7 @@ const summarise = remembered((definition: Definition): { sent: string; prefix?: 
 export const requestInputs = (definition: Definition, scene: Scene): string =>
   digest([summarise(definition).sent, sceneInputs(scene)]);
 
-function prepareModel(
+export function prepareModel(
   definition: Definition,
   access: Access,
   providers: Providers,
@@ -47,7 +48,7 @@ function prepareModel(
   const playWith = async (focus: Focus | undefined, options: LoopOptions): Promise<Trace> => {
     const guide = new Guide(focus);
     const session = new Session(scene);
-    const request = writeRequest(definition, scene.opening);
+    const request = withTexts(writeRequest(definition, scene.opening), scene.edits);
     const { end, reply } = await runLoop(session, guide.leading(model), request, definition.tools, options);
     session.close(end === "handed-over" ? "stopped" : end, reply);
     return guide.marked(session.trace);

@@ -64,8 +64,9 @@ export async function toolsOfAgent(
   const look = (): Promise<Prepared> => agent.prepare({ ...scene, without: [] });
   const first = await look();
   // An agent that crashes is given up on, with its reason, at the second start.
-  const { offered, definition, source, rehearsedRequest } = first.offered ? first : await look();
-  const later = offered ? undefined : await rehearsedRequest?.();
+  const { offered, definition, source, rehearsedRequests } = first.offered ? first : await look();
+  // It may ask a model something else before it offers any.
+  const later = offered ? undefined : (await rehearsedRequests?.())?.find(({ tools }) => tools.length > 0);
   return {
     tools: offered ?? later?.tools,
     provider: (definition ?? later)?.provider,

@@ -30,8 +30,8 @@ export interface Prepared extends AgentInputs {
   replay?(tape: Tape): Promise<Likeness>;
   /** Leads its code along the expected path with answers that are made up. Undefined if it does not get to the end. */
   rehearse?(): Promise<Tape | undefined>;
-  /** The first request with tools on that way, for an agent that asks a model something else before it offers any. */
-  rehearsedRequest?(): Promise<Definition | undefined>;
+  /** The requests on that way. */
+  rehearsedRequests?(): Promise<Definition[]>;
   /** Why a baseline might fail for no fault of its own, as far as is known by now. */
   doubt?(): Ungraded | undefined;
   source: LiveSource | { kind: "recorded"; attempts: Attempt[] } | { kind: "unavailable"; why: Ungraded };

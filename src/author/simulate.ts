@@ -19,7 +19,7 @@ import { quoting } from "../report/words/quote.js";
 import { surroundingsOf } from "../suite/case.js";
 import { displayPath, logsMatching, resolveFrom } from "../system/files/names.js";
 import { prepareOutput, writeWhole } from "../system/files/text.js";
-import { replayable } from "../traffic/turns.js";
+import { ANY_AGENT, replayable } from "../traffic/turns.js";
 import { frameworkRoleOf } from "../wire/frameworks.js";
 import { writeChatMessage } from "../wire/openai/chat.js";
 import { learnSecrets, type Workspace, withWorkspace } from "../workspace/workspace.js";
@@ -88,7 +88,7 @@ async function converse(
       const trace = await source.play();
       played.calls.push(...callsOf(trace));
       const all = [...opening, ...trace.exchanges.flatMap((exchange) => conversationOfCalls(exchange).messages)];
-      played.messages = replayable(all, { names: new Map(), isHandoff: () => false }).messages;
+      played.messages = replayable(all, ANY_AGENT).messages;
       if (trace.exchanges.at(-1)?.end !== "finished") break;
     }
     return played;

@@ -28,6 +28,26 @@ export const seeing = ({ root }: Pick<Checkout, "root">): GitOptions => ({
   env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: join(root, ".git/objects") },
 });
 
+async function initLike(source: string, root: string): Promise<void> {
+  await mkdir(root, { recursive: true });
+  // Objects pass only between repositories with the same kind of id, SHA-1 or SHA-256.
+  const format = (await tryGit(source, ["rev-parse", "--show-object-format"]))?.match(/^sha\d+$/)?.[0];
+  await git(root, ["init", "--quiet", "--template="], { env: { GIT_DEFAULT_HASH: format } });
+}
+
+async function temporaryFolder({ env, onClose }: Workspace): Promise<string> {
+  const folder = await realpath(await mkdtemp(join(env.RUNNER_TEMP ?? tmpdir(), "routecheck-")));
+  onClose(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+/** An empty one, to fetch into. */
+export async function newRepository(like: string, workspace: Workspace): Promise<string> {
+  const root = await temporaryFolder(workspace);
+  await initLike(like, root);
+  return root;
+}
+
 /** Unpacks a commit that `source` has, or can fetch, and gives its id. */
 async function unpack(
   root: string,
@@ -36,10 +56,7 @@ async function unpack(
   access: GitAccess | undefined,
   workspace: Workspace,
 ): Promise<string> {
-  await mkdir(root, { recursive: true });
-  // Objects pass only between repositories with the same kind of id, SHA-1 or SHA-256.
-  const format = (await tryGit(source, ["rev-parse", "--show-object-format"]))?.match(/^sha\d+$/)?.[0];
-  await git(root, ["init", "--quiet", "--template="], { env: { GIT_DEFAULT_HASH: format } });
+  await initLike(source, root);
   const extract = async (commit: string): Promise<string> => {
     await git(root, ["read-tree", commit]);
     await git(root, ["checkout-index", "--all", "--force"]);
@@ -146,8 +163,7 @@ async function checkOutAnew(
 ): Promise<Checkout> {
   const child = /^(.+)(?:\^1?|~1?)$/.exec(ref)?.[1];
   const wanted = (child && (await readCommit(repository, child))?.parents[0]) || ref;
-  const folder = await realpath(await mkdtemp(join(workspace.env.RUNNER_TEMP ?? tmpdir(), "routecheck-")));
-  workspace.onClose(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const folder = await temporaryFolder(workspace);
   // An agent may go by the name of its own folder, as a Python package or to find its files.
   return checkOutInto(join(folder, basename(repository) || "repository"), repository, wanted, access, workspace).catch(
     (error) => {

@@ -43,6 +43,7 @@ export async function fetchInto(
   ref: string,
   access: GitAccess | undefined,
   workspace: Workspace,
+  depth = 1,
 ): Promise<string> {
   const remotes = (await git(repository, ["remote"])).split("\n").filter(Boolean);
   const named = remotes.find((remote) => ref.startsWith(`${remote}/`));
@@ -53,7 +54,7 @@ export async function fetchInto(
   const url = written.includes(":") ? written : resolve(repository, written);
   const env = await credentials(repository, url, access, workspace);
   const wanted = named ? ref.slice(named.length + 1) : ref;
-  await git(root, ["fetch", "--quiet", "--no-tags", "--depth=1", "--", url, wanted], {
+  await git(root, ["fetch", "--quiet", "--no-tags", `--depth=${depth}`, "--", url, wanted], {
     env,
     signal: workspace.providers.options.signal,
   });

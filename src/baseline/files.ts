@@ -1,13 +1,13 @@
 import { dirname, join, relative } from "node:path";
-import pMap from "p-map";
-import { unique } from "../core/collections.js";
+import { once, unique } from "../core/collections.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { isFile, withSlashes } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
-import { readCommit, repositoryRoot, tryGit } from "../system/git.js";
+import { readBlobs, readCommit, repositoryRoot, tryGit } from "../system/git.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { changesSince } from "./changes.js";
-import { checkOut } from "./checkout.js";
+import { checkOut, newRepository } from "./checkout.js";
+import { fetchInto } from "./fetch.js";
 import type { Baseline, GitAccess } from "./types.js";
 
 /** For a suite file as the baseline: its texts are in its own files, whatever they are called. */
@@ -42,17 +42,58 @@ export function editedSinceCommit(
 ): Baseline["editedFiles"] {
   const repository = repositoryRoot(dirname(workspace.suite.file));
   if (!repository) return undefined;
-  return async (wanted) => {
+  const since = once(async (): Promise<{ root: string; paths: string[] } | undefined> => {
     const checkout = (await readCommit(repository, commit))
       ? { root: repository, repository, commit, lacking: [] }
       : await checkOut(repository, commit, access, workspace).catch(() => undefined);
-    if (!checkout) return undefined;
-    const { besideSuite } = await changesSince(checkout, workspace);
-    const read = async (path: string): Promise<{ file: string; text: string }> => {
-      const text = await tryGit(checkout.root, ["cat-file", "blob", `${commit}:${path}`]);
-      return { file: join(repository, path), text: text?.replaceAll("\r\n", "\n") ?? "" };
+    return checkout && { root: checkout.root, paths: (await changesSince(checkout, workspace)).besideSuite };
+  });
+  return async (isWanted) => {
+    const edited = await since();
+    if (!edited) return undefined;
+    const paths = edited.paths.filter((path) => isWanted(join(repository, path)));
+    const texts = await readBlobs(
+      edited.root,
+      paths.map((path) => `${commit}:${path}`),
+    );
+    return {
+      wanted: paths.map((path, index) => ({ file: join(repository, path), text: texts[index] ?? "" })),
+      others: edited.paths.filter((path) => !paths.includes(path)).map((path) => join(repository, path)),
     };
-    const paths = besideSuite.filter((path) => wanted(join(repository, path)));
-    return pMap(paths, read, { concurrency: 8 });
+  };
+}
+
+/** How far back logs can be brought up to date from: in commits that are fetched, and in those that edit the files. */
+const DEPTH = 200;
+const MOST_VERSIONS = 30;
+
+export function historyOfCommit(
+  commit: string,
+  access: GitAccess | undefined,
+  workspace: Workspace,
+): Baseline["historyOf"] {
+  const repository = repositoryRoot(dirname(workspace.suite.file));
+  if (!repository) return undefined;
+  async function withHistory(own: string): Promise<string> {
+    const isShallow = (await tryGit(own, ["rev-parse", "--is-shallow-repository"])) === "true";
+    if (!isShallow && (await readCommit(own, commit))) return own;
+    const root = await newRepository(own, workspace);
+    // What the clone has is still worth reading.
+    return fetchInto(root, own, commit, access, workspace, DEPTH).then(
+      () => root,
+      () => own,
+    );
+  }
+  return async (files) => {
+    const paths = files.map((file) => withSlashes(relative(repository, file)));
+    const root = await withHistory(repository);
+    const listing = ["rev-list", "--first-parent", `--max-count=${MOST_VERSIONS}`, commit, "--", ...paths];
+    const edits = (await tryGit(root, ["--literal-pathspecs", ...listing]))?.split("\n").filter(Boolean) ?? [];
+    const commits = [commit, ...edits.slice(1)];
+    const texts = await readBlobs(
+      root,
+      commits.flatMap((version) => paths.map((path) => `${version}:${path}`)),
+    );
+    return commits.map((_, nth) => texts.slice(nth * paths.length, (nth + 1) * paths.length));
   };
 }

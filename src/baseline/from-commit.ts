@@ -83,12 +83,17 @@ function checked(
     const inputs = definition && prepared.inputsWith ? prepared.inputsWith(definition) : prepared.inputs;
     // The checkout's folder is the working folder here.
     const requestsSoFar = (): Definition[] => relocation.back(prepared.requestsSoFar?.() ?? [], FOLDER_MARK);
+    const rehearsedRequests = async (): Promise<Definition[]> => {
+      const sent = (await prepared.rehearsedRequests?.()) ?? [];
+      return (await problem()) ? [] : relocation.back(sent, FOLDER_MARK);
+    };
     const replay = async (tape: Tape): Promise<Likeness> => {
       const likeness = await prepared.replay?.(tape);
       return likeness && !(await problem()) ? likeness : "other";
     };
     const compared = unsettled ? { inputs: undefined, inputsWith: undefined, replay: undefined } : { inputs, replay };
-    const known = { ...prepared, ...compared, definition, requestsSoFar, doubt: () => unsettled ?? checks.doubt() };
+    const doubt = (): Ungraded | undefined => unsettled ?? checks.doubt();
+    const known = { ...prepared, ...compared, definition, requestsSoFar, rehearsedRequests, doubt };
     if (source.kind === "unavailable") return { ...known, ...unavailable(checks.explained(source.why)) };
     if (source.kind !== "live") return known;
     const play = async (focus?: Focus): Promise<Trace> => {
@@ -161,7 +166,8 @@ export async function loadCommit(
   const hasSameCode = hasSameSettings && changes.besideSuite.length === 0;
   checks.mayBorrow = hasSameCode && (await preparation.borrowInPlaceOfSetup());
   // Tools may have to be built before they can be read. A program needs nothing until it is started.
-  if (!suite.files.program || suite.agent.tools) await preparation.ready();
+  const needsNothing = (suite.files.program || suite.agent.kind === "tools") && !suite.agent.tools;
+  if (!needsNothing) await preparation.ready();
 
   const loaded = await loadFiles(file, moved, { shorten, move: relocation.program });
   const agent = checked(loaded, preparation, checks, relocation, moved.watch, withChangesVariable(unknown));

@@ -31,7 +31,11 @@ export interface Baseline extends StoredBaseline {
    * Its texts of the wanted files among those that the change edits beside the suite.
    * Absent if it has no commit, and undefined if git cannot get that.
    */
-  editedFiles?(wanted: (file: string) => boolean): Promise<{ file: string; text: string }[] | undefined>;
+  editedFiles?(
+    wanted: (file: string) => boolean,
+  ): Promise<{ wanted: { file: string; text: string }[]; others: string[] } | undefined>;
+  /** Its own texts of these files, and then those of each commit that edited one of them, the newest first. */
+  historyOf?(files: readonly string[]): Promise<string[][]>;
   /** The folder in which its suite's files lie. Undefined if they cannot be had. */
   folder(): Promise<string | undefined>;
   /** Of its report: a digest of the logs that git tracked. */

@@ -52,6 +52,8 @@ export interface CodeAgent extends Omit<Address, "provider" | "code"> {
 
 export type ModelAgent = { kind: "model"; passthrough?: Name[] } & ModelSettings;
 export type TracesAgent = { kind: "traces"; errorPattern?: Name };
+/** A suite of tools, or of logged requests. `model` takes the place of the logged ones. */
+export type NoAgent = { kind: "tools"; model?: Name };
 
 export interface Toolset {
   tools?: Tool[];
@@ -60,7 +62,7 @@ export interface Toolset {
 }
 
 /** The agent as a report stores it. */
-export type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | { kind: "tools" }) & Toolset;
+export type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | NoAgent) & Toolset;
 
 /** A judge as a report stores it. */
 export interface JudgeSpec extends Address {

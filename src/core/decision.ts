@@ -1,8 +1,9 @@
 import type { Definition } from "./agent.js";
 import type { Location } from "./errors.js";
-import { digest, type JsonObject, toJson } from "./json.js";
+import { asList, digest, type JsonObject, toJson } from "./json.js";
 import type { Setting } from "./move.js";
 import type { Private, Sentence } from "./origin.js";
+import type { Scene } from "./scene.js";
 import type { Message, ModelCall } from "./trace.js";
 
 /** What --only and --accept take for all decisions. */
@@ -17,9 +18,15 @@ export interface TrafficSettings {
 }
 
 /** What a log's turn does. The logs' decisions are counted, and chosen, by this. */
-export type Sort = { turn: "reply" | "unknown" } | { turn: "call" | "reply-before" | "call-before"; tool: string };
+export type Sort = ({ turn: "reply" | "unknown" } | { turn: "call" | "reply-before" | "call-before"; tool: string }) & {
+  /** The kind of its request, where the log holds that whole. */
+  kind?: string;
+  /** The model seems to have been told a text that the change edits. */
+  isEdited?: boolean;
+};
 
-export const sortKey = (sort: Sort): string => ("tool" in sort ? `${sort.turn} ${sort.tool}` : sort.turn);
+export const sortKey = (sort: Sort): string =>
+  [sort.turn, "tool" in sort && sort.tool, sort.kind, sort.isEdited && "edited"].filter(Boolean).join(" ");
 
 /** As much of a request as a log holds. It has `provider` and `frame` where its messages are in that provider's format. */
 export interface LoggedRequest extends Partial<Pick<Definition, "provider" | "model" | "system" | "tools" | "frame">> {
@@ -36,7 +43,12 @@ export interface Decision {
   opening: Message[];
   /** What the model did then. Absent for a bare prompt. */
   logged?: ModelCall[];
+  /** Present if the log holds it whole, and it is replayed as it is. */
   request?: LoggedRequest;
+  /** Whose turn it is, where the log tells agents apart. */
+  agent?: string;
+  /** The logged calls that led there. */
+  handoffs: ModelCall[];
   /** The tools whose calls are no part of a move. */
   ignored: readonly string[];
   sort: Sort;
@@ -47,7 +59,13 @@ export interface Decision {
   isPrivate: boolean;
 }
 
-export type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable";
+/** A decision with what each side is given for it. */
+export interface StagedDecision extends Decision {
+  head: Partial<Scene>;
+  base: Partial<Scene>;
+}
+
+export type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable" | "no-request" | "no-tools";
 
 /** Which moves are serious. */
 export interface Stakes {
@@ -76,6 +94,8 @@ export interface Survey {
   lost: ReadonlyMap<string, LeftOut>;
   /** For each tool that may hand over and was followed by a turn: the tools that were called after it. */
   behind: ReadonlyMap<string, ReadonlySet<string>>;
+  /** The tools after whose calls the logs have another kind of request. */
+  handoffs: ReadonlySet<string>;
 }
 
 /** Records for `unreadable`, and else decisions. */
@@ -90,7 +110,7 @@ export interface LeftOut {
 
 export const decisionId = (opening: readonly Message[]): string => digest(opening).slice(0, 12);
 
-export function settingOf({ opening }: Decision): Setting {
-  const texts = opening.map(({ text }) => text);
+export function settingOf({ opening, request }: Decision): Setting {
+  const texts = [...asList(request?.system), ...opening.map(({ text }) => text)];
   return { said: texts.join("\n"), salt: digest(toJson(["salt", texts])) };
 }

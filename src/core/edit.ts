@@ -1,4 +1,5 @@
 import type { Address, Definition } from "./agent.js";
+import type { Location } from "./errors.js";
 import type { JsonObject } from "./json.js";
 import type { Tool } from "./tool.js";
 import type { Call } from "./trace.js";
@@ -27,7 +28,21 @@ export type Edit = {
   | { part: "schema"; tool: string; before: Tool; after: Tool }
   /** What a real tool gave for the same arguments. It is no part of a definition. */
   | { part: "result"; tool: string; before: Call[]; after: Call[] }
+  | TextEdit
 );
+
+/** A text that is edited wherever a request holds it. It is no part of a definition either, and goes with a scene. */
+export interface TextEdit {
+  part: "text";
+  id: string;
+  /** As a source file has it, with its holes, or as the agent was seen to send it. */
+  before: string;
+  after: string;
+  /** For a source file's: where it is now. */
+  location?: Location;
+  /** Texts beside it that share words with it, and are not edited. */
+  rivals?: string[];
+}
 
 /** Its name as a cause, such as `tools.issue_refund.description`. */
 export function editName(edit: Edit): string {
@@ -36,7 +51,8 @@ export function editName(edit: Edit): string {
 }
 
 /** Tells apart edits of one name, such as those to the prompts of two sub-agents. */
-export const editKey = (edit: Edit): string => [editName(edit), edit.kind?.id, edit.only].filter(Boolean).join("@");
+export const editKey = (edit: Edit): string =>
+  [editName(edit), edit.part === "text" ? edit.id : edit.kind?.id, edit.only].filter(Boolean).join("@");
 
 export function reverseEdit(edit: Edit): Edit {
   if ("definition" in edit) return { ...edit, part: edit.part === "added" ? "removed" : "added" };

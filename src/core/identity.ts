@@ -45,7 +45,8 @@ export function sceneInputs(scene: Scene): unknown {
     .map(([tool, { requires }]) => [tool, requires]);
   const byName = (entries: unknown[][]): unknown[][] =>
     entries.toSorted(([a], [b]) => (String(a) < String(b) ? -1 : 1));
-  const { opening, followUps, mocks, script, invoke, system, files, setup, env, model } = scene;
+  const { opening, followUps, mocks, script, invoke, system, files, setup, env, model, promptAt } = scene;
+  const edits = scene.edits?.map(({ before, after }) => [before, after]);
   return [
     opening,
     followUps.map(({ prompt }) => prompt),
@@ -53,7 +54,7 @@ export function sceneInputs(scene: Scene): unknown {
     byName(requirements),
     script,
     invoke,
-    ...whereSet({ system, files, setup, env, model }),
+    ...whereSet({ system, files, setup, env, model, edits, promptAt }),
   ];
 }
 

@@ -10,9 +10,9 @@ export type Lack =
       location?: Location;
       /**
        * `logged` text is in the logs, and so is `cases-only` text, which a case has sent. `sent` text is in a request that
-       * was not compared, and `unlogged` text where no log would show it.
+       * was not compared, and `unlogged` text where no log would show it. `tool` is for a logged tool's name.
        */
-      known: "logged" | "cases-only" | "sent" | "unlogged";
+      known: "logged" | "cases-only" | "sent" | "unlogged" | "tool";
     }
   | { kind: "write-left-out"; tool: string; leftOut: LeftOut }
   | { kind: "write-refused"; tool: string }

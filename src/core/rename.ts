@@ -45,13 +45,14 @@ function inStaging<S extends Staging>(staging: S, names: Names): S {
 /** The same case for an agent whose tools have other names. */
 export function renameTools(testCase: Case, names: Names): Case {
   if (names.size === 0) return testCase;
-  const openings = testCase.openings.map((opening) => opening.map((message) => inMessage(message, names)));
+  const openings = testCase.openings.map((opening) => renameInMessages(opening, names));
   return { ...inStaging(testCase, names), openings };
 }
 
+export const renameInMessages = (messages: Message[], names: Names): Message[] =>
+  names.size === 0 ? messages : messages.map((message) => inMessage(message, names));
+
 export const renameInScene = (scene: Scene, names: Names): Scene =>
-  names.size === 0
-    ? scene
-    : { ...inStaging(scene, names), opening: scene.opening.map((message) => inMessage(message, names)) };
+  names.size === 0 ? scene : { ...inStaging(scene, names), opening: renameInMessages(scene.opening, names) };
 
 export const inverse = (names: Names): Names => new Map([...names].map(([from, to]) => [to, from]));

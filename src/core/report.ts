@@ -311,7 +311,7 @@ export interface CaseResult extends Explained {
 }
 
 export type EditPart =
-  "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result";
+  "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result" | "text";
 
 /** A line, a sentence or a value of a schema, which is enough to break some case. */
 export interface HunkResult {

@@ -1,5 +1,7 @@
+import type { Definition } from "./agent.js";
 import type { Case, Contracts, Staging } from "./case.js";
-import type { Message } from "./trace.js";
+import type { TextEdit } from "./edit.js";
+import type { Message, ModelCall } from "./trace.js";
 
 /** All that an agent is given for one trial. A paraphrase of a case makes one, and so does a logged decision. */
 export interface Scene extends Staging {
@@ -9,7 +11,23 @@ export interface Scene extends Staging {
   isPrivate?: boolean;
   /** Only its calls count, so a reply that was cut short is a reply like any other. */
   takesCutReply?: boolean;
+  /** A logged request, which is sent as it is. No agent is asked for its own. */
+  request?: Definition;
+  /** These are put into each request on its way to the model. */
+  edits?: TextEdit[];
+  /** The place in `opening` of the message that an agent's code is handed, if that is not the user's last. */
+  promptAt?: number;
+  /** An agent's code is given these logged calls first, to get to the agent whose turn it is. */
+  handoffs?: ModelCall[];
+  /** With these it is only rehearsed: the log's answers to requests with no tools, by the prompts of those. */
+  sideAnswers?: { system: string; answer: string }[];
 }
+
+export const placeOfPrompt = ({ opening, promptAt }: Scene): number =>
+  promptAt ?? opening.findLastIndex(({ role }) => role === "user");
+
+/** The words that an agent's code is started with. */
+export const handedIn = (scene: Scene): string => scene.opening[placeOfPrompt(scene)]?.text ?? "";
 
 export const sceneOf = (testCase: Case, paraphrase: number): Scene => ({
   ...testCase,

@@ -17,6 +17,8 @@ export interface MovedDecision {
   id: string;
   location: Location;
   turn: number;
+  /** Whose turn it is, where the log tells agents apart. */
+  agent?: Name;
   /** Its fresh pairs, and in how many of them each side made the move. */
   pairs: number;
   made: { base: number; head: number };

@@ -54,7 +54,8 @@ function holdsRename(hunks: readonly Hunk[]): boolean {
 
 /** None for an edit that has no parts, such as another model or an added tool. */
 export const hunksOf = remembered((edit: Edit): Hunk[] => {
-  if (edit.part === "description") return hunksOfText(edit, [], edit.before ?? "", edit.after ?? "");
+  if (edit.part === "description" || edit.part === "text")
+    return hunksOfText(edit, [], edit.before ?? "", edit.after ?? "");
   if (edit.part === "system") {
     const hunks = hunksOfText(edit, [], edit.before.system ?? "", edit.after.system ?? "");
     return !edit.after.frame || hunks.every((hunk) => leafOf(edit.after, hunk as TextHunk)) ? hunks : [];
@@ -91,7 +92,8 @@ function parametersWithout(parameters: Json | undefined, hunks: readonly Hunk[])
 export function partOf(edit: Edit, hunks: readonly Hunk[]): Edit {
   const only = digest(hunks.map(({ key }) => key));
   const texts = hunks.filter((hunk) => hunk.kind === "text");
-  if (edit.part === "description") return { ...edit, only, before: undoChanges(edit.after ?? "", texts) };
+  if (edit.part === "description" || edit.part === "text")
+    return { ...edit, only, before: undoChanges(edit.after ?? "", texts) };
   if (edit.part === "system") return { ...edit, only, before: instructionsWithout(edit.after, texts) };
   if (edit.part !== "schema") return edit;
   const parameters = asObject(parametersWithout(edit.after.parameters, hunks));

@@ -36,10 +36,15 @@ const ruleOf = ({ args, result, error }: Call): MockRule => ({
   ...(error === undefined ? { result } : { error: { message: error } }),
 });
 
-/** The scene with the baseline's results as mocks, which is how such an edit is undone. */
-export function withOldResults(scene: Scene, undone: readonly Edit[]): Scene {
+/** The scene with those of these edits undone that go with a scene. The baseline's results become mocks. */
+export function sceneWithout(scene: Scene, undone: readonly Edit[]): Scene {
   const mocks = new Map(scene.mocks);
   for (const edit of undone)
     if (edit.part === "result") mocks.set(edit.tool, [...(mocks.get(edit.tool) ?? []), ...edit.before.map(ruleOf)]);
-  return { ...scene, mocks };
+  const texts = undone.filter((edit) => edit.part === "text");
+  const edits = scene.edits?.map((edit) => {
+    const taken = texts.find(({ id }) => id === edit.id);
+    return taken ? { ...edit, after: taken.before } : edit;
+  });
+  return { ...scene, mocks, edits };
 }

@@ -38,11 +38,14 @@ export function piecesOf(text: string): Piece[] {
   return pieces;
 }
 
-function likeness([before, after]: Twins): number {
-  const old = new Set(wordsOf(before.words));
-  const now = new Set(wordsOf(after.words));
+/** The share of their words that two texts have in common. */
+export function wordLikeness(before: string, after: string): number {
+  const old = new Set(wordsOf(before));
+  const now = new Set(wordsOf(after));
   return [...old].filter((word) => now.has(word)).length / Math.max(1, old.size, now.size);
 }
+
+const likeness = ([before, after]: Twins): number => wordLikeness(before.words, after.words);
 
 /** Which new piece stands for which old one, in a passage where none is the same: the most alike, and so on around it. */
 function paired(old: readonly Piece[], now: readonly Piece[]): Twins[] {

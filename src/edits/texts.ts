@@ -53,6 +53,7 @@ export function editTexts(edit: Edit): { before: string; after: string } {
       return { before: "", after: toolText(edit.definition) };
     case "removed":
       return { before: toolText(edit.definition), after: "" };
+    case "text":
     case "description":
       return { before: edit.before ?? "", after: edit.after ?? "" };
     case "result":

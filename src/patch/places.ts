@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { once, unique } from "../core/collections.js";
 import { type Edit, editName } from "../core/edit.js";
 import type { Location, Where } from "../core/errors.js";
@@ -69,6 +69,12 @@ export async function sourcesOf(suite: LoadedSuite, read: readonly string[], sin
     .map((file) => sourceAt(file, { rank: rankOf(file), isUntracked: tracked.size > 0 && !tracked.has(file) }));
 }
 
+/** The file that an edit was read from, if it was. */
+export const sourcesOfText = (edit: Edit): Source[] =>
+  edit.part === "text" && edit.location
+    ? [sourceAt(resolve(edit.location.file), { rank: 0, line: edit.location.line })]
+    : [];
+
 function soughtFor(edit: Edit): { before: string; after: string } | undefined {
   if (edit.part === "model") return { before: edit.before.model, after: edit.after.model };
   if (edit.part === "added") return { before: "", after: edit.definition.description ?? edit.tool };
@@ -91,6 +97,8 @@ export function editLocator(
 ): (edit: Edit) => Promise<Location | undefined> {
   const { places, realTools } = suite.files;
   return async (edit) => {
+    if (edit.part === "text" && edit.location)
+      return findEdit(sourcesOfText(edit), edit.before, edit.after) ?? edit.location;
     const where = placeInData(suite, edit);
     if (!where) {
       const sought = soughtFor(edit);

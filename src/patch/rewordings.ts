@@ -1,13 +1,14 @@
 // What a change does to the texts in a file, sentence by sentence, whatever the file's language.
 
 import { diffArrays } from "diff";
-import { groupBy } from "../core/collections.js";
+import { groupBy, unique } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
 import { digest } from "../core/json.js";
 import { phraseOf, type Rewording } from "../edits/phrases.js";
 import { piecesOf } from "../edits/text-changes.js";
 import { locationIn } from "../system/files/locate.js";
 import { readerOf } from "./literals/index.js";
+import type { Unit } from "./literals/literal.js";
 import { HOLE, type Literal, literalOf } from "./literals/literal.js";
 
 /** What lies between two literals of one text: a list's comma, or a plain value in a template. */
@@ -32,6 +33,14 @@ export interface ChangedFile {
   rewordings: (Rewording & { location: Location })[];
   /** More than its texts has changed. */
   changesCode: boolean;
+  isAddedOrRemoved: boolean;
+  /** Its whole texts: the stretches of them that differ, and those that do not. */
+  texts: { changed: { old: string[]; now: PlacedText[]; location: Location }[]; kept: string[] };
+}
+
+export interface PlacedText {
+  text: string;
+  location: Location;
 }
 
 const startOf = ({ units, range }: Literal): number => units[0]?.start ?? range?.[0] ?? 0;
@@ -43,15 +52,24 @@ function textsIn(source: string, literals: readonly Literal[]): Literal[] {
     const earlier = groups.at(-1)?.at(-1);
     const between = earlier ? source.slice(endOf(earlier), startOf(literal)) : "";
     const glue = (WITHIN_TEXT.item.test(between) && "\n\n") || (WITHIN_TEXT.value.test(between) && HOLE);
-    const at = startOf(literal);
-    if (glue) groups.at(-1)?.push(literalOf([{ start: at, end: at, text: glue, write: String }]), literal);
+    const start = earlier ? endOf(earlier) : 0;
+    if (glue) groups.at(-1)?.push(literalOf([{ start, end: startOf(literal), text: glue, write: String }]), literal);
     else groups.push([literal]);
   }
-  return groups.map((group) => ({
-    text: group.map(({ text }) => text).join(""),
-    units: group.flatMap(({ units }) => units),
-    range: group[0]?.range,
-  }));
+  return groups.map((group) => {
+    const named = group.map((literal) => withNamedHoles(literal, source));
+    return {
+      text: named.map(({ text }) => text).join(""),
+      units: named.flatMap(({ units }) => units),
+      range: group[0]?.range,
+    };
+  });
+}
+
+function withNamedHoles(literal: Literal, source: string): Literal {
+  const named = (unit: Unit): Unit =>
+    unit.text === HOLE ? { ...unit, text: `{${source.slice(unit.start, unit.end).replace(/[^\w.]/g, "")}}` } : unit;
+  return literal.text.includes(HOLE) ? literalOf(unique(literal.units).map(named)) : literal;
 }
 
 /** A template's tag belongs to the passage that it opens, since it decides whether that is sent. */
@@ -145,26 +163,39 @@ export function compareFile(file: string, before: string, after: string): Change
   const literals = { old: read(before), now: read(after) };
   const old = textsIn(before, literals.old);
   const now = textsIn(after, literals.now);
-  const rewordings = differences(old.map(textOf), now.map(textOf)).flatMap((stretch) => {
-    const next = now[stretch.at] ?? now.at(-1);
+  const stretches = differences(old.map(textOf), now.map(textOf));
+  const offsetAt = (place: number): number => {
+    const next = now[place] ?? now.at(-1);
+    return next ? startOf(next) : 0;
+  };
+  const rewordings = stretches.flatMap((stretch) => {
     return rewordingsAmong(
       stretch.old.flatMap((place) => sentencesOf(old[place] as Literal, place)),
       stretch.now.flatMap((place) => sentencesOf(now[place] as Literal, place)),
-      next ? startOf(next) : 0,
+      offsetAt(stretch.at),
     );
   });
+  const locationAt = (place: number): Location => locationIn(file, after, offsetAt(place));
+  const changed = stretches.map((stretch) => ({
+    old: stretch.old.map((place) => textOf(old[place] as Literal)),
+    now: stretch.now.map((place) => ({ text: textOf(now[place] as Literal), location: locationAt(place) })),
+    location: locationAt(stretch.at),
+  }));
+  const gone = new Set(stretches.flatMap((stretch) => stretch.old));
   return {
     file,
+    texts: { changed, kept: old.filter((_, place) => !gone.has(place)).map(textOf) },
     rewordings: rewordings.map(({ offset, ...rewording }) => ({
       ...rewording,
       location: locationIn(file, after, offset),
     })),
     changesCode: codeIn(before, literals.old) !== codeIn(after, literals.now),
+    isAddedOrRemoved: before === "" || after === "",
   };
 }
 
 /** Text that goes along with its code, to another place or file, is no edit. Texts that only change places are one. */
-export function withoutMovedText(files: readonly ChangedFile[]): ChangedFile[] {
+export function withoutMovedText<File extends ChangedFile>(files: readonly File[]): File[] {
   const all = files.flatMap((changed) => changed.rewordings.map((rewording) => ({ changed, rewording })));
   const moved = [...groupBy(all, ({ rewording }) => rewording.id).values()].filter((same) => {
     const isOnBothSides = same.some(({ rewording }) => rewording.side !== same[0].rewording.side);

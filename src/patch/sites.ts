@@ -3,7 +3,7 @@ import type { Hunk } from "../core/hunk.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { locate, locationIn } from "../system/files/locate.js";
 import { findLiteral, type Site } from "./find-literal.js";
-import { placeInData, type SourceFile, sourceAt } from "./places.js";
+import { placeInData, type SourceFile, sourceAt, sourcesOfText } from "./places.js";
 
 export interface PlacedHunk {
   hunk: Hunk;
@@ -25,9 +25,8 @@ export function placeHunks(
     const place = placeInData(suite, hunk.edit);
     const where = place && within(place, ...hunk.path);
     if (hunk.kind === "value") return { hunk, where, location: where && locate(where) };
-    const sources = where
-      ? [sourceAt(where.file, { rank: 0, line: locate(where).line })]
-      : candidates.filter(({ isUntracked }) => !isUntracked);
+    const known = where ? [sourceAt(where.file, { rank: 0, line: locate(where).line })] : sourcesOfText(hunk.edit);
+    const sources = known.length > 0 ? known : candidates.filter(({ isUntracked }) => !isUntracked);
     const site = findLiteral(sources, hunk.text, hunk);
     // Words that code adds to a text have other neighbours in the source. They can be shown there, but not taken back.
     const added = hunk.after.trim();

@@ -14,7 +14,7 @@ import { caseDiff, decisionDiff } from "./diff.js";
 import { baseName } from "./view.js";
 import { atFault, evidenceText, labelsOf } from "./words/case.js";
 import { groupText, lossText } from "./words/losses.js";
-import { decisionPlace, moveEvidence, moveTitle, reachText } from "./words/traffic.js";
+import { agentsText, decisionPlace, moveEvidence, moveTitle, reachText } from "./words/traffic.js";
 
 /** How a place formats what is not routecheck's own. */
 export interface Wording {
@@ -74,7 +74,7 @@ function ofMove(move: Moved, base: string, { name }: Wording): Card {
   const [example] = move.decisions;
   return {
     ...NO_EXAMPLE,
-    title: moveTitle(move, name) + (move.model ? `, on ${name(move.model)}` : ""),
+    title: agentsText(move, name) + moveTitle(move, name) + (move.model ? `, on ${name(move.model)}` : ""),
     labels: [move.dimension],
     evidence: `${reachText(move)}. ${moveEvidence(move.decisions, base)}`,
     experiment: experimentText(move.experiment, `went as on ${base}`),

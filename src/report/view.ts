@@ -38,6 +38,7 @@ export function editText(
     model: "the new model",
     params: "the new parameters",
     system: skill ? `the edited skill ${name(skill)}` : "the new system prompt",
+    text: skill ? `the edited skill ${name(skill)}` : "the edited text",
     toolOrder: "the new order of the tools",
     added: `the added tool ${tool}`,
     removed: `the removed tool ${tool}`,

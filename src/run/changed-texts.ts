@@ -2,7 +2,9 @@
 
 import { dirname, relative, resolve } from "node:path";
 import type { Baseline } from "../baseline/types.js";
+import { cached, remembered } from "../core/collections.js";
 import { type FileKind, kindOfFile } from "../patch/literals/index.js";
+import type { FileVersions } from "../patch/model-swap.js";
 import { savedText } from "../patch/places.js";
 import { type ChangedFile, compareFile, withoutMovedText } from "../patch/rewordings.js";
 import { isInside, withSlashes } from "../system/files/names.js";
@@ -19,7 +21,7 @@ const ABOUT_THE_AGENT = [
   /\.(jsonl|ndjson|log|snap|map|svg|lock)$/i,
 ];
 
-export interface ChangedText extends ChangedFile {
+export interface ChangedText extends ChangedFile, FileVersions {
   /** From the repository's root. */
   path: string;
   kind: FileKind;
@@ -52,6 +54,54 @@ function sendsSomeOf(file: string, sendings: readonly Sending[]): boolean {
   );
 }
 
+/** Whether a file may hold what a model is told, by its name and place alone. */
+export function mayHoldTexts(file: string, { suite }: Workspace): boolean {
+  const dir = dirname(suite.file);
+  const root = repositoryRoot(dir) ?? dir;
+  const isOfCases = dir !== root && isInside(dir, file) && kindOfFile(file) === "data";
+  // The suite's own project may be one of a repository's examples.
+  const project = [dirname(dir), root].find((folder) => isInside(root, folder) && isInside(folder, file)) ?? root;
+  const isAbout = ABOUT_THE_AGENT.some((name) => name.test(withSlashes(relative(project, file))));
+  return !isManifest(file) && !isOfCases && !isAbout;
+}
+
+const comparisons = remembered((_: Baseline) => new Map<string, ChangedFile & FileVersions>());
+
+export interface Diff {
+  /** The edited files that may hold the agent's texts. */
+  files: (ChangedFile & FileVersions)[];
+  others: string[];
+}
+
+/** Undefined if git cannot tell. `logged` are files that are known to hold texts of logged requests. */
+export async function diffOf(
+  baseline: Baseline,
+  workspace: Workspace,
+  logged: readonly string[] = [],
+): Promise<Diff | undefined> {
+  if (!baseline.editedFiles) return { files: [], others: [] };
+  const read = new Set([...filesOfAgent(baseline, workspace), ...logged]);
+  const edited = await baseline.editedFiles(
+    (file) => mayHoldTexts(file, workspace) || (read.has(file) && !isManifest(file)),
+  );
+  const files = edited?.wanted.map(({ file, text }) =>
+    cached(comparisons(baseline), file, () => {
+      const before = text.includes("\0") ? "" : text;
+      const after = savedText(file).replaceAll("\r\n", "\n");
+      return { ...compareFile(file, before, after), before, after };
+    }),
+  );
+  return edited && files && { files, others: edited.others };
+}
+
+/** What the logs have shown of the agent's files, and what an earlier run has of the change. */
+export interface Known {
+  /** The files that hold texts of logged requests. */
+  logged?: readonly string[];
+  moved?: ReadonlySet<string>;
+  sentEarlier?: readonly string[];
+}
+
 /**
  * Undefined if the baseline's commit cannot be had. `sentEarlier` are the ids that an earlier run found sent, for trials
  * that were taken from it without their requests.
@@ -60,18 +110,14 @@ export async function changedTextsOf(
   baseline: Baseline,
   workspace: Workspace,
   sendings: readonly Sending[],
-  sentEarlier: readonly string[] = [],
+  { logged = [], moved, sentEarlier = [] }: Known,
 ): Promise<ChangedText[] | undefined> {
   const dir = dirname(workspace.suite.file);
   const root = repositoryRoot(dir);
   if (!root || !baseline.editedFiles) return [];
-  const read = filesOfAgent(baseline, workspace);
+  const read = new Set([...filesOfAgent(baseline, workspace), ...logged]);
   const pathOf = (file: string): string => withSlashes(relative(root, file));
-  const isOfCases = (file: string): boolean => dir !== root && isInside(dir, file) && kindOfFile(file) === "data";
-  const mayBeTold = (file: string): boolean =>
-    !isManifest(file) &&
-    (read.has(file) || !(isOfCases(file) || ABOUT_THE_AGENT.some((name) => name.test(pathOf(file)))));
-  const edited = await baseline.editedFiles(mayBeTold);
+  const edited = (await diffOf(baseline, workspace, logged))?.files;
   if (!edited?.length) return edited && [];
 
   const mayRead = workspace.suite.abilities.runsOwnCode ? ((await baseline.changedCode()) ?? []) : [];
@@ -81,11 +127,10 @@ export async function changedTextsOf(
     if (mayRead.includes(file)) return "may-read";
     return homes.some((home) => isInside(home, file)) ? "beside" : "none";
   };
-  const files = withoutMovedText(
-    edited.map(({ file, text }) =>
-      compareFile(file, text.includes("\0") ? "" : text, savedText(file).replaceAll("\r\n", "\n")),
-    ),
-  );
+  const files = withoutMovedText(edited).map((changed) => ({
+    ...changed,
+    rewordings: changed.rewordings.filter(({ text }) => !moved?.has(text)),
+  }));
   const all = files.flatMap(({ rewordings }) => rewordings);
   const sentBy = (areDecisions: boolean): Set<unknown> =>
     new Set(

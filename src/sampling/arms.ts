@@ -3,7 +3,7 @@ import { CANNOT_VARY } from "../agents/types.js";
 import type { Edit } from "../core/edit.js";
 import { applyEdit, reverseEdit } from "../core/edit.js";
 import type { Marked } from "../core/finding.js";
-import { withOldResults } from "../edits/results.js";
+import { sceneWithout } from "../edits/results.js";
 import type { Terms } from "../providers/terms.js";
 import { onTerms } from "../providers/terms.js";
 import { needsCode } from "../verdict/causes/differences.js";
@@ -51,13 +51,13 @@ export class Arms {
   /** The change with some of its edits undone. `sent` tells what it has been seen to send. */
   async headWithout(undone: readonly Edit[], sent: Trials<Marked> | undefined): Promise<Prepared> {
     const { agents } = this;
-    const { scene } = this.probe;
+    const scene = sceneWithout(this.probe.scene, undone);
     if (!sent?.definition || needsCode(sent) || undone.some((edit) => edit.kind))
       return (await agents.head.undo?.(undone, scene)) ?? CANNOT_VARY;
     const definition = undone.map(reverseEdit).reduce(applyEdit, sent.definition);
     // The baseline's model is reached with its own key, headers and module. A captured request's are remembered.
     const isBaseModel = !definition.frame && undone.some((edit) => edit.part === "model");
     const agent = isBaseModel ? agents.base : agents.head;
-    return (await agent?.vary?.(definition, withOldResults(scene, undone))) ?? CANNOT_VARY;
+    return (await agent?.vary?.(definition, scene)) ?? CANNOT_VARY;
   }
 }

@@ -18,8 +18,9 @@ export async function baseWithoutChance(
   head: Prepared,
   again: { head(): Promise<Prepared>; base(): Promise<Prepared> },
 ): Promise<Prepared> {
-  const { definition: ours, settle = (same: Definition) => same } = head;
-  if (!ours?.frame || !base.definition?.frame) return base;
+  const { definition: ours, settle } = head;
+  // Only what an agent's code has just sent can differ by chance.
+  if (!ours?.frame || !base.definition?.frame || !settle) return base;
   let definition = withoutVolatile(base.definition, ours, settle);
   if (mayDifferByChance(settle(definition), settle(ours))) {
     const [oursAgain, theirsAgain] = await Promise.all([again.head(), again.base()]);

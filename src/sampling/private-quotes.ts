@@ -13,10 +13,10 @@ const WORD = /[\p{L}\p{M}\p{N}\\%]+/gu;
 const ESCAPED = /[\\%]/;
 
 /** The reason, without any word of the private conversation. A part of such a word counts, since errors are cut short. */
-export function withoutEcho(why: Ungraded, { opening }: Scene): Ungraded {
+export function withoutEcho(why: Ungraded, { opening, request }: Scene): Ungraded {
   if (!why.quote || !ABOUT_THE_ACCOUNT.includes(why.reason)) return why;
   const leaves: unknown[] = [];
-  mapLeaves(opening, (leaf) => leaves.push(leaf));
+  mapLeaves([opening, request?.system ?? ""], (leaf) => leaves.push(leaf));
   const said = leaves.join("\n").toLowerCase();
   const isEchoed = (word: string): boolean => ESCAPED.test(word) || (!COMMON.test(word) && said.includes(word));
   // Half of a secret could no longer be masked, so all between two spaces goes or stays.

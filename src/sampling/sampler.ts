@@ -140,7 +140,7 @@ export class Sampler {
 
   async #scouted(probe: Probe): Promise<Touched | undefined> {
     const { onBaseline, isUnedited, scene } = probe;
-    if (!onBaseline || !isUnedited || !asksModel(scene)) return undefined;
+    if (!onBaseline || !isUnedited || !asksModel(scene) || scene.request) return undefined;
     this.#scout ??= this.#startHead(probe).then((head) => scout(head, onBaseline, this.#armsOf(probe).base));
     return this.#scout;
   }

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { withLoggedRequests } from "../agents/logged.js";
 import type { Agent } from "../agents/types.js";
 import type { RunOptions } from "../core/options.js";
 import type { Suite } from "../core/suite.js";
@@ -17,7 +18,10 @@ export function samplerFor(workspace: Workspace, agent: Agent, { base, ...rest }
   const { suite, providers } = workspace;
   const { judge } = suite.files;
   const judges = { head: judge && new Judge(judge.spec, judge.access, providers), base: base?.judge };
-  const agents = { head: agent, base: base?.agent };
+  const agents = {
+    head: withLoggedRequests(agent, workspace),
+    base: base && withLoggedRequests(base.agent, workspace),
+  };
   const checks = new Checks(workspace, base);
   return new Sampler({ agents, judges, checks, ...rest }, providers.options);
 }

@@ -123,7 +123,8 @@ export async function loadAgent(
   const errorPattern = asText(settings.get("errorPattern")?.value);
   if (errorPattern) readAt(places.get("errorPattern"), () => compilePattern(errorPattern));
   if (kind === "traces") return { agent: { kind, errorPattern, tools }, files, allowHostedMcp: true };
-  if (!kind && tools && [...settings.keys()].every((key) => key === "tools" || key === "setup"))
+  const hasTraffic = layers.some(({ document }) => document.traffic !== undefined);
+  if (!kind && (tools || hasTraffic) && [...settings.keys()].every((key) => key === "tools" || key === "setup"))
     return { agent: { kind: "tools", tools }, files, allowHostedMcp: true };
   const clock = readClock(layers);
   const selector = settings.get(kind ?? "");
@@ -139,7 +140,7 @@ export async function loadAgent(
     throw errorAt(
       where,
       "the suite does not say what to test.",
-      `Under agent, give one of: ${Object.keys(KINDS).join(", ")}.`,
+      `Name logs under traffic, or give one of these under agent: ${Object.keys(KINDS).join(", ")}.`,
     );
 
   const allowHostedMcp = settings.get("allowHostedMcp")?.value === true;

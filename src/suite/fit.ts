@@ -1,8 +1,10 @@
 // Keys that only some kinds of agent can honour. One that is passed over would let a case pass untested.
+
 import type { AgentSpec } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { errorAt } from "../system/files/locate.js";
 import type { Placed } from "./layers.js";
+import { choosesModel } from "./models.js";
 
 function misfitOf(
   { system, files, setup, env }: Case,
@@ -20,7 +22,7 @@ function misfitOf(
 }
 
 export function checkFit(cases: readonly Case[], models: Placed | undefined, agent: AgentSpec): void {
-  if (models && agent.kind !== "model")
+  if (models && !choosesModel(agent))
     throw errorAt(
       models.where,
       "models needs an agent with a provider.",

@@ -74,7 +74,7 @@ async function withTools(
     if (agent.kind === "tools" && !source.invoke && !source.script && !options.lenient)
       throw errorAt(
         where,
-        `case "${source.id}" needs an agent, and the suite has only tools.`,
+        `case "${source.id}" needs an agent, and the suite has ${agent.tools ? "only tools" : "none"}.`,
         "Under agent, add a provider, command, url, module or traces.",
       );
     let loaded: LoadedTools | undefined;

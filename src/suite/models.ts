@@ -1,5 +1,6 @@
 // The suite's further `models`. Each has a copy of every case that a model plays, and is then like any other cohort.
 
+import type { AgentSpec } from "../core/agent.js";
 import type { Case } from "../core/case.js";
 import { asksModel } from "../core/case.js";
 import { uniqueBy } from "../core/collections.js";
@@ -12,6 +13,9 @@ export const modelsOf = ({ shared }: Pick<Suite, "shared">): FurtherModel[] =>
       ? { model: String(entry.model), blocks: entry.blocks !== false }
       : { model: String(entry), blocks: true },
   );
+
+/** routecheck makes the requests itself, so it can send them to another model. */
+export const choosesModel = ({ kind }: AgentSpec): boolean => kind === "model" || kind === "tools";
 
 const copyFor = (testCase: Case, { model, blocks }: FurtherModel): Case => ({
   ...testCase,
@@ -32,7 +36,7 @@ export function onEveryModel<S extends Suite>(suite: S, change?: Suite): S {
 
 /** The further models that traffic is put to. A change does not get to drop one, or to keep it from blocking. */
 export function modelsForTraffic(suite: Suite, base: Suite): FurtherModel[] {
-  if (suite.agent.kind !== "model" || base.agent.kind !== "model") return [];
+  if (!choosesModel(suite.agent) || !choosesModel(base.agent)) return [];
   const blockingFirst = [base, suite].flatMap(modelsOf).sort((a, b) => Number(b.blocks) - Number(a.blocks));
   return uniqueBy(blockingFirst, ({ model }) => model);
 }

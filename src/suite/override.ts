@@ -22,6 +22,7 @@ export const isSameVendor = (a: Address, b: Address): boolean =>
 export function withModel(suite: LoadedSuite, written: string | undefined): LoadedSuite {
   if (!written) return suite;
   const { agent, files } = suite;
+  if (agent.kind === "tools" && suite.traffic) return { ...suite, agent: { ...agent, model: written } };
   if (agent.kind !== "model")
     throw new InputError(
       "--model needs a suite whose agent has a provider.",

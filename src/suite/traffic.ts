@@ -23,11 +23,11 @@ export function loadTraffic(file: string, layers: readonly Layer[], agent?: Agen
   const traffic = readTraffic(layer?.document.traffic);
   if (!layer || !traffic) return undefined;
   const where = { file: layer.file, path: ["traffic"] };
-  if (agent && !abilitiesOf(agent).hasKnownInputs)
+  if (agent && agent.kind !== "tools" && !abilitiesOf(agent).hasKnownInputs)
     throw errorAt(
       where,
       "traffic needs an agent that routecheck can run on both sides.",
-      "Under agent, give a provider, a command, a server or a module.",
+      "Under agent, give a provider, a command, a server or a module. With logs that hold whole requests, take agent out.",
     );
   if (agent?.kind === "model" && !agent.tools)
     throw errorAt(where, "traffic has no tools to choose from.", "Add agent.tools.");

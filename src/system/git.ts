@@ -92,3 +92,16 @@ export async function trunkOf(dir: string): Promise<string> {
   const usual = ["main", "master", "trunk"].find((name) => branches.includes(name));
   return usual ?? (await tryGit(dir, ["symbolic-ref", "--short", "HEAD"])) ?? "main";
 }
+
+/** The texts of objects such as `COMMIT:PATH`, with one start of git. One that is missing is empty. */
+export async function readBlobs(dir: string, names: readonly string[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const output = await gitBytes(dir, ["cat-file", "--batch"], { input: names.map((name) => `${name}\n`).join("") });
+  let at = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", at) + 1;
+    const size = /^\w+ \w+ (\d+)\n$/.exec(output.toString("utf8", at, start))?.[1];
+    at = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? "" : output.toString("utf8", start, at - 1).replaceAll("\r\n", "\n");
+  });
+}

@@ -1,6 +1,8 @@
 // Picks a run's decisions in one pass over the logs, holding only those that could still be picked.
+
 import { draw } from "../core/chance.js";
 import { cached, groupBy, sum, uniqueBy } from "../core/collections.js";
+import type { LoggedRequest } from "../core/decision.js";
 import { decisionId, type Sort, type Survey, sortKey } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
 import { type Replayable, sortsOf, type Turn } from "./turns.js";
@@ -31,6 +33,20 @@ interface Pile<Source> {
   kept: Candidate<Source>[];
 }
 
+/** Two agents may be asked the same, and so may one agent about two customers. */
+const askedIn = ({ system = "", tools = [], messages }: LoggedRequest): Message[] => [
+  { role: "system", text: `${system} ${tools.map(({ name }) => name)}` },
+  ...messages,
+];
+
+/** What is known of the change, for choosing. */
+export interface Favour {
+  /** The tools that it edits. */
+  near: readonly string[];
+  /** By `sortKey`: those in which both sides seem to send the same. One of each is enough to tell. */
+  untouched: ReadonlySet<string>;
+}
+
 export class Chooser<Source> {
   #piles = new Map<string, Pile<Source>>();
 
@@ -53,7 +69,7 @@ export class Chooser<Source> {
         const nth = (place + Math.floor(lot * 2 ** 32)) % same.length;
         const rank = lot * (1 + PATIENCE * nth);
         if (this.#hasRoom(pile, rank)) {
-          const id = decisionId(messages.slice(0, turn.at));
+          const id = decisionId(turn.request ? askedIn(turn.request) : messages.slice(0, turn.at));
           this.#keep(pile, { ...turn, id, sort, messages, source, lot, rank });
         }
       }
@@ -74,6 +90,11 @@ export class Chooser<Source> {
     return new Map([...this.#piles].map(([key, { decisions, conversations }]) => [key, { decisions, conversations }]));
   }
 
+  /** The decision that each sort would give first. */
+  get firsts(): Chosen<Source>[] {
+    return [...this.#piles.values()].flatMap(({ kept }) => kept.slice(0, 1));
+  }
+
   #isOfWrite(sort: Sort): boolean {
     return sort.turn === "call" && this.isWrite(sort.tool);
   }
@@ -81,15 +102,19 @@ export class Chooser<Source> {
   #weightOf({ sort, decisions }: Pile<Source>, near: readonly string[], total: number): number {
     const tool = "tool" in sort ? sort.tool : "";
     const weight = WEIGHTS[sort.turn === "reply-before" ? sort.turn : this.#isOfWrite(sort) ? "write" : "other"];
-    return weight * (near.includes(tool) ? WEIGHTS.nearEdit : 1) + (WEIGHTS.forAllTraffic * decisions) / total;
+    return (
+      weight * (near.includes(tool) || sort.isEdited ? WEIGHTS.nearEdit : 1) +
+      (WEIGHTS.forAllTraffic * decisions) / total
+    );
   }
 
-  /**
-   * Each write gets one place, however many there are. Then each other sort does, and the rest go by weight. `near` are
-   * the tools that the change edits.
-   */
-  choose(near: readonly string[]): Chosen<Source>[] {
-    const piles = [...this.#piles.values()];
+  /** Each write gets one place, however many there are. Then each other sort does, and the rest go by weight. */
+  choose({ near, untouched }: Favour): Chosen<Source>[] {
+    const isUntouched = ({ sort }: Pile<Source>): boolean => untouched.has(sortKey(sort));
+    const all = [...this.#piles.values()];
+    // Where no edit is seen to reach any, a decision that is no first may still hold one.
+    const piles = all.every(isUntouched) ? all : all.filter((pile) => !isUntouched(pile));
+    const spared = all.filter((pile) => !piles.includes(pile)).flatMap(({ kept }) => kept.slice(0, 1));
     const total = sum(piles.map(({ decisions }) => decisions));
     const queue = piles
       .flatMap((pile) => {
@@ -102,9 +127,9 @@ export class Chooser<Source> {
         }));
       })
       .sort((a, b) => a.due - b.due || b.weight - a.weight || a.candidate.rank - b.candidate.rank);
-    return uniqueBy(queue, ({ candidate }) => candidate.id)
+    const chosen = uniqueBy(queue, ({ candidate }) => candidate.id)
       .filter(({ due }, place) => due < 0 || place < this.most)
-      .map(({ candidate }) => candidate)
-      .sort((a, b) => a.lot - b.lot || a.at - b.at);
+      .map(({ candidate }) => candidate);
+    return uniqueBy([...chosen, ...spared], ({ id }) => id).sort((a, b) => a.lot - b.lot || a.at - b.at);
   }
 }

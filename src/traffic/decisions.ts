@@ -1,16 +1,22 @@
 // From log files to the decisions of a run.
 
+import { remembered } from "../core/collections.js";
+import type { LoggedRequest } from "../core/decision.js";
 import { type Decision, decisionId, type Survey } from "../core/decision.js";
 import { DataError, type InputError, ifReadable } from "../core/errors.js";
-import { type Json, mapLeaves } from "../core/json.js";
+import { asList, type Json, mapLeaves } from "../core/json.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation, Log } from "../logs/log.js";
 import { eachLog } from "../logs/read.js";
 import { displayPath } from "../system/files/names.js";
+import type { Chosen, Favour } from "./choose.js";
 import { Chooser } from "./choose.js";
 import type { LogFile } from "./files.js";
+import type { Taken } from "./survey.js";
 import { type Place, Surveyor } from "./survey.js";
-import { type Fit, replayable, type Turn, withoutIgnored } from "./turns.js";
+import { ANY_AGENT, type Fit, replayable, type Turn, withoutIgnored } from "./turns.js";
+import type { Whole } from "./whole.js";
+import { agentOf, Kinds, wholeTurnsOf } from "./whole.js";
 
 export interface Wish extends Fit {
   most: number;
@@ -22,9 +28,19 @@ export interface Wish extends Fit {
   mayHandOver(tool: string): boolean;
   /** The tools whose calls are no part of a move. */
   ignored: readonly string[];
-  /** The tools that the change edits. */
-  near: readonly string[];
+  /**
+   * Which turns are replayed from their logged requests: `all` that have one, or only `others` than those which the
+   * agent can be asked.
+   */
+  takesRequests: "all" | "others";
+  /** Whether an agent can be asked the remaining turns. With `later`, reading stops at the first of them. */
+  hasAgent: boolean | "later";
+  /** Matches some words of each text that the change edits. */
+  edited?: RegExp;
 }
+
+/** The logs have a conversation that must be put to the agent, whose tools are not known yet. */
+export class NeedsAgent extends Error {}
 
 /** A message may quote a value of the record, and even a role can be somebody's name. */
 const unquoted = (problem: string): string => problem.replace(/["[{].*["\]}…]/s, "…");
@@ -41,18 +57,53 @@ function writesNamedIn(messages: Json | undefined, { isMarked }: Wish): string[]
   return [...named];
 }
 
-export interface Choice {
-  decisions: Decision[];
-  survey: Survey;
+/** The logs, once they are read. */
+export interface Pool {
+  /** One of each sort. */
+  firsts: LoggedDecision[];
+  choose(favour: Favour): Decision[];
+  survey(chosen: number): Survey;
   /** The files that hold a decision. */
   giving: ReadonlySet<string>;
 }
 
-export async function chooseDecisions(logs: readonly LogFile[], wish: Wish): Promise<Choice> {
+/** `reply` is the log's, where the request is replayed as it is. */
+export type LoggedDecision = Decision & { reply?: string };
+
+function take(logged: Conversation, wish: Wish, kinds: Kinds): Taken {
+  const wholeOf = (): Whole => wholeTurnsOf(logged, kinds, wish.names);
+  const none: Whole = { turns: [], others: [], handoffs: [] };
+  const whole = wish.takesRequests === "all" ? wholeOf() : none;
+  if (whole.turns.length > 0 || wish.hasAgent === false) return { whole };
+  // The request of a summariser, say, beside those of the agent.
+  if (whole.others.length > 0 && whole.others.flat().length === 0 && kinds.areKnown) return { whole };
+  if (wish.hasAgent === "later") throw new NeedsAgent();
+  const own = replayable(logged.messages, wish);
+  if (wish.takesRequests === "all" || !own.leftOut) return { own, whole: none };
+  const from = logged.messages.length - own.leftOut.rest.length;
+  const rest = wholeOf();
+  const turns = rest.turns.filter(({ at }) => at >= from);
+  return turns.length > 0
+    ? { own: { ...own, leftOut: undefined }, whole: { ...rest, turns, others: [] } }
+    : { own, whole: none };
+}
+
+/** Marks the turns in which the model may have been told an edited text. */
+function withReach(turns: Turn[], messages: readonly Message[], edited: RegExp | undefined): Turn[] {
+  if (!edited) return turns;
+  const first = messages.findIndex(({ role, text }) => (role === "user" || role === "tool") && edited.test(text));
+  return turns.map((turn) => {
+    const isEdited = (first >= 0 && first < turn.at) || edited.test(turn.request?.system ?? "");
+    return isEdited ? { ...turn, marks: { ...turn.marks, isEdited } } : turn;
+  });
+}
+
+export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Pool> {
   const byPath = new Map(logs.map((log) => [log.file, log]));
   const nameOf = (file: string): string => byPath.get(file)?.name ?? displayPath(file);
-  const chooser = new Chooser<Pick<Log, "file" | "line"> & Pick<Conversation, "turns">>(wish.most, wish.isWrite);
+  const chooser = new Chooser<Pick<Log, "file" | "line">>(wish.most, wish.isWrite);
   const surveyor = new Surveyor(wish.names, wish.mayHandOver);
+  const kinds = new Kinds();
   const giving = new Set<string>();
 
   const visit = ({ file, line, record, read }: Log): void => {
@@ -60,15 +111,19 @@ export async function chooseDecisions(logs: readonly LogFile[], wish: Wish): Pro
     const place: Place = () => ({ first: where() });
     try {
       const logged = read();
-      const conversation = replayable(logged.messages, wish);
-      if (conversation.turns.length === 0 && !conversation.leftOut)
+      const taken = take(logged, wish, kinds);
+      const { own, whole } = taken;
+      if (own?.turns.length === 0 && !own.leftOut && whole.turns.length === 0)
         throw new DataError("this run does not say what the user asked.", "");
       surveyor.leave("other-agent", logged.subAgentTurns ?? 0, place);
-      surveyor.add(logged, record?.simulated === true, conversation, place);
-      const turns = withoutIgnored(conversation.turns, wish.ignored);
-      if (turns.length === 0) return;
-      giving.add(file);
-      chooser.add({ ...conversation, turns }, { file, line, turns: logged.turns });
+      surveyor.add(logged, record?.simulated === true, taken, place);
+      if (!own) surveyor.leaveOthers(logged, whole, place);
+      for (const { messages, turns: all } of [...asList(own), { messages: logged.messages, turns: whole.turns }]) {
+        const turns = withReach(withoutIgnored(all, wish.ignored), messages, wish.edited);
+        if (turns.length === 0) continue;
+        giving.add(file);
+        chooser.add({ messages, turns }, { file, line });
+      }
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
       const problem: Place = () => {
@@ -83,23 +138,33 @@ export async function chooseDecisions(logs: readonly LogFile[], wish: Wish): Pro
     surveyor.leave("unreadable", 1, () => ({ first: firstLineOf(bad) })),
   );
 
-  const decisions = chooser.choose(wish.near).map(
-    ({ id, at, loggedAt, calls, sort, turn, messages, source: { file, line, turns } }): Decision => ({
+  const decisionOf = remembered((chosen: Chosen<Pick<Log, "file" | "line">>): LoggedDecision => {
+    const { id, at, calls, sort, turn, messages, request, reply, handoffs, source } = chosen;
+    const { file, line } = source;
+    return {
       id,
       sort,
       turn,
-      opening: messages.slice(0, at),
+      opening: request ? openingOf(request) : messages.slice(0, at),
       logged: calls,
-      request: turns()
-        .findLast((logged) => logged.at === loggedAt)
-        ?.request(),
+      request,
+      reply,
+      handoffs,
+      agent: agentOf(chosen),
       ignored: wish.ignored,
       location: { file: nameOf(file), line: line?.() ?? 1, column: 1 },
       isPrivate: !byPath.get(file)?.isTracked,
-    }),
-  );
-  return { decisions, survey: surveyor.surveyWith(chooser.sorts, decisions.length), giving };
+    };
+  });
+  return {
+    firsts: chooser.firsts.map(decisionOf),
+    choose: (favour) => chooser.choose(favour).map(decisionOf),
+    survey: (chosen) => surveyor.surveyWith(chooser.sorts, chosen),
+    giving,
+  };
 }
+
+export const openingOf = ({ messages }: LoggedRequest): Message[] => replayable(messages, ANY_AGENT).messages;
 
 /** The decision with this id, whether or not a run would choose it. */
 export async function findDecision(
@@ -111,7 +176,7 @@ export async function findDecision(
   const visit = ({ read }: Log): void => {
     const logged = found ? undefined : ifReadable(read);
     if (!logged) return;
-    const { messages, turns } = replayable(logged.messages, { names, isHandoff: () => false });
+    const { messages, turns } = replayable(logged.messages, { ...ANY_AGENT, names });
     const turn = turns.find(({ at }) => decisionId(messages.slice(0, at)) === id);
     found = turn && { opening: messages.slice(0, turn.at), logged: turn.calls };
   };

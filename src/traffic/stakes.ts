@@ -9,7 +9,8 @@ import type { Names } from "../core/rename.js";
 import type { Suite } from "../core/suite.js";
 import { findTool, type Tool, writesByAnnotations } from "../core/tool.js";
 import type { TrafficResult } from "../core/traffic-report.js";
-import { isHandoff } from "../wire/frameworks.js";
+import { frameworkRoleOf, isHandoff } from "../wire/frameworks.js";
+import type { Fit } from "./turns.js";
 
 /** One side's suite, with the tools that its agent offers, under the change's names. */
 export interface Side {
@@ -75,6 +76,19 @@ export class TrafficRules {
 
   isHandoff = onceForEach((tool) => isHandoff(tool, findTool(this.base.tools, tool)));
 
+  /** Only a call that the suite lets through reaches the agent's code, and only a handoff is given to it. */
+  handoffOf: Fit["handoffOf"] = (tool) => {
+    if (!this.isHandoff(tool)) return undefined;
+    const { agent, abilities } = this.base.suite;
+    const offered = findTool(this.base.tools, tool);
+    const isFrameworks = offered !== undefined && frameworkRoleOf(offered) === "handoff";
+    const passthrough = passthroughOf(agent);
+    // One that the first agent lacks is a later agent's, and is looked at when that offers it.
+    const mayPass = passthrough?.length !== 0 && (isFrameworks || (!offered && this.base.tools.length > 0));
+    if (abilities.runsOwnCode && !this.isMarked(tool) && (mayPass || isListed(tool, passthrough))) return "follows";
+    return isFrameworks ? "ends" : "may-end";
+  };
+
   /** A handoff that the team wrote has any name, but must be listed to get through to the agent. */
   mayHandOver = (tool: string): boolean => this.isHandoff(tool) || isListed(tool, passthroughOf(this.base.suite.agent));
 
@@ -104,18 +118,25 @@ export class TrafficRules {
   #leadsToWrite(tool: string, survey: Survey): boolean {
     const behind = survey.behind.get(tool);
     const writes = [...(behind ?? [])].filter(this.isMarked);
-    if (!this.isHandoff(tool)) return writes.some((write) => !findTool(this.base.tools, write));
+    if (!this.isHandoff(tool))
+      return writes.some((write) => survey.handoffs.has(tool) || !findTool(this.base.tools, write));
     const isUnknown = behind === undefined || this.strays(survey).length > 0;
     return writes.length > 0 || (isUnknown && !this.#declaredReads.includes(tool));
   }
 
   stakes(survey: Survey): Stakes {
     const offered = namesOf(this.base.tools);
-    const leading = offered.filter((tool) => this.mayHandOver(tool) && this.#leadsToWrite(tool, survey));
+    const leading = offered.filter(
+      (tool) => (this.mayHandOver(tool) || survey.handoffs.has(tool)) && this.#leadsToWrite(tool, survey),
+    );
     const writes = [...this.marked, ...leading];
     const blocksOn = this.blocksOn(survey);
     // A model may have made a tool up, and been told so.
-    const real = [...survey.called].filter((tool) => offered.length === 0 || offered.includes(tool));
+    const isBehindHandoff = (tool: string): boolean =>
+      [...survey.behind].some(([handoff, later]) => this.handoffOf(handoff) === "follows" && later.has(tool));
+    const real = [...survey.called].filter(
+      (tool) => offered.length === 0 || offered.includes(tool) || isBehindHandoff(tool),
+    );
     const logged = unique([...real, ...survey.lost.keys()]);
     const mayWrite = (tool: string): boolean =>
       blocksOn === "unnamed" && !this.ignored.includes(tool) && !this.#declaredReads.includes(tool);

@@ -5,9 +5,16 @@ import type { LeftOut, LeftOutReason, Survey } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation } from "../logs/log.js";
 import type { Fit, Replayable } from "./turns.js";
+import type { Whole } from "./whole.js";
 
 /** Where something was left out. Finding a line takes time, so it is asked for only where it will be shown. */
 export type Place = () => Pick<LeftOut, "first" | "privateFirst">;
+
+/** The two ways in which a conversation's turns are asked again. */
+export interface Taken {
+  own?: Replayable;
+  whole: Whole;
+}
 
 export class Surveyor {
   #counts = { conversations: 0, simulated: 0, turns: 0 };
@@ -15,6 +22,7 @@ export class Surveyor {
   #called = new Set<string>();
   #lost = new Map<string, LeftOut>();
   #behind = new Map<string, Set<string>>();
+  #handoffs = new Set<string>();
 
   constructor(
     private readonly names: Fit["names"],
@@ -34,34 +42,46 @@ export class Surveyor {
     for (const tool of tools) cached(this.#lost, tool, () => ({ why, count: 0, ...place() })).count++;
   }
 
-  add(
-    { messages: log, recalled = 0 }: Conversation,
-    isSimulated: boolean,
-    { turns, leftOut }: Replayable,
-    place: Place,
-  ): void {
+  /** `own` are the turns that the agent can be asked, and `whole` those that are replayed from their requests. */
+  add({ messages: log, recalled = 0 }: Conversation, isSimulated: boolean, { own, whole }: Taken, place: Place): void {
     this.#counts.conversations++;
     this.#counts.simulated += Number(isSimulated);
     // A recalled turn is counted in the run that took it.
-    this.#counts.turns += turns.length - this.#turnsIn(log.slice(0, recalled)).length;
-    for (const { calls = [] } of turns) for (const { tool } of calls) this.#called.add(tool);
-    if (leftOut) {
-      const lost = this.#turnsIn(leftOut.rest);
-      this.leave(leftOut.why, lost.length, place, lost.flat());
+    const ownTurns = own ? own.turns.length - this.#turnsIn(log.slice(0, recalled)).length : 0;
+    this.#counts.turns += ownTurns + whole.turns.filter(({ at }) => at >= recalled).length;
+    for (const { calls = [] } of [...(own?.turns ?? []), ...whole.turns])
+      for (const { tool } of calls) this.#called.add(tool);
+    if (own?.leftOut) {
+      const lost = this.#turnsIn(own.leftOut.rest);
+      this.leave(own.leftOut.why, lost.length, place, lost.flat());
     }
+    for (const tool of whole.handoffs) this.#handoffs.add(tool);
     const passed: Set<string>[] = [];
     let handedBy: string[] = [];
     for (const tools of this.#turnsIn(log)) {
       passed.push(...handedBy.map((tool) => cached(this.#behind, tool, () => new Set())));
       for (const later of passed) for (const tool of tools) later.add(tool);
-      handedBy = tools.filter(this.mayHandOver);
+      handedBy = tools.filter((tool) => this.mayHandOver(tool) || this.#handoffs.has(tool));
     }
+  }
+
+  /** For a conversation that no agent is asked. */
+  leaveOthers({ messages, recalled, namesModel }: Conversation, { turns, others }: Whole, place: Place): void {
+    const lost = namesModel ? others : this.#turnsIn(messages.slice(recalled));
+    const isAside = namesModel && turns.length === 0 && lost.flat().length === 0;
+    this.leave(
+      isAside ? "no-tools" : "no-request",
+      Math.max(lost.length, Number(turns.length === 0)),
+      place,
+      lost.flat(),
+    );
   }
 
   surveyWith(sorts: Survey["sorts"], chosen: number): Survey {
     // A turn that is only recalled can be chosen too.
     const turns = Math.max(this.#counts.turns, chosen);
     const leftOut = [...this.#leftOut.values()];
-    return { ...this.#counts, turns, sorts, leftOut, called: this.#called, lost: this.#lost, behind: this.#behind };
+    const tools = { called: this.#called, lost: this.#lost, behind: this.#behind, handoffs: this.#handoffs };
+    return { ...this.#counts, turns, sorts, leftOut, ...tools };
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Contracts } from "../core/case.js";
 import { unique } from "../core/collections.js";
-import type { LeftOutReason, Sort } from "../core/decision.js";
+import type { LeftOutReason, LoggedRequest, Sort } from "../core/decision.js";
 import { asList, asObject } from "../core/json.js";
 import type { Names } from "../core/rename.js";
 import { findTool, type Tool } from "../core/tool.js";
@@ -21,6 +21,12 @@ export interface Turn {
   loggedAt: number;
   /** Absent for a prompt that has no answer. */
   calls?: ModelCall[];
+  handoffs: ModelCall[];
+  /** Present if the log holds it whole. */
+  request?: LoggedRequest;
+  /** What was said in answer to such a request. */
+  reply?: string;
+  marks?: Pick<Sort, "kind" | "isEdited">;
 }
 
 export interface Replayable {
@@ -36,8 +42,12 @@ export interface Fit {
   tools?: readonly Tool[];
   /** Today's names, by those that a log may have. */
   names: Names;
-  isHandoff(tool: string): boolean;
+  /** `follows` if the agent's code can be given the call, and `ends` if the turns after it can only be another agent's. */
+  handoffOf(tool: string): "follows" | "ends" | "may-end" | undefined;
 }
+
+/** For a conversation that is put to no agent. */
+export const ANY_AGENT: Fit = { names: new Map(), handoffOf: () => undefined };
 
 /** A log may be older than a rename. */
 export const namesInLogs = (contracts: Contracts, tools: readonly Tool[] | undefined): Names =>
@@ -51,10 +61,10 @@ function lacksArgument({ args }: ModelCall, { parameters }: Tool): boolean {
 }
 
 /**
- * The system prompt is left out, since today's takes its place, but a developer's note in mid-conversation stays. A
- * greeting that comes before any prompt is left out too.
+ * The system prompt is left out, since today's takes its place, but a developer's note in mid-conversation stays. What
+ * the agent says before any prompt stays too, and is no turn.
  */
-export function replayable(log: readonly Message[], { tools, names, isHandoff }: Fit): Replayable {
+export function replayable(log: readonly Message[], { tools: first, names, handoffOf }: Fit): Replayable {
   const messages: Message[] = [];
   const turns: Turn[] = [];
   const systemPrompts: string[] = [];
@@ -65,7 +75,22 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
   /** The calls that wait for a result, by the logged ones. */
   const open = new Map<ModelCall | undefined, ModelCall>();
   let made = 0;
+  let handoffs: ModelCall[] = [];
+  /** Those of the agent whose turn it is, if they are known. */
+  let tools = first;
   let ended: LeftOutReason | undefined;
+
+  /** A tool that is only named like a handoff is taken for one where a tool follows that the agent lacks. */
+  function noteHandoff(call: ModelCall, index: number): void {
+    const handoff = handoffOf(call.tool);
+    const callsOthers = (message: Message): boolean =>
+      message.role === "assistant" && message.calls.some(({ tool }) => !findTool(tools, names.get(tool) ?? tool));
+    if (handoff === "follows") {
+      handoffs = [...handoffs, call];
+      tools = undefined;
+    } else if (handoff === "ends" || (handoff && (!tools || log.slice(index + 1).some(callsOthers))))
+      ended = "other-agent";
+  }
 
   function take({ text, calls: logged, sentBack }: Said, index: number): void {
     const calls = logged.map(
@@ -81,11 +106,12 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
       }),
     );
     for (const [place, call] of calls.entries()) if (!call.hosted) open.set(logged[place], call);
-    if (calls.some(({ tool }) => isHandoff(tool))) ended = "other-agent";
     // Words that nobody answered belong to the turn that follows them.
     const before = messages.at(-1)?.role === "assistant" ? messages.pop() : undefined;
     const loggedAt = (before && turns.pop()?.loggedAt) ?? index;
-    turns.push({ at: messages.length, turn: turns.length + 1, loggedAt, calls });
+    if (messages.some(({ role }) => role === "user"))
+      turns.push({ at: messages.length, turn: turns.length + 1, loggedAt, calls, handoffs });
+    for (const call of calls) noteHandoff(call, index);
     const said = [before?.text, text].filter(Boolean).join("\n\n");
     const kept = before?.role === "assistant" && before.sentBack ? { ...before.sentBack, ...sentBack } : sentBack;
     messages.push({ role: "assistant", text: said, calls: [...open.values()], sentBack: kept });
@@ -94,7 +120,7 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
   for (const [index, message] of log.entries()) {
     if (message.role === "user") messages.push(message);
     else if (message.role === "system") {
-      if (messages.length === 0) systemPrompts.push(message.text);
+      if (messages.every(({ role }) => role === "assistant")) systemPrompts.push(message.text);
       // A call and its result have to stand side by side.
       else if (!isSaidAgain(message.text) && open.size === 0 && turns.length > 0) messages.push(message);
     } else if (message.role === "tool") {
@@ -108,21 +134,22 @@ export function replayable(log: readonly Message[], { tools, names, isHandoff }:
       const { id, tool, custom, native, group } = call;
       const { text, failed, parts } = message;
       messages.push({ role: "tool", text, failed, id, tool, custom, native, group, parts });
-    } else if (message.role === "assistant" && messages.length > 0 && (message.text || message.calls.length > 0)) {
+    } else if (message.role === "assistant" && (message.text || message.calls.length > 0)) {
       const why = ended ?? (open.size > 0 && "incomplete");
       if (why) return { messages, turns, leftOut: { why, rest: log.slice(index) } };
       take(message, index);
     }
   }
   if (tools && [...open.values()].some(({ tool }) => !findTool(tools, tool))) return otherTools();
-  return {
-    messages,
-    turns: turns.length === 0 && messages.length > 0 ? [{ at: messages.length, turn: 1, loggedAt: log.length }] : turns,
-  };
+  const isUnanswered = turns.length === 0 && messages.at(-1)?.role === "user";
+  return { messages, turns: isUnanswered ? [{ at: messages.length, turn: 1, loggedAt: log.length, handoffs }] : turns };
 }
 
 /** A turn that makes several writes is of each one's sort. */
-export function sortsOf(turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort[] {
+export const sortsOf = (turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort[] =>
+  sortsByCalls(turn, next, isWrite).map((sort) => ({ ...sort, ...turn.marks }));
+
+function sortsByCalls(turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort[] {
   const writesIn = (calls: readonly ModelCall[] = []): string[] =>
     unique(calls.map(({ tool }) => tool)).filter(isWrite);
   if (!turn.calls) return [{ turn: "unknown" }];

@@ -1,7 +1,7 @@
 import type { Definition } from "../core/agent.js";
 import { asList, asText, isObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import type { Message } from "../core/trace.js";
-import { textOfItem } from "./common.js";
+import { textOfItem, toolsField } from "./common.js";
 import { wireFor } from "./index.js";
 import { readTool } from "./tools.js";
 import type { Wire } from "./types.js";
@@ -37,5 +37,7 @@ export function readRequest(
 export function writeRequest(definition: Definition, opening: readonly Message[]): JsonObject {
   const { provider, model, params, frame, tools } = definition;
   const wire = wireFor(provider);
-  return frame ? { model, ...params, ...frame, tools: tools.map(wire.writeTool) } : wire.request(definition, opening);
+  return frame
+    ? { model, ...params, ...frame, ...toolsField(tools.map(wire.writeTool)) }
+    : wire.request(definition, opening);
 }

@@ -1,11 +1,12 @@
 import type { CodeAgent, Definition, Toolset } from "../../core/agent.js";
-import { gradesReply, promptOf, toolsFor } from "../../core/case.js";
+import { gradesReply, toolsFor } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
 import { Gate } from "../../core/gate.js";
 import { commandOf, sceneInputs } from "../../core/identity.js";
 import { digest, toJson } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Scene } from "../../core/scene.js";
+import { handedIn } from "../../core/scene.js";
 import type { Tape } from "../../core/tape.js";
 import { asUngraded, callsOf, type Focus, isUngraded, type Trace } from "../../core/trace.js";
 import { settled } from "../../core/volatile.js";
@@ -88,7 +89,7 @@ export function codeAgent(
       hasCodeAPart ||= !played.sent.definition;
       return played;
     };
-    const isCaptured = abilitiesOf(agent).canVary && !scene.script;
+    const isCaptured = abilitiesOf(agent).canVary && !scene.script && !scene.sideAnswers;
     const first = isCaptured
       ? await gate.run(() => look(scene, willPlay && !hasCodeAPart ? start : undefined))
       : undefined;
@@ -101,14 +102,14 @@ export function codeAgent(
       tapesSoFar: () => [...tapes.values()],
       replay: (tape: Tape) => gate.run(() => code.replay(part, tape)),
       rehearse: async () => (await gate.run(() => code.rehearse(part)))?.tape,
-      rehearsedRequest: async () => (await gate.run(() => code.rehearse(part)))?.sent.first,
+      rehearsedRequests: async () => (await gate.run(() => code.rehearse(part)))?.sent.all ?? [],
     };
 
     const definition = first?.sent.definition;
     if (first && definition) {
       const { source: replay, ...known } = fromDefinition(first, definition, scene);
       if (replay.kind !== "live") return { ...known, ...ofCode, source: replay };
-      const prompt = promptOf(scene.opening);
+      const prompt = handedIn(scene);
       const shortcut = (): LiveSource | undefined =>
         !hasCodeAPart && code.firstRequests.repeats(definition, prompt) ? replay : undefined;
       return { ...known, ...ofCode, source: { kind: "live", play, shortcut } };

@@ -1,9 +1,9 @@
 import type { CodeAgent } from "../../core/agent.js";
-import { promptOf } from "../../core/case.js";
 import { sceneInputs } from "../../core/identity.js";
 import { digest } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Scene } from "../../core/scene.js";
+import { handedIn } from "../../core/scene.js";
 import type { AgentFiles, Program } from "../../core/suite.js";
 import type { Likeness, Tape } from "../../core/tape.js";
 import type { Tool } from "../../core/tool.js";
@@ -79,7 +79,7 @@ export class Code {
   #noteFirst({ first, all }: Requests, scene: Scene): void {
     const key = digest([sceneInputs(scene), scene.without]);
     // After a model has answered, as a router does, another request is no surprise.
-    if (first && all[0]?.tools.length) this.firstRequests.note(key, first, promptOf(scene.opening), scene.isPrivate);
+    if (first && all[0]?.tools.length) this.firstRequests.note(key, first, handedIn(scene), scene.isPrivate);
   }
 
   /** `newSource` gives each attempt the source of its answers. */
@@ -138,6 +138,7 @@ export class Code {
       };
       const played = await this.#attempt(part, newSource).catch(asUngraded);
       if (isUngraded(played) || played.trace.showedNoTools) continue;
+      if (part.scene.handoffs && !played.sent.first) continue;
       const { recorder, understudy } = played.source;
       const tape = recorder.tapeOf(played.trace);
       // Code that asks no model takes its own path.

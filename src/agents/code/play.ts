@@ -1,5 +1,5 @@
-import { promptOf } from "../../core/case.js";
 import { toJson } from "../../core/json.js";
+import { handedIn } from "../../core/scene.js";
 import { asUngraded, type Call, type Message, type Trace } from "../../core/trace.js";
 import type { InterceptedTrial } from "../intercept/trial.js";
 import type { Send } from "./runner.js";
@@ -30,7 +30,7 @@ async function startOnce(trial: InterceptedTrial, send: Send, prompt: string): P
 export async function playTrial(trial: InterceptedTrial, send: Send): Promise<Trace> {
   const { session } = trial;
   const started = performance.now();
-  for (let prompt: string | undefined = promptOf(session.scene.opening); prompt !== undefined; ) {
+  for (let prompt: string | undefined = handedIn(session.scene); prompt !== undefined; ) {
     const { before, after } = trial.surrounding;
     const printed: string = await startOnce(trial, send, prompt);
     const { end, modelReply } = trial;

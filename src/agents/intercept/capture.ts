@@ -26,7 +26,7 @@ export class Capture implements Listener {
     scene: Scene,
   ) {
     this.sent = new Requests(setting, scene);
-    this.surrounding = around(scene.opening);
+    this.surrounding = around(scene);
   }
 
   #giveUp(): void {
@@ -63,6 +63,8 @@ export class Capture implements Listener {
     }
     this.wasHeard = true;
     this.showedTools = true;
+    const handoff = sent.escort.answerTo(asked);
+    if (handoff) return handoff;
     const { definition } = sent.take(asked, this.surrounding);
     if (sent.codeDecides || sent.wantsTyped) this.over.abort();
     return asked.provider.api.respond(definition.model, STOPPED_REPLY, []);

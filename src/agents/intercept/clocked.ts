@@ -1,7 +1,7 @@
-import { promptOf } from "../../core/case.js";
 import { presentSince, withClock } from "../../core/clock.js";
 import { type JsonObject, mapLeaves, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
+import { handedIn } from "../../core/scene.js";
 import { escapeRegExp } from "../../core/text.js";
 import { isInstruction } from "../../wire/request.js";
 import type { Wire } from "../../wire/types.js";
@@ -17,7 +17,7 @@ export function clocked(
   if (!clock) return request;
   const present = presentSince(startedAt);
   const { opening, followUps, mocks } = scene;
-  const said = [promptOf(opening), ...followUps.map(({ prompt }) => prompt)].filter((text) => /\d|day/.test(text));
+  const said = [handedIn(scene), ...followUps.map(({ prompt }) => prompt)].filter((text) => /\d|day/.test(text));
   const prompts = new RegExp(`(${said.map(escapeRegExp).join("|") || "(?!)"})`);
   // An agent may write a mock's result out in its own way, so its dates are known by their spelling.
   const given = toJson([[...mocks], opening.slice(0, -1)]);

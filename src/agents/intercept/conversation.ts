@@ -1,6 +1,6 @@
-import { promptOf } from "../../core/case.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
+import { handedIn, placeOfPrompt } from "../../core/scene.js";
 import type { Message } from "../../core/trace.js";
 import { textOfItem } from "../../wire/common.js";
 import { attachmentsIn } from "../../wire/parts.js";
@@ -18,13 +18,14 @@ export interface Surrounding {
   after: Message[];
 }
 
-export function around(opening: readonly Message[]): Surrounding {
-  const prompt = opening.findLastIndex((message) => message.role === "user");
+export function around(scene: Scene): Surrounding {
+  const { opening } = scene;
+  const prompt = placeOfPrompt(scene);
   const said = opening[prompt];
   const attached = said?.role === "user" ? attachmentsIn(said.parts) : [];
   return {
     before: opening.slice(0, Math.max(0, prompt)),
-    prompt: promptOf(opening),
+    prompt: handedIn(scene),
     attached,
     after: opening.slice(prompt + 1),
   };

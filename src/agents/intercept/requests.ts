@@ -1,10 +1,11 @@
 import type { Definition } from "../../core/agent.js";
-import { promptOf } from "../../core/case.js";
 import type { Edit } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
+import { handedIn } from "../../core/scene.js";
 import { settled } from "../../core/volatile.js";
+import { withTexts } from "../../edits/placing/requests.js";
 import { textOfItem } from "../../wire/common.js";
 import { historyOf, isInstruction, isUsers, readRequest } from "../../wire/request.js";
 import { isHostedMcp } from "../../wire/tools.js";
@@ -12,6 +13,7 @@ import type { Wire } from "../../wire/types.js";
 import { isPassedThrough, isTypedOutput } from "../harness/passthrough.js";
 import { clocked } from "./clocked.js";
 import { adapt, type Surrounding } from "./conversation.js";
+import { Escort } from "./escort.js";
 import { withoutEdits } from "./undo.js";
 import type { ModelRequest } from "./upstream.js";
 import { type Setting, upstreamOf } from "./upstream.js";
@@ -37,13 +39,16 @@ export class Requests {
   /** It wants typed output, and will ask again for it. */
   wantsTyped = false;
   readonly all: Definition[] = [];
+  readonly escort: Escort;
   #codeDecides = false;
 
   constructor(
     private readonly setting: Setting,
     private readonly scene: Scene,
     private readonly undone: readonly Edit[] = [],
-  ) {}
+  ) {
+    this.escort = new Escort(scene, setting.agent.passthrough);
+  }
 
   /** Undefined if the first request is not all there is: a guardrail, a handoff or a second request is decided by code. */
   get definition(): Definition | undefined {
@@ -59,7 +64,7 @@ export class Requests {
   }
 
   #noteKind(definition: Definition, asked: ModelRequest, request: JsonObject): void {
-    const prompt = promptOf(this.scene.opening);
+    const prompt = handedIn(this.scene);
     const system = [definition.system, wrappingOf(asked.provider.api, request, prompt)].filter(Boolean).join("\n\n");
     this.all.push(
       settled({ ...definition, system, frame: undefined, passthrough: undefined }, this.setting.volatility),
@@ -86,7 +91,7 @@ export class Requests {
     const { setting, scene } = this;
     const { agent, providers, watch } = setting;
     const { api } = asked.provider;
-    const own = clocked(asked.body, api, scene, setting);
+    const own = clocked(surrounding ? this.escort.takenOutOf(asked) : asked.body, api, scene, setting);
     const adapted = surrounding ? adapt({ ...asked, body: own }, surrounding, scene) : own;
     const request = withoutEdits(adapted, this.undone, api);
     const { address, access } = upstreamOf(asked.provider, asked.incoming, surrounding ? "tools" : "turn", setting);
@@ -103,6 +108,6 @@ export class Requests {
       providers.remember(address, access);
       this.#noteFirst(definition, api.isStateful?.(request) === true);
     } else this.noteCode();
-    return { request, definition };
+    return { request: withTexts(request, scene.edits), definition };
   }
 }

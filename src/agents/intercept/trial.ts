@@ -75,7 +75,7 @@ export class InterceptedTrial implements Listener {
     this.guide = new Guide(focus, true);
     this.sent = new Requests(setting, scene, undone);
     this.session = new Session(scene, folder?.read);
-    this.surrounding = around(scene.opening);
+    this.surrounding = around(scene);
     this.#returns = new Returns(this.session, setting.errorPattern);
   }
 
@@ -147,6 +147,8 @@ export class InterceptedTrial implements Listener {
   /** Requests take turns, so that sub-agents' calls join the trial in time order. */
   #takeTurn(request: ModelRequest): Promise<JsonObject> {
     if (!offersTools(request) && !this.#isScripted(request)) return this.#answerToolless(request);
+    const handoff = this.sent.escort.answerTo(request);
+    if (handoff) return Promise.resolve(handoff);
     const sent = toJson(request.body);
     const { response } = request.incoming;
     // The harness answers after its whole loop, which may outlast the client's time-out. A retry gets the same answer.

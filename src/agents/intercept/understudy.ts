@@ -2,36 +2,32 @@
 
 import { sample } from "openapi-sampler";
 import { branchesOf, type Slot } from "../../core/case.js";
-import { asObject, isObject, type Json, type JsonObject, mapLeaves, toJson } from "../../core/json.js";
+import { asObject, type Json, type JsonObject, mapLeaves, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
+import { schemaIn } from "../../core/structured.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import type { ModelCall } from "../../core/trace.js";
+import { wordLikeness } from "../../edits/text-changes.js";
 import { isNamedLikeAnswer } from "../../wire/frameworks.js";
 import { readRequest } from "../../wire/request.js";
 import { scriptedAnswer } from "../harness/loop.js";
 import type { Answers } from "./tape.js";
 
-/** The schema that a request wants its answer in, wherever its vendor keeps that. */
-function schemaIn(params: JsonObject): JsonObject | undefined {
-  for (const [key, value] of Object.entries(params)) {
-    if (!isObject(value)) continue;
-    const found = /schema$/i.test(key) && value.properties ? value : schemaIn(value);
-    if (found) return found;
-  }
-  return undefined;
-}
+const LEAST_LIKENESS = 0.5;
 
 export class Understudy {
   /** The calls that are still to be made, for each user turn. */
   #turns: Slot[][];
   #made = 0;
   #isLost = false;
+  #sideAnswers: Scene["sideAnswers"];
 
   /** `yes` is its answer wherever a schema asks for true or false. A guardrail lets the prompt through on one of the two. */
   constructor(
-    { expect, followUps }: Scene,
+    { expect, followUps, sideAnswers }: Scene,
     private readonly yes: boolean,
   ) {
+    this.#sideAnswers = sideAnswers;
     this.#turns = [expect, ...followUps.map((followUp) => followUp.expect)].map((expected) => {
       const slots = branchesOf(expected).find((branch) => branch.slots)?.slots ?? [];
       return slots.filter(({ optional }) => !optional);
@@ -64,14 +60,21 @@ export class Understudy {
     return typed ? [this.#call(typed)] : [];
   }
 
+  /** The log's answer may be one that turns the user away, so it is tried only once. */
+  #loggedAnswer(system = ""): string | undefined {
+    const isAlike = (logged: { system: string }): boolean => wordLikeness(logged.system, system) >= LEAST_LIKENESS;
+    return this.yes ? this.#sideAnswers?.find(isAlike)?.answer : undefined;
+  }
+
   answers: Answers = ({ api }) => ({
     wire: api,
     isScripted: true,
     ask: async (request) => {
-      const { tools, params } = readRequest(api, request);
+      const { tools, params, system } = readRequest(api, request);
       const calls = tools.length > 0 ? this.#next(tools) : [];
       const schema = schemaIn(params);
-      const reply = schema ? toJson(this.#filled(schema)) : "OK";
+      const logged = tools.length === 0 ? this.#loggedAnswer(system) : undefined;
+      const reply = logged ?? (schema ? toJson(this.#filled(schema)) : "OK");
       const answer = scriptedAnswer(api, request, calls.length > 0 ? "" : reply, calls);
       // As the other side will read it from the tape.
       return { ...answer, turn: api.readTurn(answer.response) ?? answer.turn };

@@ -78,6 +78,6 @@ export function withoutEdits(request: JsonObject, edits: readonly Edit[], wire: 
   const applies = (edit: Edit): boolean =>
     edit.part === "description" || edit.part === "schema"
       ? offered.includes(edit.tool)
-      : edit.kind?.tools.join() === offered.join();
+      : edit.part !== "text" && edit.kind?.tools.join() === offered.join();
   return edits.filter(applies).reduce((changed, edit) => undo(changed, edit, wire), request);
 }

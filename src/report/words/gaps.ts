@@ -1,7 +1,7 @@
 // What a pass of the traffic lacks, and the ways to get it.
 
 import { groupBy, unique } from "../../core/collections.js";
-import type { Sort } from "../../core/decision.js";
+import type { Decision, Sort } from "../../core/decision.js";
 import type { Location } from "../../core/errors.js";
 import { asList, asObject, toJson } from "../../core/json.js";
 import type { Lack } from "../../core/lack.js";
@@ -34,6 +34,7 @@ const ADD_A_CASE = "Add a case in which the agent sends it, with only the user's
 const EDITS: Record<(Lack & { kind: "edit" })["known"], string> = {
   logged: `The logs hold that text, and the replay could not put the edit into it. ${ADD_A_CASE}`,
   "cases-only": "The logs hold that text, so what it does in those conversations was not seen.",
+  tool: "It takes a tool that the logs offer out of the code, and only the program can show what is offered now. Name the agent in the suite.",
   sent: "The agent sends it, but in none of these conversations. Add logs or a case in which it does.",
   unlogged: `The logs do not show all that the model was told, so they may have had it. ${ADD_A_CASE}`,
 };
@@ -53,9 +54,12 @@ function sortText(sort: Sort): string {
     : `${sort.turn === "reply-before" ? "reply" : "call"} before ${sort.tool}`;
 }
 
+export const LOG_REQUESTS = "log whole requests, as routecheck capture does.";
+
 const LEFT_OUT_REMEDIES = {
-  "other-agent":
-    "Only the first agent's turns can be replayed, so guard the others with cases, and list this gap as known.",
+  "other-agent": `List the handoff under agent.passthrough, or ${LOG_REQUESTS}`,
+  "no-request": `Name an agent in the suite, or ${LOG_REQUESTS}`,
+  "no-tools": `Name an agent in the suite, or ${LOG_REQUESTS}`,
   "other-tools": "Give logs that this agent made with its present tools.",
   incomplete: "Log the result of every call.",
   unreadable: "Mend those records.",
@@ -77,7 +81,7 @@ export function lackText(
       const did = lack.instead.length > 0 ? `It called ${firstFew(lack.instead, MOST_NAMED)}` : "It only replied";
       const remedy =
         lack.instead.length > 0 ? "If that is a step that does not count, list it under ignore. Or give" : "Give";
-      return `The logs call ${lack.tool}, and ${base} never did in ${count(lack.trials, "trial")} of those decisions. ${did}. ${remedy} newer logs, or logs that hold all that the model knew.`;
+      return `The logs call ${lack.tool}, and ${base} never did in ${count(lack.trials, "trial")} of those decisions. ${did}. ${remedy} newer logs, or ${LOG_REQUESTS}`;
     }
     case "refused": {
       const whole = lack.whole.length > 0 ? `, among them every ${firstFew(lack.whole.map(sortText), MOST_NAMED)}` : "";
@@ -131,4 +135,20 @@ export function gapWords(report: Report): GapWords | undefined {
     remedy: `To let changes pass with ${them}, say so in the suite, in a pull request of its own:`,
     known: clip(knownLine(report), 2000),
   };
+}
+
+/** What a reviewer should hear of leading both sides' code to the logged requests. `unseen` are those that it did not get to. */
+export function observedWarnings(flow: "fewer" | "more" | "unseen" | undefined, unseen: readonly Decision[]): string[] {
+  const names = unique(unseen.map(({ agent, location }) => agent ?? `${location.file}:${location.line}`));
+  const how =
+    flow === "fewer"
+      ? "no longer makes a request that the baseline makes"
+      : "makes a request that the baseline does not";
+  const warnings = [
+    (flow === "fewer" || flow === "more") &&
+      `The change ${how}, such as a guardrail's. So the decisions were put to both programs, in place of their logged requests.`,
+    names.length > 0 &&
+      `Not tested: what the change's code does to the requests of ${clip(firstFew(names, MOST_NAMED), 300)}, beyond their texts. The agent could not be led there. If a handoff does that, list it under agent.passthrough.`,
+  ];
+  return warnings.filter((warning) => typeof warning === "string");
 }

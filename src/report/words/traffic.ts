@@ -1,6 +1,7 @@
 import { sum } from "../../core/collections.js";
 import type { LeftOut, LeftOutReason } from "../../core/decision.js";
 import type { Report } from "../../core/report.js";
+import { ANSWER } from "../../core/structured.js";
 import { clip, count, firstFew, percent } from "../../core/text.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
 
@@ -27,6 +28,7 @@ export function moveTitle({ kind, tool, argument = "", dimension, decisions: [fi
   const after = toolsIn(first?.head);
   const own = listed([tool], name);
   const callsOn = (side: "base" | "head"): Outline => first?.[side].filter((call) => call.tool === tool) ?? [];
+  if (tool === ANSWER) return `Gives another answer${kind === "args" ? ` for ${listed([argument], name)}` : ""}`;
   if (kind === "args") {
     const had = callsOn("base").some((call) => call.arguments.includes(argument));
     const has = callsOn("head").some((call) => call.arguments.includes(argument));
@@ -56,10 +58,18 @@ export function moveEvidence(decisions: readonly MovedDecision[], baseName: stri
 export const decisionPlace = ({ location, turn }: MovedDecision): string =>
   `${location.file}:${location.line}, turn ${turn}`;
 
+/** The agents whose decisions they are, as the start of a title. */
+export function agentsText({ decisions }: Moved, name: Name): string {
+  const agents = decisions.flatMap(({ agent }) => agent ?? []);
+  return agents.length > 0 ? `${listed(agents, name)}: ` : "";
+}
+
 const LEFT_OUT: Record<LeftOutReason, (amount: number) => string> = {
   "other-tools": (amount) => `${count(amount, "decision")} that no longer fit the tools`,
   "other-agent": (amount) => `${count(amount, "decision")} of another agent`,
   incomplete: (amount) => `${count(amount, "decision")} after a call whose result is not logged`,
+  "no-request": (amount) => `${count(amount, "decision")} whose model or tools are not logged`,
+  "no-tools": (amount) => `${count(amount, "request")} with no tools whose answer is no choice`,
   unreadable: (amount) => `${count(amount, "record")} that could not be read`,
 };
 

@@ -37,9 +37,9 @@ export async function coverageOf(
     ];
     const lacksRequests = compared().some(({ head, base, sort }) => sort && (head.length === 0 || base.length === 0));
     const sentEarlier = lacksRequests && !options.fresh ? earlier?.traffic?.sent : undefined;
-    return baseline
-      ? changedTextsOf(baseline, workspace, [...compared(), ...untouched.map(sendingOf)], sentEarlier)
-      : [];
+    const sendings = [...compared(), ...untouched.map(sendingOf), ...(traffic?.observed ?? [])];
+    const known = { logged: traffic?.sources, moved: traffic?.moved, sentEarlier };
+    return baseline ? changedTextsOf(baseline, workspace, sendings, known) : [];
   });
   if (!traffic) return { texts };
   const rival = options.storesBaseline ? undefined : baseline;

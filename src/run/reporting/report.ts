@@ -148,7 +148,11 @@ export async function reportOf(
     cases: fitTranscripts(cases),
   };
   if (accepted.length > 0) report = acceptNamed(report, accepted);
-  if (opened && holdsCustomers) report = withGeneralEdits(report, opened.greeted);
+  if (opened && holdsCustomers) {
+    const explained = replayed.moves.flatMap(({ causes, unproven }) => [...causes, ...(unproven?.edits ?? [])]);
+    const read = explained.filter((edit) => edit.part === "text" && edit.location);
+    report = withGeneralEdits(report, opened.greeted, new Set(read.map(names.of)));
+  }
   const audience = suite.minimal ? "minimal" : options.showsLogs ? "own-machine" : "anyone";
   return withSummary(maskReport(reportFor(audience, report), secrets));
 }

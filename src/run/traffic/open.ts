@@ -1,91 +1,115 @@
 // Finds a run's decisions, and the rules that they are held to.
 
-import { greet } from "../../agents/start.js";
+import { lacksKeyFor } from "../../agents/logged.js";
 import type { Agent } from "../../agents/types.js";
 import type { Baseline } from "../../baseline/types.js";
-import type { Definition } from "../../core/agent.js";
-import type { Decision } from "../../core/decision.js";
+import { unique, uniqueBy } from "../../core/collections.js";
+import type { StagedDecision, Survey } from "../../core/decision.js";
+import { sortKey } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
-import { inverse } from "../../core/rename.js";
 import type { TrafficResult } from "../../core/traffic-report.js";
-import { editsBetween, underNewNames } from "../../edits/between.js";
-import { editTexts } from "../../edits/texts.js";
-import { type Choice, chooseDecisions } from "../../traffic/decisions.js";
-import { TrafficRules } from "../../traffic/stakes.js";
-import { namesInLogs } from "../../traffic/turns.js";
+import { withTexts } from "../../edits/placing/requests.js";
+import { marksOfEdit } from "../../edits/placing/stretches.js";
+import { textEditsIn } from "../../patch/text-edits.js";
+import { observedWarnings } from "../../report/words/gaps.js";
+import type { Favour } from "../../traffic/choose.js";
+import type { Pool } from "../../traffic/decisions.js";
+import { wrapperIn } from "../../traffic/wrapper.js";
 import type { ChosenTraffic } from "../../verdict/probes/of-decisions.js";
 import type { Evidence } from "../../verdict/probes/probe.js";
-import { SPENDING } from "../../verdict/statistics/spending.js";
+import type { Sending } from "../../verdict/results/sent.js";
 import type { Workspace } from "../../workspace/workspace.js";
+import { diffOf } from "../changed-texts.js";
+import type { FoundChange } from "./change.js";
+import { findChange } from "./change.js";
 import { type FoundLogs, findLogs } from "./logs.js";
+import type { Greeted } from "./sides.js";
+import { Sides } from "./sides.js";
+import { stage, toolsNearEdits } from "./stage.js";
 
 export interface OpenTraffic
   extends Omit<ChosenTraffic, "further">,
     FoundLogs,
-    Choice,
+    Pick<Pool, "giving">,
+    Pick<FoundChange, "moved" | "sources">,
     Pick<TrafficResult, "blocksOn"> {
-  decisions: Decision[];
+  decisions: StagedDecision[];
+  survey: Survey;
   /** The tools that only the change offers and nothing declares, and the marked writes that name no tool. */
   added: string[];
   strays: string[];
-  /** What each side sends for a bare greeting, and so for nobody in particular. */
-  greeted: { head?: Definition; base?: Definition };
+  /** Empty if no agent had to be asked. */
+  greeted: Greeted;
+  /** What each side's code was seen to send, where all that differs was put into the logged requests. */
+  observed: Sending[];
+  warnings: string[];
 }
 
-/** Those that are edited, and those that an edited line of the prompt names. */
-function toolsNearEdits({ head, base }: OpenTraffic["greeted"]): string[] {
-  if (!head || !base) return [];
-  return editsBetween(base, head).flatMap((edit) => {
-    if ("tool" in edit) return edit.tool;
-    const texts = editTexts(edit);
-    const before = texts.before.split("\n");
-    const after = texts.after.split("\n");
-    const changed = [...before, ...after].filter((line) => before.includes(line) !== after.includes(line)).join();
-    return edit.part === "system" ? base.tools.map(({ name }) => name).filter((name) => changed.includes(name)) : [];
-  });
+const isUntouched = ({ sort, base, head }: StagedDecision): boolean =>
+  head.request !== undefined && !sort.isEdited && !head.edits && digest(head.request) === digest(base.request);
+
+function favourAmong(firsts: readonly StagedDecision[], { base, head }: Greeted): Favour {
+  const ofKinds = uniqueBy(firsts, ({ sort }) => sort.kind).flatMap(({ base, head }) =>
+    toolsNearEdits(base.request, withTexts(head.request, head.edits)),
+  );
+  const untouched = firsts.filter(isUntouched).map(({ sort }) => sortKey(sort));
+  return { near: [...toolsNearEdits(base, head), ...ofKinds], untouched: new Set(untouched) };
+}
+
+async function editedWords(baseline: Baseline | undefined, workspace: Workspace): Promise<RegExp | undefined> {
+  const diff = baseline && (await diffOf(baseline, workspace));
+  const marks = unique(textEditsIn(diff?.files ?? []).edits.flatMap(marksOfEdit));
+  return marks.length > 0 ? new RegExp(marks.join("|")) : undefined;
 }
 
 export async function openTraffic(
   agent: Agent,
   baseline: Baseline | undefined,
-  { oldNames, effort }: Evidence,
+  evidence: Evidence,
   workspace: Workspace,
 ): Promise<OpenTraffic> {
   const { suite } = workspace;
-  const head = await greet(agent);
-  const hasSameFiles = baseline?.commit !== undefined && baseline.hasSameCode;
-  const isSameProgram = hasSameFiles && digest(baseline.suite.agent) === digest(suite.agent) && !agent.isGivenUp?.();
-  const base = baseline && !isSameProgram ? await greet(baseline.agent) : undefined;
-  const greeted = { head, base: base && { ...base, tools: underNewNames(base.tools, oldNames) } };
-  // The baseline's tools decide what fits, or removing a tool would remove its decisions too.
-  const tools = (greeted.base ?? head)?.tools ?? suite.agent.tools;
-
-  const rules = new TrafficRules(
-    { suite, tools: head?.tools ?? suite.agent.tools ?? [] },
-    { suite: baseline?.suite ?? suite, tools: tools ?? [] },
-    inverse(oldNames),
-  );
+  const sides = new Sides(agent, baseline, evidence, workspace);
+  // A suite that spells its agent out says what that agent's requests are.
+  const isSpeltOut = suite.agent.kind === "model";
+  if (isSpeltOut) await sides.greet();
   const found = await findLogs(baseline, workspace);
-  const { decisions, survey, giving } = await chooseDecisions(found.logs, {
-    tools,
-    names: namesInLogs(suite.contracts, tools),
-    isHandoff: rules.isHandoff,
-    mayHandOver: rules.mayHandOver,
-    ignored: rules.ignored,
-    most: SPENDING[effort].decisions,
-    isMarked: rules.isMarked,
-    isWrite: (tool) => rules.marked.length === 0 || rules.isMarked(tool),
-    near: toolsNearEdits(greeted),
-  });
+  const edited = await editedWords(baseline, workspace);
+  let pool = await sides.read(found.logs, { takesRequests: isSpeltOut ? "others" : "all", edited });
+  let change = await findChange(pool.firsts, sides, evidence.oldNames, workspace);
+  const { observed } = change;
+  const needsProgram = observed && (observed.flow || !pool.firsts.every((first) => stage(first, change).isPlaced));
+  if (needsProgram) {
+    await sides.greet();
+    pool = await sides.read(found.logs, { takesRequests: "others", edited });
+    change = { ...change, wrapper: wrapperIn(sides.greeted.base) };
+  }
+
+  const firsts = pool.firsts.map((first) => stage(first, change));
+  const keyless = firsts.some(
+    (first) => first.head.request && !isUntouched(first) && lacksKeyFor(first.head.request, workspace),
+  );
+  // An agent's code may bring a key of its own.
+  if (keyless && suite.abilities.runsOwnCode) await sides.greet();
+  const decisions = pool
+    .choose(favourAmong(firsts, sides.greeted))
+    .map((decision) => ({ ...stage(decision, change), isPrivate: decision.isPrivate || suite.minimal }));
+  const survey = pool.survey(decisions.length);
+  const { rules, tools } = sides.rulesFor([...firsts, ...decisions]);
+  const seen = needsProgram ? [] : [...(observed?.kinds.values() ?? [])];
   return {
     ...found,
-    decisions: decisions.map((decision) => ({ ...decision, isPrivate: decision.isPrivate || suite.minimal })),
+    decisions,
     survey,
-    giving,
-    greeted,
+    giving: pool.giving,
+    greeted: sides.greeted,
+    moved: change.moved,
+    sources: change.sources,
+    observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
+    warnings: observed ? observedWarnings(observed.flow, needsProgram ? [] : observed.unseen) : [],
     tools,
     contracts: suite.contracts,
-    isSameProgram,
+    isSameProgram: sides.isSameProgram,
     stakes: rules.stakes(survey),
     blocksOn: rules.blocksOn(survey),
     added: rules.added,

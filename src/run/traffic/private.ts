@@ -11,8 +11,12 @@ const LEFT_OUT = "[left out: this line may hold a customer's data]";
 
 const unspaced = (text: string): string => text.replace(/\s+/g, "");
 
-/** Of the edits that a move names, it keeps the lines which the agent also sends for a bare greeting. */
-export function withGeneralEdits(report: Report, { head, base }: OpenTraffic["greeted"]): Report {
+/** Of the edits that a move names, it keeps the lines which the agent also sends for a bare greeting. `readEdits` come from the repository. */
+export function withGeneralEdits(
+  report: Report,
+  { head, base }: OpenTraffic["greeted"],
+  readEdits: ReadonlySet<string>,
+): Report {
   const edited = new Map(
     (head && base ? editsBetween(base, head) : []).map((edit) => [editName(edit), editTexts(edit)]),
   );
@@ -28,7 +32,7 @@ export function withGeneralEdits(report: Report, { head, base }: OpenTraffic["gr
   });
   const named = movesIn(report).flatMap(({ causes, unproven }) => [...causes, ...(unproven?.edits ?? [])]);
   const kept = (edit: EditResult): EditResult =>
-    named.includes(edit.name)
+    named.includes(edit.name) && !readEdits.has(edit.name)
       ? { ...bothSides(edit), ...edited.get(edit.name), hunks: edit.hunks?.map(bothSides) }
       : edit;
   return { ...report, edits: report.edits.map(kept), differences: report.differences?.map(kept) };

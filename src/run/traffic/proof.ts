@@ -17,6 +17,7 @@ import type { TrafficConclusion } from "../../verdict/results/traffic.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type ChangedText, sentId } from "../changed-texts.js";
 import type { OpenTraffic } from "./open.js";
+import { unreadCode } from "./unread.js";
 import { uncarriedEdits, unsentTexts } from "./unsent.js";
 
 export interface Proof {
@@ -26,6 +27,8 @@ export interface Proof {
   neverSent: Location[];
   sent: string[];
   problem?: string;
+  /** Names the code that is changed, where no agent was there to test it. */
+  untested?: string;
 }
 
 /** What a run has found out about the change. `compared` are the requests of the cases and decisions that had trials. */
@@ -88,7 +91,12 @@ export async function proofOf(
     ...concluded.fates.flatMap(({ kind, probe }) => (kind === "refused" ? sendingOf(probe) : [])),
   ];
   const ofTexts = await unsentTexts(texts, greeted.base ? others : [], traffic);
-  const ofEdits = [...ofTexts.lacks, ...(await lackOfEdits(others, seen, baseline, workspace))];
+  const ofCode = suite.agent.kind === "tools" ? unreadCode(texts, traffic) : undefined;
+  const ofEdits = [
+    ...ofTexts.lacks,
+    ...(ofCode?.lacks ?? []),
+    ...(await lackOfEdits(others, seen, baseline, workspace)),
+  ];
   const editsCode = suite.abilities.runsOwnCode && texts.some(({ use }) => use === "read" || use === "may-read");
   const isTouched = concluded.compared + concluded.refused + ofEdits.length > 0 || editsCode;
   // A model's tools are all listed, so one that it lacks is gone, and is not behind some code.
@@ -111,6 +119,7 @@ export async function proofOf(
     known: isTouched ? mainsKnown : [...mainsKnown, ...ownKnown],
     neverSent: ofTexts.neverSent,
     sent,
+    untested: ofCode?.warning,
     problem: seen.texts ? undefined : NO_DIFF,
   };
 }

@@ -7,7 +7,7 @@ import type { Trace } from "../../core/trace.js";
 import type { Gap, TrafficResult } from "../../core/traffic-report.js";
 import { storeLedger } from "../../ledger/stored.js";
 import type { EditNames } from "../../patch/edits.js";
-import { editsText, lackText, neverSentText } from "../../report/words/gaps.js";
+import { editsText, LOG_REQUESTS, lackText, neverSentText } from "../../report/words/gaps.js";
 import { obstacleText } from "../../report/words/obstacles.js";
 import type { Quote } from "../../report/words/quote.js";
 import type { ChosenTraffic } from "../../verdict/probes/of-decisions.js";
@@ -35,9 +35,12 @@ function ledgerOf({ id, isPrivate }: Scene, rows: readonly PastRow[]): TrafficRe
   return ledger ? [{ id, ...ledger }] : [];
 }
 
-export function obstacleBeforeTrials({ problem, decisions, isPointless }: TrafficFacts): string | undefined {
-  if (decisions.length === 0)
-    return problem ?? "Nothing in the logs can be replayed. Give logs of this agent, made with its present tools.";
+export function obstacleBeforeTrials({ problem, decisions, isPointless, survey }: TrafficFacts): string | undefined {
+  const lacksRequests = survey.leftOut.some(({ why }) => why === "no-request" || why === "no-tools");
+  const remedy = lacksRequests
+    ? `They do not hold the model and the tools of each request. Name an agent in the suite, or ${LOG_REQUESTS}`
+    : "Give logs of this agent, made with its present tools.";
+  if (decisions.length === 0) return problem ?? `Nothing in the logs can be replayed. ${remedy}`;
   return isPointless ? "Traffic needs a baseline to compare with. Add one, such as --baseline main." : undefined;
 }
 
@@ -79,11 +82,13 @@ function gapsOf({ lacks, known }: Proof, refusal: { bare: string; whole: string 
 
 export function warningsOnTraffic(
   { compared }: TrafficConclusion,
-  { added, strays, blocksOn }: TrafficFacts,
+  { added, strays, blocksOn, warnings: ofEdits }: TrafficFacts,
   proof?: Proof,
 ): string[] {
   const names = (tools: readonly string[]): string => clip(tools.join(", "), 200);
   const warnings = [
+    ...ofEdits,
+    proof?.untested,
     proof?.neverSent.length && neverSentText(proof.neverSent),
     blocksOn === "writes" &&
       added.length > 0 &&

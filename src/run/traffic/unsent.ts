@@ -53,7 +53,7 @@ interface Logged {
 
 async function readLogs(
   texts: readonly ChangedText[],
-  { logs, greeted, survey, stakes }: OpenTraffic,
+  { logs, greeted, survey, stakes, decisions }: OpenTraffic,
 ): Promise<Logged> {
   const marks = texts.flatMap((text) => text.unreplayed.flatMap((rewording) => marksIn(text, rewording)));
   const ofPrompt = piecesOf((greeted.base ?? greeted.head)?.system ?? "")
@@ -67,7 +67,7 @@ async function readLogs(
   const hasHiddenWrite = stakes.toReach.some((tool) => !survey.called.has(tool));
   return {
     phrases,
-    holdsPrompt: ofPrompt.some((phrase) => phrases.has(phrase)),
+    holdsPrompt: decisions.some(({ request }) => request) || ofPrompt.some((phrase) => phrases.has(phrase)),
     hasOtherAgents: hasHiddenWrite || survey.leftOut.some(({ why }) => why === "other-agent"),
   };
 }

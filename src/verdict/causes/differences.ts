@@ -49,4 +49,7 @@ function differencesBetweenArms({ probe: { onBaseline }, head, base }: Seat): Di
 const byProbe = new WeakMap<Probe, Differences>();
 
 export const differencesIn = (seat: Seat): Differences =>
-  cached(byProbe, seat.probe, () => differencesBetweenArms(seat));
+  cached(byProbe, seat.probe, () => {
+    const { known, edits } = differencesBetweenArms(seat);
+    return { known, edits: [...(seat.probe.scene.edits ?? []), ...edits] };
+  });

@@ -1,5 +1,5 @@
 import type { Contracts } from "../../core/case.js";
-import type { Decision, Stakes } from "../../core/decision.js";
+import type { StagedDecision, Stakes } from "../../core/decision.js";
 import { settingOf } from "../../core/decision.js";
 import { moveOf } from "../../core/move.js";
 import { renameInScene } from "../../core/rename.js";
@@ -12,7 +12,7 @@ import type { DecisionProbe, Evidence } from "./probe.js";
 
 export interface ChosenTraffic {
   stakes: Stakes;
-  decisions: readonly Decision[];
+  decisions: readonly StagedDecision[];
   contracts: Contracts;
   tools?: readonly Tool[];
   /** Each decision is put to these too. */
@@ -24,15 +24,16 @@ export interface ChosenTraffic {
 /** The evidence with a probe for each decision and model. With no baseline, the agent is only seen to start. */
 export function withDecisions(evidence: Evidence, traffic: ChosenTraffic, baseline?: StoredBaseline): Evidence {
   const { oldNames } = evidence;
-  const probeOf = (decision: Decision, further?: FurtherModel): DecisionProbe => {
+  const probeOf = (decision: StagedDecision, further?: FurtherModel): DecisionProbe => {
     const { opening, ignored, isPrivate, logged } = decision;
-    const scene: Scene = {
+    const common: Scene = {
       ...oneTurnAfter(opening, traffic.contracts),
       id: further ? `${decision.id}@${further.model}` : decision.id,
       model: further?.model,
       ignored: ignored.length > 0 ? { tools: [...ignored], except: [] } : undefined,
       isPrivate,
     };
+    const scene = { ...common, ...decision.head };
     return {
       kind: "decision",
       key: [scene.id, "head", 0],
@@ -45,7 +46,7 @@ export function withDecisions(evidence: Evidence, traffic: ChosenTraffic, baseli
       logged: logged && moveOf(logged, traffic.tools, settingOf(decision)),
       stakes: traffic.stakes,
       onBaseline: baseline && {
-        scene: renameInScene(scene, oldNames),
+        scene: renameInScene({ ...common, ...decision.base }, oldNames),
         oldNames,
         tools: baseline.suite.agent.tools,
         canRepeat: true,

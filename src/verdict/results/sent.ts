@@ -3,9 +3,11 @@
 import type { Definition } from "../../core/agent.js";
 import { cached, remembered, uniqueBy } from "../../core/collections.js";
 import { sortKey } from "../../core/decision.js";
+import type { JsonObject } from "../../core/json.js";
 import { asList, mapLeaves } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import { type Found, holds, type Phrase, PhraseFinder, type Rewording } from "../../edits/phrases.js";
+import { withTexts } from "../../edits/placing/requests.js";
 import type { Probe } from "../probes/probe.js";
 
 /** Fewer words than this may stand in a conversation by chance. */
@@ -21,17 +23,26 @@ export interface Sending {
   replayed: readonly string[];
   /** A decision's, by `sortKey`. */
   sort?: string;
+  /** The change's side is the baseline's with edits put in, so what both send is an edit that found no place. */
+  isMadeByEdits?: boolean;
 }
+
+const NO_REQUEST: Definition = { provider: "", model: "", params: {}, tools: [] };
 
 export function sendingOf(probe: Probe): Sending {
   const { head, base, onBaseline, scene } = probe;
   const ofBaseline = [...asList(base?.definition ?? onBaseline?.kept?.captured), ...(base?.requests ?? [])];
+  const { request, edits, opening } = scene;
+  const told = opening.filter(({ role }) => role !== "assistant");
+  const edited = told.filter((message) => request || withTexts(message, edits) !== message);
+  const conversation = edited.length > 0 ? [{ ...NO_REQUEST, frame: { messages: edited } as JsonObject }] : [];
   return {
-    head: [...asList(head?.definition), ...(head?.requests ?? [])],
-    base: ofBaseline.length > 0 ? ofBaseline : (onBaseline?.requests ?? []),
+    head: withTexts([...asList(head?.definition), ...(head?.requests ?? []), ...conversation], edits),
+    base: [...(ofBaseline.length > 0 ? ofBaseline : (onBaseline?.requests ?? [])), ...conversation],
     offered: [...(head?.offered ?? []), ...(base?.offered ?? [])],
     sort: probe.kind === "decision" ? sortKey(probe.decision.sort) : undefined,
-    replayed: scene.opening.flatMap(({ role, text }) => (role === "assistant" ? [] : text)),
+    replayed: told.flatMap((message) => (edited.includes(message) ? [] : message.text)),
+    isMadeByEdits: conversation.length > 0,
   };
 }
 
@@ -44,10 +55,21 @@ export const toolsSentIn = ({ head, base, offered = [] }: Sending): Tool[] => [
 export const marksOf = ({ side, phrase, around }: Rewording): Phrase[] =>
   [...(side === "base" ? [phrase] : []), ...around].filter(({ words }) => words >= FEWEST_TELLING_WORDS);
 
+const ownRunsOf = ({ phrase, rivals }: Rewording): string[] =>
+  phrase.runs.filter((run) => !rivals.some(({ runs }) => runs.includes(run)));
+
 /** A sentence much like it is not enough: the text must have the very words that tell it from its rivals. */
-function holdsExactly(found: Found, { phrase, rivals }: Rewording): boolean {
-  const own = phrase.runs.filter((run) => !rivals.some(({ runs }) => runs.includes(run)));
-  return holds(found, phrase) && (own.length === 0 || own.some((run) => found.has(run)));
+function holdsExactly(found: Found, rewording: Rewording): boolean {
+  const own = ownRunsOf(rewording);
+  return holds(found, rewording.phrase) && (own.length === 0 || own.some((run) => found.has(run)));
+}
+
+/** For a request that was made by putting edits in: whether this one is seen to be missing from it. */
+function wasNotPlaced({ head, base = head }: Seen, rewording: Rewording): boolean {
+  const { phrase, rivals } = rewording;
+  if (phrase.runs.length === 0) return !rivals.some(({ runs }) => runs.length === 0);
+  const own = ownRunsOf(rewording);
+  return own.length > 0 && own.every((run) => head.has(run) && base.has(run));
 }
 
 interface Seen {
@@ -56,6 +78,7 @@ interface Seen {
   base?: Found;
   replayed: Found;
   sort?: string;
+  isMadeByEdits?: boolean;
 }
 
 /** The model is shown the log's copy of that text, whatever the change has made of it. */
@@ -65,6 +88,7 @@ const isMaskedIn = ({ replayed }: Seen, rewording: Rewording): boolean =>
 function isSentIn(seen: Seen, rewording: Rewording): boolean {
   const { side, phrase, around, rivals } = rewording;
   const own = seen[side];
+  if (seen.isMadeByEdits && wasNotPlaced(seen, rewording)) return false;
   if (!own) return [...around, ...rivals].some((other) => holds(seen.head, other));
   // A line that is all filled in, or a template's condition, has no words of its own.
   if (phrase.runs.length === 0) return around.some((other) => holds(own, other));
@@ -94,8 +118,9 @@ export function sentAmong<R extends Rewording>(rewordings: readonly R[], sending
     return runs.flat();
   });
   const seen = sendings.map(
-    ({ head, base, replayed, sort }): Seen => ({
+    ({ head, base, replayed, sort, isMadeByEdits }): Seen => ({
       sort,
+      isMadeByEdits,
       head: new Set(head.flatMap(runsInRequest)),
       base: base.length > 0 ? new Set(base.flatMap(runsInRequest)) : undefined,
       replayed: new Set(replayed.flatMap(runsInText)),

@@ -53,7 +53,7 @@ function typicalOf(member: MoveSuspect, side: Side): Marked {
 }
 
 function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): MovedDecision {
-  const { id, location, turn, isPrivate, opening, logged } = member.probe.decision;
+  const { id, location, turn, agent, isPrivate, opening, logged, request } = member.probe.decision;
   const { pairs, departure } = member;
   const base = typicalOf(member, "base");
   const head = typicalOf(member, "head");
@@ -64,6 +64,7 @@ function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): Mo
     id,
     location,
     turn,
+    agent,
     isPrivate,
     pairs: pairs.length,
     made: { base: made("base"), head: made("head") },
@@ -72,7 +73,7 @@ function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): Mo
     values,
     words: isPrivate ? undefined : words,
     privateWords: isPrivate ? words : undefined,
-    isLogged: logged !== undefined,
+    isLogged: logged !== undefined && !request,
   };
 }
 

@@ -1,0 +1,122 @@
+import { LRUCache } from "lru-cache";
+import { cached, groupBy } from "../../core/collections.js";
+import type { TextEdit } from "../../core/edit.js";
+import type { JsonObject } from "../../core/json.js";
+import { asText, isObject } from "../../core/json.js";
+import type { Splice } from "./place.js";
+import { isMadeFrom, SentText, spliced, spliceFor } from "./place.js";
+import type { Stretch } from "./stretches.js";
+import { rewriteOf } from "./stretches.js";
+import { commonRuns, isWord } from "./tokens.js";
+
+// Puts edits of a source's texts into a request, wherever it holds them. A request may be in any vendor's format or in ours.
+
+/** Customers may well say a shorter text that the code has too, as on a button. One with a hole is a template. */
+const FEWEST_WORDS_OF_WRAPPER = 9;
+
+type Speaker = "agent" | "user" | "tool" | "model";
+
+function speakerOf({ role, type, functionResponse, toolResult }: JsonObject, outer: Speaker): Speaker {
+  const kind = asText(type) ?? "";
+  if (role === "assistant" || role === "model" || /_call$|^reasoning$/.test(kind)) return "model";
+  if (role === "tool" || /^tool_result$|_output$/.test(kind) || functionResponse || toolResult) return "tool";
+  return role === "user" ? "user" : outer;
+}
+
+/** Changes each text that the model was told. What it said itself, ids and encoded files are left as they are. */
+function mapTold<T>(value: T, change: (text: string, speaker: Speaker) => string, outer: Speaker = "agent"): T {
+  if (typeof value === "string") return (/^[\w+/=:;,-]*$/.test(value) ? value : change(value, outer)) as T;
+  const speaker = isObject(value) ? speakerOf(value, outer) : outer;
+  if (typeof value !== "object" || value === null || speaker === "model") return value;
+  const entries = Object.entries(value).map(([key, item]) => ({ key, item, now: mapTold(item, change, speaker) }));
+  if (entries.every(({ item, now }) => item === now)) return value;
+  return (
+    Array.isArray(value) ? entries.map(({ now }) => now) : Object.fromEntries(entries.map(({ key, now }) => [key, now]))
+  ) as T;
+}
+
+/** What some edit does to one text. */
+interface Placing {
+  stretch: Stretch;
+  splice: Splice;
+  /** The text has a user's words inside the edited one. */
+  mayWrap: boolean;
+}
+
+interface Reading {
+  sent: SentText;
+  placings: WeakMap<TextEdit, Placing[]>;
+}
+
+// A prompt and its tools stand in every request, and a conversation's start in each of its turns.
+const READINGS = new LRUCache<string, Reading>({
+  maxSize: 1_000_000,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod: (text) => ({ sent: new SentText(text), placings: new WeakMap() }),
+});
+
+function mayWrap({ passage, runs }: Stretch, sent: SentText): boolean {
+  const isTemplate = passage.some(({ isHole }) => isHole) || passage.filter(isWord).length >= FEWEST_WORDS_OF_WRAPPER;
+  return isTemplate && 2 * commonRuns(runs, sent.runs) > runs.size;
+}
+
+function placingsOf(edit: TextEdit, sent: SentText): Placing[] {
+  const rewrite = rewriteOf(edit);
+  const stretches = rewrite.stretches.filter((stretch) => isMadeFrom(sent, stretch));
+  if (stretches.length === 0) return [];
+  const fit = sent.fitOf(edit.before);
+  if (edit.rivals?.some((rival) => sent.fitOf(rival) > fit)) return [];
+  return stretches.flatMap((stretch) => {
+    const splice = spliceFor(rewrite, stretch, sent);
+    return splice ? { stretch, splice, mayWrap: mayWrap(stretch, sent) } : [];
+  });
+}
+
+type Chooser = (fitting: TextEdit[], sent: SentText) => TextEdit[];
+
+/** `choose` picks among the edits that one text has a place for. `placed` are the stretches that were put in. */
+function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): { request: T; placed: Set<Stretch> } {
+  const placed = new Set<Stretch>();
+  // Where the agent itself says a text, a user who says it too is only quoting.
+  const ofAgent = new Set<TextEdit>();
+  function rewrite(text: string, speaker: Speaker): string {
+    const { sent, placings } = READINGS.memo(text);
+    const placingsFor = (edit: TextEdit): Placing[] =>
+      cached(placings, edit, () => placingsOf(edit, sent)).filter(
+        ({ mayWrap }) => speaker !== "user" || (mayWrap && !ofAgent.has(edit)),
+      );
+    const fitting = edits.filter((edit) => placingsFor(edit).length > 0);
+    if (speaker === "agent") for (const edit of fitting) ofAgent.add(edit);
+    const chosen = choose(fitting, sent).flatMap(placingsFor);
+    for (const { stretch } of chosen) placed.add(stretch);
+    return spliced(
+      text,
+      chosen.map(({ splice }) => splice),
+    );
+  }
+  if (edits.length === 0) return { request, placed };
+  const told = mapTold(request, (text, speaker) => (speaker === "user" ? text : rewrite(text, speaker)));
+  return { request: mapTold(told, (text, speaker) => (speaker === "user" ? rewrite(text, speaker) : text)), placed };
+}
+
+const ALL: Chooser = (fitting) => fitting;
+
+/** It is the very same value if no edit has a place in it. */
+export const withTexts = <T>(request: T, edits: readonly TextEdit[] = []): T => rewritten(request, edits, ALL).request;
+
+/** The edits of which `some` or `every` part has a place in the request. */
+export function placedIn(request: unknown, edits: readonly TextEdit[], parts: "some" | "every" = "some"): TextEdit[] {
+  const { placed } = rewritten(request, edits, ALL);
+  return edits.filter((edit) => rewriteOf(edit).stretches[parts]((stretch) => placed.has(stretch)));
+}
+
+/** Of the older versions of each text, the one that fits best, unless today's fits as well. */
+const likeliestVersions: Chooser = (fitting, sent) =>
+  [...groupBy(fitting, ({ after }) => after)].flatMap(([after, versions]) => {
+    const [best] = versions.toSorted((a, b) => sent.fitOf(b.before) - sent.fitOf(a.before));
+    return best && sent.fitOf(best.before) > sent.fitOf(after) ? best : [];
+  });
+
+/** `history` leads from each older version of a text to today's, the newest first. */
+export const broughtUpToDate = <T>(request: T, history: readonly TextEdit[]): T =>
+  rewritten(request, history, likeliestVersions).request;

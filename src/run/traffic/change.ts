@@ -1,0 +1,70 @@
+// Finds a change's edits: those that can be read from its diff, and those that only its code can show.
+
+import type { AgentSpec } from "../../core/agent.js";
+import { sum, unique } from "../../core/collections.js";
+import type { Decision } from "../../core/decision.js";
+import { digest } from "../../core/json.js";
+import type { Names } from "../../core/rename.js";
+import type { ReadEdits } from "../../patch/text-edits.js";
+import { textEditsIn } from "../../patch/text-edits.js";
+import { isProse } from "../../system/watch/code.js";
+import type { LoggedDecision } from "../../traffic/decisions.js";
+import { wrapperIn } from "../../traffic/wrapper.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Diff } from "../changed-texts.js";
+import { diffOf } from "../changed-texts.js";
+import { historyOfSources, sourcesOfRequests } from "./history.js";
+import { observe } from "./observe.js";
+import type { Sides } from "./sides.js";
+import type { Change } from "./stage.js";
+import { stage } from "./stage.js";
+
+export interface FoundChange extends Change, Pick<ReadEdits, "moved"> {
+  /** The files that hold texts of logged requests. */
+  sources: string[];
+}
+
+/** Whether all that differs is texts, and each has its place in a logged request. No code has to be started then. */
+function isAllRead({ files, others }: Diff, change: Change, firsts: readonly Decision[]): boolean {
+  const placed = new Set(firsts.flatMap((decision) => stage(decision, change).head.edits ?? []));
+  const stretches = files.flatMap(({ texts }) => texts.changed);
+  const texts = sum(stretches.map(({ old, now }) => Math.max(old.length, now.length)));
+  return others.every(isProse) && !files.some(({ changesCode }) => changesCode) && placed.size === texts;
+}
+
+const howStarted = (agent: AgentSpec): string => digest({ ...agent, code: undefined });
+
+export async function findChange(
+  firsts: readonly LoggedDecision[],
+  sides: Sides,
+  oldNames: Names,
+  workspace: Workspace,
+): Promise<FoundChange> {
+  const { suite, env } = workspace;
+  const baseline = sides.isSameProgram ? undefined : sides.baseline;
+  const requests = firsts.flatMap(({ request }) => request ?? []);
+  const sources = baseline ? await sourcesOfRequests(requests, workspace) : [];
+  const diff = baseline && (await diffOf(baseline, workspace, sources));
+  const changed = diff?.files ?? [];
+  const { edits: read, moved } = textEditsIn(changed);
+  const mayBeOld = firsts.some(({ request, sort }) => request || sort.isEdited);
+  const edited = changed.flatMap(({ file, before, rewordings }) => (before && rewordings.length > 0 ? file : []));
+  const history = await historyOfSources(mayBeOld ? unique([...sources, ...edited]) : [], baseline);
+  const unedited = history.files.filter(({ file }) => !changed.some((other) => other.file === file));
+  const change: FoundChange = {
+    read,
+    moved,
+    sources,
+    history,
+    files: [...changed, ...unedited.map(({ file, text }) => ({ file, before: text, after: text }))],
+    wrapper: wrapperIn(sides.greeted.base ?? sides.greeted.head),
+    agents: { head: suite.agent, base: sides.baseline?.suite.agent ?? suite.agent },
+    oldNames,
+    env,
+  };
+  if (!baseline?.suite.abilities.runsOwnCode || !suite.abilities.runsOwnCode || requests.length === 0) return change;
+  const isStartedAlike = baseline.hasSameSettings && howStarted(change.agents.base) === howStarted(suite.agent);
+  if (baseline.commit && isStartedAlike && diff && isAllRead(diff, change, firsts)) return change;
+  const agents = { head: sides.agent, base: baseline.agent };
+  return { ...change, observed: await observe(firsts, agents, { contracts: suite.contracts, oldNames }) };
+}

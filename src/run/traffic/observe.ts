@@ -1,0 +1,91 @@
+// Starts both sides' code, leads each to every kind of request with the log's own answers, and takes what they send.
+
+import type { Agent } from "../../agents/types.js";
+import type { Definition } from "../../core/agent.js";
+import type { Contracts } from "../../core/case.js";
+import { uniqueBy } from "../../core/collections.js";
+import type { LoggedRequest } from "../../core/decision.js";
+import type { Names } from "../../core/rename.js";
+import { renameInScene } from "../../core/rename.js";
+import { oneTurnAfter } from "../../core/scene.js";
+import type { Tool } from "../../core/tool.js";
+import { underNewNames } from "../../edits/between.js";
+import { mayDifferByChance, withoutChance } from "../../edits/by-chance.js";
+import { wordLikeness } from "../../edits/text-changes.js";
+import type { LoggedDecision } from "../../traffic/decisions.js";
+import type { Side } from "../../verdict/probes/probe.js";
+
+/** Below this, the program did not get to the request that was logged. */
+const LEAST_LIKENESS = 0.5;
+
+/** One kind of request, as each side sends it. */
+export type SentByBoth = Record<Side, Definition>;
+
+export interface Observed {
+  /** By `Sort.kind`. */
+  kinds: Map<string, SentByBoth>;
+  /** The kinds that neither side could be led to. */
+  unseen: LoggedDecision[];
+  /** The change makes fewer or more requests, or a side makes none. No edit of a logged request stands for that. */
+  flow?: "fewer" | "more" | "unseen";
+}
+
+const namesOf = (tools: readonly Tool[] = []): string => tools.map(({ name }) => name.replace(/\W|_/g, "")).join(" ");
+
+function likeness(logged: Pick<LoggedRequest, "system" | "tools">, sent: Definition): number {
+  const ofPrompt = wordLikeness(logged.system ?? "", sent.system ?? "");
+  if (!logged.tools?.length || sent.tools.length === 0)
+    return !logged.tools?.length && sent.tools.length === 0 ? ofPrompt : 0;
+  return Math.max(ofPrompt, wordLikeness(namesOf(logged.tools), namesOf(sent.tools)));
+}
+
+const mostLike = (
+  logged: Pick<LoggedRequest, "system" | "tools">,
+  sent: readonly Definition[],
+): Definition | undefined => sent.toSorted((a, b) => likeness(logged, b) - likeness(logged, a))[0];
+
+const withoutTools = (sent: readonly Definition[]): Definition[] => sent.filter(({ tools }) => tools.length === 0);
+
+/** The change's request in the place of the baseline's. However much it is edited, it is the one with tools if that was. */
+const twinOf = (base: Definition, sent: readonly Definition[]): Definition | undefined =>
+  base.tools.length > 0 ? sent.find(({ tools }) => tools.length > 0) : mostLike(base, withoutTools(sent));
+
+export async function observe(
+  firsts: readonly LoggedDecision[],
+  agents: Record<Side, Agent>,
+  { contracts, oldNames }: { contracts: Contracts; oldNames: Names },
+): Promise<Observed> {
+  // The earliest turn is the easiest to get to.
+  const earliest = firsts.filter(({ request }) => request).toSorted((a, b) => a.opening.length - b.opening.length);
+  const kinds = uniqueBy(earliest, ({ sort }) => sort.kind);
+  const sideAnswers = kinds.flatMap(({ request, reply }) =>
+    request?.tools || !reply ? [] : { system: request?.system ?? "", answer: reply },
+  );
+  const observed: Observed = { kinds: new Map(), unseen: [] };
+
+  async function look(decision: LoggedDecision): Promise<void> {
+    const { opening, handoffs, request = {}, sort, isPrivate } = decision;
+    const scene = { ...oneTurnAfter(opening, contracts), handoffs, sideAnswers, isPrivate };
+    const start = async (side: Side): Promise<Definition[]> => {
+      const prepared = await agents[side].prepare(side === "base" ? renameInScene(scene, oldNames) : scene);
+      const sent = (await prepared.rehearsedRequests?.()) ?? [];
+      return side === "base" ? sent.map((one) => ({ ...one, tools: underNewNames(one.tools, oldNames) })) : sent;
+    };
+    const [theirs, ours] = await Promise.all([start("base"), start("head")]);
+    const more = withoutTools(ours).length - withoutTools(theirs).length;
+    const silent = [theirs, ours].filter(({ length }) => length === 0).length;
+    if (silent === 0 && more !== 0) observed.flow = more < 0 ? "fewer" : "more";
+    // A handoff that the suite lets through on neither side says nothing of the change.
+    else if (silent === 1 || (silent === 2 && handoffs.length === 0)) observed.flow ??= "unseen";
+
+    const base = mostLike(request, theirs);
+    const head = base && twinOf(base, ours);
+    if (!base || !head || likeness(request, base) < LEAST_LIKENESS) return void observed.unseen.push(decision);
+    const again = mayDifferByChance(base, head) ? await Promise.all([start("base"), start("head")]) : [];
+    const [baseAgain, headAgain] = again.map((sent) => twinOf(base, sent));
+    const settled = baseAgain && headAgain ? withoutChance([base, baseAgain], [head, headAgain]) : base;
+    observed.kinds.set(String(sort.kind), { base: settled, head });
+  }
+  await Promise.all(kinds.map(look));
+  return observed;
+}

@@ -1,0 +1,128 @@
+// What each side is given for a decision: the log as the baseline would have it, and the same with the change's edits.
+
+import type { AgentSpec, Definition, ModelSettings } from "../../core/agent.js";
+import { remembered } from "../../core/collections.js";
+import type { Decision, LoggedRequest, StagedDecision } from "../../core/decision.js";
+import type { Edit, TextEdit } from "../../core/edit.js";
+import { applyEdit } from "../../core/edit.js";
+import { digest, omit } from "../../core/json.js";
+import type { Names } from "../../core/rename.js";
+import { inverse, renameInMessages } from "../../core/rename.js";
+import type { Env } from "../../core/secrets.js";
+import type { Tool } from "../../core/tool.js";
+import { findTool } from "../../core/tool.js";
+import { editsBetween, underNewNames } from "../../edits/between.js";
+import { placedIn, withTexts } from "../../edits/placing/requests.js";
+import { rewriteOf } from "../../edits/placing/stretches.js";
+import type { FileVersions } from "../../patch/model-swap.js";
+import { successorOf } from "../../patch/model-swap.js";
+import { openingOf } from "../../traffic/decisions.js";
+import type { Wrapper } from "../../traffic/wrapper.js";
+import { withoutWrapper } from "../../traffic/wrapper.js";
+import type { Side } from "../../verdict/probes/probe.js";
+import { isHostedMcp } from "../../wire/tools.js";
+import { settingsFor } from "./address.js";
+import type { History } from "./history.js";
+import { marksOfRequest } from "./history.js";
+import type { Observed, SentByBoth } from "./observe.js";
+
+/** The change, as far as it is known before any trial. */
+export interface Change {
+  /** From the diff. */
+  read: TextEdit[];
+  /** The files that may name a model, in both versions. */
+  files: FileVersions[];
+  history: History;
+  observed?: Observed;
+  /** What the baseline's code puts around a user's words. */
+  wrapper?: Wrapper;
+  agents: Record<Side, AgentSpec>;
+  oldNames: Names;
+  env: Env;
+}
+
+type Staged = Pick<StagedDecision, Side> & { isPlaced: boolean };
+
+/** What a real tool of a hosted server would do is no business of a replay's. */
+const harmless = (tools: readonly Tool[] = []): Tool[] => tools.filter((tool) => !isHostedMcp(tool));
+
+function settingsOf({ system: _, frame: __, tools: ___, ...settings }: Definition): ModelSettings {
+  return { ...settings, params: omit(settings.params, ["stream", "stream_options", "mcp_servers"]) };
+}
+
+/** The logged tools as the baseline's code has them now. One that only this customer was offered stays. */
+function toolsOnBaseline(logged: readonly Tool[], { base }: SentByBoth): Tool[] {
+  const added = base.tools.filter(({ name }) => !findTool(logged, name));
+  return [...logged.map((tool) => findTool(base.tools, tool.name) ?? tool), ...added];
+}
+
+/** What the two sides send otherwise, beyond the edits that were read. */
+const observedEdits = remembered((read: TextEdit[]) =>
+  remembered(({ base, head }: SentByBoth): { ofTools: Edit[]; texts: TextEdit[] } => {
+    const { system: before = "", ...expected } = withTexts(base, read);
+    const { system: after = "" } = head;
+    const edits = editsBetween({ ...expected, system: after }, { ...head, system: after });
+    const text: TextEdit = { part: "text", id: digest([before, after]).slice(0, 12), before, after };
+    return {
+      ofTools: edits.filter((edit) => "tool" in edit || edit.part === "toolOrder"),
+      texts: rewriteOf(text).stretches.length > 0 ? [text] : [],
+    };
+  }),
+);
+
+function stageRequest(decision: Decision, logged: LoggedRequest, change: Change): Staged {
+  const { read, history, agents, oldNames, env } = change;
+  const request = history.update(logged);
+  const { system, model = "" } = request;
+  const sent = change.observed?.kinds.get(String(decision.sort.kind));
+  const successor = successorOf(model, marksOfRequest(request), change.files) ?? model;
+  const settings = {
+    base: sent ? settingsOf(sent.base) : settingsFor(request, model, agents.base, env),
+    head: sent ? settingsOf(sent.head) : settingsFor(request, successor, agents.head, env),
+  };
+  // In another format than the logged one, both sides are given the conversation alike.
+  const isAsLogged = Object.values(settings).every(({ provider }) => provider === request.provider);
+  const frame = isAsLogged && oldNames.size === 0 ? request.frame : undefined;
+  const renamed = underNewNames(request.tools ?? [], oldNames);
+  const tools = harmless(sent ? toolsOnBaseline(renamed, sent) : renamed);
+  const base: Definition = { ...settings.base, system, frame, tools, passthrough: [] };
+  const { ofTools, texts } = sent ? observedEdits(read)(sent) : { ofTools: [], texts: [] };
+  const isNews = (edit: Edit): boolean => edit.part !== "added" || !findTool(tools, edit.tool);
+  const head = ofTools.filter(isNews).reduce(applyEdit, { ...base, ...settings.head });
+
+  const opening = renameInMessages(openingOf(request), inverse(oldNames));
+  const told = frame ? base : [base, opening];
+  const edits = [...placedIn(told, read), ...placedIn(told, texts)];
+  return {
+    base: { opening, request: { ...base, tools: underNewNames(tools, inverse(oldNames)) } },
+    head: { opening, request: { ...head, tools: harmless(head.tools) }, edits: edits.length > 0 ? edits : undefined },
+    isPlaced: placedIn(told, texts, "every").length === texts.length,
+  };
+}
+
+/** The agent brings its own prompt and tools, so only the conversation is edited here. */
+function stageConversation({ opening: logged, handoffs }: Decision, { read, history, wrapper }: Change): Staged {
+  const { opening, promptAt } = withoutWrapper(history.updateMessages(logged), wrapper);
+  const base = { opening, promptAt, handoffs: handoffs.length > 0 ? handoffs : undefined };
+  const edits = placedIn(opening, read);
+  return { base, head: { ...base, edits: edits.length > 0 ? edits : undefined }, isPlaced: true };
+}
+
+/** `isPlaced` is false if the change's code was seen to make an edit for which this request has no place. */
+export const stage = (decision: Decision, change: Change): StagedDecision & Staged => ({
+  ...decision,
+  ...(decision.request ? stageRequest(decision, decision.request, change) : stageConversation(decision, change)),
+});
+
+/** Those that are edited, and those that an edited line of the prompt names. */
+export function toolsNearEdits(base: Definition | undefined, head: Definition | undefined): string[] {
+  if (!head || !base) return [];
+  return editsBetween(base, head).flatMap((edit) => {
+    if ("tool" in edit) return edit.tool;
+    if (edit.part !== "system") return [];
+    const before = (base.system ?? "").split("\n");
+    const after = (head.system ?? "").split("\n");
+    const changed = [...before, ...after].filter((line) => before.includes(line) !== after.includes(line)).join();
+    return base.tools.map(({ name }) => name).filter((name) => changed.includes(name));
+  });
+}

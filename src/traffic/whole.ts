@@ -1,0 +1,96 @@
+// The turns of a conversation whose requests the log holds whole. They are replayed as they are, whichever agent sent them.
+
+import { cached } from "../core/collections.js";
+import type { LoggedRequest } from "../core/decision.js";
+import { asObject, asText, digest } from "../core/json.js";
+import type { Names } from "../core/rename.js";
+import { choicesIn } from "../core/structured.js";
+import { findTool } from "../core/tool.js";
+import type { Call, ModelCall } from "../core/trace.js";
+import { roughly } from "../core/volatile.js";
+import type { Conversation } from "../logs/log.js";
+import { isHandoff } from "../wire/frameworks.js";
+import type { Turn } from "./turns.js";
+
+/** Requests that pick their tools may be of any number of kinds. Those beyond these count as one. */
+const MOST_KINDS = 30;
+const WORDS_OF_PROMPT = 8;
+
+/** Tells apart the kinds of request: by the agent's name, the tools on offer, or else the first words of the prompt. */
+export class Kinds {
+  #known = new Map<string, string>();
+
+  get areKnown(): boolean {
+    return this.#known.size > 0;
+  }
+
+  of({ agent, tools = [], system = "" }: LoggedRequest): string {
+    const names = tools.map(({ name }) => name).sort();
+    const opening = (): string => roughly(system.slice(0, 200)).split(/\s+/, WORDS_OF_PROMPT).join(" ");
+    const key = `${agent} ${names.length > 0 ? names : opening()}`;
+    const isTooMany = this.#known.size >= MOST_KINDS && !this.#known.has(key);
+    return isTooMany ? "other" : cached(this.#known, key, () => digest(key).slice(0, 8));
+  }
+}
+
+export interface Whole {
+  turns: Turn[];
+  /** For each turn that is left out, the tools that it calls. */
+  others: string[][];
+  /** The calls after which the same conversation went on with another kind of request. */
+  handoffs: string[];
+}
+
+const withoutResult = ({ id, tool, args, malformed, hosted }: Call): ModelCall => ({
+  id,
+  tool,
+  args,
+  malformed,
+  hosted,
+});
+
+/** A request with no tools is a decision only if its answer is a choice. Else the log may just have left the tools out. */
+export function wholeTurnsOf(conversation: Conversation, kinds: Kinds, names: Names): Whole {
+  const whole: Whole = { turns: [], others: [], handoffs: [] };
+  if (!conversation.namesModel) return whole;
+  const all = conversation.turns();
+  const hasCalls = all.some(({ calls }) => calls.length > 0);
+  let handoffs: ModelCall[] = [];
+  for (const [index, { at, calls: made, reply, request: read }] of all.entries()) {
+    const request = read();
+    const calls = made.map((call) => ({ ...withoutResult(call), tool: names.get(call.tool) ?? call.tool }));
+    const choices = request.tools || hasCalls || !request.system ? [] : choicesIn(reply, request.params);
+    if (
+      !request.model ||
+      request.messages.every(({ role }) => role === "system") ||
+      !(request.tools ?? choices).length
+    ) {
+      if (at >= (conversation.recalled ?? 0)) whole.others.push(calls.map(({ tool }) => tool));
+      continue;
+    }
+    const kind = kinds.of(request);
+    const last = whole.turns.at(-1);
+    if (last?.calls?.length && last.turn === index && last.marks?.kind !== kind) {
+      const named = last.calls.filter(({ tool }) => isHandoff(tool, findTool(last.request?.tools, tool)));
+      const leading = named.length > 0 ? named : last.calls;
+      handoffs = [...handoffs, ...leading];
+      whole.handoffs.push(...leading.map(({ tool }) => tool));
+    }
+    const turn = { at, loggedAt: at, turn: index + 1, calls: [...calls, ...choices] };
+    whole.turns.push({ ...turn, handoffs: handoffsIn(request, handoffs), request, reply, marks: { kind } });
+  }
+  return whole;
+}
+
+/** A log may hold only the end of a conversation, whose earlier handoffs are then known by their names. */
+function handoffsIn({ messages }: LoggedRequest, seen: ModelCall[]): ModelCall[] {
+  const calls = messages.flatMap((message) => (message.role === "assistant" ? message.calls : []));
+  const named = calls.filter(({ tool }) => isHandoff(tool, undefined) || seen.some((call) => call.tool === tool));
+  return named.length > 0 ? named : seen;
+}
+
+/** The name that the log gives the agent, or else the one in the handoff that led to it. */
+export const agentOf = ({ request, handoffs }: Turn): string | undefined =>
+  request?.agent ??
+  asText(asObject(handoffs.at(-1)?.args).agent_name) ??
+  /^transfer_(?:back_)?to_(.+)/.exec(handoffs.at(-1)?.tool ?? "")?.[1];
