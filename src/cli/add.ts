@@ -56,7 +56,6 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
     return files;
   });
   if (!first) throw new InputError("add needs a recorded run.", "Give its file: routecheck add TRACE.");
-  const to = flags.to;
   const progress = progressOn(host, "case");
   const added = await addCases(
     {
@@ -69,18 +68,16 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
       prompt: flags.prompt,
       where: flags.where,
       trying: flags.try ? { ...runOptions(flags, host), onProgress: progress.update } : undefined,
-      to: to && resolveFrom(host.cwd, to),
+      to: flags.to && resolveFrom(host.cwd, flags.to),
     },
     usualSettings(host),
   ).finally(progress.clear);
   print(host, [
     ...summaryOf(added, isAll),
-    ...(flags.decision
-      ? ["It expects what the log shows, and holds the customer's words. Read it before you commit."]
-      : []),
+    flags.decision && "It expects what the log shows, and holds the customer's words. Read it before you commit.",
     ...added.notes,
-    ...(added.lacksPrompt ? ["A run holds no prompt: write one in place of the TODO."] : []),
-    ...(added.isRead ? [] : ["The suite does not read that file yet: list it under cases."]),
+    added.lacksPrompt && "A run holds no prompt: write one in place of the TODO.",
+    !added.isRead && "The suite does not read that file yet: list it under cases.",
   ]);
   return 0;
 }

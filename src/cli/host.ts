@@ -14,8 +14,13 @@ export interface Host {
   signal: AbortSignal;
 }
 
-export const print = ({ stdout }: Host, lines: readonly string[]): unknown =>
-  stdout.write(logSafe(`${lines.map(oneLine).join("\n")}\n`));
+/** A line that is false or undefined is left out. */
+export type Lines = readonly (string | false | undefined)[];
+
+export function print({ stdout }: Host, lines: Lines): void {
+  const said = lines.filter((line) => typeof line === "string");
+  stdout.write(logSafe(`${said.map(oneLine).join("\n")}\n`));
+}
 
 export const startingOn = ({ env }: Host): Starting => ({ program: npxWords(bundledFile(".."), env) });
 

@@ -129,9 +129,8 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
     `Wrote ${displayPath(file)}: ${start.holds}.`,
     aboutWorkflow,
     ...(drafted.writes?.length ? [`Marked as writes, for you to review: ${drafted.writes.join(", ")}.`] : []),
-    ...(Array.isArray(tools)
-      ? ["The suite holds a copy of the rows' tools and prompt. Point it at the files that your agent uses."]
-      : []),
+    Array.isArray(tools) &&
+      "The suite holds a copy of the rows' tools and prompt. Point it at the files that your agent uses.",
     ...secretsOf(host.env, host.cwd).mask(start.remarks),
     "",
     `Next: ${start.next}, and run: ${commandLine(startingOn(host), ...start.command, ...asList(unlessUsual(displayPath(file))))}`,

@@ -51,9 +51,7 @@ export async function lintCommand(flags: Flags, host: Host): Promise<number> {
       `${level === "error" ? "✗" : "!"} ${rule}${location ? `  ${placeText(location)}` : ""}`,
       `  ${message}`,
     ]),
-    ...(shown.length < findings.length
-      ? [`… and ${findings.length - shown.length} of less weight; --all shows them.`]
-      : []),
+    shown.length < findings.length && `… and ${findings.length - shown.length} of less weight; --all shows them.`,
     ...(rows.length > 0 ? ["", ...columns([["Cases for", "Positive", "Negative", "Critical"], ...rows])] : []),
     "",
     `${count(tools, "tool")} · ${count(errors, "error")} · ${count(findings.length - errors, "warning")}`,

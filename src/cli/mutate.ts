@@ -48,15 +48,12 @@ export async function mutateCommand(flags: Flags, host: Host): Promise<number> {
   print(host, [
     ...mutantLines(mutants),
     "",
-    ...(unsound.length > 0
-      ? [
-          `${count(unsound.length, "case was", "cases were")} left out, for failing a trial of the undamaged agent: ${firstFew(unsound, 8)}.`,
-        ]
-      : []),
+    unsound.length > 0 &&
+      `${count(unsound.length, "case was", "cases were")} left out, for failing a trial of the undamaged agent: ${firstFew(unsound, 8)}.`,
     `The suite noticed ${having("noticed")} of ${mutants.length} (${percent(score)})${isMissed ? `, which is below --min-score ${percent(least)}` : ""}.`,
-    ...(isMissed && mayBeMet
-      ? ["? The damages that could not be told may make up for that. Remove their cause, and run it again."]
-      : []),
+    isMissed &&
+      mayBeMet &&
+      "? The damages that could not be told may make up for that. Remove their cause, and run it again.",
     spendingText(usage),
   ]);
   const listed = mutants.map((result) => {

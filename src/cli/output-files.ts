@@ -1,11 +1,13 @@
 // The files that a command's flags ask it to write, and what they may not replace.
-import { closeSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+
+import { createReadStream, realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { InputError } from "../core/errors.js";
 import { asList, asObject } from "../core/json.js";
 import { readData } from "../system/files/data.js";
-import { withInputsHeard } from "../system/files/inputs.js";
-import { displayPath, resolveFrom } from "../system/files/names.js";
+import { INPUTS } from "../system/files/inputs.js";
+import { displayPath, isFile, resolveFrom } from "../system/files/names.js";
 import { isDevice, prepareOutput } from "../system/files/text.js";
 import { tryGit } from "../system/git.js";
 import type { Flags } from "./flags.js";
@@ -37,16 +39,8 @@ function identityOf(file: string): string {
   }
 }
 
-function openingOf(file: string): string {
-  if (!statSync(file, { throwIfNoEntry: false })) return "";
-  const descriptor = openSync(file, "r");
-  const bytes = Buffer.alloc(OPENING_BYTES);
-  try {
-    return bytes.toString("utf8", 0, readSync(descriptor, bytes));
-  } finally {
-    closeSync(descriptor);
-  }
-}
+const openingOf = async (file: string): Promise<string> =>
+  isFile(file) ? String(await buffer(createReadStream(file, { end: OPENING_BYTES - 1 }))) : "";
 
 async function isTracked(file: string): Promise<boolean> {
   const real = realpathSync(file);
@@ -93,7 +87,7 @@ export async function outputFiles(
     const rival = all.find((other) => other.flag !== flag && isSame(other.file));
     if (rival) throw refusal(output, `--${rival.flag} writes too`);
     if (inputs.some(isSame)) throw refusal(output, IS_READ);
-    const opening = openingOf(file);
+    const opening = await openingOf(file);
     if (HOLDS_NOTHING.test(opening) || openings[flag]?.test(opening)) continue;
     // A flag that is taken for a switch swallows the suite's path, and then another suite is run.
     if (holdsSuite(file)) throw refusal(output, "is a suite");
@@ -109,9 +103,11 @@ export async function outputFiles(
       const output = atRisk.get(identityOf(input));
       if (output) clash.abort(refusal(output, IS_READ));
     };
-    return withInputsHeard(hear, () => work(AbortSignal.any([host.signal, clash.signal]))).finally(() =>
-      clash.signal.throwIfAborted(),
-    );
+    INPUTS.on("read", hear);
+    return work(AbortSignal.any([host.signal, clash.signal])).finally(() => {
+      INPUTS.off("read", hear);
+      clash.signal.throwIfAborted();
+    });
   }
   return { all, guarding };
 }

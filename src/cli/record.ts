@@ -7,7 +7,7 @@ import { spendingText } from "../report/words/footer.js";
 import { displayPath, resolveFrom } from "../system/files/names.js";
 import { progressOn } from "../system/progress.js";
 import type { Flags } from "./flags.js";
-import { type Host, print } from "./host.js";
+import { type Host, type Lines, print } from "./host.js";
 import { runOptions } from "./run.js";
 
 const MOST_SHOWN = 40;
@@ -24,12 +24,12 @@ function caseLines({ ids, cases }: Recorded): string[] {
   ];
 }
 
-function summaryOf({ ids, cases, file, known, withSecrets, unmocked, isRead }: Recorded): string[] {
+function summaryOf({ ids, cases, file, known, withSecrets, unmocked, isRead }: Recorded): Lines {
   const having = (steadiness: string): number => cases.filter((item) => item.steadiness === steadiness).length;
   const steady = having("steady");
   const unsteady = having("unsteady");
   const faulty = having("faulty");
-  const lines = [
+  return [
     ids.length > 0 ? `Wrote ${count(ids.length, "case")} to ${displayPath(file)}, tagged recorded.` : "Wrote no case.",
     ids.length > 0 && "They hold what the agent does today, right or wrong. Read them, and correct what is wrong.",
     steady > 0 && `✓ ${steady} steady, and so critical.`,
@@ -43,7 +43,6 @@ function summaryOf({ ids, cases, file, known, withSecrets, unmocked, isRead }: R
       `No mock answers ${clip(unmocked.join(", "), 200)}, so the model got {"ok":true}. Add mocks where a result decides the next call.`,
     !isRead && "The suite does not read that file yet: list it under cases.",
   ];
-  return lines.filter((line) => line !== false);
 }
 
 export async function recordCommand(flags: Flags, host: Host): Promise<number> {
@@ -66,9 +65,9 @@ export async function recordCommand(flags: Flags, host: Host): Promise<number> {
   print(host, [
     ...(ids.length > 0 ? [...caseLines(recorded), ""] : []),
     ...summaryOf(recorded),
-    ...(flags.mocks && ids.length > 0
-      ? ["Their mocks hold what the real tools returned. Read them for personal data before you commit."]
-      : []),
+    flags.mocks &&
+      ids.length > 0 &&
+      "Their mocks hold what the real tools returned. Read them for personal data before you commit.",
     ...notes,
     ...failures.flatMap(({ reason, prompts }) => [
       `✗ Not recorded: ${count(prompts.length, "prompt")}, such as ${show(prompts[0], 80)}.`,

@@ -15,7 +15,7 @@ export async function simulateCommand(flags: Flags, host: Host): Promise<number>
     to,
     onProgress: progress.update,
   }).finally(progress.clear);
-  const lines = [
+  print(host, [
     conversations > 0
       ? `Wrote ${count(conversations, "simulated conversation")} to ${displayPath(file)}. Read some, and see that CI gets the file too.`
       : "Wrote no conversation.",
@@ -25,10 +25,6 @@ export async function simulateCommand(flags: Flags, host: Host): Promise<number>
       `No mock answers ${clip(unmocked.join(", "), 200)}, so the agent got {"ok":true}. With mocks, the conversations go further.`,
     conversations > 0 && !isRead && "The suite does not read that file yet: name it under traffic.",
     spendingText(usage),
-  ];
-  print(
-    host,
-    lines.filter((line) => typeof line === "string"),
-  );
+  ]);
   return conversations > 0 ? 0 : 3;
 }

@@ -71,11 +71,8 @@ export async function updateCommand(flags: Flags, host: Host): Promise<number> {
       ? "No such case is blocked, so there is nothing to update. A move of the traffic needs only the label, or --accept."
       : `Updated ${count(rewritten.length, "case")}.`,
     ...renamed.map(([old, name]) => `Renamed ${old} to ${name} in expected calls, mocks and conversations.`),
-    ...(rewritten.some(({ critical }) => critical)
-      ? [
-          "Read the diff: it is what the agent does now, right or wrong. An edited critical case still has to be accepted, with the label or --accept.",
-        ]
-      : []),
+    rewritten.some(({ critical }) => critical) &&
+      "Read the diff: it is what the agent does now, right or wrong. An edited critical case still has to be accepted, with the label or --accept.",
     ...[...groupBy(kept, (item) => [keptText(item), item.isRenamed].join()).values()].flatMap((same) => [
       `! ${same[0].isRenamed ? "Renamed, and otherwise left alone" : "Left alone"}: ${clip(same.map(({ id }) => id).join(", "), 400)}`,
       `  ${keptText(same[0])}`,

@@ -22,20 +22,17 @@ function readNames(name: string, value: unknown): string[] {
   throw new InputError(`${titleOf(name)} must be a list of texts.`);
 }
 
+function readTyped(name: string, type: string, value: unknown): unknown {
+  if (value == null || typeof value === type) return value;
+  throw new InputError(`${titleOf(name)} must be of type ${type}.`);
+}
+
 /** Checks the options as the command line checks its flags, since a caller may have no types to go by. */
 export function checkOptions(options: RunOptions): RunOptions {
-  const { suite, baseline, resume, model, cwd, fresh, env, signal, onProgress, shard } = options;
+  const { shard } = options;
   const written = asObject({ ...options, shard: isObject(shard) ? `${shard.index}/${shard.total}` : shard });
   const checked = {
-    suite,
-    baseline,
-    resume,
-    model,
-    cwd,
-    fresh,
-    env,
-    signal,
-    onProgress,
+    ...Object.fromEntries(Object.entries(TYPES).map(([name, type]) => [name, readTyped(name, type, written[name])])),
     ...readOptions((name) => written[name]?.toString(), titleOf),
     accept: readNames("accept", options.accept),
     only: readNames("only", options.only),
@@ -46,10 +43,6 @@ export function checkOptions(options: RunOptions): RunOptions {
       (known) => distance(name.toLowerCase(), known.toLowerCase()) <= (known.length > 5 ? 2 : 1),
     );
     if (meant) throw new InputError(`Unknown option ${name}.`, `Did you mean ${meant}?`);
-  }
-  for (const [name, type] of Object.entries(TYPES)) {
-    const value = options[name as keyof typeof TYPES];
-    if (value != null && typeof value !== type) throw new InputError(`${titleOf(name)} must be of type ${type}.`);
   }
   return checked;
 }

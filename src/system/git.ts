@@ -1,6 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { Env } from "../core/secrets.js";
 import { withSlashes } from "./files/names.js";
 import { foldersUp } from "./watch/code.js";
@@ -34,24 +35,18 @@ export function gitSync(cwd: string, args: readonly string[], input?: string): s
   return status === 0 ? String(stdout) : undefined;
 }
 
-export function gitBytes(
+export async function gitBytes(
   cwd: string,
   args: readonly string[],
   { env, signal, input }: GitOptions = {},
 ): Promise<Buffer> {
-  const options = { ...optionsIn(cwd, env), signal };
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      "git",
-      [...trusting(cwd), ...args],
-      { ...options, encoding: "buffer" },
-      (error, stdout, stderr) => {
-        if (error) reject(new Error(String(stderr).trim().split("\n")[0] || error.message));
-        else resolve(stdout);
-      },
-    );
-    child.stdin?.on("error", () => {}).end(input);
+  const options = { ...optionsIn(cwd, env), signal, encoding: "buffer" } as const;
+  const running = promisify(execFile)("git", [...trusting(cwd), ...args], options);
+  running.child.stdin?.on("error", () => {}).end(input);
+  const { stdout } = await running.catch(({ stderr, message }) => {
+    throw new Error(String(stderr).trim().split("\n")[0] || message);
   });
+  return stdout;
 }
 
 export const git = async (cwd: string, args: readonly string[], options?: GitOptions): Promise<string> =>
