@@ -6,7 +6,7 @@ import { code } from "../report/escape.js";
 import { minorCases, unguarded } from "../report/view.js";
 import type { Means } from "../report/words/advice.js";
 import { PATCH_FILE } from "./files.js";
-import { artifactNames } from "./inputs.js";
+import { reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
 import { programOf } from "./program.js";
 
@@ -26,7 +26,7 @@ interface Known {
 
 /** How the fix is applied and a change accepted on GitHub. */
 export function meansFor(job: Job, { storedIn, isLabelled, isSuggested }: Known): Omit<Means, "code"> {
-  const download = `gh run download ${storedIn} -n ${quoted(artifactNames(job.identity).report)} -D`;
+  const download = `gh run download ${storedIn} -n ${quoted(reportArtifact(job.identity))} -D`;
   return {
     program: programOf(job),
     ...(storedIn !== undefined && { download, reportFile: REPORT_FILE, patchFile: PATCH_FILE }),

@@ -5,7 +5,7 @@ import type { Suite } from "../core/suite.js";
 import { findStoredBaseline } from "../github/baseline.js";
 import { livePull, mergeBase } from "../github/pulls.js";
 import { readCommit, tryGit } from "../system/git.js";
-import { artifactNames } from "./inputs.js";
+import { baselineArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
 
 async function commonAncestor({ github, situation }: Job, dir: string, head: string): Promise<string> {
@@ -51,7 +51,7 @@ export async function findBaseline(job: Job, suite: Suite, notes: string[]): Pro
   const dir = dirname(suite.file);
   const access = { server: job.serverUrl, token: identity.token };
   const stored = (commit: string): ReturnType<typeof findStoredBaseline> =>
-    findStoredBaseline(github, artifactNames(identity).baseline(commit), commit, branch);
+    findStoredBaseline(github, baselineArtifact(identity, commit), commit, branch);
 
   if (base.from === "stored") {
     const parent = (await readCommit(dir, "HEAD"))?.parents.slice(0, 1) ?? [];

@@ -7,7 +7,7 @@ import { artifactsNamed, downloadReport } from "../github/artifacts.js";
 import { livePull } from "../github/pulls.js";
 import { withoutAcceptance } from "../summary/accept.js";
 import { baseCommit } from "./base.js";
-import { artifactNames } from "./inputs.js";
+import { reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
 import type { Memory } from "./memory.js";
 
@@ -22,9 +22,9 @@ const isRerun = ({ env }: Job): boolean => Number(env.GITHUB_RUN_ATTEMPT ?? 1) >
 
 async function earlierReport(job: Job, number: number, name: string): Promise<Report | undefined> {
   const { github, situation, runId } = job;
-  const { head } = (await github.octokit.rest.pulls.get({ ...github.repo, pull_number: number })).data;
+  const pull = await livePull(github, number);
   const artifact = (await artifactsNamed(github, name)).find(({ workflow_run: run, expired }) => {
-    const isOfThisPull = run?.head_repository_id === head.repo?.id && run?.head_branch === head.ref;
+    const isOfThisPull = run?.head_repository_id === pull.repositoryId && run?.head_branch === pull.branch;
     return !expired && isOfThisPull && run?.head_sha === situation.sha && run.id !== runId;
   });
   return artifact && downloadReport(github, artifact);
@@ -41,8 +41,7 @@ export async function decidedBefore(
   const { pull } = job.situation;
   if (!pull?.isSameCommit || isRerun(job) || baseline || fresh) return undefined;
   try {
-    const names = artifactNames(job.identity);
-    const earlier = await earlierReport(job, pull.number, shard ? names.shard(shard) : names.report);
+    const earlier = await earlierReport(job, pull.number, reportArtifact(job.identity, shard));
     if (!earlier || earlier.failOn !== failOn || (effort && effort !== earlier.effort)) return undefined;
     const base = await baseCommit(job, dirname(resolve(job.workspace, earlier.suite.path)));
     const report = withoutAcceptance(earlier);
@@ -69,9 +68,8 @@ export async function earlierTrials(
   if (situation.pull?.restricted === "fork" || !job.env.ACTIONS_RESULTS_URL) return undefined;
   if (number === undefined && !isRerun(job)) return undefined;
   try {
-    const names = artifactNames(identity);
     const branch = number === undefined ? undefined : (await livePull(github, number)).branch;
-    const own = (await artifactsNamed(github, shard ? names.shard(shard) : names.report)).filter(
+    const own = (await artifactsNamed(github, reportArtifact(identity, shard))).filter(
       ({ workflow_run: run, expired }) =>
         !expired &&
         run?.repository_id !== undefined &&

@@ -1,7 +1,7 @@
 // Which run's breaks the accept label stands for.
 import { artifactsNamed, downloadReport } from "../github/artifacts.js";
 import { headAt, type Labelling, type LivePull, lastLabelling } from "../github/pulls.js";
-import { artifactNames } from "./inputs.js";
+import { reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
 import { type Granted, type Memory, memoryOf } from "./memory.js";
 
@@ -17,7 +17,7 @@ async function rememberedByArtifact(
   pull: LivePull,
   before: string | undefined,
 ): Promise<Memory | undefined> {
-  const artifact = (await artifactsNamed(github, artifactNames(identity).report)).find(
+  const artifact = (await artifactsNamed(github, reportArtifact(identity))).find(
     ({ workflow_run: run, created_at, expired }) =>
       !expired &&
       run?.head_branch === pull.branch &&

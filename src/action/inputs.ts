@@ -61,18 +61,9 @@ export function readRunInputs(): RunOptions & { reports: string[] } {
   };
 }
 
-type Shard = NonNullable<Report["shard"]>;
+export const baselineArtifact = ({ key }: Identity, commit: string): string => `routecheck-baseline-${key}-${commit}`;
 
-export const artifactNames = ({
-  key,
-}: Identity): {
-  baseline(commit: string): string;
-  report: string;
-  shardPrefix: string;
-  shard(shard: Shard): string;
-} => ({
-  baseline: (commit) => `routecheck-baseline-${key}-${commit}`,
-  report: `routecheck-report-${key}`,
-  shardPrefix: `routecheck-shard-${key}-`,
-  shard: ({ index, total }) => `routecheck-shard-${key}-${index}-of-${total}`,
-});
+export const shardPrefix = ({ key }: Identity): string => `routecheck-shard-${key}-`;
+
+export const reportArtifact = (identity: Identity, shard?: Report["shard"]): string =>
+  shard ? `${shardPrefix(identity)}${shard.index}-of-${shard.total}` : `routecheck-report-${identity.key}`;

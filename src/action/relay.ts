@@ -6,7 +6,7 @@ import { openPullAt } from "../github/pulls.js";
 import { toMarkdown } from "../report/markdown.js";
 import { withoutAcceptance } from "../summary/accept.js";
 import { adviceFor, isWorthAComment, meansFor } from "./advice.js";
-import { artifactNames } from "./inputs.js";
+import { reportArtifact } from "./inputs.js";
 import { type Job, warn } from "./job.js";
 import { applyLabel } from "./label.js";
 import { readMemory } from "./memory.js";
@@ -28,7 +28,7 @@ export async function relay(job: Job, run: (typeof context.payload)["workflow_ru
     repositoryId: run.head_repository.id,
   };
   const number = await openPullAt(github, head);
-  const artifact = (await artifactsOfRun(github, run.id)).find(({ name }) => name === artifactNames(identity).report);
+  const artifact = (await artifactsOfRun(github, run.id)).find(({ name }) => name === reportArtifact(identity));
   if (!number || !artifact)
     return info(number ? "The run left no report." : "No open pull request is at the run's commit.");
 

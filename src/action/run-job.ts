@@ -13,7 +13,7 @@ import { annotationsOf } from "./annotations.js";
 import { findBaseline } from "./base.js";
 import { decidedBefore, earlierTrials, unlessBlockedBefore } from "./earlier-result.js";
 import { saveBeside, saveReport, store } from "./files.js";
-import { artifactNames, readRunInputs } from "./inputs.js";
+import { baselineArtifact, readRunInputs, reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
 import { acceptedBreaks, applyLabel, applyQueuedLabels } from "./label.js";
 import { type Memory, memoryOf, readMemory } from "./memory.js";
@@ -77,7 +77,6 @@ function passes({ situation }: Job, report: Report): boolean {
 /** Runs or merges, then publishes. Gives why the step fails, if it does. */
 export async function decide(job: Job): Promise<string | undefined> {
   const { identity, situation, signal } = job;
-  const names = artifactNames(identity);
   const produced = await produceReport(job);
   const { report, memory } = produced.shard ? { report: produced, memory: undefined } : await withLabel(job, produced);
   const isLabelled = memory?.label !== undefined;
@@ -88,7 +87,7 @@ export async function decide(job: Job): Promise<string | undefined> {
 
   if (!memory) {
     log();
-    if (produced.shard && (await store(job, names.shard(produced.shard), [file]))) return undefined;
+    if (produced.shard && (await store(job, reportArtifact(identity, produced.shard), [file]))) return undefined;
     throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
   }
   const advice = adviceFor(job, report, isLabelled);
@@ -96,10 +95,12 @@ export async function decide(job: Job): Promise<string | undefined> {
     saveBeside(file, report, { ...meansFor(job, { isLabelled, storedIn: job.runId }), advice });
   // A cancelled step has ten seconds, and the check matters more than the files.
   const wasCancelled = signal.aborted;
-  const artifactUrl = wasCancelled ? undefined : await store(job, names.report, [file, ...(await beside())]);
+  const artifactUrl = wasCancelled
+    ? undefined
+    : await store(job, reportArtifact(identity), [file, ...(await beside())]);
   const [storedIn, fullReportUrl] = artifactUrl ? [job.runId, artifactUrl] : [undefined, job.runUrl];
   log(storedIn);
-  if (situation.stores && !report.incomplete) await store(job, names.baseline(situation.sha), [file]);
+  if (situation.stores && !report.incomplete) await store(job, baselineArtifact(identity, situation.sha), [file]);
 
   const passed = passes(job, report);
   const isSuggested = await suggestFix(job, report);
@@ -117,6 +118,6 @@ export async function decide(job: Job): Promise<string | undefined> {
     memory,
   });
   // Whatever time is left goes to the trials that are paid for, which the next run takes up.
-  if (wasCancelled) await store(job, names.report, [file]);
+  if (wasCancelled) await store(job, reportArtifact(identity), [file]);
   return passed ? undefined : `${identity.checkName}: ${headline(report)}`;
 }

@@ -7,7 +7,7 @@ import { entriesAhead } from "../github/queue.js";
 import { readReport } from "../store/file.js";
 import { mergeReports } from "../summary/merge.js";
 import { expand } from "../system/files/names.js";
-import { artifactNames } from "./inputs.js";
+import { shardPrefix } from "./inputs.js";
 import { type Job, warn } from "./job.js";
 
 async function uploadedShards(job: Job): Promise<Report[]> {
@@ -15,7 +15,7 @@ async function uploadedShards(job: Job): Promise<Report[]> {
   const artifacts = await artifactsOfRun(github, runId).catch((error) => {
     throw new InputError(`The shards' reports cannot be listed: ${explain(error, "actions: read")}.`);
   });
-  const shards = artifacts.filter(({ name }) => name.startsWith(artifactNames(identity).shardPrefix));
+  const shards = artifacts.filter(({ name }) => name.startsWith(shardPrefix(identity)));
   // A shard that was run again has uploaded again; the newest counts.
   const newest = uniqueBy(shards, ({ name }) => name);
   const reports = await Promise.all(

@@ -38,6 +38,11 @@ export const ONCE = { request: { retries: 0 } };
 
 export const statusOf = (error: unknown): number | undefined => (error as { status?: number } | undefined)?.status;
 
+/** For a change to something that another run may have removed already. */
+export function unlessGone(error: unknown): void {
+  if (statusOf(error) !== 404) throw error;
+}
+
 export function explain(error: unknown, permission: string): string {
   const isForbidden = statusOf(error) === 403 && !/rate limit/i.test(messageOf(error));
   return isForbidden

@@ -1,20 +1,28 @@
-import { createOnce, type GitHub, ONCE, statusOf } from "./client.js";
+import { createOnce, type GitHub, ONCE, unlessGone } from "./client.js";
 
 export const COMMENT_BYTES = 65_536;
 
 export interface Comment {
   id: number;
-  body: string;
+  body?: string;
+  user: { login: string } | null;
 }
 
 /** `GET /user` fails for the workflow's token and for an App's; GraphQL knows those. */
-export async function ownLogin({ octokit }: GitHub): Promise<string> {
+async function ownLogin({ octokit }: GitHub): Promise<string> {
   const person = await octokit.rest.users.getAuthenticated().catch(() => undefined);
   if (person?.data.login) return person.data.login;
   const app = await octokit
     .graphql<{ viewer?: { login?: string } }>("query { viewer { login } }", ONCE)
     .catch(() => undefined);
   return `${(app?.viewer?.login ?? "github-actions").replace(/\[bot\]$/, "")}[bot]`;
+}
+
+/** Anyone can write our marker, so the author counts too. */
+export async function ownAmong<T extends Comment>(github: GitHub, comments: T[], marker: string): Promise<T[]> {
+  const marked = comments.filter(({ body }) => body?.startsWith(marker));
+  const login = marked.length > 0 ? await ownLogin(github) : undefined;
+  return marked.filter(({ user }) => user?.login === login);
 }
 
 /** Our comments with this marker, the oldest first. There are several only where two runs raced. */
@@ -25,9 +33,7 @@ async function ownComments(github: GitHub, number: number, marker: string): Prom
     issue_number: number,
     per_page: 100,
   });
-  const marked = comments.filter((comment) => comment.body?.startsWith(marker));
-  const login = marked.length > 0 ? await ownLogin(github) : undefined;
-  return marked.filter((comment) => comment.user?.login === login).map(({ id, body = "" }) => ({ id, body }));
+  return ownAmong(github, comments, marker);
 }
 
 export const findComment = async (github: GitHub, number: number, marker: string): Promise<Comment | undefined> =>
@@ -50,9 +56,5 @@ export async function saveComment(
   const [kept, ...extras] = await ownComments(github, number, marker);
   if (kept && (existing || kept.body !== body))
     await octokit.rest.issues.updateComment({ ...repo, comment_id: kept.id, body });
-  for (const { id } of extras)
-    await octokit.rest.issues.deleteComment({ ...repo, comment_id: id }).catch((error) => {
-      // The other run has removed it already.
-      if (statusOf(error) !== 404) throw error;
-    });
+  for (const { id } of extras) await octokit.rest.issues.deleteComment({ ...repo, comment_id: id }).catch(unlessGone);
 }

@@ -1,33 +1,12 @@
-import { createOnce, type GitHub, ONCE, statusOf } from "./client.js";
-import { ownLogin } from "./comment.js";
+import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { createOnce, type GitHub, ONCE, unlessGone } from "./client.js";
+import { ownAmong } from "./comment.js";
 import type { Suggestion } from "./suggestions.js";
 
-interface Posted {
-  id: number;
-  body: string;
-  /** Its lines have changed since, so it cannot be committed. */
-  isOutdated: boolean;
-  hasReplies: boolean;
-}
+type Posted = RestEndpointMethodTypes["pulls"]["listReviewComments"]["response"]["data"];
 
-async function ownStartingWith(github: GitHub, number: number, start: string): Promise<Posted[]> {
-  const { octokit, repo } = github;
-  const comments = await octokit.paginate(octokit.rest.pulls.listReviewComments, {
-    ...repo,
-    pull_number: number,
-    per_page: 100,
-  });
-  const marked = comments.filter(({ body }) => body.startsWith(start));
-  const login = marked.length > 0 ? await ownLogin(github) : undefined;
-  return marked
-    .filter(({ user }) => user?.login === login)
-    .map(({ id, body, line }) => ({
-      id,
-      body,
-      isOutdated: line === null,
-      hasReplies: comments.some((other) => other.in_reply_to_id === id),
-    }));
-}
+const postedOn = ({ octokit, repo }: GitHub, number: number): Promise<Posted> =>
+  octokit.paginate(octokit.rest.pulls.listReviewComments, { ...repo, pull_number: number, per_page: 100 });
 
 /** Posts a review comment that starts with `marker`, unless we have posted one before. */
 export async function suggestOnce(
@@ -39,7 +18,8 @@ export async function suggestOnce(
 ): Promise<void> {
   const { octokit, repo } = github;
   const pull = { ...repo, pull_number: number };
-  const exists = async (): Promise<boolean> => (await ownStartingWith(github, number, marker)).length > 0;
+  const exists = async (): Promise<boolean> =>
+    (await ownAmong(github, await postedOn(github, number), marker)).length > 0;
   // GitHub refuses a range that starts where it ends.
   const range = first < last ? { start_line: first, start_side: "RIGHT" as const } : {};
   const comment = {
@@ -65,15 +45,15 @@ export async function withdrawOthers(
   { prefix, current, withdrawn }: { prefix: string; current: readonly string[]; withdrawn: string },
 ): Promise<void> {
   const { octokit, repo } = github;
-  for (const { id, body, isOutdated, hasReplies } of await ownStartingWith(github, number, prefix)) {
+  const posted = await postedOn(github, number);
+  for (const { id, body, line } of await ownAmong(github, posted, prefix)) {
+    // Its lines have changed since, so it cannot be committed.
+    const isOutdated = line === null;
     if (!isOutdated && current.some((marker) => body.startsWith(marker))) continue;
     const comment = { ...repo, comment_id: id };
-    const request = hasReplies
+    const request = posted.some((reply) => reply.in_reply_to_id === id)
       ? octokit.rest.pulls.updateReviewComment({ ...comment, body: withdrawn })
       : octokit.rest.pulls.deleteReviewComment(comment);
-    await request.catch((error) => {
-      // Another run has removed it already.
-      if (statusOf(error) !== 404) throw error;
-    });
+    await request.catch(unlessGone);
   }
 }
