@@ -9,7 +9,7 @@ import {
   toolsFor,
 } from "../core/case.js";
 import { uniqueBy } from "../core/collections.js";
-import { within } from "../core/errors.js";
+import { type Where, within } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
 import { asObject, type Json, own } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
@@ -39,6 +39,10 @@ function neverMet(
   return perTool.every((problems) => problems.length > 0) ? (perTool[0] ?? []) : [];
 }
 
+function impossibleAt(where: Where | undefined, message: string, weight = ERROR): Remark {
+  return { rule: "impossible", weight, where, message };
+}
+
 /** A mock of the suite is in every case, and is told of once. */
 function mockRemarks({ cases, agent, file }: Suite, quote: Quote): Remark[] {
   const remarks = cases.flatMap((testCase) =>
@@ -49,14 +53,7 @@ function mockRemarks({ cases, agent, file }: Suite, quote: Quote): Remark[] {
         neverMet({ tools: [tool], args, match }, toolsFor(testCase, agent.tools), testCase, quote),
       );
       const whose = isOwn ? `case "${testCase.id}"` : "the suite";
-      return problems.map(
-        (problem): Remark => ({
-          rule: "impossible",
-          weight: ERROR,
-          where,
-          message: `${whose} has a mock that can never answer: ${problem}.`,
-        }),
-      );
+      return problems.map((problem) => impossibleAt(where, `${whose} has a mock that can never answer: ${problem}.`));
     }),
   );
   return uniqueBy(remarks, ({ message }) => message);
@@ -103,21 +100,13 @@ function remarksOn(testCase: Case, { agent, abilities }: Suite, quote: Quote): R
         .map((needed) => `${name} requires ${needed}, which the case does not allow`),
     ),
   ];
-  const remarks = impossible.map(
-    (problem): Remark => ({
-      rule: "impossible",
-      weight: ERROR + 1,
-      where,
-      message: `case "${id}" cannot pass: ${problem}.`,
-    }),
-  );
-  for (const problem of bansIn(testCase).flatMap((ban) => neverMet(ban, tools, testCase, quote)))
-    remarks.push({
-      rule: "impossible",
-      weight: ERROR,
-      where,
-      message: `case "${id}" forbids a call that no valid one matches: ${problem}.`,
-    });
+  const unmatched = bansIn(testCase).flatMap((ban) => neverMet(ban, tools, testCase, quote));
+  const remarks = [
+    ...impossible.map((problem) => impossibleAt(where, `case "${id}" cannot pass: ${problem}.`, ERROR + 1)),
+    ...unmatched.map((problem) =>
+      impossibleAt(where, `case "${id}" forbids a call that no valid one matches: ${problem}.`),
+    ),
+  ];
   let idle: string | undefined;
   if (testCase.script && !abilities.runsOwnCode)
     idle = "its script is played in routecheck's own loop, so nothing of yours is tested";

@@ -6,6 +6,7 @@ import { sum } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { isObject, type Json, toJson } from "../core/json.js";
 import type { Damage, MutantPlan } from "../core/mutant.js";
+import { toolsNamedBy } from "../core/named-tools.js";
 import { wordsOf } from "../core/similarity.js";
 import { callsOf, turnsIn } from "../core/trace.js";
 import { needsCode } from "../verdict/causes/differences.js";
@@ -39,14 +40,7 @@ function partsOf(value: Json | undefined): string[] {
     : [toJson(value ?? null)];
 }
 
-function expects(testCase: Case, tool: string): boolean {
-  return expectationsOf(testCase).some(
-    ({ slots = [], first = [], counts = [] }) =>
-      slots.some(({ tools }) => tools.includes(tool)) ||
-      first.includes(tool) ||
-      counts.some(([name, times]) => name === tool && times !== 0),
-  );
-}
+const expects = (testCase: Case, tool: string): boolean => toolsNamedBy(testCase, undefined).expects.includes(tool);
 
 function checks(testCase: Case, tool: string, part: Json | undefined): boolean {
   const slots = expectationsOf(testCase).flatMap((expect) => expect.slots ?? []);

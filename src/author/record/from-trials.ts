@@ -1,7 +1,7 @@
 // A prompt's trials as a case that expects what the agent steadily does.
 import { type Case, isIgnored } from "../../core/case.js";
 import { groupsBySize } from "../../core/collections.js";
-import { DataError } from "../../core/errors.js";
+import { ifReadable } from "../../core/errors.js";
 import { type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import { type Call, callsOf, type Trace } from "../../core/trace.js";
@@ -38,16 +38,11 @@ export function expectationFor(
     return path && callsFrom(path.map((turn) => turn.map(entryFor)));
   };
   const holds = (expect: JsonObject): boolean => {
-    try {
-      const testCase = read(expect);
-      const passed = traces
-        .map((trace) => gradeTrace(trace, { testCase, paraphrase: 0, tools }))
-        .filter((trial) => trial.kind === "graded" && trial.passed);
-      return isSteady(passed.length, traces.length);
-    } catch (error) {
-      if (error instanceof DataError) return false;
-      throw error;
-    }
+    const testCase = read(expect);
+    const passed = traces
+      .map((trace) => gradeTrace(trace, { testCase, paraphrase: 0, tools }))
+      .filter((trial) => trial.kind === "graded" && trial.passed);
+    return isSteady(passed.length, traces.length);
   };
 
   const trials = traces.map((trace) => callsOf(trace).filter((call) => !isIgnored(writing, call)));
@@ -55,7 +50,7 @@ export function expectationFor(
   const inAnyOrder = steadyPath(trials.map((calls) => calls.map((call) => ({ ...call, turn: 1 }))));
   const steady =
     (inOrder && { calls: inOrder }) ?? (inAnyOrder && { calls: inAnyOrder.flat().map(entryFor), order: "any" });
-  if (steady) return { expect: steady, steadiness: holds(steady) ? "steady" : "faulty" };
+  if (steady) return { expect: steady, steadiness: ifReadable(() => holds(steady)) ? "steady" : "faulty" };
 
   const paths = groupsBySize(trials, (calls) =>
     toJson(steadyPath([calls])?.map((turn) => turn.map(({ tool }) => tool))),

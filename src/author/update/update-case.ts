@@ -1,12 +1,15 @@
 // Decides whether one blocked case is rewritten, and to what.
-import { type Case, expectationsOf, isForbiddenIn, isIgnored, promptOf } from "../../core/case.js";
-import { DataError } from "../../core/errors.js";
+
+import { type Case, expectationsOf, isIgnored, promptOf } from "../../core/case.js";
+import { ifReadable } from "../../core/errors.js";
+import type { Trial } from "../../core/finding.js";
 import { asList, asObject, type Json, type JsonObject, mapLeaves, objectsIn, toJson } from "../../core/json.js";
+import { toolsNamedBy } from "../../core/named-tools.js";
 import { isProse } from "../../core/prose.js";
 import type { StoredTrials } from "../../core/report.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Tool } from "../../core/tool.js";
-import { type Call, callsOf, type Trace } from "../../core/trace.js";
+import { type Call, callsOf } from "../../core/trace.js";
 import { isBanned } from "../../grade/bans.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { viewOf } from "../../grade/view.js";
@@ -46,27 +49,23 @@ export interface Observed {
 }
 
 export function reread(testCase: Case, source: JsonObject, around: Surroundings): Case | undefined {
-  try {
-    const read = readCase({ source, tools: testCase.tools }, around, {});
-    // Its trials stopped after the first move, so they say nothing of a second.
-    return testCase.firstMove && !read.firstMove && read.turns === undefined
-      ? reread(testCase, { ...source, turns: 1 }, around)
-      : read;
-  } catch (error) {
-    if (error instanceof DataError) return undefined;
-    throw error;
-  }
+  const read = ifReadable(() => readCase({ source, tools: testCase.tools }, around, {}));
+  // Its trials stopped after the first move, so they say nothing of a second.
+  const goesFurther = read && testCase.firstMove && !read.firstMove && read.turns === undefined;
+  return goesFurther ? reread(testCase, { ...source, turns: 1 }, around) : read;
 }
 
+/** The trials of each paraphrase, as this case grades them. */
+const regraded = (testCase: Case, { samples, tools }: Observed): Trial[][] =>
+  samples.map(({ traces, captured }, paraphrase) =>
+    traces.map((trace) => gradeTrace(trace, { testCase, paraphrase, tools: captured?.tools ?? tools })),
+  );
+
 /** Whether nearly all trials of each paraphrase pass, as far as the user turn `upTo`. */
-function holds(testCase: Case, { samples, tools }: Observed, upTo = Number.POSITIVE_INFINITY): boolean {
-  return samples.every(({ traces, captured }, paraphrase) => {
-    const passes = (trace: Trace): boolean => {
-      const trial = gradeTrace(trace, { testCase, paraphrase, tools: captured?.tools ?? tools });
-      return trial.kind === "graded" && trial.findings.every(({ userTurn = 1 }) => userTurn > upTo);
-    };
-    return isSteady(traces.filter(passes).length, traces.length);
-  });
+function holds(testCase: Case, seen: Observed, upTo = Number.POSITIVE_INFINITY): boolean {
+  const passes = (trial: Trial): boolean =>
+    trial.kind === "graded" && trial.findings.every(({ userTurn = 1 }) => userTurn > upTo);
+  return regraded(testCase, seen).every((trials) => isSteady(trials.filter(passes).length, trials.length));
 }
 
 function withExpectation(source: JsonObject, userTurn: number, expect: JsonObject): JsonObject {
@@ -100,22 +99,17 @@ function amended(testCase: Case, seen: Observed, secrets: Secrets): Case | Kept 
   return now;
 }
 
-function failsInValue(testCase: Case, { samples, tools }: Observed): boolean {
-  const trials = samples.flatMap(({ traces, captured }, paraphrase) =>
-    traces.map((trace) => gradeTrace(trace, { testCase, paraphrase, tools: captured?.tools ?? tools })),
-  );
+function failsInValue(testCase: Case, seen: Observed): boolean {
+  const trials = regraded(testCase, seen).flat();
   return trials.some((trial) => trial.kind === "graded" && trial.dimensions.value === "fail");
 }
 
 function forbiddenIn(testCase: Case, { samples }: Observed): string | undefined {
-  const uncounted = expectationsOf(testCase).flatMap(({ counts = [] }) =>
-    counts.flatMap(([tool, matcher]) => (matcher === 0 ? tool : [])),
-  );
   const calls = samples.flatMap(({ traces }) => traces.flatMap(callsOf));
+  const called = calls.map(({ tool }) => ({ name: tool }));
+  const { forbids } = toolsNamedBy(testCase, called);
   const isForbidden = (call: Call): boolean =>
-    uncounted.includes(call.tool) ||
-    isForbiddenIn(testCase, call.tool) ||
-    expectationsOf(testCase).some((expect) => isBanned(expect, call));
+    forbids.includes(call.tool) || expectationsOf(testCase).some((expect) => isBanned(expect, call));
   return calls.find(isForbidden)?.tool;
 }
 

@@ -36,19 +36,22 @@ const mapValues = (value: JsonObject, change: (item: Json) => Json | undefined):
       .filter(([, item]) => item !== undefined),
   );
 
-/** Drops what looks secret or volatile. A value that was `said` to the model is stable, whatever it looks like. */
-function stable(value: Json | undefined, said: string): Json | undefined {
-  if (typeof value === "string")
-    return value.search(SECRET_VALUE) >= 0 ||
-      value.includes(LEFT_OUT) ||
-      (VOLATILE_VALUE.test(value) && !said.includes(value))
-      ? undefined
-      : value;
-  if (Array.isArray(value)) return value.map((item) => (item === null ? null : (stable(item, said) ?? LEFT_OUT)));
+/** Drops texts and keys at any depth. A list keeps a mark in place of an item, so that the others keep their places. */
+function pruned(value: Json, drops: { text?(text: string): boolean; key?(key: string): boolean }): Json | undefined {
+  if (typeof value === "string") return drops.text?.(value) ? undefined : value;
+  if (Array.isArray(value)) return value.map((item) => (item === null ? null : (pruned(item, drops) ?? LEFT_OUT)));
   if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key]) => !isSecretKey(key) && !isVolatileKey(key));
-  return mapValues(Object.fromEntries(kept), (item) => stable(item, said));
+  const dropped = Object.keys(value).filter((key) => drops.key?.(key));
+  return mapValues(omit(value, dropped), (item) => pruned(item, drops));
 }
+
+/** Drops what looks secret or volatile. A value that was `said` to the model is stable, whatever it looks like. */
+const stable = (value: Json, said: string): Json | undefined =>
+  pruned(value, {
+    text: (text) =>
+      text.search(SECRET_VALUE) >= 0 || text.includes(LEFT_OUT) || (VOLATILE_VALUE.test(text) && !said.includes(text)),
+    key: (key) => isSecretKey(key) || isVolatileKey(key),
+  });
 
 export const scrubbed = <T>(value: T, secrets: Secrets): T =>
   mapLeaves(secrets.mask(value), (leaf) =>
@@ -75,7 +78,7 @@ function matcherFor(value: Json): Json {
 
 /** The arguments as they may be written into a case. */
 export const lastingArguments = (args: Json | undefined, said: string, secrets: Secrets): JsonObject =>
-  asObject(matcherFor(stable(scrubbed(args, secrets), said) ?? null));
+  asObject(matcherFor(stable(scrubbed(args ?? null, secrets), said) ?? null));
 
 /** What a case is written from, besides the calls. */
 export interface Writing {
@@ -98,12 +101,6 @@ export const writingFor = ({ agent, shared, contracts }: Suite, secrets: Secrets
 export const heardIn = (prompts: readonly string[], calls: readonly Call[]): string =>
   [...prompts, ...calls.map(({ result = "" }) => asText(result) ?? toJson(result))].join("\n");
 
-function withoutProse(value: Json, isFree: (text: string) => boolean): Json | undefined {
-  if (typeof value === "string") return isFree(value) ? undefined : value;
-  if (Array.isArray(value)) return value.map((item) => withoutProse(item, isFree) ?? (item === null ? null : LEFT_OUT));
-  return isObject(value) ? mapValues(value, (item) => withoutProse(item, isFree)) : value;
-}
-
 /** The arguments that a new case pins: ids, amounts, enums, dates and names, and never the model's own words. */
 export function pinnedArguments(
   { tool, args }: Pick<ModelCall, "tool" | "args">,
@@ -113,7 +110,7 @@ export function pinnedArguments(
   // Some fine-tuning files encode them twice.
   const decoded = typeof args === "string" ? tryParseJson(args) : args;
   const isFree = (text: string): boolean => isProse(text, heard, findTool(tools, tool));
-  return lastingArguments(withoutProse(decoded ?? null, isFree), heard, secrets);
+  return lastingArguments(pruned(decoded ?? null, { text: isFree }), heard, secrets);
 }
 
 /** One turn's calls, as entries of `calls`. */
@@ -122,16 +119,11 @@ export function callsOfTurn(calls: readonly ModelCall[], heard: string, writing:
   return callsFrom([steps.map((call) => entryOf(call.tool, pinnedArguments(call, heard, writing)))]);
 }
 
-/** Ids and times stay: a mock gives the same ones in each trial, and the agent may need them. */
-function withoutSecretKeys(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutSecretKeys);
-  return isObject(value) ? mapValues(omit(value, Object.keys(value).filter(isSecretKey)), withoutSecretKeys) : value;
-}
-
 function answerOf({ status, error, result }: Call, { secrets }: Writing): JsonObject {
   if (status === "failed") return { error: { message: scrubbed(error, secrets) ?? "The tool failed." } };
   const parsed = typeof result === "string" && /^\s*[[{]/.test(result) ? (tryParseJson(result) ?? result) : result;
-  return { result: withoutSecretKeys(scrubbed(parsed ?? { ok: true }, secrets)) };
+  // Ids and times stay: a mock gives the same ones in each trial, and the agent may need them.
+  return { result: pruned(scrubbed(parsed ?? { ok: true }, secrets), { key: isSecretKey }) };
 }
 
 /** One rule for each set of arguments, or one for each time where the answer changed in between. */
