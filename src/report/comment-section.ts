@@ -15,7 +15,7 @@ import { patternsOf } from "./words/patterns.js";
 import { decisionsIn } from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
-type Part = string | false | undefined;
+export type Part = string | false | undefined;
 
 const MOST_GROUPS = 3;
 const LONGEST_PATCH = 12_000;
@@ -68,12 +68,10 @@ export function breakMarkdown(report: Report, item: Break, lead?: string): strin
 
 function causeBlock(report: Report, section: Section): string {
   const { unproven } = section;
-  const causes = causesIn(section).flatMap(({ edits, lines }) => {
-    const places = view.placesOf(...edits);
-    return edits[0]
-      ? { text: view.editText(edits[0], id, edits) + (places && ` (${prose(clip(places, 300))})`), lines }
-      : [];
-  });
+  const causes = causesIn(section, id).map(({ text, places, lines }) => ({
+    text: text + (places && ` (${prose(clip(places, 300))})`),
+    lines,
+  }));
   if (!unproven)
     return paragraphs(
       ...causes.map(({ text, lines }, index) =>
@@ -86,9 +84,7 @@ function causeBlock(report: Report, section: Section): string {
   );
 }
 
-/** There is nothing to fix in a change that was accepted. */
 function fixBlock(report: Report, showsPatch: boolean): string {
-  if (report.verdict === "pass" && report.acceptance) return "";
   const { holds, patch } = report.fix ?? {};
   return paragraphs(
     `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`,

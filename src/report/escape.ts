@@ -1,9 +1,8 @@
+export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 /** Shows control characters, which could move a cursor or reverse the text around them, as escapes. */
 export const printable = (text: string): string =>
-  text.replace(
-    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\u2028\u2029\ufffe\uffff]|\p{Cs}/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\u2028\u2029\ufffe\uffff]|\p{Cs}/gu, escaped);
 
 export const oneLine = (text: string): string => printable(text.replace(/\s*[\r\n]\s*/g, " "));
 

@@ -4,7 +4,7 @@ import type { CaseResult, Report } from "../core/report.js";
 import { movesIn } from "../core/status.js";
 import { clip, count, firstFew } from "../core/text.js";
 import { addCommand, reproduction, selectorOf } from "./commands.js";
-import { breakMarkdown, caseLine, id, paragraphs, sectionMarkdown } from "./comment-section.js";
+import { breakMarkdown, caseLine, id, type Part, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
 import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
@@ -79,19 +79,16 @@ const withCommand = (text: string, command: string | undefined): string =>
   command && command.length <= LONGEST_COMMAND ? `${text}\n${codeBlock([command], "sh")}` : text;
 
 /** Commands for the reader who wants to look closer. */
-function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): string[] {
+function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): Part[] {
   const decision = movesIn(report)[0]?.decisions.find(({ isLogged }) => isLogged);
   const shown = first?.groups[0] ?? first?.leading.map(breakOfCase)[0];
   return [
-    ...(shown
-      ? [
-          withCommand(
-            "To see it on your machine, with your model's key set:",
-            reproduction(report, selectorOf(shown), options),
-          ),
-        ]
-      : []),
-    ...(decision ? [withCommand("To make a case of the first decision:", addCommand(report, decision, options))] : []),
+    shown &&
+      withCommand(
+        "To see it on your machine, with your model's key set:",
+        reproduction(report, selectorOf(shown), options),
+      ),
+    decision && withCommand("To make a case of the first decision:", addCommand(report, decision, options)),
   ];
 }
 
@@ -104,10 +101,10 @@ function standing(report: Report, { isMerged }: MarkdownOptions): string {
 }
 
 /** What to do next, and then what was not tested and what the change costs. */
-function closing(report: Report, options: MarkdownOptions): string[] {
+function closing(report: Report, options: MarkdownOptions): Part[] {
   const unguarded = view.unguarded(report).map((item) => `${id(item.id)} (${item.why})`);
   const use = consumptionText(report);
-  const parts = [
+  return [
     ...adviceFor(report, { ...options, code }).map(({ when, what, command }) =>
       withCommand(`**${when}:** ${what}`, command),
     ),
@@ -116,14 +113,14 @@ function closing(report: Report, options: MarkdownOptions): string[] {
     ...report.warnings.slice(0, 10).map((warning) => `⚠️ ${prose(clip(warning, 400))}`),
     use && prose(use),
   ];
-  return parts.filter((part) => typeof part === "string");
 }
 
 /** Hands out a number of bytes. Parts are taken whole and in order, so that no code block is left open. */
 class Room {
   constructor(private left: number) {}
 
-  take(parts: readonly string[], share = 1): string[] {
+  take(offered: readonly Part[], share = 1): string[] {
+    const parts = offered.flatMap((part) => part || []);
     const floor = Number.isFinite(this.left) ? this.left * (1 - share) : 0;
     const end = parts.findIndex((part) => {
       const size = Buffer.byteLength(part) + 2;
@@ -131,7 +128,7 @@ class Room {
       this.left -= size;
       return false;
     });
-    return parts.slice(0, end < 0 ? undefined : end).filter(Boolean);
+    return parts.slice(0, end < 0 ? undefined : end);
   }
 }
 
@@ -184,11 +181,11 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const opening = room.take(
     [
       standing(report, options),
-      ruledOut ?? "",
+      ruledOut,
       table(report),
-      incomplete ? prose(clip(incomplete, 1500)) : "",
+      incomplete && prose(clip(incomplete, 1500)),
       ...ungraded(report),
-      isQuiet ? "" : (extent ?? ""),
+      !isQuiet && extent,
     ],
     0.3,
   );

@@ -1,4 +1,5 @@
 // What the comment and the terminal show, and in which order.
+
 import type { Break } from "../core/break.js";
 import { breaksIn, isHeldOut, isProminent } from "../core/break.js";
 import { groupBy, unique } from "../core/collections.js";
@@ -8,6 +9,7 @@ import { movesIn } from "../core/status.js";
 import { type DiffLine, editDiff } from "./diff.js";
 import * as view from "./view.js";
 import { inOrderOfPatterns } from "./words/patterns.js";
+import type { Naming } from "./words/quote.js";
 
 // Cases with no cause may have nothing in common, so more of them are shown.
 const IN_FULL = { underCause: 1, otherwise: 3 };
@@ -53,7 +55,9 @@ function casesOf(item: Break, report: Report): CaseResult[] {
 export function sectionsOf(report: Report): Section[] {
   const sets = byCauses(breaksIn(report).filter((item) => !isHeldOut(item) && !isHarmless(item)));
   const causesOf = (breaks: readonly Break[]): string[] => breaks.flatMap(({ of }) => of.causes);
-  const lastFixed = sets.findLast((breaks) => causesOf(breaks).some((name) => report.fix?.edits.includes(name)));
+  // There is nothing to fix in a change that was accepted.
+  const mended = report.verdict === "pass" && report.acceptance ? undefined : report.fix?.edits;
+  const lastFixed = sets.findLast((breaks) => causesOf(breaks).some((name) => mended?.includes(name)));
   const shown = new Set<EditResult>();
   return sets.map((breaks) => {
     const { unproven, causes } = breaks[0].of;
@@ -73,16 +77,16 @@ export function sectionsOf(report: Report): Section[] {
 }
 
 /** Its edits, with those together that make the same change, as a rename in several tools does. */
-export function causesIn({ edits }: Section): { edits: EditResult[]; lines: DiffLine[] }[] {
+export function causesIn({ edits }: Section, name: Naming): { text: string; places: string; lines: DiffLine[] }[] {
   const changed = (lines: DiffLine[]): string[] =>
     unique(lines.flatMap(({ sign, text }) => (sign === " " ? [] : sign + text.trim().replace(/,$/, ""))));
   const shown = edits.map(({ edit, isRepeat }) => ({ edit, lines: isRepeat ? [] : editDiff(edit, true) }));
   return [
     ...groupBy(shown, ({ edit, lines }) => toJson([edit.part, lines.length > 0 ? changed(lines) : edit.name])).values(),
-  ].map((same) => ({
-    edits: same.map(({ edit }) => edit),
-    lines: same[0].lines,
-  }));
+  ].map((same) => {
+    const alike = same.map(({ edit }) => edit);
+    return { text: view.editText(same[0].edit, name, alike), places: view.placesOf(...alike), lines: same[0].lines };
+  });
 }
 
 /** Moves among reads and replies. They are shown, and get no search for a cause. */

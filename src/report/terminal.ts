@@ -86,8 +86,7 @@ function breakLines(report: Report, item: Break, colours: Colours, starting: Sta
   ];
 }
 
-const fixLine = (report: Report, colours: Colours): string | false =>
-  !(report.verdict === "pass" && report.acceptance) &&
+const fixLine = (report: Report, colours: Colours): string =>
   `${colours.bold(report.fix?.holds ? "Fix:" : "No fix:")} ${fixText(report, oneLine)}`;
 
 function cause(report: Report, section: Section, colours: Colours): Lines {
@@ -96,13 +95,10 @@ function cause(report: Report, section: Section, colours: Colours): Lines {
   return [
     ...patternsOf([...leading, ...others], oneLine).map(colours.bold),
     unproven && `${colours.bold("No cause is proved:")} ${oneLine(unprovenText(unproven, view.baseName(report)))}`,
-    ...causesIn(section).flatMap(({ edits, lines }) => {
-      const places = view.placesOf(...edits);
-      const title =
-        edits[0] &&
-        `${lead} ${view.editText(edits[0], oneLine, edits)}${places && colours.dim(`  ${oneLine(places)}`)}`;
-      return [title, ...indented(diff(lines, colours), unproven ? "    " : "  ")];
-    }),
+    ...causesIn(section, oneLine).flatMap(({ text, places, lines }) => [
+      `${lead} ${text}${places && colours.dim(`  ${oneLine(places)}`)}`,
+      ...indented(diff(lines, colours), unproven ? "    " : "  "),
+    ]),
   ];
 }
 

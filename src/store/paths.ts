@@ -63,14 +63,6 @@ export function fitTranscripts(cases: readonly CaseResult[], room: number = LIMI
     left -= size;
     return trace;
   };
-  const hasTranscript = ({ samples, sides }: CaseResult): boolean =>
-    samples.some(({ traces }) => traces.some(({ transcript }) => transcript)) ||
-    [sides.head, sides.base].some((side) => side?.paths?.some(({ trace }) => trace?.transcript));
-  const fitted = new Map(
-    cases
-      .filter(hasTranscript)
-      .sort(byUrgency)
-      .map((result) => [result, changeTraces(result, fit)]),
-  );
+  const fitted = new Map(cases.toSorted(byUrgency).map((result) => [result, changeTraces(result, fit)]));
   return cases.map((result) => fitted.get(result) ?? result);
 }

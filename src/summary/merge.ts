@@ -13,6 +13,13 @@ import { withSummary } from "./summary.js";
 /** An MCP server or a folder may list the same tools in another order on each start. */
 const inAnyOrder = remembered((tools: readonly Tool[]): string => digest(tools.map(digest).sort()));
 
+/** What the reports hold under one key, as one list. */
+const allOf = <K extends keyof Report>(reports: readonly Report[], key: K) =>
+  reports
+    .map((report) => report[key])
+    .filter((held) => held != null)
+    .flat();
+
 /** Equal for the shards of one run. */
 function runDigest({ suite, commit, baseline, failOn, effort }: Report): string {
   const cases = suite.cases.map(({ tools, ...rest }) => [rest, tools && inAnyOrder(tools)]);
@@ -96,15 +103,14 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
   const [first] = reports;
   const place = new Map(first.suite.cases.map(({ source }, index) => [String(source.id), index]));
 
-  const cases = uniqueBy(
-    reports.flatMap((report) => report.cases),
-    (result) => result.id,
-  ).sort((a, b) => (place.get(a.id) ?? place.size) - (place.get(b.id) ?? place.size));
-  const problems = unique([...shardProblems(reports), ...reports.flatMap((report) => report.incomplete ?? [])]);
+  const cases = uniqueBy(allOf(reports, "cases"), (result) => result.id).sort(
+    (a, b) => (place.get(a.id) ?? place.size) - (place.get(b.id) ?? place.size),
+  );
+  const problems = unique([...shardProblems(reports), ...allOf(reports, "incomplete")]);
   const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
   const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
     sum(reports.map(({ usage }) => usage[key]));
-  const losses = mergeLosses(reports.flatMap((report) => report.losses));
+  const losses = mergeLosses(allOf(reports, "losses"));
   const traffic = reports.find((report) => report.traffic)?.traffic;
   return withSummary({
     ...first,
@@ -121,30 +127,17 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
       costUsd: sumKnown(reports.map(({ usage }) => usage.costUsd)),
     },
     total: reports.some((report) => report.total) ? totalOf(reports) : undefined,
-    served: uniqueBy(
-      reports.flatMap((report) => report.served ?? []),
-      digest,
-    ),
-    baseSteps: requestsToKeep(reports.flatMap((report) => report.baseSteps ?? [])),
-    notes: unique(reports.flatMap((report) => report.notes)),
-    warnings: unique([...spreadWarnings(cases), ...reports.flatMap((report) => report.warnings)]),
-    edits: mergeEdits(reports.flatMap((report) => report.edits)),
-    fix: mergeFixes(reports.flatMap((report) => report.fix ?? [])),
-    differences: uniqueBy(
-      reports.flatMap((report) => report.differences ?? []),
-      (edit) => edit.name,
-    ),
-    steps: requestsToKeep(reports.flatMap((report) => report.steps ?? [])),
+    served: uniqueBy(allOf(reports, "served"), digest),
+    baseSteps: requestsToKeep(allOf(reports, "baseSteps")),
+    notes: unique(allOf(reports, "notes")),
+    warnings: unique([...spreadWarnings(cases), ...allOf(reports, "warnings")]),
+    edits: mergeEdits(allOf(reports, "edits")),
+    fix: mergeFixes(allOf(reports, "fix")),
+    differences: uniqueBy(allOf(reports, "differences"), (edit) => edit.name),
+    steps: requestsToKeep(allOf(reports, "steps")),
     usedFiles: usedByAll(reports),
-    untested: reports.some(({ untested }) => untested)
-      ? unique(reports.flatMap(({ untested = [] }) => untested))
-      : undefined,
-    masked:
-      first.masked &&
-      uniqueBy(
-        reports.flatMap((report) => report.masked ?? []),
-        (secret) => secret.name,
-      ),
+    untested: reports.some(({ untested }) => untested) ? unique(allOf(reports, "untested")) : undefined,
+    masked: first.masked && uniqueBy(allOf(reports, "masked"), (secret) => secret.name),
     losses,
     traffic,
     cases,

@@ -1,6 +1,7 @@
 import { groupBy, sum, sumKnown } from "../core/collections.js";
 import { asNumber, asObject } from "../core/json.js";
 import type { CaseResult, Cohort, Report, Summary } from "../core/report.js";
+import { firstCalls } from "../report/page/tools.js";
 import { consumptionChangeOf } from "../verdict/results/consumption.js";
 import { ruledOutBy } from "./ruled-out.js";
 import { trendsOf } from "./trends.js";
@@ -29,13 +30,7 @@ export function withSummary(report: Omit<Report, "summary">): Report {
   const graded = report.cases.filter((result) => result.head.trials > 0 && result.change !== "removed");
   const open = graded.filter((result) => !result.holdout);
   const holdout = graded.filter((result) => result.holdout);
-  const shares = open.flatMap(({ choices = [], head }) =>
-    choices.map(({ expected, called, trials }) => ({ expected, called, cases: trials / head.trials })),
-  );
-  const confusion = [...groupBy(shares, ({ expected, called }) => `${expected}\n${called}`).values()].map((same) => ({
-    ...same[0],
-    cases: sum(same.map(({ cases }) => cases)),
-  }));
+  const confusion = firstCalls(open).map(({ expected, called, weight }) => ({ expected, called, cases: weight }));
   const judged = sum(confusion.map(({ cases }) => cases));
   const tagged = groupBy(
     open.flatMap((result) => result.tags.map((tag) => ({ tag, result }))),

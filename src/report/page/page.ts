@@ -2,16 +2,13 @@ import script from "browser:./app/main.tsx";
 import style from "browser:./app/style/page.css";
 import { createHash } from "node:crypto";
 import type { Report } from "../../core/report.js";
-import { html, printable } from "../escape.js";
+import { escaped, html, printable } from "../escape.js";
 import type { PageOptions } from "./notices.js";
 import { pageData } from "./page-data.js";
 
 /** Even the marks that only nudge the direction of text are shown: here they could disguise an id or an amount. */
 const harmless = (text: string): string =>
-  printable(text.replaceAll("\r\n", "\n")).replace(
-    /\p{Bidi_Control}/gu,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  printable(text.replaceAll("\r\n", "\n")).replace(/\p{Bidi_Control}/gu, escaped);
 
 /** One page that needs nothing else. Its policy lets no script run but its own, and nothing be fetched. */
 export function toHtml(report: Report, options: PageOptions = {}): string {

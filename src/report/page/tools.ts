@@ -8,7 +8,7 @@ import type { MixUp, MixUps, PageData, ToolData } from "./data.js";
 // A grid shows a pattern among a few tools. With more it is mostly empty, and with few mix-ups there is no pattern.
 const GRID = { mostTools: 12, fewestMixUps: 3 };
 
-function firstCalls(cases: readonly CaseResult[]): MixUp[] {
+export function firstCalls(cases: readonly CaseResult[]): MixUp[] {
   const shares = cases.flatMap(({ choices = [], head }) =>
     choices.map(({ expected, called, trials }) => ({ expected, called, share: trials / head.trials })),
   );

@@ -2,6 +2,7 @@ import { blockersIn, isHeldOut } from "../../core/break.js";
 import type { Report } from "../../core/report.js";
 import { isMost } from "../../core/status.js";
 import { clip, count, firstFew } from "../../core/text.js";
+import type { Naming } from "./quote.js";
 
 const MOST_NAMED = 8;
 
@@ -15,11 +16,8 @@ export function rewrittenText({ cases }: Report): string | undefined {
   return scores.length === 1 ? "The rewritten case passes." : `The ${scores.length} rewritten cases pass.`;
 }
 
-/** What was accepted, and by whom. `name` formats an id or a login. */
-export function acceptedText(
-  report: Report,
-  name: (text: string) => string,
-): { title: string; what: string } | undefined {
+/** What was accepted, and by whom.  */
+export function acceptedText(report: Report, name: Naming): { title: string; what: string } | undefined {
   const { acceptance } = report;
   const ids = blockersIn(report)
     .filter((item) => item.accepted && !isHeldOut(item))

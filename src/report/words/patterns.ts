@@ -1,12 +1,11 @@
 // What a set of broken cases has in common, in a sentence for each way of breaking.
+
 import { groupBy, groupsBySize, sum, unique } from "../../core/collections.js";
 import { toJson } from "../../core/json.js";
 import type { CaseResult } from "../../core/report.js";
 import type { Lead } from "../../core/report-parts.js";
 import { clip, count, percent } from "../../core/text.js";
-
-/** Formats the name of a tool or an argument. */
-type Name = (text: string) => string;
+import type { Naming } from "./quote.js";
 
 const MOST_PATTERNS = 3;
 const MOST_NAMED = 4;
@@ -25,7 +24,7 @@ function keyOf({ code, tool, due, argument, isMissing, isEarlyWrite }: Lead): un
 }
 
 /** What "the agent" now does. */
-function deedOf(leads: [Lead, ...Lead[]], name: Name): string {
+function deedOf(leads: [Lead, ...Lead[]], name: Naming): string {
   const listed = (pick: (lead: Lead) => string | string[] | undefined): string => {
     const names = unique(leads.flatMap((lead) => pick(lead) ?? [])).map((text) => name(clip(text, 80)));
     const rest = names.length > MOST_NAMED ? [count(names.length - MOST_NAMED, "other")] : [];
@@ -66,7 +65,7 @@ function deedOf(leads: [Lead, ...Lead[]], name: Name): string {
   }
 }
 
-export function patternsOf(cases: readonly CaseResult[], name: Name): string[] {
+export function patternsOf(cases: readonly CaseResult[], name: Naming): string[] {
   const led = cases.flatMap(({ lead, head }) => (lead ? { lead, trials: head.trials } : []));
   const groups = groupsBySize(led, ({ lead }) => toJson(keyOf(lead)));
   return groups.slice(0, MOST_PATTERNS).map((same) => {

@@ -3,6 +3,9 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { clip, show } from "../../core/text.js";
 
+/** How a place formats an id, or the name of a tool, an argument or a tag. */
+export type Naming = (name: string) => string;
+
 /** The only way in which a value or another's text gets into a sentence: masked first, and then clipped. */
 export interface Quote {
   value(value: Json | undefined, length?: number): string;

@@ -3,21 +3,19 @@ import type { LeftOut, LeftOutReason } from "../../core/decision.js";
 import type { Report } from "../../core/report.js";
 import { clip, count, firstFew, percent } from "../../core/text.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
-
-/** Formats the name of a tool or an argument. */
-type Name = (text: string) => string;
+import type { Naming } from "./quote.js";
 
 const MOST_NAMED = 8;
 
 export const decisionsIn = (moves: readonly Moved[]): number => sum(moves.map(({ decisions }) => decisions.length));
 
-function listed(names: readonly string[], name: Name): string {
+function listed(names: readonly string[], name: Naming): string {
   const shown = [...new Set(names)].map((text) => name(clip(text, 80)));
   return firstFew(shown, MOST_NAMED);
 }
 
 /** What the agent did, and what it does now. */
-export function moveTitle({ kind, tool, argument = "", dimension, decisions: [first] }: Moved, name: Name): string {
+export function moveTitle({ kind, tool, argument = "", dimension, decisions: [first] }: Moved, name: Naming): string {
   const toolsIn = (calls: Outline = []): string =>
     listed(
       calls.map((call) => call.tool),
@@ -67,7 +65,7 @@ export const leftOutText = ({ why, count: amount, first, privateFirst }: LeftOut
   `${LEFT_OUT[why](amount)}, the first at ${clip((mayQuote && privateFirst) || first, 300).replace(/\.$/, "")}`;
 
 /** The grounds of a pass: the edit was sent, the replay is faithful, and this much was compared. */
-function groundsText({ repeated, reached, gaps, problem }: TrafficResult, base: string, name: Name): string {
+function groundsText({ repeated, reached, gaps, problem }: TrafficResult, base: string, name: Naming): string {
   if (!repeated) return "";
   const carriedAll = problem === undefined && !gaps.some(({ id }) => /^(edit|cases-only):/.test(id));
   const repeats = `${base} repeated the log in ${repeated.same} of ${repeated.logged}`;
@@ -82,7 +80,7 @@ function groundsText({ repeated, reached, gaps, problem }: TrafficResult, base: 
   return grounds.length > 0 ? `: ${grounds.join(", and ")}` : "";
 }
 
-function extentText(traffic: TrafficResult, base: string, name: Name): string | undefined {
+function extentText(traffic: TrafficResult, base: string, name: Naming): string | undefined {
   const { conversations, simulated, decisions, compared, untouched, started } = traffic;
   const made = simulated === 0 ? "" : ` (${simulated === conversations ? "all" : simulated} simulated)`;
   const all = `${count(decisions, "decision")} in ${count(conversations, "conversation")}${made}`;
@@ -94,7 +92,7 @@ function extentText(traffic: TrafficResult, base: string, name: Name): string | 
     : undefined;
 }
 
-function uncomparedText({ uncompared, compared }: TrafficResult, name: Name): string | false {
+function uncomparedText({ uncompared, compared }: TrafficResult, name: Naming): string | false {
   if (!uncompared) return false;
   const { freeText, sideRequests } = uncompared;
   const parts = [
@@ -106,7 +104,12 @@ function uncomparedText({ uncompared, compared }: TrafficResult, name: Name): st
 }
 
 /** How much of the traffic the run speaks for. `text` formats what came from a file. */
-export function trafficText({ traffic }: Report, base: string, name: Name, text: Name = String): string | undefined {
+export function trafficText(
+  { traffic }: Report,
+  base: string,
+  name: Naming,
+  text: Naming = String,
+): string | undefined {
   if (!traffic) return undefined;
   const { unseen, leftOut, refused, gaps, models } = traffic;
   const left = [
