@@ -1,5 +1,5 @@
 // What opens under a case's row.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { CaseData, PageData } from "../data.js";
 import { hrefOf } from "./address.js";
 import { Findings } from "./conversation.js";
@@ -13,15 +13,9 @@ export interface Props {
   cause?: { title: string; href: string };
 }
 
-function Paraphrases({ paraphrases }: Required<Pick<CaseData, "paraphrases">>): JSX.Element {
-  return (
-    <dd class="paraphrases">
-      {paraphrases.map(({ prompt, trials, passed }) => [
-        <span class="scores">{trials > 0 && `${passed}/${trials}`}</span>,
-        <Long text={prompt} />,
-      ])}
-    </dd>
-  );
+/** One entry of the list, if there is anything to say. */
+function Fact(props: { title: string; class?: string; children: ComponentChildren }): ComponentChildren {
+  return props.children && [<dt>{props.title}</dt>, <dd class={props.class}>{props.children}</dd>];
 }
 
 export function Body({ item, data, cause }: Props): JSX.Element {
@@ -39,40 +33,26 @@ export function Body({ item, data, cause }: Props): JSX.Element {
       {head.paths.filter(({ passed }) => !passed).length > 1 && <p class="soft">Over all its failing paths:</p>}
       <Findings findings={findings} />
       <dl>
-        {evidence && [<dt>Evidence</dt>, <dd>{evidence}</dd>]}
-        {cause && [
-          <dt>Cause</dt>,
-          <dd>
-            <a href={cause.href}>{cause.title}</a>
-          </dd>,
-        ]}
-        {paraphrases && [<dt>Paraphrases</dt>, <Paraphrases paraphrases={paraphrases} />]}
-        {expected?.length
-          ? [
-              <dt>Expected</dt>,
-              <dd class="value">
-                {expected.map((line) => (
-                  <Long text={line} />
-                ))}
-              </dd>,
-            ]
-          : null}
-        {location && [
-          <dt>Written at</dt>,
-          <dd>
-            <code>{location}</code>
-          </dd>,
-        ]}
-        {item.cost && [<dt>Cost</dt>, <dd>{item.cost}</dd>]}
-        {tags.length > 0 && [<dt>Tags</dt>, <dd>{tags.join(", ")}</dd>]}
-        <dt>Repeat it</dt>
-        <dd>
+        <Fact title="Evidence">{evidence}</Fact>
+        <Fact title="Cause">{cause && <a href={cause.href}>{cause.title}</a>}</Fact>
+        <Fact title="Paraphrases" class="paraphrases">
+          {paraphrases?.map(({ prompt, trials, passed }) => [
+            <span class="scores small">{trials > 0 && `${passed}/${trials}`}</span>,
+            <Long text={prompt} />,
+          ])}
+        </Fact>
+        <Fact title="Expected" class="value">
+          {expected?.length ? expected.map((line) => <Long text={line} />) : undefined}
+        </Fact>
+        <Fact title="Written at">{location && <code>{location}</code>}</Fact>
+        <Fact title="Cost">{item.cost}</Fact>
+        <Fact title="Tags">{tags.join(", ")}</Fact>
+        <Fact title="Repeat it">
           <code class="command">{command}</code>
-        </dd>
-        <dt>Link</dt>
-        <dd>
+        </Fact>
+        <Fact title="Link">
           <a href={link}>{link}</a>
-        </dd>
+        </Fact>
       </dl>
       {history.length > 1 && <History item={item} runs={data.runs} />}
       <Paths item={item} baseName={data.baseName} />

@@ -14,7 +14,7 @@ function Figures({ item, data }: Props): JSX.Element {
   const names = sides.map((side) => `${side === base ? `On ${data.baseName}` : "Here"} ${rateText(side)}`);
   return (
     <span class="row-figures">
-      <span class="scores">
+      <span class="scores small">
         {head.trials > 0 && sides.map(({ passed, trials }) => `${passed}/${trials}`).join(" → ")}
       </span>
       {head.trials > 0 && (

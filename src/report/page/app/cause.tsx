@@ -5,13 +5,13 @@ import type { EditData, FixData, ShownGroup } from "../data.js";
 import { Break } from "./break.js";
 import { Gap } from "./parts.js";
 
-const SIGNS: Record<string, string> = { "-": "removed", "+": "added" };
+const TONES: Record<string, string> = { "-": "bad", "+": "good" };
 
 function Diff({ lines }: { lines: readonly string[] }): JSX.Element {
   return (
     <pre class="diff">
       {lines.map((line) => (
-        <span class={SIGNS[line.charAt(0)]}>{`${line}\n`}</span>
+        <span class={TONES[line.charAt(0)]}>{`${line}\n`}</span>
       ))}
     </pre>
   );
@@ -21,7 +21,7 @@ function Edit({ edit, isNamed }: { edit: EditData; isNamed: boolean }): JSX.Elem
   const { title, places, diff, gap } = edit;
   return (
     <>
-      <p class="place">
+      <p class="soft">
         {!isNamed && <b>{title} </b>}
         {places && <code>{places}</code>}
       </p>

@@ -37,7 +37,7 @@ function Call({ call, findings }: { call: ShownCall; findings: readonly FindingD
   const isFaulted = findings.length > 0;
   return (
     <li class={isFaulted ? "call faulted" : "call"} data-place={atStep(step)} tabIndex={isFaulted ? -1 : undefined}>
-      <span class="who">
+      <span class="who soft small">
         Step {step}
         {isFaulted && " ✗"}
       </span>
@@ -64,7 +64,7 @@ function Call({ call, findings }: { call: ShownCall; findings: readonly FindingD
 export function Message({ kind, text, turn }: Words): JSX.Element {
   return (
     <li class={kind}>
-      <span class="who">{turn ? `User turn ${turn}` : SPEAKERS[kind]}</span>
+      <span class="who soft small">{turn ? `User turn ${turn}` : SPEAKERS[kind]}</span>
       <Long text={text} />
     </li>
   );
@@ -75,7 +75,7 @@ function Ending({ place, findings }: { place: string; findings: readonly Finding
   if (findings.length === 0) return null;
   return (
     <li class="faulted" data-place={place} tabIndex={-1}>
-      <span class="who">End ✗</span>
+      <span class="who soft small">End ✗</span>
       <Findings findings={findings} />
     </li>
   );
@@ -101,7 +101,7 @@ export function Conversation({ path, title, hints }: { path: PathData; title: st
         <b>{title}</b> {trials > 1 && <span class="soft">in one of the {trials} trials that took this path</span>}
         {entries.length >= FEWEST_FOR_JUMPS &&
           faulted.map((place) => (
-            <button type="button" class="jump" onClick={() => jump(place)}>
+            <button type="button" class="jump small" onClick={() => jump(place)}>
               Go to {place}
             </button>
           ))}

@@ -43,7 +43,7 @@ export function FilterBar({ cases, matching, address, go, foldAll }: Props): JSX
   };
   const all = count(cases.length, "case");
   return (
-    <search class="filters" id="cases" tabIndex={-1} ref={bar}>
+    <search class="filters row" id="cases" tabIndex={-1} ref={bar}>
       <label class="search">
         Search
         <input
@@ -73,7 +73,7 @@ export function FilterBar({ cases, matching, address, go, foldAll }: Props): JSX
           )
         );
       })}
-      <p class="tally">
+      <p class="tally row soft">
         <span role="status">{isFiltered(address) ? `${matching} of ${all}${linkedText(address)}` : all}</span>
         {isFiltered(address) && (
           <button type="button" onClick={clear}>

@@ -26,10 +26,11 @@ export function marksOf(path: PathData, other: PathData | undefined): Marked[] {
   );
 }
 
+export const commonestFirst = (paths: readonly PathData[]): PathData[] =>
+  paths.toSorted((a, b) => (b.trials ?? 0) - (a.trials ?? 0));
+
 /** What the paths of a case are compared with: the commonest one that passes, on the baseline if it has one. */
 export function yardstickOf(head: readonly PathData[], base: readonly PathData[]): PathData | undefined {
-  const commonest = (paths: readonly PathData[]): PathData[] =>
-    paths.toSorted((a, b) => (b.trials ?? 0) - (a.trials ?? 0));
-  const ranked = [...commonest(base), ...commonest(head)];
+  const ranked = [...commonestFirst(base), ...commonestFirst(head)];
   return ranked.find(({ passed }) => passed) ?? ranked[0];
 }

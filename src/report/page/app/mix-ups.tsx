@@ -39,7 +39,7 @@ function Cell({ expected, called, weight, total }: Omit<MixUp, "cases"> & { tota
 function Grid({ grid }: Required<Pick<Data, "grid">>): JSX.Element {
   return (
     <Scrolling label="First calls as a grid">
-      <table class="heat">
+      <table class="heat small">
         <caption class="soft">Of the trials that expect a row's tool, the share that call each column's</caption>
         <thead>
           <tr>

@@ -67,7 +67,7 @@ export function Page({ data }: { data: PageData }): JSX.Element {
         </h1>
         <p class="soft">{data.subline}</p>
         {!data.isTrafficOnly && (
-          <nav>
+          <nav class="row">
             {Object.entries(PLACES).map(([section, title]) => (
               <a href={hrefOf({ ...address, section })}>{title}</a>
             ))}

@@ -21,7 +21,7 @@ export const Gap = ({ why }: { why?: string }): JSX.Element | null => (why ? <p 
 
 /** Says which cases a part of the page counts. */
 export const Scope = ({ text }: { text?: string }): JSX.Element | null =>
-  text ? <p class="soft scope">{text}</p> : null;
+  text ? <p class="soft small scope">{text}</p> : null;
 
 export const Sentence = ({ spans }: { spans: Spans }): JSX.Element => (
   <>{spans.map((span) => (typeof span === "string" ? span : <code class="command">{span.code}</code>))}</>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { CaseData, PathData, SideData } from "../data.js";
 import { Conversation } from "./conversation.js";
-import { type Marked, marksOf, stepsIn, yardstickOf } from "./marks.js";
+import { commonestFirst, type Marked, marksOf, stepsIn, yardstickOf } from "./marks.js";
 import { Gap } from "./parts.js";
 import { Rate, rateText } from "./pictures.js";
 
@@ -15,7 +15,7 @@ function Chip({ step, mark, isFaulted }: Marked & { isFaulted: boolean }): JSX.E
     <span class={`chip ${mark}${isFaulted ? " faulted" : ""}`}>
       {SIGNS[mark]}
       {mark !== "missing" && (
-        <span class="number">
+        <span class="soft">
           {step.isParallel && "& "}
           {step.step}{" "}
         </span>
@@ -46,7 +46,7 @@ function PathRow({
   const [finding] = path.findings;
   return (
     <button type="button" class="path" aria-pressed={path === chosen} onClick={() => choose(path)}>
-      <span class="share">
+      <span class="share small">
         <b>{countText(path, side)}</b>{" "}
         {path.passed !== undefined && (
           <span class={path.passed ? "good" : "bad"}>{path.passed ? "passed" : "failed"}</span>
@@ -57,7 +57,7 @@ function PathRow({
           <Chip step={step} mark={mark} isFaulted={mark !== "missing" && faulted.has(step.step)} />
         ))}
         {stepsIn(path).length === 0 && <span class="chip">no call</span>}
-        {finding && side.paths.length > 1 && <span class="why">{finding.message}</span>}
+        {finding && side.paths.length > 1 && <span class="why small">{finding.message}</span>}
       </span>
     </button>
   );
@@ -70,11 +70,9 @@ function Side({ title, side, ...choosing }: Choosing & { title: string; side: Si
         <b>{title}</b> {side.trials > 0 && <span class="soft">passed {rateText(side)}</span>}
       </p>
       {side.trials > 0 && <Rate side={side} />}
-      {side.paths
-        .toSorted((a, b) => (b.trials ?? 0) - (a.trials ?? 0))
-        .map((path) => (
-          <PathRow path={path} side={side} {...choosing} />
-        ))}
+      {commonestFirst(side.paths).map((path) => (
+        <PathRow path={path} side={side} {...choosing} />
+      ))}
       <Gap why={side.gap} />
     </div>
   );
@@ -86,7 +84,7 @@ function Legend({ paths, yardstick }: { paths: PathData[]; yardstick?: PathData 
   if (marks.length === 0) return null;
   const against = yardstick?.passed ? "the commonest passing path" : "the commonest path";
   return (
-    <p class="legend">
+    <p class="soft small">
       Against {against}: {marks.map((mark) => SIGNS[mark] + MEANINGS[mark]).join(", ")}.
     </p>
   );

@@ -24,11 +24,7 @@ export const Rate = ({ side: { passed, trials } }: { side: SideData }): JSX.Elem
   <Whisker value={passed / trials} interval={wilson(passed, trials)} />
 );
 
-export const Bar = ({ share }: { share: number }): JSX.Element => (
-  <span class="bar">
-    <span style={{ width: at(share) }} />
-  </span>
-);
+export const Bar = ({ share }: { share: number }): JSX.Element => <span class="bar" style={{ width: at(share) }} />;
 
 export function LossPicture({ loss, baseName }: { loss: LossData; baseName: string }): JSX.Element {
   const { size, interval, worse, better } = loss;

@@ -10,12 +10,12 @@ import { Gap, Paged } from "./parts.js";
 
 const FIRST_ROWS = 24;
 const STATES = {
-  blocks: "blocking",
-  undecided: "undecided",
-  accepted: "accepted",
-  fails: "with failures",
-  passes: "passing",
-  unknown: "not graded",
+  blocks: { text: "blocking", tone: "bad" },
+  undecided: { text: "undecided", tone: "plain" },
+  accepted: { text: "accepted", tone: "doubt" },
+  fails: { text: "with failures", tone: "doubt" },
+  passes: { text: "passing", tone: "good" },
+  unknown: { text: "not graded", tone: "plain" },
 };
 
 function stateOf({ gate, head }: CaseData): keyof typeof STATES {
@@ -32,12 +32,12 @@ function Expecting({ cases }: { cases: CaseData[] }): JSX.Element {
     <>
       <span class="states">
         {states.map(([state, some]) => (
-          <span class={state} style={{ flexGrow: some.length }} />
+          <span class={STATES[state].tone} style={{ flexGrow: some.length }} />
         ))}
       </span>
       <span class="soft">
         {count(cases.length, "case expects", "cases expect")} it:{" "}
-        {states.map(([state, some]) => `${some.length} ${STATES[state]}`).join(", ")}
+        {states.map(([state, some]) => `${some.length} ${STATES[state].text}`).join(", ")}
       </span>
     </>
   );

@@ -44,7 +44,7 @@ function Charts({ data: { trend, runs } }: { data: PageData }): JSX.Element {
       <p class="soft">
         The share of trials with no finding, over the last {count(labels.length, "run")}. Each case counts once.
       </p>
-      <div class="charts">
+      <div class="charts columns">
         {trend.lines.map(({ title, rates }) => {
           const points = rates.map((rate, index) => ({ rate, title: `${labels[index]}: ${percent(rate ?? 0)}` }));
           return (
