@@ -1,15 +1,13 @@
 import { relative, resolve } from "node:path";
 import { breakOfCase, isOpen, isProminent } from "../core/break.js";
-import { uniqueBy } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
-import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { movesIn, openGaps } from "../core/status.js";
 import { count } from "../core/text.js";
 import type { Annotation } from "../github/check.js";
 import { allEvidence, cardOf, findingLines } from "../report/card.js";
 import { oneLine } from "../report/escape.js";
-import { editText, locationText, worstFirst } from "../report/view.js";
+import { editText, locationsOf, worstFirst } from "../report/view.js";
 import { decisionsIn, moveTitle } from "../report/words/traffic.js";
 import { withSlashes } from "../system/files/names.js";
 import { repositoryRoot } from "../system/git.js";
@@ -29,8 +27,6 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
 
   const edits = report.edits.flatMap((edit): Annotation[] => {
     const broken = cases.filter((result) => result.causes.includes(edit.name));
-    const guilty = (edit.hunks ?? []).flatMap((hunk) => hunk.location ?? []);
-    const places = uniqueBy(guilty.length > 0 ? guilty : asList(edit.location), locationText);
     const moves = movesIn(report).filter(({ causes }) => causes.includes(edit.name));
     const effects = [
       ...(broken.length > 0 ? [`breaks ${count(broken.length, "case")}`] : []),
@@ -42,7 +38,7 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
       ...(broken.length > 0 ? [`It breaks ${broken.map((result) => result.id).join(", ")}.`] : []),
       ...moves.map((move) => `${moveTitle(move, String)}.`),
     ];
-    return places.map((place) => ({
+    return locationsOf(edit).map((place) => ({
       ...at(place),
       level: broken.some(blocks) || moves.some(({ accepted }) => !accepted) ? "failure" : "warning",
       title: `This edit ${effects.join(" and ")}`,

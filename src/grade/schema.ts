@@ -4,7 +4,7 @@ import type { Formats } from "../core/case.js";
 import { cached, once, remembered } from "../core/collections.js";
 import { DataError, InputError, messageOf, type Pointer } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
-import { isObject, type Json, type JsonObject, own, toJson, withPlainNumbers } from "../core/json.js";
+import { isObject, type Json, type JsonObject, own, toJson, valueAt, withPlainNumbers } from "../core/json.js";
 import { compileSchemaPattern } from "../core/pattern.js";
 import { show } from "../core/text.js";
 import { toDraft2020 } from "./dialects.js";
@@ -80,8 +80,7 @@ export function followPointer(root: Json, pointer: string): { path: Pointer; val
   for (const part of pointer.split("/").slice(1)) {
     const key = part.replaceAll("~1", "/").replaceAll("~0", "~");
     path.push(Array.isArray(value) ? Number(key) : key);
-    if (Array.isArray(value)) value = value[Number(key)];
-    else value = isObject(value) ? own(value, key) : undefined;
+    value = valueAt(value, [key]);
   }
   return { path, value };
 }

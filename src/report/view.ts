@@ -4,11 +4,13 @@ import type { Location } from "../core/errors.js";
 import { asList } from "../core/json.js";
 import type { CaseResult, EditPart, EditResult, Report, Score } from "../core/report.js";
 import { byUrgency } from "../core/status.js";
-import { clip, count } from "../core/text.js";
+import { clip, count, firstFew } from "../core/text.js";
 import { DIMENSIONS, type Dimension } from "../core/trace.js";
 import { noiseText, trendLines } from "./words/outlook.js";
 
 /** What the terminal, the comment and the page all say, before any of them formats it. */
+
+const MOST_PLACES = 6;
 
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const scoreText = ({ passed, trials }: Score): string => `${passed}/${trials}`;
@@ -49,14 +51,22 @@ export function editText(
 }
 
 /** Where an edit is written: at its guilty hunks, where those are known. */
-export function placesOf(...edits: EditResult[]): string {
-  const places = edits.flatMap(({ hunks = [], location }) => {
-    const found = hunks.flatMap((hunk) => hunk.location ?? []);
-    return found.length > 0 ? found : asList(location);
-  });
-  const byFile = groupBy(uniqueBy(places, locationText).slice(0, 5), ({ file }) => file);
-  return [...byFile].map(([file, own]) => `${file}:${own.map(({ line }) => line).join(", ")}`).join(", ");
+export function locationsOf({ hunks = [], location }: EditResult): Location[] {
+  const guilty = hunks.flatMap((hunk) => hunk.location ?? []);
+  return uniqueBy(guilty.length > 0 ? guilty : asList(location), locationText);
 }
+
+/** As `a.txt:3, 8, b.txt:1`. */
+export function placesText(locations: readonly Location[]): string {
+  const linesIn = (own: Location[]): string[] => own.map(({ line }) => String(line));
+  const files = [...groupBy(locations, ({ file }) => file)].map(
+    ([file, own]) => `${file}:${firstFew(linesIn(own), MOST_PLACES)}`,
+  );
+  return firstFew(files, MOST_PLACES);
+}
+
+export const placesOf = (...edits: EditResult[]): string =>
+  placesText(uniqueBy(edits.flatMap(locationsOf), locationText).slice(0, 5));
 
 /** A case can fail most trials here and pass on the baseline, where there were too few to prove it worse. */
 export const statusText = ({ status, sides }: CaseResult): string =>

@@ -1,6 +1,6 @@
 // What a pass of the traffic lacks, and the ways to get it.
 
-import { groupBy, unique } from "../../core/collections.js";
+import { unique } from "../../core/collections.js";
 import type { Sort } from "../../core/decision.js";
 import type { Location } from "../../core/errors.js";
 import { asList, asObject, toJson } from "../../core/json.js";
@@ -8,23 +8,10 @@ import type { Lack } from "../../core/lack.js";
 import type { Report } from "../../core/report.js";
 import { openGaps } from "../../core/status.js";
 import { clip, count, firstFew } from "../../core/text.js";
+import { placesText } from "../view.js";
 import { leftOutText } from "./traffic.js";
 
 const MOST_NAMED = 6;
-
-function placesText(locations: readonly Location[]): string {
-  const files = [...groupBy(locations, ({ file }) => file)];
-  return firstFew(
-    files.map(
-      ([file, own]) =>
-        `${file}:${firstFew(
-          own.map(({ line }) => String(line)),
-          MOST_NAMED,
-        )}`,
-    ),
-    MOST_NAMED,
-  );
-}
 
 export const neverSentText = (locations: readonly Location[]): string =>
   `Never sent: the text that is edited at ${placesText(locations)}. No request and no log shows it. If a model is told it, add a case or logs in which it is.`;
