@@ -43,6 +43,6 @@ test.each([
   ["Blocked: 'I am Zoë Quillfeather, your", "Blocked: … … … … your"],
   ["Blocked: Zo\\u00eb Quillf...", "Blocked: … …"],
 ])("of a private conversation, %j is told as %j", (quote, told) => {
-  const openings = [[{ role: "user", text: "I am Zoë Quillfeather, your limit is wrong" }]];
-  expect(withoutEcho({ reason: "auth", quote }, { openings }).quote).toBe(told);
+  const opening = [{ role: "user", text: "I am Zoë Quillfeather, your limit is wrong" }];
+  expect(withoutEcho({ reason: "auth", quote }, { opening }).quote).toBe(told);
 });
