@@ -4,7 +4,7 @@ import type { Agent } from "../agents/types.js";
 import type { Access } from "../core/agent.js";
 import type { ModelChoice } from "../core/edit.js";
 import { NoGrade } from "../core/trace.js";
-import { withoutThinking } from "../wire/common.js";
+import { refuseUnfinished, withoutThinking } from "../wire/common.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** Rejects with a NoGrade where there is no answer. */
@@ -12,8 +12,14 @@ export type Ask = (system: string, text: string) => Promise<string>;
 
 export function asking(choice: ModelChoice, { providers, suite }: Workspace, access: Access = suite.files.access): Ask {
   return async (system, text) => {
-    const answer = await providers.answer(choice, access, { model: choice.model, system, params: {} }, text);
-    return withoutThinking(answer).replace(/^"(.*)"$/s, "$1");
+    const lacking = providers.lacksKey(choice, access);
+    if (lacking) throw NoGrade.of(lacking);
+    const { wire, ask } = providers.model(choice, access, choice.model);
+    const { turn } = await ask(
+      wire.request({ model: choice.model, system, tools: [], params: {} }, [{ role: "user", text }]),
+    );
+    refuseUnfinished(turn);
+    return withoutThinking(turn.text).replace(/^"(.*)"$/s, "$1");
   };
 }
 

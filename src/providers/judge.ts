@@ -3,7 +3,7 @@ import { cached } from "../core/collections.js";
 import { asObject, asText, type Json, toJson, tryParseJson } from "../core/json.js";
 import { JUDGE_INSTRUCTIONS, rulingKey } from "../core/judge.js";
 import { asUngraded, NoGrade, type Ruling, type Ungraded } from "../core/trace.js";
-import { withoutThinking } from "../wire/common.js";
+import { refuseUnfinished, withoutThinking } from "../wire/common.js";
 import type { Providers } from "./providers.js";
 
 /** Only a whole answer counts: a verdict found inside other text could be one that the graded text planted. */
@@ -39,14 +39,17 @@ export class Judge {
 
   async #ask(rubric: string, data: Json): Promise<Ruling> {
     const { spec, access, providers } = this;
-    const text = await providers.answer(
-      spec,
-      access,
-      { ...spec, system: JUDGE_INSTRUCTIONS },
-      toJson({ rubric, data }),
+    const lacking = providers.lacksKey(spec, access);
+    if (lacking) throw NoGrade.of(lacking);
+    const model = providers.model(spec, access, spec.model);
+    const { turn } = await model.ask(
+      model.wire.request({ ...spec, system: JUDGE_INSTRUCTIONS, tools: [] }, [
+        { role: "user", text: toJson({ rubric, data }) },
+      ]),
     );
-    const ruling = readRuling(text);
-    if (!ruling) throw new NoGrade("unreadable-ruling", "Its answer cannot be parsed.", { quote: text });
+    refuseUnfinished(turn);
+    const ruling = readRuling(turn.text);
+    if (!ruling) throw new NoGrade("unreadable-ruling", "Its answer cannot be parsed.", { quote: turn.text });
     return ruling;
   }
 }

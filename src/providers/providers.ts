@@ -1,8 +1,7 @@
-import type { Access, Address, Definition } from "../core/agent.js";
+import type { Access, Address } from "../core/agent.js";
 import { cached, once } from "../core/collections.js";
 import { digest, type JsonObject, toJson } from "../core/json.js";
-import { NoGrade, type Ungraded, ungraded } from "../core/trace.js";
-import { refuseUnfinished } from "../wire/common.js";
+import { type Ungraded, ungraded } from "../core/trace.js";
 import { wireFor } from "../wire/index.js";
 import { historyOf, isInstruction } from "../wire/request.js";
 import type { Wire } from "../wire/types.js";
@@ -54,21 +53,6 @@ export class Providers {
           `${name} is not set, so the model cannot be called. Set it; for a server that needs no key, any value will do.`,
         )
       : undefined;
-  }
-
-  /** Asks one question in words, with no tools. Rejects with a NoGrade where there is no whole answer. */
-  async answer(
-    address: Address,
-    access: Access,
-    asked: Pick<Definition, "model" | "system" | "params">,
-    text: string,
-  ): Promise<string> {
-    const lacking = this.lacksKey(address, access);
-    if (lacking) throw NoGrade.of(lacking);
-    const { wire, ask } = this.model(address, access, asked.model);
-    const { turn } = await ask(wire.request({ ...asked, tools: [] }, [{ role: "user", text }]));
-    refuseUnfinished(turn);
-    return turn.text;
   }
 
   /** `own` is the prefix of all requests, where routecheck builds them itself. */
