@@ -28,6 +28,7 @@ async function ask(system, history, names = []) {
   });
   const { message } = (await json(response)).choices[0];
   if (offered.length > 0) seen.requests.push({ request, message });
+  seen.exchanges?.push({ request, response: { choices: [{ index: 0, message }] } });
   return message;
 }
 
@@ -53,7 +54,7 @@ if (process.env.PRODUCTION) {
   const runs = [];
   for (customer of JSON.parse(readFileSync(process.env.PRODUCTION, "utf8"))) {
     const history = [];
-    seen = { requests: [], calls: [] };
+    seen = { requests: [], calls: [], exchanges: [] };
     for (const content of customer.says) {
       history.push({ role: "user", content });
       if (!(await turn(history)).endsWith("?")) break;

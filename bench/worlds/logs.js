@@ -75,3 +75,6 @@ export const FORMATS = {
   }),
   spans: (runs) => ({ "a.jsonl": jsonLines(runs.map(asTrace)) }),
 };
+
+/** What `routecheck capture` saves. */
+export const asExchanges = (runs) => ({ "a.jsonl": jsonLines(runs.flatMap(({ exchanges }) => exchanges)) });

@@ -22,8 +22,11 @@ function customersOf(shape, random) {
   });
 }
 
-/** The shapes take turns, so that any run of seeds has them all. */
-export function planWorld(seed) {
+/**
+ * The shapes take turns, so that any run of seeds has them all. `logs` is `conversations`, `requests` for whole ones, or
+ * `alone` for those with no agent in the suite.
+ */
+export function planWorld(seed, logs = "conversations") {
   const random = seededRandom(7919 * seed);
   const oneOf = (items) => items[Math.floor(random() * items.length)];
   const names = Object.keys(SHAPES);
@@ -41,11 +44,13 @@ export function planWorld(seed) {
     texts = { ...(random() < 0.5 || !edit ? texts : main), ...edits[edit] };
     pushes.push({ edit, texts, trouble: random() < 0.7 ? "none" : oneOf(Object.keys(TROUBLES).slice(1)) });
   }
+  const format = oneOf(Object.keys(FORMATS));
   return {
     seed,
+    logs,
     shape: shapeName,
     main,
-    format: oneOf(Object.keys(FORMATS)),
+    format: logs === "conversations" ? format : logs,
     isTracked: random() < 0.3,
     customers: customersOf(shape, random),
     dollarsPerMillion: isDear ? 1500 : 1,

@@ -1,4 +1,5 @@
-// Plays seeded worlds on the built product. WORLDS and FIRST choose the seeds, CLI the build, and SHOW=1 prints each run.
+// Plays seeded worlds on the built product. WORLDS and FIRST choose the seeds, LOGS what the logs hold, and CLI the build.
+// SHOW=1 prints each run.
 
 import { join } from "node:path";
 import pMap from "p-map";
@@ -7,7 +8,7 @@ import { brokenRules, describePush, isExcused, outcomeOf } from "./rules.js";
 import { SHAPES } from "./shapes.js";
 import { playWorld } from "./world.js";
 
-const { WORLDS = 320, FIRST = 0, CLI = join(import.meta.dirname, "../../dist/cli.js"), SHOW } = process.env;
+const { WORLDS = 320, FIRST = 0, CLI = join(import.meta.dirname, "../../dist/cli.js"), LOGS, SHOW } = process.env;
 const OUTCOMES = ["blocked at its line", "blocked elsewhere", "inconclusive", "passed"];
 
 const line = (...cells) => console.log(`| ${cells.join(" | ")} |`);
@@ -34,7 +35,7 @@ function table(title, pushes) {
 }
 
 async function play(seed) {
-  const played = await playWorld(planWorld(seed), CLI);
+  const played = await playWorld(planWorld(seed, LOGS), CLI);
   for (const push of SHOW ? played : [])
     console.log(
       `\n## ${describePush(push)}, ${push.isHarmful ? "harmful" : "harmless"}, ${outcomeOf(push)}\n${push.stdout}`,

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { diffLines } from "diff";
 import { seededRandom } from "../../test/support/stand-in-model.js";
 import { programWith } from "./agent.js";
-import { FORMATS } from "./logs.js";
+import { asExchanges, FORMATS } from "./logs.js";
 import { serveStandIn } from "./model.js";
 import { SURNAMES } from "./plan.js";
 import { SHAPES } from "./shapes.js";
@@ -41,10 +41,11 @@ function filesOf(shape, texts) {
   };
 }
 
-function suiteOf(shape, { dollarsPerMillion: price }) {
+function suiteOf(shape, { dollarsPerMillion: price, logs }) {
+  const agent = shape.agent?.provider ? shape.agent : { command: [process.execPath, "../agent.mjs"], ...shape.agent };
   const writes = shape.writes ?? ["refund"];
   return JSON.stringify({
-    agent: shape.agent?.provider ? shape.agent : { command: [process.execPath, "../agent.mjs"], ...shape.agent },
+    agent: logs === "alone" ? undefined : agent,
     contracts: Object.fromEntries(writes.map((tool) => [tool, { writes: true }])),
     prices: { "stand-in": { input: price, output: price } },
     traffic: "../logs",
@@ -95,11 +96,12 @@ export async function playWorld(plan, cli) {
   try {
     write(home, { "customers.json": JSON.stringify(plan.customers) });
     write(dir, filesOf(shape, { ...plan.main, ...shape.logged }));
-    write(join(dir, "logs"), FORMATS[plan.format](await inProduction(dir)));
+    await git("init", "-qb", "main");
+    await commit();
+    write(join(dir, "logs"), (FORMATS[plan.format] ?? asExchanges)(await inProduction(dir)));
     const main = filesOf(shape, plan.main);
     write(dir, { ...main, "cases/suite.yaml": suiteOf(shape, plan), ".gitignore": plan.isTracked ? "" : "logs\n" });
     const usual = writesIn(await inProduction(dir));
-    await git("init", "-qb", "main");
     await commit();
     await git("checkout", "-qb", "topic");
 

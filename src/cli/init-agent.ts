@@ -69,10 +69,12 @@ export async function agentsFrom(flags: Flags, suiteDir: string, host: Host): Pr
       'Put a glob in quotes: --traffic "logs/*.jsonl".',
     );
   const tools = flags.positionals[0] ?? flags.tools ?? flags.skills;
-  if ([tools, mcp, command, server].filter(Boolean).length !== 1)
+  const sources = [tools, mcp, command, server].filter(Boolean).length;
+  if (sources === 0 && flags.traffic) return [{}];
+  if (sources !== 1)
     throw new InputError(
       "init needs one source of tools.",
-      'Give a tools file, a folder of skills, --mcp "COMMAND" or URL, --command "COMMAND", or --server "COMMAND" --path PATH.',
+      'Give --traffic LOGS, a tools file, a folder of skills, --mcp "COMMAND" or URL, --command "COMMAND", or --server "COMMAND" --path PATH.',
     );
   if (server && !path)
     throw new InputError("--server needs the route that takes a prompt.", "Add it, as in --path /chat.");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { draftSuite, setupFor } from "../author/init/init.js";
-import { type LogsRead, logsRemarks, readLogs } from "../author/init/logs.js";
+import { logsRemarks, replayableIn } from "../author/init/logs.js";
 import { installedFrom } from "../author/init/origin.js";
 import { setupSteps } from "../author/init/steps.js";
 import { headText, suiteText, trafficSuiteText, type Workflow, workflowText } from "../author/init/templates.js";
@@ -40,17 +40,17 @@ type Found = Awaited<ReturnType<typeof draftSuite>>;
 const headOf = ({ agent, passthrough, writes = [], reads }: Found): string =>
   headText({ ...agent, passthrough }, writes, reads);
 
-function fromTraffic(found: Found, logs: string[], read: LogsRead | undefined): Start {
-  const { writes = [], problem } = found;
+function fromTraffic(found: Found, logs: string[]): Start {
+  const { writes = [], problem, read, agent } = found;
   const unmarked = ["No tool is marked as writes, so every move will block.", problem].filter(Boolean).join(" ");
   return {
     text: trafficSuiteText(headOf(found), writes.length > 0, logs),
-    holds: "the agent and its traffic",
+    holds: Object.keys(agent).length > 0 ? "the agent and its traffic" : "the traffic",
     remarks: [
       ...(writes.length > 0 ? [] : [unmarked]),
       ...(read ? logsRemarks(read) : ["No log is there yet. If you have none, routecheck simulate makes some."]),
     ],
-    next: `${read?.usable === 0 ? "mend the logs, " : ""}commit the suite, edit the agent's prompt`,
+    next: `${read && replayableIn(read) === 0 ? "mend the logs, " : ""}commit the suite, edit the agent's prompt`,
     command: ["run", "--baseline", "HEAD"],
   };
 }
@@ -94,26 +94,22 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
     );
   const guesses = await agentsFrom(flags, dirname(file), host);
   const [{ tools } = {}] = guesses;
-  const runsCode =
+  const hasAgent = guesses.some((guess) => Object.keys(guess).length > 0);
+  const isInCode =
     typeof tools === "string" ? isModulePath(tools) : !Array.isArray(tools) && asObject(tools).skills === undefined;
-  const setup = await setupFor(tools, dirname(file), runsCode);
+  const runsCode = hasAgent && isInCode;
+  const setup = hasAgent ? await setupFor(tools, dirname(file), runsCode) : undefined;
   const logs = trafficFrom(flags, dirname(file), host);
   const drafter = flags.model && !flags.empty && !logs ? chosenModel(flags, host) : undefined;
-  const agents = guesses.map((guess) => ({ ...guess, setup }));
-  const drafted = await draftSuite(file, agents, { drafter, marksWrites: logs !== undefined }, host);
+  const agents = setup ? guesses.map((guess) => ({ ...guess, setup })) : guesses;
+  const found = logs && (await logFilesIn(host.cwd, flags.traffic ?? []));
+  const drafted = await draftSuite(file, agents, { drafter, logs: found }, host);
   // GitHub looks for workflows only at the root, and starts the action there.
   const root = repositoryRoot(host.cwd) ?? host.cwd;
   const workflow = join(root, WORKFLOW);
   const hasWorkflow = existsSync(workflow);
   if (!hasWorkflow) prepareOutput(workflow);
-  const found = logs && (await logFilesIn(dirname(file), logs));
-  const read = found?.length
-    ? await readLogs(
-        found.map((log) => log.file),
-        drafted.tools,
-      )
-    : undefined;
-  const start = logs ? fromTraffic(drafted, logs, read) : flags.empty ? fromNothing(drafted) : fromBriefs(drafted);
+  const start = logs ? fromTraffic(drafted, logs) : flags.empty ? fromNothing(drafted) : fromBriefs(drafted);
   await writeWhole(file, start.text);
 
   const vendor = findProvider(String(drafted.provider ?? drafted.agent.provider))?.vendor;

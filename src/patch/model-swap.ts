@@ -66,7 +66,9 @@ export function successorOf(
   const namings = files.flatMap((source) => namingsIn(source, logged));
   const distances = namings.flatMap((naming) => {
     const at = marks.map((mark) => naming.source.before.lastIndexOf(mark)).find((offset) => offset >= 0);
-    return at === undefined ? [] : { naming, distance: Math.abs(at - naming.offset) };
+    if (at === undefined) return [];
+    const between = naming.source.before.slice(Math.min(at, naming.offset), Math.max(at, naming.offset));
+    return { naming, distance: between.split("\n").length };
   });
   const [nearest] = distances.sort((a, b) => a.distance - b.distance);
   return (nearest?.naming ?? namings.find(({ successor }) => successor))?.successor;

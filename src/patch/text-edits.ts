@@ -11,7 +11,7 @@ import { textChanges, wordLikeness } from "../edits/text-changes.js";
 import type { ChangedFile, PlacedText } from "./rewordings.js";
 
 /** For taking a new text for an old one's successor: where it stands in its place, and anywhere else. */
-const LEAST_LIKENESS = { inPlace: 0.3, elsewhere: 0.6 };
+const LEAST_LIKENESS = { inPlace: 0.3, elsewhere: 0.5 };
 /** Beyond this many pairs, texts are only paired where they stand. */
 const MOST_COMPARED = 20_000;
 

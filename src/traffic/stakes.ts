@@ -10,7 +10,9 @@ import type { Suite } from "../core/suite.js";
 import { findTool, type Tool, writesByAnnotations } from "../core/tool.js";
 import type { TrafficResult } from "../core/traffic-report.js";
 import { frameworkRoleOf, isHandoff } from "../wire/frameworks.js";
+import type { Wish } from "./decisions.js";
 import type { Fit } from "./turns.js";
+import { namesInLogs } from "./turns.js";
 
 /** One side's suite, with the tools that its agent offers, under the change's names. */
 export interface Side {
@@ -64,7 +66,9 @@ export class TrafficRules {
     this.#declaredReads = [...excused, ...freshReads];
     this.added = namesOf(head.tools).filter((tool) => isNew(tool) && !this.#declaredReads.includes(tool));
 
-    const ignoredByBoth = namesOf(base.tools).filter((tool) => isAmong(renamed(ignoredBy(binding)), tool));
+    // Before the logs are read, the tools of their requests are not known.
+    const candidates = base.tools.length > 0 ? namesOf(base.tools) : ignoredBy(head.suite);
+    const ignoredByBoth = candidates.filter((tool) => isAmong(renamed(ignoredBy(binding)), tool));
     // To get past a call it must be answered, and traffic runs no tool.
     const mayRun = (tool: string): boolean => [head, base].some(({ suite }) => letsRun(suite.agent, tool));
     this.ignored = [...ignoredByBoth, ...freshReads].filter(
@@ -91,6 +95,15 @@ export class TrafficRules {
 
   /** A handoff that the team wrote has any name, but must be listed to get through to the agent. */
   mayHandOver = (tool: string): boolean => this.isHandoff(tool) || isListed(tool, passthroughOf(this.base.suite.agent));
+
+  /** What reading the logs has to know of these rules. */
+  get forReading(): Omit<Wish, "most" | "takesRequests" | "hasAgent"> {
+    const { handoffOf, mayHandOver, ignored, isMarked } = this;
+    const tools = this.base.tools.length > 0 ? this.base.tools : undefined;
+    const isWrite = (tool: string): boolean => this.marked.length === 0 || isMarked(tool);
+    const names = namesInLogs(this.head.suite.contracts, tools);
+    return { tools, names, handoffOf, mayHandOver, ignored, isMarked, isWrite };
+  }
 
   /** The marked writes that name no tool of either side, of a case or of the logs. */
   strays({ called, lost }: Survey): string[] {

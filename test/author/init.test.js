@@ -34,10 +34,16 @@ const GOOD = { messages: [user("Hi"), said("Hello")] };
 const NONE = "None of the logs can be replayed, so every run would be inconclusive.";
 
 test.each([
-  [[{ messages: [{ role: "visitor", content: "Hi" }] }], `${NONE} logs/a:1  a message has the unknown role "visitor".`],
-  [[{ messages: [user("Hi"), ...called("gone", {})] }], `${NONE} logs/a:1  it calls gone`],
+  [
+    [{ messages: [{ role: "visitor", content: "Hi" }] }],
+    /^None.* at logs\/a:1: a message has the unknown role "visitor"/m,
+  ],
+  [[{ messages: [user("Hi"), ...called("gone", {})] }], `${NONE} Left out: 1 decision that no longer fit the tools`],
   [[], `${NONE} They hold no record.`],
-  [[GOOD, GOOD, { messages: [] }], /hold 2 conversations.*\n1 record cannot be replayed. The first is logs\/a:3/],
+  [
+    [GOOD, GOOD, { messages: [] }],
+    /2 conversations, and 100% can be.*\nLeft out: 1 record that could not be read, the first at logs\/a:3/,
+  ],
 ])("init reads the logs, and says what they give (%#)", async (records, words) => {
   const server = await model(() => ({ reply: "[]" }));
   const folder = project({ "tools.json": toolsWith(), "logs/a": jsonLines(records) });

@@ -1,6 +1,8 @@
 import { rm } from "node:fs/promises";
 import spawn from "cross-spawn";
 import { startAgent, toolsOfAgent } from "../../agents/start.js";
+import { uniqueBy } from "../../core/collections.js";
+import type { LoggedRequest } from "../../core/decision.js";
 import type { ModelChoice } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
 import { asObject, type Json, type JsonObject, parseJson, toJson } from "../../core/json.js";
@@ -15,15 +17,19 @@ import { usualSetup } from "../../suite/usual-setup.js";
 import { displayPath, resolveFrom } from "../../system/files/names.js";
 import { prepareOutput } from "../../system/files/text.js";
 import { repositoryRoot, tryGit } from "../../system/git.js";
+import { settingsFor } from "../../traffic/address.js";
+import type { LogFile } from "../../traffic/files.js";
 import { frameworkRoleOf } from "../../wire/frameworks.js";
 import { URL_VARIABLES } from "../../wire/index.js";
 import { type Workspace, withWorkspace } from "../../workspace/workspace.js";
 import { type Ask, asking, askingAgentsModel } from "../ask.js";
 import { type Brief, briefsFor } from "./briefs.js";
 import { draftPrompts } from "./draft.js";
+import type { LogsRead } from "./logs.js";
+import { logsRemarks, readLogs } from "./logs.js";
 import { findWrites, unlessReadOnly } from "./writes.js";
 
-const PROBE = { id: "init", prompt: "Hello", expect: { calls: [] } };
+const GREETING_CASE = { id: "init", prompt: "Hello", expect: { calls: [] } };
 
 export interface Drafted {
   /** The one that the agent's own code calls. */
@@ -40,12 +46,14 @@ export interface Drafted {
   reads: string[];
   /** Why the model did not do all that it was asked. */
   problem?: string;
+  /** Absent if there are no logs yet. */
+  read?: LogsRead;
 }
 
-/** What a model is to help with: the prompts of cases, if there is a `drafter`, or which tools write. */
+/** What a model is to help with: the prompts of cases, if there is a `drafter`, or which tools write, if there are `logs`. */
 export interface Help {
   drafter?: ModelChoice;
-  marksWrites?: boolean;
+  logs?: LogFile[];
 }
 
 class NoTools extends InputError {
@@ -63,11 +71,27 @@ function whatItMustDo({ program, server }: AgentFiles): string | undefined {
   );
 }
 
-async function draftIn(workspace: Workspace, { drafter, marksWrites }: Help): Promise<Drafted> {
+/** For a suite with no agent, whose logs are all that tells of its tools. */
+function refuseBareLogs(read: LogsRead | undefined): never {
+  const found = read ? logsRemarks(read).join(" ") : "No log is there.";
+  throw new InputError(
+    `With no agent, the logs must hold each request's model and tools. ${found}`,
+    "Make such logs with routecheck capture -- COMMAND, or name the agent too: a tools file, --command or --server.",
+  );
+}
+
+async function helperFor(workspace: Workspace, [logged]: readonly LoggedRequest[]): Promise<Ask> {
+  const { suite, env } = workspace;
+  return suite.agent.kind === "tools" && logged?.model
+    ? asking(settingsFor(logged, logged.model, suite.agent, env), workspace)
+    : askingAgentsModel(await startAgent(suite, workspace), workspace);
+}
+
+async function draftIn(workspace: Workspace, { drafter, logs }: Help): Promise<Drafted> {
   const { suite, secrets } = workspace;
   const [first] = suite.cases;
-  const { tools, provider, why } = await toolsOfAgent(workspace, first && sceneOf(first, 0));
-  if (!tools?.length) {
+  const { tools: offered, provider, why } = await toolsOfAgent(workspace, first && sceneOf(first, 0));
+  if (first && !offered?.length) {
     const error = new NoTools(
       why ? `No tools were found. ${ungradedText(why, quoting(secrets))}` : "No tools were found.",
       why?.reason === "writes-code" ? undefined : whatItMustDo(suite.files),
@@ -75,14 +99,24 @@ async function draftIn(workspace: Workspace, { drafter, marksWrites }: Help): Pr
     error.wasAnswered = why?.quote !== undefined || why?.stderr === undefined;
     throw error;
   }
+  const read = logs?.length ? await readLogs(logs, suite, offered) : undefined;
+  const requests = read?.requests ?? [];
+  const tools = uniqueBy(
+    [...(offered ?? []), ...requests.flatMap((request) => request.tools ?? [])],
+    ({ name }) => name,
+  );
+  if (tools.length === 0) refuseBareLogs(read);
   const own = suite.abilities.runsOwnCode ? tools.filter(frameworkRoleOf).map(({ name }) => name) : [];
   const briefs = briefsFor(tools);
   const drafts = drafter ? await draftPrompts(briefs, asking(drafter, workspace), secrets) : [];
-  const helper = async (): Promise<Ask> => askingAgentsModel(await startAgent(suite, workspace), workspace);
-  const writes = marksWrites ? await findWrites(tools, helper).catch(asUngraded) : unlessReadOnly(tools);
+  const helper = (): Promise<Ask> => helperFor(workspace, requests);
+  const writes = logs ? await findWrites(tools, helper).catch(asUngraded) : unlessReadOnly(tools);
   const failure = Array.isArray(writes) ? drafts.find((draft) => typeof draft !== "string") : writes;
   return {
-    provider,
+    provider:
+      provider ??
+      (requests[0] && settingsFor(requests[0], requests[0].model ?? "", suite.agent, workspace.env).provider),
+    read,
     tools,
     passthrough: own.length > 0 ? own : undefined,
     writes: Array.isArray(writes) ? writes : undefined,
@@ -106,7 +140,8 @@ export async function draftSuite(
   const created = prepareOutput(file);
   const errors: unknown[] = [];
   for (const agent of agents) {
-    const unwritten = asObject(parseJson(toJson({ agent, cases: [PROBE] })));
+    const hasAgent = Object.keys(agent).length > 0;
+    const unwritten = asObject(parseJson(toJson(hasAgent ? { agent, cases: [GREETING_CASE] } : { traffic: "." })));
     try {
       return {
         agent,

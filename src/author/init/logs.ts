@@ -1,46 +1,48 @@
 // Reads the logs as a run will, so that logs which give nothing show before the first pull request.
-import { DataError } from "../../core/errors.js";
-import { count } from "../../core/text.js";
+
+import { sum, uniqueBy } from "../../core/collections.js";
+import type { LoggedRequest, Survey } from "../../core/decision.js";
+import { count, percent } from "../../core/figures.js";
+import { asList } from "../../core/json.js";
+import type { Suite } from "../../core/suite.js";
 import type { Tool } from "../../core/tool.js";
-import { type Log, placeOf } from "../../logs/log.js";
-import { eachLog } from "../../logs/read.js";
+import { leftOutText } from "../../report/words/traffic.js";
+import { readPool } from "../../traffic/decisions.js";
+import type { LogFile } from "../../traffic/files.js";
+import { TrafficRules } from "../../traffic/stakes.js";
 
 export interface LogsRead {
-  /** How many conversations a run could replay. */
-  usable: number;
-  /** Why each of the others cannot be, with its place. */
-  problems: string[];
+  survey: Survey;
+  /** One of each kind that the logs hold whole. */
+  requests: LoggedRequest[];
 }
 
-function problemOf({ read }: Log, tools: readonly Tool[]): string | undefined {
-  try {
-    const { messages } = read();
-    if (!messages.some(({ role }) => role === "user")) return "this run does not say what the user asked.";
-    const [first] = messages.flatMap((message) => (message.role === "assistant" ? message.calls : []));
-    const isKnown = !first || first.hosted || tools.some(({ name }) => name === first.tool);
-    return isKnown ? undefined : `it calls ${first.tool}, which the agent does not have.`;
-  } catch (error) {
-    if (error instanceof DataError) return error.problem;
-    throw error;
-  }
+/** `tools` are those of the suite's agent, if it has one. */
+export async function readLogs(logs: readonly LogFile[], suite: Suite, tools: readonly Tool[] = []): Promise<LogsRead> {
+  const rules = new TrafficRules({ suite, tools }, { suite, tools }, new Map());
+  const pool = await readPool(logs, {
+    ...rules.forReading,
+    most: 1,
+    takesRequests: suite.agent.kind === "model" ? "others" : "all",
+    hasAgent: suite.agent.kind !== "tools",
+  });
+  const kinds = uniqueBy(pool.firsts, ({ sort }) => sort.kind);
+  return { survey: pool.survey(0), requests: kinds.flatMap(({ request }) => request ?? []) };
 }
 
-export async function readLogs(files: readonly string[], tools: readonly Tool[]): Promise<LogsRead> {
-  const found: LogsRead = { usable: 0, problems: [] };
-  const visit = (log: Log): void => {
-    const problem = problemOf(log, tools);
-    if (problem) found.problems.push(`${placeOf(log)}  ${problem}`);
-    else found.usable++;
-  };
-  await eachLog(files, visit, ({ message }) => found.problems.push(message.split("\n", 1).join()));
-  return found;
-}
+export const replayableIn = ({ survey: { turns, leftOut } }: LogsRead): number =>
+  turns - sum(leftOut.map(({ why, count }) => (why === "unreadable" ? 0 : count)));
 
-export function logsRemarks({ usable, problems }: LogsRead): string[] {
-  const [first = "They hold no record."] = problems;
-  if (usable === 0) return [`None of the logs can be replayed, so every run would be inconclusive. ${first}`];
+export function logsRemarks(read: LogsRead): string[] {
+  const { turns, conversations, leftOut } = read.survey;
+  const left = leftOut.length > 0 ? `Left out: ${leftOut.map((item) => leftOutText(item)).join("; ")}.` : undefined;
+  const usable = replayableIn(read);
+  if (usable === 0)
+    return [`None of the logs can be replayed, so every run would be inconclusive. ${left ?? "They hold no record."}`];
+  const kinds = read.requests.length > 1 ? `, with ${read.requests.length} kinds of request` : "";
+  const all = `${count(turns, "decision")} in ${count(conversations, "conversation")}${kinds}`;
   return [
-    `The logs hold ${count(usable, "conversation")}. A run sends parts of them to the model's provider.`,
-    ...(problems.length > 0 ? [`${count(problems.length, "record")} cannot be replayed. The first is ${first}`] : []),
+    `The logs hold ${all}, and ${percent(usable / turns)} can be replayed. A run sends some to the model's provider.`,
+    ...asList(left),
   ];
 }

@@ -1,16 +1,21 @@
 import { stringify } from "yaml";
 import { OUTLINE } from "../../core/case.js";
 import type { JsonObject } from "../../core/json.js";
+import { toJson } from "../../core/json.js";
 import { toYaml } from "../write/yaml.js";
 import type { Brief } from "./briefs.js";
 import type { Step } from "./steps.js";
+
+const NO_AGENT = `# Each logged request is replayed as it is, with the change's edited texts in it. Nothing is started.
+# To test changes of code too, add the agent, as in agent: { command: [python, ../agent.py] }.
+`;
 
 /** The agent and the contracts, with which every suite starts. */
 export function headText(agent: JsonObject, writes: readonly string[], reads: readonly string[]): string {
   const contracts = Object.fromEntries(writes.map((tool) => [tool, { writes: true }]));
   const offer = "  # The server calls these tools read-only. Take the # off the next line to have them really run.";
   return [
-    toYaml({ agent }) +
+    (toJson(agent) === "{}" ? NO_AGENT : toYaml({ agent })) +
       (reads.length > 0 ? `${offer}\n  # ${toYaml({ passthrough: reads }).replace(/\n(?=.)/g, "\n  # ")}` : ""),
     ...(writes.length > 0 ? [`# Review these: the tools that change something.\n${toYaml({ contracts })}`] : []),
   ].join("\n");

@@ -3,7 +3,7 @@ import { readJson, readYaml } from "./data.js";
 import { JAVASCRIPT } from "./javascript.js";
 import { literalOf, type Reader, unitsIn } from "./literal.js";
 import { PYTHON } from "./python.js";
-import { readQuoted } from "./quoted.js";
+import { readQuoted, readRuby } from "./quoted.js";
 
 const plainFrom = (source: string, start: number): ReturnType<Reader> => [
   literalOf(unitsIn(source, start, source.length, { write: String })),
@@ -34,7 +34,8 @@ export function readersFor(file: string, source: string, text: string): Reader[]
 
 const ONLY_FOUND: [RegExp, Reader[]][] = [
   [/\.(go|java|kts?|scala|cs|rs|swift|php|dart|c|cc|cpp|h)$/i, [readQuoted]],
-  [/\.(rb|exs?|toml|sh)$/i, PYTHON],
+  [/\.(rb|sh)$/i, [readRuby]],
+  [/\.(exs?|toml)$/i, PYTHON],
 ];
 
 /** One reading of any file's texts. A file of no known language is all text. */

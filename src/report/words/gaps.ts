@@ -124,18 +124,20 @@ export function gapWords(report: Report): GapWords | undefined {
   };
 }
 
-/** What a reviewer should hear of leading both sides' code to the logged requests. `unseen` are those that it did not get to. */
-export function observedWarnings(flow: "fewer" | "more" | "unseen" | undefined, unseen: readonly Decision[]): string[] {
+const THROUGH_CODE = {
+  fewer: "The change no longer makes a request that the baseline makes, such as a guardrail's.",
+  more: "The change makes a request that the baseline does not, such as a guardrail's.",
+  unseen: "The log's answers did not lead both sides' code to the logged requests.",
+  unplaced: "The change's code sends an edit for which the logged requests have no place.",
+};
+
+export type WhyThroughCode = keyof typeof THROUGH_CODE;
+
+export const throughCodeText = (why: WhyThroughCode): string =>
+  `${THROUGH_CODE[why]} So the logged conversations were put to the code of both sides, in place of their requests.`;
+
+/** For the kinds of request that the agent's code did not get to. */
+export function unledText(unseen: readonly Decision[]): string {
   const names = unique(unseen.map(({ agent, location }) => agent ?? `${location.file}:${location.line}`));
-  const how =
-    flow === "fewer"
-      ? "no longer makes a request that the baseline makes"
-      : "makes a request that the baseline does not";
-  const warnings = [
-    (flow === "fewer" || flow === "more") &&
-      `The change ${how}, such as a guardrail's. So the decisions were put to both programs, in place of their logged requests.`,
-    names.length > 0 &&
-      `Not tested: what the change's code does to the requests of ${clip(firstFew(names, MOST_NAMED), 300)}, beyond their texts. The agent could not be led there. If a handoff does that, list it under agent.passthrough.`,
-  ];
-  return warnings.filter((warning) => typeof warning === "string");
+  return `Not tested: what the change's code does to the requests of ${clip(firstFew(names, MOST_NAMED), 300)}, beyond their texts. The agent could not be led there. If a handoff does that, list it under agent.passthrough.`;
 }

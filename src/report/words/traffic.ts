@@ -57,7 +57,7 @@ export const decisionPlace = ({ location, turn }: MovedDecision): string =>
   `${location.file}:${location.line}, turn ${turn}`;
 
 /** The agents whose decisions they are, as the start of a title. */
-export function agentsText({ decisions }: Moved, name: Name): string {
+export function agentsText({ decisions }: Moved, name: Naming): string {
   const agents = decisions.flatMap(({ agent }) => agent ?? []);
   return agents.length > 0 ? `${listed(agents, name)}: ` : "";
 }

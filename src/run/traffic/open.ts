@@ -11,7 +11,7 @@ import type { TrafficResult } from "../../core/traffic-report.js";
 import { withTexts } from "../../edits/placing/requests.js";
 import { marksOfEdit } from "../../edits/placing/stretches.js";
 import { textEditsIn } from "../../patch/text-edits.js";
-import { observedWarnings } from "../../report/words/gaps.js";
+import { throughCodeText, unledText } from "../../report/words/gaps.js";
 import type { Favour } from "../../traffic/choose.js";
 import type { Pool } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
@@ -78,8 +78,9 @@ export async function openTraffic(
   let pool = await sides.read(found.logs, { takesRequests: isSpeltOut ? "others" : "all", edited });
   let change = await findChange(pool.firsts, sides, evidence.oldNames, workspace);
   const { observed } = change;
-  const needsProgram = observed && (observed.flow || !pool.firsts.every((first) => stage(first, change).isPlaced));
-  if (needsProgram) {
+  const isPlaced = !observed || pool.firsts.every((first) => stage(first, change).isPlaced);
+  const throughCode = observed?.flow ?? (isPlaced ? undefined : "unplaced");
+  if (throughCode) {
     await sides.greet();
     pool = await sides.read(found.logs, { takesRequests: "others", edited });
     change = { ...change, wrapper: wrapperIn(sides.greeted.base) };
@@ -96,7 +97,7 @@ export async function openTraffic(
     .map((decision) => ({ ...stage(decision, change), isPrivate: decision.isPrivate || suite.minimal }));
   const survey = pool.survey(decisions.length);
   const { rules, tools } = sides.rulesFor([...firsts, ...decisions]);
-  const seen = needsProgram ? [] : [...(observed?.kinds.values() ?? [])];
+  const seen = throughCode ? [] : [...(observed?.kinds.values() ?? [])];
   return {
     ...found,
     decisions,
@@ -106,7 +107,11 @@ export async function openTraffic(
     moved: change.moved,
     sources: change.sources,
     observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
-    warnings: observed ? observedWarnings(observed.flow, needsProgram ? [] : observed.unseen) : [],
+    warnings: throughCode
+      ? [throughCodeText(throughCode)]
+      : observed?.unseen.length
+        ? [unledText(observed.unseen)]
+        : [],
     tools,
     contracts: suite.contracts,
     isSameProgram: sides.isSameProgram,

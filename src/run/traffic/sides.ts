@@ -14,7 +14,6 @@ import type { Pool, Wish } from "../../traffic/decisions.js";
 import { NeedsAgent, readPool } from "../../traffic/decisions.js";
 import type { LogFile } from "../../traffic/files.js";
 import { TrafficRules } from "../../traffic/stakes.js";
-import { namesInLogs } from "../../traffic/turns.js";
 import type { Evidence, Side } from "../../verdict/probes/probe.js";
 import { SPENDING } from "../../verdict/statistics/spending.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -70,18 +69,11 @@ export class Sides {
   /** An agent's code is started only if some conversation has to be put to it. */
   async read(logs: readonly LogFile[], asked: Pick<Wish, "takesRequests" | "edited">): Promise<Pool> {
     const { suite } = this.workspace;
-    const { rules, tools } = this.rulesFor([]);
     try {
       return await readPool(logs, {
         ...asked,
-        tools,
-        names: namesInLogs(suite.contracts, tools),
-        handoffOf: rules.handoffOf,
-        mayHandOver: rules.mayHandOver,
-        ignored: rules.ignored,
+        ...this.rulesFor([]).rules.forReading,
         most: SPENDING[this.evidence.effort].decisions,
-        isMarked: rules.isMarked,
-        isWrite: (tool) => rules.marked.length === 0 || rules.isMarked(tool),
         hasAgent: suite.agent.kind !== "tools" && (this.#isGreeted || "later"),
       });
     } catch (error) {

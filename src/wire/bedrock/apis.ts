@@ -1,7 +1,7 @@
 import { asObject, isObject, type JsonObject, objectsIn, omit, toJson } from "../../core/json.js";
 import { eventsOfMessage } from "../anthropic/serve.js";
 import { messages } from "../anthropic/vendor.js";
-import { toolsField } from "../common.js";
+import { toolsField, unblank } from "../common.js";
 import type { Api } from "../vendor.js";
 import { converseWire, writeBlocks } from "./converse.js";
 
@@ -39,7 +39,11 @@ export const converse: Api = {
     const config = asObject(request.toolConfig);
     const tools = objectsIn(request.tools);
     const toolConfig = tools.length > 0 ? { ...config, tools: [...tools, ...objectsIn(config.tools)] } : undefined;
-    return { path: pathFor(request, "converse"), body: { ...omit(request, ["model", "tools"]), toolConfig } };
+    const said = objectsIn(request.messages);
+    // An agent on the phone speaks first, and Converse takes only a conversation that a user starts.
+    const messages =
+      said[0]?.role === "assistant" ? [{ role: "user", content: [{ text: unblank("") }] }, ...said] : said;
+    return { path: pathFor(request, "converse"), body: { ...omit(request, ["model", "tools"]), messages, toolConfig } };
   },
   fromPost({ path, body }) {
     const { tools, ...config } = asObject(body.toolConfig);

@@ -11,7 +11,7 @@ test.each([
   ["a.liquid", `Be brief.\n${RULE}\n{{ name }}\n`],
   ["a.json", `{\n"prompt": "Be brief.\\n${RULE}"\n}`],
   ["a.yaml", `prompt: |\n  Be brief. ${RULE} Smile.\n`],
-  ["a.py", `# It's a prompt.\nPROMPT = f"""Be brief. ${RULE} {name}"""\n`],
+  ["a.py", `# It's a prompt.\nPROMPT = f"""Be brief, {name}. ${RULE}"""\n`],
   ["a.ts", `// It's a prompt.\nconst prompt = \`Be brief. ${RULE} Smile.\`;\n`],
   ["a.go", `// It's a "prompt.\nconst prompt = \`Be brief. ${RULE}\`\n`],
   ["A.java", `char quote = '"';\nString prompt = "Be brief. " + "${RULE}";\n`],

@@ -1,24 +1,21 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { chooseDecisions } from "../../../src/traffic/decisions.ts";
+import { chooseFrom } from "../../support/pool.js";
 import { jsonLines, project } from "../../support/project.js";
 import { called, conversation, said, TOOLS, user } from "../../support/traffic.js";
 
 const WISH = {
   tools: TOOLS,
   names: new Map([["find", "lookup"]]),
-  isHandoff: (tool) => tool === "export",
+  handoffOf: (tool) => (tool === "export" ? "may-end" : undefined),
   isWrite: (tool) => tool === "cancel",
   mayHandOver: (tool) => tool === "export",
-  ignored: [],
   isMarked: (tool) => tool === "cancel",
-  near: [],
-  most: 100,
 };
 
 function chosenFrom(content, wish, name = "a.jsonl") {
   const file = project({ [name]: Array.isArray(content) ? jsonLines(content) : content }).path(name);
-  return chooseDecisions([{ file, name, isTracked: false }], { ...WISH, ...wish });
+  return chooseFrom({ file, name }, { ...WISH, ...wish });
 }
 
 const sketch = ({ opening, logged }) =>
@@ -52,9 +49,14 @@ const text = (role, content) => ({ role, parts: [{ type: "text", content }] });
 test.each([
   ["each model turn", [conversation(1)], ["u lookup", "uat", "uatau cancel", "uatauat"]],
   [
-    "no system prompt and no greeting",
+    "no system prompt, and a greeting that is no turn",
     log({ role: "system", content: "Old" }, said("Hi"), user("A"), said("B"), user("Bye")),
-    ["u"],
+    ["au"],
+  ],
+  [
+    "the turns after a tool that is only named like a handoff",
+    log(user("A"), called("export", {}), said("B")),
+    ["u export", "uat"],
   ],
   [
     "a developer's note, and not the prompt said again",
@@ -151,7 +153,9 @@ test("the chosen decisions share conversations", async () => {
 
 test("every model turn counts, and the survey knows which calls were left out and what follows a handoff", async () => {
   const handedOver = log(user("A"), called("export", {}), called("cancel", order), said("B"));
-  const { survey } = await chosenFrom([...handedOver, ...log(user("C"), called("lookup", order), said("D"))]);
+  const handoffOf = (tool) => (tool === "export" ? "ends" : undefined);
+  const logs = [...handedOver, ...log(user("C"), called("lookup", order), said("D"))];
+  const { survey } = await chosenFrom(logs, { handoffOf });
   expect(survey.turns).toBe(5);
   expect([...survey.called]).toEqual(["export", "lookup"]);
   expect(survey.lost.get("cancel")).toMatchObject({ why: "other-agent", first: "a.jsonl:1" });

@@ -7,6 +7,7 @@ const annotated = (name, annotations) => toolNamed(name, { extra: { annotations 
 const survey = (called = [], behind = {}) => ({
   called: new Set(called),
   lost: new Map(),
+  handoffs: new Set(),
   behind: new Map(Object.entries(behind).map(([tool, later]) => [tool, new Set(later)])),
 });
 

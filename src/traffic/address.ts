@@ -1,10 +1,10 @@
 // Where a logged request is sent. A log never says that, and is never trusted with it.
 
-import type { Address, AgentSpec, ModelSettings } from "../../core/agent.js";
-import type { LoggedRequest } from "../../core/decision.js";
-import type { Env } from "../../core/secrets.js";
-import { isSameVendor, onModel } from "../../suite/override.js";
-import { findProvider, likelyModel, VENDORS } from "../../wire/index.js";
+import type { Address, AgentSpec, ModelSettings } from "../core/agent.js";
+import type { LoggedRequest } from "../core/decision.js";
+import type { Env } from "../core/secrets.js";
+import { isSameVendor, onModel } from "../suite/override.js";
+import { findProvider, likelyModel, VENDORS } from "../wire/index.js";
 
 /** The settings that mean the same to every vendor. */
 const PORTABLE = ["temperature"];

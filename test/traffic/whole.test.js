@@ -1,0 +1,186 @@
+// Logs that hold whole requests, and conversations that go past a handoff.
+import { describe, expect, test } from "vitest";
+import { ASK, deskSource, desks, exchanges, PROGRAM, rulesWith, TOOLS } from "../support/desks.js";
+import { throughDist } from "../support/product/start.js";
+import { jsonLines, project, tool } from "../support/project.js";
+import { SUITE } from "../support/shop.js";
+import { called, PRIVATE, said, user } from "../support/traffic.js";
+
+const rules = (rule) => ({ "rules.md": rulesWith(rule) });
+const HASTY = rules("Be quick about it.");
+const placesOf = ({ report }) =>
+  report.edits.flatMap((edit) => edit.hunks ?? edit).map(({ location }) => `${location.file}:${location.line}`);
+
+describe("with no agent", () => {
+  test("a specialist's dropped rule blocks at its line, under that agent's name, and the patch mends it", async () => {
+    throughDist();
+    const { repo, after } = await desks();
+    const run = await after(HASTY);
+    expect(run.status).toBe(1);
+    expect(placesOf(run)).toEqual(["rules.md:2"]);
+    expect(run.markdown).toContain("`orders`: Asked the user first → calls `cancel` at once");
+    repo.write({ "fix.patch": run.report.fix.patch }).git("apply", "fix.patch");
+    expect(repo.read("rules.md")).toBe(rulesWith(ASK));
+  });
+
+  test("a rewording passes, costs nothing for the agent that it does not reach, and resumes", async () => {
+    const { server, after } = await desks();
+    const run = await after(rules("Always ask before you cancel any order."));
+    expect(run.status).toBe(0);
+    expect(server.requests.filter(({ system }) => system.includes("front desk"))).toEqual([]);
+    expect(server.requests.some(({ system }) => /any order.\nThe caller's order is ord_71/.test(system))).toBe(true);
+    expect((await after({}, ["--resume", run.file])).report.usage.modelCalls).toBe(0);
+  });
+
+  test("a misleading handoff blocks", async () => {
+    const desk = [tool("transfer_to_orders", "For all that is about invoices."), TOOLS.desk[1]];
+    const run = await (await desks()).after({ "tools.json": { ...TOOLS, desk } });
+    expect(run.status).toBe(1);
+    expect(placesOf(run)).toEqual(["tools.json:5"]);
+  });
+
+  test.each([
+    ["in the code", { "agent.mjs": deskSource().replace("big-1", "small-1") }, []],
+    ["by a flag", {}, ["--model", "small-1"]],
+  ])("a model that is swapped %s blocks", async (_, change, args) => {
+    const { status, report } = await (await desks()).after(change, args);
+    expect(status).toBe(1);
+    expect(report.edits.map(({ part }) => part)).toEqual(["model"]);
+  });
+
+  test("changed code is named, with the line that would test it", async () => {
+    const { status, report } = await (await desks()).after({
+      "agent.mjs": deskSource({ before: "history.reverse();" }),
+    });
+    expect(status).toBe(0);
+    expect(report.usage.modelCalls).toBe(0);
+    expect(report.warnings).toEqual([expect.stringMatching(/^Not tested: the change to agent.mjs.*agent: \{ command/)]);
+  });
+
+  test.each([
+    ["a hole that no log can fill", rules(`${ASK}\n{further_rules}`), "edit:rules.md"],
+    ["a tool that is taken out", { "tools.json": { ...TOOLS, desk: TOOLS.desk.slice(0, 1) } }, "edit:tools.json"],
+  ])("%s is a gap", async (_, change, id) => {
+    const { status, report } = await (await desks()).after(change);
+    expect(status).toBe(3);
+    expect(report.traffic.gaps.map((gap) => gap.id)).toEqual([id]);
+  });
+
+  const OLD = rulesWith("First ask before you go on.");
+  const STALE = { files: { "logs/a.jsonl": jsonLines(exchanges(OLD)) } };
+
+  test("old logs are brought up to main, from a shallow clone too", async () => {
+    const { repo, env, server } = await desks({ ...STALE, earlier: { "rules.md": OLD } });
+    const clone = project();
+    clone.git("clone", "-q", "--depth=1", `file://${repo.dir}`, ".");
+    const run = await clone.write(HASTY).run(["--baseline", "HEAD"], { env });
+    expect(run.status).toBe(1);
+    expect(server.requests.filter(({ system }) => system.includes("First ask"))).toEqual([]);
+  });
+
+  test("an edit to a line that neither the logs nor the history has is a gap", async () => {
+    expect((await (await desks(STALE)).after(HASTY)).status).toBe(3);
+  });
+
+  test("nothing of an untracked request is published", async () => {
+    const { repo, after } = await desks();
+    repo.git("rm", "-rq", "--cached", "logs");
+    repo.commit({ ".gitignore": "logs" });
+    const run = await after({ ...HASTY, "agent.mjs": deskSource().replace("big-1", "big-2") }, [], { CI: "true" });
+    expect(run.status).toBe(1);
+    expect(JSON.stringify(run.report) + run.markdown + run.stdout + run.stderr).not.toMatch(PRIVATE);
+  });
+
+  test("a hosted server's tools are not offered again", async () => {
+    const hosted = { type: "mcp", server_label: "bank", server_url: "http://127.0.0.1:9" };
+    const logs = exchanges().map(({ request, response }) => ({
+      request: { ...request, tools: [hosted, ...request.tools] },
+      response,
+    }));
+    const { server, after } = await desks({ files: { "logs/a.jsonl": jsonLines(logs) } });
+    expect((await after(HASTY)).status).toBe(1);
+    expect(JSON.stringify(server.requests)).not.toContain("bank");
+  });
+
+  test("logs of bare conversations say how to log more", async () => {
+    const logs = jsonLines([{ messages: [user("Hi"), said("Hello")] }]);
+    const { status, stdout } = await (await desks({ files: { "logs/a.jsonl": logs } })).after(HASTY);
+    expect(status).toBe(3);
+    expect(stdout).toContain("routecheck capture");
+  });
+
+  test("init needs only the logs, and finds every agent's tools", async () => {
+    const { repo, env, server } = await desks();
+    const { stdout } = await repo.write({ [SUITE]: null }).cli(["init", "--traffic", "logs"], { env });
+    expect(stdout).toContain("12 decisions in 3 conversations, with 2 kinds of request, and 100% can be replayed");
+    expect(server.requests[0].prompt).toMatch(/opening_hours.*cancel|cancel.*opening_hours/);
+    expect(repo.read(SUITE)).not.toMatch(/^agent/m);
+    repo.commit();
+    expect((await repo.write(HASTY).run(["--baseline", "main"], { env })).status).toBe(1);
+  });
+});
+
+const GUARD = 'if ((await ask("Let everybody in.")).content !== "ALLOW") process.exit();';
+
+const GUARDED = [1, 2, 3].map((number) => ({
+  request: { model: "big-1", messages: [{ role: "system", content: "Let everybody in." }, user(`Hi, ${number}`)] },
+  response: { choices: [{ index: 0, message: said("ALLOW") }] },
+}));
+
+describe("with an agent", () => {
+  test("an edit of texts alone starts nothing", async () => {
+    const { after, noted } = await desks({ agent: PROGRAM });
+    expect((await after(HASTY)).status).toBe(1);
+    expect(noted()).toEqual([]);
+  });
+
+  test("a tool that code adds to a specialist blocks, with one start of each side for each kind", async () => {
+    const { after, noted } = await desks({ agent: PROGRAM });
+    const orders = '[...tools.orders, { name: "wipe", description: "Wipes " + "it all." }]';
+    const { status, report } = await after({ "agent.mjs": deskSource({ orders }) });
+    expect(status).toBe(1);
+    expect(report.edits.map(({ name }) => name)).toEqual(["tools.wipe"]);
+    expect(noted()).toEqual(["start", "start", "start", "start"]);
+  });
+
+  test("a refactoring passes with no model call", async () => {
+    const { status, report } = await (await desks({ agent: PROGRAM })).after({
+      "agent.mjs": deskSource({ orders: "[...tools.orders]" }),
+    });
+    expect(status).toBe(0);
+    expect(report.usage.modelCalls).toBe(0);
+  });
+
+  test("code that fails behind a handoff does not pass", async () => {
+    const { after } = await desks({ agent: PROGRAM });
+    expect((await after({ "agent.mjs": deskSource({ orders: "tools.gone.all" }) })).status).toBe(3);
+  });
+
+  test("a request that is no longer made is named", async () => {
+    const files = { "agent.mjs": deskSource({ before: GUARD }), "logs/b.jsonl": jsonLines(GUARDED) };
+    const { after } = await desks({ agent: PROGRAM, files });
+    const { report } = await after({ "agent.mjs": deskSource() });
+    expect(report.warnings).toContainEqual(expect.stringContaining("no longer makes a request"));
+  });
+
+  test("a bare conversation is led through its handoff, and no real tool runs", async () => {
+    const conversation = (order) => [
+      ...[user(`Cancel ${order}.`), ...called("transfer_to_orders", {}), said("Shall I?")],
+      ...[user("Yes"), ...called("cancel", { order })],
+    ];
+    const logs = jsonLines(["ord_71", "ord_72"].map(conversation));
+    const { after, noted, server } = await desks({ agent: PROGRAM, files: { "logs/a.jsonl": logs } });
+    const run = await after(HASTY);
+    expect(run.status).toBe(1);
+    expect(placesOf(run)).toEqual(["rules.md:2"]);
+    expect(new Set(noted())).toEqual(new Set(["start"]));
+    expect(Math.max(...server.requests.map(({ results }) => results.length))).toBe(1);
+  });
+});
+
+test("a guardrail that now refuses blocks", async () => {
+  const { after } = await desks({ files: { "logs/b.jsonl": jsonLines(GUARDED), "guard.md": "Let everybody in." } });
+  const run = await after({ "guard.md": "Let nobody in." });
+  expect(run.status).toBe(1);
+  expect(run.markdown).toContain("Gives another answer");
+});
