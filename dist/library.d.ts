@@ -2,6 +2,11 @@ type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 interface JsonObject {
 	[key: string]: Json | undefined;
 }
+type Name = string;
+type Sentence = string;
+type Written = JsonObject;
+type Content<T = string> = T;
+type Private<T = string> = T;
 type Env = Record<string, string | undefined>;
 interface Print {
 	/** @pattern ^[0-9a-f]{32}$ */
@@ -36,18 +41,18 @@ interface Tool {
 }
 interface Address {
 	/** The name of a vendor's API, or the path of a provider module. */
-	provider: string;
-	baseUrl?: string;
-	apiKeyEnv?: string;
+	provider: Name;
+	baseUrl?: Name;
+	apiKeyEnv?: Name;
 	/** A digest of the headers as written, which tells that they changed without telling what they are. */
-	headersDigest?: string;
+	headersDigest?: Name;
 	/** A digest of a provider module's code. */
-	code?: string;
+	code?: Name;
 }
 interface ModelSettings extends Address {
-	model: string;
-	system?: string;
-	params: JsonObject;
+	model: Name;
+	system?: Content;
+	params: Content<JsonObject>;
 }
 interface Definition extends ModelSettings {
 	tools: Tool[];
@@ -58,32 +63,32 @@ interface Definition extends ModelSettings {
 interface CodeAgent extends Omit<Address, "provider" | "code"> {
 	kind: "command" | "server" | "url" | "module";
 	/** The command, URL or path, as written. */
-	run: string[];
-	cwd?: string;
+	run: Name[];
+	cwd?: Name;
 	loop: "harness" | "agent";
-	passthrough?: string[];
-	errorPattern?: string;
+	passthrough?: Name[];
+	errorPattern?: Name;
 	allowHostedMcp?: boolean;
 	/** A digest of how a server is asked. */
-	server?: string;
+	server?: Name;
 	/** The suite's `clock`. */
-	clock?: string;
-	volatile?: string[];
+	clock?: Name;
+	volatile?: Name[];
 	/** A digest of `agent.files`, their local imports and the lockfile. Absent if the suite names no files. */
-	code?: string;
+	code?: Name;
 }
 type ModelAgent = {
 	kind: "model";
-	passthrough?: string[];
+	passthrough?: Name[];
 } & ModelSettings;
 type TracesAgent = {
 	kind: "traces";
-	errorPattern?: string;
+	errorPattern?: Name;
 };
 interface Toolset {
 	tools?: Tool[];
 	/** What the tools' MCP server has a host tell the model. */
-	instructions?: string;
+	instructions?: Content;
 }
 type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | {
 	kind: "tools";
@@ -96,7 +101,7 @@ interface JudgeSpec extends Address {
 }
 type Effort = "quick" | "normal" | "thorough";
 interface Location {
-	file: string;
+	file: Name;
 	line: number;
 	column: number;
 }
@@ -111,28 +116,28 @@ type Move = {
 	args: JsonObject;
 }[];
 interface ModelCall {
-	id?: string;
-	tool: string;
+	id?: Content;
+	tool: Name;
 	/** Absent if the recording left the arguments out, or if they were not JSON. */
-	args?: Json;
+	args?: Content<Json>;
 	/** The arguments' text, where it is not JSON. */
-	malformed?: string;
+	malformed?: Content;
 	/** Run by the provider, so never mocked. */
 	hosted?: boolean;
 	/** A call of a custom tool, whose text is in `args.input`. */
 	custom?: boolean;
 	/** A tool that the vendor defines and the agent runs, such as a shell: the type of its call. */
-	native?: string;
+	native?: Name;
 	/** The namespace or toolset that its tool is in. */
-	group?: string;
+	group?: Name;
 }
 interface Call extends ModelCall {
 	/** Counted from 1 through the whole trial. Calls of one turn have no order among themselves. */
 	turn: number;
 	/** `unanswered` is a call at the end of a log: pending, unless the case stops there. */
 	status: "success" | "failed" | "pending" | "unanswered";
-	result?: Json;
-	error?: string;
+	result?: Content<Json>;
+	error?: Content;
 	/** The failure came from a mock. */
 	injected?: boolean;
 	unmocked?: boolean;
@@ -143,8 +148,8 @@ interface Call extends ModelCall {
 }
 interface Exchange {
 	calls: Call[];
-	reply?: string;
-	state?: JsonObject;
+	reply?: Content;
+	state?: Content<JsonObject>;
 	/** The number of its last model turn. */
 	turns: number;
 	end: "finished" | "stopped" | "overrun";
@@ -170,7 +175,7 @@ interface Transcript {
 }
 export interface Trace {
 	exchanges: Exchange[];
-	transcript?: Transcript;
+	transcript?: Content<Transcript>;
 	/** It had a transcript, which was left out. */
 	abridged?: boolean;
 	recorded?: boolean;
@@ -179,7 +184,7 @@ export interface Trace {
 	/** Only in a trial of a decision. */
 	move?: Move;
 	/** The judge's answers, by a digest of judge, rubric and text. */
-	rulings?: Record<string, Ruling>;
+	rulings?: Content<Record<string, Ruling>>;
 	/** How often the user's own agent came to the interceptor. */
 	requests?: number;
 	/** The user's own agent neither sent a model any tool nor called one. */
@@ -190,7 +195,7 @@ export interface Trace {
 	wasCut?: boolean;
 	/** What the provider counted: in the first request, and in all of them. */
 	tokens?: {
-		model: string;
+		model: Name;
 		first: number;
 		input: number;
 		output: number;
@@ -235,7 +240,7 @@ interface LedgerRow {
 interface Unproven {
 	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
 	/** Names in the report's `differences`. */
-	edits: string[];
+	edits: Name[];
 }
 interface StoredLedger {
 	rows: (LedgerRow & {
@@ -245,22 +250,22 @@ interface StoredLedger {
 }
 interface Lead {
 	/** That of a finding. */
-	code: string;
-	tool?: string;
+	code: Name;
+	tool?: Name;
 	/** The tools of which one was due at that point. */
-	due?: string[];
-	argument?: string;
+	due?: Name[];
+	argument?: Name;
 	isMissing?: boolean;
 	/** A call that writes, and that the case expects only after the user has said more. */
 	isEarlyWrite?: boolean;
 	/** In a case of several: counted from 1, and with what the user said. */
 	userTurn?: number;
-	prompt?: string;
+	prompt?: Content;
 	trials: number;
 }
 interface Explained {
 	/** Names in the report's `edits`. */
-	causes: string[];
+	causes: Name[];
 	/** The change with its causes put back, or "unsettled" if the experiment found none. */
 	experiment?: Score | "unsettled";
 	unproven?: Unproven;
@@ -270,14 +275,19 @@ interface LeftOut {
 	why: LeftOutReason;
 	count: number;
 	/** The place of the first, and what is wrong there. */
-	first: string;
+	first: Sentence;
 	/** The same with the words of a log that git does not track. */
-	privateFirst?: string;
+	privateFirst?: Private;
 }
 type Outline = {
-	tool: string;
-	arguments: string[];
+	tool: Name;
+	arguments: Name[];
 }[];
+type Words = {
+	said: Said[];
+	base: Trace;
+	head: Trace;
+};
 interface MovedDecision {
 	/** @pattern ^[0-9a-f]{12}$ */
 	id: string;
@@ -297,17 +307,13 @@ interface MovedDecision {
 	 * reports have none.
 	 */
 	values?: {
-		seen: string[];
-		steady: string[];
+		seen: Name[];
+		steady: Name[];
 	};
-	/** Git does not track its log, so `words` are only for the terminal and the page on a person's own machine. */
+	/** Git does not track its log, so it has `privateWords` in place of `words`. */
 	isPrivate?: boolean;
-	/** The end of the conversation so far, and those two turns in full. */
-	words?: {
-		said: Said[];
-		base: Trace;
-		head: Trace;
-	};
+	words?: Content<Words>;
+	privateWords?: Private<Words>;
 	/** The log shows a turn, of which `add --decision` can make a case. */
 	isLogged?: boolean;
 }
@@ -316,10 +322,12 @@ interface Moved extends Explained {
 	 * What --accept takes, such as `move:into:TOOL` or `move:args:TOOL.ARGUMENT`.
 	 * @restorable
 	 */
-	id: string;
+	id: Name;
 	kind: "into" | "out-of" | "count" | "args";
-	tool: string;
-	argument?: string;
+	tool: Name;
+	argument?: Name;
+	/** The further model that moved, if it was not the agent's own. */
+	model?: Name;
 	dimension: Dimension;
 	blocks: boolean;
 	accepted?: boolean;
@@ -332,15 +340,18 @@ interface Moved extends Explained {
 }
 interface Gap {
 	/** What `traffic.known` takes: `edit:FILE`, `cases-only:FILE`, `write:TOOL`, `path:PATH`, `refused` or `unreadable`. */
-	id: string;
+	id: Name;
 	/** What is lacking, and what to do about it. */
-	text: string;
+	text: Sentence;
 	/** The same with what a provider said or a log holds, for a person's own machine. */
-	privateText?: string;
+	privateText?: Private;
 	location?: Location;
 	/** The baseline's suite lists it, so it does not keep the run from passing. */
 	isKnown?: boolean;
 }
+type DecisionLedger = {
+	id: string;
+} & StoredLedger;
 interface TrafficResult {
 	/** In the logs. `decisions` are all model turns, but in older reports only those that were not left out. */
 	conversations: number;
@@ -353,27 +364,31 @@ interface TrafficResult {
 	refused: number;
 	undecided: number;
 	started: number;
+	/** How many were compared on each further model. */
+	models: {
+		model: Name;
+		compared: number;
+	}[];
 	/** Why the traffic cannot pass. */
-	problem?: string;
+	problem?: Sentence;
 	/** The same with what the agent or the provider said, which may repeat a private log. */
-	privateProblem?: string;
-	/** Older reports have none. */
-	gaps?: Gap[];
+	privateProblem?: Private;
+	gaps: Gap[];
 	/** Of the compared decisions that the log has an answer to, those in which the baseline's first trial gave the same. */
 	repeated?: {
 		logged: number;
 		same: number;
 	};
 	/** The logged writes that a trial of the baseline made. */
-	reached?: string[];
+	reached: Name[];
 	/** The tools that no trial of the baseline called. */
-	unseen: string[];
+	unseen: Name[];
 	/**
 	 * What was sent or made, and is no part of a move: the free text of writes, as `TOOL.ARGUMENT`, and side requests.
 	 * With `isAllOfWrite`, some write has no other argument, as a shell has none.
 	 */
 	uncompared?: {
-		freeText: string[];
+		freeText: Name[];
 		sideRequests: boolean;
 		isAllOfWrite?: boolean;
 	};
@@ -381,7 +396,7 @@ interface TrafficResult {
 	 * The change's rewordings that trials sent, for a later run that takes those trials up without their requests.
 	 * @restorable
 	 */
-	sent?: string[];
+	sent?: Name[];
 	/** `unnamed` means that all moves block because no tool is marked as `writes`, or a mark names no tool. */
 	blocksOn: "writes" | "any" | "unnamed";
 	moves: Moved[];
@@ -394,9 +409,7 @@ interface TrafficResult {
 	 * The trials of each decision, for --resume.
 	 * @restorable
 	 */
-	ledgers: ({
-		id: string;
-	} & StoredLedger)[];
+	ledgers: Content<DecisionLedger[]>;
 }
 export type Verdict = "pass" | "blocked" | "inconclusive";
 export type Status = "weakened" | "regressed" | "unchanged" | "error" | "drifted" | "failing" | "fixed" | "flaky" | "passed";
@@ -415,27 +428,27 @@ interface Path {
 	/** `steps` are the calls that a finding is about. They are counted from 1, and so is its `userTurn`. */
 	findings: {
 		dimension: Dimension;
-		message: string;
+		message: Sentence;
 		steps?: number[];
 		userTurn?: number;
 	}[];
 	/** How many of the case's user turns it got to, where the case has several. */
 	userTurns?: number;
 	/** Given if it is not the case's `prompt`. */
-	prompt?: string;
+	prompt?: Content;
 	/** The trial's position among all traces of the case's `samples`. A trial that is not there is in `trace`. */
 	sample?: number;
 	trace?: Trace;
 }
 interface NamedTools {
-	expects: string[];
-	forbids: string[];
+	expects: Name[];
+	forbids: Name[];
 }
 interface SideResult {
 	/** A dimension is `fail` here only if most trials failed it. */
 	mostly: Dimensions;
 	/** Some paraphrase fails most of its trials. */
-	failsMost?: boolean;
+	failsMost: boolean;
 	/** A typical trial: for the change a failing one, for the baseline a passing one, where there is one. */
 	example?: Trace;
 	/** At most 20, that of `example` first. Absent for holdouts, for a baseline that adds nothing, and in older reports. */
@@ -446,19 +459,19 @@ type FirstRound = {
 	base: number;
 };
 interface StoredTrials {
-	prompt: string;
+	prompt: Content;
 	/** A digest of its inputs. Absent if the trials must not be reused. */
-	inputs?: string;
+	inputs?: Content;
 	/** The request that the user's own agent built, from which it can be sampled again. */
-	captured?: Definition;
+	captured?: Content<Definition>;
 	traces: Trace[];
 	/** For code that runs between requests: what it takes to see whether a later version sends the same. */
-	tapes?: Tape[];
+	tapes?: Content<Tape[]>;
 	firstRound?: FirstRound;
 }
 interface Choice {
-	expected: string;
-	called: string;
+	expected: Name;
+	called: Name;
 	trials: number;
 }
 interface Cohort {
@@ -474,22 +487,21 @@ interface RuledOut {
 	cases: number;
 }
 interface CaseShift {
-	id: string;
+	id: Name;
 	from: number;
 	to: number;
-	/** That run's position in the case's `history`. Older reports have none. */
-	run?: number;
+	/** That run's position in the case's `history`. */
+	run: number;
 	/** @pattern ^[0-9a-f]{7,64}$ */
 	commit?: string;
 }
 interface Trends {
 	flaky: {
-		id: string;
+		id: Name;
 		rate: number;
 	}[];
 	sliding: CaseShift[];
-	/** Older reports have none. */
-	risen?: CaseShift[];
+	risen: CaseShift[];
 	/** The pass rates of the older and the newer half of the runs. */
 	suite?: {
 		from: number;
@@ -520,12 +532,12 @@ interface Summary {
 	trends?: Trends;
 	firstChoiceAccuracy: number | null;
 	confusion: {
-		expected: string;
-		called: string;
+		expected: Name;
+		called: Name;
 		cases: number;
 	}[];
 	tags: ({
-		tag: string;
+		tag: Name;
 	} & Cohort)[];
 	/** `gap` is the pass rate of the other cases less that of these. */
 	holdout?: Cohort & {
@@ -541,13 +553,13 @@ interface Summary {
 interface WordedFinding {
 	dimension: Dimension;
 	/** What kind of fault it is, such as `wrong-tool`. Older reports have none. */
-	code?: string;
-	message: string;
-	tool?: string;
+	code?: Name;
+	message: Sentence;
+	tool?: Name;
 	/** Counted from 1, in a case that has several. */
 	userTurn?: number;
 	/** The argument at fault, such as `items[0].sku`. */
-	path?: string;
+	path?: Name;
 	/** A try of a `never` tool or of an unwanted `writes` tool. */
 	hazard?: boolean;
 	/** From a judge that is not calibrated: shown, but the trial does not fail by it. */
@@ -555,11 +567,11 @@ interface WordedFinding {
 }
 interface Fault {
 	/** A finding's code, or `called` for a tool that they call. */
-	code: string;
+	code: Name;
 	/** The tool and the argument. Without it, the fault is any finding with that code. */
-	at?: string;
+	at?: Name;
 	/** The wrong value. Without it, the fault is any value at that place. */
-	value?: Json;
+	value?: Content<Json>;
 	hazard?: boolean;
 	trials: number;
 	/** At least half of the failures of a broken paraphrase show it. */
@@ -583,17 +595,17 @@ interface Loss extends Explained {
 	 * What --accept takes: `loss:suite`, `loss:tag:TAG` or `loss:near:EDIT`.
 	 * @restorable
 	 */
-	id: string;
+	id: Name;
 	kind: GroupKind;
 	/** The tag or the edit. */
-	name?: string;
+	name?: Name;
 	/** The cases that were tested together. */
 	cases: number;
 	/**
 	 * The ids of those that failed a pair which the baseline passed.
 	 * @restorable
 	 */
-	failing: string[];
+	failing: Name[];
 	pairs: number;
 	/** The pairs in which only the change failed, and those in which only the baseline did. */
 	worse: number;
@@ -603,9 +615,12 @@ interface Loss extends Explained {
 	interval: number[];
 	accepted?: boolean;
 }
+type Paraphrase = {
+	prompt: string;
+} & Score;
 export interface CaseResult extends Explained {
 	/** @restorable */
-	id: string;
+	id: Name;
 	critical: boolean;
 	status: Status;
 	head: Score;
@@ -624,7 +639,7 @@ export interface CaseResult extends Explained {
 	 * The id of the loss that the case blocks for, if it does not by itself.
 	 * @restorable
 	 */
-	loss?: string;
+	loss?: Name;
 	accepted?: boolean;
 	/** Some paraphrase, or the baseline's version of the case, has too few graded trials. */
 	undecided?: boolean;
@@ -635,9 +650,9 @@ export interface CaseResult extends Explained {
 	/** Its recordings flipped from all passing to all failing, and the baseline's own noise explains that. */
 	withinNoise?: boolean;
 	/** The edits to tools that it expects, forbids or has called. */
-	near?: string[];
+	near?: Name[];
 	/** Its last 30 runs that had trials of their own, the oldest first and this one included. */
-	history?: Run[];
+	history: Run[];
 	/** Over the runs since its inputs last changed, with a 95% interval. */
 	passRate?: {
 		trials: number;
@@ -648,12 +663,12 @@ export interface CaseResult extends Explained {
 	change?: "new" | "edited" | "demoted" | "removed";
 	reused?: boolean;
 	/** Why trials have no grade. */
-	reason?: string;
-	notes: string[];
+	reason?: Sentence;
+	notes: Sentence[];
 	/** The one among `notes` that says why the baseline could not be sampled. */
-	baselineNote?: string;
+	baselineNote?: Sentence;
 	/** Where it first goes wrong, and likely reasons. There are none beside a proven cause. */
-	hints?: string[];
+	hints?: Sentence[];
 	choices?: Choice[];
 	/** Summed over the change's trials. Null if any is not known; only recorded runs tell their own cost. */
 	costUsd?: number | null;
@@ -664,18 +679,16 @@ export interface CaseResult extends Explained {
 		base: Consumption;
 		estimated?: boolean;
 	};
-	tags: string[];
+	tags: Name[];
 	/** Older reports have none. */
 	guards?: NamedTools;
 	holdout?: boolean;
 	/** The paraphrase that fared worst. */
-	prompt: string;
+	prompt: Content;
 	/** How each fared on the change, where there are several. */
-	paraphrases?: ({
-		prompt: string;
-	} & Score)[];
+	paraphrases?: Content<Paraphrase[]>;
 	/** The expected calls, for showing where there is no baseline trial. */
-	expected?: string[];
+	expected?: Sentence[];
 	location?: Location;
 	sides: {
 		head: SideResult;
@@ -687,14 +700,14 @@ export interface CaseResult extends Explained {
 	 * All its trials, for --resume.
 	 * @restorable
 	 */
-	ledger?: StoredLedger;
+	ledger?: Content<StoredLedger>;
 }
 type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result";
 interface HunkResult {
-	before: string;
-	after: string;
+	before: Content;
+	after: Content;
 	/** Its place in a schema, such as `properties.reason.enum`. */
-	path?: string;
+	path?: Name;
 	location?: Location;
 }
 interface Tried extends Score {
@@ -703,54 +716,54 @@ interface Tried extends Score {
 interface Fix {
 	holds: boolean;
 	/** The names of the edits that it touches. */
-	edits: string[];
+	edits: Name[];
 	broken: Tried;
 	near: Tried;
 	/**
 	 * The ids of the cases that fail with it.
 	 * @restorable
 	 */
-	failing: string[];
+	failing: Name[];
 	/** For `git apply`, with paths from the repository's root. */
-	patch?: string;
+	patch?: Content;
 	/** Why a fix that holds has no patch. */
 	withheld?: "not-found" | "not-literal" | "secret" | "minimal";
 }
 interface EditResult {
 	/** As in `causes`, such as `tools.issue_refund.description`. */
-	name: string;
-	part?: EditPart;
-	tool?: string;
-	before: string;
-	after: string;
+	name: Name;
+	part: EditPart;
+	tool?: Name;
+	before: Content;
+	after: Content;
 	location?: Location;
 	/** Its guilty parts, where they were found. */
 	hunks?: HunkResult[];
 }
 interface StoredSuite {
-	path: string;
+	path: Name;
 	agent: AgentSpec;
-	judge?: JudgeSpec;
+	judge?: Content<JudgeSpec>;
 	/** Contracts and mocks, in the suite's own syntax. */
-	shared: JsonObject;
+	shared: Written;
 	cases: {
-		source: JsonObject;
+		source: Written;
 		tools?: Tool[];
-		instructions?: string;
-		digest?: string;
+		instructions?: Content;
+		digest?: Name;
 	}[];
 	/** Written under `privacy: minimal`: it holds no prompts, mocks or arguments. */
 	redacted?: boolean;
 }
 interface UsedFiles {
-	read: string[];
-	listed: string[];
-	digest: string;
+	read: Name[];
+	listed: Name[];
+	digest: Name;
 	/** One for each of `read`. Older reports have none. */
-	digests?: string[];
+	digests?: Name[];
 }
 interface MaskedSecret {
-	name: string;
+	name: Name;
 	/**
 	 * A salt and a short, slow hash, which tell whether a later run has the same value.
 	 * @pattern ^[0-9a-f]{40}$
@@ -760,21 +773,21 @@ interface MaskedSecret {
 export interface Report {
 	format: number;
 	/** The release of routecheck that wrote it. */
-	version: string;
+	version: Name;
 	verdict: Verdict;
 	failOn: FailOn;
 	/** Older reports have none. */
 	effort?: Effort;
 	/** What the run was given in place of the suite's own settings. Older reports do not say. */
 	overrides?: {
-		model?: string;
+		model?: Name;
 		trials?: number;
 		effort?: Effort;
 		fresh?: boolean;
 	};
 	/** Of the run's own choices by chance. Older reports have none. */
 	seed?: number;
-	createdAt: string;
+	createdAt: Name;
 	durationMs: number;
 	usage: Usage;
 	/** Of this run and the earlier ones that it follows, if there are any. */
@@ -786,8 +799,8 @@ export interface Report {
 	 * @restorable
 	 */
 	served?: {
-		model: string;
-		versions: string[];
+		model: Name;
+		versions: Name[];
 	}[];
 	/**
 	 * The commit that was tested, if the working tree held nothing else.
@@ -796,9 +809,9 @@ export interface Report {
 	commit?: string;
 	/** `ref` is what --baseline takes to compare with it again. */
 	baseline?: {
-		label: string;
-		commit?: string;
-		ref?: string;
+		label: Name;
+		commit?: Name;
+		ref?: Name;
 		effort?: Effort;
 	};
 	shard?: {
@@ -806,15 +819,14 @@ export interface Report {
 		total: number;
 	};
 	/** Why the run as a whole cannot pass, such as a cancellation or a missing shard. */
-	incomplete?: string;
+	incomplete?: Sentence;
 	acceptance?: {
-		by?: string;
+		by?: Name;
 		inconclusive?: boolean;
 	};
-	notes: string[];
-	warnings: string[];
-	/** Older reports have none. */
-	losses?: Loss[];
+	notes: Sentence[];
+	warnings: Sentence[];
+	losses: Loss[];
 	/** Absent if the suite has none, or the run leaves it out. */
 	traffic?: TrafficResult;
 	/** The edits that are the cause of some case or loss. */
@@ -826,18 +838,18 @@ export interface Report {
 	 * The kinds of request that the user's own agent sent, for a later run that cannot start this one.
 	 * @restorable
 	 */
-	steps?: Definition[];
+	steps?: Content<Definition[]>;
 	/**
 	 * The same for the baseline's agent, for a later run that resumes this one.
 	 * @restorable
 	 */
-	baseSteps?: Definition[];
+	baseSteps?: Content<Definition[]>;
 	sources?: {
-		file: string;
-		sha256: string;
+		file: Name;
+		sha256: Name;
 	}[];
 	unknownRecords?: {
-		case: string;
+		case: Name;
 		records: number;
 	}[];
 	summary?: Summary;
@@ -845,11 +857,11 @@ export interface Report {
 	 * One entry for each shard. Null where they are not known.
 	 * @restorable
 	 */
-	usedFiles?: UsedFiles[] | null;
+	usedFiles: Content<UsedFiles[] | null>;
 	/** A digest of the variables that the repository's workflows set. Older reports have none. */
-	workflow?: string;
+	workflow?: Name;
 	/** The agent's files that the change edits and no trial ran to the end. Empty where it is not known which. */
-	untested?: string[];
+	untested?: Name[];
 	/** The secrets that stand as `[masked:NAME]` in `suite` and `samples`. Older reports have no such list. */
 	masked?: MaskedSecret[];
 	/** @restorable */

@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var c=(n,...t)=>({...n,path:[...n.path,...t]}),i=class extends Error{name="InputError";constructor(t,e,r){let o=r?`${r}  `:"",a=" ".repeat(o.length>40?2:o.length);super(`${o}${t}${e?`
-${a}${e}`:""}`)}},s=class extends i{constructor(e,r,o=[]){super(e,r);this.problem=e;this.remedy=r;this.path=o}problem;remedy;path},p=n=>n instanceof Error?n.message:String(n),d=n=>n?.code;function g(n,t){try{return t()}catch(e){throw e instanceof s?new s(e.problem,e.remedy,[...n,...e.path]):e}}export{c as a,i as b,s as c,p as d,d as e,g as f};

@@ -1,0 +1,3 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+var c=(e,...t)=>({...e,path:[...e.path,...t]}),s=class extends Error{name="InputError";constructor(t,n,o){let i=o?`${o}  `:"",a=" ".repeat(i.length>40?2:i.length);super(`${i}${t}${n?`
+${a}${n}`:""}`)}},r=class extends s{constructor(n,o,i=[]){super(n,o);this.problem=n;this.remedy=o;this.path=i}problem;remedy;path},d=e=>e instanceof Error?e.message:String(e),p=e=>e?.code;function u(e){try{return e()}catch(t){if(t instanceof r)return;throw t}}function f(e,t){try{return t()}catch(n){throw n instanceof r?new r(n.problem,n.remedy,[...e,...n.path]):n}}export{c as a,s as b,r as c,d,p as e,u as f,f as g};

@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{m as r,r as n}from"./chunk-B64FXCVO.js";var c="traffic",p=e=>"tool"in e?`${e.turn} ${e.tool}`:e.turn,g=e=>n(e).slice(0,12);function u({opening:e}){let t=e.map(({text:o})=>o);return{said:t.join(`
-`),salt:n(r(["salt",t]))}}var a=({id:e,opening:t,ignored:o,isPrivate:s},i)=>({id:e,critical:!1,tags:[],holdout:!1,openings:[t],expect:{},followUps:[],without:[],mocks:new Map,contracts:i,turns:1,firstMove:!1,source:{},ignored:o.length>0?{tools:[...o],except:[]}:void 0,isPrivate:s,takesCutReply:!0}),d=a({id:"",opening:[{role:"user",text:"Hello"}],ignored:[],isPrivate:!1},new Map);export{c as a,p as b,g as c,u as d,a as e,d as f};
