@@ -28,7 +28,10 @@ export interface Conversation {
   messages: Message[];
   /** How many of the first messages only recall an earlier run. Absent if the log does not tell where its run starts. */
   recalled?: number;
+  /** How many turns of sub-agents, and calls on the side, are logged with too little to be conversations themselves. */
   subAgentTurns?: number;
+  /** It offers no tools, beside an agent that does. It is a guardrail's, say, and must not be put to the agent. */
+  isSideCall?: boolean;
   /** The log names the model of some turn, so it may hold whole requests. */
   namesModel?: boolean;
   turns(): ModelTurn[];
@@ -45,6 +48,7 @@ export interface ModelTurn {
   calls: Call[];
   /** Absent if it waits for a result, or if its words were not recorded. */
   reply?: string;
+  /** It names no model where a later request only recalls the turn. */
   request(): LoggedRequest;
 }
 

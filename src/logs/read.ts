@@ -4,10 +4,12 @@ import { InputError } from "../core/errors.js";
 import { asObject, isObject, type Json, type JsonObject } from "../core/json.js";
 import type { TextTest } from "../core/pattern.js";
 import type { Exported } from "./exports/export.js";
-import { ExportReader } from "./exports/reader.js";
+import { requestsExportedIn, runsExportedIn } from "./exports/reader.js";
+import { Requests } from "./exports/requests.js";
 import type { Skip } from "./files/lines.js";
 import { eachRecord, firstRecord, holdsRecords } from "./files/records.js";
 import { type Conversation, type Log, type Place, placeOf, Unrecorded } from "./log.js";
+import { sessionsAsSent } from "./messages/sessions.js";
 import { messageIn, threadsOf } from "./messages/threads.js";
 import { isEvalSet, recordsOfEvalSet } from "./sheets/eval-set.js";
 import { recordsOfText } from "./sheets/plain-text.js";
@@ -20,14 +22,21 @@ interface LogReading {
   skip?: Skip;
   /** Each record and each trace is one trial of a case, which is graded and never played again. */
   asTrials?: boolean;
+  /** Each model call is to be asked again, whichever agent made it. */
+  asTraffic?: boolean;
   /** By file. Each is given its file's bytes. */
   hashes?: ReadonlyMap<string, Hash>;
 }
 
-function logOf({ record, gap, requests }: Exported, { file, line }: Place, errorPattern?: TextTest): Log {
+function logOf(
+  { record, gap, requests, subAgentTurns }: Exported,
+  { file, line }: Place,
+  errorPattern?: TextTest,
+): Log {
   function read(): Conversation {
     if (gap) throw new Unrecorded(gap);
-    return conversationOf(record, errorPattern, requests);
+    const conversation = conversationOf(record, errorPattern, requests);
+    return subAgentTurns ? { ...conversation, subAgentTurns } : conversation;
   }
   return { file, line, case: record.case, record, read };
 }
@@ -42,9 +51,14 @@ const isRun = (record: JsonObject): boolean =>
 
 /** For files of JSON, which hold records, spans, or messages with one to a line. */
 export async function eachRun(files: readonly string[], visit: (log: Log) => void, reading: LogReading): Promise<void> {
-  const { errorPattern, skip, asTrials, hashes } = reading;
-  const take = (run: Exported, place: Place): void => visit(logOf(run, place, errorPattern));
-  const exported = new ExportReader(take);
+  const { errorPattern, skip, asTrials, asTraffic, hashes } = reading;
+  function take(run: Exported, place: Place): void {
+    const { messages } = run.record;
+    const sessions = asTraffic && Array.isArray(messages) ? sessionsAsSent(messages) : [messages];
+    for (const own of sessions)
+      visit(logOf(own ? { ...run, record: { ...run.record, messages: own } } : run, place, errorPattern));
+  }
+  const requests = new Requests();
   const spans = new SpanCollector();
   for (const file of files) {
     const rows: { row: JsonObject; line(): number }[] = [];
@@ -53,7 +67,11 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
       if (asTrials && !isObject(written))
         throw new InputError("a record must be a JSON object.", 'Write {"case": ID, "steps": […]}.', placeOf(place));
       const record = asRecord(written);
-      if (exported.add(record, place) || spans.add(record, place)) return;
+      const asked = requestsExportedIn(record);
+      const runs = asked ? [] : runsExportedIn(record);
+      for (const request of asked ?? []) requests.add(request, place);
+      for (const run of runs ?? []) take(run, place);
+      if (runs || spans.add(record, place)) return;
       if (asTrials || isRun(record)) take({ record }, place);
       else rows.push({ row: record, line });
     };
@@ -63,7 +81,8 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
     const threads = threadsOf(rows.splice(0));
     for (const { record, line } of threads) take({ record }, { file, line: threads.length > 1 ? line : undefined });
   }
-  await exported.finish();
+  for (const found of asTraffic ? requests.conversations() : requests.runs())
+    visit("read" in found ? found : logOf(found, found.place, errorPattern));
   for (const log of spans.logs(reading)) visit(log);
 }
 
@@ -77,5 +96,5 @@ export async function eachLog(files: readonly string[], visit: (log: Log) => voi
       for (const record of await recordsOfEvalSet(file, skip)) visit(logOf({ record }, { file }));
     else ofRuns.push(file);
   }
-  await eachRun(ofRuns, visit, { skip });
+  await eachRun(ofRuns, visit, { skip, asTraffic: true });
 }

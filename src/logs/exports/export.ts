@@ -4,10 +4,11 @@ import type { TurnsOwn } from "../turns/messages.js";
 /** A store's record in the form that routecheck reads, with its other fields left in place. */
 export interface Exported {
   record: JsonObject;
-  /** Says why its calls are not known. The record then has no messages. */
+  /** Says why its calls are not known. */
   gap?: string;
   /** For each of its model turns. */
   requests?: (TurnsOwn | undefined)[];
+  subAgentTurns?: number;
 }
 
 /** The case that a store's metadata names. */

@@ -20,9 +20,12 @@ function runOf(sample: JsonObject): Exported {
   const asked = objectsIn(sample.events).filter(({ event }) => event === "model");
   const requestFor = ({ id }: JsonObject): TurnsOwn | undefined => {
     const event = id && asked.find(({ output }) => valueAt(output, ["choices", 0, "message", "id"]) === id);
-    return event
-      ? { fields: mapLeaves(requestFieldsIn({ ...asObject(event.config), ...event }), resolved) }
-      : undefined;
+    if (!event) return undefined;
+    const fields = mapLeaves(requestFieldsIn({ ...asObject(event.config), ...event }), resolved);
+    return {
+      fields,
+      items: objectsIn(event.input).length > 0 ? mapLeaves(objectsIn(event.input), resolved) : undefined,
+    };
   };
   const turns = objectsIn(sample.messages).filter(({ role }) => role === "assistant");
   return { record: { ...record, messages: mapLeaves(sample.messages, resolved) }, requests: turns.map(requestFor) };

@@ -1,59 +1,113 @@
-// A gateway logs every request, each with the conversation so far. Only a conversation's last one is a run.
-import { ifReadable } from "../../core/errors.js";
-import { asList, digest, type JsonObject } from "../../core/json.js";
+// A gateway logs every request, each with the conversation so far. They come in any order, and in any of the files.
+import { DataError, ifReadable } from "../../core/errors.js";
+import { asList, asObject, asText, digest, type Json, type JsonObject } from "../../core/json.js";
+import type { Log, Place } from "../log.js";
 import { readMessages } from "../messages/read.js";
-import { sharedWith } from "../requests/shared.js";
-import { promptsIn, type TurnsOwn } from "../turns/messages.js";
+import { type Answered, actsAsAgent, answerIn, chainsOf, marksOf } from "../requests/chains.js";
+import { itemsAnswered } from "../requests/payloads.js";
+import { Pool } from "../requests/pool.js";
+import { offersTools, requestFieldsIn } from "../requests/read.js";
+import { conversationOfChain } from "../turns/chain.js";
 import type { Exported } from "./export.js";
+import { Kept, keptFor, type Piece } from "./kept.js";
 
-/** Its messages end with the answer. */
+/** Its record has no messages. */
 export interface GatewayRequest extends Exported {
-  fields: JsonObject;
   /** The same in two downloads that overlap. */
   id: string;
+  /** All but the conversation, which is in `items`. */
+  body: JsonObject;
+  provider?: string;
+  items: Json[];
+  response: Json;
 }
 
-/** A digest for each of the model's turns, by which a later request that repeats the turn is known. */
-function marksOf(record: JsonObject): string[] {
-  const marks: string[] = [];
-  let soFar = digest(record.case ?? null);
-  let prompt = "";
-  // Whoever reads the run reports what cannot be read.
-  const messages = ifReadable(() => readMessages(asList(record.messages))) ?? [];
-  // A system prompt may hold the time, and results may be shortened as they age.
-  for (const message of messages) {
-    if (message.role === "user") prompt = message.text;
-    if (message.role !== "assistant") continue;
-    const calls = message.calls.map(({ id, tool, args }) => [id, tool, args]);
-    soFar = digest([soFar, prompt, calls.length > 0 ? calls : message.text.trim()]);
-    // A call with an id is known even after the agent has dropped the start of its history.
-    const hasId = message.calls.some(({ id }) => id !== undefined);
-    marks.push(hasId ? digest([record.case ?? null, prompt, calls]) : soFar);
-  }
-  return marks;
+type Held = Piece & Exported & { place: Place; provider?: string };
+export type Run = Exported & { place: Place };
+
+function problemIn(error: unknown): string {
+  if (error instanceof DataError) return error.problem;
+  throw error;
 }
 
-/** Holds no conversation. Requests come in any order, so all are noted before any is taken. */
 export class Requests {
-  #continued = new Set<string>();
-  #taken = new Set<string>();
-  #byMark = new Map<string | undefined, TurnsOwn>();
-  #latest?: TurnsOwn;
+  #held = new Map<string, Held>();
+  #pool = new Pool();
+  #kept = new Kept();
 
-  note({ record, fields }: GatewayRequest): void {
-    const marks = marksOf(record);
-    for (const mark of marks.slice(0, -1)) if (mark !== marks.at(-1)) this.#continued.add(mark);
-    this.#latest = sharedWith({ fields, prompts: promptsIn(asList(record.messages)) }, this.#latest);
-    this.#byMark.set(marks.at(-1), this.#latest);
+  add({ id, record, gap, body, provider, items, response }: GatewayRequest, place: Place): void {
+    const held: Held = {
+      place,
+      gap,
+      provider,
+      record: this.#pool.fields(record),
+      fields: this.#pool.fields({
+        ...requestFieldsIn(body),
+        route: provider?.startsWith("vertex") ? body.route : undefined,
+      }),
+      items: this.#pool.list(items),
+      answered: [],
+      answerId: asText(asObject(response).id),
+    };
+    try {
+      if (!gap) Object.assign(held, keptFor(body), { answered: itemsAnswered(response) });
+    } catch (error) {
+      held.gap = problemIn(error);
+    }
+    const key = digest([id, record.case, held.answered]);
+    if (this.#held.has(key)) return;
+    this.#held.set(key, held);
+    if (!held.gap) this.#kept.add(held);
   }
 
-  /** The run that it ends, unless that has been taken before. */
-  take({ record, gap, fields, id }: GatewayRequest): Exported | undefined {
-    const marks = marksOf(record);
-    const mark = marks.pop() ?? "";
-    const key = digest([id, mark]);
-    if (this.#continued.has(mark) || this.#taken.has(key)) return undefined;
-    this.#taken.add(key);
-    return { record, gap, requests: [...marks.map((earlier) => this.#byMark.get(earlier)), { fields }] };
+  #runOf(held: Held): Run {
+    const { record, gap, place } = held;
+    if (gap) return { record, gap, place };
+    try {
+      return { record: { ...record, messages: [...this.#kept.whole(held).items, ...held.answered] }, place };
+    } catch (error) {
+      return { record, gap: problemIn(error), place };
+    }
+  }
+
+  /** The last request of each conversation, which holds all its turns. */
+  runs(): Run[] {
+    const continued = new Set<string>();
+    const marked = [...this.#held.values()].map((held) => {
+      const run = this.#runOf(held);
+      // Whoever reads the run reports what cannot be read.
+      const marks = marksOf(ifReadable(() => readMessages(asList(run.record.messages))) ?? [], run.record.case);
+      const own = marks.pop() ?? "";
+      for (const mark of marks) if (mark !== own) continued.add(mark);
+      return { run, own };
+    });
+    return marked.filter(({ own }) => !continued.has(own)).map(({ run }) => run);
+  }
+
+  #answeredIn(held: Held): Answered {
+    if (held.gap) throw new DataError(held.gap, "");
+    const { fields, items } = this.#kept.whole(held);
+    const messages = this.#pool.list(readMessages(items));
+    const answer = answerIn(readMessages(held.answered)) ?? { role: "assistant", text: "", calls: [] };
+    return { sent: { fields, items, messages, provider: held.provider }, answer };
+  }
+
+  /** Every request as a turn of one conversation, which stands at the place of its last. */
+  *conversations(): Generator<Log | Run> {
+    const calls: (Answered & Run)[] = [];
+    for (const held of this.#held.values()) {
+      const { record, place } = held;
+      try {
+        calls.push({ record, place, ...this.#answeredIn(held) });
+      } catch (error) {
+        yield { record: { ...record, messages: held.answered }, place, gap: problemIn(error) };
+      }
+    }
+    const showTools = calls.some(({ sent }) => offersTools(sent));
+    for (const chain of chainsOf(calls)) {
+      const { record, place } = chain.at(-1) ?? chain[0];
+      const isSideCall = showTools && !chain.some(actsAsAgent);
+      yield { ...place, case: record.case, record, read: () => ({ ...conversationOfChain(chain), isSideCall }) };
+    }
   }
 }

@@ -8,6 +8,7 @@ import { CLAUDE_CODE } from "./formats/claude-code.js";
 import { CODEX } from "./formats/codex.js";
 import { FORMATS_REMEDY, type LogFormat, type Row } from "./formats/format.js";
 import { GEMINI } from "./formats/gemini.js";
+import { GEMINI_CLI } from "./formats/gemini-cli.js";
 import { GEN_AI } from "./formats/gen-ai.js";
 import { INSPECT } from "./formats/inspect.js";
 import { LANGCHAIN } from "./formats/langchain.js";
@@ -23,6 +24,7 @@ const FORMATS = [
   CODEX,
   MASTRA,
   INSPECT,
+  GEMINI_CLI,
   CLAUDE_CODE,
   LANGCHAIN,
   PYDANTIC_AI,

@@ -2,9 +2,10 @@
 import { cached } from "../../core/collections.js";
 import { asObject, type Json, type JsonObject } from "../../core/json.js";
 import { isMessage } from "./read.js";
+import { withRewinds } from "./sessions.js";
 
 export interface Thread {
-  record: { messages: JsonObject[] };
+  record: { messages: Json[] };
   line(): number;
 }
 
@@ -39,5 +40,8 @@ export function threadsOf(rows: readonly { row: JsonObject; line(): number }[]):
     byUuid.set(row.uuid, id);
     cached(threads, id, () => ({ record: { messages: [] }, line })).record.messages.push(messageIn(row) ?? row);
   }
-  return [...threads.values()];
+  return [...threads.values()].map(({ record, line }) => ({
+    record: { messages: withRewinds(record.messages) },
+    line,
+  }));
 }

@@ -32,6 +32,9 @@ export function itemsSent(request: Json | undefined): Json[] {
   const sent = (isObject(request) && !isMessage(request) ? (messages ?? input ?? contents ?? prompt) : request) ?? [];
   if (typeof contents === "string") return [{ role: "user", parts: [{ text: contents }] }];
   if (typeof sent === "string") return FLATTENED.test(sent) ? [] : [{ role: "user", content: sent }];
+  // Gemini takes a message with no role for the user's.
+  if (sent === contents)
+    return asList(sent).map((item) => (asObject(item).parts ? { role: "user", ...asObject(item) } : item));
   // LangChain sends a batch of one conversation.
   return asList(sent)
     .flat()
@@ -81,6 +84,7 @@ export function itemsAnswered(answer: Json): Json[] {
   const ofGemini = asObject(objectsIn(candidates)[0]?.content ?? content);
   if (Array.isArray(ofGemini.parts)) return [{ role: "model", ...ofGemini }];
   if (Array.isArray(output) && output.some(isMessage)) return output;
+  if (isMessage(asObject(output).message)) return [asObject(asObject(output).message)];
   if (isMessage(answer)) return [answer];
   if (content || tool_calls) return [{ role: "assistant", ...answer }];
   const text = toJson(answer);

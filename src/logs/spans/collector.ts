@@ -1,15 +1,14 @@
 import { cached, groupBy } from "../../core/collections.js";
 import { isObject, type JsonObject, toJson } from "../../core/json.js";
 import type { Log, Place } from "../log.js";
-import type { Sent } from "../requests/read.js";
-import { sharedWith } from "../requests/shared.js";
+import { Pool } from "../requests/pool.js";
 import { batchIn } from "./envelopes.js";
 import { LogRecords } from "./log-records.js";
 import { readSpan, type SpanEvent } from "./read.js";
-import { recallAmong } from "./recall.js";
 import { joinedByCalls, splitAtPrompts } from "./regroup.js";
 import { conversationOfSpans, type SpanReading } from "./run.js";
 import type { Span } from "./span.js";
+import { conversationsIn } from "./traffic.js";
 
 const CASE = /(^|\.)routecheck\.case$|^(ai\.telemetry\.metadata\.|ai\.settings\.context\.)?case$/;
 const NO_SPAN: SpanEvent = {
@@ -27,7 +26,6 @@ interface Part extends Pick<Log, "case" | "record"> {
   traceId?: string;
   place: Place;
   spans: Kept[];
-  latest?: Sent;
 }
 
 function lacksContent(seen: SpanEvent | undefined): boolean {
@@ -35,22 +33,19 @@ function lacksContent(seen: SpanEvent | undefined): boolean {
   return seen.kind === "tool" ? seen.call.args === undefined : seen.answer === undefined;
 }
 
-/** The name of the nearest agent around a span. */
-function agentAround(span: Kept, byId: ReadonlyMap<string | undefined, Kept>): string | undefined {
+/** The span itself and those around it, from the inside out. */
+function spansAround(span: Kept, byId: ReadonlyMap<string | undefined, Kept>): Kept[] {
   // A set is walked as it grows, and ends where spans name each other as parents.
   const around = new Set([span]);
-  for (const { agent, parent } of around) {
-    if (agent) return agent;
-    around.add((parent && byId.get(parent)) || span);
-  }
-  return undefined;
+  for (const { parent } of around) around.add((parent && byId.get(parent)) || span);
+  return [...around];
 }
 
 /** Gathers spans into runs. An exporter spreads one trace over as many batches and files as it likes. */
 export class SpanCollector {
   #parts = new Map<string, Part>();
   #logs = new LogRecords();
-  #latest?: Sent;
+  #pool = new Pool();
 
   /** Tells whether the record is a batch of spans or of log records. */
   add(record: JsonObject, place: Place): boolean {
@@ -67,10 +62,10 @@ export class SpanCollector {
     for (const span of batch.spans) {
       const part = partOf(span.traceId);
       const { seen, agent } = readSpan(span);
-      if (seen?.kind === "request") {
-        seen.sent = sharedWith(seen.sent, part.latest ?? this.#latest);
-        part.latest = seen.sent;
-        this.#latest = seen.sent;
+      if (seen && "sent" in seen) {
+        const { fields, items, messages } = seen.sent;
+        const pool = this.#pool;
+        seen.sent = { fields: pool.fields(fields), items: items && pool.list(items), messages: pool.list(messages) };
       }
       part.case ??= Object.entries(span.attributes).find(([key, value]) => CASE.test(key) && !isObject(value))?.[1];
       part.record ??= span.record;
@@ -84,25 +79,30 @@ export class SpanCollector {
   }
 
   /** What a part's spans show, now that all log records are there. */
-  #seenIn({ traceId, spans }: Part): SpanEvent[] {
-    const byId = new Map(spans.map((span) => [span.id, span]));
+  #seenIn({ traceId, spans }: Part, ofTrace: readonly Part[]): SpanEvent[] {
+    const byId = new Map(ofTrace.flatMap((part) => part.spans).map((span) => [span.id, span]));
     return spans.flatMap((span) => {
       const events = this.#logs.claim(traceId, span.id);
       const { seen } =
         span.bare && events ? readSpan({ ...span.bare, events: [...span.bare.events, ...events] }) : span;
-      if (seen?.kind !== "request") return seen ?? [];
-      return { ...seen, sent: { ...seen.sent, fields: { agent: agentAround(span, byId), ...seen.sent.fields } } };
+      if (!seen || seen.kind === "gap") return seen ?? [];
+      const around = spansAround(span, byId);
+      const within = around.slice(1).findLast((outer) => outer.seen?.kind === "tool")?.id;
+      if (seen.kind !== "request") return { ...seen, within };
+      const agent = around.find((outer) => outer.agent)?.agent;
+      return { ...seen, within, sent: { ...seen.sent, fields: { agent, ...seen.sent.fields } } };
     });
   }
 
   /** Other than as trials, a trace with several prompts of one conversation gives a log for each. */
   *logs(reading: SpanReading): Generator<Log> {
-    const read = [...this.#parts.values()].map((part) => ({ ...part, seen: this.#seenIn(part) }));
+    const read = [...groupBy(this.#parts.values(), (part) => part.traceId ?? part).values()].flatMap((parts) =>
+      parts.map((part) => ({ ...part, seen: this.#seenIn(part, parts) })),
+    );
     for (const { span, place, isRequest } of this.#logs.unclaimed()) {
       const seen = (isRequest && readSpan(span).seen) || NO_SPAN;
       read.push({ traceId: span.traceId, place, spans: [], seen: [seen] });
     }
-    const recall = recallAmong(read.flatMap(({ seen }) => seen));
     const traces = [...groupBy(read, (part) => part.traceId ?? part).values()].flatMap((parts) => {
       const named = parts.find((part) => part.case !== undefined)?.case;
       return [...groupBy(parts, (part) => part.case ?? named)].map(([id, same]) => ({
@@ -115,8 +115,11 @@ export class SpanCollector {
     for (const { seen, ...source } of joinedByCalls(traces)) {
       // A trace that names no case and has no span that is known is some other work of the same service.
       if (source.case === undefined && seen.every((span) => span.kind === "gap" && span.isUnknown)) continue;
-      for (const own of reading.asTrials ? [seen] : splitAtPrompts(seen))
-        yield { ...source, isOfSpans: true, read: () => conversationOfSpans(own, recall, reading) };
+      const runs = (): SpanEvent[][] => (reading.asTrials ? [seen] : splitAtPrompts(seen));
+      const reads = reading.asTraffic
+        ? conversationsIn(seen, reading)
+        : runs().map((own) => () => conversationOfSpans(own, reading));
+      for (const read of reads) yield { ...source, isOfSpans: true, read };
     }
   }
 }

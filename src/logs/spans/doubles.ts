@@ -41,9 +41,13 @@ function isSameRun(a: Ran, b: Ran): boolean {
 
 const lengthOf = ({ sent }: Asked): number => sent.messages.filter(({ role }) => role !== "system").length;
 
+/** Of two that are as long, the one that has the messages as they were written. */
+const fullerOf = (a: Asked, b: Asked): Asked =>
+  lengthOf(a) < lengthOf(b) || (lengthOf(a) === lengthOf(b) && !a.sent.items && b.sent.items) ? b : a;
+
 const joinRequests = (a: Asked, b: Asked): Asked => ({
   ...a,
-  sent: { ...(lengthOf(a) < lengthOf(b) ? b : a).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
+  sent: { ...fullerOf(a, b).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
   answer: a.answer ?? b.answer,
   wantsTool: a.wantsTool || b.wantsTool,
 });
@@ -55,6 +59,13 @@ const joinRuns = (a: Ran, b: Ran): Ran => ({
   error: a.error ?? b.error,
 });
 
-export const distinctRequests = (spans: readonly Asked[]): Asked[] =>
-  withoutDoubles(spans, isSameRequest, joinRequests);
+const wordsOf = ({ answer }: Asked): string | undefined => answer?.text.replace(/\s/g, "") || undefined;
+
+/** `byWords` keeps apart two answers with no call that came at the same time, as a guardrail's and the agent's do. */
+export function distinctRequests(spans: readonly Asked[], { byWords = false } = {}): Asked[] {
+  const differ = (a: Asked, b: Asked): boolean =>
+    byWords && !areNested(a, b) && !a.answer?.calls.length && !agree(wordsOf(a), wordsOf(b));
+  return withoutDoubles(spans, (a, b) => isSameRequest(a, b) && !differ(a, b), joinRequests);
+}
+
 export const distinctRuns = (spans: readonly Ran[]): Ran[] => withoutDoubles(spans, isSameRun, joinRuns);

@@ -4,6 +4,7 @@ import { asObject, asText, type Json, parsed, toJson } from "../../core/json.js"
 import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import { readArguments } from "../../wire/common.js";
 import { isMessage, readMessages } from "../messages/read.js";
+import { type Answer, answerIn } from "../requests/chains.js";
 import { requestFieldsIn, type Sent } from "../requests/read.js";
 import { adk, isMergedCalls } from "./conventions/adk.js";
 import { aws } from "./conventions/aws.js";
@@ -19,13 +20,16 @@ import type { Reading, Span } from "./span.js";
 // A framework's own attributes say more than the general ones beside them.
 const CONVENTIONS = [adk, strands, smolagents, aws, vercel, genAi, openInference, openLlmetry, langfuse];
 
-export type Timed = Pick<Span, "id" | "parent" | "start" | "end">;
+export interface Timed extends Pick<Span, "id" | "parent" | "start" | "end"> {
+  /** The id of the outermost tool's span around it. */
+  within?: string;
+}
 
 export interface Asked extends Timed {
   kind: "request" | "agent";
   sent: Sent;
   /** Absent if it was not recorded. */
-  answer?: Message & { role: "assistant" };
+  answer?: Answer;
   /** The model stopped in order to call a tool. */
   wantsTool: boolean;
 }
@@ -107,7 +111,7 @@ function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed 
 }
 
 function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked, keyof Timed | "kind"> {
-  const turns = firstOf(readings, ({ output }) => output?.())?.filter((message) => message.role === "assistant");
+  const answer = answerIn(firstOf(readings, ({ output }) => output?.()));
   // No grade rests on what a model was sent, so what cannot be read of that is let go.
   const messages = firstOf(readings, ({ input }) => input && ifReadable(input)) ?? [];
   const requests = readings.map(({ request }) => request && ifReadable(request)).filter((sent) => sent !== undefined);
@@ -115,11 +119,7 @@ function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked
   const reasons = Object.entries(attributes).filter(([key]) => /finish_?reasons?$/i.test(key));
   return {
     sent: { fields, items: requests.find(({ items }) => items?.length)?.items, messages },
-    answer: turns?.[0] && {
-      ...turns[0],
-      text: turns.map(({ text }) => text).join(""),
-      calls: turns.flatMap(({ calls }) => calls),
-    },
+    answer,
     wantsTool:
       readings.some(({ wantsTool }) => wantsTool) || /tool|function/i.test(toJson(reasons.map(([, reason]) => reason))),
   };

@@ -1,13 +1,14 @@
 // Makes one conversation of a run's spans. What the model asked for leads, and the tools' spans say how it went.
 import { isDeepStrictEqual } from "node:util";
 import { sum, uniqueBy } from "../../core/collections.js";
+import { asObject, parsed } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Call, Message, ToolMessage } from "../../core/trace.js";
 import { argumentsText, asWritten } from "../../wire/common.js";
 import { isNamedLikeAnswer } from "../../wire/frameworks.js";
 import { type Conversation, Unrecorded } from "../log.js";
 import { settleCall, unsettled } from "../results.js";
-import { conversationOfCalls, type Recall } from "../turns/calls.js";
+import { conversationOfCalls } from "../turns/calls.js";
 import { byStart, distinctRequests, distinctRuns } from "./doubles.js";
 import { type Asked, earlierOf, followsResult, promptOf, type Ran, resultsOf, type SpanEvent } from "./read.js";
 
@@ -15,21 +16,30 @@ export interface SpanReading {
   errorPattern?: TextTest;
   /** Each trace is one trial, which is graded and never played again. So what it was sent need not be whole. */
   asTrials?: boolean;
+  /** Each model call is to be asked again, whichever agent made it. */
+  asTraffic?: boolean;
 }
 
 // Tempo cuts every attribute at this many bytes, and leaves no mark.
 const TEMPO_BYTES = 2048;
 
+/** A tool's span may have the arguments under a key of its own, such as `input`. */
+const holdsArguments = ({ call }: Ran, { args }: Call): boolean =>
+  Object.values(asObject(call.args)).some((value) => isDeepStrictEqual(parsed(value), args));
+
 /** Among the calls that wait for a span: the one with its id, or its arguments, or else the first of the latest turn. */
-function askedFor({ call }: Ran, waiting: ReadonlySet<Call>, latest: number): Call | undefined {
+function askedFor(ran: Ran, waiting: ReadonlySet<Call>, latest: number): { asked?: Call; isGuess: boolean } {
+  const { call } = ran;
   const named = [...waiting]
     .filter(({ tool, turn }) => tool === call.tool && turn <= latest)
     .sort((a, b) => b.turn - a.turn);
-  return (
+  const known =
     named.find(({ id }) => id !== undefined && id === call.id) ??
     named.find(({ args }) => args !== undefined && isDeepStrictEqual(args, call.args)) ??
-    named[0]
-  );
+    named.find((asked) => holdsArguments(ran, asked));
+  const [first] = named;
+  const hasRival = named.some(({ turn, args }) => turn !== first?.turn && !isDeepStrictEqual(args, first?.args));
+  return { asked: known ?? first, isGuess: !known && hasRival };
 }
 
 /** The results as the model was sent them. One with no id answers the first call of its tool in the turn before. */
@@ -51,12 +61,13 @@ function callsOf(
   requests: readonly Asked[],
   runs: readonly Ran[],
   errorPattern?: TextTest,
-): { made: Call[]; told: Map<Call, ToolMessage> } {
+): { made: Call[]; told: Map<Call, ToolMessage>; unsure?: Call } {
   const calls = requests.flatMap(
     ({ answer }, index) => answer?.calls.map((call) => unsettled(call, index + 1, index === requests.length - 1)) ?? [],
   );
   const waiting = new Set(calls);
   const toldLater = new Set<Call>();
+  const guessed: Call[] = [];
   let turn = 0;
   let busyUntil = -1n;
   for (const ran of runs) {
@@ -64,10 +75,11 @@ function callsOf(
     if (requests.length > 0) turn = Math.max(1, requests.filter(({ start }) => start <= ran.start).length);
     else if (ran.start >= busyUntil) turn++;
     if (ran.end > busyUntil) busyUntil = ran.end;
-    const asked = askedFor(ran, waiting, turn);
+    const { asked, isGuess } = askedFor(ran, waiting, turn);
     const call: Call = asked ?? { ...ran.call, turn, status: "success" };
     if (asked) waiting.delete(asked);
     else calls.push(call);
+    if (isGuess) guessed.push(call);
     if (ran.prefersSent) toldLater.add(call);
     if (call.args === undefined && call.malformed === undefined) call.args = ran.call.args;
     if (ran.error !== undefined) Object.assign(call, { status: "failed", error: ran.error || undefined });
@@ -79,28 +91,30 @@ function callsOf(
     call.result = undefined;
     settleCall(call, { ...result, failed: result.failed || call.status === "failed" }, errorPattern);
   }
-  return { made: calls.sort((a, b) => a.turn - b.turn), told };
+  return { made: calls.sort((a, b) => a.turn - b.turn), told, unsure: guessed.find((call) => !told.has(call)) };
 }
 
 /** Each byte of a letter that was cut comes back as a replacement character. */
 const isCut = (text: unknown): boolean =>
-  typeof text === "string" && Buffer.byteLength(text.replace(/\ufffd(?=\ufffd{0,2}$)/g, "?")) === TEMPO_BYTES;
+  typeof text === "string" &&
+  text.length <= TEMPO_BYTES &&
+  Buffer.byteLength(text.replace(/\ufffd(?=\ufffd{0,2}$)/g, "?")) === TEMPO_BYTES;
 
 /** `messages` are those that the model would be given again. */
 function refuseUnplayable(first: Asked | undefined, messages: readonly Message[], calls: readonly Call[]): void {
   if (first && followsResult(first))
     throw new Unrecorded("this trace begins with the result of a call whose request is not in the logs.");
-  if (messages.some(({ text }) => isCut(text)) || calls.some((call) => Object.values(call).some(isCut)))
+  refuseCut([...messages.map(({ text }) => text), ...calls.flatMap((call) => Object.values(call))]);
+}
+
+export function refuseCut(texts: readonly unknown[]): void {
+  if (texts.some(isCut))
     throw new Unrecorded(
       `a text of this trace is just ${TEMPO_BYTES} bytes long, which is where Tempo cuts one. Raise its max_attribute_bytes.`,
     );
 }
 
-export function conversationOfSpans(
-  all: readonly SpanEvent[],
-  recall: Recall,
-  { errorPattern, asTrials }: SpanReading,
-): Conversation {
+export function conversationOfSpans(all: readonly SpanEvent[], { errorPattern, asTrials }: SpanReading): Conversation {
   const seen = uniqueBy(all, (span) => (span.id ? `${span.id} ${"start" in span && span.start}` : span));
   const gap = seen.find((span) => span.kind === "gap");
   if (gap) throw new Unrecorded(gap.why);
@@ -113,7 +127,11 @@ export function conversationOfSpans(
   const runs = distinctRuns(seen.filter((span) => span.kind === "tool"));
   // An agent's span may be all that tells of a call.
   const requests = ofModel.length === 0 && runs.length === 0 ? agents : ofModel;
-  const { made, told } = callsOf(requests, runs, errorPattern);
+  const { made, told, unsure } = callsOf(requests, runs, errorPattern);
+  if (unsure && !asTrials)
+    throw new Unrecorded(
+      `this trace does not tell which call of ${unsure.tool} each result answers. Record the calls' ids.`,
+    );
   const replied = runs.findLast(({ isReply }) => isReply);
   const calls = made.filter(({ tool }) => !isNamedLikeAnswer(tool) && tool !== replied?.call.tool);
   const isBlind = requests.some(({ wantsTool }, index) => wantsTool && made.every(({ turn }) => turn !== index + 1));
@@ -140,7 +158,7 @@ export function conversationOfSpans(
   // The turns with no call between the last call and the reply count as one.
   const lastCalling = calls.at(-1)?.turn ?? 0;
   const turns = [...requests.slice(0, lastCalling), ...requests.slice(lastCalling).slice(-1)];
-  const conversation = conversationOfCalls({ earlier, recall, prompt, calls, reply, asked: turns, told });
+  const conversation = conversationOfCalls({ earlier, prompt, calls, reply, asked: turns, told });
   if (!asTrials) refuseUnplayable(requests[0], conversation.messages.slice(0, reply ? -1 : undefined), calls);
   return { ...conversation, facts: () => ({ costUsd: null, durationMs }) };
 }

@@ -1,19 +1,15 @@
 // The turns of a run that is logged as its calls, as steps and spans are.
 
 import { groupBy } from "../../core/collections.js";
-import type { JsonObject } from "../../core/json.js";
+import { type JsonObject, omit } from "../../core/json.js";
 import type { Call, Message, ToolMessage } from "../../core/trace.js";
 import { asWritten } from "../../wire/common.js";
 import type { Conversation, ModelTurn } from "../log.js";
 import { namesModel, readLoggedRequest, type Sent } from "../requests/read.js";
 import { turnsIn } from "./messages.js";
 
-/** The request that gave the last of these messages, if the logs hold it. */
-export type Recall = (throughTurn: readonly Message[]) => Sent | undefined;
-
 interface CallsLogged {
   earlier?: Message[];
-  recall?: Recall;
   prompt?: string;
   /** In the order of their turns. */
   calls: readonly Call[];
@@ -34,15 +30,24 @@ function resultOf(call: Call, id: string, told: ToolMessage | undefined): ToolMe
 }
 
 export function conversationOfCalls(run: CallsLogged): Omit<Conversation, "facts"> {
-  const { earlier = [], prompt, reply, fields = {}, asked, told, recall } = run;
+  const { earlier = [], prompt, reply, fields = {}, asked, told } = run;
   const messages: Message[] = prompt === undefined ? [] : [...earlier, { role: "user", text: prompt }];
   const sentBefore = (at: number): Sent => ({ fields, messages: messages.slice(0, at) });
   const turns: ModelTurn[] = [];
 
+  /** A span may hold only the prompt of its request, or only what is new in it. */
+  function sentFor(at: number, sent: Sent | undefined): Sent {
+    if (!sent) return sentBefore(at);
+    const has = (role: string, said: readonly Message[]): boolean => said.some((message) => message.role === role);
+    const before = messages.slice(0, at);
+    const isAll = has("user", sent.messages) && (has("assistant", sent.messages) || !has("assistant", before));
+    return isAll ? sent : { fields: omit(sent.fields, ["model", "modelId"]), messages: before };
+  }
+
   function take(number: number, calls: Call[], reply?: string): void {
     const at = messages.length;
     const { sent, answer } = asked?.[number - 1] ?? {};
-    turns.push({ at, number, calls, reply, request: () => readLoggedRequest(sent ?? sentBefore(at)) });
+    turns.push({ at, number, calls, reply, request: () => readLoggedRequest(sentFor(at, sent)) });
     if (calls.length === 0 && !reply) return;
     const idOf = (index: number): string => `${number}-${index}`;
     const made = calls.map(({ turn, status, result, error, ...call }, index) => ({ ...call, id: idOf(index) }));
@@ -53,11 +58,10 @@ export function conversationOfCalls(run: CallsLogged): Omit<Conversation, "facts
   }
   for (const [number, calls] of groupBy(run.calls, ({ turn }) => turn)) take(number, calls);
   take((run.calls.at(-1)?.turn ?? 0) + 1, [], reply);
-  const recalledAt = (at: number): Sent => recall?.(earlier.slice(0, at + 1)) ?? sentBefore(at);
   return {
     messages,
     recalled: earlier.length,
     namesModel: [fields, ...(asked ?? []).map(({ sent }) => sent.fields)].some(namesModel),
-    turns: () => [...turnsIn(earlier, (_, at) => readLoggedRequest(recalledAt(at))), ...turns],
+    turns: () => [...turnsIn(earlier, (_, at) => readLoggedRequest(sentBefore(at))), ...turns],
   };
 }

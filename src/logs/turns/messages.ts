@@ -3,20 +3,17 @@
 import type { LoggedRequest } from "../../core/decision.js";
 import { asObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
-import type { Message } from "../../core/trace.js";
-import { textOfItem } from "../../wire/common.js";
-import { isInstruction } from "../../wire/request.js";
 import type { Conversation, ModelTurn } from "../log.js";
 import { isSubAgentsTurn } from "../messages/formats/claude-code.js";
 import type { Row } from "../messages/formats/format.js";
-import { messageOfRow, readRows, requestIn } from "../messages/read.js";
+import { messageOfRow, readMessages, readRows, requestIn } from "../messages/read.js";
 import { namesModel, readLoggedRequest, requestFieldsIn } from "../requests/read.js";
 import { callsAnswered, settleCall, unsettled } from "../results.js";
 
-/** What an export holds of one turn's own request. `prompts` take the place of the conversation's first system messages. */
+/** What an export holds of one turn's own request. */
 export interface TurnsOwn {
   fields: JsonObject;
-  prompts?: Json[];
+  items?: Json[];
 }
 
 export function turnsIn(
@@ -56,19 +53,12 @@ export function conversationOfMessages(
   function requestOf({ item = 0, isSubAgents }: Row, at: number, number: number): LoggedRequest {
     // What a sub-agent was sent is not kept.
     if (isSubAgents) return readLoggedRequest({ fields: requestIn(items.slice(item, item + 1)), messages: [] });
-    const { fields: logged = record, prompts } = own[number - 1] ?? {};
+    const { fields: logged = record, items: sent } = own[number - 1] ?? {};
     const fields = { ...requestIn(items.slice(0, item + 1)), ...requestFieldsIn(logged) };
+    if (sent) return readLoggedRequest({ fields, items: sent, messages: readMessages(sent) });
     // Responses lists a turn's reasoning before the turn's first item.
     const before = items.slice(0, items.slice(0, item).findLastIndex((one) => asObject(one).type !== "reasoning") + 1);
-    const said = messages.slice(0, at).map(messageOfRow);
-    if (!prompts) return readLoggedRequest({ fields, items: before, messages: said });
-    const { length } = promptsIn(before);
-    const ownPrompts = prompts.map((prompt): Message => ({ role: "system", text: textOfItem(prompt) }));
-    return readLoggedRequest({
-      fields,
-      items: [...prompts, ...before.slice(length)],
-      messages: [...ownPrompts, ...said.slice(length)],
-    });
+    return readLoggedRequest({ fields, items: before, messages: messages.slice(0, at).map(messageOfRow) });
   }
   return {
     messages,
@@ -76,10 +66,4 @@ export function conversationOfMessages(
     subAgentTurns: objectsIn(items).filter(isSubAgentsTurn).length,
     turns: () => turnsIn(rows, requestOf, errorPattern),
   };
-}
-
-/** The system messages that a conversation starts with. */
-export function promptsIn(items: readonly Json[]): Json[] {
-  const end = items.findIndex((item) => !isInstruction(item));
-  return items.slice(0, end < 0 ? undefined : end);
 }

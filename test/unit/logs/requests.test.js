@@ -1,6 +1,6 @@
 // Each log is one conversation: the user asks, the model calls find, and it replies.
 import { expect, test } from "vitest";
-import { sharedWith } from "../../../src/logs/requests/shared.js";
+import { Pool } from "../../../src/logs/requests/pool.js";
 import { chooseDecisions } from "../../../src/traffic/decisions.js";
 import { jsonLines, project } from "../../support/project.js";
 
@@ -287,7 +287,7 @@ test.each([
         extra: { invocation_params: CHAT_BODY, metadata: { lc_agent_name: "Shop" } },
       },
     ],
-    { ...OF_SHOP, provider: undefined, frame: undefined },
+    { ...OF_SHOP, provider: "openai", frame: undefined },
   ],
   [
     "Braintrust",
@@ -418,33 +418,15 @@ test("a tool that cannot be read costs a request only its tools", async () => {
   expect(request).toMatchObject({ model: "m", system: SYSTEM, tools: undefined });
 });
 
-test("a turn that a later run recalls is one decision, with the request that it was logged with", async () => {
-  const asks = { ...ASKS, content: "One moment." };
-  const whole = [USER, asks, RESULT, REPLY, { role: "user", content: "Thanks" }, REPLY];
-  const asked = (at, traceId) =>
-    span(
-      `s${at}`,
-      { ...chat(whole.slice(0, at), whole[at]), "gen_ai.request.model": `m${at}` },
-      { traceId, startTimeUnixNano: `${at}` },
-    );
-  const log = [asked(1, "first"), asked(3, "first"), asked(5, "second")];
-  expect((await requestsIn(log)).map(({ model }) => model)).toEqual(["m1", "m3", "m5"]);
-  expect((await requestsIn(log.slice(2))).map(({ model }) => model)).toEqual([undefined, undefined, "m5"]);
-});
-
 test("spans that name each other as parents are still read", async () => {
   const model = span("a", chat([USER], REPLY), { parentSpanId: "b" });
   expect(await requestsIn([model, span("b", {}, { parentSpanId: "a" })])).toHaveLength(1);
 });
 
-test.each([
-  ["a longer list", [{ a: 1 }, { a: 2 }], [{ a: 1 }]],
-  ["a shorter list", [{ a: 1 }], [{ a: 1 }, { a: 2 }]],
-  ["fewer keys", [{ a: 1 }, { a: 1 }], [{ a: 1 }, { a: 1, b: 2 }]],
-  ["keys in another order", [{ a: 1 }, { a: 1, b: 1 }], [{ a: 1 }, { b: 1, a: 1 }]],
-])("a value with %s keeps its content, and shares the equal parts", (_, value, earlier) => {
-  const written = json(value);
-  const shared = sharedWith(value, earlier);
-  expect(json(shared)).toBe(written);
-  expect(shared[0]).toBe(earlier[0]);
+test("requests share the messages that they repeat, and equal messages of one request stay apart", () => {
+  const pool = new Pool();
+  const [first] = pool.list([{ ...USER }]);
+  const later = pool.list([{ ...USER }, { ...USER }]);
+  expect(later[0]).toBe(first);
+  expect(later[1]).not.toBe(first);
 });

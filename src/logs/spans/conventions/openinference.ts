@@ -1,8 +1,12 @@
 // OpenInference, which Phoenix and Arize use.
-import { asObject, type JsonObject } from "../../../core/json.js";
+import { once } from "../../../core/collections.js";
+import { asObject, isObject, type Json, type JsonObject, parsed } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
-import { readMessages } from "../../messages/read.js";
-import { type Convention, flattenedUnder, ifMapping, itemsOf } from "../span.js";
+import { isInstruction } from "../../../wire/request.js";
+import { isMessage, isVendors, readMessages } from "../../messages/read.js";
+import { fieldsSent, itemsSent } from "../../requests/payloads.js";
+import { requestFieldsIn, type Sent } from "../../requests/read.js";
+import { type Convention, flattenedUnder, ifMapping, itemsOf, messagesIn } from "../span.js";
 
 function asChatMessage(item: JsonObject): JsonObject {
   const {
@@ -38,16 +42,34 @@ const fieldsOf = (attributes: JsonObject): JsonObject => ({
   ...ifMapping(attributes["llm.invocation_parameters"]),
 });
 
+/** `input.value` is the request's body or its list of items, where the vendor's own client was watched. */
+function requestIn(attributes: JsonObject): Omit<Sent, "messages"> {
+  const body = parsed(attributes["input.value"]);
+  const items: Json[] = isObject(body) || Array.isArray(body) ? itemsSent(body) : [];
+  const fields = fieldsOf(attributes);
+  if (items.length === 0 || isMessage(body) || !items.every((item) => isMessage(item) && isVendors(item)))
+    return { fields };
+  // Responses repeats the prompt and the tools in its answer.
+  const { object, instructions, tools } = ifMapping(attributes["output.value"]) ?? {};
+  const first = (key: string): Json | undefined => attributes[`llm.input_messages.0.message.${key}`];
+  const system = first("role") === "system" && !items.some(isInstruction) ? first("content") : undefined;
+  const echoed = object === "response" ? { instructions, tools: tools ?? fields.tools } : {};
+  const all: JsonObject = { ...fields, ...echoed, ...requestFieldsIn(fieldsSent(body)) };
+  return { fields: all.instructions || all.systemInstruction ? all : { system, ...all }, items };
+}
+
 export const openInference: Convention = ({ attributes, name }) => {
   const kind = attributes["openinference.span.kind"];
   if (kind === undefined) return undefined;
-  if (kind === "LLM")
+  if (kind === "LLM") {
+    const request = once(() => requestIn(attributes));
     return {
       kind: "request",
-      request: () => ({ fields: fieldsOf(attributes) }),
-      input: () => messagesUnder(attributes, "llm.input_messages"),
+      request,
+      input: () => messagesUnder(attributes, "llm.input_messages") ?? messagesIn(request().items),
       output: () => messagesUnder(attributes, "llm.output_messages"),
     };
+  }
   if (kind === "AGENT") return { kind: "frame", agent: attributes["agent.name"] ?? name };
   // The model's own call to transfer stands for a handoff.
   const isHandoff = attributes["tool.name"] === undefined && /^handoff\b/.test(name);

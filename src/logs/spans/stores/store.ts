@@ -9,6 +9,8 @@ export interface Store {
 
 /** In nanoseconds, or 0. A date keeps only milliseconds, which may not tell two spans apart. */
 export function timeAt(written: Json | undefined): bigint {
+  // A data frame writes milliseconds.
+  if (typeof written === "number") return BigInt(Math.round(written * 1000)) * 1000n;
   const [, whole, fraction = "", zone] = /^(.+?:\d\d:\d\d)(?:\.(\d+))?(.*)$/.exec(String(written)) ?? [];
   const milliseconds = Date.parse(`${whole}${zone || "Z"}`);
   if (Number.isNaN(milliseconds)) return 0n;

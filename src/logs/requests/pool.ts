@@ -1,0 +1,20 @@
+import { cached } from "../../core/collections.js";
+import { digest, type JsonObject } from "../../core/json.js";
+
+const SHORT = 100;
+
+/** Requests repeat each other. Here each message, prompt and list of tools is held once, however many repeat it. */
+export class Pool {
+  #known = new Map<string, unknown>();
+
+  #one<T>(value: T, place: number | string): T {
+    const isLarge = typeof value === "string" ? value.length > SHORT : typeof value === "object";
+    return isLarge ? (cached(this.#known, digest([place, value]), () => value) as T) : value;
+  }
+
+  /** Equal items of one list stay apart, since calls and results are told by their identity. */
+  list = <T>(items: readonly T[]): T[] => items.map((item, index) => this.#one(item, index));
+
+  fields = (fields: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, this.#one(value, key)]));
+}

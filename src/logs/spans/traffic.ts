@@ -1,0 +1,90 @@
+// A trace as traffic. A sub-agent's calls and the calls on the side are no turns of the conversation around them.
+import { uniqueBy } from "../../core/collections.js";
+import { digest } from "../../core/json.js";
+import type { Conversation } from "../log.js";
+import { type Answered, actsAsAgent, chainsOf, promptKeyOf } from "../requests/chains.js";
+import { isReplayable, namesModel, offersTools } from "../requests/read.js";
+import { conversationOfChain } from "../turns/chain.js";
+import { distinctRequests } from "./doubles.js";
+import { type Asked, followsResult, promptOf, type SpanEvent } from "./read.js";
+import { splitAtPrompts } from "./regroup.js";
+import { conversationOfSpans, refuseCut, type SpanReading } from "./run.js";
+
+type Chain = [Asked & Answered, ...(Asked & Answered)[]];
+type Read = () => Conversation;
+
+const isAnswered = (request: Asked): request is Asked & Answered => request.answer !== undefined;
+
+/** Some libraries record only the prompt, or only what is new, of each request. */
+function holdHistories(requests: readonly Asked[]): boolean {
+  const isBlind = ({ wantsTool, answer }: Asked): boolean => wantsTool && !answer?.calls.length;
+  const lacksStart = ({ sent }: Asked): boolean =>
+    sent.fields.previous_response_id !== undefined || sent.messages.every(({ role }) => role !== "user");
+  if (requests.some((request) => isBlind(request) || (isAnswered(request) && lacksStart(request)))) return false;
+  if (requests.some(({ sent }) => sent.messages.some(({ role }) => role === "assistant"))) return true;
+  const agents = requests.filter(isAnswered).filter(actsAsAgent);
+  const setUps = agents.map((request) =>
+    digest([promptKeyOf(request.sent), request.sent.fields.tools, promptOf(request)]),
+  );
+  return new Set(setUps).size === setUps.length;
+}
+
+function readingChain(chain: Chain, isSideCall: boolean): Read {
+  return () => {
+    refuseCut(chain.flatMap(({ sent }) => [sent.fields.system, ...sent.messages.map(({ text }) => text)]));
+    return { ...conversationOfChain(chain), isSideCall };
+  };
+}
+
+const counting = (reads: readonly Read[], subAgentTurns: number): Read[] =>
+  reads.map((read, index) => (index > 0 ? read : () => ({ ...read(), subAgentTurns })));
+
+/** The requests that a tool made, unless the trace has no others. */
+function subAgentsIn(requests: readonly Asked[]): Asked[] {
+  const inTools = requests.filter(({ within }) => within !== undefined);
+  return inTools.length < requests.length ? inTools : [];
+}
+
+/** With no tools on record, a call on the side shows by a prompt that no turn of an agent has. */
+function sideCallsIn(chains: readonly Chain[]): Asked[] {
+  const ofAgents = chains.filter((chain) => chain.some(actsAsAgent));
+  const prompts = new Set(ofAgents.flat().map(({ sent }) => promptKeyOf(sent)));
+  const hasHistories = ofAgents.some((chain) => chain.length > 1);
+  return hasHistories
+    ? chains.filter((chain) => chain.every(({ sent }) => !prompts.has(promptKeyOf(sent)))).flat()
+    : [];
+}
+
+export function conversationsIn(seen: SpanEvent[], reading: SpanReading): Read[] {
+  const all = seen.filter((span): span is Asked => span.kind === "request");
+  const once = uniqueBy(all, (span) => (span.id ? `${span.id} ${span.start}` : span));
+  const requests = distinctRequests(once, { byWords: true });
+  const chains = chainsOf(requests.filter(isAnswered));
+  const inTools = subAgentsIn(requests);
+  const others = new Set([...inTools, ...sideCallsIn(chains)]);
+  const first = requests.find((request) => !others.has(request));
+  const showTools = requests.some(({ sent }) => offersTools(sent));
+  const isWhole = requests.some(({ sent }) => offersTools(sent) && isReplayable(sent));
+  const isSound = seen.every(({ kind }) => kind !== "gap") && holdHistories(requests);
+
+  if (isSound && chains.length > 0 && (isWhole || (first && followsResult(first)))) {
+    const isSideCall = (chain: Chain): boolean => showTools && !chain.some(actsAsAgent);
+    const isOwn = (chain: Chain): boolean =>
+      !others.has(chain[0]) ||
+      chain.some(({ sent }) => isReplayable(sent)) ||
+      (isSideCall(chain) && namesModel(chain[0].sent.fields));
+    const reads = chains.filter(isOwn).map((chain) => readingChain(chain, isSideCall(chain)));
+    return counting(reads, chains.filter((chain) => !isOwn(chain)).flat().length);
+  }
+
+  const tools = new Set(inTools.map(({ within }) => within));
+  const own = seen.filter((span) => span.kind === "gap" || (span.kind !== "request" && !tools.has(span.within)));
+  const runs = splitAtPrompts([...own, ...requests.filter((request) => !others.has(request))]);
+  const apart = isSound ? chains.filter((chain) => others.has(chain[0]) && isReplayable(chain[0].sent)) : [];
+  const reads = runs.map(
+    (run): Read =>
+      () =>
+        conversationOfSpans(run, reading),
+  );
+  return [...counting(reads, others.size - apart.flat().length), ...apart.map((chain) => readingChain(chain, false))];
+}
