@@ -14,6 +14,7 @@ import { messageIn, threadsOf } from "./messages/threads.js";
 import { isEvalSet, recordsOfEvalSet } from "./sheets/eval-set.js";
 import { recordsOfText } from "./sheets/plain-text.js";
 import { SpanCollector } from "./spans/collector.js";
+import { SpanStream } from "./spans/stream.js";
 import { conversationOf } from "./turns/conversation.js";
 
 interface LogReading {
@@ -59,7 +60,7 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
       visit(logOf(own ? { ...run, record: { ...run.record, messages: own } } : run, place, errorPattern));
   }
   const requests = new Requests();
-  const spans = new SpanCollector();
+  const spans = asTraffic ? new SpanStream() : new SpanCollector();
   for (const file of files) {
     const rows: { row: JsonObject; line(): number }[] = [];
     const sort = (written: Json, line: () => number): void => {
@@ -83,7 +84,8 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
   }
   for (const found of asTraffic ? requests.conversations() : requests.runs())
     visit("read" in found ? found : logOf(found, found.place, errorPattern));
-  for (const log of spans.logs(reading)) visit(log);
+  if (spans instanceof SpanStream) await spans.eachLog(visit, reading);
+  else for (const log of spans.logs(reading)) visit(log);
 }
 
 /** For files of any kind, which may also be tables, plain text or eval sets. */

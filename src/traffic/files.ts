@@ -18,9 +18,10 @@ export interface LogFile {
 export async function logFilesIn(dir: string, patterns: readonly string[]): Promise<LogFile[]> {
   const root = repositoryRoot(dir);
   const tracked = new Set(root ? await gitList(root, ["ls-files", "-z"]).catch(() => []) : []);
+  const realRoot = root && realpathSync.native(root);
   // A link that git tracks may lead to a file that it does not.
   const isTracked = (file: string): boolean =>
-    root !== undefined && tracked.has(withSlashes(relative(realpathSync(root), realpathSync(file))));
+    realRoot !== undefined && tracked.has(withSlashes(relative(realRoot, realpathSync.native(file))));
   const matches = patterns.flatMap((pattern) => logsMatching(dir, [pattern]).map((file) => ({ file, pattern })));
   return [...groupBy(matches, ({ file }) => file)].map(([file, own]) => ({
     file,

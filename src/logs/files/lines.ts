@@ -1,7 +1,7 @@
 // A file as lines of text, gzipped or not. Each line is decoded by itself, so damage to one spares the others.
 import type { Hash } from "node:crypto";
-import { closeSync, createReadStream, openSync, readSync } from "node:fs";
-import { pipeline } from "node:stream";
+import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { pipeline, Readable } from "node:stream";
 import type { TextDecoder } from "node:util";
 import { createGunzip } from "node:zlib";
 import { InputError, messageOf } from "../../core/errors.js";
@@ -31,6 +31,8 @@ export function refuse(bad: InputError): never {
 }
 
 const GZIP = Buffer.of(0x1f, 0x8b);
+const CHUNK = 1 << 20;
+const SMALL_CHUNK = 1 << 16;
 const NEWLINES: Record<string, Buffer> = { "utf-16le": Buffer.of(10, 0), "utf-16be": Buffer.of(0, 10) };
 
 export function startsWith(file: string, mark: Buffer): boolean {
@@ -48,11 +50,19 @@ export function startsWith(file: string, mark: Buffer): boolean {
   }
 }
 
+function bytesOf(file: string): AsyncIterable<Buffer> | Buffer[] {
+  // For a small file, setting up a stream takes many times as long as reading it.
+  const stat = statSync(file);
+  const whole = stat.isFile() && stat.size > 0 && stat.size < CHUNK ? readFileSync(file) : undefined;
+  if (whole && !GZIP.equals(whole.subarray(0, GZIP.length))) return [whole];
+  const chunkSize = whole ? SMALL_CHUNK : CHUNK;
+  const stream = whole ? Readable.from([whole]) : createReadStream(file, { highWaterMark: CHUNK });
+  return whole || startsWith(file, GZIP) ? pipeline(stream, createGunzip({ chunkSize }), () => {}) : stream;
+}
+
 async function* chunksOf(file: string, { skip = refuse, hash }: Reading): AsyncGenerator<Buffer> {
-  const stream = createReadStream(file, { highWaterMark: 1 << 20 });
-  const bytes = startsWith(file, GZIP) ? pipeline(stream, createGunzip({ chunkSize: 1 << 20 }), () => {}) : stream;
   try {
-    for await (const chunk of bytes) {
+    for await (const chunk of bytesOf(file)) {
       hash?.update(chunk);
       yield chunk;
     }

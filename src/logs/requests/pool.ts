@@ -7,7 +7,11 @@ const SHORT = 100;
 export class Pool {
   #known = new Map<string, unknown>();
 
+  /** Beyond `most` values it starts afresh, and so lets go of those that nobody else holds. */
+  constructor(private readonly most = Number.POSITIVE_INFINITY) {}
+
   #one<T>(value: T, place: number | string): T {
+    if (this.#known.size >= this.most) this.#known.clear();
     const isLarge = typeof value === "string" ? value.length > SHORT : typeof value === "object";
     return isLarge ? (cached(this.#known, digest([place, value]), () => value) as T) : value;
   }

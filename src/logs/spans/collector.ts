@@ -2,7 +2,7 @@ import { cached, groupBy } from "../../core/collections.js";
 import { isObject, type JsonObject, toJson } from "../../core/json.js";
 import type { Log, Place } from "../log.js";
 import { Pool } from "../requests/pool.js";
-import { batchIn } from "./envelopes.js";
+import { type Batch, batchIn } from "./envelopes.js";
 import { LogRecords } from "./log-records.js";
 import { readSpan, type SpanEvent } from "./read.js";
 import { joinedByCalls, splitAtPrompts } from "./regroup.js";
@@ -28,6 +28,8 @@ interface Part extends Pick<Log, "case" | "record"> {
   spans: Kept[];
 }
 
+export type TraceSeen = Place & Pick<Log, "case" | "record"> & { seen: SpanEvent[] };
+
 function lacksContent(seen: SpanEvent | undefined): boolean {
   if (!seen || seen.kind === "gap") return false;
   return seen.kind === "tool" ? seen.call.args === undefined : seen.answer === undefined;
@@ -45,12 +47,17 @@ function spansAround(span: Kept, byId: ReadonlyMap<string | undefined, Kept>): K
 export class SpanCollector {
   #parts = new Map<string, Part>();
   #logs = new LogRecords();
-  #pool = new Pool();
+
+  constructor(private readonly pool = new Pool()) {}
 
   /** Tells whether the record is a batch of spans or of log records. */
   add(record: JsonObject, place: Place): boolean {
     const batch = batchIn(record);
-    if (!batch) return false;
+    if (batch) this.addBatch(batch, record, place);
+    return batch !== undefined;
+  }
+
+  addBatch(batch: Batch, record: JsonObject, place: Place): void {
     const partOf = (traceId?: string): Part =>
       cached(this.#parts, toJson([place.file, record.case ?? null, traceId ?? null]), () => ({
         case: record.case,
@@ -64,7 +71,7 @@ export class SpanCollector {
       const { seen, agent } = readSpan(span);
       if (seen && "sent" in seen) {
         const { fields, items, messages } = seen.sent;
-        const pool = this.#pool;
+        const { pool } = this;
         seen.sent = { fields: pool.fields(fields), items: items && pool.list(items), messages: pool.list(messages) };
       }
       part.case ??= Object.entries(span.attributes).find(([key, value]) => CASE.test(key) && !isObject(value))?.[1];
@@ -75,7 +82,6 @@ export class SpanCollector {
       if (record.case !== undefined) partOf(log.traceId);
       this.#logs.add(log, place);
     }
-    return true;
   }
 
   /** What a part's spans show, now that all log records are there. */
@@ -94,8 +100,7 @@ export class SpanCollector {
     });
   }
 
-  /** Other than as trials, a trace with several prompts of one conversation gives a log for each. */
-  *logs(reading: SpanReading): Generator<Log> {
+  traces(): TraceSeen[] {
     const read = [...groupBy(this.#parts.values(), (part) => part.traceId ?? part).values()].flatMap((parts) =>
       parts.map((part) => ({ ...part, seen: this.#seenIn(part, parts) })),
     );
@@ -103,7 +108,7 @@ export class SpanCollector {
       const seen = (isRequest && readSpan(span).seen) || NO_SPAN;
       read.push({ traceId: span.traceId, place, spans: [], seen: [seen] });
     }
-    const traces = [...groupBy(read, (part) => part.traceId ?? part).values()].flatMap((parts) => {
+    return [...groupBy(read, (part) => part.traceId ?? part).values()].flatMap((parts) => {
       const named = parts.find((part) => part.case !== undefined)?.case;
       return [...groupBy(parts, (part) => part.case ?? named)].map(([id, same]) => ({
         ...same[0].place,
@@ -112,14 +117,20 @@ export class SpanCollector {
         seen: same.flatMap((part) => part.seen),
       }));
     });
-    for (const { seen, ...source } of joinedByCalls(traces)) {
-      // A trace that names no case and has no span that is known is some other work of the same service.
-      if (source.case === undefined && seen.every((span) => span.kind === "gap" && span.isUnknown)) continue;
-      const runs = (): SpanEvent[][] => (reading.asTrials ? [seen] : splitAtPrompts(seen));
-      const reads = reading.asTraffic
-        ? conversationsIn(seen, reading)
-        : runs().map((own) => () => conversationOfSpans(own, reading));
-      for (const read of reads) yield { ...source, isOfSpans: true, read };
-    }
+  }
+
+  logs = (reading: SpanReading): Generator<Log> => logsOf(this.traces(), reading);
+}
+
+/** Other than as trials, a trace with several prompts or conversations gives a log for each. */
+export function* logsOf(traces: readonly TraceSeen[], reading: SpanReading): Generator<Log> {
+  for (const { seen, ...source } of joinedByCalls(traces)) {
+    // A trace that names no case and has no span that is known is some other work of the same service.
+    if (source.case === undefined && seen.every((span) => span.kind === "gap" && span.isUnknown)) continue;
+    const runs = (): SpanEvent[][] => (reading.asTrials ? [seen] : splitAtPrompts(seen));
+    const reads = reading.asTraffic
+      ? conversationsIn(seen, reading)
+      : runs().map((own) => () => conversationOfSpans(own, reading));
+    for (const read of reads) yield { ...source, isOfSpans: true, read };
   }
 }

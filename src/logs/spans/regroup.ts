@@ -20,6 +20,13 @@ const keyOfIds = (calls: readonly { id?: string }[]): string =>
     .sort()
     .join();
 
+/** Whether another trace may hold the start or the rest of this one's run. */
+export function mayBeJoined(seen: readonly SpanEvent[]): boolean {
+  const requests = requestsIn(seen);
+  const waits = requests.at(-1)?.answer?.calls.some(({ id, hosted }) => id && !hosted) ?? false;
+  return waits || (requests[0] !== undefined && followsResult(requests[0]));
+}
+
 /** With no span around an agent's loop, each request is a trace. The ids of its calls lead to the next. */
 export function joinedByCalls<T extends Spans>(traces: readonly T[]): T[] {
   const waiting = new Map<string, { run: T; prompt?: string }[]>();

@@ -1,5 +1,5 @@
 import { DataError } from "../../core/errors.js";
-import { asList, asObject, isObject, type Json, type JsonObject, parsed, withValueAt } from "../../core/json.js";
+import { asList, asObject, isObject, type Json, type JsonObject, parsed } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { readMessages } from "../messages/read.js";
 import type { Sent } from "../requests/read.js";
@@ -75,7 +75,17 @@ export const under = (attributes: JsonObject, prefix: string): JsonObject =>
 /** The items of a list that is written as `PREFIX.0.key`, `PREFIX.1.key` and so on. Lists inside come out as mappings. */
 export function flattenedUnder(attributes: JsonObject, prefix: string): JsonObject[] | undefined {
   const leaves = Object.entries(under(attributes, `${prefix}.`)).filter(([key]) => /^\d/.test(key));
-  const tree = leaves.reduce<Json | undefined>((value, [key, leaf]) => withValueAt(value, key.split("."), leaf), {});
+  // With no prototype, no key of a log can lead to one.
+  const tree: JsonObject = Object.create(null);
+  for (const [key, leaf] of leaves) {
+    const path = key.split(".");
+    let node = tree;
+    for (const step of path.slice(0, -1)) {
+      if (!isObject(node[step]) || Object.getPrototypeOf(node[step])) node[step] = Object.create(null);
+      node = asObject(node[step]);
+    }
+    node[path.at(-1) ?? key] = leaf;
+  }
   return leaves.length > 0 ? itemsOf(tree) : undefined;
 }
 

@@ -374,3 +374,9 @@ test.each([
 test("the OpenAI Agents SDK's span that has only a response's id says how to log more", async () => {
   await expect(conversationsIn([sdkSpan(1, { type: "response", response_id: "r" })])).rejects.toThrow(/capture/);
 });
+
+test("a trace is given up as soon as its last span is read, wherever that stands", async () => {
+  const [first, ...rest] = delegating({});
+  const other = generation(1, exchange("Other", [HELP], says("Here.")), { traceId: "u" });
+  expect(await promptsIn([first, other, ...rest])).toEqual([["Other"], ["Lead", "Lead"]]);
+});
