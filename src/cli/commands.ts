@@ -59,6 +59,13 @@ export const COMMANDS: Command[] = [
     load: async () => (await import("./init.js")).initCommand,
   },
   {
+    usage: "capture <command...>",
+    summary: "run a command as usual, with its real tools, and save its model calls as traffic",
+    flags: ["out"],
+    example: "capture -- npm test",
+    load: async () => (await import("./capture.js")).captureCommand,
+  },
+  {
     usage: "simulate [suite]",
     summary: "have the model play customers against the agent, and save that as traffic",
     flags: ["conversations", "to", ...SPENDING],

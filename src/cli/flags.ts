@@ -36,6 +36,7 @@ const FLAGS = {
   traffic: ["<glob>", "write no cases, and compare on these logs; may be repeated"],
   empty: ["", "write no cases, for record or add to fill"],
   to: ["<file>", "the file to write to"],
+  out: ["<file>", "the file to append to (default: logs/captured.jsonl)"],
   case: ["<id>", "the run to take, where the file has several"],
   decision: ["<id>", "the decision to take, as a report names it"],
   conversations: ["<n>", "how many to play (default: 20)"],

@@ -44,3 +44,7 @@ export function readEvents(body: Buffer): JsonObject[] {
   parser.feed(`${body}\n\n`);
   return events;
 }
+
+/** Events in the form that the SDKs gather into a whole answer. */
+export const asLines = (events: readonly JsonObject[]): ReadableStream =>
+  new Blob(events.map((event) => `${toJson(event)}\n`)).stream();

@@ -58,6 +58,8 @@ export interface Api extends Wire {
   respond(model: string, text: string, calls: ModelCall[]): JsonObject;
   /** A whole response as the stream that would have built it. `sent` asked for it. */
   stream(response: JsonObject, sent: Post): Stream | Promise<Stream>;
+  /** A stream as the whole response. Gives undefined, or throws, if it was cut off. */
+  gather(stream: Buffer): Promise<JsonObject | undefined>;
   /** The id of the answer that a GET of this path asks for again. */
   answerAt?(path: string): string | undefined;
   /** For a format in which the provider can keep the tools and the history. */

@@ -42,22 +42,29 @@ export function redirecting(setting: Setting, url: string): (text: string) => st
   };
 }
 
+/** What brings Node's `fetch` of a vendor's own address to the interceptor, with no proxy in between. */
+export function preloadingRedirect(env: Env): Env {
+  const direct = [env.NO_PROXY ?? env.no_proxy, "127.0.0.1"].filter(Boolean).join();
+  return {
+    ROUTECHECK_HOSTS: VENDORS.map(({ hosts }) => hosts.source).join("|"),
+    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${toJson(bundledFile("redirect.cjs"))}`.trim(),
+    NO_PROXY: direct,
+    no_proxy: direct,
+  };
+}
+
 /** The environment in which the agent's process comes to `url`. */
 export function environmentFor(setting: Setting, url: string, keys: Env): Env {
   const { agent, env, watch } = setting;
   const redirect = redirecting(setting, url);
-  const direct = [env.NO_PROXY ?? env.no_proxy, "127.0.0.1"].filter(Boolean).join();
   return watch.environment({
     ...Object.assign({}, ...VENDORS.map((vendor) => vendor.agentDefaults)),
     ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value && redirect(value)])),
     ...keys,
     ...addresses(setting, url),
-    ROUTECHECK_HOSTS: VENDORS.map(({ hosts }) => hosts.source).join("|"),
+    ...preloadingRedirect(env),
     ROUTECHECK_MODELS: modelAddresses(setting).join(" "),
     ROUTECHECK_ROUTES: MODEL_ROUTES,
     ROUTECHECK_LOOP: agent.loop,
-    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${toJson(bundledFile("redirect.cjs"))}`.trim(),
-    NO_PROXY: direct,
-    no_proxy: direct,
   });
 }

@@ -1,4 +1,4 @@
-import { request as httpRequest } from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { NoGrade } from "../../core/trace.js";
 import { destinationOf } from "../../providers/endpoint.js";
@@ -8,15 +8,17 @@ import type { HttpRequest } from "../../wire/vendor.js";
 import type { Incoming } from "./server.js";
 import { type Setting, upstreamOf } from "./upstream.js";
 
-function pipeThrough(
+export function pipeThrough(
   { method, url, headers, body }: HttpRequest,
   response: Incoming["response"],
   signal: AbortSignal,
+  listen?: (answer: IncomingMessage) => void,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     const fail = (error: Error): void => reject(NoGrade.of(unreachable(error.message)));
     const send = url.startsWith("https:") ? httpsRequest : httpRequest;
     const onward = send(url, { method, headers, signal }, (answer) => {
+      listen?.(answer);
       answer.on("error", fail).on("end", resolve);
       // These belong to one hop, and HTTP/2 forbids them.
       const { connection: _, "keep-alive": __, "transfer-encoding": ___, ...received } = answer.headers;

@@ -1,7 +1,8 @@
 import { asText } from "../../core/json.js";
 import { sdkClient } from "../client.js";
-import { addressed, bearerIn, placeholdersFor, postedTo, withoutVersion } from "../http.js";
+import { addressed, bearerIn, placeholdersFor, postedTo, readEvents, withoutVersion } from "../http.js";
 import { type Api, type HttpHeaders, NO_KEY, type Vendor } from "../vendor.js";
+import { gatherMessage } from "./gather.js";
 import { messagesWire } from "./messages.js";
 import { messagesServing } from "./serve.js";
 import { threads } from "./threads.js";
@@ -10,6 +11,7 @@ export const messages: Api = {
   ...messagesWire,
   ...messagesServing,
   ...postedTo("/v1/messages", "/messages"),
+  gather: (stream) => gatherMessage(readEvents(stream)),
   threads,
 };
 

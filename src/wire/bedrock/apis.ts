@@ -4,6 +4,7 @@ import { messages } from "../anthropic/vendor.js";
 import { toolsField } from "../common.js";
 import type { Api } from "../vendor.js";
 import { converseWire, writeBlocks } from "./converse.js";
+import { gatherConverse, gatherInvoked } from "./gather.js";
 
 type Event = [type: string, body: JsonObject];
 
@@ -33,6 +34,7 @@ function eventsOfBlock(block: JsonObject, contentBlockIndex: number): Event[] {
 
 export const converse: Api = {
   ...converseWire,
+  gather: async (stream) => gatherConverse((await frames()).readFrames(stream)),
   serves: (path) => /^\/model\/.+\/converse(-stream)?$/.test(path),
 
   toPost(request) {
@@ -75,6 +77,7 @@ export const converse: Api = {
 /** Anthropic's Messages through InvokeModel. */
 export const claudeOnBedrock: Api = {
   ...messages,
+  gather: async (stream) => gatherInvoked((await frames()).readFrames(stream)),
   serves: (path) => /^\/model\/.+\/invoke(-with-response-stream)?$/.test(path),
 
   toPost: (request) => ({

@@ -1,6 +1,6 @@
 // Amazon's binary event stream. It is loaded only when an agent asks Bedrock for a stream.
 import { EventStreamCodec } from "@smithy/core/event-streams";
-import { type JsonObject, toJson } from "../../core/json.js";
+import { asObject, type JsonObject, toJson, tryParseJson } from "../../core/json.js";
 import type { Stream } from "../vendor.js";
 
 const codec = new EventStreamCodec(
@@ -21,4 +21,16 @@ export function writeFrames(events: readonly (readonly [type: string, body: Json
     }),
   );
   return { contentType: "application/vnd.amazon.eventstream", body: Buffer.concat(frames) };
+}
+
+/** The bodies of the frames that came whole. Each starts with its length. */
+export function readFrames(bytes: Buffer): JsonObject[] {
+  const bodies: JsonObject[] = [];
+  let rest = bytes;
+  while (rest.length >= 4 && rest.readUInt32BE() <= rest.length) {
+    const { body } = codec.decode(rest.subarray(0, rest.readUInt32BE()));
+    bodies.push(asObject(tryParseJson(Buffer.from(body).toString())));
+    rest = rest.subarray(rest.readUInt32BE());
+  }
+  return bodies;
 }

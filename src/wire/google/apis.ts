@@ -6,6 +6,7 @@ import { eventStream } from "../http.js";
 import type { Api } from "../vendor.js";
 import { contentWire, writeModelParts } from "./content.js";
 import { readGoogleError } from "./errors.js";
+import { gatherContent } from "./gather.js";
 import { grouped, inCamelCase, ungrouped } from "./tools.js";
 
 export const isOnVertex = (path: string): boolean => /^(\/v1\w*)*\/(projects|publishers)\//.test(path);
@@ -26,6 +27,7 @@ function writePath({ model, route }: JsonObject, usualRoute: string, method: str
 function generateContent(usualRoute: string, isOwn: (path: string) => boolean): Api {
   return {
     ...contentWire,
+    gather: gatherContent,
     serves: (path) => /(:|%3A)(streamG|g)enerateContent$|\/interactions$/.test(path) && isOwn(path),
     toPost: (request) => ({
       path: writePath(request, usualRoute, "generateContent"),

@@ -3,6 +3,7 @@ import { sdkClient } from "../client.js";
 import { addressed, bearerIn, placeholdersFor, postedTo, withoutVersion } from "../http.js";
 import type { Api, Vendor } from "../vendor.js";
 import { chatWire } from "./chat.js";
+import { gatherChat, gatherResponse } from "./gather.js";
 import { inNamespaces, membersOfNamespace, withoutNamespaces } from "./namespaces.js";
 import { responsesWire } from "./responses.js";
 import { chatServing } from "./serve-chat.js";
@@ -12,6 +13,7 @@ const chat: Api = {
   ...chatWire,
   ...chatServing,
   ...postedTo("/chat/completions"),
+  gather: gatherChat,
   toolLimit: { of: "Chat Completions", most: 128 },
 };
 
@@ -22,6 +24,7 @@ const withTools = (request: JsonObject, change: (tools: Json) => Json[]): JsonOb
 const responses: Api = {
   ...responsesWire,
   ...responsesServing,
+  gather: gatherResponse,
   serves: toResponses.serves,
   toPost: (request) => toResponses.toPost(withTools(request, inNamespaces)),
   // The interceptor waits for the answer, so a client that would poll for it finds it finished.

@@ -2,7 +2,8 @@
 import { writeSync } from "node:fs";
 import { Socket } from "node:net";
 
-const { ROUTECHECK_URL: interceptor = "", ROUTECHECK_HOSTS: hosts = "", ROUTECHECK_ROUTES: routes } = process.env;
+const interceptor = process.env.ROUTECHECK_URL ?? process.env.ROUTECHECK_CAPTURE_URL ?? "";
+const { ROUTECHECK_HOSTS: hosts = "", ROUTECHECK_ROUTES: routes } = process.env;
 const models = process.env.ROUTECHECK_MODELS?.split(" ") ?? [];
 const isVendors = new RegExp(hosts);
 const isModelRoute = new RegExp(`${routes}/?(\\?|$)`);
