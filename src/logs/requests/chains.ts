@@ -2,6 +2,7 @@
 import { groupBy } from "../../core/collections.js";
 import { digest, type Json } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
+import { textOfItem } from "../../wire/common.js";
 import { offersTools, type Sent } from "./read.js";
 
 export type Answer = Message & { role: "assistant" };
@@ -38,10 +39,12 @@ export function marksOf(messages: readonly Message[], scope: Json = null): strin
 }
 
 /** Its system prompt, in whichever place it has it. */
-export function promptKeyOf({ fields, messages }: Sent): string {
-  const opening = messages[0]?.role === "system" ? messages[0].text : undefined;
-  return digest([fields.system, fields.instructions, fields.systemInstruction, opening]);
+export function systemOf({ fields, messages }: Sent): string {
+  const opening = messages[0]?.role === "system" ? messages[0].text : "";
+  return textOfItem(fields.system ?? fields.instructions ?? fields.systemInstruction) || opening;
 }
+
+export const promptKeyOf = (sent: Sent): string => digest(systemOf(sent));
 
 /** A guardrail or a summariser may be shown the whole conversation, and still takes no turn in it. */
 export const actsAsAgent = ({ sent, answer }: Answered): boolean =>

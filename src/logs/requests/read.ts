@@ -62,6 +62,13 @@ function requestOn(
   return api.fromPost({ path, body: anthropic_version ? { anthropic_version, ...body } : body })?.request ?? body;
 }
 
+/** The OpenAI Agents SDK records `reasoning` in the form of Responses, whichever API it then speaks. */
+function asSentToChat(fields: JsonObject): JsonObject {
+  const reasoning = asObject(fields.reasoning);
+  if (!("generate_summary" in reasoning)) return fields;
+  return { ...omit(fields, ["reasoning"]), reasoning_effort: reasoning.effort ?? undefined };
+}
+
 export function readLoggedRequest({ fields: logged, items = [], messages, provider: known }: Sent): LoggedRequest {
   const fields = requestFieldsIn(logged);
   const tools = asList(parsed(fields.tools ?? fields.functions)).map(parsed);
@@ -74,7 +81,8 @@ export function readLoggedRequest({ fields: logged, items = [], messages, provid
   // A span may have the prompt both among its settings and among its messages.
   const texts = prompts.map(textOfItem).filter((text) => text !== messages[0]?.text || messages[0].role !== "system");
   const prompt = isWhole ? prompts[0] : systemTextOf(texts.join("\n\n"), messages);
-  const settings = omit(fields, [...PROMPT_KEYS, "modelId", "agent", "agent_name", "functions"]);
+  const asSent = name === "openai" ? asSentToChat(fields) : fields;
+  const settings = omit(asSent, [...PROMPT_KEYS, "modelId", "agent", "agent_name", "functions"]);
   const request = requestOn(api, prompt, isWhole ? items : [], { ...settings, tools, route: logged.route });
   // A tool that cannot be read costs the request its tools, and no more.
   const read = ifReadable(() => readRequest(api, request)) ?? readRequest(api, { ...request, tools: [] });

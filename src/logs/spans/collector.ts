@@ -68,7 +68,8 @@ export class SpanCollector {
     if (batch.spans.length + batch.logs.length === 0 && record.case !== undefined) partOf();
     for (const span of batch.spans) {
       const part = partOf(span.traceId);
-      const { seen, agent } = readSpan(span);
+      const read = readSpan(span);
+      const { seen } = read;
       if (seen && "sent" in seen) {
         const { fields, items, messages } = seen.sent;
         const { pool } = this;
@@ -76,7 +77,7 @@ export class SpanCollector {
       }
       part.case ??= Object.entries(span.attributes).find(([key, value]) => CASE.test(key) && !isObject(value))?.[1];
       part.record ??= span.record;
-      part.spans.push({ id: span.id, parent: span.parent, seen, agent, bare: lacksContent(seen) ? span : undefined });
+      part.spans.push({ id: span.id, parent: span.parent, ...read, bare: lacksContent(seen) ? span : undefined });
     }
     for (const log of batch.logs) {
       if (record.case !== undefined) partOf(log.traceId);
@@ -93,7 +94,7 @@ export class SpanCollector {
         span.bare && events ? readSpan({ ...span.bare, events: [...span.bare.events, ...events] }) : span;
       if (!seen || seen.kind === "gap") return seen ?? [];
       const around = spansAround(span, byId);
-      const within = around.slice(1).findLast((outer) => outer.seen?.kind === "tool")?.id;
+      const within = around.slice(1).findLast((outer) => outer.isGuardrail || outer.seen?.kind === "tool")?.id;
       if (seen.kind !== "request") return { ...seen, within };
       const agent = around.find((outer) => outer.agent)?.agent;
       return { ...seen, within, sent: { ...seen.sent, fields: { agent, ...seen.sent.fields } } };

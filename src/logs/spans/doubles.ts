@@ -1,5 +1,6 @@
 // Two libraries may each write a span of the same thing.
 import type { ModelCall } from "../../core/trace.js";
+import { systemOf } from "../requests/chains.js";
 import type { Asked, Ran, Timed } from "./read.js";
 import { agree } from "./regroup.js";
 
@@ -59,12 +60,16 @@ const joinRuns = (a: Ran, b: Ran): Ran => ({
   error: a.error ?? b.error,
 });
 
-const wordsOf = ({ answer }: Asked): string | undefined => answer?.text.replace(/\s/g, "") || undefined;
+const bare = (text: string | undefined): string | undefined => text?.replace(/\s/g, "") || undefined;
 
-/** `byWords` keeps apart two answers with no call that came at the same time, as a guardrail's and the agent's do. */
+const differInWords = (a: Asked, b: Asked): boolean =>
+  !agree(bare(a.answer?.text), bare(b.answer?.text)) || !agree(bare(systemOf(a.sent)), bare(systemOf(b.sent)));
+
+/** `byWords` keeps apart two requests with no call in common that ran side by side, as a guardrail's and the agent's do. */
 export function distinctRequests(spans: readonly Asked[], { byWords = false } = {}): Asked[] {
+  const shareCalls = (a: Asked, b: Asked): boolean => Boolean(a.answer?.calls.length && b.answer?.calls.length);
   const differ = (a: Asked, b: Asked): boolean =>
-    byWords && !areNested(a, b) && !a.answer?.calls.length && !agree(wordsOf(a), wordsOf(b));
+    byWords && !areNested(a, b) && !shareCalls(a, b) && differInWords(a, b);
   return withoutDoubles(spans, (a, b) => isSameRequest(a, b) && !differ(a, b), joinRequests);
 }
 

@@ -21,7 +21,7 @@ import type { Reading, Span } from "./span.js";
 const CONVENTIONS = [adk, strands, smolagents, aws, vercel, genAi, openInference, openLlmetry, langfuse];
 
 export interface Timed extends Pick<Span, "id" | "parent" | "start" | "end"> {
-  /** The id of the outermost tool's span around it. */
+  /** The id of the outermost tool's or guardrail's span around it. */
   within?: string;
 }
 
@@ -146,7 +146,11 @@ function eventIn(span: Span, written: readonly (Reading | undefined)[]): SpanEve
 }
 
 /** `seen` is absent for a span that has nothing to do with calls. */
-export function readSpan(span: Span): { seen?: SpanEvent; agent?: string } {
+export function readSpan(span: Span): { seen?: SpanEvent; agent?: string; isGuardrail: boolean } {
   const readings = [span.stored, ...CONVENTIONS.map((convention) => convention(span))];
-  return { seen: eventIn(span, readings), agent: readings.map((reading) => asText(reading?.agent)).find(Boolean) };
+  return {
+    seen: eventIn(span, readings),
+    agent: readings.map((reading) => asText(reading?.agent)).find(Boolean),
+    isGuardrail: readings.some((reading) => reading?.isGuardrail),
+  };
 }

@@ -28,6 +28,8 @@ export interface Reading {
   kind?: "request" | "tool" | "agent" | "frame";
   /** The agent that it is, or is part of. */
   agent?: Json;
+  /** The requests inside it check a conversation, and are no turns of it. */
+  isGuardrail?: boolean;
   /** Of a request or an agent. They throw a DataError for what cannot be read. */
   input?(): Message[] | undefined;
   output?(): Message[] | undefined;

@@ -39,7 +39,7 @@ function readingChain(chain: Chain, isSideCall: boolean): Read {
 const counting = (reads: readonly Read[], subAgentTurns: number): Read[] =>
   reads.map((read, index) => (index > 0 ? read : () => ({ ...read(), subAgentTurns })));
 
-/** The requests that a tool made, unless the trace has no others. */
+/** The requests that a tool or a guardrail made, unless the trace has no others. */
 function subAgentsIn(requests: readonly Asked[]): Asked[] {
   const inTools = requests.filter(({ within }) => within !== undefined);
   return inTools.length < requests.length ? inTools : [];

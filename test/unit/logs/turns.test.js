@@ -162,6 +162,20 @@ test("a turn that a later trace recalls has its request only in its own trace", 
   expect(await promptsIn(spans)).toEqual([["First"], [null, "Later"]]);
 });
 
+test("two guardrails that give the same answer at the same time are two calls", async () => {
+  const guards = ["Topic", "Safety"].map((id) => generation(0, exchange(id, [HELP], says("{}"), VERDICT), { id }));
+  expect(await promptsIn([...guards, generation(2, GUARDED[0])])).toEqual([["Topic"], ["Safety"], ["Desk"]]);
+});
+
+test("a request under a guardrail's span is not the agent's, though neither has tools on record", async () => {
+  const spans = [
+    generation(0, exchange("Desk", [HELP], says("Here."), {})),
+    seen("GUARDRAIL", 2, 5),
+    generation(3, exchange("Guard", [HELP], says("Safe"), {}), { parentObservationId: "GUARDRAIL2" }),
+  ];
+  expect(await promptsIn(spans)).toEqual([["Desk"]]);
+});
+
 const delegating = (rest) => [
   generation(1, exchange("Lead", [HELP], asks("a"), rest)),
   seen("TOOL", 3, 12, { name: "find", input: {}, output: "Found" }),
@@ -369,6 +383,13 @@ test.each([
   ],
 ])("%s gives its conversation", async (_, records) => {
   expect((await conversationsIn(records)).map(outlineOf)).toEqual([OUTLINE]);
+});
+
+test("the OpenAI Agents SDK's reasoning is given as Chat Completions was sent it", async () => {
+  const model_config = { reasoning: { effort: "low", generate_summary: null } };
+  const data = { type: "generation", model: "m", model_config, tools: TOOLS, input: [HELP], output: [says("Here.")] };
+  const [conversation] = await conversationsIn([sdkSpan(1, data)]);
+  expect(requestsOf(conversation)[0].params).toEqual({ reasoning_effort: "low" });
 });
 
 test("the OpenAI Agents SDK's span that has only a response's id says how to log more", async () => {

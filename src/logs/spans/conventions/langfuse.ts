@@ -10,7 +10,10 @@ export const langfuse: Convention = ({ attributes, name }) => {
     const error = own("level") === "ERROR" ? (asText(own("status_message")) ?? "") : undefined;
     return { kind: "tool", tool: name, args: argumentsIn(own("input")), result: own("output"), error };
   }
-  if (type !== "generation") return type === undefined ? undefined : { kind: "frame", agent: type === "agent" && name };
+  if (type !== "generation")
+    return type === undefined
+      ? undefined
+      : { kind: "frame", agent: type === "agent" && name, isGuardrail: type === "guardrail" };
   return requestOfPayloads(own("input"), own("output"), {
     model: own("model.name"),
     ...ifMapping(own("model.parameters")),

@@ -73,7 +73,7 @@ export const openInference: Convention = ({ attributes, name }) => {
   if (kind === "AGENT") return { kind: "frame", agent: attributes["agent.name"] ?? name };
   // The model's own call to transfer stands for a handoff.
   const isHandoff = attributes["tool.name"] === undefined && /^handoff\b/.test(name);
-  if (kind !== "TOOL" || isHandoff) return { kind: "frame" };
+  if (kind !== "TOOL" || isHandoff) return { kind: "frame", isGuardrail: kind === "GUARDRAIL" };
   return {
     kind: "tool",
     tool: attributes["tool.name"] ?? attributes["gen_ai.tool.name"] ?? name,

@@ -17,7 +17,8 @@ function readingOf(row: JsonObject, attributes: JsonObject): Reading {
   if (repeatsOthers || isHandoff) return { kind: "frame" };
   const settings = { model: row.model, ...ifMapping(row.modelParameters) };
   if (type === "GENERATION") return storedRequest(input, output, settings, level === "ERROR");
-  if (type !== "TOOL" && !tool) return { kind: "frame", agent: type === "AGENT" && name };
+  if (type !== "TOOL" && !tool)
+    return { kind: "frame", agent: type === "AGENT" && name, isGuardrail: type === "GUARDRAIL" };
   const callId = attributes["gen_ai.tool.call.id"] ?? attributes["ai.toolCall.id"];
   return { ...storedCall(tool ?? name, input, output), callId };
 }

@@ -17,7 +17,8 @@ function readingOf(data: JsonObject, hasFailed: boolean): Reading {
   const { type, name, input, output, model, model_config, tools } = data;
   if (type === "function") return storedCall(name, input, output);
   if (type === "response" && !hasFailed) return ONLY_AN_ID;
-  if (type !== "generation") return { kind: "frame", agent: type === "agent" && name };
+  if (type !== "generation")
+    return { kind: "frame", agent: type === "agent" && name, isGuardrail: type === "guardrail" };
   // A streamed answer, and any answer in JavaScript, is a list of one whole response.
   const response = objectsIn(output).find((item) => item.choices ?? item.output);
   return storedRequest(input, response ?? output, { ...asObject(model_config), model, tools }, hasFailed);
