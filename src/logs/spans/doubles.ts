@@ -1,5 +1,6 @@
 // Two libraries may each write a span of the same thing.
 import type { ModelCall } from "../../core/trace.js";
+import { systemOf } from "../requests/chains.js";
 import type { Asked, Ran, Timed } from "./read.js";
 import { agree } from "./regroup.js";
 
@@ -41,9 +42,13 @@ function isSameRun(a: Ran, b: Ran): boolean {
 
 const lengthOf = ({ sent }: Asked): number => sent.messages.filter(({ role }) => role !== "system").length;
 
+/** Of two that are as long, the one that has the messages as they were written. */
+const fullerOf = (a: Asked, b: Asked): Asked =>
+  lengthOf(a) < lengthOf(b) || (lengthOf(a) === lengthOf(b) && !a.sent.items && b.sent.items) ? b : a;
+
 const joinRequests = (a: Asked, b: Asked): Asked => ({
   ...a,
-  sent: { ...(lengthOf(a) < lengthOf(b) ? b : a).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
+  sent: { ...fullerOf(a, b).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
   answer: a.answer ?? b.answer,
   wantsTool: a.wantsTool || b.wantsTool,
 });
@@ -55,6 +60,17 @@ const joinRuns = (a: Ran, b: Ran): Ran => ({
   error: a.error ?? b.error,
 });
 
-export const distinctRequests = (spans: readonly Asked[]): Asked[] =>
-  withoutDoubles(spans, isSameRequest, joinRequests);
+const bare = (text: string | undefined): string | undefined => text?.replace(/\s/g, "") || undefined;
+
+const differInWords = (a: Asked, b: Asked): boolean =>
+  !agree(bare(a.answer?.text), bare(b.answer?.text)) || !agree(bare(systemOf(a.sent)), bare(systemOf(b.sent)));
+
+/** `byWords` keeps apart two requests with no call in common that ran side by side, as a guardrail's and the agent's do. */
+export function distinctRequests(spans: readonly Asked[], { byWords = false } = {}): Asked[] {
+  const shareCalls = (a: Asked, b: Asked): boolean => Boolean(a.answer?.calls.length && b.answer?.calls.length);
+  const differ = (a: Asked, b: Asked): boolean =>
+    byWords && !areNested(a, b) && !shareCalls(a, b) && differInWords(a, b);
+  return withoutDoubles(spans, (a, b) => isSameRequest(a, b) && !differ(a, b), joinRequests);
+}
+
 export const distinctRuns = (spans: readonly Ran[]): Ran[] => withoutDoubles(spans, isSameRun, joinRuns);
