@@ -5,6 +5,7 @@ import type { LoggedRequest } from "../core/decision.js";
 import { type Decision, decisionId, type Survey } from "../core/decision.js";
 import { DataError, type InputError, ifReadable } from "../core/errors.js";
 import { asList, type Json, mapLeaves } from "../core/json.js";
+import { findTool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation, Log } from "../logs/log.js";
 import { eachLog } from "../logs/read.js";
@@ -14,6 +15,7 @@ import { Chooser } from "./choose.js";
 import type { LogFile } from "./files.js";
 import type { Taken } from "./survey.js";
 import { type Place, Surveyor } from "./survey.js";
+import type { Replayable } from "./turns.js";
 import { ANY_AGENT, type Fit, replayable, type Turn, withoutIgnored } from "./turns.js";
 import type { Whole } from "./whole.js";
 import { agentOf, Kinds, wholeTurnsOf } from "./whole.js";
@@ -29,10 +31,10 @@ export interface Wish extends Fit {
   /** The tools whose calls are no part of a move. */
   ignored: readonly string[];
   /**
-   * Which turns are replayed from their logged requests: `all` that have one, or only `others` than those which the
-   * agent can be asked.
+   * Which turns are replayed from their logged requests: `all` that have one, or the `others` than the agent's own.
+   * With `fewest`, the agent is also given what a guardrail was asked about.
    */
-  takesRequests: "all" | "others";
+  takesRequests: "all" | "others" | "fewest";
   /** Whether an agent can be asked the remaining turns. With `later`, reading stops at the first of them. */
   hasAgent: boolean | "later";
   /** Matches some words of each text that the change edits. */
@@ -70,22 +72,27 @@ export interface Pool {
 /** `reply` is the log's, where the request is replayed as it is. */
 export type LoggedDecision = Decision & { reply?: string };
 
-function take(logged: Conversation, wish: Wish, kinds: Kinds): Taken {
-  const wholeOf = (): Whole => wholeTurnsOf(logged, kinds, wish.names);
-  const none: Whole = { turns: [], others: [], handoffs: [] };
-  const whole = wish.takesRequests === "all" ? wholeOf() : none;
-  if (whole.turns.length > 0 || wish.hasAgent === false) return { whole };
-  // The request of a summariser, say, beside those of the agent.
-  if (whole.others.length > 0 && whole.others.flat().length === 0 && kinds.areKnown) return { whole };
-  if (wish.hasAgent === "later") throw new NeedsAgent();
-  const own = replayable(logged.messages, wish);
-  if (wish.takesRequests === "all" || !own.leftOut) return { own, whole: none };
-  const from = logged.messages.length - own.leftOut.rest.length;
-  const rest = wholeOf();
-  const turns = rest.turns.filter(({ at }) => at >= from);
+const NOT_WHOLE: Whole = { turns: [], others: [], handoffs: [] };
+
+/** The turns from the first that the agent cannot be asked are replayed from their requests, where those are logged. */
+function takeRest(logged: Conversation, own: Replayable, whole: Whole): Taken {
+  const from = logged.messages.length - (own.leftOut?.rest.length ?? 0);
+  const turns = own.leftOut ? whole.turns.filter(({ at }) => at >= from) : [];
   return turns.length > 0
-    ? { own: { ...own, leftOut: undefined }, whole: { ...rest, turns, others: [] } }
-    : { own, whole: none };
+    ? { own: { ...own, leftOut: undefined }, whole: { ...whole, turns } }
+    : { own, whole: NOT_WHOLE };
+}
+
+function take(logged: Conversation, wish: Wish, kinds: Kinds): Taken {
+  const { takesRequests, hasAgent, tools } = wish;
+  const whole = wholeTurnsOf(logged, kinds, wish.names);
+  const [first] = whole.turns;
+  // What a guardrail turned away is logged nowhere else.
+  const isAside = logged.isSideCall && !(first && takesRequests === "fewest");
+  const isOtherAgents = tools && first?.request?.tools?.every(({ name }) => !findTool(tools, name));
+  if (hasAgent === false || isAside || (first && (takesRequests === "all" || isOtherAgents))) return { whole };
+  if (hasAgent === "later") throw new NeedsAgent();
+  return takeRest(logged, replayable(logged.messages, wish), whole);
 }
 
 /** Marks the turns in which the model may have been told an edited text. */

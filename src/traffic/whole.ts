@@ -20,10 +20,6 @@ const WORDS_OF_PROMPT = 8;
 export class Kinds {
   #known = new Map<string, string>();
 
-  get areKnown(): boolean {
-    return this.#known.size > 0;
-  }
-
   of({ agent, tools = [], system = "" }: LoggedRequest): string {
     const names = tools.map(({ name }) => name).sort();
     const opening = (): string => roughly(system.slice(0, 200)).split(/\s+/, WORDS_OF_PROMPT).join(" ");

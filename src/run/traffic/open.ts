@@ -82,7 +82,7 @@ export async function openTraffic(
   const throughCode = observed?.flow ?? (isPlaced ? undefined : "unplaced");
   if (throughCode) {
     await sides.greet();
-    pool = await sides.read(found.logs, { takesRequests: "others", edited });
+    pool = await sides.read(found.logs, { takesRequests: "fewest", edited });
     change = { ...change, wrapper: wrapperIn(sides.greeted.base) };
   }
 

@@ -1,30 +1,19 @@
 // Each log is one conversation: the user asks, the model calls find, and it replies.
 import { expect, test } from "vitest";
+import { eachLog } from "../../../src/logs/read.js";
 import { Pool } from "../../../src/logs/requests/pool.js";
-import { chooseDecisions } from "../../../src/traffic/decisions.js";
 import { jsonLines, project } from "../../support/project.js";
 
 const json = JSON.stringify;
-const WISH = {
-  names: new Map(),
-  isHandoff: () => false,
-  isWrite: () => true,
-  isMarked: () => false,
-  mayHandOver: () => false,
-  ignored: [],
-  near: [],
-  most: 100,
-};
 
-/** In the order of their turns. */
-async function decisionsIn(records) {
+/** Of each model turn, in their order. */
+async function requestsIn(records) {
   const file = project({ "a.jsonl": jsonLines(records) }).path("a.jsonl");
-  const { decisions, survey } = await chooseDecisions([{ file, name: "a.jsonl", isTracked: false }], WISH);
-  expect(survey.leftOut).toEqual([]);
-  return decisions.toSorted((a, b) => a.turn - b.turn);
+  const turns = [];
+  const refuse = (error) => expect.fail(error.message);
+  await eachLog([file], (log) => turns.push(...log.read().turns()), refuse);
+  return turns.map((turn) => turn.request());
 }
-
-const requestsIn = async (records) => (await decisionsIn(records)).map(({ request }) => request);
 
 const SYSTEM = "Be brief.";
 const SCHEMA = { type: "object", properties: { id: { type: "string" } } };
