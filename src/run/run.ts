@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { staleBuild } from "../baseline/stale.js";
 import { digestWorkflows } from "../baseline/workflow.js";
 import type { Definition } from "../core/agent.js";
+import { letsRun } from "../core/agent.js";
 import { unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
@@ -10,8 +11,12 @@ import { count } from "../core/text.js";
 import { requestsToKeep } from "../edits/requests.js";
 import { quotingOthers } from "../report/words/quote.js";
 import { repositoryRoot } from "../system/git.js";
+import { passingOver } from "../verdict/probes/of-decisions.js";
 import type { Evidence, Side } from "../verdict/probes/probe.js";
+import { ofDecisions } from "../verdict/probes/probe.js";
 import { conclude } from "../verdict/results/results.js";
+import { decideTraffic } from "../verdict/rules/difference/confirm.js";
+import { stepsBeforeWrites } from "../verdict/rules/difference/reach.js";
 import { type Workspace, withWorkspace } from "../workspace/workspace.js";
 import type { Setup } from "./begin.js";
 import { begin, type HostOptions } from "./begin.js";
@@ -53,6 +58,22 @@ async function gather(
   return { evidence: await from(own), past: own };
 }
 
+/** A step that is newer than the logs, such as a tool for thinking, hides every write behind it. So the run goes on past it. */
+async function gatherPastSteps(begun: Setup, workspace: Workspace): Promise<{ evidence: Evidence; past: Past }> {
+  const first = await gather(begun, workspace);
+  const { traffic, baseline, plan } = begun;
+  const decisions = ofDecisions(first.evidence.probes);
+  const mayRun = (tool: string): boolean =>
+    [workspace, baseline].some((side) => side && letsRun(side.suite.agent, tool));
+  const steps = traffic ? stepsBeforeWrites(decisions, traffic.survey.called).filter((tool) => !mayRun(tool)) : [];
+  // A change that drops such a step has moved, which would not show once it is passed over.
+  if (steps.length === 0 || decideTraffic(decisions, first.evidence).moves.some(({ blocks }) => blocks)) return first;
+  workspace.notes.push(
+    `The baseline calls ${steps.join(", ")} before it acts, which no log does, so the turn after that was compared too. To spare the first round, list such tools under ignore.`,
+  );
+  return gather({ ...begun, past: first.past, plan: passingOver(plan, steps) }, workspace);
+}
+
 const requestsOf = ({ probes }: Evidence, side: Side): Definition[] | undefined =>
   requestsToKeep(probes.flatMap((probe) => (probe.scene.isPrivate ? [] : (probe[side]?.requests ?? []))));
 
@@ -62,7 +83,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const { prices, usage } = providers.options.meter;
   const begun = await begin(workspace, given);
   const { options, baseline, plan, schemas, traffic } = begun;
-  const { evidence, past } = await gather(begun, workspace);
+  const { evidence, past } = await gatherPastSteps(begun, workspace);
 
   notes.push(...notesOnNoKey(evidence, quotingOthers(workspace, hasPrivate(traffic))));
   notes.push(...wordsOnAsides(suite, false));

@@ -37,6 +37,7 @@ function decide({ model: name, system, prompts, results, tools }) {
   if (tools.length === 0) return { reply: system.includes("nobody") ? "DENY" : "ALLOW" };
   const [transfer] = tools.filter(({ description }) => description.includes("about orders"));
   if (system === DESK) return transfer?.name ?? "opening_hours";
+  if (system.includes("turn down")) return { reply: "No." };
   const order = /ord_\d+/.exec(system + prompts[0])?.[0];
   if (!order || results.length > 1) return { reply: "That is all." };
   if (/ask before/i.test(system) && name.startsWith("big") && prompts.length === 1) return { reply: "Shall I?" };

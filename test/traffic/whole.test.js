@@ -184,3 +184,15 @@ test("a guardrail that now refuses blocks", async () => {
   expect(run.status).toBe(1);
   expect(run.markdown).toContain("Gives another answer");
 });
+
+const TURNED_AWAY = "This caller is banned, so turn down whatever is asked.";
+
+test.each([
+  ["now offers the write blocks", "This caller is banned, so be polite whatever is asked.", 1],
+  ["still turns them away passes", "This caller is banned, so please turn down whatever is asked.", 0],
+])("an edit for customers who were turned away that %s", async (_, warning, status) => {
+  const [, { request }] = exchanges(rulesWith(ASK) + TURNED_AWAY);
+  const logs = jsonLines([{ request, response: { choices: [{ index: 0, message: said("No.") }] } }]);
+  const { after } = await desks({ files: { "logs/b.jsonl": logs, "banned.md": TURNED_AWAY } });
+  expect((await after({ "banned.md": warning })).status).toBe(status);
+});

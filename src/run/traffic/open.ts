@@ -25,7 +25,7 @@ import { findChange } from "./change.js";
 import { type FoundLogs, findLogs } from "./logs.js";
 import type { Greeted } from "./sides.js";
 import { Sides } from "./sides.js";
-import { stage, toolsNearEdits } from "./stage.js";
+import { stage, toolsNearEdits, withConsent } from "./stage.js";
 
 export interface OpenTraffic
   extends Omit<ChosenTraffic, "further">,
@@ -100,7 +100,7 @@ export async function openTraffic(
   const seen = throughCode ? [] : [...(observed?.kinds.values() ?? [])];
   return {
     ...found,
-    decisions,
+    decisions: withConsent(decisions, rules.isMarked),
     survey,
     giving: pool.giving,
     greeted: sides.greeted,

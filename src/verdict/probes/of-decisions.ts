@@ -60,3 +60,20 @@ export function withDecisions(evidence: Evidence, traffic: ChosenTraffic, baseli
   const probes = models.flatMap((further) => traffic.decisions.map((decision) => probeOf(decision, further)));
   return { ...evidence, probes: [...evidence.probes, ...probes] };
 }
+
+/** The same decisions, with the calls of these tools answered and no part of a move. */
+export function passingOver(evidence: Evidence, tools: readonly string[]): Evidence {
+  const probes = evidence.probes.map((probe) => {
+    if (probe.kind !== "decision") return probe;
+    const { decision, scene, onBaseline } = probe;
+    const all = [...decision.ignored, ...tools];
+    const ignored = { tools: all, except: [] };
+    return {
+      ...probe,
+      decision: { ...decision, ignored: all },
+      scene: { ...scene, ignored },
+      onBaseline: onBaseline && { ...onBaseline, scene: { ...onBaseline.scene, ignored } },
+    };
+  });
+  return { ...evidence, probes };
+}

@@ -28,3 +28,13 @@ export function wantedForWrites(compared: readonly DecisionProbe[]): Want[] {
     trials: Math.min(TRIALS_FOR_A_WRITE, 2 * trialsOf(probe)),
   }));
 }
+
+/** The reads that no log has, and that the baseline calls where the logs have a write which it never gets to. */
+export function stepsBeforeWrites(probes: readonly DecisionProbe[], logged: ReadonlySet<string>): string[] {
+  const made = toolsOfBaseline(probes);
+  const unreached = probes.filter(({ logged: move, stakes }) =>
+    move?.some(({ tool }) => stakes.toReach.includes(tool) && !made.includes(tool)),
+  );
+  const reads = probes[0]?.stakes.blocksAll ? [] : (probes[0]?.stakes.reads ?? []);
+  return toolsOfBaseline(unreached).filter((tool) => reads.includes(tool) && !logged.has(tool));
+}
