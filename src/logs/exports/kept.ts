@@ -11,15 +11,23 @@ export interface Piece {
   follows?: string;
   /** In Anthropic's threads the prompt and the tools are kept too. */
   isThread?: boolean;
+  /** The key under which it names something that no log holds. */
+  unseen?: string;
 }
 
-/** Throws a DataError if the request rests on something that no log holds. */
-export function keptFor(body: JsonObject): Pick<Piece, "follows" | "isThread"> {
-  const unseen = ["conversation", "cachedContent"].find((key) => body[key]) ?? (isObject(body.prompt) && "prompt");
-  if (unseen)
-    throw new DataError(`The provider keeps part of this request under "${unseen}", so it is not logged.`, "");
+export function keptFor(body: JsonObject): Pick<Piece, "follows" | "isThread" | "unseen"> {
   const inThread = asText(asObject(body.thread).previous_message_id);
-  return { follows: asText(body.previous_response_id) ?? inThread, isThread: inThread !== undefined };
+  return {
+    follows: asText(body.previous_response_id) ?? inThread,
+    isThread: inThread !== undefined,
+    unseen: isObject(body.prompt) ? "prompt" : ["conversation", "cachedContent"].find((key) => body[key]),
+  };
+}
+
+/** Such a request can be graded, but not sent again. `items` are those of the whole request. */
+export function refuseUnseen({ unseen }: Piece, items: readonly Json[]): void {
+  const key = items.some((item) => asObject(item).type === "item_reference") ? "item_reference" : unseen;
+  if (key) throw new DataError(`The provider keeps part of this request under "${key}", so it is not logged.`, "");
 }
 
 const LOST = "This request goes on from a response that the provider keeps, and that is not in the logs.";
@@ -35,9 +43,7 @@ export class Kept {
 
   #resolved(item: Json): Json {
     const { type, id } = asObject(item);
-    const found = type === "item_reference" ? this.#items.get(id) : item;
-    if (found === undefined) throw new DataError(LOST, "");
-    return found;
+    return (type === "item_reference" && this.#items.get(id)) || item;
   }
 
   /** The request as the model saw it. */

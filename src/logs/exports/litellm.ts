@@ -1,5 +1,5 @@
 // LiteLLM's logs, with one row for each request: what its callbacks write, and the proxy's spend logs.
-import { asObject, asText, isObject, type Json, type JsonObject, omit, parsed, toJson } from "../../core/json.js";
+import { asObject, digest, isObject, type Json, type JsonObject, omit, parsed, toJson } from "../../core/json.js";
 import { itemsSent } from "../requests/payloads.js";
 import { caseIn, rowsIn } from "./export.js";
 import type { GatewayRequest } from "./requests.js";
@@ -27,10 +27,10 @@ function requestOf(row: JsonObject): GatewayRequest {
     metadata,
     case: row.case ?? named.find((id) => id !== undefined),
   };
-  const id = toJson([asText(row.request_id ?? row.id) ?? null, row.startTime]);
   const logged = parsed(row.messages);
   // The spend logs leave `messages` empty, and keep the request's body.
   const items = itemsSent(isEmpty(logged) ? body : logged);
+  const id = digest([row.request_id ?? row.id, row.startTime, items]);
   const response = parsed(row.response) ?? null;
   // A run can be graded without its whole prompt and tools, but its requests cannot be sent again.
   const isCut = WITHHELD.test(toJson([items, body.system, body.instructions, body.tools]));

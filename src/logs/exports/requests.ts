@@ -9,7 +9,7 @@ import { Pool } from "../requests/pool.js";
 import { offersTools, requestFieldsIn } from "../requests/read.js";
 import { conversationOfChain } from "../turns/chain.js";
 import type { Exported } from "./export.js";
-import { Kept, keptFor, type Piece } from "./kept.js";
+import { Kept, keptFor, type Piece, refuseUnseen } from "./kept.js";
 
 /** Its record has no messages. */
 export interface GatewayRequest extends Exported {
@@ -37,6 +37,7 @@ export class Requests {
 
   add({ id, record, gap, body, provider, items, response }: GatewayRequest, place: Place): void {
     const held: Held = {
+      ...keptFor(body),
       place,
       gap,
       provider,
@@ -50,7 +51,7 @@ export class Requests {
       answerId: asText(asObject(response).id),
     };
     try {
-      if (!gap) Object.assign(held, keptFor(body), { answered: itemsAnswered(response) });
+      if (!gap) held.answered = itemsAnswered(response);
     } catch (error) {
       held.gap = problemIn(error);
     }
@@ -87,6 +88,7 @@ export class Requests {
   #answeredIn(held: Held): Answered {
     if (held.gap) throw new DataError(held.gap, "");
     const { fields, items } = this.#kept.whole(held);
+    refuseUnseen(held, items);
     const messages = this.#pool.list(readMessages(items));
     const answer = answerIn(readMessages(held.answered)) ?? { role: "assistant", text: "", calls: [] };
     return { sent: { fields, items, messages, provider: held.provider }, answer };

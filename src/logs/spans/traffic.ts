@@ -1,8 +1,9 @@
 // A trace as traffic. A sub-agent's calls and the calls on the side are no turns of the conversation around them.
 import { uniqueBy } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
+import { roughly } from "../../core/volatile.js";
 import type { Conversation } from "../log.js";
-import { type Answered, actsAsAgent, chainsOf, promptKeyOf } from "../requests/chains.js";
+import { type Answered, actsAsAgent, chainsOf, promptKeyOf, systemOf } from "../requests/chains.js";
 import { isReplayable, namesModel, offersTools } from "../requests/read.js";
 import { conversationOfChain } from "../turns/chain.js";
 import { distinctRequests } from "./doubles.js";
@@ -19,7 +20,9 @@ const isAnswered = (request: Asked): request is Asked & Answered => request.answ
 function holdHistories(requests: readonly Asked[]): boolean {
   const isBlind = ({ wantsTool, answer }: Asked): boolean => wantsTool && !answer?.calls.length;
   const lacksStart = ({ sent }: Asked): boolean =>
-    sent.fields.previous_response_id !== undefined || sent.messages.every(({ role }) => role !== "user");
+    sent.fields.previous_response_id !== undefined ||
+    // An opening line is asked for with the system prompt alone.
+    (sent.messages.every(({ role }) => role !== "user") && sent.messages.at(-1)?.role !== "system");
   if (requests.some((request) => isBlind(request) || (isAnswered(request) && lacksStart(request)))) return false;
   if (requests.some(({ sent }) => sent.messages.some(({ role }) => role === "assistant"))) return true;
   const agents = requests.filter(isAnswered).filter(actsAsAgent);
@@ -39,20 +42,31 @@ function readingChain(chain: Chain, isSideCall: boolean): Read {
 const counting = (reads: readonly Read[], subAgentTurns: number): Read[] =>
   reads.map((read, index) => (index > 0 ? read : () => ({ ...read(), subAgentTurns })));
 
+/** Whether all of a chain lies between another's call and the request that has its result. */
+const isInside = (inner: Chain, outer: Chain): boolean =>
+  outer.some(({ answer, start }, index) => {
+    const next = outer[index + 1];
+    return (
+      next && answer.calls.length > 0 && inner.every((request) => start < request.start && request.start < next.start)
+    );
+  });
+
 /** The requests that a tool or a guardrail made, unless the trace has no others. */
-function subAgentsIn(requests: readonly Asked[]): Asked[] {
+function subAgentsIn(requests: readonly Asked[], chains: readonly Chain[]): Asked[] {
   const inTools = requests.filter(({ within }) => within !== undefined);
-  return inTools.length < requests.length ? inTools : [];
+  const between = chains.filter((inner) => chains.some((outer) => isInside(inner, outer))).flat();
+  return [...(inTools.length < requests.length ? inTools : []), ...between];
 }
 
 /** With no tools on record, a call on the side shows by a prompt that no turn of an agent has. */
 function sideCallsIn(chains: readonly Chain[]): Asked[] {
   const ofAgents = chains.filter((chain) => chain.some(actsAsAgent));
-  const prompts = new Set(ofAgents.flat().map(({ sent }) => promptKeyOf(sent)));
-  const hasHistories = ofAgents.some((chain) => chain.length > 1);
-  return hasHistories
-    ? chains.filter((chain) => chain.every(({ sent }) => !prompts.has(promptKeyOf(sent)))).flat()
-    : [];
+  if (ofAgents.length === chains.length) return [];
+  if (ofAgents.every((chain) => chain.length === 1)) return [];
+  // A prompt may hold the time.
+  const wordingOf = ({ sent }: Asked): string => roughly(systemOf(sent));
+  const prompts = new Set(ofAgents.flat().map(wordingOf));
+  return chains.filter((chain) => chain.every((request) => !prompts.has(wordingOf(request)))).flat();
 }
 
 export function conversationsIn(seen: SpanEvent[], reading: SpanReading): Read[] {
@@ -60,7 +74,7 @@ export function conversationsIn(seen: SpanEvent[], reading: SpanReading): Read[]
   const once = uniqueBy(all, (span) => (span.id ? `${span.id} ${span.start}` : span));
   const requests = distinctRequests(once, { byWords: true });
   const chains = chainsOf(requests.filter(isAnswered));
-  const inTools = subAgentsIn(requests);
+  const inTools = subAgentsIn(requests, chains);
   const others = new Set([...inTools, ...sideCallsIn(chains)]);
   const first = requests.find((request) => !others.has(request));
   const showTools = requests.some(({ sent }) => offersTools(sent));
@@ -77,14 +91,10 @@ export function conversationsIn(seen: SpanEvent[], reading: SpanReading): Read[]
     return counting(reads, chains.filter((chain) => !isOwn(chain)).flat().length);
   }
 
-  const tools = new Set(inTools.map(({ within }) => within));
+  const tools = new Set<string | undefined>(inTools.flatMap(({ within }) => within ?? []));
   const own = seen.filter((span) => span.kind === "gap" || (span.kind !== "request" && !tools.has(span.within)));
   const runs = splitAtPrompts([...own, ...requests.filter((request) => !others.has(request))]);
   const apart = isSound ? chains.filter((chain) => others.has(chain[0]) && isReplayable(chain[0].sent)) : [];
-  const reads = runs.map(
-    (run): Read =>
-      () =>
-        conversationOfSpans(run, reading),
-  );
+  const reads = runs.map((run) => () => conversationOfSpans(run, reading));
   return [...counting(reads, others.size - apart.flat().length), ...apart.map((chain) => readingChain(chain, false))];
 }

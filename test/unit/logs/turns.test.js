@@ -401,3 +401,25 @@ test("a trace is given up as soon as its last span is read, wherever that stands
   const other = generation(1, exchange("Other", [HELP], says("Here.")), { traceId: "u" });
   expect(await promptsIn([first, other, ...rest])).toEqual([["Other"], ["Lead", "Lead"]]);
 });
+
+test("a conversation between a call and its result is a sub-agent's, though no tool has a span", async () => {
+  const spans = delegating({}).flatMap(({ parentObservationId, ...span }) => (span.type === "TOOL" ? [] : span));
+  const conversations = await conversationsIn(spans);
+  expect(conversations.map(outlineOf)).toEqual([OUTLINE]);
+  expect(conversations[0].subAgentTurns).toBe(2);
+});
+
+test("an agent's opening line is a turn with its own request", async () => {
+  const spans = [
+    generation(1, exchange("S", [], says("Hello."))),
+    generation(3, exchange("S", [says("Hello."), HELP], says("Here."))),
+  ];
+  expect(await promptsIn(spans)).toEqual([["S", "S"]]);
+});
+
+test("a request with a stored prompt can still be graded", async () => {
+  const runs = [];
+  const line = responses("r", { prompt: { id: "pmpt_1" }, input: [HELP] }, [CALL]);
+  await eachRun([fileOf([line])], (log) => runs.push(traceOf(log.read())), { asTrials: true });
+  expect(runs).toMatchObject([{ exchanges: [{ calls: [{ tool: "find" }] }] }]);
+});
