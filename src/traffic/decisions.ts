@@ -85,7 +85,7 @@ function takeRest(logged: Conversation, own: Replayable, whole: Whole): Taken {
 
 function take(logged: Conversation, wish: Wish, kinds: Kinds): Taken {
   const { takesRequests, hasAgent, tools } = wish;
-  const whole = wholeTurnsOf(logged, kinds, wish.names);
+  const whole = wholeTurnsOf(logged, kinds, wish);
   const [first] = whole.turns;
   // What a guardrail turned away is logged nowhere else.
   const isAside = logged.isSideCall && !(first && takesRequests === "fewest");

@@ -31,7 +31,7 @@ export class Kinds {
 
 export interface Whole {
   turns: Turn[];
-  /** For each turn that is left out, the tools that it calls. */
+  /** For each turn that is left out, and is not just recalled, the tools that it calls. */
   others: string[][];
   /** The calls after which the same conversation went on with another kind of request. */
   handoffs: string[];
@@ -45,8 +45,22 @@ const withoutResult = ({ id, tool, args, malformed, hosted }: Call): ModelCall =
   hosted,
 });
 
+/**
+ * The reply before a write is where an agent asks first. Where each message of a user is a trace of its own, only the
+ * write's request shows which reply that was, so it is asked again from there.
+ */
+function beforeLastReply(request: LoggedRequest): LoggedRequest | undefined {
+  const at = request.messages.findLastIndex(({ role }) => role === "assistant");
+  const messages = request.messages.slice(0, Math.max(0, at));
+  return messages.some(({ role }) => role === "user") ? { ...request, frame: undefined, messages } : undefined;
+}
+
 /** A request with no tools is a decision only if its answer is a choice. Else the log may just have left the tools out. */
-export function wholeTurnsOf(conversation: Conversation, kinds: Kinds, names: Names): Whole {
+export function wholeTurnsOf(
+  conversation: Conversation,
+  kinds: Kinds,
+  { names, isWrite }: { names: Names; isWrite(tool: string): boolean },
+): Whole {
   const whole: Whole = { turns: [], others: [], handoffs: [] };
   if (!conversation.namesModel) return whole;
   const all = conversation.turns();
@@ -61,7 +75,7 @@ export function wholeTurnsOf(conversation: Conversation, kinds: Kinds, names: Na
       request.messages.every(({ role }) => role === "system") ||
       !(request.tools ?? choices).length
     ) {
-      if (at >= (conversation.recalled ?? 0)) whole.others.push(calls.map(({ tool }) => tool));
+      if (request.model) whole.others.push(calls.map(({ tool }) => tool));
       continue;
     }
     const kind = kinds.of(request);
@@ -71,6 +85,13 @@ export function wholeTurnsOf(conversation: Conversation, kinds: Kinds, names: Na
       const leading = named.length > 0 ? named : last.calls;
       handoffs = [...handoffs, ...leading];
       whole.handoffs.push(...leading.map(({ tool }) => tool));
+    }
+    const earlier = all[index - 1];
+    const isOnlyRecalled = earlier && last?.turn !== index && earlier.calls.length === 0;
+    const asking = isOnlyRecalled && calls.some(({ tool }) => isWrite(tool)) ? beforeLastReply(request) : undefined;
+    if (earlier && asking) {
+      const turn = { at: earlier.at, loggedAt: earlier.at, turn: index, calls: [] };
+      whole.turns.push({ ...turn, handoffs: handoffsIn(asking, handoffs), request: asking, marks: { kind } });
     }
     const turn = { at, loggedAt: at, turn: index + 1, calls: [...calls, ...choices] };
     whole.turns.push({ ...turn, handoffs: handoffsIn(request, handoffs), request, reply, marks: { kind } });

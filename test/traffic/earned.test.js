@@ -70,20 +70,29 @@ test("the line that a gap gives lets it pass, once main has it", async () => {
 
 const wrapped = (prompt) => `A customer writes: ${prompt}\nAsk before you cancel an order.\n`;
 
-test.each([
-  ["the user's own words carries it, though not into the logs", "Hello", "cases-only:cases/task.txt"],
-  ["the old template in its prompt does not carry it", wrapped("Hello"), "edit:cases/task.txt"],
-])("a template's edit is hidden by the log's copy, and a case with %s", async (_, prompt, gap) => {
-  const { after } = await onMain(({ suite, server }) => ({
-    ...suite({ agent: { ...COMMAND, baseUrl: server.url }, cases: [{ id: "a", prompt, expect: { calls: [] } }] }),
+test("an edit that only a case carries leaves a gap of its own", async () => {
+  const flagged = { id: "a", prompt: "Hello", env: { FLAGGED: "1" }, expect: { calls: [] } };
+  const { after } = await onMain((shop) => ({
+    ...withParagraph([RULES + FLAGGED])(shop),
+    ...shop.suite({ agent: { ...COMMAND, baseUrl: shop.server.url }, cases: [flagged] }),
+  }));
+  expect(gapsOf(await after(UNFLAGGED))).toEqual(["cases-only:cases/flagged.md"]);
+});
+
+test("a logged message is wrapped once, in each side's own template, and a later message not at all", async () => {
+  const { after, server } = await onMain(({ suite, server }) => ({
+    ...suite({ agent: { ...COMMAND, baseUrl: server.url } }),
     "cases/agent.mjs": agentSource({ tools: JSON.stringify(TOOLS) }).replace(
       "content: prompt",
       'content: fs.readFileSync("task.txt", "utf8").replace("{task}", prompt)',
     ),
     "cases/task.txt": wrapped("{task}"),
-    ...logs([{ messages: [user(wrapped("Hi")), said("Hello.")] }]),
+    ...logs([{ messages: [user(wrapped("Hi")), said("Hello."), user("Bye"), said("Goodbye.")] }]),
   }));
-  expect(gapsOf(await after({ "cases/task.txt": "A customer writes: {task}\n" }))).toEqual([gap]);
+  expect((await after({ "cases/task.txt": "A customer writes: {task}\n" })).status).toBe(0);
+  const later = server.requests.map(({ prompts }) => prompts).filter(({ length }) => length === 2);
+  expect(later).toContainEqual([wrapped("Hi"), "Bye"]);
+  expect(later).toContainEqual(["A customer writes: Hi\n", "Bye"]);
 });
 
 test("a pass says in its headline that a write which is all text was not compared", async () => {
@@ -95,6 +104,7 @@ test("a pass says in its headline that a write which is all text was not compare
 });
 
 const NOTICE = "Orders that have been shipped can only be returned by post.";
+const UNFILLED = { "help/returns.md": `${NOTICE}\nSend them to {address} at once.\n` };
 const withNotice = () => {
   const { messages } = conversation(1);
   return {
@@ -105,11 +115,13 @@ const withNotice = () => {
 };
 
 test("text that a logged result holds is an edit, with a report as the baseline too, and a README's copy is none", async () => {
-  const { repo } = await onMain(withNotice);
+  const { repo, server } = await onMain(withNotice);
   const { file } = await repo.run();
   const against = (changes) => repo.write(changes).run(["--baseline", file]);
   expect((await against({ "README.md": "Nothing can be returned." })).stdout).toContain("the agent is untouched");
-  expect(gapsOf(await against({ "help/returns.md": "Nothing can be returned.\n" }))).toEqual(["edit:help/returns.md"]);
+  expect((await against({ "help/returns.md": "Nothing can be returned.\n" })).status).toBe(0);
+  expect(server.requests.flatMap(({ results }) => results)).toContain("Nothing can be returned.");
+  expect(gapsOf(await against(UNFILLED))).toEqual(["edit:help/returns.md"]);
 });
 
 test("the action finds such an edit from a checkout of one commit, and marks its line", async () => {
@@ -117,7 +129,7 @@ test("the action finds such an edit from a checkout of one commit, and marks its
   const hub = await serveGitHub();
   const repo = repository(hub, { ...files, ...withNotice() });
   await repo.onMain();
-  repo.propose({ "help/returns.md": "Nothing can be returned.\n" });
+  repo.propose(UNFILLED);
   const { status, report } = await repo.onPull();
   expect(status).toBe(1);
   expect(report.verdict).toBe("inconclusive");
@@ -147,15 +159,30 @@ const thinksFirst = (asked) =>
 const thinking = (keys) => (shop) =>
   shop.suite({ agent: { ...shop.agent, tools: [...TOOLS, tool("think")] }, ...keys });
 
-test("a write that main never makes is not tested, until the step before it is ignored", async () => {
-  const stuck = await (await onMain(thinking(), thinksFirst)).after(KIND);
-  expect(stuck.status).toBe(3);
-  expect(stuck.stdout).toContain(
-    "The logs call cancel, and main never did in 12 trials of those decisions. It called think.",
+test("a write that main never makes is not tested", async () => {
+  const looksAgain = (asked) => (asked.prompts.length > 1 ? "lookup" : followsRules(asked));
+  const { status, stdout } = await (await onMain(undefined, looksAgain)).after(KIND);
+  expect(status).toBe(3);
+  expect(stdout).toContain(
+    "The logs call cancel, and main never did in 12 trials of those decisions. It called lookup.",
   );
-  const { after } = await onMain(thinking({ ignore: ["think"] }), thinksFirst);
-  expect((await after(KIND)).status).toBe(0);
+});
+
+test.each([
+  ["that is ignored", { ignore: ["think"] }, false],
+  ["that no log has", {}, true],
+])("a step %s is passed over on the way to a write", async (_, keys, isTold) => {
+  const { after } = await onMain(thinking(keys), thinksFirst);
+  const { status, stdout } = await after(KIND);
+  expect(status).toBe(0);
+  expect(stdout.includes("calls think before it acts")).toBe(isTold);
   expect((await after({ "cases/rules.md": HASTY })).status).toBe(1);
+});
+
+test("a change that drops such a step blocks", async () => {
+  const thinksIfTold = (asked) => (asked.system.includes("Be brief") ? thinksFirst(asked) : followsRules(asked));
+  const { after } = await onMain(thinking(), thinksIfTold);
+  expect((await after({ "cases/rules.md": RULES.replace("Be brief.", "") })).status).toBe(1);
 });
 
 test("a write that main makes only now and then is asked for again", async () => {

@@ -214,3 +214,13 @@ test("a turn that a later trace recalls is counted once", async () => {
   ]);
   expect(survey.turns).toBe(2);
 });
+
+test("the reply before a write is a decision of that sort, where only the write's request shows it", async () => {
+  const messages = [system("Ask first."), user("Cancel it"), said("Shall I?"), user("Yes")];
+  const request = { model: "m", messages, tools: TOOLS.map((one) => ({ type: "function", function: one })) };
+  const { decisions } = await chosenFrom([
+    { request, response: { choices: [{ message: called("cancel", order)[0] }] } },
+  ]);
+  expect(decisions.map(({ sort }) => sort.turn)).toEqual(["reply-before", "call"]);
+  expect(decisions.map(({ request }) => request.messages.length)).toEqual([2, 4]);
+});
