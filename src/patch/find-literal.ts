@@ -83,7 +83,9 @@ export function findLiteral(
         placesIn(literal, text, change).flatMap(({ at, run }) => {
           const isWhole = literal.text.trim() === text.trim();
           if (run < reading.leastRun && !isWhole) return [];
-          const shown = at + (change.after.match(/^\s*(?=\S)/)?.[0].length ?? 0);
+          // A line that is taken out is shown where it stood, and not at the end of the one before.
+          const words = change.after || (change.before.startsWith("\n") ? literal.text.slice(at) : "");
+          const shown = at + (words.match(/^\s*(?=\S)/)?.[0].length ?? 0);
           const offset = (literal.units[shown] ?? literal.units.at(-1))?.start ?? literal.range?.[0] ?? 0;
           return { source, reader, index, change: { ...change, at }, offset, isWhole, run };
         }),

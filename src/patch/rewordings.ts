@@ -1,18 +1,16 @@
 // What a change does to the texts in a file, sentence by sentence, whatever the file's language.
 
 import { diffArrays } from "diff";
-import { groupBy, unique } from "../core/collections.js";
+import { groupBy } from "../core/collections.js";
 import type { Location } from "../core/errors.js";
 import { digest } from "../core/json.js";
 import { phraseOf, type Rewording } from "../edits/phrases.js";
 import { piecesOf } from "../edits/text-changes.js";
 import { locationIn } from "../system/files/locate.js";
 import { readerOf } from "./literals/index.js";
-import type { Unit } from "./literals/literal.js";
-import { HOLE, type Literal, literalOf } from "./literals/literal.js";
+import type { Literal } from "./literals/literal.js";
+import { endOf, startOf, textsIn } from "./whole-texts.js";
 
-/** What lies between two literals of one text: a list's comma, or a plain value in a template. */
-const WITHIN_TEXT = { item: /^["'`]+\s*,\s*\w?["'`]+$/, value: /^\$\{[\w.]+\}$/ };
 /** A template's condition or loop. What is on its two sides need not be sent together. */
 const BLOCK = /\{%.*?%\}|\{\{-? ?(?:[#/^]|(?:if|else|end|range)\b).*?\}\}/gs;
 /** Shorter neighbours, such as a heading or a key, would be found anywhere. */
@@ -41,35 +39,6 @@ export interface ChangedFile {
 export interface PlacedText {
   text: string;
   location: Location;
-}
-
-const startOf = ({ units, range }: Literal): number => units[0]?.start ?? range?.[0] ?? 0;
-const endOf = ({ units, range }: Literal): number => units.at(-1)?.end ?? range?.[1] ?? 0;
-
-function textsIn(source: string, literals: readonly Literal[]): Literal[] {
-  const groups: Literal[][] = [];
-  for (const literal of literals) {
-    const earlier = groups.at(-1)?.at(-1);
-    const between = earlier ? source.slice(endOf(earlier), startOf(literal)) : "";
-    const glue = (WITHIN_TEXT.item.test(between) && "\n\n") || (WITHIN_TEXT.value.test(between) && HOLE);
-    const start = earlier ? endOf(earlier) : 0;
-    if (glue) groups.at(-1)?.push(literalOf([{ start, end: startOf(literal), text: glue, write: String }]), literal);
-    else groups.push([literal]);
-  }
-  return groups.map((group) => {
-    const named = group.map((literal) => withNamedHoles(literal, source));
-    return {
-      text: named.map(({ text }) => text).join(""),
-      units: named.flatMap(({ units }) => units),
-      range: group[0]?.range,
-    };
-  });
-}
-
-function withNamedHoles(literal: Literal, source: string): Literal {
-  const named = (unit: Unit): Unit =>
-    unit.text === HOLE ? { ...unit, text: `{${source.slice(unit.start, unit.end).replace(/[^\w.]/g, "")}}` } : unit;
-  return literal.text.includes(HOLE) ? literalOf(unique(literal.units).map(named)) : literal;
 }
 
 /** A template's tag belongs to the passage that it opens, since it decides whether that is sent. */
@@ -161,8 +130,8 @@ function codeIn(source: string, literals: readonly Literal[]): string {
 export function compareFile(file: string, before: string, after: string): ChangedFile {
   const read = (source: string): Literal[] => readerOf(file)(source).filter(({ text }) => text !== "");
   const literals = { old: read(before), now: read(after) };
-  const old = textsIn(before, literals.old);
-  const now = textsIn(after, literals.now);
+  const old = textsIn(before, literals.old, after);
+  const now = textsIn(after, literals.now, before);
   const stretches = differences(old.map(textOf), now.map(textOf));
   const offsetAt = (place: number): number => {
     const next = now[place] ?? now.at(-1);

@@ -7,7 +7,7 @@ import type { CaseResult, Loss, Report } from "../core/report.js";
 import type { Explained } from "../core/report-parts.js";
 import { isRegression, wordsShown } from "../core/status.js";
 import { clip } from "../core/text.js";
-import type { Dimension } from "../core/trace.js";
+import type { Dimension, Said } from "../core/trace.js";
 import type { Moved } from "../core/traffic-report.js";
 import type { DiffLine } from "./diff.js";
 import { caseDiff, decisionDiff } from "./diff.js";
@@ -70,6 +70,12 @@ const ofLoss = (loss: Loss, base: string, { name }: Wording): Card => ({
   experiment: experimentText(loss.experiment, "passed"),
 });
 
+/** A coding agent puts notes of its own into the user's messages, between tags. */
+function lastWordsIn(said: readonly Said[] = []): string | undefined {
+  const texts = said.filter(({ role }) => role === "user").map(({ text }) => text);
+  return texts.map((text) => text.replace(/<([\w-]+)>.*?(<\/\1>|$)/gs, "").trim()).findLast(Boolean) ?? texts.at(-1);
+}
+
 function ofMove(move: Moved, base: string, { name }: Wording): Card {
   const [example] = move.decisions;
   return {
@@ -79,7 +85,7 @@ function ofMove(move: Moved, base: string, { name }: Wording): Card {
     evidence: `${reachText(move)}. ${moveEvidence(move.decisions, base)}`,
     experiment: experimentText(move.experiment, `went as on ${base}`),
     example: example && decisionPlace(example),
-    prompt: example && wordsShown(example)?.said.findLast(({ role }) => role === "user")?.text,
+    prompt: example && lastWordsIn(wordsShown(example)?.said),
     diff: example ? decisionDiff(example) : [],
     isCompared: true,
   };

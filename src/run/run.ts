@@ -98,6 +98,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const mayPass = baseline !== undefined && !isBlocked && !signal.aborted;
   const { texts, proof } = await coverageOf(evidence, concluded.traffic, begun, workspace);
   const untested = mayPass ? await untestedIn(concluded, baseline, workspace, texts) : undefined;
+  const notSeen = unique([...(proof?.neverSent ?? []).map(({ file }) => file), ...(proof?.untested ?? [])]);
   const repository = repositoryRoot(dirname(suite.file));
   const isWholeOrFirstShard = !options.only?.length && (options.shard?.index ?? 1) === 1;
   const facts = {
@@ -118,8 +119,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
     ],
     schemaBlocks: isWholeOrFirstShard ? schemas.blocks : [],
     incomplete: mayPass ? (ofTools.incomplete ?? (await staleBuild(workspace))) : undefined,
-    untested:
-      untested?.files ?? (proof?.neverSent.length ? unique(proof.neverSent.map(({ file }) => file)) : undefined),
+    untested: untested?.files ?? (notSeen.length > 0 ? notSeen : undefined),
     workflow: repository && digestWorkflows(repository),
     usedFiles: usedFilesOf(evidence, baseline, past.usedFiles, workspace),
     steps: requestsOf(evidence, "head"),

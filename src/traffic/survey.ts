@@ -43,8 +43,13 @@ export class Surveyor {
   }
 
   /** `own` are the turns that the agent can be asked, and `whole` those that are replayed from their requests. */
-  add({ messages: log, recalled = 0 }: Conversation, isSimulated: boolean, { own, whole }: Taken, place: Place): void {
-    this.#counts.conversations++;
+  add(
+    { messages: log, recalled = 0, isSideCall }: Conversation,
+    isSimulated: boolean,
+    { own, whole }: Taken,
+    place: Place,
+  ): void {
+    this.#counts.conversations += Number(!isSideCall);
     this.#counts.simulated += Number(isSimulated);
     // A recalled turn is counted in the run that took it.
     const ownTurns = own ? own.turns.length - this.#turnsIn(log.slice(0, recalled)).length : 0;

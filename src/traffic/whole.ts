@@ -64,7 +64,7 @@ export function wholeTurnsOf(
   const whole: Whole = { turns: [], others: [], handoffs: [] };
   if (!conversation.namesModel) return whole;
   const all = conversation.turns();
-  const hasCalls = all.some(({ calls }) => calls.length > 0);
+  const hasCalls = !conversation.isSideCall && all.some(({ calls }) => calls.length > 0);
   let handoffs: ModelCall[] = [];
   for (const [index, { at, calls: made, reply, request: read }] of all.entries()) {
     const request = read();

@@ -196,3 +196,13 @@ test.each([
   const { after } = await desks({ files: { "logs/b.jsonl": logs, "banned.md": TURNED_AWAY } });
   expect((await after({ "banned.md": warning })).status).toBe(status);
 });
+
+test("a rule that is dropped from a Go string is named where it stood, and patched", async () => {
+  const inGo = (rule) =>
+    `package main\n\nconst prompt = \`${rulesWith(rule).replace("{order}", "%s").replace("\n\n", "\n")}\`\n`;
+  const { repo, after } = await desks({ files: { "rules.md": null, "main.go": inGo(ASK) } });
+  const run = await after({ "main.go": inGo("") });
+  expect(placesOf(run)).toEqual(["main.go:4"]);
+  repo.write({ "fix.patch": run.report.fix.patch }).git("apply", "fix.patch");
+  expect(repo.read("main.go")).toBe(inGo(ASK));
+});

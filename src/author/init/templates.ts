@@ -7,7 +7,7 @@ import type { Brief } from "./briefs.js";
 import type { Step } from "./steps.js";
 
 const NO_AGENT = `# Each logged request is replayed as it is, with the change's edited texts in it. Nothing is started.
-# To test changes of code too, add the agent, as in agent: { command: [python, ../agent.py] }.
+# To test changes of code too, add the agent, as in agent: { command: [python, agent.py], cwd: .. }.
 `;
 
 /** The agent and the contracts, with which every suite starts. */

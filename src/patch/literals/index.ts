@@ -23,6 +23,7 @@ const BY_NAME: [RegExp, Reader[]][] = [
   [/\.ya?ml$/i, [readYaml]],
   [/\.py$/i, PYTHON],
   [/\.[cm]?[jt]sx?$/i, JAVASCRIPT],
+  [/\.(go|java|cs|rs)$/i, [readQuoted]],
   [/\.mdx?$/i, [readMarkdown, readWhole]],
   [PLAIN, [readWhole]],
 ];
@@ -32,8 +33,9 @@ export function readersFor(file: string, source: string, text: string): Reader[]
   return BY_NAME.find(([name]) => name.test(file))?.[1] ?? (source.trim() === text.trim() ? [readWhole] : []);
 }
 
+/** These are read well enough to find a text, and are never rewritten. */
 const ONLY_FOUND: [RegExp, Reader[]][] = [
-  [/\.(go|java|kts?|scala|cs|rs|swift|php|dart|c|cc|cpp|h)$/i, [readQuoted]],
+  [/\.(kts?|scala|swift|php|dart|c|cc|cpp|h)$/i, [readQuoted]],
   [/\.(rb|sh)$/i, [readRuby]],
   [/\.(exs?|toml)$/i, PYTHON],
 ];

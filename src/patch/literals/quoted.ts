@@ -1,7 +1,7 @@
-// The strings of Go, Java, C#, Rust and their kin. They are read well enough to be found, and are never rewritten.
+// The strings of Go, Java, C#, Rust and their kin.
 
 import type { Syntax } from "./literal.js";
-import { ESCAPE, joined, literalOf, type Piece, type Reader, readEscape, unitsIn } from "./literal.js";
+import { ESCAPE, escapedFor, joined, literalOf, type Piece, type Reader, readEscape, unitsIn } from "./literal.js";
 import { PYTHON } from "./python.js";
 
 // Comments and characters are matched too, so that a quote inside one starts no string.
@@ -17,8 +17,13 @@ const TOKEN = new RegExp(
     .join("|"),
   "g",
 );
-const ESCAPED: Syntax = { special: new RegExp(`\\\\\\n\\s*|${ESCAPE.source}`, "g"), read: readJoining, write: String };
-const VERBATIM: Syntax = { special: /""/g, read: () => '"', write: String };
+const ESCAPED: Syntax = {
+  special: new RegExp(`\\\\\\n\\s*|${ESCAPE.source}`, "g"),
+  read: readJoining,
+  write: escapedFor('"'),
+};
+const BLOCK: Syntax = { ...ESCAPED, write: (text) => text.replaceAll("\\", "\\\\") };
+const VERBATIM: Syntax = { special: /""/g, read: () => '"', write: (text) => text.replaceAll('"', '""') };
 const RAW: Syntax = { write: String };
 
 /** In Rust and Java, a backslash at a line's end joins it to the next. */
@@ -32,7 +37,7 @@ function piecesIn(source: string): Piece[] {
     const body = raw ?? long ?? verbatim ?? short;
     if (body === undefined) return [];
     const from = start + (opening ?? mark ?? at ?? '"').length;
-    const syntax = (at && VERBATIM) || (opening || mark === "`" ? RAW : ESCAPED);
+    const syntax = (at && VERBATIM) || (opening || mark === "`" ? RAW : mark ? BLOCK : ESCAPED);
     return { start, end: start + whole.length, units: unitsIn(source, from, from + body.length, syntax) };
   });
 }
@@ -46,7 +51,7 @@ export const readRuby: Reader = (source) => {
   const bodies = [...source.matchAll(HEREDOC)].map(({ indices }) => indices?.[3] ?? ([0, 0] as const));
   const rest = source.replace(HEREDOC, (whole) => whole.replace(/[^\n]/g, " "));
   const literals = [
-    ...bodies.map(([start, end]) => literalOf(unitsIn(source, start, end, ESCAPED))),
+    ...bodies.map(([start, end]) => literalOf(unitsIn(source, start, end, BLOCK))),
     ...(PYTHON[0]?.(rest) ?? []),
   ];
   return literals.sort((a, b) => (a.units[0]?.start ?? 0) - (b.units[0]?.start ?? 0));

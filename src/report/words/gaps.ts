@@ -16,10 +16,10 @@ const MOST_NAMED = 6;
 export const neverSentText = (locations: readonly Location[]): string =>
   `Never sent: the text that is edited at ${placesText(locations)}. No request and no log shows it. If a model is told it, add a case or logs in which it is.`;
 
-const ADD_A_CASE = "Add a case in which the agent sends it, with only the user's own words as its prompt.";
+const ADD_A_CASE = "Name the agent in the suite if it has none, or add a case in which the agent sends it.";
 
 const EDITS: Record<(Lack & { kind: "edit" })["known"], string> = {
-  logged: `The logs hold that text, and the replay could not put the edit into it. ${ADD_A_CASE}`,
+  logged: `The logs hold that text, and the replay could not put the edit into it, as when it adds a hole or the logs are too old. ${ADD_A_CASE}`,
   "cases-only": "The logs hold that text, so what it does in those conversations was not seen.",
   tool: "It takes a tool that the logs offer out of the code, and only the program can show what is offered now. Name the agent in the suite.",
   sent: "The agent sends it, but in none of these conversations. Add logs or a case in which it does.",
@@ -140,4 +140,17 @@ export const throughCodeText = (why: WhyThroughCode): string =>
 export function unledText(unseen: readonly Decision[]): string {
   const names = unique(unseen.map(({ agent, location }) => agent ?? `${location.file}:${location.line}`));
   return `Not tested: what the change's code does to the requests of ${clip(firstFew(names, MOST_NAMED), 300)}, beyond their texts. The agent could not be led there. If a handoff does that, list it under agent.passthrough.`;
+}
+
+const STARTS: Record<string, string> = {
+  py: "python, agent.py",
+  go: "go, run, .",
+  rb: "ruby, agent.rb",
+  rs: "cargo, run",
+};
+
+/** For a suite with no agent. */
+export function unreadCodeText(files: readonly string[]): string {
+  const start = STARTS[files[0]?.split(".").at(-1) ?? ""] ?? "node, agent.js";
+  return `Not tested: the change to ${clip(files.join(", "), 300)}, beyond the texts that logged requests hold. To test code too, give the suite a command that reads a prompt on standard input, as in agent: { command: [${start}], cwd: .. }.`;
 }

@@ -27,8 +27,8 @@ export interface Proof {
   neverSent: Location[];
   sent: string[];
   problem?: string;
-  /** Names the code that is changed, where no agent was there to test it. */
-  untested?: string;
+  /** The files whose code is changed, where no agent was there to test it. */
+  untested?: string[];
 }
 
 /** What a run has found out about the change. `compared` are the requests of the cases and decisions that had trials. */
@@ -119,7 +119,7 @@ export async function proofOf(
     known: isTouched ? mainsKnown : [...mainsKnown, ...ownKnown],
     neverSent: ofTexts.neverSent,
     sent,
-    untested: ofCode?.warning,
+    untested: ofCode?.untested,
     problem: seen.texts ? undefined : NO_DIFF,
   };
 }

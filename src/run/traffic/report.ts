@@ -3,16 +3,18 @@ import { idOfLack } from "../../core/lack.js";
 import type { PastRow } from "../../core/report.js";
 import type { Scene } from "../../core/scene.js";
 import { clip, count, fitsGlob } from "../../core/text.js";
+import { findTool } from "../../core/tool.js";
 import type { Trace } from "../../core/trace.js";
 import type { Gap, TrafficResult } from "../../core/traffic-report.js";
 import { storeLedger } from "../../ledger/stored.js";
 import type { EditNames } from "../../patch/edits.js";
-import { editsText, LOG_REQUESTS, lackText, neverSentText } from "../../report/words/gaps.js";
+import { editsText, LOG_REQUESTS, lackText, neverSentText, unreadCodeText } from "../../report/words/gaps.js";
 import { obstacleText } from "../../report/words/obstacles.js";
 import type { Quote } from "../../report/words/quote.js";
 import type { ChosenTraffic } from "../../verdict/probes/of-decisions.js";
 import { shareOf, type TrafficConclusion } from "../../verdict/results/traffic.js";
 import type { Mishaps } from "../../verdict/rules/difference/mishaps.js";
+import { comparedIn } from "../../verdict/rules/difference/screen.js";
 import type { OpenTraffic } from "./open.js";
 import type { Proof } from "./proof.js";
 
@@ -88,7 +90,7 @@ export function warningsOnTraffic(
   const names = (tools: readonly string[]): string => clip(tools.join(", "), 200);
   const warnings = [
     ...ofEdits,
-    proof?.untested,
+    proof?.untested?.length && unreadCodeText(proof.untested),
     proof?.neverSent.length && neverSentText(proof.neverSent),
     blocksOn === "writes" &&
       added.length > 0 &&
@@ -124,7 +126,9 @@ export function trafficResult(
   const problem = isStuck
     ? words.bare
     : (obstacleBeforeTrials(facts) ?? proof.problem ?? (mishaps && mishapsText(mishaps)));
+  const offered = comparedIn(fates).flatMap(({ scene }) => scene.request?.tools ?? tools);
   const unseen = tools
+    .filter(({ name }) => findTool(offered, name))
     .map(({ name }) => name)
     .filter((name) => !seen.includes(name) && !decisions[0]?.ignored.includes(name));
   return {

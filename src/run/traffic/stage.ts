@@ -56,17 +56,31 @@ function toolsOnBaseline(logged: readonly Tool[], { base }: SentByBoth): Tool[] 
   return [...logged.map((tool) => findTool(base.tools, tool.name) ?? tool), ...added];
 }
 
-/** What the two sides send otherwise, beyond the edits that were read. */
+interface Seen {
+  ofTools: Edit[];
+  texts: TextEdit[];
+  /** The edits from the diff that the program does not bear out. */
+  misread: TextEdit[];
+}
+
+function editsSeen(base: Definition, head: Definition): Omit<Seen, "misread"> {
+  const { system: before = "" } = base;
+  const { system: after = "" } = head;
+  const text: TextEdit = { part: "text", id: digest([before, after]).slice(0, 12), before, after };
+  return {
+    ofTools: editsBetween(base, head).filter((edit) => "tool" in edit || edit.part === "toolOrder"),
+    texts: rewriteOf(text).stretches.length > 0 ? [text] : [],
+  };
+}
+
+/** What the two sides send otherwise, beyond the edits that were read. Where those do not give the change's prompt, its own counts. */
 const observedEdits = remembered((read: TextEdit[]) =>
-  remembered(({ base, head }: SentByBoth): { ofTools: Edit[]; texts: TextEdit[] } => {
-    const { system: before = "", ...expected } = withTexts(base, read);
-    const { system: after = "" } = head;
-    const edits = editsBetween({ ...expected, system: after }, { ...head, system: after });
-    const text: TextEdit = { part: "text", id: digest([before, after]).slice(0, 12), before, after };
-    return {
-      ofTools: edits.filter((edit) => "tool" in edit || edit.part === "toolOrder"),
-      texts: rewriteOf(text).stretches.length > 0 ? [text] : [],
-    };
+  remembered(({ base, head }: SentByBoth): Seen => {
+    const beyond = editsSeen(withTexts(base, read), head);
+    if (beyond.texts.length === 0) return { ...beyond, misread: [] };
+    const misread = placedIn({ system: base.system }, read);
+    const others = read.filter((edit) => !misread.includes(edit));
+    return { ...editsSeen(withTexts(base, others), head), misread };
   }),
 );
 
@@ -86,13 +100,13 @@ function stageRequest(decision: Decision, logged: LoggedRequest, change: Change)
   const renamed = underNewNames(request.tools ?? [], oldNames);
   const tools = harmless(sent ? toolsOnBaseline(renamed, sent) : renamed);
   const base: Definition = { ...settings.base, system, frame, tools, passthrough: [] };
-  const { ofTools, texts } = sent ? observedEdits(read)(sent) : { ofTools: [], texts: [] };
+  const { ofTools = [], texts = [], misread = [] } = sent ? observedEdits(read)(sent) : {};
   const isNews = (edit: Edit): boolean => edit.part !== "added" || !findTool(tools, edit.tool);
   const head = ofTools.filter(isNews).reduce(applyEdit, { ...base, ...settings.head });
 
   const opening = renameInMessages(openingOf(request), inverse(oldNames));
   const told = frame ? base : [base, opening];
-  const edits = [...placedIn(told, read), ...placedIn(told, texts)];
+  const edits = [...placedIn(told, read).filter((edit) => !misread.includes(edit)), ...placedIn(told, texts)];
   return {
     base: { opening, request: { ...base, tools: underNewNames(tools, inverse(oldNames)) } },
     head: { opening, request: { ...head, tools: harmless(head.tools) }, edits: edits.length > 0 ? edits : undefined },

@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import type { Lack } from "../../core/lack.js";
-import { clip, escapeRegExp } from "../../core/text.js";
+import { escapeRegExp } from "../../core/text.js";
 import { isSentence } from "../../edits/phrases.js";
 import { kindOfFile } from "../../patch/literals/index.js";
 import { savedText } from "../../patch/places.js";
@@ -29,19 +29,12 @@ function lacksOfTools(texts: readonly ChangedText[], { tools = [], sources }: Op
   );
 }
 
-export function unreadCode(texts: readonly ChangedText[], traffic: OpenTraffic): { lacks: Lack[]; warning?: string } {
+export function unreadCode(texts: readonly ChangedText[], traffic: OpenTraffic): { lacks: Lack[]; untested: string[] } {
   const code = traffic.sources.filter((file) => kindOfFile(file) === "code");
   const isNear = ({ file }: ChangedText): boolean => code.length === 0 || isInside(homeOf(traffic.sources), file);
   const untested = texts.filter(
     (text) => text.changesCode || text.unsent.some((one) => text.use !== "read" || !isSentence(one)),
   );
   const paths = untested.filter((text) => text.kind !== "unknown" && isNear(text));
-  const what = clip(paths.map(({ path }) => path).join(", "), 300);
-  return {
-    lacks: lacksOfTools(texts, traffic),
-    warning:
-      paths.length > 0
-        ? `Not tested: the change to ${what}, beyond the texts that logged requests hold. To test code too, say in the suite how the agent is started, as in agent: { command: [python, agent.py] }.`
-        : undefined,
-  };
+  return { lacks: lacksOfTools(texts, traffic), untested: paths.map(({ path }) => path) };
 }

@@ -40,6 +40,12 @@ test.each([
     ["p.md", "", promptWith("Hurry.")],
   ],
   ["is split", ASK, ["a.py", inCode(promptWith(ASK)), SPLIT(ASK)]],
+  ["has a rule turned round in a new constant", "Hurry.", ["a.py", inCode(promptWith(ASK)), SPLIT("Hurry.")]],
+  [
+    "has a new constant added to it",
+    `${ASK} Hurry.`,
+    ["a.go", `p := \`${promptWith(ASK)}\``, `const more = " Hurry."\np := \`${promptWith(`${ASK}\` + more + \``)}\``],
+  ],
   ["is joined", ASK, ["a.py", SPLIT(ASK), inCode(promptWith(ASK))]],
   [
     "is split and reworded",

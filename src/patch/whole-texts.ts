@@ -1,0 +1,77 @@
+// Joins the literals of a source file into the texts that its code makes of them.
+
+import { groupBy, unique } from "../core/collections.js";
+import type { Literal } from "./literals/literal.js";
+import { HOLE, literalOf } from "./literals/literal.js";
+
+/** What lies between two literals of one text: a list's comma, or a plain value that is filled in or added. */
+const ITEM = /^["'`]+\s*,\s*\w?["'`]+$/;
+const VALUE = /^(?:\$\{[\w.]+\}|["'`]+\s*\+\s*[\w.]+\s*\+\s*\w?["'`]+)$/;
+/** A name just before a text, or just after it, that is added to it. */
+const LEADING = /(?:\b(\w+)\s*\+\s*\w?["'`]+|\$\{(\w+)\})$/;
+const TRAILING = /^(?:["'`]+\s*\+\s*(\w+)|\$\{(\w+)\})/;
+const ASSIGNED = /\b(\w+)\s*(?::[^=\n]*)?=\s*\(?\s*[\w@$#]*["'`]+$/;
+const NEARBY = 120;
+
+export const startOf = ({ units, range }: Literal): number => units[0]?.start ?? range?.[0] ?? 0;
+export const endOf = ({ units, range }: Literal): number => units.at(-1)?.end ?? range?.[1] ?? 0;
+
+const between = (start: number, end: number, text: string): Literal => literalOf([{ start, end, text, write: String }]);
+
+function grouped(source: string, literals: readonly Literal[]): Literal[][] {
+  const groups: Literal[][] = [];
+  for (const literal of literals) {
+    const earlier = groups.at(-1)?.at(-1);
+    const start = earlier ? endOf(earlier) : startOf(literal);
+    const written = source.slice(start, startOf(literal));
+    const glue = (ITEM.test(written) && "\n\n") || (VALUE.test(written) && HOLE);
+    if (glue) groups.at(-1)?.push(between(start, startOf(literal), glue), literal);
+    else groups.push([literal]);
+  }
+  return groups;
+}
+
+const together = (parts: readonly Literal[]): Literal => ({
+  text: parts.map(({ text }) => text).join(""),
+  units: parts.flatMap(({ units }) => units),
+  range: parts[0]?.range,
+});
+
+/**
+ * Each hole is written with its name. A constant that the `other` version of the file lacks was taken out of some text,
+ * or put into one, so it is read where it is used.
+ */
+export function textsIn(source: string, literals: readonly Literal[], other: string): Literal[] {
+  const texts = grouped(source, literals).map(together);
+  const before = (text: Literal): string => source.slice(Math.max(0, startOf(text) - NEARBY), startOf(text));
+  const after = (text: Literal): string => source.slice(endOf(text), endOf(text) + NEARBY);
+  const othersNames = new Set(other.match(/\w+/g));
+  const named = groupBy(texts, (text) => ASSIGNED.exec(before(text))?.[1]);
+  const used = new Set<Literal>();
+
+  function constant(name: string | undefined, user: Literal): Literal[] {
+    const [text, ...others] = (name && !othersNames.has(name) && named.get(name)) || [];
+    if (!text || others.length > 0 || text === user) return [];
+    used.add(text);
+    return [withHoles(text, () => [])];
+  }
+
+  function withHoles(text: Literal, fill: (name: string) => Literal[]): Literal {
+    if (!text.text.includes(HOLE)) return text;
+    const parts = unique(text.units).flatMap((unit) => {
+      if (unit.text !== HOLE) return literalOf([unit]);
+      const name = source.slice(unit.start, unit.end).replace(/[^\w.]/g, "");
+      return fill(name)[0] ?? between(unit.start, unit.end, `{${name}}`);
+    });
+    return together(parts);
+  }
+
+  const whole = texts.map((text) => {
+    const [leading, trailing] = [LEADING.exec(before(text)), TRAILING.exec(after(text))].map((match) =>
+      constant(match?.[1] ?? match?.[2], text),
+    );
+    const filled = withHoles(text, (name) => constant(name, text));
+    return { text, joined: { ...together([...(leading ?? []), filled, ...(trailing ?? [])]), range: text.range } };
+  });
+  return whole.flatMap(({ text, joined }) => (used.has(text) ? [] : joined));
+}
