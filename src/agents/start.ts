@@ -47,9 +47,9 @@ export async function startAgent(suite: LoadedSuite, workspace: Workspace, base?
   return agent;
 }
 
-/** What an agent sends for a bare greeting. No model is called. */
-export async function greet(agent: Agent): Promise<Definition | undefined> {
-  const prepared = await agent.prepare(GREETING);
+/** What an agent sends for a bare greeting, or for another opening. No model is called. */
+export async function greet(agent: Agent, scene = GREETING): Promise<Definition | undefined> {
+  const prepared = await agent.prepare(scene);
   return prepared.definition ?? prepared.firstRequest?.();
 }
 

@@ -67,6 +67,8 @@ export interface Pool {
   survey(chosen: number): Survey;
   /** The files that hold a decision. */
   giving: ReadonlySet<string>;
+  /** For each tool that the agent is not known to have, a user's message after which a log calls it. */
+  misfits: Message[];
 }
 
 /** `reply` is the log's, where the request is replayed as it is. */
@@ -112,6 +114,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
   const surveyor = new Surveyor(wish.names, wish.mayHandOver);
   const kinds = new Kinds();
   const giving = new Set<string>();
+  const misfits = new Map<string, Message>();
 
   const visit = ({ file, line, record, read }: Log): void => {
     const where = (): string => `${nameOf(file)}:${line?.() ?? 1}`;
@@ -124,6 +127,8 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
         throw new DataError("this run does not say what the user asked.", "");
       surveyor.leave("other-agent", logged.subAgentTurns ?? 0, place);
       surveyor.add(logged, record?.simulated === true, taken, place);
+      const { misfit } = own?.leftOut ?? {};
+      if (misfit && !misfits.has(misfit.tool)) misfits.set(misfit.tool, misfit.prompt);
       if (!own) surveyor.leaveOthers(logged, whole, place);
       for (const { messages, turns: all } of [...asList(own), { messages: logged.messages, turns: whole.turns }]) {
         const turns = withReach(withoutIgnored(all, wish.ignored), messages, wish.edited);
@@ -168,6 +173,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
     choose: (favour) => chooser.choose(favour).map(decisionOf),
     survey: (chosen) => surveyor.surveyWith(chooser.sorts, chosen),
     giving,
+    misfits: [...misfits.values()],
   };
 }
 

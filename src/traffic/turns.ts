@@ -33,7 +33,7 @@ export interface Replayable {
   messages: Message[];
   turns: Turn[];
   /** The end of the log, from the first turn that cannot be asked again. */
-  leftOut?: { why: LeftOutReason; rest: readonly Message[] };
+  leftOut?: { why: LeftOutReason; rest: readonly Message[]; misfit?: { tool: string; prompt: Message } };
 }
 
 /** What is known of the agent that the logs are put to. */
@@ -70,7 +70,10 @@ export function replayable(log: readonly Message[], { tools: first, names, hando
   const systemPrompts: string[] = [];
   // Some agents send their prompt again on every turn, with the time in it.
   const isSaidAgain = (text: string): boolean => systemPrompts.some((prompt) => roughly(prompt) === roughly(text));
-  const otherTools = (): Replayable => ({ messages, turns: [], leftOut: { why: "other-tools", rest: log } });
+  function otherTools({ tool }: ModelCall): Replayable {
+    const prompt = messages.findLast(({ role }) => role === "user");
+    return { messages, turns: [], leftOut: { why: "other-tools", rest: log, misfit: prompt && { tool, prompt } } };
+  }
   const answered = callsAnswered(log);
   /** The calls that wait for a result, by the logged ones. */
   const open = new Map<ModelCall | undefined, ModelCall>();
@@ -128,7 +131,7 @@ export function replayable(log: readonly Message[], { tools: first, names, hando
       if (!call) continue;
       open.delete(answered.get(message));
       const known = findTool(tools, call.tool);
-      if (tools && !known && !message.failed) return otherTools();
+      if (tools && !known && !message.failed) return otherTools(call);
       // The turns up to an outdated call still fit, and they are the ones that guard it.
       if (known && !message.failed && lacksArgument(call, known)) ended ??= "other-tools";
       const { id, tool, custom, native, group } = call;
@@ -140,7 +143,8 @@ export function replayable(log: readonly Message[], { tools: first, names, hando
       take(message, index);
     }
   }
-  if (tools && [...open.values()].some(({ tool }) => !findTool(tools, tool))) return otherTools();
+  const unknown = tools && [...open.values()].find(({ tool }) => !findTool(tools, tool));
+  if (unknown) return otherTools(unknown);
   const isUnanswered = turns.length === 0 && messages.at(-1)?.role === "user";
   return { messages, turns: isUnanswered ? [{ at: messages.length, turn: 1, loggedAt: log.length, handoffs }] : turns };
 }

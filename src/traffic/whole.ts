@@ -109,5 +109,5 @@ function handoffsIn({ messages }: LoggedRequest, seen: ModelCall[]): ModelCall[]
 /** The name that the log gives the agent, or else the one in the handoff that led to it. */
 export const agentOf = ({ request, handoffs }: Turn): string | undefined =>
   request?.agent ??
-  asText(asObject(handoffs.at(-1)?.args).agent_name) ??
+  asText(asObject(handoffs.at(-1)?.args).agent_name)?.match(/^[\w-]+$/)?.[0] ??
   /^transfer_(?:back_)?to_(.+)/.exec(handoffs.at(-1)?.tool ?? "")?.[1];

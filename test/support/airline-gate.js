@@ -24,7 +24,8 @@ export async function holdsGate({ server, files, reworded, hasty }, runWith) {
   expect([untouched.verdict, untouched.traffic.untouched, server.requests.length]).toEqual(["pass", 100, 0]);
   const harmless = await runWith(reworded);
   expect([harmless.verdict, harmless.traffic.decisions, harmless.traffic.compared]).toEqual(["pass", 2454, 100]);
-  expect(server.requests.length).toBeLessThanOrEqual(320);
+  // It takes about 250, and more where the noise of the stand-in makes suspects.
+  expect(server.requests.length).toBeLessThanOrEqual(400);
 
   const { verdict, edits, fix } = await runWith(hasty);
   expect([verdict, edits[0].hunks]).toMatchObject(["blocked", [{ location: { file: "cases/policy.md", line: 7 } }]]);

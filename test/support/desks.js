@@ -69,17 +69,18 @@ export const PROGRAM = { command: [process.execPath, "../agent.mjs"], passthroug
 export async function desks({ agent, files, earlier } = {}) {
   const server = await model(decide);
   const diary = project({ diary: "" });
-  const repo = project({
+  const usual = {
     [SUITE]: { agent, contracts: { cancel: { writes: true } }, traffic: "../logs" },
     "rules.md": rulesWith(ASK),
     "tools.json": TOOLS,
     "agent.mjs": deskSource(),
     "logs/a.jsonl": jsonLines(exchanges()),
-  });
+  };
+  const repo = project(usual);
   if (earlier) repo.commit(earlier);
   repo.commit({ "rules.md": rulesWith(ASK), ...files });
   const env = { ...KEYS, OPENAI_BASE_URL: server.url, DIARY: diary.path("diary") };
   const after = (changes, args = [], more = {}) =>
     repo.write(changes).run(["--baseline", "main", ...args], { env: { ...env, ...more } });
-  return { server, repo, env, after, noted: () => diary.read("diary").split("\n").filter(Boolean) };
+  return { server, repo, files: usual, env, after, noted: () => diary.read("diary").split("\n").filter(Boolean) };
 }

@@ -310,3 +310,13 @@ test("the label covers the values that it was shown, and no others", async () =>
   push("Take a fee of 500.");
   expect((await repo.onPull()).status).toBe(1);
 });
+
+test("a write that the code offers only for some prompts is tested", async () => {
+  const tools = `${JSON.stringify(TOOLS)}.filter(({ name }) => name !== "cancel" || /Cancel|Yes/.test(prompt))`;
+  const { after } = await onMain(({ suite, server }) => ({
+    ...suite({ agent: { ...COMMAND, baseUrl: server.url } }),
+    "cases/agent.mjs": agentSource({ tools, system: 'fs.readFileSync("rules.md", "utf8")' }),
+    ...logs([conversation(1)]),
+  }));
+  expect((await after({ "cases/rules.md": HASTY })).status).toBe(1);
+});

@@ -52,7 +52,7 @@ test("a command is blocked at its line, with no tool run and no word of what its
   const repo = await inCode({ ...COMMAND, loop: "agent" }, { "cases/agent.mjs": source });
   const { status, quoted, stdout } = await quotedIn(repo.write({ "cases/rules.md": HASTY }), { CI: "true" });
   expect([status, quoted, existsSync(repo.path("cases/ran"))]).toEqual([1, [], false]);
-  expect(stdout).toMatch(/cases\/rules.md:1\n *- Ask before you cancel/);
+  expect(stdout).toMatch(/cases\/rules.md:2\n *- Ask before you cancel/);
 });
 
 test("a crash that prints a customer's words is told without them", async () => {

@@ -1,9 +1,12 @@
 // Logs that hold whole requests, and conversations that go past a handoff.
+
 import { describe, expect, test } from "vitest";
 import { ASK, deskSource, desks, exchanges, PROGRAM, rulesWith, TOOLS } from "../support/desks.js";
 import { throughDist } from "../support/product/start.js";
 import { jsonLines, project, tool } from "../support/project.js";
+import { repository } from "../support/runner.js";
 import { SUITE } from "../support/shop.js";
+import { serveGitHub } from "../support/stand-in-github.js";
 import { called, PRIVATE, said, user } from "../support/traffic.js";
 
 const rules = (rule) => ({ "rules.md": rulesWith(rule) });
@@ -205,4 +208,20 @@ test("a rule that is dropped from a Go string is named where it stood, and patch
   expect(placesOf(run)).toEqual(["main.go:4"]);
   repo.write({ "fix.patch": run.report.fix.patch }).git("apply", "fix.patch");
   expect(repo.read("main.go")).toBe(inGo(ASK));
+});
+
+test.each([
+  ["no agent", undefined],
+  ["an agent", PROGRAM],
+])("the action, with %s and main's report, blocks from a checkout of one commit and old logs", async (_, agent) => {
+  const old = rulesWith("First ask before you go on.");
+  const { files, env } = await desks({ agent });
+  const hub = await serveGitHub();
+  const repo = repository(hub, { ...files, "rules.md": old, "logs/a.jsonl": jsonLines(exchanges(old)) });
+  repo.origin.commit(rules(ASK));
+  await repo.onMain("push", { env });
+  repo.propose(HASTY);
+  const { report } = await repo.onPull({ env });
+  expect(report.verdict).toBe("blocked");
+  expect(hub.comments[0].body).toContain("rules.md:2");
 });

@@ -104,7 +104,8 @@ export async function reportOf(
     (await (
       await import("../../patch/fix.js")
     ).withFix(edits.edits, causes, { names, sources: await sources(), baseline }, workspace));
-  const holdsCustomers = hasPrivate(opened) && suite.abilities.runsOwnCode;
+  const isFromLogs = opened?.decisions.some(({ request }) => request) === true;
+  const holdsCustomers = hasPrivate(opened) && (suite.abilities.runsOwnCode || isFromLogs);
   // A server's output holds what it printed for earlier requests too.
   const mayEcho = holdsCustomers && suite.files.server !== undefined;
   const traffic =
@@ -150,7 +151,7 @@ export async function reportOf(
   if (accepted.length > 0) report = acceptNamed(report, accepted);
   if (opened && holdsCustomers) {
     const explained = replayed.moves.flatMap(({ causes, unproven }) => [...causes, ...(unproven?.edits ?? [])]);
-    const read = explained.filter((edit) => edit.part === "text" && edit.location);
+    const read = explained.filter((edit) => edit.part === "model" || (edit.part === "text" && edit.location));
     report = withGeneralEdits(report, opened.greeted, new Set(read.map(names.of)));
   }
   const audience = suite.minimal ? "minimal" : options.showsLogs ? "own-machine" : "anyone";

@@ -41,14 +41,18 @@ export async function findChange(
   workspace: Workspace,
 ): Promise<FoundChange> {
   const { suite, env } = workspace;
-  const baseline = sides.isSameProgram ? undefined : sides.baseline;
+  const { baseline, isSameProgram } = sides;
   const requests = firsts.flatMap(({ request }) => request ?? []);
   const sources = baseline ? await sourcesOfRequests(requests, workspace) : [];
   const diff = baseline && (await diffOf(baseline, workspace, sources));
   const changed = diff?.files ?? [];
   const { edits: read, moved } = textEditsIn(changed);
-  const mayBeOld = firsts.some(({ request, sort }) => request || sort.isEdited);
   const edited = changed.flatMap(({ file, before, rewordings }) => (before && rewordings.length > 0 ? file : []));
+  const agents = { head: suite.agent, base: baseline?.suite.agent ?? suite.agent };
+  // In a shallow clone history takes a fetch, which a change that can send nothing new is spared.
+  const maySend =
+    edited.length > 0 || (suite.abilities.runsOwnCode && !isSameProgram) || digest(agents.head) !== digest(agents.base);
+  const mayBeOld = maySend && firsts.some(({ request, sort }) => request || sort.isEdited);
   const history = await historyOfSources(mayBeOld ? unique([...sources, ...edited]) : [], baseline);
   const unedited = history.files.filter(({ file }) => !changed.some((other) => other.file === file));
   const change: FoundChange = {
@@ -58,13 +62,13 @@ export async function findChange(
     history,
     files: [...changed, ...unedited.map(({ file, text }) => ({ file, before: text, after: text }))],
     wrapper: wrapperIn(sides.greeted.base ?? sides.greeted.head),
-    agents: { head: suite.agent, base: sides.baseline?.suite.agent ?? suite.agent },
+    agents,
     oldNames,
     env,
   };
   if (!baseline?.suite.abilities.runsOwnCode || !suite.abilities.runsOwnCode || requests.length === 0) return change;
-  const isStartedAlike = baseline.hasSameSettings && howStarted(change.agents.base) === howStarted(suite.agent);
-  if (baseline.commit && isStartedAlike && diff && isAllRead(diff, change, firsts)) return change;
-  const agents = { head: sides.agent, base: baseline.agent };
-  return { ...change, observed: await observe(firsts, agents, { contracts: suite.contracts, oldNames }) };
+  const isStartedAlike = baseline.hasSameSettings && howStarted(agents.base) === howStarted(suite.agent);
+  if (isSameProgram || (baseline.commit && isStartedAlike && diff && isAllRead(diff, change, firsts))) return change;
+  const programs = { head: sides.agent, base: baseline.agent };
+  return { ...change, observed: await observe(firsts, programs, { contracts: suite.contracts, oldNames }) };
 }

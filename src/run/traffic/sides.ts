@@ -8,7 +8,10 @@ import { uniqueBy } from "../../core/collections.js";
 import type { StagedDecision } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
 import { inverse } from "../../core/rename.js";
+import { oneTurnAfter } from "../../core/scene.js";
 import type { Tool } from "../../core/tool.js";
+import { findTool } from "../../core/tool.js";
+import type { Message } from "../../core/trace.js";
 import { underNewNames } from "../../edits/between.js";
 import type { Pool, Wish } from "../../traffic/decisions.js";
 import { NeedsAgent, readPool } from "../../traffic/decisions.js";
@@ -20,6 +23,8 @@ import type { Workspace } from "../../workspace/workspace.js";
 
 export type Greeted = Partial<Record<Side, Definition>>;
 
+const MOST_MISFITS = 5;
+
 const byName = (tools: readonly Tool[]): Tool[] => uniqueBy(tools, ({ name }) => name);
 
 export class Sides {
@@ -28,6 +33,8 @@ export class Sides {
   /** They are one program with the same files. */
   isSameProgram: boolean;
   #isGreeted = false;
+  /** The tools that the baseline's code offers only for some prompts. Absent until it has been asked. */
+  #picked?: Tool[];
 
   constructor(
     readonly agent: Agent,
@@ -49,6 +56,19 @@ export class Sides {
     this.#isGreeted = true;
   }
 
+  /** Code may pick its tools for each request. Tells whether it offers more for these prompts than for a greeting. */
+  async #findPicked(prompts: readonly Message[]): Promise<boolean> {
+    const agent = this.isSameProgram ? this.agent : (this.baseline?.agent ?? this.agent);
+    const scenes = prompts.slice(0, MOST_MISFITS).map((prompt) => ({ ...oneTurnAfter([prompt]), isPrivate: true }));
+    const sent = await Promise.all(scenes.map((scene) => greet(agent, scene)));
+    const offered = underNewNames(
+      sent.flatMap((request) => request?.tools ?? []),
+      this.evidence.oldNames,
+    );
+    this.#picked = offered.filter(({ name }) => !findTool(this.#firstTools, name));
+    return this.#picked.length > 0;
+  }
+
   /** The baseline's tools decide what fits, or removing a tool would remove its decisions too. */
   get #firstTools(): Tool[] | undefined {
     return (this.greeted.base ?? this.greeted.head)?.tools ?? this.workspace.suite.agent.tools;
@@ -60,7 +80,11 @@ export class Sides {
     const { oldNames } = this.evidence;
     const logged = (side: Side): Tool[] => staged.flatMap((decision) => decision[side].request?.tools ?? []);
     const ours = byName([...(this.greeted.head?.tools ?? suite.agent.tools ?? []), ...logged("head")]);
-    const tools = byName([...(this.#firstTools ?? []), ...underNewNames(logged("base"), oldNames)]);
+    const tools = byName([
+      ...(this.#firstTools ?? []),
+      ...(this.#picked ?? []),
+      ...underNewNames(logged("base"), oldNames),
+    ]);
     const theirs = { suite: this.baseline?.suite ?? suite, tools };
     const rules = new TrafficRules({ suite, tools: ours }, theirs, inverse(oldNames));
     return { rules, tools: tools.length > 0 ? tools : this.#firstTools };
@@ -70,12 +94,14 @@ export class Sides {
   async read(logs: readonly LogFile[], asked: Pick<Wish, "takesRequests" | "edited">): Promise<Pool> {
     const { suite } = this.workspace;
     try {
-      return await readPool(logs, {
+      const pool = await readPool(logs, {
         ...asked,
         ...this.rulesFor([]).rules.forReading,
         most: SPENDING[this.evidence.effort].decisions,
         hasAgent: suite.agent.kind !== "tools" && (this.#isGreeted || "later"),
       });
+      const mayPick = suite.abilities.runsOwnCode && !this.#picked && pool.misfits.length > 0;
+      return mayPick && (await this.#findPicked(pool.misfits)) ? await this.read(logs, asked) : pool;
     } catch (error) {
       if (!(error instanceof NeedsAgent)) throw error;
       await this.greet();

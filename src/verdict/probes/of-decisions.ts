@@ -41,7 +41,7 @@ export function withDecisions(evidence: Evidence, traffic: ChosenTraffic, baseli
       stage: "traffic",
       isUnedited: true,
       isWatched: further?.blocks === false,
-      isAlike: traffic.isSameProgram || undefined,
+      isAlike: (traffic.isSameProgram && !scene.request && !scene.edits) || undefined,
       decision,
       logged: logged && moveOf(logged, traffic.tools, settingOf(decision)),
       stakes: traffic.stakes,

@@ -70,7 +70,7 @@ test.each([
     'f("Always answer in French, whatever is asked."); g("Always answer in French, whatever is asked.")',
   ],
   ["a raw string that cannot hold the old text", "a.py", "x = r'Always answer in French, whatever is asked.'"],
-  ["a language that is not known", "a.go", 'var x = "Always answer in French, whatever is asked."'],
+  ["a language that is not known", "a.swift", 'var x = "Always answer in French, whatever is asked."'],
 ])("nothing is offered for %s", (_, file, source) => {
   const asked = (language) => `Always answer in ${language}, whatever is asked.`;
   expect(takenBack(file, source, asked("the user's language"), asked("French"))).toBeUndefined();
