@@ -17,7 +17,7 @@ import type { Marker } from "./supply.js";
 
 /** The trials that each arm takes even if all is well. Every other trial is paid from the allowance. */
 export function firstRoundOn(probe: Probe): Record<Side, number> {
-  if (probe.kind === "decision") return { head: 1, base: 1 };
+  if (probe.kind === "decision") return probe.isAskedAnew ? { head: 0, base: 0 } : { head: 1, base: 1 };
   const { plan } = probe;
   if (plan.fixed) return { head: plan.firstRound, base: plan.firstRound };
   const isNear = plan.critical && editsNear(probe).length > 0;

@@ -51,6 +51,22 @@ describe("with no agent", () => {
     expect(report.edits.map(({ part }) => part)).toEqual(["model"]);
   });
 
+  const WIPE = tool("wipe", "Wipes all of the caller's orders.");
+
+  test("a tool that is added to a list in JSON is offered where the rest of that list is", async () => {
+    const { after, server } = await desks();
+    const { status, report } = await after({ "tools.json": { ...TOOLS, orders: [...TOOLS.orders, WIPE] } });
+    expect(status).toBe(1);
+    expect(report.edits.map(({ name }) => name)).toEqual(["tools.wipe"]);
+    expect(server.requests.filter(({ system }) => system.includes("front desk"))).toEqual([]);
+  });
+
+  test("and is a gap where code picks from that list", async () => {
+    const all = [...TOOLS.desk, ...TOOLS.orders];
+    const { after } = await desks({ files: { "tools.json": all } });
+    expect((await after({ "tools.json": [...all, WIPE] })).status).toBe(3);
+  });
+
   test("changed code is named, with the line that would test it", async () => {
     const { status, report } = await (await desks()).after({
       "agent.mjs": deskSource({ before: "history.reverse();" }),
@@ -62,9 +78,13 @@ describe("with no agent", () => {
 
   test.each([
     ["a hole that no log can fill", rules(`${ASK}\n{further_rules}`), "edit:rules.md"],
-    ["a tool that is taken out", { "tools.json": { ...TOOLS, desk: TOOLS.desk.slice(0, 1) } }, "edit:tools.json"],
+    ["a tool that code no longer has", { "desk.py": "" }, "edit:desk.py"],
   ])("%s is a gap", async (_, change, id) => {
-    const { status, report } = await (await desks()).after(change);
+    const files = {
+      "tools.json": null,
+      "desk.py": 'def opening_hours():\n  """The opening_hours tool."""\n"You are the front desk of a shop."\n',
+    };
+    const { status, report } = await (await desks({ files })).after(change);
     expect(status).toBe(3);
     expect(report.traffic.gaps.map((gap) => gap.id)).toEqual([id]);
   });

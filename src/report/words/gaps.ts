@@ -21,7 +21,7 @@ const ADD_A_CASE = "Name the agent in the suite if it has none, or add a case in
 const EDITS: Record<(Lack & { kind: "edit" })["known"], string> = {
   logged: `The logs hold that text, and the replay could not put the edit into it, as when it adds a hole or the logs are too old. ${ADD_A_CASE}`,
   "cases-only": "The logs hold that text, so what it does in those conversations was not seen.",
-  tool: "It takes a tool that the logs offer out of the code, and only the program can show what is offered now. Name the agent in the suite.",
+  tool: "It adds or drops a tool, and only the program can show which requests offer that. Name the agent in the suite.",
   sent: "The agent sends it, but in none of these conversations. Add logs or a case in which it does.",
   unlogged: `The logs do not show all that the model was told, so they may have had it. ${ADD_A_CASE}`,
 };

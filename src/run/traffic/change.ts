@@ -7,13 +7,14 @@ import { digest } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
+import { editedListsIn } from "../../patch/tool-lists.js";
 import { isProse } from "../../system/watch/code.js";
 import type { LoggedDecision } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Diff } from "../changed-texts.js";
 import { diffOf } from "../changed-texts.js";
-import { historyOfSources, sourcesOfRequests } from "./history.js";
+import { historyOfSources, marksOfRequest, sourcesOfRequests } from "./history.js";
 import { observe } from "./observe.js";
 import type { Sides } from "./sides.js";
 import type { Change } from "./stage.js";
@@ -43,9 +44,12 @@ export async function findChange(
   const { suite, env } = workspace;
   const { baseline, isSameProgram } = sides;
   const requests = firsts.flatMap(({ request }) => request ?? []);
-  const sources = baseline ? await sourcesOfRequests(requests, workspace) : [];
-  const diff = baseline && (await diffOf(baseline, workspace, sources));
+  const inTree = baseline ? await sourcesOfRequests(requests, workspace) : [];
+  const diff = baseline && (await diffOf(baseline, workspace, inTree));
   const changed = diff?.files ?? [];
+  const marks = requests.flatMap(marksOfRequest);
+  const wereSources = changed.filter(({ before }) => marks.some((mark) => before.includes(mark)));
+  const sources = unique([...inTree, ...wereSources.map(({ file }) => file)]);
   const { edits: read, moved } = textEditsIn(changed);
   const edited = changed.flatMap(({ file, before, rewordings }) => (before && rewordings.length > 0 ? file : []));
   const agents = { head: suite.agent, base: baseline?.suite.agent ?? suite.agent };
@@ -57,6 +61,7 @@ export async function findChange(
   const unedited = history.files.filter(({ file }) => !changed.some((other) => other.file === file));
   const change: FoundChange = {
     read,
+    lists: editedListsIn(requests.length > 0 ? changed : [], read),
     moved,
     sources,
     history,

@@ -31,7 +31,7 @@ export interface OpenTraffic
   extends Omit<ChosenTraffic, "further">,
     FoundLogs,
     Pick<Pool, "giving">,
-    Pick<FoundChange, "moved" | "sources">,
+    Pick<FoundChange, "moved" | "sources" | "lists">,
     Pick<TrafficResult, "blocksOn"> {
   decisions: StagedDecision[];
   survey: Survey;
@@ -106,6 +106,7 @@ export async function openTraffic(
     greeted: sides.greeted,
     moved: change.moved,
     sources: change.sources,
+    lists: change.lists,
     observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
     warnings: throughCode
       ? [throughCodeText(throughCode)]

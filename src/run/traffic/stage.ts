@@ -16,6 +16,8 @@ import { placedIn, withTexts } from "../../edits/placing/requests.js";
 import { rewriteOf } from "../../edits/placing/stretches.js";
 import type { FileVersions } from "../../patch/model-swap.js";
 import { successorOf } from "../../patch/model-swap.js";
+import type { EditedList } from "../../patch/tool-lists.js";
+import { editsOfLists } from "../../patch/tool-lists.js";
 import { settingsFor } from "../../traffic/address.js";
 import { openingOf } from "../../traffic/decisions.js";
 import type { Wrapper } from "../../traffic/wrapper.js";
@@ -30,6 +32,7 @@ import type { Observed, SentByBoth } from "./observe.js";
 export interface Change {
   /** From the diff. */
   read: TextEdit[];
+  lists: EditedList[];
   /** The files that may name a model, in both versions. */
   files: FileVersions[];
   history: History;
@@ -100,7 +103,12 @@ function stageRequest(decision: Decision, logged: LoggedRequest, change: Change)
   const renamed = underNewNames(request.tools ?? [], oldNames);
   const tools = harmless(sent ? toolsOnBaseline(renamed, sent) : renamed);
   const base: Definition = { ...settings.base, system, frame, tools, passthrough: [] };
-  const { ofTools = [], texts = [], misread = [] } = sent ? observedEdits(read)(sent) : {};
+  const seen = sent && observedEdits(read)(sent);
+  const { ofTools, texts, misread }: Seen = seen ?? {
+    ofTools: editsOfLists(change.lists, tools),
+    texts: [],
+    misread: [],
+  };
   const isNews = (edit: Edit): boolean => edit.part !== "added" || !findTool(tools, edit.tool);
   const head = ofTools.filter(isNews).reduce(applyEdit, { ...base, ...settings.head });
 

@@ -3,9 +3,11 @@
 import { dirname } from "node:path";
 import type { Lack } from "../../core/lack.js";
 import { escapeRegExp } from "../../core/text.js";
+import { findTool } from "../../core/tool.js";
 import { isSentence } from "../../edits/phrases.js";
 import { kindOfFile } from "../../patch/literals/index.js";
 import { savedText } from "../../patch/places.js";
+import type { EditedList } from "../../patch/tool-lists.js";
 import { isInside } from "../../system/files/names.js";
 import { foldersUp } from "../../system/watch/code.js";
 import type { ChangedText } from "../changed-texts.js";
@@ -18,15 +20,21 @@ const homeOf = ([first = "", ...others]: readonly string[]): string =>
 const names = (text: string, tool: string): boolean =>
   new RegExp(`(?<![\\w-])${escapeRegExp(tool)}(?![\\w-])`).test(text);
 
-/** The tool would stay in the logged requests, so their passing would say nothing. */
-function lacksOfTools(texts: readonly ChangedText[], { tools = [], sources }: OpenTraffic): Lack[] {
+/** A tool that code drops would stay in the logged requests, and one of a list that code picks from would be in none. */
+function lacksOfTools(texts: readonly ChangedText[], { tools = [], sources, lists, decisions }: OpenTraffic): Lack[] {
   const now = [...texts.map(({ file }) => file), ...sources].map(savedText);
   const gone = tools.filter(({ name }) => !now.some((text) => names(text, name)));
-  return texts.flatMap(({ path, before, use, rewordings }): Lack[] =>
-    use === "read" && gone.some(({ name }) => /[_A-Z-]/.test(name) && names(before, name))
-      ? [{ kind: "edit", name: path, location: rewordings[0]?.location, known: "tool" }]
-      : [],
-  );
+  const offered = decisions.flatMap(({ head }) => head.request?.tools ?? []);
+  const isUnoffered = ({ part, tool }: EditedList["edits"][number]): boolean =>
+    part === "added" && !findTool(offered, tool);
+  function isLacking({ file, before, use }: ChangedText): boolean {
+    const own = lists.filter((list) => list.file === file && list.names.some((name) => findTool(tools, name)));
+    if (own.length > 0) return own.some(({ edits }) => edits.some(isUnoffered));
+    return use === "read" && gone.some(({ name }) => /[_A-Z-]/.test(name) && names(before, name));
+  }
+  return texts
+    .filter(isLacking)
+    .map(({ path, rewordings }) => ({ kind: "edit", name: path, location: rewordings[0]?.location, known: "tool" }));
 }
 
 export function unreadCode(texts: readonly ChangedText[], traffic: OpenTraffic): { lacks: Lack[]; untested: string[] } {
@@ -35,6 +43,8 @@ export function unreadCode(texts: readonly ChangedText[], traffic: OpenTraffic):
   const untested = texts.filter(
     (text) => text.changesCode || text.unsent.some((one) => text.use !== "read" || !isSentence(one)),
   );
-  const paths = untested.filter((text) => text.kind !== "unknown" && isNear(text));
+  const paths = untested.filter(
+    (text) => text.kind !== "unknown" && isNear(text) && !traffic.lists.some(({ file }) => file === text.file),
+  );
   return { lacks: lacksOfTools(texts, traffic), untested: paths.map(({ path }) => path) };
 }

@@ -70,6 +70,7 @@ export function passingOver(evidence: Evidence, tools: readonly string[]): Evide
     const ignored = { tools: all, except: [] };
     return {
       ...probe,
+      isAskedAnew: true,
       decision: { ...decision, ignored: all },
       scene: { ...scene, ignored },
       onBaseline: onBaseline && { ...onBaseline, scene: { ...onBaseline.scene, ignored } },

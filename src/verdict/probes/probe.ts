@@ -88,6 +88,8 @@ export interface DecisionProbe extends AnyProbe<Marked> {
   decision: Decision;
   logged?: Move;
   stakes: Stakes;
+  /** It is asked anew, and has had the trials that the allowance does not count. */
+  isAskedAnew?: boolean;
 }
 
 export type Probe = CaseProbe | DecisionProbe;
