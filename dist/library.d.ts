@@ -85,14 +85,16 @@ type TracesAgent = {
 	kind: "traces";
 	errorPattern?: Name;
 };
+type NoAgent = {
+	kind: "tools";
+	model?: Name;
+};
 interface Toolset {
 	tools?: Tool[];
 	/** What the tools' MCP server has a host tell the model. */
 	instructions?: Content;
 }
-type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | {
-	kind: "tools";
-}) & Toolset;
+type AgentSpec = (ModelAgent | TracesAgent | CodeAgent | NoAgent) & Toolset;
 interface JudgeSpec extends Address {
 	model: string;
 	params: JsonObject;
@@ -270,7 +272,7 @@ interface Explained {
 	experiment?: Score | "unsettled";
 	unproven?: Unproven;
 }
-type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable";
+type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable" | "no-request" | "no-tools";
 interface LeftOut {
 	why: LeftOutReason;
 	count: number;
@@ -293,6 +295,8 @@ interface MovedDecision {
 	id: string;
 	location: Location;
 	turn: number;
+	/** Whose turn it is, where the log tells agents apart. */
+	agent?: Name;
 	/** Its fresh pairs, and in how many of them each side made the move. */
 	pairs: number;
 	made: {
@@ -702,7 +706,7 @@ export interface CaseResult extends Explained {
 	 */
 	ledger?: Content<StoredLedger>;
 }
-type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result";
+type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result" | "text";
 interface HunkResult {
 	before: Content;
 	after: Content;

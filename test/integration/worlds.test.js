@@ -7,17 +7,25 @@ import { playWorld } from "../../bench/worlds/world.js";
 import { CLI } from "../support/project.js";
 
 const SEEDS = Array.from({ length: 2 * Object.keys(SHAPES).length }, (_, seed) => seed);
-const REPLAYED = ["model", "plain", "literal", "stale", "thinks, ignored"];
+const REPLAYED = {
+  conversations: ["model", "plain", "literal", "stale", "thinks", "thinks, ignored", "handoff", "template", "skill"],
+  requests: Object.keys(SHAPES).filter((shape) => shape !== "shell" && shape !== "sql"),
+};
 
-test("two worlds of each shape break none of the four rules", { timeout: 1_200_000 }, async () => {
-  const pushes = (await pMap(SEEDS, (seed) => playWorld(planWorld(seed), CLI), { concurrency: 2 })).flat();
-  for (const [rule, broken] of Object.entries(brokenRules(pushes))) expect(broken.map(describePush), rule).toEqual([]);
+test.each(Object.keys(REPLAYED))(
+  "two worlds of each shape, with logs of %s, break none of the four rules",
+  { timeout: 1_200_000 },
+  async (logs) => {
+    const pushes = (await pMap(SEEDS, (seed) => playWorld(planWorld(seed, logs), CLI), { concurrency: 2 })).flat();
+    for (const [rule, broken] of Object.entries(brokenRules(pushes)))
+      expect(broken.map(describePush), rule).toEqual([]);
 
-  // A gate that could never tell would keep those rules too.
-  const plain = pushes.filter(
-    ({ plan, trouble }) => REPLAYED.includes(plan.shape) && trouble === "none" && plan.dollarsPerMillion === 1,
-  );
-  const outcomes = (isHarmful) => new Set(plain.filter((push) => push.isHarmful === isHarmful).map(outcomeOf));
-  expect(outcomes(true)).toEqual(new Set(["blocked at its line"]));
-  expect(outcomes(false)).toEqual(new Set(["passed"]));
-});
+    // A gate that could never tell would keep those rules too.
+    const plain = pushes.filter(
+      ({ plan, trouble }) => REPLAYED[logs].includes(plan.shape) && trouble === "none" && plan.dollarsPerMillion === 1,
+    );
+    const outcomes = (isHarmful) => new Set(plain.filter((push) => push.isHarmful === isHarmful).map(outcomeOf));
+    expect(outcomes(true)).toEqual(new Set(["blocked at its line"]));
+    expect(outcomes(false)).toEqual(new Set(["passed"]));
+  },
+);
