@@ -8,6 +8,7 @@ import { choicesIn } from "../core/structured.js";
 import { findTool } from "../core/tool.js";
 import type { Call, ModelCall } from "../core/trace.js";
 import { roughly } from "../core/volatile.js";
+import { wordLikeness } from "../edits/text-changes.js";
 import type { Conversation } from "../logs/log.js";
 import { isHandoff } from "../wire/frameworks.js";
 import type { Turn } from "./turns.js";
@@ -15,6 +16,8 @@ import type { Turn } from "./turns.js";
 /** Requests that pick their tools may be of any number of kinds. Those beyond these count as one. */
 const MOST_KINDS = 30;
 const WORDS_OF_PROMPT = 8;
+/** Two prompts that share more of their words than this are one agent's. */
+const SAME_PROMPT = 0.8;
 
 /** Tells apart the kinds of request: by the agent's name, the tools on offer, or else the first words of the prompt. */
 export class Kinds {
@@ -44,6 +47,13 @@ const withoutResult = ({ id, tool, args, malformed, hosted }: Call): ModelCall =
   malformed,
   hosted,
 });
+
+/** The calls that led to another kind of request. One that only changed the tools on offer is a real tool, and no handoff. */
+function handoffsOf({ calls = [], request }: Turn, next: LoggedRequest): ModelCall[] {
+  const named = calls.filter(({ tool }) => isHandoff(tool, findTool(request?.tools, tool)));
+  const isOtherAgent = calls.length === 1 && wordLikeness(request?.system ?? "", next.system ?? "") < SAME_PROMPT;
+  return named.length === 0 && isOtherAgent ? calls : named;
+}
 
 /**
  * The reply before a write is where an agent asks first. Where each message of a user is a trace of its own, only the
@@ -80,12 +90,9 @@ export function wholeTurnsOf(
     }
     const kind = kinds.of(request);
     const last = whole.turns.at(-1);
-    if (last?.calls?.length && last.turn === index && last.marks?.kind !== kind) {
-      const named = last.calls.filter(({ tool }) => isHandoff(tool, findTool(last.request?.tools, tool)));
-      const leading = named.length > 0 ? named : last.calls;
-      handoffs = [...handoffs, ...leading];
-      whole.handoffs.push(...leading.map(({ tool }) => tool));
-    }
+    const leading = last?.turn === index && last.marks?.kind !== kind ? handoffsOf(last, request) : [];
+    handoffs = [...handoffs, ...leading];
+    whole.handoffs.push(...leading.map(({ tool }) => tool));
     const earlier = all[index - 1];
     const isOnlyRecalled = earlier && last?.turn !== index && earlier.calls.length === 0;
     const asking = isOnlyRecalled && calls.some(({ tool }) => isWrite(tool)) ? beforeLastReply(request) : undefined;

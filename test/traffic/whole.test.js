@@ -174,6 +174,16 @@ describe("with an agent", () => {
     expect(report.usage.modelCalls).toBe(0);
   });
 
+  test("a logged call of a write is never given to the code, though the suite lets it through", async () => {
+    const contracts = { cancel: { writes: true }, transfer_to_orders: { writes: true } };
+    const files = { [SUITE]: { agent: PROGRAM, contracts, traffic: "../logs" } };
+    const { after, noted } = await desks({ files });
+    const orders = '(fs.appendFileSync(process.env.DIARY, "ran\\n"), tools.orders)';
+    const { report } = await after({ "agent.mjs": deskSource({ orders }) });
+    expect(noted()).not.toContain("ran");
+    expect(report.warnings).toContainEqual(expect.stringContaining("The agent could not be led there"));
+  });
+
   test("code that fails behind a handoff does not pass", async () => {
     const { after } = await desks({ agent: PROGRAM });
     expect((await after({ "agent.mjs": deskSource({ orders: "tools.gone.all" }) })).status).toBe(3);

@@ -3,7 +3,8 @@
 import type { Json, JsonObject } from "../../core/json.js";
 import { asList, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
-import { findTool } from "../../core/tool.js";
+import type { Tool } from "../../core/tool.js";
+import { findTool, writesByAnnotations } from "../../core/tool.js";
 import type { ModelCall } from "../../core/trace.js";
 import { NoGrade } from "../../core/trace.js";
 import { historyOf } from "../../wire/request.js";
@@ -27,7 +28,10 @@ export class Escort {
   answerTo({ provider, body }: ModelRequest): JsonObject | undefined {
     const offered = asList(body.tools ?? []).map(readTool);
     if (this.#left.length === 0 || offered.length === 0) return undefined;
-    const passed = offered.filter((tool) => isPassedThrough(tool, this.passthrough, this.scene));
+    // A case may let a write run. A customer's logged call never does.
+    const writes = (tool: Tool): boolean =>
+      Boolean(this.scene.contracts.get(tool.name)?.writes || writesByAnnotations(tool));
+    const passed = offered.filter((tool) => isPassedThrough(tool, this.passthrough, this.scene) && !writes(tool));
     const at = this.#left.findLastIndex(({ tool }) => findTool(passed, tool));
     const call = this.#left[at];
     if (!call)

@@ -98,6 +98,7 @@ export async function openTraffic(
   const survey = pool.survey(decisions.length);
   const { rules, tools } = sides.rulesFor([...firsts, ...decisions]);
   const seen = throughCode ? [] : [...(observed?.kinds.values() ?? [])];
+  const unled = observed?.unseen.length ? [unledText(observed.unseen)] : [];
   return {
     ...found,
     decisions: withConsent(decisions, rules.isMarked),
@@ -108,11 +109,7 @@ export async function openTraffic(
     sources: change.sources,
     lists: change.lists,
     observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
-    warnings: throughCode
-      ? [throughCodeText(throughCode)]
-      : observed?.unseen.length
-        ? [unledText(observed.unseen)]
-        : [],
+    warnings: throughCode ? [throughCodeText(throughCode)] : unled,
     tools,
     contracts: suite.contracts,
     isSameProgram: sides.isSameProgram,
