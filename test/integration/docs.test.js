@@ -52,7 +52,7 @@ test.each(PAGES.filter((page) => blocksOf(page).length > 0))("the examples in %s
     "prompt.md": read("cases/agent/prompt.md"),
     ".gitignore": "node_modules",
     "agent.js": read("examples/openai/agent.js"),
-    "package.json": { type: "module" },
+    "package.json": { type: "module", scripts: { test: "echo Where is order ord_1042 | node agent.js" } },
     "logs/example.jsonl": read("cases/traffic/logs.jsonl"),
     "prompts.txt": "Where is order ord_1042?\nGood morning",
     "node_modules/.bin/routecheck": `#!/bin/sh\nexec node ${CLI} "$@"`,
