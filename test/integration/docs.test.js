@@ -34,6 +34,13 @@ function standIn({ system, tools, prompts, prompt, results, body }) {
   });
 }
 
+/** The project's own test, for `capture` to run. The example agent asks for a stream, which the stand-in does not give. */
+const ONE_CALL = `import fs from "node:fs";
+import OpenAI from "openai";
+const tools = JSON.parse(fs.readFileSync("tools.json", "utf8")).map((tool) => ({ type: "function", function: tool.function ?? tool }));
+const messages = [{ role: "system", content: fs.readFileSync("prompt.md", "utf8") }, { role: "user", content: "Where is order ord_1042?" }];
+await new OpenAI().chat.completions.create({ model: "gpt-5.4-mini", messages, tools });`;
+
 /** Lints the workflows under a folder as users of this very action.yml. */
 async function lintWorkflows(folder) {
   const names = readdirSync(folder.path(".github/workflows")).map((name) => `.github/workflows/${name}`);
@@ -52,7 +59,8 @@ test.each(PAGES.filter((page) => blocksOf(page).length > 0))("the examples in %s
     "prompt.md": read("cases/agent/prompt.md"),
     ".gitignore": "node_modules",
     "agent.js": read("examples/openai/agent.js"),
-    "package.json": { type: "module", scripts: { test: "echo Where is order ord_1042 | node agent.js" } },
+    "package.json": { type: "module", scripts: { test: "node ask.js" } },
+    "ask.js": ONE_CALL,
     "logs/example.jsonl": read("cases/traffic/logs.jsonl"),
     "prompts.txt": "Where is order ord_1042?\nGood morning",
     "node_modules/.bin/routecheck": `#!/bin/sh\nexec node ${CLI} "$@"`,
