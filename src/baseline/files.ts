@@ -18,14 +18,27 @@ export const filesOfSuite =
       .filter(isFile)
       .map((file) => ({ file, text: readText(file) }));
 
-/** A shallow clone lacks the commit, which is then fetched, once. */
+interface AtCommit {
+  repository: string;
+  commit: string;
+  access: GitAccess | undefined;
+  workspace: Workspace;
+}
+
+/** For a commit as the baseline. Outside a repository, none of its files can be had. */
 export function filesOfCommit(
   commit: string,
   access: GitAccess | undefined,
   workspace: Workspace,
-): Baseline["versionsOf"] {
+): Pick<Baseline, "versionsOf" | "historyOf" | "editedFiles"> {
   const repository = repositoryRoot(dirname(workspace.suite.file));
-  if (!repository) return undefined;
+  if (!repository) return {};
+  const at = { repository, commit, access, workspace };
+  return { versionsOf: versionsAt(at), historyOf: historyUpTo(at), editedFiles: editedSince(at) };
+}
+
+/** A shallow clone lacks the commit, which is then fetched, once. */
+function versionsAt({ repository, commit, access, workspace }: AtCommit): Baseline["versionsOf"] {
   return async (file) => {
     const path = withSlashes(relative(repository, file));
     const text = await tryGit(repository, ["cat-file", "blob", `${commit}:${path}`]);
@@ -35,13 +48,7 @@ export function filesOfCommit(
   };
 }
 
-export function editedSinceCommit(
-  commit: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Baseline["editedFiles"] {
-  const repository = repositoryRoot(dirname(workspace.suite.file));
-  if (!repository) return undefined;
+function editedSince({ repository, commit, access, workspace }: AtCommit): Baseline["editedFiles"] {
   const since = once(async (): Promise<{ root: string; paths: string[] } | undefined> => {
     const checkout = (await readCommit(repository, commit))
       ? { root: repository, repository, commit, lacking: [] }
@@ -67,13 +74,7 @@ export function editedSinceCommit(
 const DEPTH = 200;
 const MOST_VERSIONS = 30;
 
-export function historyOfCommit(
-  commit: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Baseline["historyOf"] {
-  const repository = repositoryRoot(dirname(workspace.suite.file));
-  if (!repository) return undefined;
+function historyUpTo({ repository, commit, access, workspace }: AtCommit): Baseline["historyOf"] {
   async function withHistory(own: string): Promise<string> {
     const isShallow = (await tryGit(own, ["rev-parse", "--is-shallow-repository"])) === "true";
     if (!isShallow && (await readCommit(own, commit))) return own;

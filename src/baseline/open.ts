@@ -6,7 +6,7 @@ import { loadSuite } from "../suite/load.js";
 import { withModel } from "../suite/override.js";
 import { isFile, resolveFrom } from "../system/files/names.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { editedSinceCommit, filesOfCommit, filesOfSuite, historyOfCommit } from "./files.js";
+import { filesOfCommit, filesOfSuite } from "./files.js";
 import { fromGit } from "./from-commit.js";
 import { fromFiles, loadFiles, Unusable } from "./from-files.js";
 import { fromReport } from "./from-report.js";
@@ -49,13 +49,7 @@ export async function openBaseline(request: BaselineRequest, workspace: Workspac
   try {
     const baseline = withCommandCompared(await open(request, workspace), workspace);
     const { commit } = baseline;
-    if (!commit) return baseline;
-    return {
-      ...baseline,
-      versionsOf: filesOfCommit(commit, request.access, workspace),
-      historyOf: historyOfCommit(commit, request.access, workspace),
-      editedFiles: editedSinceCommit(commit, request.access, workspace),
-    };
+    return commit ? { ...baseline, ...filesOfCommit(commit, request.access, workspace) } : baseline;
   } catch (error) {
     if (!(error instanceof Unusable) || request.kind === "model") throw error;
     const name = request.kind === "commit" ? request.branch : request.name;

@@ -54,3 +54,9 @@ export const fitsGlob = (text: string, pattern: string): boolean =>
 /** The first of a list, and how many more there are. */
 export const firstFew = (items: readonly string[], most: number): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+
+/** Of the lines after the first. */
+export function leastIndent(text: string): string {
+  const indents = [...text.matchAll(/\n([ \t]*)\S/g)].map(([, indent = ""]) => indent);
+  return indents.sort((a, b) => a.length - b.length)[0] ?? "";
+}

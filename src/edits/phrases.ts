@@ -7,14 +7,15 @@ const RUN = 3;
 /** The share of a phrase's runs of words that a text must have. The rest may be filled in, or be of an older version. */
 const LEAST_SHARE = 0.6;
 
-// These scripts put no spaces between words, so each character counts as one.
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+/** These scripts put no spaces between words, so each character counts as one. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = new RegExp(String.raw`[${UNSPACED}<>≤≥%€£]|[[\p{L}\p{N}]--[${UNSPACED}]]+`, "gv");
 // JSON inside a text, as spans and results have it, keeps its escapes.
 const ESCAPE = /\\+(?:u([\da-f]{4})|[nrt])/gi;
-/** What a template fills in, and the name in front of a parameter's description in a docstring. */
-const FILLED =
-  /\0|\{\{.*?\}\}|\{%.*?%\}|[$#]?\{[\w.:!?()[\] ]*\}|%(\(\w+\))?[sdvq]\b|\$[a-z_]\w*|^(:param )?\w+( \([^)]*\))?:\s/gi;
+/** What a template fills in. */
+export const TEMPLATE_HOLE = /\{\{.*?\}\}|\{%.*?%\}|[$#]?\{[\w.:!?()[\] ]*\}|%(?:\(\w+\))?[sdvq]\b|\$[a-z_]\w*/;
+/** That, and the name in front of a parameter's description in a docstring. */
+const FILLED = new RegExp(String.raw`\0|${TEMPLATE_HOLE.source}|^(:param )?\w+( \([^)]*\))?:\s`, "gi");
 
 function wordsIn(text: string): string[] {
   const plain = text.replace(ESCAPE, (_, code) => (code ? String.fromCharCode(Number.parseInt(code, 16)) : " "));

@@ -17,8 +17,6 @@ export interface Turn {
   at: number;
   /** Counted from 1. */
   turn: number;
-  /** How many messages come before it in the log. */
-  loggedAt: number;
   /** Absent for a prompt that has no answer. */
   calls?: ModelCall[];
   handoffs: ModelCall[];
@@ -111,9 +109,9 @@ export function replayable(log: readonly Message[], { tools: first, names, hando
     for (const [place, call] of calls.entries()) if (!call.hosted) open.set(logged[place], call);
     // Words that nobody answered belong to the turn that follows them.
     const before = messages.at(-1)?.role === "assistant" ? messages.pop() : undefined;
-    const loggedAt = (before && turns.pop()?.loggedAt) ?? index;
+    if (before) turns.pop();
     if (messages.some(({ role }) => role === "user"))
-      turns.push({ at: messages.length, turn: turns.length + 1, loggedAt, calls, handoffs });
+      turns.push({ at: messages.length, turn: turns.length + 1, calls, handoffs });
     for (const call of calls) noteHandoff(call, index);
     const said = [before?.text, text].filter(Boolean).join("\n\n");
     const kept = before?.role === "assistant" && before.sentBack ? { ...before.sentBack, ...sentBack } : sentBack;
@@ -146,7 +144,7 @@ export function replayable(log: readonly Message[], { tools: first, names, hando
   const unknown = tools && [...open.values()].find(({ tool }) => !findTool(tools, tool));
   if (unknown) return otherTools(unknown);
   const isUnanswered = turns.length === 0 && messages.at(-1)?.role === "user";
-  return { messages, turns: isUnanswered ? [{ at: messages.length, turn: 1, loggedAt: log.length, handoffs }] : turns };
+  return { messages, turns: isUnanswered ? [{ at: messages.length, turn: 1, handoffs }] : turns };
 }
 
 /** A turn that makes several writes is of each one's sort. */

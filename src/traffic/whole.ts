@@ -97,10 +97,10 @@ export function wholeTurnsOf(
     const isOnlyRecalled = earlier && last?.turn !== index && earlier.calls.length === 0;
     const asking = isOnlyRecalled && calls.some(({ tool }) => isWrite(tool)) ? beforeLastReply(request) : undefined;
     if (earlier && asking) {
-      const turn = { at: earlier.at, loggedAt: earlier.at, turn: index, calls: [] };
+      const turn = { at: earlier.at, turn: index, calls: [] };
       whole.turns.push({ ...turn, handoffs: handoffsIn(asking, handoffs), request: asking, marks: { kind } });
     }
-    const turn = { at, loggedAt: at, turn: index + 1, calls: [...calls, ...choices] };
+    const turn = { at, turn: index + 1, calls: [...calls, ...choices] };
     whole.turns.push({ ...turn, handoffs: handoffsIn(request, handoffs), request, reply, marks: { kind } });
   }
   return whole;

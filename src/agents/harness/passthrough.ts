@@ -18,6 +18,9 @@ export const EVERY_TOOL = ["*"];
 const isTreatedAsReal = (tool: string, scene: Scene): boolean =>
   scene.mocks.has(tool) || scene.contracts.get(tool)?.writes === true || isForbiddenIn(scene, tool);
 
+export const isKnownToWrite = (tool: Tool, scene: Scene): boolean =>
+  Boolean(scene.contracts.get(tool.name)?.writes || writesByAnnotations(tool));
+
 export function isPassedThrough(tool: Tool, passthrough: Passthrough, scene: Scene): boolean {
   if (isListed(tool.name, passthrough)) return true;
   return passthrough?.length !== 0 && frameworkRoleOf(tool) !== undefined && !isTreatedAsReal(tool.name, scene);
@@ -31,10 +34,10 @@ export function reallyRun({ tools, passthrough }: Pick<Definition, "tools" | "pa
   if (!passthrough) return [];
   const isWanted = (name: string): boolean =>
     turnLimit(scene) !== 1 || readsResults(scene) || isIgnored(scene, { tool: name });
-  const writes = (tool: Tool): boolean | undefined =>
-    scene.contracts.get(tool.name)?.writes || writesByAnnotations(tool);
   return tools
-    .filter((tool) => (writes(tool) ? passthrough.includes(tool.name) : isListed(tool.name, passthrough)))
+    .filter((tool) =>
+      isKnownToWrite(tool, scene) ? passthrough.includes(tool.name) : isListed(tool.name, passthrough),
+    )
     .map(({ name }) => name)
     .filter((name) => isWanted(name) && !isForbiddenIn(scene, name));
 }

@@ -3,14 +3,13 @@
 import type { Json, JsonObject } from "../../core/json.js";
 import { asList, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
-import type { Tool } from "../../core/tool.js";
-import { findTool, writesByAnnotations } from "../../core/tool.js";
+import { findTool } from "../../core/tool.js";
 import type { ModelCall } from "../../core/trace.js";
 import { NoGrade } from "../../core/trace.js";
 import { historyOf } from "../../wire/request.js";
 import { readTool } from "../../wire/tools.js";
 import type { Passthrough } from "../harness/passthrough.js";
-import { isPassedThrough } from "../harness/passthrough.js";
+import { isKnownToWrite, isPassedThrough } from "../harness/passthrough.js";
 import type { ModelRequest } from "./upstream.js";
 
 export class Escort {
@@ -26,12 +25,13 @@ export class Escort {
 
   /** The answer that hands over, until the request is the wanted agent's. Of a long way there, it takes the last step on offer. */
   answerTo({ provider, body }: ModelRequest): JsonObject | undefined {
+    if (this.#left.length === 0) return undefined;
     const offered = asList(body.tools ?? []).map(readTool);
-    if (this.#left.length === 0 || offered.length === 0) return undefined;
+    if (offered.length === 0) return undefined;
     // A case may let a write run. A customer's logged call never does.
-    const writes = (tool: Tool): boolean =>
-      Boolean(this.scene.contracts.get(tool.name)?.writes || writesByAnnotations(tool));
-    const passed = offered.filter((tool) => isPassedThrough(tool, this.passthrough, this.scene) && !writes(tool));
+    const passed = offered.filter(
+      (tool) => isPassedThrough(tool, this.passthrough, this.scene) && !isKnownToWrite(tool, this.scene),
+    );
     const at = this.#left.findLastIndex(({ tool }) => findTool(passed, tool));
     const call = this.#left[at];
     if (!call)

@@ -1,6 +1,7 @@
 // Puts an edit of a source's text into one text of a request, which may be wrapped otherwise and have its holes filled.
 
 import { toJson } from "../../core/json.js";
+import { leastIndent } from "../../core/text.js";
 import type { Match } from "./find.js";
 import { bestMatch } from "./find.js";
 import type { Range, Rewrite, Stretch, Version } from "./stretches.js";
@@ -73,8 +74,7 @@ function find({ tokens }: Version, { from, to }: Range, sent: SentText): Found |
 
 /** The indentation that a source's text has, and that was taken off before it was sent. */
 function lostIndent({ text }: Version, sent: SentText): string {
-  const indents = [...text.matchAll(/\n([ \t]*)\S/g)].map(([, indent = ""]) => indent);
-  const [least = ""] = indents.sort((a, b) => a.length - b.length);
+  const least = leastIndent(text);
   const first = new RegExp(String.raw`\n${least}\S.{0,10}`).exec(text)?.[0] ?? "";
   return sent.text.includes(first) ? "" : least;
 }

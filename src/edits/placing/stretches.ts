@@ -35,7 +35,7 @@ export interface Rewrite {
   stretches: Stretch[];
 }
 
-export const versionOf = (text: string): Version => ({ text, tokens: templateTokens(text) });
+const versionOf = (text: string): Version => ({ text, tokens: templateTokens(text) });
 
 function rangesBetween(old: readonly Token[], now: readonly Token[]): Pick<Stretch, "old" | "now">[] {
   const keysOf = (tokens: readonly Token[]): string[] => tokens.map(({ key }) => key);

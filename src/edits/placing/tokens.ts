@@ -1,6 +1,7 @@
 // A text as its words and signs, so that wrapping, indentation and JSON's escapes make no difference.
 
 import { tryParseJson } from "../../core/json.js";
+import { TEMPLATE_HOLE, UNSPACED } from "../phrases.js";
 
 /** `key` is what it says. A hole is what a template fills in, and its key is how the template writes it. */
 export interface Token {
@@ -10,12 +11,10 @@ export interface Token {
   isHole?: boolean;
 }
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`;
-const HOLE = /\{\{.*?\}\}|\{%.*?%\}|[$#]?\{[\w.:!?()[\] ]*\}|%(?:\(\w+\))?[sdvq]\b|\$[a-z_]\w*/;
 
 const PLAIN = new RegExp(String.raw`${LETTER}+|\S`, "gv");
-const IN_TEMPLATE = new RegExp(`(${HOLE.source})|[^\\s{$#%]+|\\S`, "g");
+const IN_TEMPLATE = new RegExp(`(${TEMPLATE_HOLE.source})|[^\\s{$#%]+|\\S`, "g");
 const IN_JSON = new RegExp(String.raw`(?:\\u[\da-fA-F]{4}|${LETTER})+|\\.|\S`, "gv");
 
 export const isWord = ({ key, isHole }: Token): boolean => !isHole && /[\p{L}\p{N}]/u.test(key);

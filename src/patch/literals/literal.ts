@@ -1,3 +1,5 @@
+import { leastIndent } from "../../core/text.js";
+
 /** Stands for what is filled in when the program runs, such as `${date}`. No text matches it. */
 export const HOLE = "\0";
 
@@ -87,11 +89,6 @@ export function unwrapped({ text, units }: Literal): Literal {
       text: part.startsWith("\n") ? " " : part,
     })),
   );
-}
-
-function leastIndent(text: string): string {
-  const indents = [...text.matchAll(/\n([ \t]*)\S/g)].map(([, indent = ""]) => indent);
-  return indents.sort((a, b) => a.length - b.length)[0] ?? "";
 }
 
 /** A quoted string in code, from its first character to its last. */

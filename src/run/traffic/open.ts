@@ -78,15 +78,16 @@ export async function openTraffic(
   let pool = await sides.read(found.logs, { takesRequests: isSpeltOut ? "others" : "all", edited });
   let change = await findChange(pool.firsts, sides, evidence.oldNames, workspace);
   const { observed } = change;
-  const isPlaced = !observed || pool.firsts.every((first) => stage(first, change).isPlaced);
+  let firsts = pool.firsts.map((first) => stage(first, change));
+  const isPlaced = !observed || firsts.every((first) => first.isPlaced);
   const throughCode = observed?.flow ?? (isPlaced ? undefined : "unplaced");
   if (throughCode) {
     await sides.greet();
     pool = await sides.read(found.logs, { takesRequests: "fewest", edited });
     change = { ...change, wrapper: wrapperIn(sides.greeted.base) };
+    firsts = pool.firsts.map((first) => stage(first, change));
   }
 
-  const firsts = pool.firsts.map((first) => stage(first, change));
   const keyless = firsts.some(
     (first) => first.head.request && !isUntouched(first) && lacksKeyFor(first.head.request, workspace),
   );
