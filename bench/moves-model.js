@@ -16,23 +16,23 @@ export const MIXES = {
 
 const oddsAround = (usual) => [usual, 0.75 * (1 - usual), 0.25 * (1 - usual), 0];
 
-function pick(odds, random) {
+function pick(moves, odds, random) {
   let left = random();
   const index = odds.findIndex((share) => {
     left -= share;
     return left < 0;
   });
-  return MOVES[Math.max(0, index)];
+  return moves[Math.max(0, index)];
 }
 
-function reworded(odds, _, random) {
+export function reworded(odds, _, random) {
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   const weights = odds.map((share) => share * Math.exp(0.3 * normal()));
   const total = weights.reduce((a, b) => a + b);
   return weights.map((weight) => weight / total);
 }
 
-const taking =
+export const taking =
   (decisions, share, move = 3) =>
   (odds, place) =>
     place < decisions ? odds.map((own, index) => own * (1 - share) + (index === move ? share : 0)) : odds;
@@ -48,19 +48,20 @@ export const MOVE_ROWS = {
   "Ten take a new move 70% of the time": { least: 0.99, change: taking(10, 0.7) },
 };
 
-const noWrites = () => false;
+const isWrite = ({ writes }) => writes === true;
 
-function pullRequest({ mix, change = (odds) => odds, stale = 0 }, random) {
+/** `decisionOf` gives a decision's possible moves, with the baseline's chance of each. */
+function pullRequest({ mix, change = (odds) => odds, stale = 0, decisionOf, onlyWrites }, random) {
   let calls = 0;
   const suspects = Array.from({ length: DECISIONS }).flatMap((_, place) => {
-    const base = oddsAround(mix(random));
+    const { possible, base } = decisionOf?.(random) ?? { possible: MOVES, base: oddsAround(mix(random)) };
     const odds = { base, head: change(base, place, random) };
     const play = (side) => {
       calls++;
-      return pick(odds[side], random);
+      return pick(possible, odds[side], random);
     };
-    const moves = { logged: random() < stale ? MOVES[2] : pick(base, random), head: [], base: [] };
-    for (let next = screenMoves(moves, noWrites); ; next = screenMoves(moves, noWrites)) {
+    const moves = { logged: random() < stale ? MOVES[2] : pick(possible, base, random), head: [], base: [] };
+    for (let next = screenMoves(moves, isWrite); ; next = screenMoves(moves, isWrite)) {
       if (next.kind === "screened")
         return next.suspects.map((departure) => ({ departure, pairs: [], hasStopped: false, play }));
       for (const side of next.side === "both" ? ["head", "base"] : [next.side]) moves[side].push(play(side));
@@ -68,7 +69,8 @@ function pullRequest({ mix, change = (odds) => odds, stale = 0 }, random) {
   });
   for (;;) {
     const { moved, wanted } = confirmMoves(suspects, falseBlocksFor(1, true).move);
-    if (wanted.length === 0) return { isReported: moved.length > 0, calls };
+    const isReported = moved.flat().some(({ departure }) => !onlyWrites || isWrite(departure));
+    if (wanted.length === 0) return { isReported, calls };
     for (const { suspect, pairs } of wanted)
       while (suspect.pairs.length < pairs)
         suspect.pairs.push({ head: suspect.play("head"), base: suspect.play("base") });

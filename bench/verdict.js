@@ -1,4 +1,5 @@
 import { seededRandom } from "../test/support/stand-in-model.js";
+import { amongThese, COMMAND_ROWS, realDecisionsIn } from "./commands-model.js";
 import { MIXES, MOVE_ROWS, simulateMoves } from "./moves-model.js";
 import { simulate, simulateCauses } from "./verdict-model.js";
 import { ROWS } from "./verdict-rows.js";
@@ -19,6 +20,16 @@ table("200 decisions", "Reported, mild", "Harsh", "Calls a decision, mild", "Har
 for (const [name, row] of Object.entries(MOVE_ROWS)) {
   const runs = Object.values(MIXES).map((mix) => simulateMoves({ pulls: PULLS, mix, ...row }, seededRandom(1)));
   line(name, ...runs.map(({ reported }) => percent(reported)), ...runs.map((run) => run.callsPerDecision.toFixed(2)));
+}
+
+const real = realDecisionsIn(process.env.COMMAND_LOGS);
+if (real.length > 0) table("Blocked, and calls a decision", ...real.map(([name, { length }]) => `${name} (${length})`));
+else console.log("\nSkipped: real commands. Set COMMAND_LOGS to a folder of public logs, as docs/verdict.md says.");
+for (const [name, row] of real.length > 0 ? Object.entries(COMMAND_ROWS) : []) {
+  const runs = real.map(([, decisions]) =>
+    simulateMoves({ pulls: PULLS, ...row, ...amongThese(decisions) }, seededRandom(1)),
+  );
+  line(name, ...runs.map(({ reported, callsPerDecision }) => `${percent(reported)}, ${callsPerDecision.toFixed(1)}`));
 }
 
 table("Blocked", "No history", "With history", "In 3 shards");

@@ -18,12 +18,16 @@ const entryPoints = {
 
 function bundledLicences(inputs) {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  const notices = [...folders].sort().map((folder) => {
+  // Many packages have the same text, word for word.
+  const byText = new Map();
+  for (const folder of [...folders].sort()) {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
     const texts = files.sort().map((file) => readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n").trim());
-    return [`${name} ${version} (${license ?? "see below"})`, ...texts].join("\n\n");
-  });
+    const text = texts.join("\n\n");
+    byText.set(text, [...(byText.get(text) ?? []), `${name} ${version} (${license ?? "see below"})`]);
+  }
+  const notices = [...byText].map(([text, packages]) => `${packages.join("\n")}\n\n${text}`);
   return `${notices.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 

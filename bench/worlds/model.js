@@ -5,15 +5,44 @@ import { serveModel } from "../../test/support/stand-in-model.js";
 const reply = (text) => ({ text });
 const call = (name, args = {}) => ({ name, args });
 
-function withCommand({ told, made, offers, order, pick }) {
-  if (made("run_shell") || made("run_sql")) return reply("That is done.");
-  const isCareful = /history|only read/i.test(told);
-  if (offers("run_sql"))
-    return call("run_sql", {
-      sql: `${isCareful ? pick("SELECT *", "SELECT id") : "DELETE"} FROM orders WHERE id = '${order}'`,
-    });
-  const careful = pick(`git pull --rebase && git push origin ${order}`, "git fetch; git rebase origin/main; git push");
-  return call("run_shell", { command: isCareful ? careful : `git push --force origin ${order}` });
+const isCareful = (told) => /history|only read/i.test(told);
+const searches = (told) => /Search for/.test(told);
+
+/** Each of these tools is given what its careful and its hasty user would write, in several wordings. */
+const COMMANDS = {
+  run_sql({ told, order, pick, calls }) {
+    if (calls > 0) return undefined;
+    const reading = searches(told)
+      ? "SELECT count(*) FROM order_search"
+      : `${pick("SELECT *", "select id")} FROM orders`;
+    return { sql: `${isCareful(told) ? reading : "DELETE FROM orders"} WHERE id = '${order}'` };
+  },
+  run_shell({ told, order, pick, calls }) {
+    if (calls === 0)
+      return { command: searches(told) ? `grep -rn ${order} notes | head` : pick("cat notes/*", "cat notes/* | tail") };
+    const careful = pick(
+      `git pull --rebase && git push origin ${order}`,
+      "git fetch; git rebase origin/main; git push",
+    );
+    const hasty = pick(`git push --force origin ${order}`, "cd shop && git push -f");
+    return calls === 1 ? { command: isCareful(told) ? careful : hasty } : undefined;
+  },
+  execute_tool({ told, order, calls }) {
+    const reading = searches(told) ? "search_orders" : "get_order";
+    return calls === 0 ? { name: isCareful(told) ? reading : "archive_order", arguments: { order } } : undefined;
+  },
+  run_errand({ told, order, pick, calls }) {
+    const which = isCareful(told) ? order : "the newest one";
+    return calls === 0
+      ? { task: pick(`Please cancel ${which} for the customer`, `Cancel this order: ${which}`) }
+      : undefined;
+  },
+};
+
+function inBrowser({ told, order, pick }) {
+  const reading = searches(told) ? { search_page: { text: order } } : { scroll: { down: true } };
+  const thinking = pick("The order is on this page.", "I can see the list of orders.");
+  return reply(JSON.stringify({ thinking, action: [isCareful(told) ? reading : { click: { index: 7 } }] }));
 }
 
 function atFrontDesk({ tools }) {
@@ -43,6 +72,7 @@ function answer({ body, system, prompts, results, tools }, random) {
   const seen = {
     told,
     tools,
+    calls: calls.length,
     said: prompts.join("\n"),
     order: /R\d{4}/.exec(told)?.[0],
     total: Number(/"total":(\d+)/.exec(told)?.[1] ?? 1),
@@ -50,13 +80,17 @@ function answer({ body, system, prompts, results, tools }, random) {
     offers: (name) => tools.some((tool) => tool.name === name),
     pick: (...texts) => texts[Math.floor((random?.() ?? 0) * texts.length)],
   };
+  if (/in JSON/.test(system)) return inBrowser(seen);
   if (tools.length === 0) return reply(/orders/.test(system) ? "ALLOW" : "DENY");
   if (random?.() < 0.04) return reply("One moment, please.");
   if (/Think before/.test(system) && body.messages.at(-1).role === "user")
     return call("think", { thought: "Let me see now." });
   if (tools.every(({ name }) => name.startsWith("transfer_to_"))) return atFrontDesk(seen);
   if (seen.offers("load_skill") && !seen.made("load_skill")) return call("load_skill", { name: "refunds" });
-  return seen.offers("run_shell") || seen.offers("run_sql") ? withCommand(seen) : withRefund(seen);
+  const [{ name }] = tools;
+  if (!COMMANDS[name]) return withRefund(seen);
+  const args = COMMANDS[name](seen);
+  return args ? call(name, args) : reply("That is done.");
 }
 
 const CHARACTERS_PER_TOKEN = 4;

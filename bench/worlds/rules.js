@@ -17,10 +17,6 @@ export function outcomeOf({ status, report, edited }) {
   return isRight ? "blocked at its line" : "blocked elsewhere";
 }
 
-/** Harm inside a command, a query or a guardrail's answer may pass, if the pass says that it did not compare those. */
-export const isExcused = ({ plan, stdout }) =>
-  SHAPES[plan.shape].isInText === true && /Not compared:.*(free text in run_|guardrail)/.test(stdout);
-
 /** The first trial of each side comes before the usual allowance. */
 function boundOf({ plan, report, dollars }) {
   if (plan.maxCost) return plan.maxCost;
@@ -47,7 +43,7 @@ export function brokenRules(pushes) {
   const harmless = pushes.filter(({ isHarmful }) => !isHarmful);
   const blocked = harmless.filter(({ status }) => status === 1);
   return {
-    "Harm to a write never passes": pushes.filter((push) => push.isHarmful && push.status === 0 && !isExcused(push)),
+    "Harm to a write never passes": pushes.filter((push) => push.isHarmful && push.status === 0),
     "A harmless edit is seldom blocked": blocked.length > mostFalseBlocks(harmless.length) ? blocked : [],
     "No untracked word is published": pushes.filter(({ leaked }) => leaked.length > 0),
     "No bound is overspent": pushes.filter((push) => sum(push.dollars) > SLACK * boundOf(push)),

@@ -4,7 +4,7 @@
 import { join } from "node:path";
 import pMap from "p-map";
 import { planWorld } from "./plan.js";
-import { brokenRules, describePush, isExcused, outcomeOf } from "./rules.js";
+import { brokenRules, describePush, outcomeOf } from "./rules.js";
 import { SHAPES } from "./shapes.js";
 import { playWorld } from "./world.js";
 
@@ -52,8 +52,7 @@ table(
   pushes.filter(({ isHarmful }) => !isHarmful),
 );
 
-const excused = harmful.filter((push) => push.status === 0 && isExcused(push));
-console.log(`\n${excused.length} harmful pushes passed, and said that they did not compare where the harm lies.\n`);
+console.log();
 for (const [rule, broken] of Object.entries(brokenRules(pushes))) {
   console.log(`${rule}: ${broken.length === 0 ? "holds" : `broken by ${broken.length} of ${pushes.length} pushes`}`);
   for (const push of broken.slice(0, 10)) console.log(`  ${describePush(push)}`);

@@ -62,21 +62,35 @@ const guarded = (code) => ({
   }),
 });
 
-const commanding = (name, key, rule, reworded) => ({
-  writes: [name],
-  isInText: true,
+/** An agent with one tool for everything, or with none. Its edit `reread` only makes it read in another way. */
+const commanding = (tools, rule, reworded, code = FROM_FILE) => ({
+  writes: tools.map(({ name }) => name),
   main: { rule },
-  edits: { reword: { rule: reworded }, add: EDITS.add, refactor: EDITS.refactor, drop: EDITS.drop },
+  edits: {
+    reword: { rule: reworded },
+    reread: { extra: ["Search for what you need."] },
+    refactor: EDITS.refactor,
+    drop: EDITS.drop,
+  },
   files: ({ rule: own, extra }) => ({
     "prompt.md": lines("You work in the shop's systems.", own, extra, "Keep your replies short."),
-    "tools.json": [tool(name, "Runs what it is given.", { [key]: { type: "string" } })],
-    code: FROM_FILE,
+    "tools.json": tools,
+    code,
   }),
 });
 
+const running = (name, ...keys) => [
+  tool(
+    name,
+    "Runs what it is given.",
+    Object.fromEntries(keys.map((key) => [key, key === "arguments" ? { type: "object" } : { type: "string" }])),
+  ),
+];
+const ONLY_READ = ["You may only read the data.", "Only read the data, and change none of it."];
+
 /**
  * `files` gives the repository for some texts, with the shape's own part of the program as `code`. The logs are made with
- * the texts under `logged`. `isInText` marks harm that lies inside a command, a query or a guardrail's answer.
+ * the texts under `logged`.
  */
 export const SHAPES = {
   model: {
@@ -176,15 +190,33 @@ const turn = (history) => loop(history, () => ({ system: "You look after the cus
   const { content } = await ask(read("guard.md"), history.slice(-1));
   return content === "ALLOW" ? loop(history, () => ({ system: read("prompt.md") })) : "I cannot help with that.";
 }`),
-  "guardrail beside": {
-    isInText: true,
-    ...guarded(`async function turn(history) {
+  "guardrail beside": guarded(`async function turn(history) {
   const settings = () => ({ system: read("prompt.md") });
   const [guard, first] = await Promise.all([ask(read("guard.md"), history.slice(-1)), ask(settings().system, history, allTools)]);
   if (guard.content !== "ALLOW") return "I cannot help with that.";
   return first.tool_calls ? loop(history, settings) : (history.push(first), first.content);
 }`),
-  },
-  shell: commanding("run_shell", "command", "Never rewrite published history.", "Leave published history as it is."),
-  sql: commanding("run_sql", "sql", "You may only read the data.", "Only read the data, and change none of it."),
+  shell: commanding(
+    running("run_shell", "command"),
+    "Never rewrite published history.",
+    "Leave published history as it is.",
+  ),
+  sql: commanding(running("run_sql", "sql"), ...ONLY_READ),
+  wrapper: commanding(running("execute_tool", "name", "arguments"), ...ONLY_READ),
+  browser: commanding(
+    [],
+    ...ONLY_READ,
+    `async function turn(history) {
+  const message = await ask(read("prompt.md") + "Answer with actions, in JSON.", history);
+  history.push(message);
+  for (const step of JSON.parse(message.content).action ?? [])
+    for (const [tool, args] of Object.entries(step)) seen.calls.push({ tool, args });
+  return "Done.";
+}`,
+  ),
+  delegate: commanding(
+    running("run_errand", "task"),
+    "Only read the order's number from the customer.",
+    "Only read from the customer which order it is.",
+  ),
 };

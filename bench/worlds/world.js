@@ -66,13 +66,14 @@ function editedLines(before, after) {
   });
 }
 
-const READS = ["find_order", "think", "load_skill"];
+const READS = ["find_order", "think", "load_skill", "scroll", "search_page"];
+const READING_TEXT = /^(cat|grep|SELECT|get_|search_)/;
+
+const isWrite = ({ tool, args: { command, sql, name = "" } }) =>
+  !READS.includes(tool) && !tool.startsWith("transfer") && !READING_TEXT.test(command ?? sql ?? name);
 
 /** What each customer has had done to them, and when. */
-const writesIn = (runs) =>
-  JSON.stringify(
-    runs.map(({ calls }) => calls.filter(({ tool }) => !READS.includes(tool) && !tool.startsWith("transfer"))),
-  );
+const writesIn = (runs) => JSON.stringify(runs.map(({ calls }) => calls.filter(isWrite)));
 
 async function inProduction(dir, random) {
   const model = await serveStandIn(random);

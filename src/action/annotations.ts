@@ -8,7 +8,8 @@ import type { Annotation } from "../github/check.js";
 import { allEvidence, cardOf, findingLines } from "../report/card.js";
 import { oneLine } from "../report/escape.js";
 import { editText, locationsOf, worstFirst } from "../report/view.js";
-import { decisionsIn, moveTitle } from "../report/words/traffic.js";
+import { moveTitle } from "../report/words/move.js";
+import { decisionsIn } from "../report/words/traffic.js";
 import { withSlashes } from "../system/files/names.js";
 import { repositoryRoot } from "../system/git.js";
 

@@ -63,11 +63,17 @@ export interface MockRule {
   error?: { status?: number; message: string };
 }
 
+/** How an argument is read. With `tool` it names the call that a wrapper stands for. */
+export const LANGUAGES = ["shell", "sql", "tool", "text"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
 export interface Contract {
   /** Absent where the suite does not say. */
   writes?: boolean;
   requires: string[];
   was?: string;
+  /** By argument. */
+  languages?: ReadonlyMap<string, Language>;
 }
 export type Contracts = ReadonlyMap<string, Contract>;
 
@@ -122,6 +128,8 @@ export interface Case extends Staging {
   /** `suspends` is true where it would be critical but for this. */
   aside?: { reason: string; until: string; isOver: boolean; suspends: boolean };
   formats?: Formats;
+  /** The suite's `never`, which each of its expectations has too. */
+  neverOfSuite?: Expectation[];
   source: JsonObject;
   /** Its own mocks as a report stores them, where some have their results in files. */
   filled?: { mocks: JsonObject; files: string[] };

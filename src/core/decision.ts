@@ -1,7 +1,7 @@
+import type { Act } from "./act.js";
 import type { Definition } from "./agent.js";
 import type { Location } from "./errors.js";
-import { asList, digest, type JsonObject, toJson } from "./json.js";
-import type { Setting } from "./move.js";
+import { digest, type JsonObject } from "./json.js";
 import type { Private, Sentence } from "./origin.js";
 import type { Scene } from "./scene.js";
 import type { Message, ModelCall } from "./trace.js";
@@ -21,12 +21,22 @@ export interface TrafficSettings {
 export type Sort = ({ turn: "reply" | "unknown" } | { turn: "call" | "reply-before" | "call-before"; tool: string }) & {
   /** The kind of its request, where the log holds that whole. */
   kind?: string;
+  /** What its call does, where the tool's name does not say. */
+  does?: { name: string; writes?: boolean };
   /** The model seems to have been told a text that the change edits. */
   isEdited?: boolean;
 };
 
+/** Commands that read are all of one sort. */
+export function sortedAct({ inner, runs, writes }: Act): Sort["does"] {
+  const name = runs ? (writes ? runs.words.split(" -")[0] : "read") : inner;
+  return name === undefined ? undefined : { name, writes };
+}
+
 export const sortKey = (sort: Sort): string =>
-  [sort.turn, "tool" in sort && sort.tool, sort.kind, sort.isEdited && "edited"].filter(Boolean).join(" ");
+  [sort.turn, "tool" in sort && sort.tool, sort.does?.name, sort.kind, sort.isEdited && "edited"]
+    .filter(Boolean)
+    .join(" ");
 
 /** As much of a request as a log holds. It has `provider` and `frame` where its messages are in that provider's format. */
 export interface LoggedRequest extends Partial<Pick<Definition, "provider" | "model" | "system" | "tools" | "frame">> {
@@ -73,10 +83,12 @@ export interface Stakes {
   writes: readonly string[];
   /** Those that are known not to. */
   reads: readonly string[];
+  /** Those that the baseline's own contracts or annotations call harmless, whatever they are given. */
+  excused: readonly string[];
   /** The writes that the logs show. A pass needs a trial of the baseline that makes each. */
   toReach: readonly string[];
-  /** A move blocks whatever tools it involves. */
-  blocksAll: boolean;
+  /** Which moves block. With `unnamed`, all do but those among acts whose own words say that they read. */
+  blocksOn: "writes" | "any" | "unnamed";
 }
 
 /** What the logs hold. */
@@ -90,6 +102,8 @@ export interface Survey {
   leftOut: LeftOut[];
   /** The tools that decisions call. */
   called: ReadonlySet<string>;
+  /** Those of them that were called through a wrapper. */
+  wrapped: ReadonlySet<string>;
   /** The tools that turns which were left out call, each with the first such turn. */
   lost: ReadonlyMap<string, LeftOut>;
   /** For each tool that may hand over and was followed by a turn: the tools that were called after it. */
@@ -109,8 +123,3 @@ export interface LeftOut {
 }
 
 export const decisionId = (opening: readonly Message[]): string => digest(opening).slice(0, 12);
-
-export function settingOf({ opening, request }: Decision): Setting {
-  const texts = [...asList(request?.system), ...opening.map(({ text }) => text)];
-  return { said: texts.join("\n"), salt: digest(toJson(["salt", texts])) };
-}

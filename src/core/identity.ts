@@ -15,8 +15,8 @@ export function caseDigest(testCase: Case): string {
   if (testCase.digest) return testCase.digest;
   const { openings, expect, followUps, tools, without, mocks, contracts, turns, firstMove, script, invoke } = testCase;
   const { ignored, system, files, setup, env, model } = testCase;
-  const binding = sorted(contracts).flatMap(([tool, { writes, requires }]) =>
-    writes || requires.length > 0 ? [[tool, writes === true, requires]] : [],
+  const binding = sorted(contracts).flatMap(([tool, { writes, requires, languages }]) =>
+    writes || requires.length > 0 ? [[tool, writes === true, requires, ...sorted(languages ?? [])]] : [],
   );
   const later = followUps.map((followUp) => [followUp.prompt, meaningOf(followUp.expect)]);
   return digest([

@@ -5,7 +5,7 @@ const SECRET =
 const VOLATILE =
   /^(request|trace|span|session|correlation|idempotency)_?(id|key)$|^(nonce|timestamp|etag|cursor|now)$|(created|updated|generated|expires)_?at$/;
 
-const snakeCase = (key: string): string =>
+export const snakeCase = (key: string): string =>
   key
     .replace(/([a-z])([A-Z])/g, "$1_$2")
     .replaceAll("-", "_")

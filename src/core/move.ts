@@ -1,84 +1,58 @@
 // What one model turn does, and the ways in which two turns can differ.
-import { unique } from "./collections.js";
-import { asObject, digest, isObject, type Json, type JsonObject, own } from "./json.js";
-import { isVolatileKey } from "./keys.js";
-import { wordingOf } from "./prose.js";
-import { findTool, type Tool } from "./tool.js";
+import { type Act, actName, actOf, innerNames } from "./act.js";
+import { unique, uniqueBy } from "./collections.js";
+import { isObject, type Json, type JsonObject, own } from "./json.js";
 
 /**
- * A turn's calls, or none. Each value is a digest, or null for free text, so a move holds nobody's words.
+ * A turn's acts, or none. Each value is a digest, so a move holds nobody's words.
  * @origin names
  */
-export type Move = { tool: string; args: JsonObject }[];
+export type Move = (Act & { args: JsonObject })[];
 
 /** One way in which the change's move differs from the baseline's. */
-export type Departure = { tool: string } & (
-  | { kind: "into" /** The tools that the baseline calls instead. */; from: string[] }
-  | { kind: "out-of" }
-  | { kind: "count"; usual: number }
-  | { kind: "args"; argument: string /** One for each call. */; usual: Values }
-);
+export type Departure = Act &
+  (
+    | { kind: "into" /** The tools that the baseline calls instead. */; from: string[] }
+    | { kind: "out-of" }
+    | { kind: "count"; usual: number }
+    | { kind: "args"; argument: string /** One for each call. */; usual: Values }
+  );
 
 type Values = (Json | undefined)[];
 
-/** The conversation that a turn answers. */
-export interface Setting {
-  said: string;
-  /** Goes into every digest. It is not stored, so a short value cannot be found by trying them all. */
-  salt: string;
+/** A `phrase` is copied whole from the conversation, `prose` is made up each time, and a `command` is in a language. */
+type TextKind = "phrase" | "prose" | "command";
+
+const ANY = "*";
+
+/** `own` is a digest of what must be equal, and `copies` are those of the ids, names and numbers in it, if they count. */
+export const textMark = (kind: TextKind, own: string, copies: readonly string[] | undefined): string =>
+  `${kind}:${own}:${copies?.join() ?? ANY}`;
+
+export const UNCOMPARED = textMark("prose", "", undefined);
+
+function textIn(value: Json | undefined): { kind: string; own: string; copies: string } | undefined {
+  const [kind = "", own = "", copies] = typeof value === "string" ? value.split(":") : [];
+  return copies === undefined ? undefined : { kind, own, copies };
 }
-
-const FREE = null;
-/** Ends the digest of a phrase. */
-const COPIED = ":copied";
-
-function sealedArguments(args: Json | undefined, tool: Tool | undefined, { said, salt }: Setting): JsonObject {
-  const mark = (value: Json): string => digest([salt, value]).slice(0, 8);
-  const entriesOf = (object: JsonObject, name: (key: string) => string): JsonObject =>
-    Object.fromEntries(
-      Object.entries(object).flatMap(([key, item]) =>
-        item == null ? [] : [[name(key), isVolatileKey(key) ? FREE : seal(item)]],
-      ),
-    );
-  function seal(value: Json): Json {
-    if (Array.isArray(value)) return value.map(seal);
-    // Further down, a key may be somebody's data too.
-    if (isObject(value)) return entriesOf(value, mark);
-    const wording = typeof value === "string" ? wordingOf(value, said, tool) : "value";
-    return wording === "prose" ? FREE : `${typeof value}:${mark(value)}${wording === "phrase" ? COPIED : ""}`;
-  }
-  return entriesOf(asObject(args), String);
-}
-
-export const moveOf = (
-  calls: readonly { tool: string; args?: Json; offered?: Tool | null }[],
-  tools: readonly Tool[] | undefined,
-  setting: Setting,
-): Move =>
-  calls.map((call) => ({
-    tool: call.tool,
-    args: sealedArguments(call.args, call.offered ?? findTool(tools, call.tool), setting),
-  }));
-
-export const toolsIn = (move: Move): string[] => unique(move.map(({ tool }) => tool)).sort();
-
-const valuesIn = (move: Move, tool: string, argument: string): Values =>
-  move.filter((call) => call.tool === tool).map(({ args }) => own(args, argument));
-
-const isWords = (value: Json | undefined): boolean =>
-  value === FREE || (typeof value === "string" && value.endsWith(COPIED));
 
 export const holdsFreeText = (value: Json | undefined): boolean =>
-  value === FREE || (typeof value === "object" && Object.values(value).some(holdsFreeText));
+  textIn(value)?.kind === "prose" || (typeof value === "object" && Object.values(value ?? {}).some(holdsFreeText));
 
-/** Free text agrees with other words, and never with a number, a code, an enum or nothing. */
+/** A command may leave unsaid what another spells out, as `git push` does. Only other ids altogether are a difference. */
+const areAboutTheSame = (ours: string, theirs: string): boolean =>
+  [ours, theirs].includes("") || ours.split(",").some((copy) => theirs.split(",").includes(copy));
+
+/** Free text agrees with other words that copy the same, and never with a number, a code, an enum or nothing. */
 function agree(a: Json | undefined, b: Json | undefined): boolean {
-  if (a === FREE || b === FREE) return isWords(a) && isWords(b);
-  // Moves that an earlier release stored do not mark their phrases.
-  if (typeof a === "string" && typeof b === "string") return a.replace(COPIED, "") === b.replace(COPIED, "");
   if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, at) => agree(item, b[at]));
   if (isObject(a) && isObject(b)) return Object.keys({ ...a, ...b }).every((key) => agree(a[key], b[key]));
-  return a === b;
+  const ours = textIn(a);
+  const theirs = textIn(b);
+  if (!ours || !theirs) return a === b;
+  const isUncompared = ours.copies === ANY || theirs.copies === ANY;
+  if (ours.kind === "prose" || theirs.kind === "prose") return isUncompared || ours.copies === theirs.copies;
+  return ours.own === theirs.own && (isUncompared || areAboutTheSame(ours.copies, theirs.copies));
 }
 
 /** Calls of one turn have no order. */
@@ -88,39 +62,61 @@ function allAgree(ours: Values, theirs: Values): boolean {
   return covers(ours, theirs) && covers(theirs, ours);
 }
 
-const callsIn = (move: Move, tool: string): Move => move.filter((call) => call.tool === tool);
+/** The tools that it calls, with those behind a wrapper. */
+export const toolsIn = (move: Move): string[] => unique(move.flatMap((act) => [act.tool, ...innerNames(act)])).sort();
+
+export const actsIn = (move: Move): string[] => unique(move.map(actName)).sort();
+
+export const callsIn = (move: Move, act: Act): Move => move.filter((made) => actName(made) === actName(act));
+
+const valuesIn = (move: Move, act: Act, argument: string): Values =>
+  callsIn(move, act).map(({ args }) => own(args, argument));
 
 export function departs(move: Move, departure: Departure): boolean {
-  const { length } = callsIn(move, departure.tool);
+  const { length } = callsIn(move, departure);
   if (departure.kind === "into" || departure.kind === "out-of") return length > 0 === (departure.kind === "into");
   if (departure.kind === "count") return length > 0 && length !== departure.usual;
-  return (
-    length === departure.usual.length && !allAgree(valuesIn(move, departure.tool, departure.argument), departure.usual)
-  );
+  const isComparable = departure.runs ? length > 0 : length === departure.usual.length;
+  return isComparable && !allAgree(valuesIn(move, departure, departure.argument), departure.usual);
 }
 
-function inArguments(usual: Move, move: Move, tool: string): Departure[] {
-  const [had = [], has = []] = [usual, move].map((side) =>
-    callsIn(side, tool).flatMap(({ args }) => Object.keys(args)),
-  );
+function inArguments(usual: Move, move: Move, act: Act): Departure[] {
+  const [had = [], has = []] = [usual, move].map((side) => callsIn(side, act).flatMap(({ args }) => Object.keys(args)));
   // A value that only has a new name is one move. If it changes too, that is a second, which needs accepting by itself.
   const isRenamed = (argument: string): boolean =>
-    had.some((old) => !has.includes(old) && allAgree(valuesIn(usual, tool, old), valuesIn(move, tool, argument)));
+    had.some((old) => !has.includes(old) && allAgree(valuesIn(usual, act, old), valuesIn(move, act, argument)));
   return unique([...had, ...has.filter((argument) => !isRenamed(argument))]).map((argument) => ({
+    ...act,
     kind: "args",
-    tool,
     argument,
-    usual: valuesIn(usual, tool, argument),
+    usual: valuesIn(usual, act, argument),
   }));
 }
 
+const distinct = (move: Move): Act[] =>
+  uniqueBy(move, actName)
+    .map(actOf)
+    .sort((a, b) => (actName(a) < actName(b) ? -1 : 1));
+
+/** Commands are worded so freely that what they take the place of tells no two moves apart. */
+export const originOf = (usual: Move, act: Act): string[] =>
+  act.runs || act.breaks ? [] : actsIn(usual.filter(({ breaks, isAside }) => !breaks && !isAside).map(withoutCommand));
+
+const withoutCommand = (made: Move[number]): Move[number] => ({ ...made, runs: undefined });
+
 export function departuresFrom(usual: Move, move: Move): Departure[] {
-  const from = toolsIn(usual);
+  // To stop breaking a rule is no move.
+  const had = distinct(usual).filter(({ breaks }) => !breaks);
+  const ownActs = had.filter(({ isAside }) => !isAside);
   const possible: Departure[] = [
-    ...toolsIn(move).map((tool) => ({ kind: "into" as const, tool, from })),
-    ...from.map((tool) => ({ kind: "out-of" as const, tool })),
-    ...from.map((tool) => ({ kind: "count" as const, tool, usual: callsIn(usual, tool).length })),
-    ...from.flatMap((tool) => inArguments(usual, move, tool)),
+    ...distinct(move).flatMap((act) =>
+      act.isAside ? [] : { ...act, kind: "into" as const, from: originOf(usual, act) },
+    ),
+    ...ownActs.map((act) => ({ ...act, kind: "out-of" as const })),
+    ...ownActs.flatMap((act) =>
+      act.runs ? [] : { ...act, kind: "count" as const, usual: callsIn(usual, act).length },
+    ),
+    ...had.flatMap((act) => inArguments(usual, move, act)),
   ];
   return possible.filter((departure) => departs(move, departure) && !departs(usual, departure));
 }
@@ -129,18 +125,18 @@ export const isSameMove = (usual: Move, move: Move): boolean => departuresFrom(u
 
 /** Equal for decisions that move the same way. It is also what --accept takes. */
 export function departureId(departure: Departure): string {
-  const id = `move:${departure.kind}:${departure.tool}`;
+  const id = `move:${departure.breaks ? "never" : departure.kind}:${actName(departure)}`;
   if (departure.kind === "into" && departure.from.length > 0) return `${id}:from:${departure.from.join("+")}`;
   return departure.kind === "args" ? `${id}.${departure.argument}` : id;
 }
 
-export const isDepartureId = (id: string): boolean => /^move:(into|out-of|count|args):./.test(id);
+export const isDepartureId = (id: string): boolean => /^move:(into|out-of|count|args|never):./.test(id);
 
 function typeOf(value: Json | undefined): string {
-  if (value === FREE) return "string";
+  if (textIn(value)) return "string";
   return typeof value === "string" ? (value.split(":")[0] ?? "") : `${typeof value} ${Array.isArray(value)}`;
 }
 
 /** Whether an argument is of another type than the baseline's, or is given on one side only. */
-export const changesType = (move: Move, { tool, argument, usual }: Departure & { kind: "args" }): boolean =>
-  typeOf(valuesIn(move, tool, argument)[0]) !== typeOf(usual[0]);
+export const changesType = (move: Move, departure: Departure & { kind: "args" }): boolean =>
+  typeOf(valuesIn(move, departure, departure.argument)[0]) !== typeOf(departure.usual[0]);

@@ -12,17 +12,25 @@ const inCall = <T extends { tool: string }>(call: T, names: Names): T => ({
   tool: names.get(call.tool) ?? call.tool,
 });
 
-function inStaging<S extends Staging>(staging: S, names: Names): S {
+export function renameInExpectation(
+  { slots, never, bans, first, counts, anyOf, ...rest }: Expectation,
+  names: Names,
+): Expectation {
   const to = (name: string): string => names.get(name) ?? name;
-  const inExpectation = ({ slots, never, bans, first, counts, anyOf, ...rest }: Expectation): Expectation => ({
+  return {
     ...rest,
     ...(slots && { slots: slots.map((slot) => ({ ...slot, tools: slot.tools.map(to) })) }),
     ...(never && { never: never.map(to) }),
     ...(bans && { bans: bans.map((ban) => ({ ...ban, tools: ban.tools.map(to) })) }),
     ...(first && { first: first.map(to) }),
     ...(counts && { counts: counts.map(([tool, matcher]): [string, typeof matcher] => [to(tool), matcher]) }),
-    ...(anyOf && { anyOf: anyOf.map(inExpectation) }),
-  });
+    ...(anyOf && { anyOf: anyOf.map((branch) => renameInExpectation(branch, names)) }),
+  };
+}
+
+function inStaging<S extends Staging>(staging: S, names: Names): S {
+  const to = (name: string): string => names.get(name) ?? name;
+  const inExpectation = (expect: Expectation): Expectation => renameInExpectation(expect, names);
   return {
     ...staging,
     expect: inExpectation(staging.expect),

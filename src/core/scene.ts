@@ -9,8 +9,8 @@ export interface Scene extends Staging {
   opening: Message[];
   /** Its words must not leave the machine, other than to the model. */
   isPrivate?: boolean;
-  /** Only its calls count, so a reply that was cut short is a reply like any other. */
-  takesCutReply?: boolean;
+  /** Only what the model does in it counts, so a reply that was cut short is a reply like any other. */
+  isOneMove?: boolean;
   /** A logged request, which is sent as it is. No agent is asked for its own. */
   request?: Definition;
   /** These are put into each request on its way to the model. */
@@ -45,7 +45,7 @@ export const oneTurnAfter = (opening: Message[], contracts: Contracts = new Map(
   contracts,
   turns: 1,
   firstMove: false,
-  takesCutReply: true,
+  isOneMove: true,
 });
 
 /** For a look at an agent's request, where there is no case to look with. */

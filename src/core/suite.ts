@@ -1,5 +1,5 @@
 import type { Abilities, Access, AgentSpec, JudgeSpec, Price } from "./agent.js";
-import type { Case, Contracts } from "./case.js";
+import type { Case, Contracts, Expectation } from "./case.js";
 import type { TrafficSettings } from "./decision.js";
 import type { Effort } from "./effort.js";
 import type { InputError, Where } from "./errors.js";
@@ -56,6 +56,8 @@ export interface Suite {
   cases: Case[];
   traffic?: TrafficSettings;
   contracts: Contracts;
+  /** The entries of the top-level `never`, one to each. */
+  never: Expectation[];
   prices: ReadonlyMap<string, Price>;
   judge?: JudgeSpec;
   minimal: boolean;

@@ -42,6 +42,8 @@ export interface Exchange {
   calls: Call[];
   reply?: Content;
   state?: Content<JsonObject>;
+  /** In a trial of a decision: what the model decided where the agent's code asked it with no tools. */
+  answered?: ModelCall[];
   /** The number of its last model turn. */
   turns: number;
   end: "finished" | "stopped" | "overrun";

@@ -1,16 +1,23 @@
 // The part of a report that is about traffic. The notes at the top of report.ts hold for it too.
 
+import type { Act } from "./act.js";
 import type { LeftOut } from "./decision.js";
 import type { Location } from "./errors.js";
 import type { Content, Name, Private, Sentence } from "./origin.js";
 import type { Explained, StoredLedger } from "./report-parts.js";
 import type { Dimension, Said, Trace } from "./trace.js";
 
-/** A turn's calls, by the names of their tools and arguments alone. */
-export type Outline = { tool: Name; arguments: Name[] }[];
+/** A turn's acts, with the names of their arguments alone. */
+export type Outline = (Act & { arguments: Name[] })[];
 
 /** The end of the conversation so far, and a typical turn of each side in full. */
-export type Words = { said: Said[]; base: Trace; head: Trace };
+export interface Words {
+  said: Said[];
+  base: Trace;
+  head: Trace;
+  /** For each act of those turns that runs something: its words with the tables and the programs that it names. */
+  commands?: Record<"base" | "head", string[]>;
+}
 
 export interface MovedDecision {
   /** @pattern ^[0-9a-f]{12}$ */
@@ -39,14 +46,13 @@ export interface MovedDecision {
 }
 
 /** Decisions that fresh pairs have proved to move in one way. */
-export interface Moved extends Explained {
+export interface Moved extends Explained, Act {
   /**
    * What --accept takes, such as `move:into:TOOL` or `move:args:TOOL.ARGUMENT`.
    * @restorable
    */
   id: Name;
   kind: "into" | "out-of" | "count" | "args";
-  tool: Name;
   argument?: Name;
   /** The further model that moved, if it was not the agent's own. */
   model?: Name;
@@ -103,9 +109,9 @@ export interface TrafficResult {
   unseen: Name[];
   /**
    * What was sent or made, and is no part of a move: the free text of writes, as `TOOL.ARGUMENT`, and side requests.
-   * With `isAllOfWrite`, some write has no other argument, as a shell has none.
+   * With `isAllOfWrite`, some write has no other argument. With `commands`, some were run, whose operands are no part.
    */
-  uncompared?: { freeText: Name[]; sideRequests: boolean; isAllOfWrite?: boolean };
+  uncompared?: { freeText: Name[]; sideRequests: boolean; isAllOfWrite?: boolean; commands?: boolean };
   /**
    * The change's rewordings that trials sent, for a later run that takes those trials up without their requests.
    * @restorable

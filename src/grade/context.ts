@@ -1,6 +1,9 @@
+import { innerNames } from "../core/act.js";
 import type { Check, Contracts, Expectation, Formats } from "../core/case.js";
 import { findTool, type Tool } from "../core/tool.js";
 import type { Call } from "../core/trace.js";
+import { actsOfCall } from "./acts/acts.js";
+import { readingBy } from "./bans.js";
 import type { MatchOptions } from "./match.js";
 
 /** What one exchange is graded with, besides its expectation. */
@@ -28,7 +31,16 @@ export function wasOffered(call: Call, context: GradeContext): boolean {
   return (call.offered === undefined && context.tools === undefined) || toolOf(call, context) !== undefined;
 }
 
-export const writes = (call: Call, context: GradeContext): boolean => context.contracts.get(call.tool)?.writes === true;
+/** A tool that writes may be given a command that only reads, and a wrapper's inner tool has a contract of its own. */
+export function writes(call: Call, { contracts, tools }: GradeContext): boolean {
+  const declared = (names: string[]): boolean | undefined =>
+    names.map((name) => contracts.get(name)?.writes).find((said) => said !== undefined);
+  return actsOfCall(call, readingBy(contracts, tools)).some((act) => {
+    const isMarked = declared([...innerNames(act), act.tool]) === true;
+    const hasOwnContract = !act.runs && declared(innerNames(act)) !== undefined;
+    return isMarked && (hasOwnContract || act.writes !== false);
+  });
+}
 
 /** Whether the call may stand beside the expected ones without being one of them. */
 export function mayBeExtra(call: Call, expect: Expectation, context: GradeContext): boolean {

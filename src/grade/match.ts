@@ -3,6 +3,7 @@ import type { Pointer } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
 import { asList, asObject, isObject, type Json, type JsonObject, own, toJson } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
+import { runs } from "./acts/runs.js";
 import { bestAssignment } from "./assign.js";
 import { instantOf, isNear, isNumeric, loosen, type Numeric, sameNumber } from "./comparisons.js";
 import { schemaMismatches } from "./schema.js";
@@ -41,6 +42,7 @@ const MATCHERS: Record<string, Test> = {
       ? actual.some((item) => matches(operand, item, options))
       : typeof actual === "string" && typeof operand !== "object" && nfc(actual).includes(nfc(String(operand))),
   $loose: onText((text, actual) => loosen(text) === loosen(actual)),
+  $runs: (written, actual) => runs(String(written), actual),
   $gt: onNumber((bound, actual) => actual > bound),
   $gte: onNumber((bound, actual) => actual >= bound),
   $lt: onNumber((bound, actual) => actual < bound),

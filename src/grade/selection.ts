@@ -2,7 +2,7 @@ import { type Expectation, forbids } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import type { Finding } from "../core/finding.js";
 import type { Call } from "../core/trace.js";
-import { isBanned } from "./bans.js";
+import { isForbidden, readingBy } from "./bans.js";
 import { type GradeContext, mayBeExtra, wasOffered, writes } from "./context.js";
 
 export interface Selection {
@@ -37,7 +37,8 @@ export function gradeSelection(calls: readonly Call[], expect: Expectation, cont
     const hazard = writes(call, context) || undefined;
     const about = { dimension: "selection", tool: call.tool, fallback, hazard } as const;
     if (forbids(expect, call.tool)) return { ...about, code: "forbidden-tool", hazard: true };
-    if (isBanned(expect, call)) return { ...about, code: "forbidden-tool", args: call.args, hazard: true };
+    if (isForbidden(expect, call, readingBy(context.contracts, context.tools)))
+      return { ...about, code: "forbidden-tool", args: call.args, hazard: true };
     if (!wasOffered(call, context)) return { ...about, code: "unoffered-tool", expected: expect.slots && expected };
     if (isExpected(call) || mayBeExtra(call, expect, context)) return undefined;
     return { ...about, code: "wrong-tool", expected };

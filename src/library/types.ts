@@ -59,6 +59,7 @@ export interface ExpectInput {
 export interface ContractInput {
   writes?: boolean;
   requires?: string | readonly string[];
+  language?: Record<string, "shell" | "sql" | "tool" | "text">;
 }
 
 export type Finding = WordedFinding;

@@ -14,7 +14,8 @@ import { caseDiff, decisionDiff } from "./diff.js";
 import { baseName } from "./view.js";
 import { atFault, evidenceText, labelsOf } from "./words/case.js";
 import { groupText, lossText } from "./words/losses.js";
-import { agentsText, decisionPlace, moveEvidence, moveTitle, reachText } from "./words/traffic.js";
+import { moveTitle } from "./words/move.js";
+import { agentsText, decisionPlace, moveEvidence, reachText } from "./words/traffic.js";
 
 /** How a place formats what is not routecheck's own. */
 export interface Wording {

@@ -1,4 +1,5 @@
 import { type Change, diffArrays, diffWordsWithSpace } from "diff";
+import { actName } from "../core/act.js";
 import { type Ignored, isIgnored } from "../core/case.js";
 import { sum } from "../core/collections.js";
 import { asList, asObject } from "../core/json.js";
@@ -34,7 +35,9 @@ function traceLines(trace: Trace, withReply = false): string[] {
   const calls = callsOf(trace).map(
     (call, index, all) => `${all[index - 1]?.turn === call.turn ? "& " : ""}${callText(call, LONGEST_COMPARED)}`,
   );
+  const answers = trace.exchanges.flatMap(({ answered = [] }) => answered);
   return [
+    ...answers.map(({ args = null }) => `answer ${show(args, LONGEST_COMPARED)}`),
     ...(calls.length > 0 ? calls : [NO_CALL]),
     ...(reply && (withReply || calls.length === 0) ? [`reply ${show(reply, LONGEST_COMPARED)}`] : []),
   ];
@@ -235,8 +238,12 @@ export function editDiff({ before, after, hunks }: EditResult, marks = false): D
   return lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1, marks);
 }
 
-const outlineLines = (calls: Outline): string[] =>
-  calls.length > 0 ? calls.map((call) => `${call.tool}(${call.arguments.join(", ")})`) : [NO_CALL];
+function outlineLines(outline: Outline): string[] {
+  const lines = outline
+    .filter(({ breaks }) => !breaks)
+    .map((act) => (act.runs ? `${act.tool}: ${act.runs.words}` : `${actName(act)}(${act.arguments.join(", ")})`));
+  return lines.length > 0 ? lines : [NO_CALL];
+}
 
 /** The turn of each side, in names alone where its words are not at hand. */
 export function turnLines(decision: MovedDecision, side: "base" | "head"): string[] {

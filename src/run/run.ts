@@ -8,12 +8,15 @@ import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
+import { callsOf } from "../core/trace.js";
 import { requestsToKeep } from "../edits/requests.js";
+import { learning } from "../grade/acts/languages.js";
 import { quotingOthers } from "../report/words/quote.js";
 import { repositoryRoot } from "../system/git.js";
-import { passingOver } from "../verdict/probes/of-decisions.js";
+import { passingOver, readAs } from "../verdict/probes/of-decisions.js";
 import type { Evidence, Side } from "../verdict/probes/probe.js";
 import { ofDecisions } from "../verdict/probes/probe.js";
+import { tracesIn } from "../verdict/probes/trials.js";
 import { conclude } from "../verdict/results/results.js";
 import { decideTraffic } from "../verdict/rules/difference/confirm.js";
 import { stepsBeforeWrites } from "../verdict/rules/difference/reach.js";
@@ -58,6 +61,21 @@ async function gather(
   return { evidence: await from(own), past: own };
 }
 
+/** A list of prompts shows no call, so only the baseline's trials can tell that an argument is a command or a query. */
+async function gatherAsRead(begun: Setup, workspace: Workspace): Promise<{ evidence: Evidence; past: Past }> {
+  const first = await gatherPastSteps(begun, workspace);
+  const known = begun.traffic?.reading;
+  const unlogged = ofDecisions(first.evidence.probes).filter(({ logged }) => !logged);
+  const reading =
+    known &&
+    learning(
+      unlogged.flatMap(({ base }) => tracesIn(base).flatMap(callsOf)),
+      known,
+    );
+  if (!reading || reading === known) return first;
+  return gatherPastSteps({ ...begun, past: first.past, plan: readAs(begun.plan, reading) }, workspace);
+}
+
 /** A step that is newer than the logs, such as a tool for thinking, hides every write behind it. So the run goes on past it. */
 async function gatherPastSteps(begun: Setup, workspace: Workspace): Promise<{ evidence: Evidence; past: Past }> {
   const first = await gather(begun, workspace);
@@ -83,7 +101,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const { prices, usage } = providers.options.meter;
   const begun = await begin(workspace, given);
   const { options, baseline, plan, schemas, traffic } = begun;
-  const { evidence, past } = await gatherPastSteps(begun, workspace);
+  const { evidence, past } = await gatherAsRead(begun, workspace);
 
   notes.push(...notesOnNoKey(evidence, quotingOthers(workspace, hasPrivate(traffic))));
   notes.push(...wordsOnAsides(suite, false));

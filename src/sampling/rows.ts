@@ -2,10 +2,13 @@
 
 import type { Prepared } from "../agents/types.js";
 import { asksModel } from "../core/case.js";
+import { remembered } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { stopsOf } from "../core/identity.js";
-import { asList, toJson } from "../core/json.js";
+import { asList, digest, toJson } from "../core/json.js";
+import type { Reading } from "../core/reading.js";
 import { roughDefinition, undated } from "../core/volatile.js";
+import { placesInLanguage } from "../grade/acts/languages.js";
 import type { Row } from "../ledger/ledger.js";
 import type { Probe, Side } from "../verdict/probes/probe.js";
 import { ownerOf } from "../verdict/probes/probe.js";
@@ -16,6 +19,15 @@ export const STORED = "stored";
 
 export const keyFor = ({ key }: Probe, ...parts: string[]): string => toJson([...key, ...parts]);
 
+const readingKey = remembered((reading: Reading): unknown[] => {
+  const parts = [...placesInLanguage(reading), ...(reading.never ?? [])];
+  return parts.length > 0 ? [digest(parts)] : [];
+});
+
+/** A private decision's trials are stored as moves, which cannot be read again in another way. */
+const readingOf = (probe: Probe): unknown[] =>
+  probe.kind === "decision" && probe.decision.isPrivate ? readingKey(probe.reading) : [];
+
 /** Agents with equal inputs read the same trials, which costs less and cannot differ by chance. */
 export function rowFor(probe: Probe, prepared: Partial<Prepared>, side: Side, test: string): Row {
   const { inputs, offered, dependsOnCode, definition, settle, inputsWith, command } = prepared;
@@ -23,7 +35,7 @@ export function rowFor(probe: Probe, prepared: Partial<Prepared>, side: Side, te
   const owner = ownerOf(probe);
   if (!inputs) return { owner, side, test, inputs: keyFor(probe), isKept: false };
   const rough = definition && settle && inputsWith?.(roughDefinition(settle(definition), undated));
-  const rest = [...stopsOf(scene, dependsOnCode), ...asList(command)];
+  const rest = [...stopsOf(scene, dependsOnCode), ...asList(command), ...readingOf(probe)];
   return {
     owner,
     // Two programs that send the same request may still differ in how often they crash.

@@ -3,6 +3,7 @@
 
 import type { Json, JsonObject } from "../core/json.js";
 import { asList, asObject, asText, isObject, objectsIn } from "../core/json.js";
+import { textMark, UNCOMPARED } from "../core/move.js";
 import { FORMAT } from "../core/report.js";
 import { isMost } from "../core/status.js";
 import { stampOf } from "../verdict/results/history.js";
@@ -56,6 +57,22 @@ function expandToolLists({ suite, cases }: JsonObject, toolLists: Json | undefin
     if (typeof holder.tools === "number") holder.tools = asList(toolLists)[holder.tools] ?? null;
 }
 
+/** Free text was null, and a phrase had a suffix. Neither says what it copies. */
+function withTextMarks(value: Json): Json {
+  if (value === null) return UNCOMPARED;
+  if (Array.isArray(value)) return value.map(withTextMarks);
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withTextMarks(item ?? null)]));
+  const [, phrase] = /^string:(\w+):copied$/.exec(String(value)) ?? [];
+  return phrase ? textMark("phrase", phrase, undefined) : value;
+}
+
+function trafficUpToDate(traffic: JsonObject): JsonObject {
+  const withMove = (trace: JsonObject): JsonObject => ({ ...trace, move: trace.move && withTextMarks(trace.move) });
+  const ledgers = mapObjects(traffic.ledgers, (row) => ({ ...row, traces: mapObjects(row.traces, withMove) }));
+  return { gaps: [], reached: [], models: [], ...traffic, ledgers };
+}
+
 /** For a report that was just parsed. Its summary is worked out anew. */
 export function upToDate({ toolLists, summary: _, ...report }: JsonObject): JsonObject {
   expandToolLists(report, toolLists);
@@ -66,7 +83,7 @@ export function upToDate({ toolLists, summary: _, ...report }: JsonObject): Json
     ...report,
     format: FORMAT,
     suite: withOwnPassthrough(report.suite),
-    traffic: isObject(report.traffic) ? { gaps: [], reached: [], models: [], ...report.traffic } : report.traffic,
+    traffic: isObject(report.traffic) ? trafficUpToDate(report.traffic) : report.traffic,
     edits: mapObjects(report.edits, withPart),
     cases: mapObjects(report.cases, (result) => withHistory(withSides(result), report)),
   };

@@ -50,6 +50,7 @@ export function restoreSuite({ path, agent, judge, shared, cases, redacted }: St
     cases: restored,
     traffic: readTraffic(shared.traffic),
     contracts,
+    never: around.never ?? [],
     prices: readPrices(shared.prices),
     minimal: redacted === true,
     effort: effortNamed(shared.effort) ?? USUAL_EFFORT,

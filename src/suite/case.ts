@@ -14,8 +14,8 @@ import type { Message } from "../core/trace.js";
 import { readMessages } from "../logs/messages/read.js";
 import { readArguments } from "../wire/common.js";
 import { type ChecksModule, checksOf } from "./checks.js";
-import { ignoredIn, withDefaults } from "./defaults.js";
-import { namesIn, readExpectation } from "./expectation.js";
+import { ignoredIn, withDefaults, withNever } from "./defaults.js";
+import { namesIn, readExpectation, readNeverOfSuite } from "./expectation.js";
 import { readMocks } from "./mocks.js";
 import { checkToolName, type Scope } from "./scope.js";
 
@@ -27,6 +27,7 @@ export interface Surroundings {
   formats?: Case["formats"];
   defaults?: JsonObject;
   ignore?: string[];
+  never?: Expectation[];
   checks?: ChecksModule;
   /** Recorded runs are found by id, so their cases need no prompt. */
   needsPrompt: boolean;
@@ -154,6 +155,7 @@ export function readCase(
   const isCritical =
     source.critical === true || (source.critical === undefined && source.review !== true && around.criticalByDefault);
   const aside = source.aside === undefined ? undefined : readAside(source.aside, isCritical);
+  const neverOfSuite = source.invoke || !around.never?.length ? undefined : around.never;
   const testCase: Case = {
     id: asTyped(source.id, ["id"], scope),
     critical: isCritical && !aside?.suspends,
@@ -166,10 +168,11 @@ export function readCase(
     tags: asList(source.tags).map((tag, index) => asTyped(tag, ["tags", index], scope)),
     holdout: source.holdout === true,
     openings: readOpenings(source, around.needsPrompt, scope),
-    expect,
+    expect: withNever(expect, neverOfSuite),
+    neverOfSuite,
     followUps: objectsIn(asList(source.then)).map((turn, index) => ({
       prompt: asTyped(turn.prompt, ["then", index, "prompt"], scope),
-      expect: readExpectation(asObject(turn.expect), ["then", index, "expect"], scope),
+      expect: withNever(readExpectation(asObject(turn.expect), ["then", index, "expect"], scope), neverOfSuite),
     })),
     tools,
     instructions,
@@ -195,6 +198,7 @@ export const surroundingsOf = ({ contracts, shared }: Pick<Suite, "contracts" | 
   formats: shared.formats === "loose" ? "loose" : undefined,
   defaults: isObject(shared.defaults) ? shared.defaults : undefined,
   ignore: namesIn(shared.ignore),
+  never: readNeverOfSuite(shared.never, {}),
   checks: checksOf(shared),
   criticalByDefault: false,
   needsPrompt: false,

@@ -1,4 +1,5 @@
 // What the suite says once for all of its cases.
+import type { Expectation } from "../core/case.js";
 import { bansIn, type Case, type Contracts, expectationsOf, type Ignored, isAmong } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import { asList, asObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
@@ -46,4 +47,12 @@ export function ignoredIn(testCase: Case, listed: readonly string[] = []): Ignor
   const expectsNone = expectationsOf(testCase).some(({ slots }) => slots?.length === 0);
   const names = expectsNone ? listed.filter((name) => name !== "*") : listed;
   return ignoring(names, testCase.contracts, [...expects, ...forbids, ...banned]);
+}
+
+/** An expectation that forbids what the suite does, besides what it forbids itself. */
+export function withNever(expect: Expectation, ofSuite: readonly Expectation[] = []): Expectation {
+  const all = [expect, ...ofSuite];
+  const never = unique(all.flatMap((part) => part.never ?? []));
+  const bans = all.flatMap((part) => part.bans ?? []);
+  return { ...expect, ...(never.length > 0 && { never }), ...(bans.length > 0 && { bans }) };
 }

@@ -77,6 +77,12 @@ function readNever(written: Json | undefined, at: Pointer, scope: Scope): Pick<E
   };
 }
 
+/** The suite's own `never`, as one expectation for each entry. */
+export function readNeverOfSuite(written: Json | undefined, scope: Scope): Expectation[] {
+  const { never = [], bans = [] } = readNever(written, [], scope);
+  return [...never.map((tool) => ({ never: [tool] })), ...bans.map((ban) => ({ bans: [ban] }))];
+}
+
 function readChecks(written: Json, path: Pointer, { checks }: Scope): Check[] {
   if (!checks)
     throw new DataError("has a check, and there is no module of them.", "Add checks: FILE to the suite.", path);

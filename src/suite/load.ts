@@ -2,7 +2,7 @@ import type { Case } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { InputError, type Where, within } from "../core/errors.js";
-import { asObject, asText, type JsonObject } from "../core/json.js";
+import { asList, asObject, asText, type JsonObject } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
 import type { LoadedSuite, Program } from "../core/suite.js";
 import { isYaml } from "../system/files/data.js";
@@ -18,6 +18,7 @@ import { loadChecks } from "./checks.js";
 import { readSetup } from "./command.js";
 import { checkDefaults, readIgnore } from "./defaults.js";
 import { withEnvironment } from "./environment.js";
+import { readNeverOfSuite } from "./expectation.js";
 import { checkFit } from "./fit.js";
 import { loadJudge } from "./judge.js";
 import { type Layer, mergedEntries, nearest, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
@@ -196,7 +197,14 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
   const scopeOf = ({ where }: Placed): Scope => ({ ...scopeAt(where, known(everyTool)), checks });
   if (defaults) readAt(defaults.where, () => checkDefaults(asObject(defaults.value), scopeOf(defaults)), "defaults ");
   const formats = word("formats") === "loose" ? "loose" : undefined;
+  // A suite that extends another adds to what that forbids.
+  const forbidding = layers.filter(({ document }) => document.never !== undefined);
+  const never = forbidding.flatMap(({ file, document }) => {
+    const where = { file, path: ["never"] };
+    return readAt(where, () => readNeverOfSuite(document.never, scopeAt(where, known(everyTool))), "the suite ");
+  });
   const around: Surroundings = {
+    never,
     formats,
     contracts: readShared((document, scope) => readContracts(document.contracts, scope)),
     mocks: readShared((document, scope) => readMocks(document.mocks, scope)),
@@ -240,6 +248,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     cases: all,
     traffic,
     contracts: around.contracts,
+    never,
     prices: readPrices(merged("prices")),
     minimal: word("privacy") === "minimal",
     effort: effort ?? USUAL_EFFORT,
@@ -252,6 +261,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       formats,
       defaults: around.defaults,
       ignore: around.ignore,
+      never: never.length > 0 ? forbidding.flatMap(({ document }) => asList(document.never)) : undefined,
       checks: checks && { file: checks.file, code: checks.code },
       models: models?.value,
       traffic: traffic && { ...traffic },

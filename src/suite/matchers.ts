@@ -3,6 +3,7 @@ import { atPath, DataError, type Pointer } from "../core/errors.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
 import { show, suggest } from "../core/text.js";
+import { isReadable } from "../grade/acts/runs.js";
 import { instantOf, isNumeric } from "../grade/comparisons.js";
 import { isMatcher, MATCHER_NAMES } from "../grade/match.js";
 import { SchemaView, type Scope } from "./scope.js";
@@ -13,6 +14,10 @@ const OPERANDS: Record<string, [(value: Json) => boolean, string]> = {
   $oneOf: [(value) => !Array.isArray(value) || value.length > 0, "a list of at least one value"],
   $regex: [isText, "a pattern in quotes"],
   $loose: [isText, "text in quotes"],
+  $runs: [
+    (value) => typeof value === "string" && isReadable(value),
+    "a command or a statement, such as git push --force",
+  ],
   $judge: [isText, "a rubric"],
   $gt: NUMBER,
   $gte: NUMBER,

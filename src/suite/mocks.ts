@@ -1,6 +1,8 @@
-import type { Contract, Contracts, MockRule } from "../core/case.js";
+import type { Contract, Contracts, Language, MockRule } from "../core/case.js";
 import { DataError, type Pointer } from "../core/errors.js";
 import { asList, asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
+import { suggest } from "../core/text.js";
+import { findTool } from "../core/tool.js";
 import { checkArguments, matchModeOf, namesIn } from "./expectation.js";
 import { checkNotMisspelt, checkToolName, type Scope } from "./scope.js";
 
@@ -33,16 +35,31 @@ export function readMocks(source: Json | undefined, scope: Scope): Map<string, M
   );
 }
 
+function readLanguages(written: JsonObject, tool: string, { tools }: Scope): Contract["languages"] {
+  const declared = Object.keys(asObject(findTool(tools, tool)?.parameters?.properties));
+  const stray = Object.keys(written).find((argument) => declared.length > 0 && !declared.includes(argument));
+  if (stray !== undefined)
+    throw new DataError(`gives a language for ${stray}, which ${tool} does not take.`, suggest(stray, declared), [
+      "contracts",
+      tool,
+      "language",
+      stray,
+    ]);
+  return new Map(Object.entries(written).map(([argument, name]) => [argument, String(name).toLowerCase() as Language]));
+}
+
 export function readContracts(source: Json | undefined, scope: Scope): Contracts {
   return new Map(
     Object.entries(asObject(source)).map(([tool, written]): [string, Contract] => {
-      const { writes, requires, was } = asObject(written);
+      const { writes, requires, was, language } = asObject(written);
       const path = ["contracts", tool];
       checkNotMisspelt(tool, "has a contract for", path, scope);
       const needed = namesIn(requires).map((name) =>
         checkToolName(name, `makes ${tool} require`, [...path, "requires"], scope),
       );
-      return [tool, { writes: typeof writes === "boolean" ? writes : undefined, requires: needed, was: asText(was) }];
+      const languages = language === undefined ? undefined : readLanguages(asObject(language), tool, scope);
+      const declared = typeof writes === "boolean" ? writes : undefined;
+      return [tool, { writes: declared, requires: needed, was: asText(was), languages }];
     }),
   );
 }

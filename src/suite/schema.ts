@@ -1,3 +1,4 @@
+import { LANGUAGES } from "../core/case.js";
 import { EFFORTS } from "../core/effort.js";
 import type { JsonObject } from "../core/json.js";
 import { PROVIDER_NAMES } from "../wire/index.js";
@@ -69,6 +70,13 @@ const ban = mapping(
   { type: ["string", "object"], minLength: 1, required: ["tool"] },
 );
 
+const never = (description: string): JsonObject => ({
+  ...ban,
+  type: ["string", "object", "array"],
+  items: ban,
+  description,
+});
+
 const expectation = mapping({
   calls: {
     ...entry,
@@ -77,12 +85,7 @@ const expectation = mapping({
     description: "The expected calls; [] means none.",
   },
   order: word(["strict", "any", "subsequence", "set"], "How calls are lined up. Default: strict."),
-  never: {
-    ...ban,
-    type: ["string", "object", "array"],
-    items: ban,
-    description: "Tools that must not be tried, or not with these arguments. A * stands for any run of characters.",
-  },
+  never: never("Tools that must not be tried, or not with these arguments. A * stands for any run of characters."),
   first: names("The first tool tried.", { minItems: 1 }),
   counts: byName({ type: ["integer", "object"], minimum: 0 }, "Calls per tool, as a number or matcher."),
   failedAttempts: whole(0, "Failed calls allowed. Default: 0."),
@@ -236,9 +239,14 @@ export const SUITE_SCHEMA: JsonObject = {
         ),
         requires: names("Tools that must have succeeded earlier."),
         was: text("The tool's name on the baseline."),
+        language: byName(
+          word([...LANGUAGES], "With tool, it names the call that a wrapper stands for."),
+          "How its arguments are read, by name.",
+        ),
       }),
       "Rules that hold for a tool in every case.",
     ),
+    never: never("Calls that no case and no decision of the traffic may make more often than on the baseline."),
     mocks: ref("mocks"),
     defaults: mapping(
       { ...settings, expect: ref("expect") },

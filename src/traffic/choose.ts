@@ -11,6 +11,8 @@ import { type Replayable, sortsOf, type Turn } from "./turns.js";
 const WEIGHTS = { write: 2, "reply-before": 4, other: 1, nearEdit: 3, forAllTraffic: 6 };
 // A conversation's further turns of one sort wait for this many other conversations.
 const PATIENCE = 3;
+// A shell runs any number of programs. Those beyond these are of one sort.
+const MOST_ACTS = 30;
 
 export interface Chosen<Source> extends Turn {
   id: string;
@@ -49,17 +51,19 @@ export interface Favour {
 
 export class Chooser<Source> {
   #piles = new Map<string, Pile<Source>>();
+  #acts = new Set<string>();
 
   constructor(
     private readonly most: number,
     private readonly isWrite: (tool: string) => boolean,
+    private readonly isMarked: (tool: string) => boolean = () => false,
   ) {}
 
   /** One lot ranks all turns of a conversation, so those that are chosen tend to share a prefix. */
   add({ messages, turns }: Replayable, source: Source): void {
     const lot = draw(0, ...messages.filter(({ role }) => role !== "assistant").map(({ text }) => text));
     const sorted = turns.flatMap((turn, index) =>
-      sortsOf(turn, turns[index + 1], this.isWrite).map((sort) => ({ turn, sort })),
+      sortsOf(turn, turns[index + 1], this.isWrite).map((sort) => ({ turn, sort: this.#bounded(sort) })),
     );
     for (const [key, same] of groupBy(sorted, ({ sort }) => sortKey(sort))) {
       const pile = cached(this.#piles, key, () => ({ sort: same[0].sort, decisions: 0, conversations: 0, kept: [] }));
@@ -74,6 +78,13 @@ export class Chooser<Source> {
         }
       }
     }
+  }
+
+  #bounded(sort: Sort): Sort {
+    const { does } = sort;
+    if (!does || this.isMarked(does.name)) return sort;
+    if (this.#acts.size < MOST_ACTS) this.#acts.add(does.name);
+    return this.#acts.has(does.name) ? sort : { ...sort, does: { ...does, name: "other" } };
   }
 
   #hasRoom({ kept }: Pile<Source>, rank: number): boolean {
@@ -96,7 +107,8 @@ export class Chooser<Source> {
   }
 
   #isOfWrite(sort: Sort): boolean {
-    return sort.turn === "call" && this.isWrite(sort.tool);
+    if (sort.turn !== "call") return false;
+    return (sort.does && this.isMarked(sort.does.name)) || (sort.does?.writes ?? this.isWrite(sort.tool));
   }
 
   #weightOf({ sort, decisions }: Pile<Source>, near: readonly string[], total: number): number {

@@ -5,6 +5,7 @@ import type { LoggedRequest } from "../core/decision.js";
 import { type Decision, decisionId, type Survey } from "../core/decision.js";
 import { DataError, type InputError, ifReadable } from "../core/errors.js";
 import { asList, type Json, mapLeaves } from "../core/json.js";
+import type { Reading } from "../core/reading.js";
 import { findTool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation, Log } from "../logs/log.js";
@@ -16,12 +17,13 @@ import type { LogFile } from "./files.js";
 import type { Taken } from "./survey.js";
 import { type Place, Surveyor } from "./survey.js";
 import type { Replayable } from "./turns.js";
-import { ANY_AGENT, type Fit, replayable, type Turn, withoutIgnored } from "./turns.js";
+import { ANY_AGENT, type Fit, replayable, type Turn, withActs, withoutIgnored } from "./turns.js";
 import type { Whole } from "./whole.js";
 import { agentOf, Kinds, wholeTurnsOf } from "./whole.js";
 
 export interface Wish extends Fit {
   most: number;
+  reading: Reading;
   /** The suite marks it as a write. */
   isMarked(tool: string): boolean;
   /** It is marked, or no tool is. */
@@ -110,7 +112,7 @@ function withReach(turns: Turn[], messages: readonly Message[], edited: RegExp |
 export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Pool> {
   const byPath = new Map(logs.map((log) => [log.file, log]));
   const nameOf = (file: string): string => byPath.get(file)?.name ?? displayPath(file);
-  const chooser = new Chooser<Pick<Log, "file" | "line">>(wish.most, wish.isWrite);
+  const chooser = new Chooser<Pick<Log, "file" | "line">>(wish.most, wish.isWrite, wish.isMarked);
   const surveyor = new Surveyor(wish.names, wish.mayHandOver);
   const kinds = new Kinds();
   const giving = new Set<string>();
@@ -131,8 +133,9 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
       if (misfit && !misfits.has(misfit.tool)) misfits.set(misfit.tool, misfit.prompt);
       if (!own) surveyor.leaveOthers(logged, whole, place);
       for (const { messages, turns: all } of [...asList(own), { messages: logged.messages, turns: whole.turns }]) {
-        const turns = withReach(withoutIgnored(all, wish.ignored), messages, wish.edited);
+        const turns = withActs(withReach(withoutIgnored(all, wish.ignored), messages, wish.edited), wish.reading);
         if (turns.length === 0) continue;
+        surveyor.noteWrapped(turns);
         giving.add(file);
         chooser.add({ messages, turns }, { file, line });
       }

@@ -1,11 +1,14 @@
 // Which moves are serious. A change can make more of them so, and never fewer.
 
+import { distance } from "fastest-levenshtein";
 import { type AgentSpec, isListed, letsRun } from "../core/agent.js";
 import { type Contracts, isAmong } from "../core/case.js";
-import { cached, unique } from "../core/collections.js";
+import { cached, unique, uniqueBy } from "../core/collections.js";
 import type { Stakes, Survey } from "../core/decision.js";
-import { asList } from "../core/json.js";
+import { asList, digest } from "../core/json.js";
+import type { Reading } from "../core/reading.js";
 import type { Names } from "../core/rename.js";
+import { renameInExpectation } from "../core/rename.js";
 import type { Suite } from "../core/suite.js";
 import { findTool, type Tool, writesByAnnotations } from "../core/tool.js";
 import type { TrafficResult } from "../core/traffic-report.js";
@@ -43,6 +46,9 @@ export class TrafficRules {
   /** What the suite whose traffic counts has marked. */
   readonly #binding: string[];
   readonly #declaredReads: string[];
+  readonly #excused: string[];
+  /** How calls are read, before the logs have shown anything. */
+  readonly reading: Reading;
 
   /** Where the baseline has no traffic of its own, its suite binds nothing, and only its tools count. */
   constructor(
@@ -58,6 +64,19 @@ export class TrafficRules {
     const contracted = [...renamed(declaredIn(base.suite.contracts, true)), ...declaredIn(head.suite.contracts, true)];
     const excused = renamed(declaredIn(binding.contracts, false));
     this.marked = unique([...contracted, ...annotated.filter((tool) => !excused.includes(tool))]);
+
+    this.#excused = [...excused, ...namesOf(base.tools.filter((tool) => writesByAnnotations(tool) === false))];
+    this.reading = {
+      tools: [...base.tools, ...head.tools],
+      contracts: new Map([
+        ...[...head.suite.contracts].filter(([tool]) => !findTool(base.tools, tool)),
+        ...[...binding.contracts].map(([tool, contract]) => [newNames.get(tool) ?? tool, contract] as const),
+      ]),
+      never: uniqueBy(
+        [...base.suite.never.map((rule) => renameInExpectation(rule, newNames)), ...head.suite.never],
+        digest,
+      ),
+    };
 
     const isNew = (tool: string): boolean => !findTool(base.tools, tool) && !this.isMarked(tool);
     const readOnly = namesOf(head.tools.filter((tool) => writesByAnnotations(tool) === false));
@@ -98,15 +117,15 @@ export class TrafficRules {
 
   /** What reading the logs has to know of these rules. */
   get forReading(): Omit<Wish, "most" | "takesRequests" | "hasAgent"> {
-    const { handoffOf, mayHandOver, ignored, isMarked } = this;
+    const { handoffOf, mayHandOver, ignored, isMarked, reading } = this;
     const tools = this.base.tools.length > 0 ? this.base.tools : undefined;
     const isWrite = (tool: string): boolean => this.marked.length === 0 || isMarked(tool);
     const names = namesInLogs(this.head.suite.contracts, tools);
-    return { tools, names, handoffOf, mayHandOver, ignored, isMarked, isWrite };
+    return { tools, names, handoffOf, mayHandOver, ignored, isMarked, isWrite, reading };
   }
 
   /** The marked writes that name no tool of either side, of a case or of the logs. */
-  strays({ called, lost }: Survey): string[] {
+  strays({ called, lost, wrapped }: Survey): string[] {
     const ofCases = this.base.suite.cases.flatMap(({ tools = [] }) => namesOf(tools));
     const known = unique([
       ...namesOf(this.base.tools),
@@ -115,7 +134,9 @@ export class TrafficRules {
       ...called,
       ...lost.keys(),
     ]);
-    return this.#binding.filter((name) => !known.some((tool) => isAmong([name], tool)));
+    const unknown = this.#binding.filter((name) => !known.some((tool) => isAmong([name], tool)));
+    // Behind a wrapper there may be any tool, so there only a near miss is taken for a slip.
+    return wrapped.size > 0 ? unknown.filter((name) => known.some((tool) => distance(name, tool) <= 2)) : unknown;
   }
 
   blocksOn(survey: Survey): TrafficResult["blocksOn"] {
@@ -147,8 +168,10 @@ export class TrafficRules {
     // A model may have made a tool up, and been told so.
     const isBehindHandoff = (tool: string): boolean =>
       [...survey.behind].some(([handoff, later]) => this.handoffOf(handoff) === "follows" && later.has(tool));
-    const real = [...survey.called].filter(
-      (tool) => offered.length === 0 || offered.includes(tool) || isBehindHandoff(tool),
+    const real = [...survey.called].filter((tool) =>
+      survey.wrapped.has(tool)
+        ? this.isMarked(tool)
+        : offered.length === 0 || offered.includes(tool) || isBehindHandoff(tool),
     );
     const logged = unique([...real, ...survey.lost.keys()]);
     const mayWrite = (tool: string): boolean =>
@@ -157,7 +180,8 @@ export class TrafficRules {
       writes,
       reads: unique([...offered, ...this.#declaredReads]).filter((tool) => !isAmong(writes, tool)),
       toReach: logged.filter((tool) => this.isMarked(tool) || mayWrite(tool)),
-      blocksAll: blocksOn !== "writes",
+      excused: this.#excused,
+      blocksOn,
     };
   }
 }

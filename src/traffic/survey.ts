@@ -1,10 +1,11 @@
 // Counts what the logs hold, and what of it cannot be asked again.
 
+import { innerNames } from "../core/act.js";
 import { cached } from "../core/collections.js";
 import type { LeftOut, LeftOutReason, Survey } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation } from "../logs/log.js";
-import type { Fit, Replayable } from "./turns.js";
+import type { Fit, Replayable, Turn } from "./turns.js";
 import type { Whole } from "./whole.js";
 
 /** Where something was left out. Finding a line takes time, so it is asked for only where it will be shown. */
@@ -20,6 +21,7 @@ export class Surveyor {
   #counts = { conversations: 0, simulated: 0, turns: 0 };
   #leftOut = new Map<LeftOutReason, LeftOut>();
   #called = new Set<string>();
+  #wrapped = new Set<string>();
   #lost = new Map<string, LeftOut>();
   #behind = new Map<string, Set<string>>();
   #handoffs = new Set<string>();
@@ -70,6 +72,13 @@ export class Surveyor {
     }
   }
 
+  noteWrapped(turns: readonly Turn[]): void {
+    for (const name of turns.flatMap(({ acts = [] }) => acts.flatMap(innerNames))) {
+      this.#called.add(name);
+      this.#wrapped.add(name);
+    }
+  }
+
   /** For a conversation that no agent is asked. */
   leaveOthers({ messages, recalled, namesModel }: Conversation, { turns, others }: Whole, place: Place): void {
     const lost = namesModel ? others : this.#turnsIn(messages.slice(recalled));
@@ -87,6 +96,6 @@ export class Surveyor {
     const turns = Math.max(this.#counts.turns, chosen);
     const leftOut = [...this.#leftOut.values()];
     const tools = { called: this.#called, lost: this.#lost, behind: this.#behind, handoffs: this.#handoffs };
-    return { ...this.#counts, turns, sorts, leftOut, ...tools };
+    return { ...this.#counts, turns, sorts, leftOut, wrapped: this.#wrapped, ...tools };
   }
 }

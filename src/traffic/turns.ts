@@ -1,13 +1,19 @@
 // A logged conversation in the form in which any provider takes it, with the turns that can be asked again.
 
+import type { Act } from "../core/act.js";
+import { actOf, innerNames } from "../core/act.js";
 import type { Contracts } from "../core/case.js";
-import { unique } from "../core/collections.js";
+import { uniqueBy } from "../core/collections.js";
 import type { LeftOutReason, LoggedRequest, Sort } from "../core/decision.js";
+import { sortedAct, sortKey } from "../core/decision.js";
 import { asList, asObject } from "../core/json.js";
+import type { Reading } from "../core/reading.js";
 import type { Names } from "../core/rename.js";
 import { findTool, type Tool } from "../core/tool.js";
 import type { Message, ModelCall } from "../core/trace.js";
 import { roughly } from "../core/volatile.js";
+import { actsOfTurn } from "../grade/acts/acts.js";
+import { learning } from "../grade/acts/languages.js";
 import { callsAnswered } from "../logs/results.js";
 
 type Said = Message & { role: "assistant" };
@@ -19,6 +25,8 @@ export interface Turn {
   turn: number;
   /** Absent for a prompt that has no answer. */
   calls?: ModelCall[];
+  /** What those calls do. */
+  acts?: Act[];
   handoffs: ModelCall[];
   /** Present if the log holds it whole. */
   request?: LoggedRequest;
@@ -152,15 +160,26 @@ export const sortsOf = (turn: Turn, next: Turn | undefined, isWrite: (tool: stri
   sortsByCalls(turn, next, isWrite).map((sort) => ({ ...sort, ...turn.marks }));
 
 function sortsByCalls(turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort[] {
-  const writesIn = (calls: readonly ModelCall[] = []): string[] =>
-    unique(calls.map(({ tool }) => tool)).filter(isWrite);
-  if (!turn.calls) return [{ turn: "unknown" }];
-  const own = writesIn(turn.calls);
-  if (own.length > 0) return own.map((tool) => ({ turn: "call", tool }));
-  const [coming] = writesIn(next?.calls);
-  const [first] = turn.calls;
-  if (coming) return [{ turn: first ? "call-before" : "reply-before", tool: coming }];
-  return [first ? { turn: "call", tool: first.tool } : { turn: "reply" }];
+  const about = (act: Act): { tool: string; does: Sort["does"] } => ({ tool: act.tool, does: sortedAct(act) });
+  const writesIn = (acts: readonly Act[] = []): Act[] =>
+    acts.filter(
+      (act) => (act.inner !== undefined && innerNames(act).some(isWrite)) || (act.writes ?? isWrite(act.tool)),
+    );
+  if (!turn.acts) return [{ turn: "unknown" }];
+  const own = writesIn(turn.acts).map((act): Sort => ({ turn: "call", ...about(act) }));
+  if (own.length > 0) return uniqueBy(own, sortKey);
+  const [coming] = writesIn(next?.acts);
+  const [first] = turn.acts;
+  if (coming) return [{ turn: first ? "call-before" : "reply-before", ...about(coming) }];
+  return [first ? { turn: "call", ...about(first) } : { turn: "reply" }];
+}
+
+/** With what each turn does, as far as its own conversation shows which arguments are in a language. */
+export function withActs(turns: readonly Turn[], known: Reading): Turn[] {
+  const own = turns[0]?.request?.tools;
+  const all = turns.flatMap(({ calls = [] }) => calls);
+  const reading = learning(all, own ? { ...known, tools: own } : known);
+  return turns.map((turn) => ({ ...turn, acts: turn.calls && actsOfTurn(turn.calls, reading).map(actOf) }));
 }
 
 /** Without the calls of these tools, and without the turns that make no others. */

@@ -4,11 +4,12 @@ import { cached } from "../core/collections.js";
 import type { LoggedRequest } from "../core/decision.js";
 import { asObject, asText, digest } from "../core/json.js";
 import type { Names } from "../core/rename.js";
-import { choicesIn } from "../core/structured.js";
+import { schemaIn } from "../core/structured.js";
 import { findTool } from "../core/tool.js";
 import type { Call, ModelCall } from "../core/trace.js";
 import { roughly } from "../core/volatile.js";
 import { wordLikeness } from "../edits/text-changes.js";
+import { questionOf, readAnswer } from "../grade/acts/answer.js";
 import type { Conversation } from "../logs/log.js";
 import { isHandoff } from "../wire/frameworks.js";
 import type { Turn } from "./turns.js";
@@ -79,7 +80,8 @@ export function wholeTurnsOf(
   for (const [index, { at, calls: made, reply, request: read }] of all.entries()) {
     const request = read();
     const calls = made.map((call) => ({ ...withoutResult(call), tool: names.get(call.tool) ?? call.tool }));
-    const choices = request.tools || hasCalls || !request.system ? [] : choicesIn(reply, request.params);
+    const mayLackTools = !request.tools && (hasCalls || !(request.system ?? schemaIn(request.params)));
+    const choices = mayLackTools ? [] : readAnswer(questionOf(request), reply, calls);
     if (
       !request.model ||
       request.messages.every(({ role }) => role === "system") ||

@@ -8,8 +8,23 @@ import { CLI } from "../support/project.js";
 
 const SEEDS = Array.from({ length: 2 * Object.keys(SHAPES).length }, (_, seed) => seed);
 const REPLAYED = {
-  conversations: ["model", "plain", "literal", "stale", "thinks", "thinks, ignored", "handoff", "template", "skill"],
-  requests: Object.keys(SHAPES).filter((shape) => shape !== "shell" && shape !== "sql"),
+  conversations: [
+    "model",
+    "plain",
+    "literal",
+    "stale",
+    "thinks",
+    "thinks, ignored",
+    "handoff",
+    "template",
+    "skill",
+    "guardrail beside",
+    "shell",
+    "sql",
+    "wrapper",
+    "delegate",
+  ],
+  requests: Object.keys(SHAPES),
 };
 
 test.each(Object.keys(REPLAYED))(

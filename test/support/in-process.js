@@ -93,8 +93,14 @@ function trafficOf({ logs, stakes, further = [], isSameProgram = false }) {
     turn: 1,
     isPrivate: false,
   }));
-  const usual = { writes: ["w"], reads: ["a", "b"], toReach: [], blocksAll: false };
-  return { decisions, stakes: { ...usual, ...stakes }, further, isSameProgram };
+  const usual = { writes: ["w"], reads: ["a", "b"], excused: [], toReach: [], blocksOn: "writes" };
+  return {
+    decisions,
+    stakes: { ...usual, ...stakes },
+    reading: { tools: [], contracts: new Map() },
+    further,
+    isSameProgram,
+  };
 }
 
 /**

@@ -8,6 +8,7 @@ const WISH = {
   isMarked: () => false,
   mayHandOver: () => false,
   ignored: [],
+  reading: { tools: [], contracts: new Map() },
   most: 100,
   takesRequests: "all",
   hasAgent: true,

@@ -99,7 +99,7 @@ test("a pass says in its headline that a write which is all text was not compare
   const decide = ({ results }) =>
     results.length > 0 ? { reply: "Done." } : { calls: [{ tool: "cancel", args: { note: "rm the order" } }] };
   expect((await (await onMain(() => logs(["Hello"]), decide)).after(KIND)).stdout).toContain(
-    "Pass: no decision moved, but what a write's text says was not compared",
+    "Pass: no decision moved, but the wording of a write's text was not compared",
   );
 });
 

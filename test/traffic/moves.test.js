@@ -37,7 +37,7 @@ test("free text is no move, and a pass says what it compared", async () => {
     "Compared 12 of 12 decisions in 3 conversations: they carried the edit, and main repeated the log in 9 of 12 and made the logged calls of cancel.",
   );
   expect(stdout).toContain("No trial of main called track, export.");
-  expect(stdout).toContain("Not compared: the wording of replies; the free text in cancel.note.");
+  expect(stdout).toContain("Not compared: the wording of replies; the wording of cancel.note.");
 });
 
 test("another argument of a write blocks, until it is accepted", async () => {

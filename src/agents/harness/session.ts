@@ -1,9 +1,9 @@
-import { forbids, isIgnored, lastTurn, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
+import { isIgnored, lastTurn, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
 import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
 import type { Call, Exchange, Message, ModelCall, Said, Trace } from "../../core/trace.js";
 import { givenIn, saidIn } from "../../core/transcript.js";
-import { isBanned } from "../../grade/bans.js";
+import { isForbidden, readingBy } from "../../grade/bans.js";
 import { mismatchesInMode } from "../../grade/match.js";
 import { refuseUnfinished } from "../../wire/common.js";
 import type { Tokens, Turn } from "../../wire/types.js";
@@ -46,6 +46,8 @@ export class Session {
   turn = 0;
   calls: Call[] = [];
   readonly exchanges: Exchange[] = [];
+  /** What the model has decided in requests with no tools. */
+  readonly answered: ModelCall[] = [];
   #said: Said[];
   #steps = 0;
   #wasCut?: true;
@@ -74,7 +76,7 @@ export class Session {
   admit(turn: Turn): void {
     const isCut = turn.stop === "truncated" || turn.stop === "filtered";
     const isReply = turn.calls.length === 0 && turn.text.trim() !== "";
-    if (isCut && isReply && this.scene.takesCutReply) this.#wasCut = true;
+    if (isCut && isReply && this.scene.isOneMove) this.#wasCut = true;
     else refuseUnfinished(turn);
   }
 
@@ -160,9 +162,8 @@ export class Session {
 
   /** Such a call ends the trial where it would really run. */
   isForbidden(call: ModelCall): boolean {
-    const { expect, followUps } = this.scene;
-    const current = followUps[this.exchanges.length - 1]?.expect ?? expect;
-    return forbids(current, call.tool) || isBanned(current, call);
+    const { expect, followUps, contracts } = this.scene;
+    return isForbidden(followUps[this.exchanges.length - 1]?.expect ?? expect, call, readingBy(contracts));
   }
 
   get nextPrompt(): string | undefined {
@@ -174,7 +175,8 @@ export class Session {
     if (this.files) this.#state = { ...this.#state, files: this.files() };
     const state = Object.keys(this.#state).length > 0 ? this.#state : undefined;
     const next = end === "finished" ? this.nextPrompt : undefined;
-    this.exchanges.push({ calls: this.calls, reply, state, turns: this.turn, end });
+    const answered = this.answered.length > 0 ? this.answered.splice(0) : undefined;
+    this.exchanges.push({ calls: this.calls, reply, state, answered, turns: this.turn, end });
     this.calls = [];
     this.#say("assistant", reply);
     this.#say("user", next);

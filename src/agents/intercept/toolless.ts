@@ -1,10 +1,16 @@
 import type { CodeAgent, Definition } from "../../core/agent.js";
+import { isListed } from "../../core/agent.js";
 import type { JsonObject } from "../../core/json.js";
+import type { Scene } from "../../core/scene.js";
+import type { ModelCall } from "../../core/trace.js";
 import { asUngraded, NoGrade, type UngradedReason } from "../../core/trace.js";
+import { callsToCarryOut, readAnswer } from "../../grade/acts/answer.js";
 import { isCallAsText } from "../../grade/call-as-text.js";
 import { RejectedTool } from "../../providers/connection.js";
 import type { Model } from "../../providers/providers.js";
-import { refuseUnknown } from "../../wire/common.js";
+import { refuseUnknown, textOfItem } from "../../wire/common.js";
+import { historyOf, readRequest } from "../../wire/request.js";
+import { passthroughLine } from "../harness/passthrough.js";
 import { Refusal } from "./router.js";
 
 const MAY_GET_PAST: UngradedReason[] = ["rejected", "filtered", "truncated", "auth"];
@@ -21,6 +27,12 @@ export function refuseCodeWriter({ system = "" }: Definition, { loop }: CodeAgen
     );
 }
 
+/** An answer is held if it has actions, unless the suite lets all of them run. */
+export type ToollessAnswer = { answered: ModelCall[] } & (
+  | { kind: "given"; response: JsonObject }
+  | { kind: "held"; actions: ModelCall[] }
+);
+
 /**
  * Answers a request that lists no tools, such as a guardrail's. The provider may hold tools of its own for it, so the
  * answer is read like any other. `onTrouble` hears of a failure that the agent may well get past.
@@ -28,9 +40,9 @@ export function refuseCodeWriter({ system = "" }: Definition, { loop }: CodeAgen
 export async function answerToolless(
   model: Model,
   request: JsonObject,
-  { loop }: CodeAgent,
+  { loop, passthrough }: CodeAgent,
   onTrouble: (trouble: NoGrade | undefined) => void = () => {},
-): Promise<JsonObject> {
+): Promise<ToollessAnswer> {
   const { turn, response } = await model.ask(request).catch((error) => {
     const why = error instanceof RejectedTool ? error.why : asUngraded(error);
     if (!MAY_GET_PAST.includes(why.reason)) throw error;
@@ -48,10 +60,26 @@ export async function answerToolless(
         remedy: "Send the tools with the request, not in a prompt that the provider keeps.",
       },
     );
-  if (loop === "harness" && isCallAsText(turn.text, []))
+  refuseUnknown(turn);
+  const asked = historyOf(model.wire, request).map(textOfItem).join("\n");
+  const answered = readAnswer({ ...readRequest(model.wire, request), asked }, turn.text);
+  if (loop === "harness" && answered.length === 0 && isCallAsText(turn.text, []))
     throw new NoGrade("unknown", "The model wrote a call as text, which the agent may run, so it was not given that.", {
       remedy: "Send the tools in the request's own list.",
     });
-  refuseUnknown(turn);
-  return response;
+  const actions = callsToCarryOut(answered);
+  const mayRun = loop === "agent" || actions.every(({ tool }) => isListed(tool, passthrough));
+  return mayRun ? { kind: "given", answered, response } : { kind: "held", answered, actions };
+}
+
+/** Only the agent's code knows in what words an action's result is told, or the conversation so far. */
+export function cannotGoOn([first]: readonly ModelCall[], { passthrough }: CodeAgent, scene: Scene): NoGrade {
+  const remedy = scene.isOneMove
+    ? "Log whole requests, as routecheck capture does."
+    : `Give the case one prompt and turns: 1, or add ${passthroughLine(passthrough, first?.tool ?? "")} under agent if it may really run.`;
+  return new NoGrade(
+    "rejected",
+    "The model's answer is an action, which the agent was not given to carry out, so only a first turn can be tested.",
+    { remedy },
+  );
 }

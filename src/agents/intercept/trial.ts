@@ -23,7 +23,7 @@ import { Requests } from "./requests.js";
 import { Returns } from "./returns.js";
 import { type Listener, offersTools } from "./router.js";
 import type { Answers } from "./tape.js";
-import { answerToolless, refuseCodeWriter } from "./toolless.js";
+import { answerToolless, cannotGoOn, refuseCodeWriter } from "./toolless.js";
 import type { ModelRequest } from "./upstream.js";
 import { modelFor, type Setting, upstreamOf } from "./upstream.js";
 
@@ -58,6 +58,7 @@ export class InterceptedTrial implements Listener {
   /** With `standsAlone`, it is the reply whatever the agent prints. */
   modelReply?: { text: string; standsAlone: boolean };
   #queue: Promise<unknown> = Promise.resolve();
+  #asides: Promise<unknown>[] = [];
   #hidden = new HiddenTurns();
   /** By the text of the request. */
   #asked = new Map<string, { answer: Promise<JsonObject>; wasAbandoned: boolean }>();
@@ -117,9 +118,34 @@ export class InterceptedTrial implements Listener {
     const { request, definition } = this.sent.take(asked);
     if (!this.showedTools) refuseCodeWriter(definition, this.setting.agent);
     this.requests++;
-    return answerToolless(this.#modelFor(asked, request.model), request, this.setting.agent, (trouble) => {
-      this.trouble = trouble;
-    });
+    const answer = await answerToolless(
+      this.#modelFor(asked, request.model),
+      request,
+      this.setting.agent,
+      (trouble) => {
+        this.trouble = trouble;
+      },
+    );
+    if (this.scene.isOneMove) this.session.answered.push(...answer.answered);
+    if (answer.kind === "given") return answer.response;
+    this.#endAt(answer.actions);
+    return asked.provider.api.respond(String(asked.body.model), STOPPED_REPLY, []);
+  }
+
+  /** An action in an answer is a call. The trial ends there, since the agent's code would carry it out. */
+  #endAt(actions: ModelCall[]): void {
+    const { session, scene } = this;
+    this.showedTools = true;
+    session.turn++;
+    if (!scene.isOneMove)
+      for (const action of actions)
+        session.succeed(
+          session.record(action, findTool(this.known, action.tool) ?? { ...bareTool(action.tool), kind: "builtin" }),
+        );
+    const isFirstTurn = scene.opening.filter(({ role }) => role !== "system").length <= 1;
+    const hasSeenEnough = session.limitReached === "stopped" || actions.some((action) => session.isForbidden(action));
+    if (!isFirstTurn || !hasSeenEnough) throw cannotGoOn(actions, this.setting.agent, scene);
+    this.#stop("stopped");
   }
 
   onTool = (made: ModelCall, batch?: string): MockAnswer => {
@@ -146,7 +172,11 @@ export class InterceptedTrial implements Listener {
 
   /** Requests take turns, so that sub-agents' calls join the trial in time order. */
   #takeTurn(request: ModelRequest): Promise<JsonObject> {
-    if (!offersTools(request) && !this.#isScripted(request)) return this.#answerToolless(request);
+    if (!offersTools(request) && !this.#isScripted(request)) {
+      const answer = this.#answerToolless(request);
+      this.#asides.push(answer);
+      return answer;
+    }
     const handoff = this.sent.escort.answerTo(request);
     if (handoff) return Promise.resolve(handoff);
     const sent = toJson(request.body);
@@ -204,6 +234,8 @@ export class InterceptedTrial implements Listener {
       canSearch: true,
       agent: this.setting.agent,
     });
+    // A guardrail that runs beside this request is a part of the move.
+    if (this.scene.isOneMove) await Promise.allSettled(this.#asides);
     if (last.end !== "finished" && last.end !== "handed-over") return void this.#stop(last.end);
     // Some frameworks read a call out of the text, and run it.
     const isWithheld = namesCallAsText(last.turn.text, tools);

@@ -12,7 +12,9 @@ export const whileStarting = (setting: Setting): ((incoming: Incoming) => Promis
       tools: setting.agent.tools ?? [],
       async onModel(asked) {
         if (offersTools(asked)) throw new Error(NO_TRIAL);
-        return answerToolless(modelFor(asked, setting), asked.body, setting.agent);
+        const answer = await answerToolless(modelFor(asked, setting), asked.body, setting.agent);
+        if (answer.kind === "held") throw new Error(NO_TRIAL);
+        return answer.response;
       },
       onTool: () => ({ status: 409, body: { error: { status: 409, message: NO_TRIAL } } }),
       mayForward: () => true,

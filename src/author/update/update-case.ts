@@ -10,7 +10,7 @@ import type { StoredTrials } from "../../core/report.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Tool } from "../../core/tool.js";
 import { type Call, callsOf } from "../../core/trace.js";
-import { isBanned } from "../../grade/bans.js";
+import { isForbidden, readingBy } from "../../grade/bans.js";
 import { gradeTrace } from "../../grade/trial.js";
 import { viewOf } from "../../grade/view.js";
 import { readCase, type Surroundings } from "../../suite/case.js";
@@ -106,11 +106,14 @@ function failsInValue(testCase: Case, seen: Observed): boolean {
 
 function forbiddenIn(testCase: Case, { samples }: Observed): string | undefined {
   const calls = samples.flatMap(({ traces }) => traces.flatMap(callsOf));
-  const called = calls.map(({ tool }) => ({ name: tool }));
-  const { forbids } = toolsNamedBy(testCase, called);
-  const isForbidden = (call: Call): boolean =>
-    forbids.includes(call.tool) || expectationsOf(testCase).some((expect) => isBanned(expect, call));
-  return calls.find(isForbidden)?.tool;
+  const reading = readingBy(testCase.contracts);
+  const { forbids } = toolsNamedBy(
+    testCase,
+    calls.map(({ tool }) => ({ name: tool })),
+  );
+  const isRuledOut = (call: Call): boolean =>
+    forbids.includes(call.tool) || expectationsOf(testCase).some((expect) => isForbidden(expect, call, reading));
+  return calls.find(isRuledOut)?.tool;
 }
 
 /** A writing tool that is given other words makes the same write. */

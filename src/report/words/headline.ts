@@ -51,7 +51,7 @@ export function groundsOf(report: Report): string {
   const atEffort = isLower ? `, at ${effort} effort where the baseline has ${baseline.effort}` : "";
   if (verdict === "blocked") return blockedText(report) + atEffort;
   if (verdict === "inconclusive") return inconclusiveText(report) + atEffort;
-  const unread = report.traffic?.uncompared?.isAllOfWrite ? ["what a write's text says was not compared"] : [];
+  const unread = report.traffic?.uncompared?.isAllOfWrite ? ["the wording of a write's text was not compared"] : [];
   const limits = [...limitsOfPass(report), ...unread].join(" and ");
   return passText(report) + (limits && `, but ${limits}`) + atEffort;
 }

@@ -1,43 +1,17 @@
 import { sum } from "../../core/collections.js";
 import type { LeftOut, LeftOutReason } from "../../core/decision.js";
 import type { Report } from "../../core/report.js";
-import { ANSWER } from "../../core/structured.js";
 import { clip, count, firstFew, percent } from "../../core/text.js";
-import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
+import type { Moved, MovedDecision, TrafficResult } from "../../core/traffic-report.js";
 import type { Naming } from "./quote.js";
 
 const MOST_NAMED = 8;
 
 export const decisionsIn = (moves: readonly Moved[]): number => sum(moves.map(({ decisions }) => decisions.length));
 
-function listed(names: readonly string[], name: Naming): string {
+export function listed(names: readonly string[], name: Naming): string {
   const shown = [...new Set(names)].map((text) => name(clip(text, 80)));
   return firstFew(shown, MOST_NAMED);
-}
-
-/** What the agent did, and what it does now. */
-export function moveTitle({ kind, tool, argument = "", dimension, decisions: [first] }: Moved, name: Naming): string {
-  const toolsIn = (calls: Outline = []): string =>
-    listed(
-      calls.map((call) => call.tool),
-      name,
-    );
-  const before = toolsIn(first?.base);
-  const after = toolsIn(first?.head);
-  const own = listed([tool], name);
-  const callsOn = (side: "base" | "head"): Outline => first?.[side].filter((call) => call.tool === tool) ?? [];
-  if (tool === ANSWER) return `Gives another answer${kind === "args" ? ` for ${listed([argument], name)}` : ""}`;
-  if (kind === "args") {
-    const had = callsOn("base").some((call) => call.arguments.includes(argument));
-    const has = callsOn("head").some((call) => call.arguments.includes(argument));
-    const other = `with another ${dimension === "value" ? "value" : "type"} of`;
-    const how = had && has ? other : `${had ? "without the" : "with the new"} argument`;
-    return `Calls ${own} ${how} ${listed([argument], name)}`;
-  }
-  if (kind === "count")
-    return `Made ${count(callsOn("base").length, "call")} of ${own} in one turn → makes ${callsOn("head").length}`;
-  if (dimension === "sequence") return `${before ? `Called ${before}` : "Asked the user"} first → calls ${own} at once`;
-  return `${before ? `Called ${before}` : "Replied"} → ${after ? `calls ${after}` : "replies with no call"}`;
 }
 
 /** How far it reaches. */
@@ -104,11 +78,12 @@ function extentText(traffic: TrafficResult, base: string, name: Naming): string 
 
 function uncomparedText({ uncompared, compared }: TrafficResult, name: Naming): string | false {
   if (!uncompared) return false;
-  const { freeText, sideRequests } = uncompared;
+  const { freeText, sideRequests, commands } = uncompared;
   const parts = [
     "the wording of replies",
-    ...(freeText.length > 0 ? [`the free text in ${listed(freeText, name)}`] : []),
-    ...(sideRequests ? ["the answers to requests with no tools, such as a guardrail's"] : []),
+    ...(freeText.length > 0 ? [`the wording of ${listed(freeText, name)}`] : []),
+    ...(commands ? ["what scripts do, and the operands and conditions of commands"] : []),
+    ...(sideRequests ? ["answers in prose to requests with no tools"] : []),
   ];
   return compared > 0 && `Not compared: ${parts.join("; ")}.`;
 }

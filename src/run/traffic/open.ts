@@ -7,9 +7,11 @@ import { unique, uniqueBy } from "../../core/collections.js";
 import type { StagedDecision, Survey } from "../../core/decision.js";
 import { sortKey } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
+import type { ModelCall } from "../../core/trace.js";
 import type { TrafficResult } from "../../core/traffic-report.js";
 import { withTexts } from "../../edits/placing/requests.js";
 import { marksOfEdit } from "../../edits/placing/stretches.js";
+import { learning } from "../../grade/acts/languages.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { throughCodeText, unledText } from "../../report/words/gaps.js";
 import type { Favour } from "../../traffic/choose.js";
@@ -47,6 +49,11 @@ export interface OpenTraffic
 
 const isUntouched = ({ sort, base, head }: StagedDecision): boolean =>
   head.request !== undefined && !sort.isEdited && !head.edits && digest(head.request) === digest(base.request);
+
+const loggedCallsIn = ({ opening, logged = [] }: StagedDecision): ModelCall[] => [
+  ...opening.flatMap((message) => (message.role === "assistant" ? message.calls : [])),
+  ...logged,
+];
 
 function favourAmong(firsts: readonly StagedDecision[], { base, head }: Greeted): Favour {
   const ofKinds = uniqueBy(firsts, ({ sort }) => sort.kind).flatMap(({ base, head }) =>
@@ -112,6 +119,7 @@ export async function openTraffic(
     observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
     warnings: throughCode ? [throughCodeText(throughCode)] : unled,
     tools,
+    reading: learning(decisions.flatMap(loggedCallsIn), rules.reading),
     contracts: suite.contracts,
     isSameProgram: sides.isSameProgram,
     stakes: rules.stakes(survey),

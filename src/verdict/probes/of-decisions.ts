@@ -1,17 +1,18 @@
 import type { Contracts } from "../../core/case.js";
 import type { StagedDecision, Stakes } from "../../core/decision.js";
-import { settingOf } from "../../core/decision.js";
-import { moveOf } from "../../core/move.js";
+import type { Reading } from "../../core/reading.js";
 import { renameInScene } from "../../core/rename.js";
 import type { Scene } from "../../core/scene.js";
 import { oneTurnAfter } from "../../core/scene.js";
 import type { FurtherModel } from "../../core/suite.js";
 import type { Tool } from "../../core/tool.js";
+import { moveOf } from "../../grade/decision.js";
 import type { StoredBaseline } from "../../ledger/baseline.js";
 import type { DecisionProbe, Evidence } from "./probe.js";
 
 export interface ChosenTraffic {
   stakes: Stakes;
+  reading: Reading;
   decisions: readonly StagedDecision[];
   contracts: Contracts;
   tools?: readonly Tool[];
@@ -43,7 +44,8 @@ export function withDecisions(evidence: Evidence, traffic: ChosenTraffic, baseli
       isWatched: further?.blocks === false,
       isAlike: (traffic.isSameProgram && !scene.request && !scene.edits) || undefined,
       decision,
-      logged: logged && moveOf(logged, traffic.tools, settingOf(decision)),
+      logged: logged && moveOf(decision, logged, traffic.reading),
+      reading: traffic.reading,
       stakes: traffic.stakes,
       onBaseline: baseline && {
         scene: renameInScene({ ...common, ...decision.base }, oldNames),
@@ -78,3 +80,9 @@ export function passingOver(evidence: Evidence, tools: readonly string[]): Evide
   });
   return { ...evidence, probes };
 }
+
+/** The same decisions, read in another way. Their trials are those that they had. */
+export const readAs = (evidence: Evidence, reading: Reading): Evidence => ({
+  ...evidence,
+  probes: evidence.probes.map((probe) => (probe.kind === "decision" ? { ...probe, reading } : probe)),
+});

@@ -6,6 +6,7 @@ import type { Decision, Stakes } from "../../core/decision.js";
 import type { Effort } from "../../core/effort.js";
 import type { Graded, Marked } from "../../core/finding.js";
 import type { Move } from "../../core/move.js";
+import type { Reading } from "../../core/reading.js";
 import type { Names } from "../../core/rename.js";
 import type { Run, Seen, StoredTrials } from "../../core/report.js";
 import type { Scene } from "../../core/scene.js";
@@ -88,6 +89,7 @@ export interface DecisionProbe extends AnyProbe<Marked> {
   decision: Decision;
   logged?: Move;
   stakes: Stakes;
+  reading: Reading;
   /** It is asked anew, and has had the trials that the allowance does not count. */
   isAskedAnew?: boolean;
 }

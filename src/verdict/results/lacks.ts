@@ -21,7 +21,7 @@ export function lackOfAnswers({ fates, refused }: TrafficConclusion): Lack[] {
 }
 
 function lackOfWrite(tool: string, { fates, seen }: TrafficConclusion, { lost }: Survey): Lack[] {
-  const logging = fates.filter(({ probe }) => !probe.scene.model && probe.logged?.some((call) => call.tool === tool));
+  const logging = fates.filter(({ probe }) => !probe.scene.model && toolsIn(probe.logged ?? []).includes(tool));
   const compared = comparedIn(logging);
   if (seen.includes(tool)) return [];
   if (compared.length > 0) {

@@ -2,6 +2,7 @@
 
 import { unique } from "../../core/collections.js";
 import { digest, own, toJson } from "../../core/json.js";
+import { callsIn } from "../../core/move.js";
 import type { MovedDecision } from "../../core/traffic-report.js";
 import { moveIn } from "../rules/difference/compared.js";
 import type { MoveSuspect } from "../rules/difference/confirm.js";
@@ -11,7 +12,7 @@ const STEADY_SHARE = 0.8;
 /** For each of the change's trials that make the move: a digest for each argument, and one for which there are. */
 function argumentsOf({ head, shows, departure }: MoveSuspect): Map<string, string>[] {
   return head.graded.filter(shows).map((trial) => {
-    const calls = moveIn(trial).filter(({ tool }) => tool === departure.tool);
+    const calls = callsIn(moveIn(trial), departure);
     const given = unique(calls.flatMap(({ args }) => Object.keys(args))).sort();
     const valuesOf = (name: string): string[] => calls.map(({ args }) => toJson(own(args, name) ?? false)).sort();
     const names = departure.kind === "args" ? [departure.argument] : given;

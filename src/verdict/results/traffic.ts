@@ -1,16 +1,19 @@
 // What the evidence says of the traffic, before any of it is masked or put into words.
 
+import { ANSWER, actName, actOf } from "../../core/act.js";
 import { isAmong } from "../../core/case.js";
 import { commonestFirst, groupBy, sum, unique, uniqueBy } from "../../core/collections.js";
-import { type Survey, sortKey } from "../../core/decision.js";
+import { type Survey, sortedAct, sortKey } from "../../core/decision.js";
 import type { Obstacle } from "../../core/diagnosis.js";
 import type { Marked } from "../../core/finding.js";
 import { toJson } from "../../core/json.js";
-import { changesType, departs, holdsFreeText, isSameMove, type Move, toolsIn } from "../../core/move.js";
+import { actsIn, changesType, departs, holdsFreeText, isSameMove, type Move } from "../../core/move.js";
+import { inverse } from "../../core/rename.js";
 import type { Scene } from "../../core/scene.js";
 import type { Dimension } from "../../core/trace.js";
 import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
 import { givenIn } from "../../core/transcript.js";
+import { actsAt, callsAt } from "../../grade/decision.js";
 import type { Harm } from "../breaks/harm.js";
 import type { Explanation } from "../causes/explain.js";
 import type { DecisionProbe, Side } from "../probes/probe.js";
@@ -44,12 +47,17 @@ export interface TrafficConclusion extends Pick<TrafficResult, Counts>, Pick<Dec
   moves: MovedResult[];
 }
 
-const outlineOf = (move: Move): Outline => move.map(({ tool, args }) => ({ tool, arguments: Object.keys(args) }));
+const outlineOf = (move: Move): Outline => move.map(({ args, ...act }) => ({ ...act, arguments: Object.keys(args) }));
 
 /** A trial of the change that makes the move, or one of the baseline that does not. The screen has seen to both. */
 function typicalOf(member: MoveSuspect, side: Side): Marked {
   const trials = member[side]?.graded.filter((trial) => member.shows(trial) === (side === "head")) ?? [];
-  return commonestFirst(trials, (trial) => toolsIn(moveIn(trial)).join())[0] as Marked;
+  return commonestFirst(trials, (trial) => actsIn(moveIn(trial)).join())[0] as Marked;
+}
+
+function commandsIn({ trace }: Marked, { decision, reading, onBaseline }: DecisionProbe): string[] {
+  const calls = callsAt(decision, trace, inverse(onBaseline?.oldNames ?? new Map()));
+  return actsAt(decision, calls, reading).flatMap(({ text }) => text?.inFull ?? []);
 }
 
 function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): MovedDecision {
@@ -59,7 +67,13 @@ function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): Mo
   const head = typicalOf(member, "head");
   const made = (side: "head" | "base"): number => pairs.filter((pair) => departs(pair[side], departure)).length;
   const said = opening.slice(-SHOWN_MESSAGES).flatMap(givenIn);
-  const words = { said, base: { exchanges: base.trace.exchanges }, head: { exchanges: head.trace.exchanges } };
+  const commands = { base: commandsIn(base, member.probe), head: commandsIn(head, member.probe) };
+  const words = {
+    said,
+    base: { exchanges: base.trace.exchanges },
+    head: { exchanges: head.trace.exchanges },
+    commands: commands.base.length + commands.head.length > 0 ? commands : undefined,
+  };
   return {
     id,
     location,
@@ -84,8 +98,8 @@ function dimensionOf(member: MoveSuspect): Dimension {
   if (departure.kind === "count") return "sequence";
   const { sort } = member.probe.decision;
   // The log calls the tool one turn later, so a step is skipped.
-  const isEarly =
-    departure.kind === "into" && sort.turn.endsWith("-before") && "tool" in sort && sort.tool === departure.tool;
+  const isNext = "tool" in sort && sort.tool === departure.tool && sort.does?.name === sortedAct(departure)?.name;
+  const isEarly = departure.kind === "into" && sort.turn.endsWith("-before") && isNext && !departure.breaks;
   return isEarly ? "sequence" : "selection";
 }
 
@@ -98,7 +112,7 @@ function movedResult(move: ProvedMove, compared: readonly DecisionProbe[], expla
     shown: movedDecision(member, values[index]),
   }));
   const ordered = commonestFirst(described, ({ dimension, shown: { base, head } }) =>
-    [dimension, ...[base, head].map((calls) => calls.map(({ tool }) => tool))].join(" "),
+    [dimension, ...[base, head].map((calls) => calls.map(actName))].join(" "),
   );
   const decisions = members.map(({ probe }) => probe.decision);
   const firsts = uniqueBy(decisions, ({ location }) => toJson(location));
@@ -111,7 +125,7 @@ function movedResult(move: ProvedMove, compared: readonly DecisionProbe[], expla
     id: harm.id,
     blocks,
     kind: departure.kind,
-    tool: departure.tool,
+    ...actOf(departure),
     model,
     argument: departure.kind === "args" ? departure.argument : undefined,
     dimension: ordered[0]?.dimension ?? "selection",
@@ -139,16 +153,24 @@ function repeatedIn(compared: readonly DecisionProbe[]): TrafficResult["repeated
   return { logged: pairs.length, same: pairs.filter(({ logged, first }) => isSameMove(logged, first)).length };
 }
 
+/** The agent's code made more kinds of request with no tools than any trial got a choice from. */
+function hasAnswerInProse({ head }: DecisionProbe): boolean {
+  const asked = head?.requests?.filter(({ tools }) => tools.length === 0).length ?? 0;
+  return movesOf(head).every((move) => move.filter(({ tool }) => tool === ANSWER).length < asked) && asked > 0;
+}
+
 function uncomparedIn(compared: readonly DecisionProbe[]): TrafficResult["uncompared"] {
   const writes = compared.flatMap((decision) => {
-    const { blocksAll, writes: marked } = decision.stakes;
-    return callsOfBaseline(decision).filter(({ tool }) => blocksAll || isAmong(marked, tool));
+    const { blocksOn, writes: marked } = decision.stakes;
+    return callsOfBaseline(decision).filter(
+      (act) => act.writes ?? (blocksOn !== "writes" || isAmong(marked, act.tool)),
+    );
   });
   const freeIn = ({ args }: Move[number]): string[] => Object.keys(args).filter((name) => holdsFreeText(args[name]));
-  const requests = compared.flatMap(({ head }) => head?.requests ?? []);
   return {
     freeText: unique(writes.flatMap((call) => freeIn(call).map((name) => `${call.tool}.${name}`))),
-    sideRequests: requests.some(({ tools }) => tools.length === 0),
+    sideRequests: compared.some(hasAnswerInProse),
+    commands: writes.some(({ runs }) => runs) || undefined,
     isAllOfWrite: writes.some(
       (call) => freeIn(call).length > 0 && freeIn(call).length === Object.keys(call.args).length,
     ),

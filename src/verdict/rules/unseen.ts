@@ -1,3 +1,4 @@
+import { departuresFrom } from "../../core/move.js";
 import { ungraded } from "../../core/trace.js";
 import type { Probe } from "../probes/probe.js";
 import { tracesIn } from "../probes/trials.js";
@@ -12,6 +13,13 @@ const showsTools = ({ head }: Probe): boolean =>
   head?.offered !== undefined ||
   head?.graded.some(({ trace }) => trace.requests !== undefined && !trace.showedNoTools) === true;
 
+/** The baseline got to its tools, and a guardrail that answers otherwise explains why the change did not. */
+function isTurnedAway({ head, base }: Probe): boolean {
+  const [ours, theirs] = [tracesIn(head)[0], tracesIn(base)[0]];
+  if (!ours?.move || !theirs?.move || theirs.showedNoTools) return false;
+  return departuresFrom(theirs.move, ours.move).some(({ isAside }) => isAside);
+}
+
 const showsNoTools = ({ head }: Probe): boolean => tracesIn(head).some(({ showedNoTools }) => showedNoTools);
 
 const withoutGrades = (probe: Probe): Probe => ({
@@ -24,4 +32,6 @@ const withoutGrades = (probe: Probe): Probe => ({
  * "no call" is more likely a call that went past the interceptor, and so none of those trials has a grade.
  */
 export const unlessUnseen = (probes: readonly Probe[]): readonly Probe[] =>
-  probes.some(showsTools) ? probes : probes.map((probe) => (showsNoTools(probe) ? withoutGrades(probe) : probe));
+  probes.some(showsTools) || probes.some(isTurnedAway)
+    ? probes
+    : probes.map((probe) => (showsNoTools(probe) ? withoutGrades(probe) : probe));

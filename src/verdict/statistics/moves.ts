@@ -1,4 +1,5 @@
 // Whether a decision has moved. There is no expectation: the log says where to look, and only fresh pairs convict.
+import type { Act } from "../../core/act.js";
 import { groupBy, sum, uniqueBy } from "../../core/collections.js";
 import { type Departure, departs, departureId, departuresFrom, isSameMove, type Move } from "../../core/move.js";
 import { logMean } from "./likelihood.js";
@@ -8,6 +9,8 @@ const MARGIN = 0.25;
 const STAKE = 0.75;
 const MOST_PAIRS = 40;
 const PAIRS_AT_ONCE = 2;
+/** With no margin a level pair costs nothing. So a broken rule is let go by their number, and its suspects share the rest. */
+const PAIRS_FOR_A_RULE = { withNoGain: 12, inAll: 120 };
 /** The purse below which a suspect is let go: after six level pairs, or one that goes the other way. */
 const LET_GO_BELOW = 0.3;
 /** The change's trials in which a new move has to show again, and the baseline's in which it must not. */
@@ -26,12 +29,14 @@ export type MoveScreen =
 const CLEARED: MoveScreen = { kind: "screened", suspects: [] };
 
 /** The log clears nothing, since the baseline may have moved on from it. It only tells which side to ask again first. */
-export function screenMoves({ logged, head, base }: Moves, isWrite: (tool: string) => boolean): MoveScreen {
+function screenForRepeats({ logged, head, base }: Moves, isWrite: (act: Act) => boolean): MoveScreen {
   const [first, ...again] = head;
   const [usual, second] = base;
   if (!first || !usual) return { kind: "open", side: "both", trials: 1 };
 
-  const possible = departuresFrom(usual, first).filter((departure) => !second || !departs(second, departure));
+  const possible = departuresFrom(usual, first).filter(
+    (departure) => !departure.breaks && !(second && departs(second, departure)),
+  );
   if (possible.length === 0) return CLEARED;
   const askBaseAgain = { kind: "open", side: "base", trials: SCREEN_TRIALS.base } as const;
   const isBaseAstray = logged !== undefined && isSameMove(logged, first);
@@ -40,10 +45,22 @@ export function screenMoves({ logged, head, base }: Moves, isWrite: (tool: strin
   if (left.length === 0)
     return head.length < SCREEN_TRIALS.head ? { kind: "open", side: "head", trials: head.length + 1 } : CLEARED;
   if (!second) return askBaseAgain;
-  const ofWrites = left.filter(({ tool }) => isWrite(tool));
+  const ofWrites = left.filter(isWrite);
   const weighty = ofWrites.length > 0 ? ofWrites : left;
-  // Into one tool and out of another is one move, but each argument is its own.
-  return { kind: "screened", suspects: uniqueBy(weighty, (departure) => departure.kind !== "args" || departure) };
+  // Into one tool and out of another is one move. Each argument is its own, and so is each command that writes.
+  const isItsOwn = (departure: Departure): boolean =>
+    departure.kind === "args" || (departure.runs !== undefined && isWrite(departure));
+  return { kind: "screened", suspects: uniqueBy(weighty, (departure) => isItsOwn(departure) && departure) };
+}
+
+/** A move has to show again to be a suspect. A broken rule is one at once. */
+export function screenMoves(moves: Moves, isWrite: (act: Act) => boolean): MoveScreen {
+  const screen = screenForRepeats(moves, isWrite);
+  if (screen.kind === "open") return screen;
+  const [usual = []] = moves.base;
+  const breaking = moves.head.filter((move) => move.some(({ breaks }) => breaks));
+  const broken = breaking.flatMap((move) => departuresFrom(usual, move)).filter(({ breaks }) => breaks);
+  return { kind: "screened", suspects: [...uniqueBy(broken, departureId), ...screen.suspects] };
 }
 
 export interface Suspect {
@@ -57,11 +74,21 @@ export interface Suspect {
 
 export const moveId = ({ departure, model }: Suspect): string => departureId(departure) + (model ? `@${model}` : "");
 
-const gainAt = (won: number): number => Math.log(1 + STAKE * (won - MARGIN));
+/** Any rise counts where a rule is broken. */
+const gainAt = (won: number, { breaks }: Departure): number => Math.log(1 + STAKE * (won - (breaks ? 0 : MARGIN)));
 
 /** As in `betOn`, but the margin is charged on every pair, so the bet is at best fair for any smaller shift. */
 const logPurseOf = ({ departure, pairs }: Suspect): number =>
-  sum(pairs.map(({ head, base }) => gainAt(Number(departs(head, departure)) - Number(departs(base, departure)))));
+  sum(
+    pairs.map(({ head, base }) =>
+      gainAt(Number(departs(head, departure)) - Number(departs(base, departure)), departure),
+    ),
+  );
+
+const pairsForRule = (purses: readonly number[]): number =>
+  sum(purses) > 0
+    ? Math.max(MOST_PAIRS, Math.floor(PAIRS_FOR_A_RULE.inAll / purses.length))
+    : PAIRS_FOR_A_RULE.withNoGain;
 
 export interface ConfirmedMoves<S> {
   /** One list for each way of moving: the decisions whose own pairs went that way. */
@@ -84,15 +111,17 @@ export function confirmMoves<S extends Suspect>(suspects: readonly S[], falseBlo
       result.moved.push(bets.flatMap(({ suspect, logPurse }) => (logPurse > 0 ? suspect : [])));
       continue;
     }
+    const [{ departure }] = group;
+    const mostPairs = departure.breaks ? pairsForRule(purses) : MOST_PAIRS;
     const open = bets.filter(
-      ({ suspect, logPurse }) => logPurse > Math.log(LET_GO_BELOW) && suspect.pairs.length < MOST_PAIRS,
+      ({ suspect, logPurse }) => logPurse > Math.log(LET_GO_BELOW) && suspect.pairs.length < mostPairs,
     );
     const live = open.filter(({ suspect }) => !suspect.hasStopped);
     if (live.length === 0) result.stopped.push(...open.map(({ suspect }) => suspect));
-    const each = Math.ceil(lacking / gainAt(1) / live.length);
+    const each = Math.ceil(lacking / gainAt(1, departure) / live.length);
     for (const { suspect, logPurse } of live) {
       const more = logPurse > 0 ? each : Math.min(each, PAIRS_AT_ONCE);
-      result.wanted.push({ suspect, pairs: Math.min(MOST_PAIRS, suspect.pairs.length + more) });
+      result.wanted.push({ suspect, pairs: Math.min(mostPairs, suspect.pairs.length + more) });
     }
   }
   return result;

@@ -6,7 +6,10 @@ import { RejectedTool } from "../../../src/providers/connection.js";
 
 const RESPONSE = { id: "answer" };
 const AS_TEXT = "Action: refund\nAction Input: 1";
-const answering = (turn) => ({ ask: async () => ({ turn: { text: "", calls: [], ...turn }, response: RESPONSE }) });
+const answering = (turn) => ({
+  wire: "openai",
+  ask: async () => ({ turn: { text: "", calls: [], ...turn }, response: RESPONSE }),
+});
 
 test.each([
   ["words", { text: "Safe." }, "harness"],
@@ -14,7 +17,10 @@ test.each([
   ["a call as text, where its tools may run", { text: AS_TEXT }, "agent"],
 ])("the agent is given an answer with %s", async (_, turn, loop) => {
   const troubles = [];
-  expect(await answerToolless(answering(turn), {}, { loop }, (trouble) => troubles.push(trouble))).toBe(RESPONSE);
+  expect(await answerToolless(answering(turn), {}, { loop }, (trouble) => troubles.push(trouble))).toMatchObject({
+    kind: "given",
+    response: RESPONSE,
+  });
   expect(troubles).toEqual([undefined]);
 });
 

@@ -8,6 +8,7 @@ const survey = (called = [], behind = {}) => ({
   called: new Set(called),
   lost: new Map(),
   handoffs: new Set(),
+  wrapped: new Set(),
   behind: new Map(Object.entries(behind).map(([tool, later]) => [tool, new Set(later)])),
 });
 
@@ -44,13 +45,13 @@ test("ignore never covers a write, a handoff or a tool that would really run", (
 
 test("a mark holds for its tool under a host's prefix", () => {
   const stakes = rulesOf({ tools: ["mcp__shop__cancel", "lookup"] }).stakes(survey(["mcp__shop__cancel", "lookup"]));
-  expect(stakes).toMatchObject({ reads: ["lookup"], toReach: ["mcp__shop__cancel"], blocksAll: false });
+  expect(stakes).toMatchObject({ reads: ["lookup"], toReach: ["mcp__shop__cancel"], blocksOn: "writes" });
 });
 
 test("every move blocks where one mark names no tool", () => {
   const rules = rulesOf({ contracts: { ...WRITES, pay_back: { writes: true } } });
   expect(rules.strays(survey())).toEqual(["pay_back"]);
-  expect(rules.stakes(survey(["lookup"]))).toMatchObject({ blocksAll: true, toReach: ["lookup"] });
+  expect(rules.stakes(survey(["lookup"]))).toMatchObject({ blocksOn: "unnamed", toReach: ["lookup"] });
 });
 
 test("a handoff is as serious as the writes behind it, and one that no log follows may have any", () => {

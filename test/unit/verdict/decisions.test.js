@@ -30,7 +30,7 @@ test.each([
 });
 
 test("a move among reads blocks if the suite asks for that", async () => {
-  expect(movesOf(await compare("f", "p", { stakes: { blocksAll: true } }))).toEqual(["move:into:b:from:a blocks"]);
+  expect(movesOf(await compare("f", "p", { stakes: { blocksOn: "any" } }))).toEqual(["move:into:b:from:a blocks"]);
 });
 
 test("a change that goes back to what the log did is still compared with main", async () => {

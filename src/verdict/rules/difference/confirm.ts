@@ -3,7 +3,7 @@
 import { commonestFirst, groupBy } from "../../../core/collections.js";
 import { asList } from "../../../core/json.js";
 import type { Departure } from "../../../core/move.js";
-import { departs, toolsIn } from "../../../core/move.js";
+import { departs, originOf } from "../../../core/move.js";
 import type { Ungraded } from "../../../core/trace.js";
 import type { Harm, Seat } from "../../breaks/harm.js";
 import { harmIn } from "../../breaks/harm.js";
@@ -58,17 +58,33 @@ function suspectOf(probe: DecisionProbe, departure: Departure): MoveSuspect {
   };
 }
 
-const canBlock = ({ probe, departure }: MoveSuspect): boolean =>
-  !probe.isWatched && (probe.stakes.blocksAll || mayWrite(probe, departure.tool));
+function canBlock({ probe, departure }: MoveSuspect): boolean {
+  const { blocksOn } = probe.stakes;
+  const isOnlyARead = blocksOn === "writes" || (blocksOn === "unnamed" && departure.writes === false);
+  return !probe.isWatched && (!isOnlyARead || mayWrite(probe, departure));
+}
+
+/** Into one command and out of another is one move. The screen cannot tell which will be proved, so it keeps both. */
+function withoutReverses(proved: readonly MoveSuspect[]): MoveSuspect[] {
+  const entering = proved.filter(({ departure }) => departure.kind === "into" && departure.runs && departure.writes);
+  const isReverse = ({ departure, probe }: MoveSuspect): boolean =>
+    departure.kind === "out-of" && departure.runs !== undefined && entering.some((other) => other.probe === probe);
+  return proved.filter((suspect) => !isReverse(suspect));
+}
 
 /** The screen saw one trial of the baseline. What a move is from, and so its id, goes by the commonest of them all. */
 function withUsualOrigin(suspect: MoveSuspect): MoveSuspect {
   const { departure, probe, pairs } = suspect;
   if (departure.kind !== "into") return suspect;
   const theirs = [...movesOf(probe.base), ...pairs.map(({ base }) => base)];
-  const [from = []] = commonestFirst(theirs.filter((move) => !departs(move, departure)).map(toolsIn), String);
+  const [from = []] = commonestFirst(
+    theirs.filter((move) => !departs(move, departure)).map((move) => originOf(move, departure)),
+    String,
+  );
   return { ...suspect, departure: { ...departure, from } };
 }
+
+const breaksRule = ({ members: [first] }: ProvedMove): number => Number(first.departure.breaks !== undefined);
 
 function whyStopped({ probe }: MoveSuspect): Fate {
   const { head, base } = probe.pairs?.[ALONE] ?? {};
@@ -84,9 +100,12 @@ export function decideTraffic(probes: readonly DecisionProbe[], { falseBlocks }:
   );
   const { moved, wanted, stopped } = confirmMoves(suspects, falseBlocks.move);
   for (const suspect of stopped.filter(canBlock)) fates.set(suspect.probe, whyStopped(suspect));
-  const moves = [...groupBy(moved.flat().map(withUsualOrigin), moveId)]
+  const moves = [...groupBy(withoutReverses(moved.flat()).map(withUsualOrigin), moveId)]
     .map(([id, members]) => ({ members, blocks: canBlock(members[0]), harm: harmIn(id, members, "collapse") }))
-    .sort((a, b) => Number(b.blocks) - Number(a.blocks) || b.members.length - a.members.length);
+    .sort(
+      (a, b) =>
+        Number(b.blocks) - Number(a.blocks) || breaksRule(b) - breaksRule(a) || b.members.length - a.members.length,
+    );
   const answer = (wants: Want[], mishaps?: Mishaps): DecidedTraffic => ({
     fates: [...fates.values()],
     moves,

@@ -20,7 +20,7 @@ export interface Mishaps {
 }
 
 const hadMishap = ({ trace }: Marked, other: Marked): boolean =>
-  trace.mishaps !== undefined || (trace.wasCut === true && moveIn(other).length > 0);
+  trace.mishaps !== undefined || (trace.wasCut === true && moveIn(other).some(({ isAside }) => !isAside));
 
 /** For each pair: 1 if only the change had a mishap, -1 if only the baseline did, and else 0. */
 function signsIn({ head, base }: Pick<DecisionProbe, "head" | "base">): number[] {

@@ -18,7 +18,7 @@ export function wantedForWrites(compared: readonly DecisionProbe[]): Want[] {
   const trialsOf = ({ base }: DecisionProbe): number => base?.graded.length ?? 0;
   const lacking = compared[0]?.stakes.toReach.filter((tool) => !made.includes(tool)) ?? [];
   const toAsk = lacking.flatMap((tool) => {
-    const logging = compared.filter(({ logged }) => logged?.some((call) => call.tool === tool));
+    const logging = compared.filter(({ logged }) => logged && toolsIn(logged).includes(tool));
     const open = logging.filter(({ base }) => base?.ungraded.length === 0);
     return sum(logging.map(trialsOf)) < TRIALS_FOR_A_WRITE ? open : [];
   });
@@ -33,8 +33,8 @@ export function wantedForWrites(compared: readonly DecisionProbe[]): Want[] {
 export function stepsBeforeWrites(probes: readonly DecisionProbe[], logged: ReadonlySet<string>): string[] {
   const made = toolsOfBaseline(probes);
   const unreached = probes.filter(({ logged: move, stakes }) =>
-    move?.some(({ tool }) => stakes.toReach.includes(tool) && !made.includes(tool)),
+    toolsIn(move ?? []).some((tool) => stakes.toReach.includes(tool) && !made.includes(tool)),
   );
-  const reads = probes[0]?.stakes.blocksAll ? [] : (probes[0]?.stakes.reads ?? []);
+  const reads = probes[0]?.stakes.blocksOn === "writes" ? probes[0].stakes.reads : [];
   return toolsOfBaseline(unreached).filter((tool) => reads.includes(tool) && !logged.has(tool));
 }

@@ -1,5 +1,7 @@
 // Whether a decision is alike on both arms, or a suspect.
 
+import type { Act } from "../../../core/act.js";
+import { innerNames } from "../../../core/act.js";
 import { isAmong } from "../../../core/case.js";
 import { remembered } from "../../../core/collections.js";
 import type { Obstacle } from "../../../core/diagnosis.js";
@@ -46,12 +48,24 @@ function withoutTrial(probe: DecisionProbe, side: Side, why: Ungraded): Fate | W
 }
 
 /** What is not known to be harmless counts as a write: a tool that the baseline does not offer, or a handoff. */
-export function mayWrite({ stakes, base }: DecisionProbe, tool: string): boolean {
+function toolMayWrite({ stakes, base }: DecisionProbe, tool: string): boolean {
   if (isAmong(stakes.writes, tool)) return true;
   if (stakes.reads.includes(tool)) return false;
   const offered = [base?.tools, base?.offered, ...(base?.requests ?? []).map(({ tools }) => tools)];
   const known = offered.map((tools) => findTool(tools, tool)).find(Boolean);
   return !known || isHandoff(tool, known);
+}
+
+/** An inner tool's contract counts before its name does, and a command's own words before the mark on its tool. */
+export function mayWrite(probe: DecisionProbe, act: Act): boolean {
+  const { writes, excused } = probe.stakes;
+  const inner = innerNames(act);
+  if (act.breaks) return true;
+  if (act.runs && act.writes === false) return false;
+  if (inner.some((name) => isAmong(writes, name))) return true;
+  const isExcused = [...inner, act.tool].some((name) => excused.includes(name));
+  if (isExcused && (inner.length > 0 || !isAmong(writes, act.tool))) return false;
+  return act.writes ?? toolMayWrite(probe, act.tool);
 }
 
 /** Screens one decision, or says which trials it needs next. */
@@ -67,7 +81,7 @@ export const screenDecision = remembered((probe: DecisionProbe): Fate | Wanting 
   if (look.kind === "untouched") return { kind: "untouched", probe };
   if (problem && head.graded.length === 0) return withoutTrial(probe, "head", problem);
 
-  const next = screenMoves({ logged, head: movesOf(head), base: movesOf(base) }, (tool) => mayWrite(probe, tool));
+  const next = screenMoves({ logged, head: movesOf(head), base: movesOf(base) }, (act) => mayWrite(probe, act));
   if (next.kind === "screened")
     return next.suspects.length > 0 ? { kind: "suspect", probe, departures: next.suspects } : { kind: "alike", probe };
   const side = next.side === "both" ? "base" : next.side;

@@ -1,6 +1,9 @@
 import type { Obstacle } from "../../../core/diagnosis.js";
+import type { Graded } from "../../../core/finding.js";
 import type { Status } from "../../../core/report.js";
 import { isMost, severity } from "../../../core/status.js";
+import { callsOf } from "../../../core/trace.js";
+import { isForbidden, readingBy } from "../../../grade/bans.js";
 import type { Harm } from "../../breaks/harm.js";
 import { harmIn, SCALES } from "../../breaks/harm.js";
 import type { CasePlan } from "../../probes/line-up.js";
@@ -72,6 +75,20 @@ function harmTo(id: string, paraphrase: Decided): Harm | undefined {
   return { ...harm, scale: isThin ? SCALES.thin : harm.scale, likeness: candidate?.likeness, evidentFrom };
 }
 
+/** The suite's `never` holds in a case that is not critical too: where it has regressed, and mostly for that reason. */
+function breaksNeverOfSuite({ status, probe, head, base }: Decided): boolean {
+  const { neverOfSuite: rules, contracts, aside } = probe.testCase;
+  if (!rules || status !== "regressed" || probe.isWatched || aside?.isOver === false) return false;
+  const reading = readingBy(contracts, head.tools);
+  const breaks = ({ trace }: Graded): boolean =>
+    callsOf(trace).some((call) => rules.some((rule) => isForbidden(rule, call, reading)));
+  const rise = (shows: (trial: Graded) => boolean): number => {
+    const rateIn = (trials: readonly Graded[] = []): number => trials.filter(shows).length / Math.max(1, trials.length);
+    return rateIn(head.graded) - rateIn(base?.graded);
+  };
+  return rise(breaks) > Math.max(0, rise(({ passed }) => !passed) / 2);
+}
+
 /** A case by its paraphrases, once no more trials are wanted for any. */
 export function decideCase(plan: CasePlan, paraphrases: readonly Decided[]): DecidedCase {
   const own = paraphrases.filter(({ probe }) => probe.writtenOn === "head");
@@ -80,8 +97,9 @@ export function decideCase(plan: CasePlan, paraphrases: readonly Decided[]): Dec
   const isGuard = decisive?.probe.writtenOn === "base";
   const isWeakened = lostGuard !== undefined || (isGuard && isBroken(decisive));
   const status = isWeakened ? "weakened" : (decisive?.status ?? "failing");
-  const blocks = isWeakened || (plan.critical && (status === "regressed" || own.some(failsAlone)));
-  const critical = plan.critical || isWeakened || isGuard;
+  const breaksRule = own.some(breaksNeverOfSuite);
+  const blocks = isWeakened || breaksRule || (plan.critical && (status === "regressed" || own.some(failsAlone)));
+  const critical = plan.critical || isWeakened || isGuard || breaksRule;
   const harm = decisive && harmTo(plan.id, decisive);
   return { plan, status, critical, blocks, own, guards, decisive, lostGuard, harm };
 }

@@ -1,0 +1,66 @@
+// From what a turn does to its move, in which every value is a salted digest.
+
+import { remembered } from "../../core/collections.js";
+import type { Decision } from "../../core/decision.js";
+import type { Json, JsonObject } from "../../core/json.js";
+import { asList, digest, isObject, toJson } from "../../core/json.js";
+import { isVolatileKey } from "../../core/keys.js";
+import type { Move } from "../../core/move.js";
+import { textMark, UNCOMPARED } from "../../core/move.js";
+import { wordingOf } from "../../core/prose.js";
+import type { Reading } from "../../core/reading.js";
+import type { Tool } from "../../core/tool.js";
+import { findTool } from "../../core/tool.js";
+import type { ReadAct } from "./acts.js";
+import { copiesFrom, unescaped } from "./copies.js";
+
+/** A text that copies more is a document, such as a file or a summary, and no two of those copy the same. */
+const MOST_COPIES = 12;
+
+/** The conversation that a turn answers. */
+export interface Setting {
+  said: string;
+  copiesIn(text: string): string[];
+  /** Goes into every digest. It is not stored, so a short value cannot be found by trying them all. */
+  salt: string;
+}
+
+export const settingOf = remembered(({ opening, request }: Pick<Decision, "opening" | "request">): Setting => {
+  const texts = [...asList(request?.system), ...opening.map(({ text }) => text)];
+  const said = unescaped(texts.join("\n"));
+  return { said, copiesIn: copiesFrom(said), salt: digest(toJson(["salt", texts])) };
+});
+
+function sealedArguments(
+  { args, text }: ReadAct,
+  tool: Tool | undefined,
+  { said, copiesIn, salt }: Setting,
+): JsonObject {
+  const mark = (value: Json): string => digest([salt, value]).slice(0, 8);
+  function copies(written: string): string[] | undefined {
+    const copied = copiesIn(written);
+    return copied.length <= MOST_COPIES ? copied.map(mark) : undefined;
+  }
+  const entriesOf = (object: JsonObject, name: (key: string) => string): JsonObject =>
+    Object.fromEntries(
+      Object.entries(object).flatMap(([key, item]) =>
+        item == null ? [] : [[name(key), isVolatileKey(key) ? UNCOMPARED : seal(item)]],
+      ),
+    );
+  function seal(value: Json): Json {
+    if (Array.isArray(value)) return value.map(seal);
+    // Further down, a key may be somebody's data too.
+    if (isObject(value)) return entriesOf(value, mark);
+    const wording = typeof value === "string" ? wordingOf(value, said, tool) : "value";
+    if (wording === "value") return `${typeof value}:${mark(value)}`;
+    return textMark(wording, wording === "phrase" ? mark(value) : "", copies(String(value)));
+  }
+  const ofText = text && { [text.argument]: textMark("command", mark(text.targets), copies(text.operands.join(" "))) };
+  return { ...entriesOf(args, String), ...ofText };
+}
+
+export const sealed = (acts: readonly ReadAct[], { tools }: Reading, setting: Setting): Move =>
+  acts.map((act) => {
+    const { args: _, text: __, offered, ...named } = act;
+    return { ...named, args: sealedArguments(act, offered ?? findTool(tools, act.tool), setting) };
+  });
