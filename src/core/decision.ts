@@ -75,7 +75,11 @@ export interface StagedDecision extends Decision {
   base: Partial<Scene>;
 }
 
-export type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable" | "no-request" | "no-tools";
+export type LeftOutReason =
+  "other-tools" | "other-agent" | "sub-agent" | "incomplete" | "unreadable" | "no-request" | "no-tools";
+
+/** What is left out for the other reasons is no turn of a conversation that was read. */
+export const isAmongDecisions = (why: LeftOutReason): boolean => why !== "unreadable" && why !== "sub-agent";
 
 /** Which moves are serious. */
 export interface Stakes {

@@ -3,6 +3,7 @@
 import { diffArrays } from "diff";
 import { once } from "../core/collections.js";
 import type { TextChange } from "../core/hunk.js";
+import { forRecentTexts } from "../core/recent.js";
 import { wordsOf } from "../core/similarity.js";
 
 /** A line or a sentence, without the space around it. */
@@ -38,10 +39,12 @@ export function piecesOf(text: string): Piece[] {
   return pieces;
 }
 
+const wordSetOf = forRecentTexts((text) => new Set(wordsOf(text)));
+
 /** The share of their words that two texts have in common. */
 export function wordLikeness(before: string, after: string): number {
-  const old = new Set(wordsOf(before));
-  const now = new Set(wordsOf(after));
+  const old = wordSetOf(before);
+  const now = wordSetOf(after);
   return [...old].filter((word) => now.has(word)).length / Math.max(1, old.size, now.size);
 }
 

@@ -6,7 +6,7 @@ import type { TextChange } from "../core/hunk.js";
 import { undoChanges } from "../core/hunk.js";
 import { digest } from "../core/json.js";
 import { rewriteOf } from "../edits/placing/stretches.js";
-import { commonRuns, isWord, runsOf, templateTokens } from "../edits/placing/tokens.js";
+import { commonRuns, isWord, templateRuns, templateTokens } from "../edits/placing/tokens.js";
 import { textChanges, wordLikeness } from "../edits/text-changes.js";
 import type { ChangedFile, PlacedText } from "./rewordings.js";
 
@@ -86,8 +86,8 @@ function withoutMoves(pairs: readonly Pair[], moved: Set<string>): Map<Pair, str
 }
 
 function rivalsOf({ text, changed }: Loose): string[] {
-  const runs = runsOf(templateTokens(text));
-  return changed.texts.kept.filter((other) => 3 * commonRuns(runsOf(templateTokens(other)), runs) >= runs.size);
+  const runs = templateRuns(text);
+  return changed.texts.kept.filter((other) => 3 * commonRuns(templateRuns(other), runs) >= runs.size);
 }
 
 /** A text that is new altogether is no edit, since nothing tells where a request would have it. */

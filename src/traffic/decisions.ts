@@ -127,7 +127,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
       const { own, whole } = taken;
       if (own?.turns.length === 0 && !own.leftOut && whole.turns.length === 0)
         throw new DataError("this run does not say what the user asked.", "");
-      surveyor.leave("other-agent", logged.subAgentTurns ?? 0, place);
+      surveyor.leave("sub-agent", logged.subAgentTurns ?? 0, place);
       surveyor.add(logged, record?.simulated === true, taken, place);
       const { misfit } = own?.leftOut ?? {};
       if (misfit && !misfits.has(misfit.tool)) misfits.set(misfit.tool, misfit.prompt);

@@ -3,6 +3,7 @@
 import { innerNames } from "../core/act.js";
 import { cached } from "../core/collections.js";
 import type { LeftOut, LeftOutReason, Survey } from "../core/decision.js";
+import { isAmongDecisions } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation } from "../logs/log.js";
 import type { Fit, Replayable, Turn } from "./turns.js";
@@ -40,7 +41,7 @@ export class Surveyor {
   leave(why: LeftOutReason, count: number, place: Place, tools: readonly string[] = []): void {
     if (count === 0) return;
     cached(this.#leftOut, why, () => ({ why, count: 0, ...place() })).count += count;
-    if (why !== "unreadable") this.#counts.turns += count;
+    if (isAmongDecisions(why)) this.#counts.turns += count;
     for (const tool of tools) cached(this.#lost, tool, () => ({ why, count: 0, ...place() })).count++;
   }
 

@@ -2,6 +2,7 @@
 
 import { sum, uniqueBy } from "../../core/collections.js";
 import type { LoggedRequest, Survey } from "../../core/decision.js";
+import { isAmongDecisions } from "../../core/decision.js";
 import { count, percent } from "../../core/figures.js";
 import { asList } from "../../core/json.js";
 import type { Suite } from "../../core/suite.js";
@@ -31,7 +32,7 @@ export async function readLogs(logs: readonly LogFile[], suite: Suite, tools: re
 }
 
 export const replayableIn = ({ survey: { turns, leftOut } }: LogsRead): number =>
-  turns - sum(leftOut.map(({ why, count }) => (why === "unreadable" ? 0 : count)));
+  turns - sum(leftOut.map(({ why, count }) => (isAmongDecisions(why) ? count : 0)));
 
 export function logsRemarks(read: LogsRead): string[] {
   const { turns, conversations, leftOut } = read.survey;

@@ -1,8 +1,8 @@
-import { LRUCache } from "lru-cache";
 import { cached, groupBy } from "../../core/collections.js";
 import type { TextEdit } from "../../core/edit.js";
 import type { JsonObject } from "../../core/json.js";
 import { asText, isObject } from "../../core/json.js";
+import { forRecentTexts } from "../../core/recent.js";
 import type { Splice } from "./place.js";
 import { isMadeFrom, SentText, spliced, spliceFor } from "./place.js";
 import type { Stretch } from "./stretches.js";
@@ -48,12 +48,7 @@ interface Reading {
   placings: WeakMap<TextEdit, Placing[]>;
 }
 
-// A prompt and its tools stand in every request, and a conversation's start in each of its turns.
-const READINGS = new LRUCache<string, Reading>({
-  maxSize: 1_000_000,
-  sizeCalculation: (_, text) => text.length + 1,
-  memoMethod: (text) => ({ sent: new SentText(text), placings: new WeakMap() }),
-});
+const readingOf = forRecentTexts((text): Reading => ({ sent: new SentText(text), placings: new WeakMap() }));
 
 function mayWrap({ passage, runs }: Stretch, sent: SentText): boolean {
   const isTemplate = passage.some(({ isHole }) => isHole) || passage.filter(isWord).length >= FEWEST_WORDS_OF_WRAPPER;
@@ -80,7 +75,7 @@ function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): 
   // Where the agent itself says a text, a user who says it too is only quoting.
   const ofAgent = new Set<TextEdit>();
   function rewrite(text: string, speaker: Speaker): string {
-    const { sent, placings } = READINGS.memo(text);
+    const { sent, placings } = readingOf(text);
     const placingsFor = (edit: TextEdit): Placing[] =>
       cached(placings, edit, () => placingsOf(edit, sent)).filter(
         ({ mayWrap }) => speaker !== "user" || (mayWrap && !ofAgent.has(edit)),

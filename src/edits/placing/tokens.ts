@@ -1,6 +1,7 @@
 // A text as its words and signs, so that wrapping, indentation and JSON's escapes make no difference.
 
 import { tryParseJson } from "../../core/json.js";
+import { forRecentTexts } from "../../core/recent.js";
 import { TEMPLATE_HOLE, UNSPACED } from "../phrases.js";
 
 /** `key` is what it says. A hole is what a template fills in, and its key is how the template writes it. */
@@ -27,10 +28,11 @@ const plainTokens = (text: string, offset = 0): Token[] =>
   }));
 
 /** For a text in a source file. */
-export const templateTokens = (text: string): Token[] =>
+export const templateTokens = forRecentTexts((text): Token[] =>
   [...text.matchAll(IN_TEMPLATE)].flatMap(({ 0: key, 1: hole, index: start }) =>
     hole ? { key, start, end: start + key.length, isHole: true } : plainTokens(key, start),
-  );
+  ),
+);
 
 /** A result is often JSON, with the text that matters escaped inside it. */
 export const isJsonText = (text: string): boolean => /^\s*[[{"]/.test(text) && tryParseJson(text) !== undefined;
@@ -59,6 +61,8 @@ export function runsOf(tokens: readonly Token[]): Set<string> {
   }
   return runs;
 }
+
+export const templateRuns = forRecentTexts((text): ReadonlySet<string> => runsOf(templateTokens(text)));
 
 export const commonRuns = (some: ReadonlySet<string>, others: ReadonlySet<string>): number =>
   [...some].filter((run) => others.has(run)).length;

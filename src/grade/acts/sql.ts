@@ -130,7 +130,10 @@ function changesIn(words: readonly Word[]): Effect[] {
 
 function queryOf(words: readonly Word[]): Effect {
   const keys = words.map(({ key }) => key);
-  const tables = keys.flatMap((key, at) => (key === "FROM" || key === "JOIN" ? tablesAt(words, at + 1) : []));
+  const named = keys.flatMap((key, at) => (key === "FROM" || key === "JOIN" ? tablesAt(words, at + 1) : []));
+  // What WITH names is a part of the query.
+  const parts = words.filter((_, at) => keys[at + 1] === "AS" && keys[at + 2] === "(");
+  const tables = named.filter((name) => !parts.some(({ text }) => text.toLowerCase() === name));
   const flags = unique(keys.filter((key) => key === "INTO" || WRITING_FUNCTION.test(key)));
   return effectOf("sql", ["SELECT"], { tables, flags, operands: valuesIn(words), writes: flags.length > 0 });
 }

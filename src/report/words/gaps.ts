@@ -45,6 +45,7 @@ export const LOG_REQUESTS = "log whole requests, as routecheck capture does.";
 
 const LEFT_OUT_REMEDIES = {
   "other-agent": `List the handoff under agent.passthrough, or ${LOG_REQUESTS}`,
+  "sub-agent": "Log whole requests, as routecheck capture does.",
   "no-request": `Name an agent in the suite, or ${LOG_REQUESTS}`,
   "no-tools": `Name an agent in the suite, or ${LOG_REQUESTS}`,
   "other-tools": "Give logs that this agent made with its present tools.",

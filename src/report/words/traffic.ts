@@ -39,6 +39,7 @@ export function agentsText({ decisions }: Moved, name: Naming): string {
 const LEFT_OUT: Record<LeftOutReason, (amount: number) => string> = {
   "other-tools": (amount) => `${count(amount, "decision")} that no longer fit the tools`,
   "other-agent": (amount) => `${count(amount, "decision")} of another agent`,
+  "sub-agent": (amount) => `${count(amount, "turn")} of a sub-agent`,
   incomplete: (amount) => `${count(amount, "decision")} after a call whose result is not logged`,
   "no-request": (amount) => `${count(amount, "decision")} whose model or tools are not logged`,
   "no-tools": (amount) => `${count(amount, "request")} with no tools whose answer is prose`,

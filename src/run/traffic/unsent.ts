@@ -68,7 +68,7 @@ async function readLogs(
   return {
     phrases,
     holdsPrompt: decisions.some(({ request }) => request) || ofPrompt.some((phrase) => phrases.has(phrase)),
-    hasOtherAgents: hasHiddenWrite || survey.leftOut.some(({ why }) => why === "other-agent"),
+    hasOtherAgents: hasHiddenWrite || survey.leftOut.some(({ why }) => why === "other-agent" || why === "sub-agent"),
   };
 }
 

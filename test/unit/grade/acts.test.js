@@ -225,3 +225,8 @@ describe("an answer with no tool", () => {
     expect(readAnswer({ tools, params: {} }, "", calls)).toEqual([]);
   });
 });
+
+test("what WITH names is no table", () => {
+  const [{ text }] = actsOfTurn([sql("WITH x AS (SELECT * FROM orders) SELECT a FROM x")], readingOf());
+  expect(text.targets).toEqual(["orders"]);
+});

@@ -100,7 +100,7 @@ test.each([
   ["other-tools", 2, 0, log(user("A"), called("gone", {}), said("B"))],
   ["other-tools", 1, 1, log(user("A"), called("lookup", { id: 1 }), said("B"))],
   ["other-agent", 2, 1, log(user("A"), called("export", {}), called("gone", {}), said("B"))],
-  ["other-agent", 1, 1, [sidechain(user("A")), sidechain(said("Inner"), true), sidechain(said("B"))]],
+  ["sub-agent", 1, 1, [sidechain(user("A")), sidechain(said("Inner"), true), sidechain(said("B"))]],
   ["incomplete", 1, 1, log(user("A"), called("lookup", order)[0], user("B"), said("C"))],
   ["unreadable", 2, 1, '{"messages": [{"role": "robot"}]}\n"A"\n{"cut'],
 ])("what is left out as %s is counted", async (why, count, kept, content) => {
