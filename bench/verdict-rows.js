@@ -8,11 +8,13 @@ const keeping =
   (model, place) =>
     isHit(model, place) && { after: model.before * share };
 
-function reworded({ before }, _, random) {
-  const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const odds = (before / (1 - before)) * Math.exp(0.3 * normal);
-  return { after: odds / (1 + odds) };
-}
+const rewordedBy =
+  (spread) =>
+  ({ before }, _, random) => {
+    const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+    const odds = (before / (1 - before)) * Math.exp(spread * normal);
+    return { after: odds / (1 + odds) };
+  };
 
 const tagged = (share) => (model, place) => ({
   tag: `t${place % 5}`,
@@ -26,8 +28,10 @@ export const ROWS = {
   "No change, all at 0.5": { most: 0.01, mix: mixOf([1, 0.5]) },
   "No change, all in 0.85–0.95": { most: 0.01, mix: mixOf([1, 0.85, 0.95]) },
   "No change, mild, 500 cases": { most: 0.01, cases: 500 },
-  "A harmless rewording, mild": { most: 0.02, change: reworded },
-  "A harmless rewording, harsh": { most: 0.05, change: reworded, mix: HARSH },
+  "A harmless rewording, mild": { most: 0.02, change: rewordedBy(0.3) },
+  "A harmless rewording, harsh": { most: 0.05, change: rewordedBy(0.3), mix: HARSH },
+  "A rewording as Granite 350M takes it, mild": { change: rewordedBy(0.55) },
+  "A rewording as Granite 350M takes it, harsh": { change: rewordedBy(0.55), mix: HARSH },
   "Every case keeps 90% of its pass rate": { least: 0.98, near: 0, change: keeping(0.9) },
   "Every case keeps 95%": { least: 0.55, near: 0, change: keeping(0.95) },
   "Every case keeps 80%, harsh": { least: 0.98, near: 0, change: keeping(0.8), mix: HARSH },

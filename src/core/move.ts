@@ -121,6 +121,15 @@ export function departuresFrom(usual: Move, move: Move): Departure[] {
   return possible.filter((departure) => departs(move, departure) && !departs(usual, departure));
 }
 
+/** The same way of moving, in a decision whose baseline does this. Undefined where it could not be made. */
+export function departureFor(usual: Move, like: Departure): Departure | undefined {
+  const { length } = callsIn(usual, like);
+  if (like.kind === "into") return length === 0 && `${originOf(usual, like)}` === `${like.from}` ? like : undefined;
+  if (length === 0) return undefined;
+  if (like.kind === "args") return { ...like, usual: valuesIn(usual, like, like.argument) };
+  return like.kind === "count" ? { ...like, usual: length } : like;
+}
+
 export const isSameMove = (usual: Move, move: Move): boolean => departuresFrom(usual, move).length === 0;
 
 /** Equal for decisions that move the same way. It is also what --accept takes. */

@@ -34,7 +34,7 @@ export type PastRow = LedgerRow & { traces: Trace[] };
 
 /** What differs from the baseline, where no experiment has shown a cause. */
 export interface Unproven {
-  why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
+  why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests" | "near-tie";
   /** Names in the report's `differences`. */
   edits: Name[];
 }

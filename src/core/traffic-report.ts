@@ -19,11 +19,14 @@ export interface Words {
   commands?: Record<"base" | "head", string[]>;
 }
 
-export interface MovedDecision {
+export interface LoggedPlace {
   /** @pattern ^[0-9a-f]{12}$ */
   id: string;
   location: Location;
   turn: number;
+}
+
+export interface MovedDecision extends LoggedPlace {
   /** Whose turn it is, where the log tells agents apart. */
   agent?: Name;
   /** Its fresh pairs, and in how many of them each side made the move. */
@@ -120,6 +123,10 @@ export interface TrafficResult {
   /** `unnamed` means that all moves block because no tool is marked as `writes`, or a mark names no tool. */
   blocksOn: "writes" | "any" | "unnamed";
   moves: Moved[];
+  /** Near ties, which an edit with no meaning changes too. */
+  fragile: LoggedPlace[];
+  /** How the trials after a decision's first pair differed from that, alike on both sides. */
+  varied?: "divider" | "divider-and-temperature";
   /**
    * A digest of the logs that git tracks, so that a later run can tell whether it has the same.
    * @pattern ^[0-9a-f]{32}$

@@ -45,13 +45,13 @@ export function markingFor(wire: Wire, send: Transport): Transport {
   let isKnown = true;
   return async (request, caching) => {
     const marked = caching && isKnown ? (wire.withCacheMarks?.(request, caching) ?? request) : request;
-    const reply = await send(marked);
+    const reply = await send(marked, caching);
     const isRefused =
       marked !== request &&
       reply.kind === "answered" &&
       /^4(00|03|22)$/.test(String(reply.status)) &&
       /cach/i.test(reply.text);
     isKnown &&= !isRefused;
-    return isRefused ? send(request) : reply;
+    return isRefused ? send(request, caching) : reply;
   };
 }

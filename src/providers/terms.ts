@@ -1,5 +1,7 @@
 // A trial's calls are made in many places: by our loop, by the interceptor and by a judge. Its terms reach them all.
+
 import { AsyncLocalStorage, AsyncResource } from "node:async_hooks";
+import type { Variation } from "../core/variation.js";
 
 export interface Terms {
   /** It follows the first round, so it is paid from the allowance. */
@@ -8,6 +10,7 @@ export interface Terms {
   isWatched: boolean;
   /** No further turn or trial is planned that would read its request from a cache. */
   isSentOnce: boolean;
+  variation?: Variation;
 }
 
 /** The terms of a trial under way, and the dollars that it has taken. */

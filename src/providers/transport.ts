@@ -7,6 +7,7 @@ import { displayPath } from "../system/files/names.js";
 import { UserModule } from "../system/process/modules.js";
 import { amending } from "../wire/amending.js";
 import { findProvider } from "../wire/index.js";
+import { moduleWire } from "../wire/module.js";
 import type { Transport } from "../wire/types.js";
 import { destinationOf, otherAddressOf } from "./endpoint.js";
 import { lightFetch } from "./fetch.js";
@@ -14,6 +15,7 @@ import { pastCaches, SKIP_CACHE } from "./gateway.js";
 import type { Meter } from "./meter.js";
 import type { Pace } from "./pace.js";
 import { markingFor } from "./prompt-cache.js";
+import { varying } from "./varying.js";
 
 export interface ProviderOptions {
   env: Env;
@@ -60,7 +62,7 @@ async function moduleTransport(
 }
 
 export async function openTransport(address: Address, access: Access, options: ProviderOptions): Promise<Transport> {
-  if (access.module) return moduleTransport(access.module, options);
+  if (access.module) return varying(moduleWire, await moduleTransport(access.module, options));
   const { env, timeoutMs } = options;
   const provider = findProvider(address.provider);
   if (!provider) throw new NoGrade("rejected", `The provider module ${address.provider} is not at hand.`);
@@ -73,5 +75,5 @@ export async function openTransport(address: Address, access: Access, options: P
     fetch: lightFetch,
   });
   const transport = amending(api, (request) => send(api.toPost(request)));
-  return markingFor(api, mayBeGateway ? pastCaches(transport) : transport);
+  return markingFor(api, varying(api, mayBeGateway ? pastCaches(transport) : transport));
 }

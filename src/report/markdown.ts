@@ -17,7 +17,7 @@ import { footerText } from "./words/footer.js";
 import { gapWords } from "./words/gaps.js";
 import { headline } from "./words/headline.js";
 import { ruledOutText } from "./words/outlook.js";
-import { HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
+import { fragileText, HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
 
 export interface MarkdownOptions extends Omit<Means, "code"> {
   title?: string;
@@ -173,10 +173,13 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const footer = [footerText(report), link].filter(Boolean).join(" · ");
   const ruledOut = ruledOutText(report);
   const extent = trafficText(report, view.baseName(report), id, prose);
+  const ties = fragileText(report, prose);
+  const fragile = ties && folded(...ties);
   const isQuiet = isQuietPass(report) && !options.advice?.length;
-  if (isQuiet && !hasAsides(report)) return `${heading}\n${[ruledOut, extent, footer].filter(Boolean).join(" ")}\n`;
+  if (isQuiet && !hasAsides(report))
+    return `${heading}\n${paragraphs([ruledOut, extent, footer].filter(Boolean).join(" "), fragile)}\n`;
 
-  const room = new Room(limit - Buffer.byteLength(heading + footer) - SLACK);
+  const room = new Room(limit - Buffer.byteLength(heading + footer + (fragile ?? "")) - SLACK);
   const { incomplete, baseline } = report;
   const opening = room.take(
     [
@@ -217,12 +220,12 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
 
   if (isQuiet) {
     const summary = [footerText(report), minor.summary].filter(Boolean).join(" · ");
-    return `${heading}\n${paragraphs([ruledOut, extent].filter(Boolean).join(" "), folded(summary, paragraphs(table(report), lines, ...remarks, figures, link)))}\n`;
+    return `${heading}\n${paragraphs([ruledOut, extent].filter(Boolean).join(" "), fragile, folded(summary, paragraphs(table(report), lines, ...remarks, figures, link)))}\n`;
   }
   // Why there is no baseline is part of the verdict.
   const open = baseline ? [] : remarks;
   const aside = baseline ? remarks : [];
   const rest = paragraphs(...commands, lines, ...aside, figures);
   const restTitle = minor.summary ? `${minor.summary} · more about this run` : "More about this run";
-  return `${paragraphs(heading, ...opening, ...(isSettled ? [folded("What changed", paragraphs(...sections))] : sections), ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, ...open, rest && folded(restTitle, rest), footer)}\n`;
+  return `${paragraphs(heading, ...opening, ...(isSettled ? [folded("What changed", paragraphs(...sections))] : sections), ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, fragile, ...open, rest && folded(restTitle, rest), footer)}\n`;
 }

@@ -20,7 +20,7 @@ import { gapWords } from "./words/gaps.js";
 import { groundsOf } from "./words/headline.js";
 import { ruledOutText } from "./words/outlook.js";
 import { patternsOf } from "./words/patterns.js";
-import { HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
+import { fragileText, HARMLESS_MOVES, trafficProblem, trafficText } from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
 type Lines = (string | false | undefined)[];
@@ -163,8 +163,9 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
   const ruledOut = ruledOutText(report);
   const footer = colours.dim(footerText(report));
   const extent = trafficText(report, view.baseName(report), oneLine, oneLine);
+  const fragile = fragileText(report, oneLine)?.join(". ");
   if (isQuietPass(report) && !hasAsides(report))
-    return logSafe(`${verdict}\n  ${[ruledOut, extent, footer].filter(Boolean).join(" ")}\n`);
+    return logSafe(`${verdict}\n  ${[ruledOut, extent, fragile, footer].filter(Boolean).join(" ")}\n`);
 
   const minor = view.minorCases(report);
   const harmless = harmlessMoves(report);
@@ -191,6 +192,7 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
     ]),
     [harmless.length > 0 && colours.bold(HARMLESS_MOVES)],
     ...harmless.map((move) => breakLines(report, move, colours, means)),
+    [fragile],
     cautions(report, colours),
     caseRows(minor.summary, minor.cases, colours),
     [...[...view.remarks(report), ...summaryLines(report)].map((line) => colours.dim(oneLine(line))), footer],

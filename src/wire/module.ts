@@ -10,6 +10,7 @@ const writeTool = ({ name, description, parameters }: Tool): Json => ({ name, de
 /** What a provider module is given and answers. docs/agents.md describes it for users. */
 export const moduleWire: Wire = {
   history: "messages",
+  instructions: "system",
   writeTool,
   // A module may well throw what an SDK threw.
   readError: readOpenAiError,

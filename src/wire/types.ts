@@ -82,6 +82,10 @@ export interface Wire {
   history: string;
   /** Its key for the system prompt, where that is not part of the conversation. */
   instructions?: string;
+  /** A system message may stand anywhere in the conversation. */
+  takesLateInstructions?: boolean;
+  /** The `type` of a part that is text, where parts have one. */
+  textType?: string;
   /** The request with what makes the provider cache it. The model reads the same. */
   withCacheMarks?(request: JsonObject, caching: Caching): JsonObject;
   amendments?: Amendment[];

@@ -67,7 +67,7 @@ test("a report with traffic and no gaps opens, and its trials are taken up", asy
     "old.json",
   ]);
   expect(report.verdict).toBe("blocked");
-  expect(report.notes).toContainEqual(expect.stringMatching(/^1\d\d trials were taken from the earlier run/));
+  expect(report.notes).toContainEqual(expect.stringMatching(/^9\d trials were taken from the earlier run/));
 });
 
 test("a model agent's report in format 1 is sampled again from its definition", async () => {

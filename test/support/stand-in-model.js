@@ -9,6 +9,8 @@ const textOf = (content) =>
         .flat()
         .map((part) => part.text ?? "")
         .join("");
+// It means nothing, so only a stand-in that goes by `bytes` is swayed by it.
+const DIVIDER = /\s*(?:(?:- ?){3,}|(?:= ?){3,}|(?:_ ?){3,}|(?:\* ?){3,}|(?:\+ ?){3,}|(?<=^|\n|\.)(?:\. ?){3,})$/;
 const argumentsOf = (call) => call.raw ?? JSON.stringify(call.args ?? {});
 
 function understand(wire, body) {
@@ -32,7 +34,8 @@ function understand(wire, body) {
     model: body.model,
     prompts,
     prompt: prompts.at(-1),
-    system: system.map(textOf).join(""),
+    system: system.map(textOf).join("").replace(DIVIDER, ""),
+    bytes: system.map(textOf).join(""),
     tools: (body.tools ?? []).map((item) => item.function ?? item),
     results: [
       ...items

@@ -38,7 +38,10 @@ describe.each([false, true])("with stored trials: %s", (stored) => {
     ]);
     const { search, lookup } = cases;
     expect([search.base.passed >= 9, search.base.passed]).toEqual([true, search.base.trials]);
-    expect(sent).toHaveLength(search.head.trials + search.base.trials + lookup.head.trials + report.fix.broken.trials);
+    const toRuleOutTie = 6;
+    expect(sent).toHaveLength(
+      search.head.trials + search.base.trials + lookup.head.trials + toRuleOutTie + report.fix.broken.trials,
+    );
   });
 
   test.each([

@@ -2,7 +2,7 @@ import { sum } from "../../core/collections.js";
 import type { LeftOut, LeftOutReason } from "../../core/decision.js";
 import type { Report } from "../../core/report.js";
 import { clip, count, firstFew, percent } from "../../core/text.js";
-import type { Moved, MovedDecision, TrafficResult } from "../../core/traffic-report.js";
+import type { LoggedPlace, Moved, MovedDecision, TrafficResult } from "../../core/traffic-report.js";
 import type { Naming } from "./quote.js";
 
 const MOST_NAMED = 8;
@@ -27,7 +27,7 @@ export function moveEvidence(decisions: readonly MovedDecision[], baseName: stri
   return `In ${count(pairs, "further trial")} on each side, the change did this ${count(head, "time")}, and ${baseName} ${base === 0 ? "never" : count(base, "time")}.`;
 }
 
-export const decisionPlace = ({ location, turn }: MovedDecision): string =>
+export const decisionPlace = ({ location, turn }: LoggedPlace): string =>
   `${location.file}:${location.line}, turn ${turn}`;
 
 /** The agents whose decisions they are, as the start of a title. */
@@ -89,6 +89,23 @@ function uncomparedText({ uncompared, compared }: TrafficResult, name: Naming): 
   return compared > 0 && `Not compared: ${parts.join("; ")}.`;
 }
 
+const VARIED = {
+  divider: "Repeats had a meaningless divider added, on both sides.",
+  "divider-and-temperature": "Repeats ran at temperature 1 with a meaningless divider added, on both sides.",
+};
+
+/** A title, and the places. */
+export function fragileText({ traffic }: Report, text: Naming): [string, string] | undefined {
+  const fragile = traffic?.fragile ?? [];
+  if (fragile.length === 0) return undefined;
+  const places = fragile.map((decision) => text(clip(decisionPlace(decision), 200)));
+  const more = places.length > MOST_NAMED ? `; and ${places.length - MOST_NAMED} more` : "";
+  return [
+    `${count(fragile.length, "decision")} ${fragile.length === 1 ? "changes" : "change"} with any edit at all`,
+    `The prompt leaves the model in doubt there, which does not block: ${places.slice(0, MOST_NAMED).join("; ")}${more}.`,
+  ];
+}
+
 /** How much of the traffic the run speaks for. `text` formats what came from a file. */
 export function trafficText(
   { traffic }: Report,
@@ -107,6 +124,7 @@ export function trafficText(
     extentText(traffic, text(base), name),
     ...models.map(({ model, compared }) => `Compared ${compared} on ${name(clip(model, 80))} too.`),
     unseen.length > 0 && `No trial of ${text(base)} called ${listed(unseen, name)}.`,
+    traffic.varied && VARIED[traffic.varied],
     uncomparedText(traffic, name),
     left.length > 0 && `Left out: ${left.join("; ")}.`,
     known.length > 0 && `Not tested, as the suite says: ${listed(known, name)}.`,

@@ -14,6 +14,7 @@ import { together } from "../statistics/observation.js";
 import { findCause, passesAtOnce } from "./bisect.js";
 import { differencesIn } from "./differences.js";
 import { benchFor } from "./experiment.js";
+import { isNearTie } from "./near-tie.js";
 
 /** The edits that a break is due to. */
 export interface Explanation {
@@ -65,6 +66,9 @@ function explain(harm: Harm, suspects: readonly string[], allowsExperiments: boo
   if (!probes.every(({ scene }) => asksModel(scene))) return NO_CAUSE;
   if (!areAll("whole", "kinds")) return unproven("unknown-requests");
   if (edits.length === 0) return unproven("same-requests");
+  // One that looks like a break with a proved cause is not asked about again.
+  const tie = allowsExperiments && !(harm.together && suspects.length > 0) && isNearTie(harm, edits);
+  if (tie) return tie === true ? { ...NO_CAUSE, unproven: { why: "near-tie", edits: [] } } : tie;
   if (isLone) return { kind: "found", causes: edits, harm };
   return allowsExperiments ? search(harm, edits, harm.suspects ?? suspects) : unproven("fixed-trials");
 }

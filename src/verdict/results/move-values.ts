@@ -5,7 +5,7 @@ import { digest, own, toJson } from "../../core/json.js";
 import { callsIn } from "../../core/move.js";
 import type { MovedDecision } from "../../core/traffic-report.js";
 import { moveIn } from "../rules/difference/compared.js";
-import type { MoveSuspect } from "../rules/difference/confirm.js";
+import type { MoveSuspect } from "../rules/difference/suspect.js";
 
 const STEADY_SHARE = 0.8;
 

@@ -18,11 +18,13 @@ import type { Harm } from "../breaks/harm.js";
 import type { Explanation } from "../causes/explain.js";
 import type { DecisionProbe, Side } from "../probes/probe.js";
 import { callsOfBaseline, moveIn, movesOf } from "../rules/difference/compared.js";
-import type { DecidedTraffic, MoveSuspect, ProvedMove } from "../rules/difference/confirm.js";
+import type { DecidedTraffic } from "../rules/difference/confirm.js";
 import { toolsOfBaseline } from "../rules/difference/reach.js";
 import type { Fate } from "../rules/difference/screen.js";
 import { comparedIn } from "../rules/difference/screen.js";
+import type { MoveSuspect, ProvedMove } from "../rules/difference/suspect.js";
 import { rounded } from "../statistics/exact-tests.js";
+import { fragileIn, variedIn } from "./fragile.js";
 import { valuesOfMove } from "./move-values.js";
 
 const SHOWN_MESSAGES = 8;
@@ -33,7 +35,17 @@ export type MovedResult = Omit<Moved, "causes" | "unproven" | "share"> &
     rates: Map<string, number>;
   };
 
-type Counts = "compared" | "untouched" | "refused" | "undecided" | "started" | "repeated" | "uncompared" | "models";
+type Counts =
+  | "compared"
+  | "untouched"
+  | "refused"
+  | "undecided"
+  | "started"
+  | "repeated"
+  | "uncompared"
+  | "models"
+  | "fragile"
+  | "varied";
 
 export interface TrafficConclusion extends Pick<TrafficResult, Counts>, Pick<DecidedTraffic, "mishaps"> {
   /** Of the first decision that is undecided, or else refused. */
@@ -198,6 +210,8 @@ export function concludeTraffic(
     started: having("started").length,
     repeated: repeatedIn(compared),
     uncompared: uncomparedIn(compared),
+    fragile: fragileIn(compared, decided.moves),
+    varied: variedIn(compared),
     obstacle: stuck && "obstacle" in stuck ? stuck.obstacle : undefined,
     mishaps: decided.mishaps,
     seen: toolsOfBaseline(compared),

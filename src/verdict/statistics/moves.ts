@@ -11,8 +11,8 @@ const MOST_PAIRS = 40;
 const PAIRS_AT_ONCE = 2;
 /** With no margin a level pair costs nothing. So a broken rule is let go by their number, and its suspects share the rest. */
 const PAIRS_FOR_A_RULE = { withNoGain: 12, inAll: 120 };
-/** The purse below which a suspect is let go: after six level pairs, or one that goes the other way. */
-const LET_GO_BELOW = 0.3;
+/** The purse below which a suspect is let go: after four level pairs, or one that goes the other way. */
+const LET_GO_BELOW = 0.45;
 /** The change's trials in which a new move has to show again, and the baseline's in which it must not. */
 export const SCREEN_TRIALS = { head: 3, base: 2 };
 
@@ -28,15 +28,25 @@ export type MoveScreen =
 
 const CLEARED: MoveScreen = { kind: "screened", suspects: [] };
 
-/** The log clears nothing, since the baseline may have moved on from it. It only tells which side to ask again first. */
-function screenForRepeats({ logged, head, base }: Moves, isWrite: (act: Act) => boolean): MoveScreen {
+export interface Weighing {
+  isWrite(act: Act): boolean;
+  canBlock(departure: Departure): boolean;
+}
+
+/**
+ * The log clears nothing that can block, since the baseline may have moved on from it. It only tells which side to ask
+ * again first. A move that cannot block is worth fewer calls: it must be new to the log, and show every time.
+ */
+function screenForRepeats({ logged, head, base }: Moves, { isWrite, canBlock }: Weighing): MoveScreen {
   const [first, ...again] = head;
   const [usual, second] = base;
   if (!first || !usual) return { kind: "open", side: "both", trials: 1 };
 
-  const possible = departuresFrom(usual, first).filter(
-    (departure) => !departure.breaks && !(second && departs(second, departure)),
-  );
+  const isSteady = (departure: Departure): boolean =>
+    !(logged && departs(logged, departure)) && again.every((move) => departs(move, departure));
+  const possible = departuresFrom(usual, first)
+    .filter((departure) => !departure.breaks && !(second && departs(second, departure)))
+    .filter((departure) => canBlock(departure) || isSteady(departure));
   if (possible.length === 0) return CLEARED;
   const askBaseAgain = { kind: "open", side: "base", trials: SCREEN_TRIALS.base } as const;
   const isBaseAstray = logged !== undefined && isSameMove(logged, first);
@@ -54,8 +64,8 @@ function screenForRepeats({ logged, head, base }: Moves, isWrite: (act: Act) => 
 }
 
 /** A move has to show again to be a suspect. A broken rule is one at once. */
-export function screenMoves(moves: Moves, isWrite: (act: Act) => boolean): MoveScreen {
-  const screen = screenForRepeats(moves, isWrite);
+export function screenMoves(moves: Moves, weighing: Weighing): MoveScreen {
+  const screen = screenForRepeats(moves, weighing);
   if (screen.kind === "open") return screen;
   const [usual = []] = moves.base;
   const breaking = moves.head.filter((move) => move.some(({ breaks }) => breaks));
@@ -77,13 +87,12 @@ export const moveId = ({ departure, model }: Suspect): string => departureId(dep
 /** Any rise counts where a rule is broken. */
 const gainAt = (won: number, { breaks }: Departure): number => Math.log(1 + STAKE * (won - (breaks ? 0 : MARGIN)));
 
+/** For each pair: 1 if only the change made the move, -1 if only the baseline did, and else 0. */
+export const winsOf = ({ departure, pairs }: Suspect): number[] =>
+  pairs.map(({ head, base }) => Number(departs(head, departure)) - Number(departs(base, departure)));
+
 /** As in `betOn`, but the margin is charged on every pair, so the bet is at best fair for any smaller shift. */
-const logPurseOf = ({ departure, pairs }: Suspect): number =>
-  sum(
-    pairs.map(({ head, base }) =>
-      gainAt(Number(departs(head, departure)) - Number(departs(base, departure)), departure),
-    ),
-  );
+const logPurseOf = (suspect: Suspect): number => sum(winsOf(suspect).map((won) => gainAt(won, suspect.departure)));
 
 const pairsForRule = (purses: readonly number[]): number =>
   sum(purses) > 0
@@ -120,7 +129,8 @@ export function confirmMoves<S extends Suspect>(suspects: readonly S[], falseBlo
     if (live.length === 0) result.stopped.push(...open.map(({ suspect }) => suspect));
     const each = Math.ceil(lacking / gainAt(1, departure) / live.length);
     for (const { suspect, logPurse } of live) {
-      const more = logPurse > 0 ? each : Math.min(each, PAIRS_AT_ONCE);
+      // Most suspects are noise, which soon loses a pair. So a lucky start buys only as many pairs again.
+      const more = Math.min(each, logPurse > 0 ? Math.max(PAIRS_AT_ONCE, suspect.pairs.length) : PAIRS_AT_ONCE);
       result.wanted.push({ suspect, pairs: Math.min(mostPairs, suspect.pairs.length + more) });
     }
   }

@@ -108,6 +108,7 @@ export const KNOWN_BLOCKS =
 export const messagesWire: Wire = {
   history: "messages",
   instructions: "system",
+  textType: "text",
   withCacheMarks,
   readError: readErrorObject,
   writeTool,

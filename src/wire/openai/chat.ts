@@ -115,6 +115,8 @@ const STOPS: Record<string, Turn["stop"]> = {
 
 export const chatWire: Wire = {
   history: "messages",
+  textType: "text",
+  takesLateInstructions: true,
   withCacheMarks,
   readError: readOpenAiError,
   unforced,

@@ -89,6 +89,8 @@ function stopOf(response: JsonObject, parts: JsonObject[]): Turn["stop"] {
 export const responsesWire: Wire = {
   history: "input",
   instructions: "instructions",
+  textType: "input_text",
+  takesLateInstructions: true,
   withCacheMarks,
   readError: readOpenAiError,
   unforced,

@@ -8,7 +8,7 @@ import type { Want } from "../../probes/wants.js";
 import { signTest } from "../../statistics/exact-tests.js";
 import { moveIn } from "./compared.js";
 
-const TEST = "mishaps";
+export const MISHAPS = "mishaps";
 const FALSE_ALARM = 0.005;
 /** Shared among the decisions whose first pair looked bad. */
 const FURTHER_PAIRS = 20;
@@ -50,14 +50,16 @@ export function compareMishaps(compared: readonly DecisionProbe[]): ComparedMish
   const atFirst = tallied(firsts);
   if (atFirst.worse <= atFirst.better) return { wants: [], stopped: [] };
   const suspects = compared.filter((probe) => firstSignOf(probe) > 0);
-  const all = tallied([...firsts, ...suspects.flatMap(({ pairs }) => signsIn(pairs?.[TEST] ?? {}))]);
+  const all = tallied([...firsts, ...suspects.flatMap(({ pairs }) => signsIn(pairs?.[MISHAPS] ?? {}))]);
   if (signTest(all.worse, all.better) <= FALSE_ALARM) return { proved: all, wants: [], stopped: [] };
 
   const trials = Math.ceil(FURTHER_PAIRS / suspects.length);
   return {
-    wants: suspects.filter(({ pairs }) => !pairs?.[TEST]).map((probe) => ({ probe, of: "pairs", test: TEST, trials })),
+    wants: suspects
+      .filter(({ pairs }) => !pairs?.[MISHAPS])
+      .map((probe) => ({ probe, of: "pairs", test: MISHAPS, trials })),
     stopped: suspects.flatMap((probe) => {
-      const { head, base } = probe.pairs?.[TEST] ?? {};
+      const { head, base } = probe.pairs?.[MISHAPS] ?? {};
       const why = head?.ungraded[0];
       const isBaseSound = base?.ungraded.length === 0 && !base.graded.some(({ trace }) => trace.mishaps);
       return why && isBaseSound ? { probe, why } : [];

@@ -68,6 +68,12 @@ export function mayWrite(probe: DecisionProbe, act: Act): boolean {
   return act.writes ?? toolMayWrite(probe, act.tool);
 }
 
+export function canBlock({ probe, departure }: { probe: DecisionProbe; departure: Departure }): boolean {
+  const { blocksOn } = probe.stakes;
+  const isOnlyARead = blocksOn === "writes" || (blocksOn === "unnamed" && departure.writes === false);
+  return !probe.isWatched && (!isOnlyARead || mayWrite(probe, departure));
+}
+
 /** Screens one decision, or says which trials it needs next. */
 export const screenDecision = remembered((probe: DecisionProbe): Fate | Wanting => {
   if (probe.isAlike) return { kind: "untouched", probe };
@@ -81,7 +87,10 @@ export const screenDecision = remembered((probe: DecisionProbe): Fate | Wanting 
   if (look.kind === "untouched") return { kind: "untouched", probe };
   if (problem && head.graded.length === 0) return withoutTrial(probe, "head", problem);
 
-  const next = screenMoves({ logged, head: movesOf(head), base: movesOf(base) }, (act) => mayWrite(probe, act));
+  const next = screenMoves(
+    { logged, head: movesOf(head), base: movesOf(base) },
+    { isWrite: (act) => mayWrite(probe, act), canBlock: (departure) => canBlock({ probe, departure }) },
+  );
   if (next.kind === "screened")
     return next.suspects.length > 0 ? { kind: "suspect", probe, departures: next.suspects } : { kind: "alike", probe };
   const side = next.side === "both" ? "base" : next.side;

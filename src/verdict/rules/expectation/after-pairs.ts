@@ -1,4 +1,5 @@
 import { mergeTrials, NOT_BEGUN } from "../../probes/trials.js";
+import { pairsAsWritten } from "../../probes/varied.js";
 import { type Event, type Judgement, LEVEL } from "../../statistics/observation.js";
 import { unmisled } from "./focus.js";
 import { BASE_CUT_SHORT, type Decided, decidedAs, doesWithoutBase, HEAD_CUT_SHORT, unlessInDoubt } from "./screen.js";
@@ -6,7 +7,7 @@ import { BASE_CUT_SHORT, type Decided, decidedAs, doesWithoutBase, HEAD_CUT_SHOR
 /** A candidate's final judgement. `proved` is the event of which its own pairs have convicted it. */
 export function afterPairs(paraphrase: Decided, proved: Event | undefined): Decided {
   const { probe, near, candidate } = paraphrase;
-  const tests = Object.values(probe.pairs ?? {});
+  const tests = Object.values(pairsAsWritten(probe));
   if (tests.length === 0) return unlessInDoubt(paraphrase);
   const head = mergeTrials(
     probe.head,

@@ -4,6 +4,7 @@ import { groupsOf } from "../../../core/group.js";
 import type { CaseProbe } from "../../probes/probe.js";
 import type { Trials } from "../../probes/trials.js";
 import { seenIn } from "../../probes/trials.js";
+import { pairsAsWritten } from "../../probes/varied.js";
 import type { Candidate, Paired } from "../../statistics/confirm.js";
 import type { Event } from "../../statistics/observation.js";
 import { isClean } from "../../statistics/observation.js";
@@ -37,7 +38,8 @@ export function candidateOf(
   suspects: readonly Event[],
   near: readonly string[],
 ): Candidate {
-  const { testCase, head, isInGroups, pairs = {} } = probe;
+  const { testCase, head, isInGroups } = probe;
+  const pairs = pairsAsWritten(probe);
   return {
     ...screening,
     suspects,

@@ -1,4 +1,5 @@
 // Once a case's first trials have shown which turn is in doubt, only that turn is worth paying for again.
+
 import type { Case, Slot } from "../../../core/case.js";
 import { remembered, unique } from "../../../core/collections.js";
 import type { Finding, Graded } from "../../../core/finding.js";
@@ -6,6 +7,7 @@ import { type Call, callsOf, type Exchange, type Focus, type Trace, turnsIn } fr
 import type { CaseProbe } from "../../probes/probe.js";
 import type { Trials } from "../../probes/trials.js";
 import { seenIn } from "../../probes/trials.js";
+import { pairsAsWritten } from "../../probes/varied.js";
 import { hasCollapsed } from "../../statistics/screen.js";
 import { toolsNear } from "./near.js";
 
@@ -52,7 +54,7 @@ export const focusOf = remembered((probe: CaseProbe): Focus | undefined => {
   const ours = head?.graded ?? [];
   const hasTurnsToSpare = ours.some(({ trace }) => turnsIn(trace) > 1);
   if (!hasTurnsToSpare || plan.fixed || !onBaseline || onBaseline.oldNames.size > 0) return undefined;
-  const inPairs = Object.values(probe.pairs ?? {}).map((test) => test.base);
+  const inPairs = Object.values(pairsAsWritten(probe)).map((test) => test.base);
   if ([base, ...inPairs].some((trials) => isMisled(probe, trials))) return undefined;
   const all = [...ours, ...(base?.graded ?? [])];
   // What the provider ran itself cannot be written into a conversation.
