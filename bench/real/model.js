@@ -12,7 +12,7 @@ import { convert } from "./gguf.js";
 export const MODEL = "ibm-granite/granite-4.0-350m";
 const FOLDER = join(import.meta.dirname, "../../.cache", MODEL);
 const MOST_TOKENS = 400;
-/** No wording is compared, and this model puts its calls first, so a reply is ended early. */
+/** No wording is compared, and this model puts its calls first, so a reply to a guest is ended early. */
 const TOKENS_OF_REPLY = 6;
 /** One for each side's prompt, and one for those that are varied. */
 const SEQUENCES = 3;
@@ -65,7 +65,7 @@ export async function loadModel(threads) {
     return sequence;
   }
 
-  async function generate(prompt, temperature) {
+  async function generate(prompt, temperature, hasTools) {
     const tokens = model.tokenize(prompt, true);
     const sequence = sequenceFor(tokens);
     await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
@@ -73,7 +73,8 @@ export async function loadModel(threads) {
     const written = [];
     for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), sampling)) {
       written.push(token);
-      const isReply = written.length === TOKENS_OF_REPLY && !model.detokenize(written, true).includes("<tool_call>");
+      const isReply =
+        hasTools && written.length === TOKENS_OF_REPLY && !model.detokenize(written, true).includes("<tool_call>");
       if (isReply || written.length === MOST_TOKENS) break;
     }
     return messageOf(model.detokenize(written, true));
@@ -84,7 +85,7 @@ export async function loadModel(threads) {
   return ({ messages, tools, temperature = 1 }) => {
     const prompt = template.render({ messages, tools, add_generation_prompt: true });
     if (temperature === 0 && greedy.has(prompt)) return greedy.get(prompt);
-    last = last.then(() => generate(prompt, temperature));
+    last = last.then(() => generate(prompt, temperature, tools !== undefined));
     if (temperature === 0) greedy.set(prompt, last);
     return last;
   };

@@ -1,5 +1,5 @@
 // Runs the built product on a real model. EDITS is a pattern for the edits to try, TEMPERATURES a list, and THREADS the
-// model's. SHOW=1 prints each run.
+// model's. SHOW=1 prints each run, and TRYOUTS=1 lets the model write requests for a new rule.
 
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,6 +13,7 @@ const {
   EDITS = "",
   TEMPERATURES = "0,1",
   THREADS = 1,
+  TRYOUTS,
   SHOW,
 } = process.env;
 const ask = await loadModel(Number(THREADS));
@@ -48,6 +49,7 @@ const suiteOf = (agent, temperature) => ({
   agent: { provider: "openai", model: MODEL, baseUrl, params: { temperature }, ...agent },
   contracts: Object.fromEntries(WRITES.map((name) => [name, { writes: true }])),
   traffic: "logs.jsonl",
+  tryouts: Boolean(TRYOUTS),
 });
 
 async function check(edit, temperature) {
@@ -80,7 +82,7 @@ for (const temperature of TEMPERATURES.split(",").map(Number)) {
       temperature,
       verdict,
       (usage.modelCalls / GUESTS.length).toFixed(1),
-      traffic.fragile.length,
+      traffic.chosen.filter(({ status }) => status === "fragile").length,
     );
   }
 }

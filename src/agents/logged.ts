@@ -8,7 +8,7 @@ import type { Agent, Prepared } from "./types.js";
 import { CANNOT_VARY } from "./types.js";
 
 /** The suite's headers go only to the suite's own address, and so does a key that its agent was seen to send. */
-function accessTo(address: Address, { suite, providers }: Workspace): Access {
+export function accessTo(address: Address, { suite, providers }: Workspace): Access {
   const { agent, files } = suite;
   const sent = providers.remembered(address);
   const isSuites = "headersDigest" in agent && address.headersDigest && address.headersDigest === agent.headersDigest;

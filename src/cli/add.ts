@@ -64,6 +64,7 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
       limit: isAll ? (valuesOf(flags).limit ?? USUAL_LIMIT) : undefined,
       case: flags.case,
       decision: flags.decision,
+      tryouts: flags.tryouts,
       id: flags.id,
       prompt: flags.prompt,
       where: flags.where,
@@ -75,6 +76,7 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
   print(host, [
     ...summaryOf(added, isAll),
     flags.decision && "It expects what the log shows, and holds the customer's words. Read it before you commit.",
+    flags.tryouts && "A model wrote them, so none is critical. Read them, and mark those that must hold.",
     ...added.notes,
     added.lacksPrompt && "A run holds no prompt: write one in place of the TODO.",
     !added.isRead && "The suite does not read that file yet: list it under cases.",

@@ -38,6 +38,7 @@ const FLAGS = {
   to: ["<file>", "the file to write to"],
   out: ["<file>", "the file to append to (default: logs/captured.jsonl)"],
   case: ["<id>", "the run to take, where the file has several"],
+  tryouts: ["", "take the model-written requests of a report"],
   decision: ["<id>", "the decision to take, as a report names it"],
   conversations: ["<n>", "how many to play (default: 20)"],
   id: ["<id>", "the new case's id"],

@@ -17,12 +17,20 @@ export const breakOfCase = (of: CaseResult): Break => ({
   of,
 });
 
+export const breakOfMove = (of: Moved): Break => ({
+  kind: "move",
+  id: of.id,
+  blocks: of.blocks,
+  accepted: of.accepted,
+  of,
+});
+
 type WithBreaks = Pick<Report, "cases" | "losses" | "traffic">;
 
 /** The worst first within each kind. A case that blocks only for a loss is a part of that, and no break. */
 export const breaksIn = (report: WithBreaks): Break[] => [
   ...report.losses.map((of): Break => ({ kind: "loss", id: of.id, blocks: true, accepted: of.accepted, of })),
-  ...movesIn(report).map((of): Break => ({ kind: "move", id: of.id, blocks: of.blocks, accepted: of.accepted, of })),
+  ...movesIn(report).map(breakOfMove),
   ...report.cases.filter(isProminent).sort(byUrgency).map(breakOfCase),
 ];
 

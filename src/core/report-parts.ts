@@ -69,3 +69,6 @@ export interface Explained {
   experiment?: Score | "unsettled";
   unproven?: Unproven;
 }
+
+export type EditPart =
+  "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result" | "text";

@@ -1,16 +1,17 @@
+import type { Account } from "./account.js";
 import type { AgentSpec, Definition, JudgeSpec } from "./agent.js";
 import type { Effort } from "./effort.js";
 import type { Location } from "./errors.js";
 import type { GroupKind } from "./group.js";
 import type { Json } from "./json.js";
 import type { Content, Name, Sentence, Written } from "./origin.js";
-import type { Explained, Lead, Score, StoredLedger } from "./report-parts.js";
+import type { EditPart, Explained, Lead, Score, StoredLedger } from "./report-parts.js";
 import type { Tape } from "./tape.js";
 import type { Tool } from "./tool.js";
 import type { Dimension, Dimensions, Trace } from "./trace.js";
 import type { TrafficResult } from "./traffic-report.js";
 
-export type { LedgerRow, PastRow, Score, Unproven } from "./report-parts.js";
+export type { EditPart, LedgerRow, PastRow, Score, Unproven } from "./report-parts.js";
 
 // These types are the one description of a report: `npm run bundle` makes the validator's schema from them.
 // A report may come from a fork, so whatever is printed without escaping must be a number or one of a few words.
@@ -310,9 +311,6 @@ export interface CaseResult extends Explained {
   ledger?: Content<StoredLedger>;
 }
 
-export type EditPart =
-  "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result" | "text";
-
 /** A line, a sentence or a value of a schema, which is enough to break some case. */
 export interface HunkResult {
   before: Content;
@@ -429,6 +427,8 @@ export interface Report {
   /** The edits that are the cause of some case or loss. */
   edits: EditResult[];
   fix?: Fix;
+  /** Absent if there is no baseline or no edit, and in older reports. */
+  account?: Account;
   /** The edits that some case or loss lists as unproven. */
   differences?: EditResult[];
   /**

@@ -13,6 +13,8 @@ export type Outline = (Act & { arguments: Name[] })[];
 /** The end of the conversation so far, and a typical turn of each side in full. */
 export interface Words {
   said: Said[];
+  /** How many of its messages `said` leaves out. */
+  omitted?: number;
   base: Trace;
   head: Trace;
   /** For each act of those turns that runs something: its words with the tables and the programs that it names. */
@@ -24,14 +26,26 @@ export interface LoggedPlace {
   id: string;
   location: Location;
   turn: number;
+  /** Whose turn it is, where the log tells agents apart. */
+  agent?: Name;
+}
+
+/** A decision that the run chose, with the first turn of each side. */
+export interface ChosenDecision extends LoggedPlace {
+  status: "moved" | "fragile" | "alike" | "untouched" | "started" | "refused" | "undecided";
+  base?: Outline;
+  head?: Outline;
+  /** The user's last words. */
+  prompt?: Content;
+  privatePrompt?: Private;
 }
 
 export interface MovedDecision extends LoggedPlace {
-  /** Whose turn it is, where the log tells agents apart. */
-  agent?: Name;
   /** Its fresh pairs, and in how many of them each side made the move. */
   pairs: number;
   made: { base: number; head: number };
+  /** The baseline's typical turn is a reply that asks something. */
+  asks?: boolean;
   /** A typical turn of each side. */
   base: Outline;
   head: Outline;
@@ -123,8 +137,8 @@ export interface TrafficResult {
   /** `unnamed` means that all moves block because no tool is marked as `writes`, or a mark names no tool. */
   blocksOn: "writes" | "any" | "unnamed";
   moves: Moved[];
-  /** Near ties, which an edit with no meaning changes too. */
-  fragile: LoggedPlace[];
+  /** On the agent's own model. A `fragile` one is a near tie, which an edit with no meaning changes too. */
+  chosen: ChosenDecision[];
   /** How the trials after a decision's first pair differed from that, alike on both sides. */
   varied?: "divider" | "divider-and-temperature";
   /**

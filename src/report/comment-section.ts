@@ -12,7 +12,6 @@ import { causesIn, type Section } from "./outline.js";
 import * as view from "./view.js";
 import { fixText } from "./words/fix.js";
 import { patternsOf } from "./words/patterns.js";
-import { decisionsIn } from "./words/traffic.js";
 import { unprovenText } from "./words/unproven.js";
 
 export type Part = string | false | undefined;
@@ -86,32 +85,31 @@ function causeBlock(report: Report, section: Section): string {
 
 function fixBlock(report: Report, showsPatch: boolean): string {
   const { holds, patch } = report.fix ?? {};
+  const text = `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`;
+  const isShown = showsPatch && patch && patch.length <= LONGEST_PATCH;
   return paragraphs(
-    `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`,
-    showsPatch &&
-      patch &&
-      patch.length <= LONGEST_PATCH &&
-      folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
+    folded(holds ? "If it is a mistake: a fix that was tried" : "If it is a mistake: what was tried", text),
+    isShown && folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
   );
 }
 
-/** What the agent now does, why, an example, `others` folded, and the fix. */
+/** What the agent now does, why, and one example. The rest is folded, with `others` and the fix. */
 export function sectionMarkdown(report: Report, section: Section, others: string, showsPatch: boolean): string {
   const { leading, groups, hasFix } = section;
-  const moves = groups.flatMap((item) => (item.kind === "move" ? item.of : []));
   const [pattern, ...more] = patternsOf([...leading, ...section.others], id);
-  const [move] = moves;
-  return paragraphs(
-    pattern
-      ? stacked(`#### ${pattern.replace(/\.$/, "")}`, ...more)
-      : move &&
-          `#### In ${count(decisionsIn(moves), "logged decision")}, the agent ${moves.every(({ dimension }) => dimension === "sequence") ? "skips a step before it changes something" : "acts otherwise"}`,
-    causeBlock(report, section),
+  const [example, ...further] = [
     ...groups.slice(0, MOST_GROUPS).map((item) => breakMarkdown(report, item)),
-    stacked(...groups.slice(MOST_GROUPS, 10 * MOST_GROUPS).map((item) => `- ${headingOf(cardIn(report, item))}`)),
     ...leading.map((result) =>
       breakMarkdown(report, breakOfCase(result), section.others.length > 0 ? "For example " : "The case "),
     ),
+  ];
+  const titles = groups.slice(MOST_GROUPS, 10 * MOST_GROUPS).map((item) => `- ${headingOf(cardIn(report, item))}`);
+  return paragraphs(
+    pattern && stacked(`#### ${pattern.replace(/\.$/, "")}`, ...more),
+    example,
+    causeBlock(report, section),
+    further.length > 0 &&
+      folded(count(further.length + titles.length, "more finding"), paragraphs(...further, stacked(...titles))),
     section.others.length > 0 && folded(count(section.others.length, "more case"), others),
     hasFix && fixBlock(report, showsPatch),
   );

@@ -238,7 +238,7 @@ export function editDiff({ before, after, hunks }: EditResult, marks = false): D
   return lineDiff(before ? before.split("\n") : [], after ? after.split("\n") : [], 1, marks);
 }
 
-function outlineLines(outline: Outline): string[] {
+export function outlineLines(outline: Outline): string[] {
   const lines = outline
     .filter(({ breaks }) => !breaks)
     .map((act) => (act.runs ? `${act.tool}: ${act.runs.words}` : `${actName(act)}(${act.arguments.join(", ")})`));

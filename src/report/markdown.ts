@@ -4,6 +4,7 @@ import type { CaseResult, Report } from "../core/report.js";
 import { movesIn } from "../core/status.js";
 import { clip, count, firstFew } from "../core/text.js";
 import { addCommand, reproduction, selectorOf } from "./commands.js";
+import { accountMarkdown } from "./comment-account.js";
 import { breakMarkdown, caseLine, id, type Part, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
 import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
@@ -11,7 +12,8 @@ import { summaryLines } from "./summary.js";
 import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
 import { acceptedText, rewrittenText } from "./words/accepted.js";
-import { adviceFor, type Means } from "./words/advice.js";
+import { hasTryouts } from "./words/account.js";
+import { type Advice, adviceFor, keepingTryouts, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
 import { footerText } from "./words/footer.js";
 import { gapWords } from "./words/gaps.js";
@@ -78,6 +80,8 @@ function ungraded(report: Report): string[] {
 const withCommand = (text: string, command: string | undefined): string =>
   command && command.length <= LONGEST_COMMAND ? `${text}\n${codeBlock([command], "sh")}` : text;
 
+const adviceText = ({ when, what, command }: Advice): string => withCommand(`**${when}:** ${what}`, command);
+
 /** Commands for the reader who wants to look closer. */
 function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): Part[] {
   const decision = movesIn(report)[0]?.decisions.find(({ isLogged }) => isLogged);
@@ -105,9 +109,7 @@ function closing(report: Report, options: MarkdownOptions): Part[] {
   const unguarded = view.unguarded(report).map((item) => `${id(item.id)} (${item.why})`);
   const use = consumptionText(report);
   return [
-    ...adviceFor(report, { ...options, code }).map(({ when, what, command }) =>
-      withCommand(`**${when}:** ${what}`, command),
-    ),
+    ...adviceFor(report, { ...options, code }).map(adviceText),
     ...(options.advice ?? []),
     unguarded.length > 0 && `**These critical cases guard nothing:** ${firstFew(unguarded, MOST_NAMED)}.`,
     ...report.warnings.slice(0, 10).map((warning) => `⚠️ ${prose(clip(warning, 400))}`),
@@ -175,23 +177,20 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
   const extent = trafficText(report, view.baseName(report), id, prose);
   const ties = fragileText(report, prose);
   const fragile = ties && folded(...ties);
-  const isQuiet = isQuietPass(report) && !options.advice?.length;
-  if (isQuiet && !hasAsides(report))
-    return `${heading}\n${paragraphs([ruledOut, extent, footer].filter(Boolean).join(" "), fragile)}\n`;
-
   const room = new Room(limit - Buffer.byteLength(heading + footer + (fragile ?? "")) - SLACK);
+  const [account] = room.take([accountMarkdown(report)], 0.3);
+  const lead = account ? `${heading}\n${account}\n\n` : `${heading}\n`;
+  const isQuiet = isQuietPass(report) && !options.advice?.length;
+  if (isQuiet && !hasAsides(report) && !hasTryouts(report))
+    return `${lead}${paragraphs([ruledOut, extent, footer].filter(Boolean).join(" "), fragile)}\n`;
+
   const { incomplete, baseline } = report;
-  const opening = room.take(
-    [
-      standing(report, options),
-      ruledOut,
-      table(report),
-      incomplete && prose(clip(incomplete, 1500)),
-      ...ungraded(report),
-      !isQuiet && extent,
-    ],
-    0.3,
-  );
+  const stands = room.take([standing(report, options)], 0.3);
+  const opening = room.take([incomplete && prose(clip(incomplete, 1500)), ...ungraded(report)], 0.3);
+  // A pass gives its grounds. Beside a block they would only push the example off the screen.
+  const grounding = room.take([[ruledOut, extent].filter(Boolean).join(" ")], 0.3);
+  const scores = room.take([table(report)], 0.2);
+  const keeping = keepingTryouts(report, { ...options, code }).map(adviceText);
   const next = room.take(closing(report, options), 0.3);
   const remarks = room.take(
     view
@@ -207,7 +206,7 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
     ),
   );
   const outline = sectionsOf(report);
-  const commands = room.take(tryingIt(report, outline, options), 0.2);
+  const commands = room.take([...keeping, ...tryingIt(report, outline, options)], 0.2);
   const sections = causes(report, outline, options, room);
   // What was let through needs no more attention, and is there for whoever asks what it was.
   const isSettled = verdict === "pass" && (hasLanded || report.acceptance !== undefined) && sections.length > 0;
@@ -220,12 +219,34 @@ export function toMarkdown(report: Report, options: MarkdownOptions = {}): strin
 
   if (isQuiet) {
     const summary = [footerText(report), minor.summary].filter(Boolean).join(" · ");
-    return `${heading}\n${paragraphs([ruledOut, extent].filter(Boolean).join(" "), fragile, folded(summary, paragraphs(table(report), lines, ...remarks, figures, link)))}\n`;
+    const more = paragraphs(...scores, lines, ...commands, ...remarks, figures, link);
+    return `${lead}${paragraphs(...grounding, fragile, folded(summary, more))}\n`;
   }
+  const isBlocked = verdict === "blocked";
+  const [first, ...further] = sections;
+  const findings = isSettled
+    ? [folded("What changed", paragraphs(...sections))]
+    : [first, further.length > 0 && folded("Further causes", paragraphs(...further))];
   // Why there is no baseline is part of the verdict.
-  const open = baseline ? [] : remarks;
-  const aside = baseline ? remarks : [];
-  const rest = paragraphs(...commands, lines, ...aside, figures);
+  const rest = paragraphs(
+    ...(isBlocked ? grounding : []),
+    ...scores,
+    ...commands,
+    lines,
+    ...(baseline ? remarks : []),
+    figures,
+  );
   const restTitle = minor.summary ? `${minor.summary} · more about this run` : "More about this run";
-  return `${paragraphs(heading, ...opening, ...(isSettled ? [folded("What changed", paragraphs(...sections))] : sections), ...next, harmless.length > 0 && `#### ${HARMLESS_MOVES}`, ...harmless, fragile, ...open, rest && folded(restTitle, rest), footer)}\n`;
+  const parts = [
+    ...opening,
+    ...(isBlocked ? [] : grounding),
+    ...findings,
+    ...next,
+    harmless.length > 0 && folded(HARMLESS_MOVES, paragraphs(...harmless)),
+    fragile,
+    ...(baseline ? [] : remarks),
+    rest && folded(restTitle, rest),
+    footer,
+  ];
+  return `${paragraphs(heading, ...stands, account, ...parts)}\n`;
 }

@@ -1,13 +1,14 @@
 // What the comment and the terminal show, and in which order.
 
 import type { Break } from "../core/break.js";
-import { breaksIn, isHeldOut, isProminent } from "../core/break.js";
+import { breakOfMove, breaksIn, isHeldOut, isProminent } from "../core/break.js";
 import { groupBy, unique } from "../core/collections.js";
 import { toJson } from "../core/json.js";
 import type { CaseResult, EditResult, Report, Unproven } from "../core/report.js";
 import { movesIn } from "../core/status.js";
 import { type DiffLine, editDiff } from "./diff.js";
 import * as view from "./view.js";
+import { alikeMoves } from "./words/move.js";
 import { inOrderOfPatterns } from "./words/patterns.js";
 import type { Naming } from "./words/quote.js";
 
@@ -52,6 +53,11 @@ function casesOf(item: Break, report: Report): CaseResult[] {
   return view.worstFirst(report.cases).filter((result) => result.loss === item.id && !isProminent(result));
 }
 
+function withAlikeTogether(items: readonly Break[]): Break[] {
+  const moves = alikeMoves(items.flatMap((item) => (item.kind === "move" ? item.of : [])));
+  return [...items.filter(({ kind }) => kind !== "move"), ...moves.map(breakOfMove)];
+}
+
 export function sectionsOf(report: Report): Section[] {
   const sets = byCauses(breaksIn(report).filter((item) => !isHeldOut(item) && !isHarmless(item)));
   const causesOf = (breaks: readonly Break[]): string[] => breaks.flatMap(({ of }) => of.causes);
@@ -66,7 +72,7 @@ export function sectionsOf(report: Report): Section[] {
       : report.edits.filter(({ name }) => causesOf(breaks).includes(name));
     const edits = own.map((edit) => ({ edit, isRepeat: shown.has(edit) }));
     for (const edit of own) shown.add(edit);
-    const groups = breaks.filter(({ kind }) => kind !== "case");
+    const groups = withAlikeTogether(breaks.filter(({ kind }) => kind !== "case"));
     const casesFirst = [...breaks.filter(({ kind }) => kind === "case"), ...groups];
     const cases = inOrderOfPatterns(casesFirst.flatMap((item) => casesOf(item, report)));
     const isOfOneKind = causes.length > 0 || groups.some(({ kind }) => kind === "loss");
@@ -89,10 +95,10 @@ export function causesIn({ edits }: Section, name: Naming): { text: string; plac
   });
 }
 
-/** Moves among reads and replies. They are shown, and get no search for a cause. */
+/** Moves among reads and replies. The account of the edits gives their causes. */
 const isHarmless = ({ kind, blocks }: Break): boolean => kind === "move" && !blocks;
 
-export const harmlessMoves = (report: Report): Break[] => breaksIn(report).filter(isHarmless);
+export const harmlessMoves = (report: Report): Break[] => withAlikeTogether(breaksIn(report).filter(isHarmless));
 
 /** A pass against a baseline, with nothing that a reviewer should stop for. */
 export function isQuietPass(report: Report): boolean {

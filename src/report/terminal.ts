@@ -12,7 +12,8 @@ import { summaryLines } from "./summary.js";
 import { dimensionTable } from "./table.js";
 import * as view from "./view.js";
 import { acceptedText } from "./words/accepted.js";
-import { adviceFor, type Means } from "./words/advice.js";
+import { accountLines, hasTryouts } from "./words/account.js";
+import { adviceFor, keepingTryouts, type Means } from "./words/advice.js";
 import { consumptionText } from "./words/consumption.js";
 import { fixText } from "./words/fix.js";
 import { footerText } from "./words/footer.js";
@@ -156,6 +157,12 @@ function cautions(report: Report, colours: Colours): Lines {
   return [...warnings.flat().map((warning) => `${colours.yellow("!")} ${oneLine(warning)}`), consumptionText(report)];
 }
 
+function accountIn(report: Report): Lines {
+  const lines = accountLines(report, { name: oneLine, text: oneLine });
+  const shown = lines.slice(0, MOST_LINES).flatMap(({ text, detail }) => [`• ${text}`, detail && `  ${detail}`]);
+  return [...shown, andMore(lines.length, MOST_LINES)];
+}
+
 export function toTerminal(report: Report, coloured: boolean, means: Omit<Means, "code"> = {}): string {
   const colours = picocolors.createColors(coloured);
   const { mark, colour } = VERDICTS[report.verdict];
@@ -164,18 +171,23 @@ export function toTerminal(report: Report, coloured: boolean, means: Omit<Means,
   const footer = colours.dim(footerText(report));
   const extent = trafficText(report, view.baseName(report), oneLine, oneLine);
   const fragile = fragileText(report, oneLine)?.join(". ");
-  if (isQuietPass(report) && !hasAsides(report))
-    return logSafe(`${verdict}\n  ${[ruledOut, extent, fragile, footer].filter(Boolean).join(" ")}\n`);
+  const account = accountIn(report);
+  const advice = { ...means, code: (command: string) => colours.cyan(`\`${oneLine(command)}\``) };
+  if (isQuietPass(report) && !hasAsides(report) && !hasTryouts(report)) {
+    const grounds = [ruledOut, extent, fragile, footer].filter(Boolean).join(" ");
+    return logSafe(`${[verdict, ...indented([...account, grounds])].join("\n")}\n`);
+  }
 
   const minor = view.minorCases(report);
   const harmless = harmlessMoves(report);
   const accepted = acceptedText(report, oneLine);
-  const steps = adviceFor(report, { ...means, code: (command) => colours.cyan(`\`${oneLine(command)}\``) });
+  const steps = [...adviceFor(report, advice), ...keepingTryouts(report, advice)];
   const blocks: Lines[] = [
     [
       verdict,
       ...indented([
         accepted && `${accepted.title}: ${accepted.what}`,
+        ...account,
         ruledOut,
         report.incomplete && oneLine(report.incomplete),
         ...(trafficProblem(report)?.split("\n").map(oneLine) ?? []),

@@ -130,3 +130,13 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
     samplerFor(workspace, agent, { ...others, ledger, earlierRequests });
   return { options, commit, baseline, plan, traffic, schemas, agent, earlier, past, samplerWith };
 }
+
+/** What a model writes must not reach real tools, and under `privacy: minimal` it could not be kept. */
+export function mayTryOut({ baseline, plan, options }: Setup, { suite }: Workspace): boolean {
+  const runsTools = [suite, baseline?.suite].some(
+    (side) => side && "loop" in side.agent && side.agent.loop === "agent",
+  );
+  const isFirstShard = (options.shard?.index ?? 1) === 1;
+  const isWanted = suite.shared.tryouts !== false && !suite.minimal && plan.allowsExperiments && isFirstShard;
+  return isWanted && baseline !== undefined && !runsTools;
+}

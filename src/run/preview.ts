@@ -1,5 +1,6 @@
 // A dry run is a run that has no key: whatever is reused or resumed is decided, and every other case would be run.
 
+import { MOST_TRYOUT_CALLS } from "../core/account.js";
 import { asksModel, expectationsOf, turnLimit } from "../core/case.js";
 import { groupBy, sum, sumKnown, unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
@@ -22,13 +23,15 @@ import { MOST_PAIRED_TRIALS, SCREEN_TRIALS } from "../verdict/statistics/moves.j
 import { MOST_TRIALS } from "../verdict/statistics/screen.js";
 import { SPENDING } from "../verdict/statistics/spending.js";
 import { type Workspace, withWorkspace } from "../workspace/workspace.js";
-import { begin } from "./begin.js";
+import { begin, mayTryOut } from "./begin.js";
 import { gatherEvidence } from "./gather.js";
 import type { Past } from "./resume.js";
 import { obstacleBeforeTrials } from "./traffic/report.js";
 
 // Of one answer, where no stored trial tells.
 const USUAL_OUTPUT = 100;
+
+const TRYOUTS = `A new rule or tool that nothing reaches takes up to ${MOST_TRYOUT_CALLS} more calls, for model-written requests. Set tryouts: false in the suite to spare them.`;
 
 /** `charge` is what counts against a bound, which is known even where the price is not. */
 type Estimate = Amount & { charge: number };
@@ -96,7 +99,9 @@ function trialsFor(probe: Probe, turns: number): { well: number; screen: number;
   const screen = sides * Math.max(plan.firstRound, MOST_TRIALS[plan.critical ? "critical" : "other"]);
   // What an earlier run left in doubt goes on for at least the trials that it was about to have.
   const awaited = sum(trialsIn(probe).map(({ ungraded }) => ungraded.length));
-  return { well: first + further || awaited, screen, pairs: onBaseline ? 2 * mostPairs.case : 0 };
+  // One more shows whether the change has mended it.
+  const onMain = Number(first > 0 && onBaseline !== undefined && !onBaseline.kept);
+  return { well: first + further + onMain || awaited, screen, pairs: onBaseline ? 2 * mostPairs.case : 0 };
 }
 
 /** `probes` are those of one case or decision. */
@@ -123,7 +128,8 @@ function outlookOf(
 }
 
 async function previewIn(workspace: Workspace, options: RunOptions): Promise<Preview> {
-  const { plan, past, samplerWith, traffic } = await begin(workspace, options);
+  const setup = await begin(workspace, options);
+  const { plan, past, samplerWith, traffic } = setup;
   // A script or a direct call would run real tools.
   const planned = plan.probes.filter(({ scene }) => asksModel(scene));
   const { probes } = await gatherEvidence({ ...plan, probes: planned }, samplerWith(past), () => {});
@@ -144,7 +150,10 @@ async function previewIn(workspace: Workspace, options: RunOptions): Promise<Pre
   const groupCalls = (2 * SPENDING[plan.effort].mostPairs.group * sum(turns)) / (turns.length || 1);
   const late = pairs.modelCalls > 0 ? times(pairs, 1 + (groupCalls + cause + hunks + fix) / pairs.modelCalls) : pairs;
   const { maxCost } = options;
-  const whole = together([total("screen"), late]);
+  const triesOut = open.length > 0 && mayTryOut(setup, workspace);
+  if (triesOut) workspace.notes.push(TRYOUTS);
+  const tryouts = times(ifAllIsWell, triesOut ? MOST_TRYOUT_CALLS / (ifAllIsWell.modelCalls || 1) : 0);
+  const whole = together([total("screen"), late, tryouts]);
   const afterFirstRound = together([whole, times(ifAllIsWell, -1)]);
   const atMost =
     maxCost === undefined ? together([ifAllIsWell, within(afterFirstRound, ALLOWANCE)]) : within(whole, maxCost);

@@ -50,7 +50,9 @@ export function pastIn(
   const { report, ...stored } = openStoredRun(earlier, workspace);
   const then = { commit: report.commit, baseCommit: report.baseline?.commit };
   const since = { ...stored, then, now: { commit, baseCommit: baseline?.commit }, time };
-  const decisions = report.traffic?.ledgers.map(({ id, ...ledger }) => ({ id, ledger })) ?? [];
+  const decisions = [report.traffic, report.account]
+    .flatMap((part) => part?.ledgers ?? [])
+    .map(({ id, ...ledger }) => ({ id, ledger }));
   const rows = [...report.cases, ...decisions].map((owner) => [owner.id, earlierRows(rowsOf(owner), since)] as const);
   return {
     ledger: new Ledger(new Map(rows)),

@@ -21,6 +21,7 @@ import { conclude } from "../verdict/results/results.js";
 import { decideTraffic } from "../verdict/rules/difference/confirm.js";
 import { stepsBeforeWrites } from "../verdict/rules/difference/reach.js";
 import { type Workspace, withWorkspace } from "../workspace/workspace.js";
+import { accountOf } from "./account/account.js";
 import type { Setup } from "./begin.js";
 import { begin, type HostOptions } from "./begin.js";
 import { gatherEvidence } from "./gather.js";
@@ -102,6 +103,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const begun = await begin(workspace, given);
   const { options, baseline, plan, schemas, traffic } = begun;
   const { evidence, past } = await gatherAsRead(begun, workspace);
+  const account = await accountOf(evidence, past, begun, workspace);
 
   notes.push(...notesOnNoKey(evidence, quotingOthers(workspace, hasPrivate(traffic))));
   notes.push(...wordsOnAsides(suite, false));
@@ -121,6 +123,7 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const isWholeOrFirstShard = !options.only?.length && (options.shard?.index ?? 1) === 1;
   const facts = {
     startedAt,
+    account,
     effort: plan.effort,
     baseline,
     traffic,

@@ -30,6 +30,7 @@ export const MOST_VARIANT_CALLS: Record<Purpose, number> = {
   cause: 2000,
   hunks: 1000,
   fix: 1500,
+  gain: 150,
   mutant: Number.POSITIVE_INFINITY,
 };
 

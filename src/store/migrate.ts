@@ -70,7 +70,7 @@ function withTextMarks(value: Json): Json {
 function trafficUpToDate(traffic: JsonObject): JsonObject {
   const withMove = (trace: JsonObject): JsonObject => ({ ...trace, move: trace.move && withTextMarks(trace.move) });
   const ledgers = mapObjects(traffic.ledgers, (row) => ({ ...row, traces: mapObjects(row.traces, withMove) }));
-  return { gaps: [], reached: [], models: [], fragile: [], ...traffic, ledgers };
+  return { gaps: [], reached: [], models: [], chosen: [], ...traffic, ledgers };
 }
 
 /** For a report that was just parsed. Its summary is worked out anew. */

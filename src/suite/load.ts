@@ -258,6 +258,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       prices: merged("prices"),
       costs: Object.keys(costs).length > 0 ? costs : undefined,
       effort,
+      tryouts: nearest(layers, "tryouts")?.value === false ? false : undefined,
       formats,
       defaults: around.defaults,
       ignore: around.ignore,

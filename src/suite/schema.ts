@@ -290,6 +290,10 @@ export const SUITE_SCHEMA: JsonObject = {
     clock: text("The date and time that the model is told in place of the present, such as 2027-03-01T09:00:00Z."),
     formats: word(["strict", "loose"], "With loose, a time in a tool's arguments needs no offset."),
     effort: word([...EFFORTS], "How many trials are spent on looking for regressions."),
+    tryouts: {
+      type: "boolean",
+      description: "With false, no model writes requests to try an edit that nothing reaches.",
+    },
     privacy: word(["full", "minimal"], "With minimal, no report holds arguments, outputs or text."),
     prices: byName(
       mapping(

@@ -7,6 +7,7 @@ import type { Tool } from "../core/tool.js";
 import { requestsToKeep } from "../edits/requests.js";
 import { mergeLosses } from "../verdict/results/losses.js";
 import { verdictOf } from "../verdict/verdict.js";
+import { mergeAccounts } from "./merge-accounts.js";
 import { spreadWarnings } from "./spread.js";
 import { withSummary } from "./summary.js";
 
@@ -117,6 +118,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
     verdict: verdictOf({ cases, losses, traffic, incomplete }),
     failOn: failOnOfMerge(first.failOn, failOn),
     shard: undefined,
+    account: mergeAccounts(reports.flatMap(({ account }) => account ?? [])),
     incomplete,
     durationMs: Math.max(...reports.map((report) => report.durationMs)),
     usage: {

@@ -39,6 +39,6 @@ export const decideRun = remembered((evidence: Evidence): DecidedRun => {
   const byCase = groupBy(paraphrases, ({ probe }) => ownerOf(probe));
   const cases = evidence.cases.map((plan) => decideCase(plan, byCase.get(plan.id) ?? []));
   const traffic = decideTraffic(ofDecisions(probes), evidence);
-  const causes = findCauses(harmsIn({ cases, losses, traffic }), cases, evidence.allowsExperiments);
+  const causes = findCauses(harmsIn({ cases, losses, traffic }), evidence.allowsExperiments, cases);
   return { cases, losses, traffic, pairsToGo, causes };
 });

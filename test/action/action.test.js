@@ -20,7 +20,7 @@ test("a pull request that breaks routing gets one comment and a failing check, w
   expect(red).toMatchObject({ status: 1, outputs: { verdict: "blocked", regressions: "1" } });
   expect(red.summary).toContain("❌ Tool routing: 1 critical path regressed");
   expect(hub.comments[0].body).toMatch(
-    /the new description of `refund`[\s\S]*`search`\*\* \(selection, critical\)[\s\S]*- search \{\}\n\+ refund \{\}/,
+    /`search`\*\* \(selection, critical\)[\s\S]*- search \{\}\n\+ refund \{\}[\s\S]*the new description of `refund`/,
   );
   expect(hub.comments[0].body).toContain("read from git, because none is stored");
   expect(hub.checks).toMatchObject([

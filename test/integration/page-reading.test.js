@@ -64,6 +64,8 @@ describe("histories", () => {
     await textsOf(ids(page)).toEqual(sliding);
     await page.getByRole("combobox", { name: "History" }).selectOption("risen");
     await textsOf(ids(page)).toEqual(["c0"]);
+    await page.locator(".case > summary").click();
+    await expect.poll(() => page.locator(".case").innerText()).toContain("Pass rate since it last rose or fell: 100%");
     await page.getByRole("button", { name: "Clear filters" }).click();
     for (const [words, found] of [
       ["sliding", sliding],

@@ -44,6 +44,15 @@ describe("the example", () => {
     expect([repeated.status, repeated.stdout]).toEqual([1, expect.stringContaining("1 critical path regressed")]);
   });
 
+  test("a search finds a status, and a link to a tool or a mix-up keeps the filters", async () => {
+    const { page } = await blocked("#q=regressed&blocks=yes");
+    await textsOf(ids(page)).toHaveLength(4);
+    await page.locator(".guarded a", { hasText: "search_docs" }).click();
+    await expect.poll(() => hashOf(page)).toBe("#q=regressed&blocks=yes&tool=search_docs");
+    await page.locator(".mix-up a").first().click();
+    await expect.poll(() => hashOf(page)).toMatch(/^#q=regressed&blocks=yes&expected=/);
+  });
+
   test("a case leads to its cause, as often as it is asked to", async () => {
     const { page } = await blocked();
     for (const _ of [1, 2]) {

@@ -62,7 +62,7 @@ describe("the action", () => {
       /1 broken case passed 8 of 8 new trials, and 1 other case .* passed 3 of 3/,
     );
     expect(hub.comments[0].body).toContain(`(cases/prompt.txt:4)\n\`\`\`diff\n- ${LINES[3]}\n+ ${GUILTY}\n\`\`\``);
-    expect(hub.comments[0].body).not.toMatch(/warmly|The patch/);
+    expect(hub.comments[0].body).not.toMatch(/\+ Sign off warmly|The patch/);
     expect(hub.checks[0].output.annotations[0]).toMatchObject({ path: PROMPT, start_line: 4 });
 
     repo.propose({ "README.md": "another push" });
@@ -123,9 +123,9 @@ describe("the action", () => {
     const { body } = hub.comments[0];
     expect(unfolded(body).length).toBeLessThanOrEqual(40);
     expect(unfolded(body).join("\n")).toMatch(
-      /20 critical paths regressed[\s\S]*\| Regressed \| \*\*20\*\* \|[\s\S]*Cause:[\s\S]*`s0`[\s\S]*19 more cases[\s\S]*Fix:[\s\S]*If it is intended/,
+      /20 critical paths regressed[\s\S]*breaks `s0`[\s\S]*Cause:[\s\S]*19 more cases[\s\S]*a fix that was tried[\s\S]*If it is intended/,
     );
-    expect([body.split(GUILTY).length, body.match(/^- `s\d+` \(regressed/gm).length]).toEqual([2, 19]);
+    expect([body.split(GUILTY).length, body.match(/^- `s\d+` \(regressed/gm).length]).toEqual([3, 19]);
   });
 });
 
@@ -252,13 +252,13 @@ describe("--patch", () => {
 });
 
 describe("a pass", () => {
-  test("with nothing to add is two lines", async () => {
+  test("with nothing to add has its edit and its grounds", async () => {
     const server = await model(byDescription);
     const { markdown, stdout } = await patched(
       { [SUITE]: shop(server) },
       { [SUITE]: shop(server, { system: "Be kind." }) },
     );
-    expect([markdown, stdout].map((output) => output.trimEnd().split("\n").length)).toEqual([2, 2]);
+    expect([markdown, stdout].map((output) => output.trimEnd().split("\n").length)).toEqual([4, 3]);
   });
 
   test("names an edited tool that no case expects or forbids, and no other", async () => {

@@ -46,9 +46,7 @@ async function hastyPull(cases = 1) {
 test("it says once what the agent now does, at the turn at which it does it, and guesses nothing", async () => {
   const { repo, comment } = await hastyPull(20);
   await repo.onPull({ env: ON_GITHUB });
-  expect(comment()).toContain(
-    "20 critical paths regressed\n\n| Cases | Selection |\n| --- | --: |\n| Regressed | **20** |\n\n",
-  );
+  expect(comment()).toContain("| Cases | Selection |\n| --- | --: |\n| Regressed | **20** |\n\n");
   expect(comment()).toContain("#### In 20 cases, the agent calls `refund` without asking first");
   expect(comment()).toContain("paid back «and ask the customer to confirm it».");
   expect(comment()).toMatch(
@@ -99,7 +97,7 @@ test.each([
     const env = { ...KEYS, PATH: `${tools.dir}:${process.env.PATH}` };
     return { clone, ...(await execute("sh", ["-c", command], { cwd: clone.dir, env })) };
   };
-  const [fixed, updated, again] = await Promise.all(commands.map(pasted));
+  const [updated, fixed, again] = await Promise.all(commands.map(pasted));
   expect(fixed.clone.read("cases/rules.md")).toBe(RULES);
   expect([updated.status, updated.stdout]).toEqual([0, expect.stringMatching(/Updated 1 case/)]);
   expect([again.status, again.stdout]).toEqual([1, expect.stringContaining("cases/rules.md:1")]);

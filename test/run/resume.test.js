@@ -44,7 +44,7 @@ test.each([
   await repo.cli(["run", "--baseline", "main", "--json", "r.json"]);
   repo.write({ "r.json": spoil(repo.read("r.json")) });
   const next = await run(["--resume", "r.json"]);
-  expect([next.status, calls(next), next.report.notes.join()]).toEqual([0, 6, expect.stringContaining(named)]);
+  expect([next.status, calls(next), next.report.notes.join()]).toEqual([0, 8, expect.stringContaining(named)]);
 });
 
 test("trials of another version of the model are dropped once a new answer shows it", async () => {
@@ -58,9 +58,9 @@ test("trials of another version of the model are dropped once a new answer shows
   repo.write({
     [SUITE]: shop(server, HARMLESS, { cases: ["search", "lookup", "refund"].map((name) => firstMove(name)) }),
   });
-  expect(calls(await run(["--resume", file]))).toBe(3);
+  expect(calls(await run(["--resume", file]))).toBe(6);
   version = "m-2";
-  expect(calls(await run(["--resume", file]))).toBe(9);
+  expect(calls(await run(["--resume", file]))).toBe(14);
 });
 
 test("an agent's own loop is resumed while its code is the same, whatever ids it sends", async () => {

@@ -33,7 +33,7 @@ describe("the turn in doubt", () => {
   test("is all that the further trials near an edit pay for", async () => {
     throughDist();
     const { cases: results, atTurn } = await compare({ c: "Does c." });
-    expect([results.long.head, [1, 2, 3, 4].map(atTurn)]).toEqual([{ trials: 10, passed: 10 }, [3, 3, 10, 3]]);
+    expect([results.long.head, [1, 2, 3, 4].map(atTurn)]).toEqual([{ trials: 10, passed: 10 }, [3, 3, 10 + 1, 3]]);
   });
 
   test.each([false, true])("is where pairs and the fix start (code: %s)", async (isCode) => {

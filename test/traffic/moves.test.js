@@ -23,7 +23,7 @@ test("a skipped question blocks, with its line and a patch that keeps the rest",
   const run = await after(rules(HASTY));
   expect([run.status, movesOf(run)]).toEqual([1, [["move:into:cancel", "sequence", true]]]);
   expect(run.markdown).toContain("Asked the user first → calls `cancel` at once");
-  expect(run.markdown).toContain("3 of 3 such decisions compared, which stand for about 100% of conversations");
+  expect(run.markdown).toContain("3 of 3 such decisions moved, which stand for about 100% of conversations");
   expect(run.markdown).toContain("(cases/rules.md:2)");
   repo.write({ "fix.patch": run.report.fix.patch }).git("apply", "fix.patch");
   expect(repo.read("cases/rules.md")).toBe(RULES.replace("a shop", "a small shop"));

@@ -21,14 +21,18 @@ const logsOf = (prompts) => () => ({
   ]),
 });
 
+const fragileIn = ({ traffic }) => traffic.chosen.filter(({ status }) => status === "fragile");
+
 const numbered = (word, length) => Array.from({ length }, (_, at) => `${word} ${at}`);
 
 test("near ties do not block, and are named", async () => {
   const decide = (asked) => (asked.prompt === "Now" || (/Tie/.test(asked.prompt) && isTipped(asked)) ? CANCELS : ASKS);
   const { after } = await onMain(logsOf([...numbered("Tie", 4), ...numbered("Clear", 4)]), decide);
   const { status, report, markdown } = await after(rules(MENDED));
-  const lines = report.traffic.fragile.map(({ location }) => location.line);
-  expect([status, lines.length > 1, lines.every((line) => line <= 4)]).toEqual([0, true, true]);
+  const lines = fragileIn(report).map(({ location }) => location.line);
+  expect(status).toEqual(0);
+  expect(lines.length > 1).toEqual(true);
+  expect(lines.every((line) => line <= 4)).toEqual(true);
   expect(markdown).toMatch(/<summary>\d decisions change with any edit at all<\/summary>/);
   expect(markdown).toContain("meaningless divider");
 });
@@ -37,18 +41,17 @@ test("one decision that the edit means to move blocks", async () => {
   const decide = ({ prompt, system }) =>
     prompt === "Now" || (prompt === "A 0" && /short/.test(system)) ? CANCELS : ASKS;
   const { status, report } = await (await onMain(logsOf(numbered("A", 8)), decide)).after(rules(MENDED));
-  expect([status, report.traffic.moves.map(({ id }) => id), report.traffic.fragile]).toEqual([
-    1,
-    ["move:into:cancel"],
-    [],
-  ]);
+  expect(status).toEqual(1);
+  expect(report.traffic.moves.map(({ id }) => id)).toEqual(["move:into:cancel"]);
+  expect(fragileIn(report)).toEqual([]);
 });
 
 test("a shift that is small in each of many decisions blocks", async () => {
   const decide = ({ prompt, bytes }) =>
     prompt === "Now" || (/short/.test(bytes) && draw(1, bytes, prompt) < 0.22) ? CANCELS : ASKS;
   const { status, report } = await (await onMain(logsOf(numbered("A", 90)), decide)).after(rules(MENDED));
-  expect([status, report.traffic.moves[0].causes]).toEqual([1, ["system"]]);
+  expect(status).toEqual(1);
+  expect(report.traffic.moves[0].causes).toEqual(["system"]);
 });
 
 test("temperature 0 is raised for repeats, unless the change is to the temperature", async () => {
@@ -62,12 +65,11 @@ test("temperature 0 is raised for repeats, unless the change is to the temperatu
     ({ agent, suite }) =>
       suite({ agent: { ...agent, params: { temperature } } });
   const shop = await onMain((made) => ({ ...logsOf(["A"])(), ...at(0)(made) }), decide);
-  expect([(await shop.after(rules(MENDED))).report.traffic.varied, seen]).toEqual([
-    "divider-and-temperature",
-    new Set([0, 1]),
-  ]);
+  expect((await shop.after(rules(MENDED))).report.traffic.varied).toEqual("divider-and-temperature");
+  expect(seen).toEqual(new Set([0, 1]));
   seen.clear();
-  expect([(await shop.after(at(0.2)(shop))).report.traffic.varied, seen]).toEqual(["divider", new Set([0, 0.2])]);
+  expect((await shop.after(at(0.2)(shop))).report.traffic.varied).toEqual("divider");
+  expect(seen).toEqual(new Set([0, 0.2]));
 });
 
 test("a critical case that tips blocks as a near tie, and no line is blamed", async () => {
@@ -77,6 +79,9 @@ test("a critical case that tips blocks as a near tie, and no line is blamed", as
     (asked) => (isTipped(asked) ? CANCELS : ASKS),
   );
   const { status, report, markdown } = await after(rules(MENDED));
-  expect([status, report.cases[0].status, report.cases[0].causes, report.fix]).toEqual([1, "regressed", [], undefined]);
+  expect(status).toEqual(1);
+  expect(report.cases[0].status).toEqual("regressed");
+  expect(report.cases[0].causes).toEqual([]);
+  expect(report.fix).toEqual(undefined);
   expect(markdown).toContain("this is a near tie");
 });

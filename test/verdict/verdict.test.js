@@ -39,8 +39,14 @@ describe.each([false, true])("with stored trials: %s", (stored) => {
     const { search, lookup } = cases;
     expect([search.base.passed >= 9, search.base.passed]).toEqual([true, search.base.trials]);
     const toRuleOutTie = 6;
+    const toFindGain = stored ? 0 : 1;
     expect(sent).toHaveLength(
-      search.head.trials + search.base.trials + lookup.head.trials + toRuleOutTie + report.fix.broken.trials,
+      search.head.trials +
+        search.base.trials +
+        lookup.head.trials +
+        toRuleOutTie +
+        toFindGain +
+        report.fix.broken.trials,
     );
   });
 
@@ -274,7 +280,7 @@ test("two edits that fail only together are both named, once for all their cases
     model: "n",
     tools: [...toolsWith({ search: "A.", lookup: "B.", refund: "C." }), tool("extra")],
   };
-  const decide = (asked) => (asked.system && asked.tools[1].description === "B." ? "refund" : byDescription(asked));
+  const decide = (asked) => (asked.system && asked.tools[1]?.description === "B." ? "refund" : byDescription(asked));
   const { cases, markdown } = await compare([], [after], { decide });
   expect([cases.search.causes, cases.lookup.causes]).toEqual(Array(2).fill(["system", "tools.lookup.description"]));
   expect(markdown.match(/Cause:/g)).toHaveLength(1);

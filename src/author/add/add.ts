@@ -24,6 +24,7 @@ import { importCases } from "./import.js";
 import { isPromptfoo } from "./promptfoo.js";
 import { chosenRuns, runIn } from "./runs.js";
 import { tried } from "./try.js";
+import { casesOfTryouts } from "./tryouts.js";
 
 export interface AddRequest {
   suiteFile: string;
@@ -34,6 +35,8 @@ export interface AddRequest {
   case?: string;
   /** Picks one turn of the traffic. */
   decision?: string;
+  /** The file is a report, and its model-written requests are taken. */
+  tryouts?: boolean;
   id?: string;
   prompt?: string;
   /** The file to add to. */
@@ -112,6 +115,7 @@ export async function addCases(request: AddRequest, settings: ProcessSettings): 
   const suite = await loadSuite(request.suiteFile, { ...settings, secrets, mayBeEmpty: true });
   let found: Found;
   if (decision) found = { items: [await caseOfDecision(files, { ...request, decision }, suite, secrets)], notes: [] };
+  else if (request.tryouts) found = { items: casesOfTryouts(files[0], suite), notes: [] };
   else if (isCsv(files[0]) || isPromptfoo(files[0]) || isEvalSet(asObject(await firstRecord(files[0]))))
     found = await importedCases(files, suite, secrets);
   else

@@ -94,7 +94,7 @@ export function caseData(report: Report, result: CaseResult, shared: Shared): Ca
     notes: [...changeNotes(result, view.baseName(report)), ...result.notes],
     reason,
     evidence: allEvidence(cardOf(breakOfCase(result), report)),
-    passRate: passRateText(result),
+    passRate: passRateText(result, shared.courses.get(id)?.at),
     course: shared.courses.get(id),
     cost: costText(result),
     location: result.location && view.locationText(result.location),

@@ -108,19 +108,31 @@ export interface EditData {
 export type LossData = Record<"size" | "worse" | "better", number> & { interval: number[] };
 
 export interface DecisionData {
+  id: string;
   place: string;
-  evidence: string;
+  gate: Gate;
+  status: string;
+  dimension?: string;
+  /** That of its move. */
+  title?: string;
+  agent?: string;
+  /** The tools that either side calls. */
+  tools: string[];
+  /** The ids of the edits that it was sent. */
+  edits: string[];
+  evidence?: string;
   /** The end of the conversation so far. */
   said: Words[];
   base: string[];
   head: string[];
-  /** Why there are no words. */
+  /** Why there are no words, or not all. */
   gap?: string;
   command?: string;
 }
 
 /** A break of several cases or decisions. */
 export interface BreakData {
+  id: string;
   kind: string;
   title: string;
   /** For a list of what blocks. */
@@ -187,7 +199,19 @@ export interface Trend {
   gap?: string;
 }
 
+/** How many of the compared decisions have each tool, agent or edit. `filter` lists them. */
+export interface Coverage {
+  title: string;
+  filter: "tool" | "agent" | "edit";
+  rows: { value: string; label: string; decisions: number }[];
+}
+
 export interface PageData {
+  /** What each edit does. */
+  account: { text: string; detail?: string }[];
+  /** Those that did not move. */
+  decisions: DecisionData[];
+  coverage: Coverage[];
   verdict: "pass" | "blocked" | "inconclusive";
   headline: string;
   subline: string;

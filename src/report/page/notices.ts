@@ -5,7 +5,7 @@ import type { Report } from "../../core/report.js";
 import { count } from "../../core/text.js";
 import { code } from "../escape.js";
 import * as view from "../view.js";
-import { adviceFor, type Means } from "../words/advice.js";
+import { adviceFor, keepingTryouts, type Means } from "../words/advice.js";
 import { gapWords } from "../words/gaps.js";
 import { trafficProblem } from "../words/traffic.js";
 import { gateOf } from "./case.js";
@@ -66,9 +66,11 @@ function cautionsOf(unguarded: ReturnType<typeof view.unguarded>, warnings: read
 }
 
 export const nextOf = (report: Report, means: PageOptions): Notice[] => [
-  ...adviceFor(report, { ...means, code }).map(({ when, what, command }) => ({
-    title: when,
-    text: [...spansOf(what), ...(command ? [" ", { code: command }] : [])],
-  })),
+  ...[adviceFor, keepingTryouts]
+    .flatMap((advise) => advise(report, { ...means, code }))
+    .map(({ when, what, command }) => ({
+      title: when,
+      text: [...spansOf(what), ...(command ? [" ", { code: command }] : [])],
+    })),
   ...(report.verdict === "blocked" ? cautionsOf(view.unguarded(report), report.warnings) : []),
 ];

@@ -4,6 +4,7 @@ import { sectionsOf } from "../outline.js";
 import { costLine, summaryLines } from "../summary.js";
 import { dimensionTable } from "../table.js";
 import * as view from "../view.js";
+import { accountLines } from "../words/account.js";
 import { consumptionText } from "../words/consumption.js";
 import { footerText } from "../words/footer.js";
 import { headline } from "../words/headline.js";
@@ -13,6 +14,7 @@ import { caseData } from "./case.js";
 import { scopesOf } from "./counts.js";
 import { coursesOf } from "./course.js";
 import type { CaseData, PageData } from "./data.js";
+import { trafficData } from "./decisions.js";
 import { groupOf, harmlessGroup } from "./groups.js";
 import { nextOf, noticesOf, type PageOptions } from "./notices.js";
 import { Paths } from "./paths.js";
@@ -60,6 +62,8 @@ export function pageData(report: Report, options: PageOptions): PageData {
     baseName: view.baseName(report),
     ruledOut:
       [ruledOutText(report), trafficText(report, view.baseName(report), String)].filter(Boolean).join(" ") || undefined,
+    account: accountLines(report, { name: String, text: String }),
+    ...trafficData(report),
     notices: noticesOf(report, options),
     groups: [
       ...sections.map((section) => groupOf(report, section, dataOf, options)),

@@ -1,4 +1,5 @@
 // What to do about a result, in a line for each way out.
+
 import { blockersIn } from "../../core/break.js";
 import { unique } from "../../core/collections.js";
 import { TRAFFIC } from "../../core/decision.js";
@@ -7,8 +8,9 @@ import { isDepartureId } from "../../core/move.js";
 import type { CaseResult, Report, WordedFinding } from "../../core/report.js";
 import { isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
-import { quoted, reproduction, type Starting, updateCommand } from "../commands.js";
+import { commandLine, quoted, reproduction, type Starting, updateCommand } from "../commands.js";
 import { outdated } from "../outline.js";
+import { hasTryouts } from "./account.js";
 
 const MOST_NAMED = 4;
 
@@ -106,6 +108,16 @@ function ifStale(report: Report, means: Means, cases: readonly CaseResult[]): Ad
   return [{ when, what: `rewrite the cases. ${stale}.`, command: updating(report, means) }];
 }
 
+export function keepingTryouts(report: Report, means: Means): Advice[] {
+  if (!hasTryouts(report)) return [];
+  const keep = (file: string): string =>
+    `${commandLine(means, "add", "--tryouts", "--suite", report.suite.path)} ${file}`;
+  const command = means.reportFile
+    ? withFile(means.reportFile, means, keep)
+    : `${reproduction(report, undefined, means)} --json report.json; ${keep("report.json")}`;
+  return [{ when: "To keep the model-written requests", what: "add them as cases.", command }];
+}
+
 export function adviceFor(report: Report, means: Means): Advice[] {
   const cases = outdated(report);
   if (report.verdict !== "blocked")
@@ -119,10 +131,10 @@ export function adviceFor(report: Report, means: Means): Advice[] {
   const accept = means.accept ?? accepting(report, means);
   const open = cases.filter(({ accepted }) => !accepted);
   return [
-    ifMistaken(report, means),
     canUpdate(report, open)
       ? { when, what: `rewrite the cases with this command, and ${accept}.`, command: updating(report, means) }
       : { when, what: `${open.length > 0 ? "edit the cases, and " : ""}${accept}.` },
+    ifMistaken(report, means),
     ...narrowing(report, means),
   ];
 }

@@ -4,7 +4,7 @@ const whole = (amount: number): string => Math.round(amount).toLocaleString("en-
 const tenths = (amount: number): string => amount.toFixed(1);
 const perThousand = (amount: number): string => `$${(1000 * amount).toFixed(amount < 0.0001 ? 3 : 2)}`;
 
-function shiftText(shift: Shift | undefined, unit: string, figure: (amount: number) => string): string[] {
+export function shiftText(shift: Shift | undefined, unit: string, figure: (amount: number) => string): string[] {
   if (!shift) return [];
   const { base, head, estimated } = shift;
   const change = `${head < base ? "−" : "+"}${Math.round((100 * Math.abs(head - base)) / base)}%`;

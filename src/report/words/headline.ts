@@ -12,6 +12,7 @@ export function headline(report: Report): string {
 
 function blockedText({ cases, losses, traffic }: Report): string {
   const moved = decisionsIn(movesIn({ traffic }).filter(isOpen));
+  const minor = decisionsIn(movesIn({ traffic }).filter(({ blocks }) => !blocks));
   const blocking = cases.filter((result) => result.blocks && !result.accepted && !result.loss);
   const kinds = groupBy(blocking, (result) => (isRegression(result) ? result.status : "failing"));
   const open = losses.filter((loss) => !loss.accepted);
@@ -22,7 +23,11 @@ function blockedText({ cases, losses, traffic }: Report): string {
     // A headline is not escaped, so it names no tag.
     ...(open.some(({ kind }) => kind === "suite") ? ["a loss over the suite"] : []),
     ...(open.some(({ kind }) => kind !== "suite") ? ["a loss over a group of cases"] : []),
-    ...(moved > 0 ? [`${count(moved, "decision")} moved`] : []),
+    ...(moved > 0
+      ? [
+          `${count(moved, "decision")} moved${minor > 0 ? `, and ${minor} more that ${minor === 1 ? "does" : "do"} not block` : ""}`,
+        ]
+      : []),
   ].join(", ");
   const isUnconfirmed = open.length + moved === 0 && blocking.every((result) => result.unconfirmed);
   return isUnconfirmed ? `${text}, unconfirmed${settlingText(blocking)}` : text;

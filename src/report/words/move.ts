@@ -2,11 +2,15 @@
 
 import type { Act } from "../../core/act.js";
 import { ANSWER, actName } from "../../core/act.js";
+import { groupBy, sum, unique, uniqueBy } from "../../core/collections.js";
+import { toJson } from "../../core/json.js";
 import { wordsShown } from "../../core/status.js";
-import { count } from "../../core/text.js";
+import { clip, count, firstFew } from "../../core/text.js";
 import type { Moved, MovedDecision, Outline } from "../../core/traffic-report.js";
 import type { Naming } from "./quote.js";
-import { listed } from "./traffic.js";
+import { agentsText, listed } from "./traffic.js";
+
+const MOST_TOOLS = 4;
 
 type Side = "base" | "head";
 type Labelled = Outline[number] & { label: string };
@@ -58,7 +62,41 @@ function argumentText(
   return `${runs ? "Runs" : "Calls"} ${own} ${before && after ? other : `${before ? "without the" : "with the new"} argument`} ${named}`;
 }
 
-export function moveTitle(move: Moved, name: Naming): string {
+/** Moves that differ only in their tool, as one. */
+export type AlikeMoves = Moved & { tools?: string[] };
+
+export function alikeMoves(moves: readonly Moved[]): AlikeMoves[] {
+  const keyOf = (move: Moved): string =>
+    toJson([
+      move.blocks,
+      move.accepted,
+      move.model,
+      agentsText(move, String),
+      ownTitle(move, (text) => (text === move.tool ? "" : text)),
+    ]);
+  return [...groupBy(moves, keyOf).values()].map((same) => {
+    const decisions = uniqueBy(
+      same.flatMap((move) => move.decisions),
+      ({ id }) => id,
+    );
+    return {
+      ...same[0],
+      tools: unique(same.map(({ tool }) => tool)),
+      decisions,
+      among: Math.max(decisions.length, sum(same.map(({ among }) => among))),
+      share: Math.min(1, sum(same.map(({ share }) => share))),
+    };
+  });
+}
+
+export function moveTitle(move: AlikeMoves, name: Naming): string {
+  const { tool, tools = [tool] } = move;
+  const either = tools.map((own) => name(clip(own, 80)));
+  const named = either.length > MOST_TOOLS ? firstFew(either, MOST_TOOLS) : either.join(" or ");
+  return ownTitle(move, (text) => (text === tool ? named : name(text)));
+}
+
+function ownTitle(move: Moved, name: Naming): string {
   const { kind, dimension, breaks, runs, decisions } = move;
   const before = actsOn(decisions[0], "base");
   const after = actsOn(decisions[0], "head");
@@ -74,6 +112,6 @@ export function moveTitle(move: Moved, name: Naming): string {
   );
   if (breaks) return `Breaks the suite's ${name("never")}: ${does}`;
   return dimension === "sequence"
-    ? `${before.length > 0 ? did : "Asked the user"} first → ${does} at once`
+    ? `${decisions[0]?.asks ? "Asked the user" : did} first → ${does} at once`
     : `${did} → ${does}`;
 }

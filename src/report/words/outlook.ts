@@ -1,6 +1,7 @@
 // What a run says beyond its verdict: how much a pass is worth, and where the cases' histories are heading.
 
 import type { CaseResult, Report, Trends } from "../../core/report.js";
+import { scoreOfRuns, sinceChange } from "../../core/runs.js";
 import { clip, count, firstFew, percent } from "../../core/text.js";
 
 const MOST_NAMED = 8;
@@ -43,7 +44,12 @@ export function noiseText({ cases }: Report, baseName: string): string | undefin
   return `Flipped from passing to failing, no more often than the recordings of ${baseName} vary by themselves: ${listed(flipped)}. More recordings would tell.`;
 }
 
-export function passRateText({ passRate }: CaseResult): string | undefined {
+/** `shift` is the run at which it rose or fell. Those before that say nothing of today. */
+export function passRateText({ history, passRate }: CaseResult, shift?: number): string | undefined {
+  if (shift !== undefined && history.length - shift < sinceChange(history).length) {
+    const { passed, trials } = scoreOfRuns(history.slice(shift));
+    return `Pass rate since it last rose or fell: ${percent(passed / trials)}, in ${count(trials, "trial")}.`;
+  }
   if (!passRate) return undefined;
   const { rate, interval, trials } = passRate;
   return `Pass rate since its inputs last changed: ${percent(rate)} (${interval.map(percent).join(" to ")}), in ${count(trials, "trial")}.`;

@@ -7,7 +7,8 @@ import type { Naming } from "./quote.js";
 
 const MOST_NAMED = 8;
 
-export const decisionsIn = (moves: readonly Moved[]): number => sum(moves.map(({ decisions }) => decisions.length));
+export const decisionsIn = (moves: readonly Moved[]): number =>
+  new Set(moves.flatMap(({ decisions, model }) => decisions.map(({ id }) => `${id} ${model}`))).size;
 
 export function listed(names: readonly string[], name: Naming): string {
   const shown = [...new Set(names)].map((text) => name(clip(text, 80)));
@@ -17,7 +18,7 @@ export function listed(names: readonly string[], name: Naming): string {
 /** How far it reaches. */
 export function reachText({ decisions, among, share }: Moved): string {
   const conversations = share < 0.01 ? "under 1%" : `about ${percent(share)}`;
-  return `${decisions.length} of ${count(among, "such decision")} compared, which stand for ${conversations} of conversations`;
+  return `${decisions.length} of ${count(among, "such decision")} moved, which stand for ${conversations} of conversations`;
 }
 
 export function moveEvidence(decisions: readonly MovedDecision[], baseName: string): string {
@@ -96,7 +97,7 @@ const VARIED = {
 
 /** A title, and the places. */
 export function fragileText({ traffic }: Report, text: Naming): [string, string] | undefined {
-  const fragile = traffic?.fragile ?? [];
+  const fragile = traffic?.chosen.filter(({ status }) => status === "fragile") ?? [];
   if (fragile.length === 0) return undefined;
   const places = fragile.map((decision) => text(clip(decisionPlace(decision), 200)));
   const more = places.length > MOST_NAMED ? `; and ${places.length - MOST_NAMED} more` : "";

@@ -23,15 +23,16 @@ import { type Stamp, stampOf } from "../../verdict/results/history.js";
 import type { Conclusion, Result } from "../../verdict/results/results.js";
 import { verdictOf } from "../../verdict/verdict.js";
 import { learnSecrets, type Workspace } from "../../workspace/workspace.js";
-import { withGeneralEdits } from "../traffic/private.js";
+import { holdsCustomers, isFromRepository, withGeneralEdits } from "../traffic/private.js";
 import type { Proof } from "../traffic/proof.js";
-import { hasPrivate, type TrafficFacts, trafficResult } from "../traffic/report.js";
+import { type TrafficFacts, trafficResult } from "../traffic/report.js";
 import { storeCase, writesCallAsText } from "./case.js";
 
 /** What a run knows besides its results. */
 export interface RunFacts
   extends Pick<
     Report,
+    | "account"
     | "commit"
     | "effort"
     | "sources"
@@ -104,10 +105,9 @@ export async function reportOf(
     (await (
       await import("../../patch/fix.js")
     ).withFix(edits.edits, causes, { names, sources: await sources(), baseline }, workspace));
-  const isFromLogs = opened?.decisions.some(({ request }) => request) === true;
-  const holdsCustomers = hasPrivate(opened) && (suite.abilities.runsOwnCode || isFromLogs);
+  const mayHoldCustomers = holdsCustomers(opened, suite);
   // A server's output holds what it printed for earlier requests too.
-  const mayEcho = holdsCustomers && suite.files.server !== undefined;
+  const mayEcho = mayHoldCustomers && suite.files.server !== undefined;
   const traffic =
     opened && proof && trafficResult(replayed, opened, proof, { names, quote, rowsOf, base: baseName({ baseline }) });
   const graded = results.map((result) => {
@@ -149,9 +149,9 @@ export async function reportOf(
     cases: fitTranscripts(cases),
   };
   if (accepted.length > 0) report = acceptNamed(report, accepted);
-  if (opened && holdsCustomers) {
+  if (opened && mayHoldCustomers) {
     const explained = replayed.moves.flatMap(({ causes, unproven }) => [...causes, ...(unproven?.edits ?? [])]);
-    const read = explained.filter((edit) => edit.part === "model" || (edit.part === "text" && edit.location));
+    const read = explained.filter(isFromRepository);
     report = withGeneralEdits(report, opened.greeted, new Set(read.map(names.of)));
   }
   const audience = suite.minimal ? "minimal" : options.showsLogs ? "own-machine" : "anyone";

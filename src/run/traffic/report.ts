@@ -30,7 +30,7 @@ export const hasPrivate = (traffic: OpenTraffic | undefined): boolean =>
   traffic?.decisions.some(({ isPrivate }) => isPrivate) === true;
 
 /** All that a later run needs of a trial is its move, and what went wrong on the way. */
-function ledgerOf({ id, isPrivate }: Scene, rows: readonly PastRow[]): TrafficResult["ledgers"] {
+export function ledgerOf({ id, isPrivate }: Scene, rows: readonly PastRow[]): TrafficResult["ledgers"] {
   const kept = ({ move, requests, showedNoTools, mishaps, wasCut, tokens, exchanges }: Trace): Trace[] =>
     move ? [{ move, requests, showedNoTools, mishaps, wasCut, tokens, exchanges: isPrivate ? [] : exchanges }] : [];
   const ledger = storeLedger(rows.map((row) => ({ ...row, traces: row.traces.flatMap(kept) })));

@@ -13,19 +13,21 @@ import { tryFix } from "./try-fix.js";
 export interface Causes {
   explanations: ReadonlyMap<Harm, Explanation>;
   hunks: Hunk[];
+  /** By the id of each harm, where they were found. */
+  guilty: ReadonlyMap<string, Hunk[]>;
   fix?: FixResult;
   wants: Want[];
 }
 
-/** Each stage waits for the one before it, and all go as far as the evidence allows. */
-export function findCauses(harms: readonly Harm[], cases: readonly DecidedCase[], allowsExperiments: boolean): Causes {
+/** Each stage waits for the one before it, and all go as far as the evidence allows. With no `cases`, no fix is tried. */
+export function findCauses(harms: readonly Harm[], allowsExperiments: boolean, cases?: readonly DecidedCase[]): Causes {
   const { explanations, wants } = explainAll(harms, allowsExperiments);
-  if (wants.length > 0) return { explanations, hunks: [], wants };
+  if (wants.length > 0) return { explanations, hunks: [], guilty: new Map(), wants };
   const explained = [...explanations.values()].flatMap(({ harm, causes }) =>
     harm && causes.length > 0 ? { harm, causes } : [],
   );
   const narrowed = narrowAll(explained, allowsExperiments);
-  const { hunks } = narrowed;
-  if (narrowed.wants.length > 0 || !allowsExperiments) return { explanations, hunks, wants: narrowed.wants };
-  return { explanations, hunks, ...tryFix(cases, narrowed) };
+  const found = { explanations, hunks: narrowed.hunks, guilty: narrowed.guilty };
+  if (narrowed.wants.length > 0 || !allowsExperiments || !cases) return { ...found, wants: narrowed.wants };
+  return { ...found, ...tryFix(cases, narrowed) };
 }

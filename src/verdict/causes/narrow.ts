@@ -21,6 +21,8 @@ export interface Narrowed {
   hunks: Hunk[];
   /** The harms that are due to these alone. */
   harms: Harm[];
+  /** By the id of each harm, where they were found. */
+  guilty: Map<string, Hunk[]>;
 }
 
 const keysOf = (hunks: readonly Hunk[]): Set<string> => new Set(hunks.map(({ key }) => key));
@@ -71,9 +73,11 @@ export function narrowAll(
   let hunks: Hunk[] = [];
   const harms: Harm[] = [];
   const wants: Want[] = [];
+  const byHarm = new Map<string, Hunk[]>();
   const run = (item: ExplainedHarm, known: readonly Hunk[]): Hunk[] | undefined => {
     const { hunks: guilty, wants: wanted = [] } = guiltyIn(item, keysOf(known), allowsExperiments);
     if (wanted.length > 0) return void wants.push(...wanted);
+    if (guilty) byHarm.set(item.harm.id, guilty);
     hunks = uniqueBy([...hunks, ...(guilty ?? [])], ({ key }) => key);
     if (guilty && item.causes.every((edit) => hunksOf(edit).length > 0)) harms.push(item.harm);
     return guilty ?? [];
@@ -83,5 +87,5 @@ export function narrowAll(
     if (known) for (const item of others) run(item, known);
   }
   const position = (hunk: Hunk): number => hunksOf(hunk.edit).indexOf(hunk);
-  return { hunks: hunks.sort((a, b) => position(a) - position(b)), harms, wants };
+  return { hunks: hunks.sort((a, b) => position(a) - position(b)), harms, guilty: byHarm, wants };
 }

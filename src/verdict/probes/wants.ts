@@ -4,7 +4,7 @@ import { toJson } from "../../core/json.js";
 import type { Probe, Side } from "./probe.js";
 
 /** What a variant is sampled for. Each purpose has trials of its own. */
-export type Purpose = "cause" | "hunks" | "fix" | "mutant";
+export type Purpose = "cause" | "hunks" | "fix" | "gain" | "mutant";
 
 /** Asks that there be this many trials in all. With 0, only the agent's inputs and its recordings are wanted. */
 export type Want = { probe: Probe; trials: number } & (

@@ -5,13 +5,12 @@ import type { TrafficResult } from "../../core/traffic-report.js";
 import type { DecisionProbe, Side } from "../probes/probe.js";
 import { isWarmed, VARIED } from "../probes/varied.js";
 import { movesOf } from "../rules/difference/compared.js";
-import type { ProvedMove } from "../rules/difference/suspect.js";
 
 const movesOn = (probe: DecisionProbe, side: Side): ReturnType<typeof movesOf> =>
   [probe[side], probe.pairs?.[VARIED]?.[side]].flatMap(movesOf);
 
 /** The first pair differed, and variation alone gave the same difference, or took it away from a model that repeats itself. */
-function isFragile(probe: DecisionProbe): boolean {
+export function isFragile(probe: DecisionProbe): boolean {
   const [first, ...ours] = movesOn(probe, "head");
   const [usual, ...theirs] = movesOn(probe, "base");
   if (!first || !usual) return false;
@@ -21,13 +20,6 @@ function isFragile(probe: DecisionProbe): boolean {
     const shows = (move: typeof first): boolean => departs(move, departure);
     return theirs.some(shows) || (isWarmed(probe) && ours.length > 0 && !ours.some(shows));
   });
-}
-
-export function fragileIn(compared: readonly DecisionProbe[], moves: readonly ProvedMove[]): TrafficResult["fragile"] {
-  const moved = new Set(moves.flatMap(({ harm }) => harm.seats.map(({ probe }) => probe)));
-  return compared
-    .filter((probe) => !moved.has(probe) && isFragile(probe))
-    .map(({ decision: { id, location, turn } }) => ({ id, location, turn }));
 }
 
 export function variedIn(compared: readonly DecisionProbe[]): TrafficResult["varied"] {

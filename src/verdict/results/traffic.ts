@@ -11,8 +11,7 @@ import { actsIn, changesType, departs, holdsFreeText, isSameMove, type Move } fr
 import { inverse } from "../../core/rename.js";
 import type { Scene } from "../../core/scene.js";
 import type { Dimension } from "../../core/trace.js";
-import type { Moved, MovedDecision, Outline, TrafficResult } from "../../core/traffic-report.js";
-import { givenIn } from "../../core/transcript.js";
+import type { Moved, MovedDecision, TrafficResult } from "../../core/traffic-report.js";
 import { actsAt, callsAt } from "../../grade/decision.js";
 import type { Harm } from "../breaks/harm.js";
 import type { Explanation } from "../causes/explain.js";
@@ -24,10 +23,9 @@ import type { Fate } from "../rules/difference/screen.js";
 import { comparedIn } from "../rules/difference/screen.js";
 import type { MoveSuspect, ProvedMove } from "../rules/difference/suspect.js";
 import { rounded } from "../statistics/exact-tests.js";
-import { fragileIn, variedIn } from "./fragile.js";
+import { chosenIn, endOf, outlineOf } from "./chosen.js";
+import { variedIn } from "./fragile.js";
 import { valuesOfMove } from "./move-values.js";
-
-const SHOWN_MESSAGES = 8;
 
 export type MovedResult = Omit<Moved, "causes" | "unproven" | "share"> &
   Explanation & {
@@ -44,7 +42,7 @@ type Counts =
   | "repeated"
   | "uncompared"
   | "models"
-  | "fragile"
+  | "chosen"
   | "varied";
 
 export interface TrafficConclusion extends Pick<TrafficResult, Counts>, Pick<DecidedTraffic, "mishaps"> {
@@ -58,8 +56,6 @@ export interface TrafficConclusion extends Pick<TrafficResult, Counts>, Pick<Dec
   scenes: Scene[];
   moves: MovedResult[];
 }
-
-const outlineOf = (move: Move): Outline => move.map(({ args, ...act }) => ({ ...act, arguments: Object.keys(args) }));
 
 /** A trial of the change that makes the move, or one of the baseline that does not. The screen has seen to both. */
 function typicalOf(member: MoveSuspect, side: Side): Marked {
@@ -78,10 +74,9 @@ function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): Mo
   const base = typicalOf(member, "base");
   const head = typicalOf(member, "head");
   const made = (side: "head" | "base"): number => pairs.filter((pair) => departs(pair[side], departure)).length;
-  const said = opening.slice(-SHOWN_MESSAGES).flatMap(givenIn);
   const commands = { base: commandsIn(base, member.probe), head: commandsIn(head, member.probe) };
   const words = {
-    said,
+    ...endOf(opening),
     base: { exchanges: base.trace.exchanges },
     head: { exchanges: head.trace.exchanges },
     commands: commands.base.length + commands.head.length > 0 ? commands : undefined,
@@ -94,6 +89,7 @@ function movedDecision(member: MoveSuspect, values: MovedDecision["values"]): Mo
     isPrivate,
     pairs: pairs.length,
     made: { base: made("base"), head: made("head") },
+    asks: (moveIn(base).length === 0 && /[?？؟]/.test(base.trace.exchanges[0]?.reply ?? "")) || undefined,
     base: outlineOf(moveIn(base)),
     head: outlineOf(moveIn(head)),
     values,
@@ -210,7 +206,7 @@ export function concludeTraffic(
     started: having("started").length,
     repeated: repeatedIn(compared),
     uncompared: uncomparedIn(compared),
-    fragile: fragileIn(compared, decided.moves),
+    chosen: chosenIn(fates.filter(isOfOwnModel), decided.moves),
     varied: variedIn(compared),
     obstacle: stuck && "obstacle" in stuck ? stuck.obstacle : undefined,
     mishaps: decided.mishaps,

@@ -20,7 +20,8 @@ async function sent(provider, { system = "Rules.", params = {}, caching, mayWarm
 
 test.each(PROVIDERS)("on %s the divider ends the prompt, or is all of it", async (provider) => {
   const { system, last } = await sent(provider);
-  expect([system, last.includes(DIVIDER)]).toEqual([expect.stringMatching(/^Rules\.\s*= = =$/), false]);
+  expect(system).toEqual(expect.stringMatching(/^Rules\.\s*= = =$/));
+  expect(last.includes(DIVIDER)).toEqual(false);
   expect((await sent(provider, { system: "" })).system).toBe(DIVIDER);
 });
 
@@ -41,7 +42,9 @@ test("a server that refuses a system message at the end gets the divider in the 
     return { kind: "answered", status: messages.at(-1).role === "system" ? 400 : 200 };
   });
   const ask = () => onTerms({ variation: { divider: DIVIDER } }, () => send(request, { isLong: true }));
-  expect([(await ask()).status, (await ask()).status, lengths]).toEqual([200, 200, [3, 2, 2]]);
+  expect((await ask()).status).toEqual(200);
+  expect((await ask()).status).toEqual(200);
+  expect(lengths).toEqual([3, 2, 2]);
 });
 
 test.each(["anthropic", "bedrock"])("on %s it stands after the mark on the prompt", async (provider) => {
@@ -68,10 +71,12 @@ test.each([
 
 test("a trial with no variation is sent as it is", async () => {
   const { body, system } = await sent("openai", { params: { temperature: 0 }, varies: false });
-  expect([system, body.temperature]).toEqual(["Rules.", 0]);
+  expect(system).toEqual("Rules.");
+  expect(body.temperature).toEqual(0);
 });
 
 test("dividers are many, and have no words", () => {
   const all = new Set(Array.from({ length: 1000 }, (_, step) => dividerFor(step / 1000)));
-  expect([all.size, [...all].join("")]).toEqual([120, expect.not.stringMatching(/[a-z\d]/i)]);
+  expect(all.size).toEqual(120);
+  expect([...all].join("")).toEqual(expect.not.stringMatching(/[a-z\d]/i));
 });

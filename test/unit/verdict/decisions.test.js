@@ -39,8 +39,10 @@ test("a change that goes back to what the log did is still compared with main", 
 
 test.each([
   ["is alike", "p", "p", "p", ["base d0", "head d0"]],
-  ["has a slip of the change", "f|p", "p", "p", ["base d0", "head d0", "head d0", "head d0"]],
-  ["has a slip of main, as the log shows", "p", "f|p", "p", ["base d0", "base d0", "head d0"]],
+  ["has a slip of the change", "h|p", "p", "p", ["base d0", "head d0", "head d0", "head d0"]],
+  ["has a slip of main, as the log shows", "p", "h|p", "p", ["base d0", "base d0", "head d0"]],
+  ["has a slip of the change among reads", "f|p", "p", "p", ["base d0", "head d0", "head d0"]],
+  ["has a slip of main among reads", "p", "f|p", "p", ["base d0", "head d0"]],
 ])("the trials of a decision that %s", async (_, head, base, logs, trials) => {
   expect((await compare(head, base, { logs })).log.sort()).toEqual(trials);
 });

@@ -98,9 +98,9 @@ describe("a cause", () => {
     expect(await explained({})).toMatchObject({ causes: ["system"], experiment: { trials: 8, passed: 8 } });
   });
 
-  test("needs no experiment where there is one edit, only 8 trials of the fix", async () => {
+  test("needs no experiment where there is one edit, only 3 varied pairs and 8 trials of the fix", async () => {
     const { log, ...found } = await explained({ definition: { ...BASE, system: "new" } });
-    expect([found, log.length]).toEqual([{ causes: ["system"], experiment: undefined }, 23 + 8]);
+    expect([found, log.length]).toEqual([{ causes: ["system"], experiment: undefined }, 23 + 6 + 8]);
   });
 
   test.each([

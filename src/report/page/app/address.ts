@@ -1,7 +1,21 @@
 // The address is the page's only state that outlives a render, so a link or Back always gives the same view.
 import { useEffect, useState } from "preact/hooks";
 
-export const FILTERS = ["q", "blocks", "status", "dimension", "history", "tag", "tool", "expected", "called"] as const;
+export const FILTERS = [
+  "q",
+  "blocks",
+  "status",
+  "dimension",
+  "history",
+  "tag",
+  "tool",
+  "agent",
+  "edit",
+  "expected",
+  "called",
+] as const;
+/** Only a link sets these, and the next link takes their place. */
+const OF_LINKS = ["tool", "agent", "edit", "expected", "called"];
 export type Filter = (typeof FILTERS)[number];
 export type Filters = Partial<Record<Filter, string>>;
 
@@ -33,9 +47,20 @@ export function hrefOf({ filters = {}, open = [], closed = [], section }: Partia
   return `#${new URLSearchParams(pairs.filter(([, value]) => value))}`;
 }
 
+/** For a link that narrows what is listed already. It is drawn once, so it takes the other filters as it is used. */
+export function narrowing(filters: Filters): { href: string; onClick(event: MouseEvent): void } {
+  const onClick = ({ currentTarget }: MouseEvent): void => {
+    const chosen = Object.fromEntries(Object.entries(read().filters).filter(([name]) => !OF_LINKS.includes(name)));
+    if (currentTarget instanceof HTMLAnchorElement) currentTarget.href = hrefOf({ filters: { ...chosen, ...filters } });
+  };
+  return { href: hrefOf({ filters }), onClick };
+}
+
 export const isFiltered = ({ filters }: Address): boolean => Object.keys(filters).length > 0;
 
 export const caseAnchor = (id: string): string => `case-${encodeURIComponent(id)}`;
+
+export const decisionAnchor = (id: string): string => `decision-${id}`;
 
 export const causeAnchor = (index: number): string => `cause-${index + 1}`;
 

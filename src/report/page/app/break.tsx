@@ -1,65 +1,22 @@
 // A loss with its picture, or a move with the turn of both sides in each decision.
 
 import type { JSX } from "preact";
-import type { BreakData, DecisionData } from "../data.js";
-import { Message } from "./conversation.js";
-import { Badge, Gap, Long, Paged } from "./parts.js";
+import type { BreakData } from "../data.js";
+import { hrefOf } from "./address.js";
+import { Decisions, type Listing } from "./decisions.js";
+import { Badge } from "./parts.js";
 import { LossPicture } from "./pictures.js";
 
-const FIRST_ROWS = 10;
+export const breakAnchor = ({ id }: BreakData): string => `break-${encodeURIComponent(id)}`;
 
-const Turn = ({ title, lines }: { title: string; lines: string[] }): JSX.Element => (
-  <div class="side">
-    <b>{title}</b>
-    <div class="value">
-      <Long text={lines.join("\n")} isOpen />
-    </div>
-  </div>
-);
-
-function Decision(props: { decision: DecisionData; baseName: string; isOpen: boolean }): JSX.Element {
-  const { place, evidence, said, base, head, gap, command } = props.decision;
-  return (
-    <details class="decision" open={props.isOpen}>
-      <summary>
-        <code>{place}</code>
-      </summary>
-      <Gap why={gap} />
-      <div class="conversation">
-        <ol>
-          {said.map((words) => (
-            <Message {...words} />
-          ))}
-        </ol>
-      </div>
-      <div class="sides">
-        <Turn title={`Next, on ${props.baseName}`} lines={base} />
-        <Turn title="Next, with this change" lines={head} />
-      </div>
-      <p class="soft">{evidence}</p>
-      {command && (
-        <p>
-          Make it a case: <code class="command">{command}</code>
-        </p>
-      )}
-    </details>
-  );
-}
-
-export function Break({
-  item,
-  baseName,
-  isFirst,
-}: {
-  item: BreakData;
-  baseName: string;
-  isFirst: boolean;
-}): JSX.Element {
+export function Break({ item, isFirst, ...listing }: Listing & { item: BreakData; isFirst: boolean }): JSX.Element {
+  const { baseName, address } = listing;
   const { kind, gate, title, labels, text, loss, command, decisions } = item;
   return (
     <div class={kind}>
-      <h3>
-        <Badge gate={gate} /> {title} <span class="soft">{labels.join(" · ")}</span>
+      <h3 id={breakAnchor(item)} tabIndex={-1}>
+        <Badge gate={gate} /> <a href={hrefOf({ ...address, section: breakAnchor(item) })}>{title}</a>{" "}
+        <span class="soft">{labels.join(" · ")}</span>
       </h3>
       <p>{text}</p>
       {loss && <LossPicture loss={loss} baseName={baseName} />}
@@ -68,11 +25,7 @@ export function Break({
           Repeat it: <code class="command">{command}</code>
         </p>
       )}
-      <Paged items={decisions} first={FIRST_ROWS} noun="decision">
-        {(decision) => (
-          <Decision decision={decision} baseName={baseName} isOpen={isFirst && decision === decisions[0]} />
-        )}
-      </Paged>
+      <Decisions items={decisions} opensFirst={isFirst} {...listing} />
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import type { EditData, FixData, ShownGroup } from "../data.js";
 import { Break } from "./break.js";
+import { type Listing, listedAmong } from "./decisions.js";
 import { Gap } from "./parts.js";
 
 const TONES: Record<string, string> = { "-": "bad", "+": "good" };
@@ -47,8 +48,8 @@ function Fix({ holds, text, patch }: FixData): JSX.Element {
   );
 }
 
-export function Cause(props: { group: ShownGroup; baseName: string; isFolded: boolean }): JSX.Element {
-  const { group, baseName, isFolded } = props;
+export function Cause(props: Listing & { group: ShownGroup; isFolded: boolean }): JSX.Element {
+  const { group, isFolded, ...listing } = props;
   const { lead, edits, isCause, fix, breaks } = group;
   const edited = (
     <>
@@ -69,9 +70,11 @@ export function Cause(props: { group: ShownGroup; baseName: string; isFolded: bo
       ) : (
         edited
       )}
-      {breaks.map((item, index) => (
-        <Break item={item} baseName={baseName} isFirst={index === 0} />
-      ))}
+      {breaks
+        .filter((item) => item.decisions.length === 0 || listedAmong(item.decisions, listing.address).length > 0)
+        .map((item, index) => (
+          <Break key={item.id} item={item} isFirst={index === 0} {...listing} />
+        ))}
     </>
   );
 }

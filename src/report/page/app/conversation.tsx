@@ -65,7 +65,7 @@ export function Message({ kind, text, turn }: Words): JSX.Element {
   return (
     <li class={kind}>
       <span class="who soft small">{turn ? `User turn ${turn}` : SPEAKERS[kind]}</span>
-      <Long text={text} />
+      <Long text={text.trim() ? text : "(empty)"} />
     </li>
   );
 }

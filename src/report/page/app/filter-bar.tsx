@@ -2,37 +2,48 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { unique } from "../../../core/collections.js";
 import { count } from "../../../core/figures.js";
-import type { CaseData } from "../data.js";
+import type { CaseData, DecisionData } from "../data.js";
 import { type Address, type Filter, type Go, isFiltered } from "./address.js";
 import { ANSWERS, statusesOf } from "./matching.js";
 
 interface Props {
   cases: readonly CaseData[];
-  matching: number;
+  decisions: readonly DecisionData[];
+  matching: { cases: number; decisions: readonly DecisionData[] };
   address: Address;
   go: Go;
   foldAll(): void;
 }
 
-function optionsIn(cases: readonly CaseData[]): [Filter, string, string[]][] {
+function optionsIn(cases: readonly CaseData[], decisions: readonly DecisionData[]): [Filter, string, string[]][] {
   return [
-    ["blocks", "Blocks", unique(["yes", "no", ...cases.map(({ gate }) => ANSWERS[gate])])],
-    ["status", "Status", unique(cases.flatMap(statusesOf))],
-    ["dimension", "Failed on", unique(cases.flatMap(({ failed }) => failed))],
+    ["blocks", "Blocks", unique(["yes", "no", ...[...cases, ...decisions].map(({ gate }) => ANSWERS[gate])])],
+    ["status", "Status", unique([...cases.flatMap(statusesOf), ...decisions.map(({ status }) => status)])],
+    [
+      "dimension",
+      "Failed on",
+      unique([...cases.flatMap(({ failed }) => failed), ...decisions.flatMap(({ dimension }) => dimension ?? [])]),
+    ],
     ["history", "History", unique(cases.flatMap(({ course }) => course?.kind ?? []))],
     ["tag", "Tag", unique(cases.flatMap(({ tags }) => tags).sort())],
   ];
 }
 
 /** The filters that only a link can set. */
-function linkedText({ filters: { tool, expected, called } }: Address): string {
-  const parts = [tool && `guard ${tool}`, called && `first call ${called}`, expected && `expected ${expected}`];
+function linkedText({ filters: { tool, agent, edit, expected, called } }: Address, hasCases: boolean): string {
+  const parts = [
+    tool && `${hasCases ? "guard" : "call"} ${tool}`,
+    agent && `of ${agent}`,
+    edit && "were sent that edit",
+    called && `first call ${called}`,
+    expected && `expected ${expected}`,
+  ];
   return parts.flatMap((part) => (part ? ` · ${part}` : [])).join("");
 }
 
-export function FilterBar({ cases, matching, address, go, foldAll }: Props): JSX.Element {
+export function FilterBar({ cases, decisions, matching, address, go, foldAll }: Props): JSX.Element {
   const { filters } = address;
-  const menus = useMemo(() => optionsIn(cases), [cases]);
+  const menus = useMemo(() => optionsIn(cases, decisions), [cases, decisions]);
   const set = (name: Filter, value: string): void =>
     go({ filters: { ...filters, [name]: value } }, name === "q" && filters.q && value ? "replace" : "push");
   const bar = useRef<HTMLElement>(null);
@@ -41,7 +52,13 @@ export function FilterBar({ cases, matching, address, go, foldAll }: Props): JSX
     // The button goes with the filters, and would take the focus with it.
     bar.current?.focus();
   };
-  const all = count(cases.length, "case");
+  // A decision may have moved in two ways.
+  const numberOf = (some: readonly DecisionData[]): number => unique(some.map(({ id }) => id)).length;
+  const tally = (matches: number, all: string): string => (isFiltered(address) ? `${matches} of ${all}` : all);
+  const tallies = [
+    ...(cases.length > 0 || decisions.length === 0 ? [tally(matching.cases, count(cases.length, "case"))] : []),
+    ...(decisions.length > 0 ? [tally(numberOf(matching.decisions), count(numberOf(decisions), "decision"))] : []),
+  ];
   return (
     <search class="filters row" id="cases" tabIndex={-1} ref={bar}>
       <label class="search">
@@ -74,15 +91,17 @@ export function FilterBar({ cases, matching, address, go, foldAll }: Props): JSX
         );
       })}
       <p class="tally row soft">
-        <span role="status">{isFiltered(address) ? `${matching} of ${all}${linkedText(address)}` : all}</span>
+        <span role="status">{tallies.join(" and ") + linkedText(address, cases.length > 0)}</span>
         {isFiltered(address) && (
           <button type="button" onClick={clear}>
             Clear filters
           </button>
         )}
-        <button type="button" onClick={foldAll}>
-          Fold all
-        </button>
+        {cases.length > 0 && (
+          <button type="button" onClick={foldAll}>
+            Fold all
+          </button>
+        )}
       </p>
     </search>
   );

@@ -1,6 +1,6 @@
-// Which cases are listed, and which of them start open.
+// Which cases and decisions are listed, and which of them start open.
 import { remembered, sum } from "../../../core/collections.js";
-import type { CaseData, Entry, Gate } from "../data.js";
+import type { CaseData, DecisionData, Entry, Gate, PageData } from "../data.js";
 import type { Filters } from "./address.js";
 
 // Past this, open conversations would bury the cases after them.
@@ -20,7 +20,21 @@ const searchText = remembered((item: CaseData): string => {
   const findings = [item, ...paths].flatMap((holder) => holder.findings.map(({ message }) => message));
   const told = paths.flatMap(({ entries }) => entries.flatMap(wordsIn));
   const prompts = [prompt, ...(item.paraphrases ?? []).map((paraphrase) => paraphrase.prompt)];
-  return [id, prompts, reason, tags, guards, hints, notes, expected, findings, told, past]
+  return [
+    id,
+    statusesOf(item),
+    item.labels,
+    prompts,
+    reason,
+    tags,
+    guards,
+    hints,
+    notes,
+    expected,
+    findings,
+    told,
+    past,
+  ]
     .flat()
     .join("\n")
     .toLowerCase();
@@ -40,9 +54,37 @@ export const ANSWERS: Record<Gate, string> = {
   accepted: "accepted",
 };
 
-export function matcher({ q = "", blocks, status, dimension, history, tag, tool, expected, called }: Filters) {
-  const terms = q.toLowerCase().split(/\s+/).filter(Boolean);
-  const has = (values: readonly string[], wanted: string | undefined): boolean => !wanted || values.includes(wanted);
+const has = (values: readonly (string | undefined)[], wanted: string | undefined): boolean =>
+  !wanted || values.includes(wanted);
+
+const holdsAll = (text: string, q = ""): boolean =>
+  q
+    .toLowerCase()
+    .split(/\s+/)
+    .every((term) => text.includes(term));
+
+const decisionText = remembered(({ id, place, status, title, agent, said, base, head }: DecisionData): string =>
+  [id, place, status, title, agent, ...said.map(({ text }) => text), ...base, ...head].join("\n").toLowerCase(),
+);
+
+export const decisionMatcher =
+  ({ q, blocks, status, dimension, tool, agent, edit, history, tag, expected, called }: Filters) =>
+  (item: DecisionData): boolean =>
+    !(history || tag || expected || called) &&
+    has([item.gate, ANSWERS[item.gate]], blocks) &&
+    has([item.status], status) &&
+    has([item.dimension], dimension) &&
+    has(item.tools, tool) &&
+    has([item.agent], agent) &&
+    has(item.edits, edit) &&
+    holdsAll(decisionText(item), q);
+
+export const decisionsOf = ({ groups, decisions }: PageData): DecisionData[] => [
+  ...groups.flatMap(({ breaks }) => breaks.flatMap((item) => item.decisions)),
+  ...decisions,
+];
+
+export function matcher({ q, blocks, status, dimension, history, tag, tool, agent, edit, expected, called }: Filters) {
   const isMixedUp = ({ mixUps }: CaseData): boolean =>
     (!expected && !called) || mixUps.some((pair) => has([pair[0]], expected) && has([pair[1]], called));
   return (item: CaseData): boolean =>
@@ -53,7 +95,8 @@ export function matcher({ q = "", blocks, status, dimension, history, tag, tool,
     has(item.tags, tag) &&
     has(item.guards, tool) &&
     isMixedUp(item) &&
-    terms.every((term) => searchText(item).includes(term));
+    !(agent || edit) &&
+    (!q || holdsAll(searchText(item), q));
 }
 
 export function openAtFirst(cases: readonly CaseData[]): Set<string> {

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { sum, unique } from "../../../core/collections.js";
 import { count, percent } from "../../../core/figures.js";
 import type { MixUps as Data, MixUp } from "../data.js";
-import { hrefOf } from "./address.js";
+import { narrowing } from "./address.js";
 import { Gap, Paged, Scrolling } from "./parts.js";
 import { Bar } from "./pictures.js";
 
@@ -13,7 +13,7 @@ function Row({ row, only, most }: { row: MixUp; only?: "expected" | "called"; mo
   const { expected, called, cases, weight } = row;
   return (
     <div class="mix-up">
-      <a href={hrefOf({ filters: { expected, called } })}>
+      <a {...narrowing({ expected, called })}>
         <code>{row[only ?? "called"]}</code>
         {!only && [" in place of ", <code>{expected}</code>]}
       </a>
@@ -31,7 +31,7 @@ function Cell({ expected, called, weight, total }: Omit<MixUp, "cases"> & { tota
   const text = weight / total < 0.005 ? "<1%" : percent(weight / total);
   return (
     <td class={expected === called ? "right" : "wrong"} style={{ "--heat": percent(0.08 + (0.27 * weight) / total) }}>
-      {expected === called ? text : <a href={hrefOf({ filters: { expected, called } })}>{text}</a>}
+      {expected === called ? text : <a {...narrowing({ expected, called })}>{text}</a>}
     </td>
   );
 }

@@ -5,13 +5,15 @@ import { hrefOf, useAddress } from "./address.js";
 import { Blockers, hasManyBlockers } from "./blockers.js";
 import { CaseList } from "./case-list.js";
 import { Courses, Sliding } from "./courses.js";
+import { Covered } from "./decisions.js";
 import { MixUps } from "./mix-ups.js";
 import { Notices } from "./notices.js";
-import { Gap, Scope, Section } from "./parts.js";
+import { Gap, Paged, Scope, Section } from "./parts.js";
 import { Tools } from "./tools.js";
 import { Trend } from "./trend.js";
 
 const VERDICTS = { pass: ["✓", "good"], blocked: ["✗", "bad"], inconclusive: ["?", "doubt"] };
+const FIRST_LINES = 4;
 const PLACES = { cases: "Cases", trend: "Trend", "mix-ups": "Mix-ups", tools: "Tools", about: "About" };
 
 function Remarks({ remarks }: Pick<PageData, "remarks">): JSX.Element {
@@ -24,6 +26,16 @@ function Remarks({ remarks }: Pick<PageData, "remarks">): JSX.Element {
     </ul>
   );
 }
+
+const Account = ({ account }: Pick<PageData, "account">): JSX.Element => (
+  <Paged items={account} first={FIRST_LINES} noun="line" class="account">
+    {({ text, detail }) => (
+      <p>
+        {text} {detail && <span class="soft">{detail}</span>}
+      </p>
+    )}
+  </Paged>
+);
 
 const AcrossCases = ({ data, cases }: { data: PageData; cases: CaseData[] }): JSX.Element => (
   <>
@@ -49,6 +61,13 @@ export function Page({ data }: { data: PageData }): JSX.Element {
   const rest = useMemo(
     () => (
       <>
+        {data.coverage.length > 0 && (
+          <Section id="coverage" title="What the decisions cover">
+            {data.coverage.map((covered) => (
+              <Covered {...covered} />
+            ))}
+          </Section>
+        )}
         {!data.isTrafficOnly && <AcrossCases data={data} cases={cases} />}
         <Section id="about" title="About this run">
           <Remarks remarks={data.remarks} />
@@ -58,6 +77,8 @@ export function Page({ data }: { data: PageData }): JSX.Element {
     ),
     [data, cases],
   );
+  // What blocks comes first, under its own cause.
+  const isBlocked = data.verdict === "blocked";
   const [sign, tone] = VERDICTS[data.verdict];
   return (
     <>
@@ -75,11 +96,17 @@ export function Page({ data }: { data: PageData }): JSX.Element {
         )}
       </header>
       <main>
+        {!isBlocked && <Account account={data.account} />}
         {data.ruledOut && <p>{data.ruledOut}</p>}
         <Notices notices={data.notices} />
         {hasManyBlockers(data) && <Blockers data={data} />}
         <Sliding cases={cases} />
         <CaseList data={data} cases={cases} address={address} go={go} />
+        {isBlocked && data.account.length > 0 && (
+          <Section id="account" title="What each edit does">
+            <Account account={data.account} />
+          </Section>
+        )}
         {rest}
       </main>
     </>

@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { groupBy } from "../../../core/collections.js";
 import { count } from "../../../core/figures.js";
 import type { CaseData, PageData, ToolData } from "../data.js";
-import { hrefOf } from "./address.js";
+import { narrowing } from "./address.js";
 import { stepsIn } from "./marks.js";
 import { Gap, Paged } from "./parts.js";
 
@@ -59,7 +59,7 @@ function Row({ tool, byId }: { tool: ToolData; byId: ReadonlyMap<string, CaseDat
   const casesOf = (ids: string[]): CaseData[] => ids.flatMap((id) => byId.get(id) ?? []);
   return (
     <div class="guarded">
-      <a href={hrefOf({ filters: { tool: name } })}>
+      <a {...narrowing({ tool: name })}>
         <code>{name}</code>
       </a>
       {expecting.length > 0 && <Expecting cases={casesOf(expecting)} />}
