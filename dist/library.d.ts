@@ -112,11 +112,25 @@ export declare class InputError extends Error {
 	name: string;
 	constructor(problem: string, remedy?: string, place?: string);
 }
-type GroupKind = "suite" | "tag" | "near";
-type Move = {
-	tool: string;
+interface Act {
+	tool: Name;
+	/** The tool, the method or the action that a wrapper was asked for. */
+	inner?: Name;
+	/** A program with its subcommand and flags, or a kind of statement, in words of its language alone. */
+	runs?: {
+		language: "shell" | "sql";
+		words: Name;
+	};
+	/** What its words say. Absent where only its tool's contract can. */
+	writes?: boolean;
+	/** A digest of the entry of the suite's `never` that it breaks. */
+	breaks?: Name;
+	/** It is the answer to a request beside the agent's own, which either side may or may not make. */
+	isAside?: boolean;
+}
+type Move = (Act & {
 	args: JsonObject;
-}[];
+})[];
 interface ModelCall {
 	id?: Content;
 	tool: Name;
@@ -152,6 +166,8 @@ interface Exchange {
 	calls: Call[];
 	reply?: Content;
 	state?: Content<JsonObject>;
+	/** In a trial of a decision: what the model decided where the agent's code asked it with no tools. */
+	answered?: ModelCall[];
 	/** The number of its last model turn. */
 	turns: number;
 	end: "finished" | "stopped" | "overrun";
@@ -240,7 +256,7 @@ interface LedgerRow {
 	date: string;
 }
 interface Unproven {
-	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests";
+	why: "fixed-trials" | "recorded" | "unsettled" | "same-requests" | "unknown-requests" | "near-tie";
 	/** Names in the report's `differences`. */
 	edits: Name[];
 }
@@ -272,7 +288,8 @@ interface Explained {
 	experiment?: Score | "unsettled";
 	unproven?: Unproven;
 }
-type LeftOutReason = "other-tools" | "other-agent" | "incomplete" | "unreadable" | "no-request" | "no-tools";
+type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result" | "text";
+type LeftOutReason = "other-tools" | "other-agent" | "sub-agent" | "incomplete" | "unreadable" | "no-request" | "no-tools";
 interface LeftOut {
 	why: LeftOutReason;
 	count: number;
@@ -281,28 +298,43 @@ interface LeftOut {
 	/** The same with the words of a log that git does not track. */
 	privateFirst?: Private;
 }
-type Outline = {
-	tool: Name;
+type Outline = (Act & {
 	arguments: Name[];
-}[];
-type Words = {
+})[];
+interface Words {
 	said: Said[];
+	/** How many of its messages `said` leaves out. */
+	omitted?: number;
 	base: Trace;
 	head: Trace;
-};
-interface MovedDecision {
+	/** For each act of those turns that runs something: its words with the tables and the programs that it names. */
+	commands?: Record<"base" | "head", string[]>;
+}
+interface LoggedPlace {
 	/** @pattern ^[0-9a-f]{12}$ */
 	id: string;
 	location: Location;
 	turn: number;
 	/** Whose turn it is, where the log tells agents apart. */
 	agent?: Name;
+}
+interface ChosenDecision extends LoggedPlace {
+	status: "moved" | "fragile" | "alike" | "untouched" | "started" | "refused" | "undecided";
+	base?: Outline;
+	head?: Outline;
+	/** The user's last words. */
+	prompt?: Content;
+	privatePrompt?: Private;
+}
+interface MovedDecision extends LoggedPlace {
 	/** Its fresh pairs, and in how many of them each side made the move. */
 	pairs: number;
 	made: {
 		base: number;
 		head: number;
 	};
+	/** The baseline's typical turn is a reply that asks something. */
+	asks?: boolean;
 	/** A typical turn of each side. */
 	base: Outline;
 	head: Outline;
@@ -321,14 +353,13 @@ interface MovedDecision {
 	/** The log shows a turn, of which `add --decision` can make a case. */
 	isLogged?: boolean;
 }
-interface Moved extends Explained {
+interface Moved extends Explained, Act {
 	/**
 	 * What --accept takes, such as `move:into:TOOL` or `move:args:TOOL.ARGUMENT`.
 	 * @restorable
 	 */
 	id: Name;
 	kind: "into" | "out-of" | "count" | "args";
-	tool: Name;
 	argument?: Name;
 	/** The further model that moved, if it was not the agent's own. */
 	model?: Name;
@@ -389,12 +420,13 @@ interface TrafficResult {
 	unseen: Name[];
 	/**
 	 * What was sent or made, and is no part of a move: the free text of writes, as `TOOL.ARGUMENT`, and side requests.
-	 * With `isAllOfWrite`, some write has no other argument, as a shell has none.
+	 * With `isAllOfWrite`, some write has no other argument. With `commands`, some were run, whose operands are no part.
 	 */
 	uncompared?: {
 		freeText: Name[];
 		sideRequests: boolean;
 		isAllOfWrite?: boolean;
+		commands?: boolean;
 	};
 	/**
 	 * The change's rewordings that trials sent, for a later run that takes those trials up without their requests.
@@ -404,6 +436,10 @@ interface TrafficResult {
 	/** `unnamed` means that all moves block because no tool is marked as `writes`, or a mark names no tool. */
 	blocksOn: "writes" | "any" | "unnamed";
 	moves: Moved[];
+	/** On the agent's own model. A `fragile` one is a near tie, which an edit with no meaning changes too. */
+	chosen: ChosenDecision[];
+	/** How the trials after a decision's first pair differed from that, alike on both sides. */
+	varied?: "divider" | "divider-and-temperature";
 	/**
 	 * A digest of the logs that git tracks, so that a later run can tell whether it has the same.
 	 * @pattern ^[0-9a-f]{32}$
@@ -415,6 +451,83 @@ interface TrafficResult {
 	 */
 	ledgers: Content<DecisionLedger[]>;
 }
+interface Effects {
+	moves: Name[];
+	/** Cases and losses. */
+	broken: Name[];
+	mended: Name[];
+}
+interface Tryout {
+	/** Otherwise it is a near miss. */
+	applies: boolean;
+	text: Content;
+	/** The decision or case whose conversation it goes on from, and that conversation. */
+	after?: {
+		id: Name;
+		messages: Content<Json[]>;
+	};
+	/** The tools that each side called, and whether that is the behaviour. Absent if a side has no trial. */
+	seen?: Record<"base" | "head", {
+		tools: Name[];
+		shows: boolean;
+	}>;
+}
+interface Tryouts {
+	requests: Tryout[];
+	/** What is counted. Absent if the sides did the same, and the edit names no tool. */
+	behaviour?: {
+		kind: "into" | "out-of" | "count" | "args";
+		act: Name;
+		argument?: Name;
+	};
+}
+interface AccountedEdit extends Effects {
+	/** @pattern ^[0-9a-f]{12}$ */
+	id: string;
+	part: EditPart;
+	tool?: Name;
+	location?: Location;
+	before: Content;
+	after: Content;
+	/** In how many of those that were compared. */
+	sent: {
+		decisions: number;
+		cases: number;
+	};
+	/** The ids of those decisions, unless they are all that were compared. */
+	decisions?: Name[];
+	/** For a new tool: what the baseline called, in each of those where the change calls it. An empty name is a reply. */
+	picked?: Name[];
+	/** For another model: the dollars that a trial takes on each side. */
+	costUsd?: {
+		base: number;
+		head: number;
+	};
+	tryouts?: Tryouts;
+}
+interface Gain {
+	id: Name;
+	/** The change adds or edits it. */
+	isNew: boolean;
+	isMended: boolean;
+	base: Score;
+	head: Score;
+}
+interface Account {
+	/** Those with an effect come first. */
+	edits: AccountedEdit[];
+	/** How many more there are. */
+	leftOut: number;
+	/** What no experiment has traced to an edit. */
+	untraced: Effects;
+	gains: Gain[];
+	/**
+	 * The trials of the tryouts, for --resume.
+	 * @restorable
+	 */
+	ledgers: Content<DecisionLedger[]>;
+}
+type GroupKind = "suite" | "tag" | "near";
 export type Verdict = "pass" | "blocked" | "inconclusive";
 export type Status = "weakened" | "regressed" | "unchanged" | "error" | "drifted" | "failing" | "fixed" | "flaky" | "passed";
 type FailOn = "critical" | "any" | "never";
@@ -706,7 +819,6 @@ export interface CaseResult extends Explained {
 	 */
 	ledger?: Content<StoredLedger>;
 }
-type EditPart = "model" | "params" | "system" | "toolOrder" | "added" | "removed" | "description" | "schema" | "result" | "text";
 interface HunkResult {
 	before: Content;
 	after: Content;
@@ -836,6 +948,8 @@ export interface Report {
 	/** The edits that are the cause of some case or loss. */
 	edits: EditResult[];
 	fix?: Fix;
+	/** Absent if there is no baseline or no edit, and in older reports. */
+	account?: Account;
 	/** The edits that some case or loss lists as unproven. */
 	differences?: EditResult[];
 	/**
@@ -971,6 +1085,7 @@ export interface ExpectInput {
 export interface ContractInput {
 	writes?: boolean;
 	requires?: string | readonly string[];
+	language?: Record<string, "shell" | "sql" | "tool" | "text">;
 }
 export type Finding = WordedFinding;
 export interface Grade {
