@@ -33,6 +33,7 @@ test.each([
   expect(status).toEqual(0);
   expect(report.usage.modelCalls).toEqual(18 + 26);
   expect(openPartOf(markdown)).toContain(words);
+  expect(markdown.includes("the edit acts on model-written requests")).toEqual(rule !== IDLE);
 });
 
 test("many new lines share 60 calls, and a mended typo gets none", async () => {
@@ -71,7 +72,7 @@ test("a log that git does not track is not shown to the writer", async () => {
 test("a new tool's line says what it is picked in place of", async () => {
   const { after, suite } = await helpDesk();
   const { markdown } = await after(suite({ tools: [...TOOLS, tool("track")] }));
-  expect(markdown).toMatch(/The new tool `track`.*sent in 9 decisions: picked in 3, in place of `lookup` \(3\)/);
+  expect(markdown).toMatch(/The new tool `track`.*sent in 9 decisions: picked in 3, in place of `lookup` \(3\)\.\n/);
 });
 
 test("another model's line has its moves and its cost", async () => {

@@ -112,10 +112,16 @@ function tryoutsText({ requests, behaviour }: Tryouts, wording: Wording): string
 
 function editLine(edit: AccountedEdit, report: Report, wording: Wording): AccountLine {
   const { picked, costUsd, tryouts } = edit;
-  const effects = [...(picked ? [pickedText(picked, wording)] : []), ...effectTexts(edit, report, wording)];
+  // That a new tool is picked already tells of the moves into it that do not block.
+  const toldMoves = movesIn(report).filter((move) => picked && !move.blocks && move.tool === edit.tool);
+  const moves = edit.moves.filter((id) => !toldMoves.some((move) => move.id === id));
+  const effects = [
+    ...(picked ? [pickedText(picked, wording)] : []),
+    ...effectTexts({ ...edit, moves }, report, wording),
+  ];
   const detail = tryouts && tryoutsText(tryouts, wording);
   const isInDoubt = report.account && hasEffect(report.account.untraced);
-  const nothing = isInDoubt ? "nothing was traced to it" : `changed nothing ${detail ? "in those" : "that we saw"}`;
+  const nothing = isInDoubt ? "nothing was traced to it" : `changed nothing ${detail ? "there" : "that we saw"}`;
   const cost = shiftText(costUsd, "for 1,000 turns", (usd) => `$${(1000 * usd).toFixed(2)}`).map(
     (text) => ` Cost: ${text}.`,
   );
@@ -155,3 +161,7 @@ export function accountLines(report: Report, wording: Wording): AccountLine[] {
 
 export const hasTryouts = ({ account }: Report): boolean =>
   account?.edits.some(({ tryouts }) => tryouts?.requests.some(({ seen }) => seen)) === true;
+
+export const hasTellingTryouts = ({ account }: Report): boolean =>
+  account?.edits.some(({ tryouts }) => tryouts?.requests.some(({ seen }) => seen?.head.shows && !seen.base.shows)) ===
+  true;

@@ -4,7 +4,10 @@ import { isBelow } from "../../core/effort.js";
 import { count } from "../../core/figures.js";
 import type { CaseResult, Report } from "../../core/report.js";
 import { isRegression, isUndecided, movesIn, openGaps } from "../../core/status.js";
+import { hasTellingTryouts } from "./account.js";
 import { decisionsIn } from "./traffic.js";
+
+const TRIED_OUT = "no logged decision moved, and the edit acts on model-written requests";
 
 export function headline(report: Report): string {
   return report.verdict === "inconclusive" ? `inconclusive, ${groundsOf(report)}` : groundsOf(report);
@@ -75,7 +78,7 @@ function passText(report: Report): string {
   const minor = cases.filter(isRegression).length;
   const moved = decisionsIn(movesIn(report));
   if (minor === 0 && moved > 0) return `no write moved, ${count(moved, "other decision")} did`;
-  if (cases.length === 0 && traffic) return "no decision moved";
+  if (cases.length === 0 && traffic) return hasTellingTryouts(report) ? TRIED_OUT : "no decision moved";
   if (!cases.some((result) => result.critical)) {
     const failing = cases.filter((result) => result.status === "failing").length;
     if (minor > 0) return `${count(minor, "case")} regressed`;

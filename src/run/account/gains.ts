@@ -68,8 +68,10 @@ async function isSameAgent(probe: CaseProbe, sampler: Sampler): Promise<boolean>
   return (await sampler.sample(probe, [{ probe, of: "base", trials: 0 }])).base?.inputs === head.inputs;
 }
 
-/** With its edits undone, the change's request is the baseline's, and no code need be started for it. */
-async function failsOnceOnBaseline(probe: CaseProbe, sampler: Sampler): Promise<boolean> {
+async function failsOnBaseline(probe: CaseProbe, sampler: Sampler): Promise<boolean> {
+  const screened = scoreOf(probe.base?.graded ?? []);
+  if (screened.trials > 0) return !isMost(screened.passed, screened.trials);
+  // With its edits undone, the change's request is the baseline's, and no code need be started for it.
   const undone = hasBegun(probe) ? editsSentIn(probe) : [];
   if (undone.length === 0) return false;
   const { variants } = await sampler.sample(probe, [{ probe, of: "variant", purpose: "gain", undone, trials: 1 }]);
@@ -101,7 +103,7 @@ async function tryNew(start: CaseProbe, sampler: Sampler): Promise<FoundGain | u
 }
 
 const tryOld = async (probe: CaseProbe, sampler: Sampler): Promise<FoundGain | undefined> =>
-  (await failsOnceOnBaseline(probe, sampler)) ? inPairs(probe, false, sampler) : undefined;
+  (await failsOnBaseline(probe, sampler)) ? inPairs(probe, false, sampler) : undefined;
 
 function passingIn({ own, status, plan }: DecidedCase): Decided | undefined {
   const paraphrase = own.find((one) => one.status === "fixed") ?? own[0];
@@ -133,8 +135,10 @@ export async function findGains(
 
   const open = passing.filter(({ status, probe }) => status !== "fixed" && !probe.isShared);
   const added = open.filter(({ isNew }) => isNew).slice(0, MOST_NEW_CASES);
+  // A case that still fails at times could seldom win the lead that a gain needs.
   const old = open
-    .filter(({ isNew, probe }) => !isNew && probe.onBaseline && !probe.stored?.graded.length)
+    .filter(({ isNew, status, probe }) => !isNew && status === "passed" && probe.onBaseline)
+    .filter(({ probe }) => !probe.stored?.graded.length)
     .sort((a, b) => (b.near?.length ?? 0) - (a.near?.length ?? 0))
     .slice(0, MOST_VARIANT_CALLS.gain);
   const tried = await pMap(
