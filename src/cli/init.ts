@@ -24,6 +24,8 @@ import { type Host, print, startingOn } from "./host.js";
 import { agentsFrom, chosenModel, trafficFrom } from "./init-agent.js";
 
 const WORKFLOW = ".github/workflows/routing.yml";
+const UNTRACKED_LOGS =
+  "git does not track the logs. Commit them if they may be shared, or else fetch them in the workflow.";
 
 /** One way for a suite to begin. */
 interface Start {
@@ -124,6 +126,7 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
   print(host, [
     `Wrote ${displayPath(file)}: ${start.holds}.`,
     aboutWorkflow,
+    ...(fetchesLogs && found.length > 0 ? [UNTRACKED_LOGS] : []),
     ...(drafted.writes?.length ? [`Marked as writes, for you to review: ${drafted.writes.join(", ")}.`] : []),
     Array.isArray(tools) &&
       "The suite holds a copy of the rows' tools and prompt. Point it at the files that your agent uses.",

@@ -26,14 +26,17 @@ interface Sentence {
   passage: string;
 }
 
-export interface ChangedFile {
+export interface ChangedTexts {
   file: string;
-  rewordings: (Rewording & { location: Location })[];
   /** More than its texts has changed. */
   changesCode: boolean;
   isAddedOrRemoved: boolean;
   /** Its whole texts: the stretches of them that differ, and those that do not. */
   texts: { changed: { old: string[]; now: PlacedText[]; location: Location }[]; kept: string[] };
+}
+
+export interface ChangedFile extends ChangedTexts {
+  rewordings: (Rewording & { location: Location })[];
 }
 
 export interface PlacedText {
@@ -75,15 +78,21 @@ function differences(old: readonly string[], now: readonly string[]): { old: num
 
 const textOf = ({ text }: { text: string }): string => text;
 
-function sentencesAround(sentences: readonly Sentence[], changed: ReadonlySet<number>, index: number): string[] {
-  const passage = sentences[index]?.passage;
-  return [-1, 1].flatMap((step) => {
-    for (let at = index + step; sentences[at]?.passage === passage; at += step) {
-      const { text } = sentences[at] as Sentence;
-      if (!changed.has(at) && phraseOf(text).words >= FEWEST_WORDS_AROUND) return text;
+/** For each sentence, the nearest on either side in its passage that is unchanged and long enough to be found. */
+function neighboursIn(sentences: readonly Sentence[], changed: ReadonlySet<number>): (index: number) => string[] {
+  function nearest(order: readonly number[]): Map<number, string | undefined> {
+    const found = new Map<number, string | undefined>();
+    let last: Sentence | undefined;
+    for (const at of order) {
+      const sentence = sentences[at] as Sentence;
+      found.set(at, last?.passage === sentence.passage ? last.text : undefined);
+      if (!changed.has(at) && phraseOf(sentence.text).words >= FEWEST_WORDS_AROUND) last = sentence;
     }
-    return [];
-  });
+    return found;
+  }
+  const places = [...sentences.keys()];
+  const sides = [nearest(places), nearest(places.toReversed())];
+  return (index) => sides.flatMap((side) => side.get(index) ?? []);
 }
 
 /** `offset` is where a sentence that is gone would stand, if no new one is there. */
@@ -94,12 +103,12 @@ function rewordingsAmong(old: Sentence[], now: Sentence[], offset: number): (Rew
     { side: "head", sentences: now, own: "now", other: "old", others: old },
   ] as const;
   return sides.flatMap(({ side, sentences, own, other, others }) => {
-    const changed = new Set(stretches.flatMap((stretch) => stretch[own]));
+    const neighboursOf = neighboursIn(sentences, new Set(stretches.flatMap((stretch) => stretch[own])));
     return stretches.flatMap((stretch) => {
       const rivals = stretch[other].map((index) => phraseOf(others[index]?.text ?? ""));
       return stretch[own].map((index, place) => {
         const { text } = sentences[index] as Sentence;
-        const around = sentencesAround(sentences, changed, index);
+        const around = neighboursOf(index);
         const inItsPlace = now[stretch.now[place] ?? stretch.now.at(-1) ?? stretch.at] ?? now.at(-1);
         const id = digest([text, around]).slice(0, 12);
         return {
@@ -127,7 +136,12 @@ function codeIn(source: string, literals: readonly Literal[]): string {
     .replace(/[+,\\]*["'`]["'`+,\\]*/g, '"');
 }
 
-export function compareFile(file: string, before: string, after: string): ChangedFile {
+/** Telling the sentences apart takes the most time, so that waits until they are asked for. */
+export function compareTexts(
+  file: string,
+  before: string,
+  after: string,
+): ChangedTexts & { rewordings(): ChangedFile["rewordings"] } {
   const read = (source: string): Literal[] => readerOf(file)(source).filter(({ text }) => text !== "");
   const literals = { old: read(before), now: read(after) };
   const old = textsIn(before, literals.old, after);
@@ -137,13 +151,12 @@ export function compareFile(file: string, before: string, after: string): Change
     const next = now[place] ?? now.at(-1);
     return next ? startOf(next) : 0;
   };
-  const rewordings = stretches.flatMap((stretch) => {
-    return rewordingsAmong(
+  const rewordingsIn = (stretch: (typeof stretches)[number]): ChangedFile["rewordings"] =>
+    rewordingsAmong(
       stretch.old.flatMap((place) => sentencesOf(old[place] as Literal, place)),
       stretch.now.flatMap((place) => sentencesOf(now[place] as Literal, place)),
       offsetAt(stretch.at),
-    );
-  });
+    ).map(({ offset, ...rewording }) => ({ ...rewording, location: locationIn(file, after, offset) }));
   const locationAt = (place: number): Location => locationIn(file, after, offsetAt(place));
   const changed = stretches.map((stretch) => ({
     old: stretch.old.map((place) => textOf(old[place] as Literal)),
@@ -154,13 +167,15 @@ export function compareFile(file: string, before: string, after: string): Change
   return {
     file,
     texts: { changed, kept: old.filter((_, place) => !gone.has(place)).map(textOf) },
-    rewordings: rewordings.map(({ offset, ...rewording }) => ({
-      ...rewording,
-      location: locationIn(file, after, offset),
-    })),
+    rewordings: () => stretches.flatMap(rewordingsIn),
     changesCode: codeIn(before, literals.old) !== codeIn(after, literals.now),
     isAddedOrRemoved: before === "" || after === "",
   };
+}
+
+export function compareFile(file: string, before: string, after: string): ChangedFile {
+  const compared = compareTexts(file, before, after);
+  return { ...compared, rewordings: compared.rewordings() };
 }
 
 /** Text that goes along with its code, to another place or file, is no edit. Texts that only change places are one. */

@@ -8,18 +8,18 @@ import { digest } from "../core/json.js";
 import { rewriteOf } from "../edits/placing/stretches.js";
 import { commonRuns, isWord, templateRuns, templateTokens } from "../edits/placing/tokens.js";
 import { textChanges, wordLikeness } from "../edits/text-changes.js";
-import type { ChangedFile, PlacedText } from "./rewordings.js";
+import type { ChangedTexts, PlacedText } from "./rewordings.js";
 
 /** For taking a new text for an old one's successor: where it stands in its place, and anywhere else. */
 const LEAST_LIKENESS = { inPlace: 0.3, elsewhere: 0.5 };
 /** Beyond this many pairs, texts are only paired where they stand. */
 const MOST_COMPARED = 20_000;
 
-type Stretch = ChangedFile["texts"]["changed"][number];
+type Stretch = ChangedTexts["texts"]["changed"][number];
 
 /** A text that only one side has. */
 interface Loose extends PlacedText {
-  changed: ChangedFile;
+  changed: ChangedTexts;
   stretch: Stretch;
 }
 
@@ -91,7 +91,7 @@ function rivalsOf({ text, changed }: Loose): string[] {
 }
 
 /** A text that is new altogether is no edit, since nothing tells where a request would have it. */
-export function textEditsIn(files: readonly ChangedFile[]): ReadEdits {
+export function textEditsIn(files: readonly ChangedTexts[]): ReadEdits {
   const stretches = files.flatMap((changed) => changed.texts.changed.map((stretch) => ({ changed, stretch })));
   const gone = stretches.flatMap((at) =>
     at.stretch.old.map((text) => ({ ...at, text, location: at.stretch.location })),

@@ -18,7 +18,7 @@ const ABOUT_THE_AGENT = [
   /(^|\/)(README|CHANGELOG|CONTRIBUTING|LICENSE)[^/]*$/i,
   /(^|\/)(\.github|__tests__|tests?|docs?|examples?|fixtures|evals?)\//i,
   /(^|\/)test_[^/]*$|[._](test|spec)\.\w+$/i,
-  /\.(jsonl|ndjson|log|snap|map|svg|lock)$/i,
+  /\.(jsonl|ndjson|log|snap|map|svg|lock|ipynb)$/i,
 ];
 
 export interface ChangedText extends ChangedFile, FileVersions {

@@ -96,7 +96,7 @@ export function wholeTurnsOf(
     handoffs = [...handoffs, ...leading];
     whole.handoffs.push(...leading.map(({ tool }) => tool));
     const earlier = all[index - 1];
-    const isOnlyRecalled = earlier && last?.turn !== index && earlier.calls.length === 0;
+    const isOnlyRecalled = earlier && last?.turn !== index && earlier.calls.length === 0 && !earlier.request().model;
     const asking = isOnlyRecalled && calls.some(({ tool }) => isWrite(tool)) ? beforeLastReply(request) : undefined;
     if (earlier && asking) {
       const turn = { at: earlier.at, turn: index, calls: [] };

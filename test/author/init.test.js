@@ -49,4 +49,5 @@ test.each([
   const folder = project({ "tools.json": toolsWith(), "logs/a": jsonLines(records) });
   const { stdout } = await folder.cli(["init", "tools.json", "--traffic", "logs", "--base-url", server.url]);
   expect(stdout).toMatch(words);
+  expect(stdout).toContain("git does not track the logs");
 });

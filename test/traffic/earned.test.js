@@ -110,6 +110,7 @@ const withNotice = () => {
   return {
     "help/returns.md": `${NOTICE}\n`,
     "README.md": NOTICE,
+    "tour.ipynb": NOTICE,
     ...logs([{ messages: messages.with(2, { ...messages[2], content: NOTICE }) }]),
   };
 };
@@ -119,6 +120,7 @@ test("text that a logged result holds is an edit, with a report as the baseline 
   const { file } = await repo.run();
   const against = (changes) => repo.write(changes).run(["--baseline", file]);
   expect((await against({ "README.md": "Nothing can be returned." })).stdout).toContain("the agent is untouched");
+  expect((await against({ "tour.ipynb": "Nothing can be returned." })).stdout).toContain("the agent is untouched");
   expect((await against({ "help/returns.md": "Nothing can be returned.\n" })).status).toBe(0);
   expect(server.requests.flatMap(({ results }) => results)).toContain("Nothing can be returned.");
   expect(gapsOf(await against(UNFILLED))).toEqual(["edit:help/returns.md"]);

@@ -64,7 +64,7 @@ const stepsText = (steps: readonly Step[]): string =>
 
 export function workflowText({ suite, keyNames, action, steps, fetchesLogs, trunk }: Workflow): string {
   const install = steps ? stepsText(steps) : "";
-  const fetch = fetchesLogs ? "      # Fetch your logs here, since git does not track them.\n" : "";
+  const fetch = fetchesLogs ? "      # Fetch your logs here, unless you commit them.\n" : "";
   const input = suite ? `        with:\n          suite: ${JSON.stringify(suite)}\n` : "";
   const env =
     keyNames.length > 0

@@ -1,12 +1,13 @@
 // Puts an edit of a source's text into one text of a request, which may be wrapped otherwise and have its holes filled.
 
+import { remembered } from "../../core/collections.js";
 import { toJson } from "../../core/json.js";
 import { leastIndent } from "../../core/text.js";
 import type { Match } from "./find.js";
 import { bestMatch } from "./find.js";
-import type { Range, Rewrite, Stretch, Version } from "./stretches.js";
+import type { Passage, Range, Rewrite, Stretch, Version } from "./stretches.js";
 import type { Token } from "./tokens.js";
-import { commonRuns, isJsonText, isWord, runsOf, sentTokens, templateTokens } from "./tokens.js";
+import { commonRuns, isJsonText, isWord, runsOf, sentTokens, templateRuns } from "./tokens.js";
 
 /** The share of a passage that a text must have to be made from it, or the share of a text that must come from it. */
 const LEAST_SHARE = { ofPassage: 0.6, ofText: 0.8 };
@@ -33,7 +34,7 @@ export class SentText {
 
   /** How well a source's text accounts for it: by the runs that it has, less those that it lacks. */
   fitOf(source: string): number {
-    const runs = runsOf(templateTokens(source));
+    const runs = templateRuns(source);
     return 2 * commonRuns(runs, this.runs) - runs.size;
   }
 
@@ -43,14 +44,16 @@ export class SentText {
 }
 
 const keysIn = (tokens: readonly Token[]): string => ` ${tokens.map(({ key }) => key).join(" ")} `;
+const keysOfPassage = remembered(({ tokens }: Passage) => keysIn(tokens));
 
 /** A sentence alone proves nothing: two agents may share a rule, and a customer may quote one. */
-export function isMadeFrom(sent: SentText, { passage, runs }: Pick<Stretch, "passage" | "runs">): boolean {
+export function isMadeFrom(sent: SentText, passage: Passage): boolean {
+  const { runs, words } = passage;
   const isLabel = sent.words < FEWEST_AGREEING;
-  if (isLabel) return sent.words > 0 && keysIn(passage).includes(keysIn(sent.tokens));
+  if (isLabel) return sent.words > 0 && keysOfPassage(passage).includes(keysIn(sent.tokens));
   const common = commonRuns(runs, sent.runs);
   const isEnough = common >= LEAST_SHARE.ofPassage * runs.size || common >= LEAST_SHARE.ofText * sent.runs.size;
-  return common > 0 && isEnough && passage.filter(isWord).length >= FEWEST_AGREEING;
+  return common > 0 && isEnough && words >= FEWEST_AGREEING;
 }
 
 interface Found {

@@ -1,13 +1,13 @@
-import { cached, groupBy } from "../../core/collections.js";
+import { cached, groupBy, unique } from "../../core/collections.js";
 import type { TextEdit } from "../../core/edit.js";
 import type { JsonObject } from "../../core/json.js";
 import { asText, isObject } from "../../core/json.js";
 import { forRecentTexts } from "../../core/recent.js";
 import type { Splice } from "./place.js";
 import { isMadeFrom, SentText, spliced, spliceFor } from "./place.js";
-import type { Stretch } from "./stretches.js";
+import type { Passage, Stretch } from "./stretches.js";
 import { rewriteOf } from "./stretches.js";
-import { commonRuns, isWord } from "./tokens.js";
+import { commonRuns } from "./tokens.js";
 
 // Puts edits of a source's texts into a request, wherever it holds them. A request may be in any vendor's format or in ours.
 
@@ -50,20 +50,21 @@ interface Reading {
 
 const readingOf = forRecentTexts((text): Reading => ({ sent: new SentText(text), placings: new WeakMap() }));
 
-function mayWrap({ passage, runs }: Stretch, sent: SentText): boolean {
-  const isTemplate = passage.some(({ isHole }) => isHole) || passage.filter(isWord).length >= FEWEST_WORDS_OF_WRAPPER;
+function mayWrap({ hasHole, words, runs }: Passage, sent: SentText): boolean {
+  const isTemplate = hasHole || words >= FEWEST_WORDS_OF_WRAPPER;
   return isTemplate && 2 * commonRuns(runs, sent.runs) > runs.size;
 }
 
 function placingsOf(edit: TextEdit, sent: SentText): Placing[] {
   const rewrite = rewriteOf(edit);
-  const stretches = rewrite.stretches.filter((stretch) => isMadeFrom(sent, stretch));
+  const sentPassages = unique(rewrite.stretches.map(({ passage }) => passage)).filter((one) => isMadeFrom(sent, one));
+  const stretches = rewrite.stretches.filter(({ passage }) => sentPassages.includes(passage));
   if (stretches.length === 0) return [];
   const fit = sent.fitOf(edit.before);
   if (edit.rivals?.some((rival) => sent.fitOf(rival) > fit)) return [];
   return stretches.flatMap((stretch) => {
     const splice = spliceFor(rewrite, stretch, sent);
-    return splice ? { stretch, splice, mayWrap: mayWrap(stretch, sent) } : [];
+    return splice ? { stretch, splice, mayWrap: mayWrap(stretch.passage, sent) } : [];
   });
 }
 

@@ -1,10 +1,10 @@
 // An edit of a text, as the stretches of tokens that it replaces.
 
 import { diffArrays } from "diff";
-import { remembered } from "../../core/collections.js";
+import { cached, remembered } from "../../core/collections.js";
 import type { TextEdit } from "../../core/edit.js";
 import type { Token } from "./tokens.js";
-import { runsOf, templateTokens } from "./tokens.js";
+import { isWord, runsOf, templateTokens } from "./tokens.js";
 
 /** Changes with fewer tokens between them are one, which leaves each its own neighbours to be found by. */
 const FEWEST_BETWEEN = 4;
@@ -21,12 +21,18 @@ export interface Version {
 
 export type Range = { from: number; to: number };
 
+/** The part of the old text that is sure to be sent along with a stretch. Stretches of one passage share it. */
+export interface Passage {
+  tokens: Token[];
+  runs: Set<string>;
+  words: number;
+  hasHole: boolean;
+}
+
 export interface Stretch {
   old: Range;
   now: Range;
-  /** The part of the old text that is sure to be sent along with it. */
-  passage: Token[];
-  runs: Set<string>;
+  passage: Passage;
 }
 
 export interface Rewrite {
@@ -58,21 +64,30 @@ function rangesBetween(old: readonly Token[], now: readonly Token[]): Pick<Stret
   return ranges;
 }
 
-function passageOf({ text, tokens }: Version, { from, to }: Range): Token[] {
+function passagesOf({ text, tokens }: Version): (range: Range) => Passage {
   const divides = ({ key, start }: Token): boolean => DIVIDER.test(key) || (key === "#" && text[start - 1] === "\n");
-  // What is added at a passage's end belongs to that passage.
-  const first = tokens.findLastIndex((token, at) => at < Math.min(from + 1, to) && divides(token));
-  const end = tokens.findIndex((token, at) => at >= to && at > first && divides(token));
-  return tokens.slice(Math.max(0, Math.min(first, from)), end < 0 ? undefined : end);
+  const dividers = tokens.flatMap((token, at) => (divides(token) ? at : []));
+  const known = new Map<string, Passage>();
+  return ({ from, to }) => {
+    // What is added at a passage's end belongs to that passage.
+    const first = dividers.findLast((at) => at < Math.min(from + 1, to)) ?? -1;
+    const end = dividers.find((at) => at >= to && at > first);
+    return cached(known, `${first} ${end}`, () => {
+      const own = tokens.slice(Math.max(0, first), end);
+      const hasHole = own.some(({ isHole }) => isHole);
+      return { tokens: own, runs: runsOf(own), words: own.filter(isWord).length, hasHole };
+    });
+  };
 }
 
 export const rewriteOf = remembered(({ before, after }: Pick<TextEdit, "before" | "after">): Rewrite => {
   const old = versionOf(before);
   const now = versionOf(after);
-  const stretches = rangesBetween(old.tokens, now.tokens).map((ranges) => {
-    const passage = passageOf(old, ranges.old);
-    return { ...ranges, passage, runs: runsOf(passage) };
-  });
+  const passageAt = passagesOf(old);
+  const stretches = rangesBetween(old.tokens, now.tokens).map((ranges) => ({
+    ...ranges,
+    passage: passageAt(ranges.old),
+  }));
   return { old, now, stretches };
 });
 
@@ -80,10 +95,10 @@ export const rewriteOf = remembered(({ before, after }: Pick<TextEdit, "before" 
 export function marksOfEdit(edit: TextEdit): string[] {
   const { old, stretches } = rewriteOf(edit);
   return stretches.flatMap(({ passage, old: { from } }) => {
-    const start = passage[0]?.start ?? 0;
+    const start = passage.tokens[0]?.start ?? 0;
     const distance = ({ index }: RegExpExecArray): number =>
       Math.abs(start + index - (old.tokens[from]?.start ?? old.text.length));
-    const marks = [...old.text.slice(start, passage.at(-1)?.end).matchAll(MARK)];
+    const marks = [...old.text.slice(start, passage.tokens.at(-1)?.end).matchAll(MARK)];
     return marks
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, 3)

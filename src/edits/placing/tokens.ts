@@ -64,5 +64,7 @@ export function runsOf(tokens: readonly Token[]): Set<string> {
 
 export const templateRuns = forRecentTexts((text): ReadonlySet<string> => runsOf(templateTokens(text)));
 
-export const commonRuns = (some: ReadonlySet<string>, others: ReadonlySet<string>): number =>
-  [...some].filter((run) => others.has(run)).length;
+export function commonRuns(some: ReadonlySet<string>, others: ReadonlySet<string>): number {
+  const [fewer, more] = some.size < others.size ? [some, others] : [others, some];
+  return [...fewer].filter((run) => more.has(run)).length;
+}

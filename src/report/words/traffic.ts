@@ -42,7 +42,7 @@ const LEFT_OUT: Record<LeftOutReason, (amount: number) => string> = {
   "other-agent": (amount) => `${count(amount, "decision")} of another agent`,
   "sub-agent": (amount) => `${count(amount, "turn")} of a sub-agent`,
   incomplete: (amount) => `${count(amount, "decision")} after a call whose result is not logged`,
-  "no-request": (amount) => `${count(amount, "decision")} whose model or tools are not logged`,
+  "no-request": (amount) => `${count(amount, "decision")} with no tools in the logged request, or no model`,
   "no-tools": (amount) => `${count(amount, "request")} with no tools whose answer is prose`,
   unreadable: (amount) => `${count(amount, "record")} that could not be read`,
 };

@@ -12,8 +12,8 @@ import { broughtUpToDate } from "../../edits/placing/requests.js";
 import type { FileVersions } from "../../patch/model-swap.js";
 import { namesModelIn, successorOf } from "../../patch/model-swap.js";
 import { savedText } from "../../patch/places.js";
-import type { ChangedFile } from "../../patch/rewordings.js";
-import { compareFile } from "../../patch/rewordings.js";
+import type { ChangedTexts } from "../../patch/rewordings.js";
+import { compareTexts } from "../../patch/rewordings.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { gitList, repositoryRoot } from "../../system/git.js";
 import { isProse } from "../../system/watch/code.js";
@@ -46,11 +46,11 @@ export async function sourcesOfRequests(requests: readonly LoggedRequest[], work
   const paths = await gitList(root, ["grep", "-I", "-l", "-z", "-F", "-f", "-"], { input }).catch(() => []);
   const files = paths.map((path) => join(root, path)).filter((file) => !logs.has(file));
   const sources = files.filter((file) => mayHoldTexts(file, workspace)).slice(0, MOST_SOURCES);
-  // A manual may quote a prompt, but where nothing else has the words, it is the prompt.
+  // A manual or a notebook may quote a prompt, but where nothing else has the words, it is the prompt.
   const texts = sources.map(savedText);
   const lacking = marks.filter((mark) => !texts.some((text) => text.includes(mark)));
   const isOnlySource = (file: string): boolean => {
-    const text = isProse(file) ? savedText(file) : "";
+    const text = isProse(file) || file.endsWith(".ipynb") ? savedText(file) : "";
     return lacking.filter((mark) => text.includes(mark)).length >= FEWEST_OWN_MARKS;
   };
   return [
@@ -73,7 +73,7 @@ export interface History {
 
 export async function historyOfSources(sources: readonly string[], baseline: Baseline | undefined): Promise<History> {
   const [today = [], ...earlier] = (sources.length > 0 && (await baseline?.historyOf?.(sources))) || [];
-  const compared = new Map<string, ChangedFile>();
+  const compared = new Map<string, ChangedTexts>();
   const steps = earlier.map((texts) =>
     sources.map((file, index) => ({ file, before: texts[index] ?? "", after: today[index] ?? "" })),
   );
@@ -81,7 +81,7 @@ export async function historyOfSources(sources: readonly string[], baseline: Bas
     textEditsIn(
       step
         .filter(({ before, after }) => before !== after)
-        .map(({ file, before, after }) => cached(compared, file + before, () => compareFile(file, before, after))),
+        .map(({ file, before, after }) => cached(compared, file + before, () => compareTexts(file, before, after))),
     ).edits;
   // A text that is gone may have gone to a file that is not known.
   const edits = uniqueBy(steps.flatMap(editsIn), ({ id }) => id).filter(({ after }) => after !== "");

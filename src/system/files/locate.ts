@@ -1,6 +1,7 @@
 import { EVENT_ID, type Event, getScalarValue, parseEvents } from "js-yaml";
 import { cached } from "../../core/collections.js";
 import { DataError, InputError, type Location, type Where, within } from "../../core/errors.js";
+import { forRecentTexts } from "../../core/recent.js";
 import { displayPath, isFile } from "./names.js";
 import { readText } from "./text.js";
 
@@ -66,12 +67,12 @@ function nodeAt({ file, path }: Where): { text: string; node: Node; exact: boole
   return { text, node, exact: true };
 }
 
+const lineStartsOf = forRecentTexts((text) => [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]);
+
 export function locationIn(file: string, text: string, offset: number): Location {
-  let line = 1;
-  let lineStart = 0;
-  for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", end + 1))
-    [line, lineStart] = [line + 1, end + 1];
-  return { file: displayPath(file), line, column: Math.max(1, offset - lineStart + 1) };
+  const starts = lineStartsOf(text);
+  const line = Math.max(1, starts.findLastIndex((start) => start <= offset) + 1);
+  return { file: displayPath(file), line, column: Math.max(1, offset - (starts[line - 1] ?? 0) + 1) };
 }
 
 export function locate(where: Where): Location {

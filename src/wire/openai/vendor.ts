@@ -3,16 +3,20 @@ import { sdkClient } from "../client.js";
 import { addressed, bearerIn, placeholdersFor, postedTo, withoutVersion } from "../http.js";
 import type { Api, Vendor } from "../vendor.js";
 import { chatWire } from "./chat.js";
+import { withoutFunctions } from "./functions.js";
 import { gatherChat, gatherResponse } from "./gather.js";
 import { inNamespaces, membersOfNamespace, withoutNamespaces } from "./namespaces.js";
 import { responsesWire } from "./responses.js";
 import { chatServing } from "./serve-chat.js";
 import { responsesServing } from "./serve-responses.js";
 
+const toChat = postedTo("/chat/completions");
+
 const chat: Api = {
   ...chatWire,
   ...chatServing,
-  ...postedTo("/chat/completions"),
+  ...toChat,
+  fromPost: ({ path, body }) => toChat.fromPost({ path, body: withoutFunctions(body) }),
   gather: gatherChat,
   toolLimit: { of: "Chat Completions", most: 128 },
 };

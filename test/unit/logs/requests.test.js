@@ -419,3 +419,18 @@ test("requests share the messages that they repeat, and equal messages of one re
   expect(later[0]).toBe(first);
   expect(later[1]).not.toBe(first);
 });
+
+test("a request with the older `functions` is given in the newer form", async () => {
+  const asks = { role: "assistant", function_call: { name: "find", arguments: "{}" } };
+  const messages = [PROMPT, USER, asks, { role: "function", name: "find", content: "Found" }];
+  const request = { model: "m", functions: [FIND], function_call: { name: "find" }, messages };
+  const { tools, params, frame } = (await requestsIn([{ request, response: { choices: [{ message: REPLY }] } }])).at(
+    -1,
+  );
+  expect(tools).toMatchObject([FIND]);
+  expect(params).toEqual({ tool_choice: { type: "function", function: { name: "find" } } });
+  expect(frame.messages.slice(2)).toEqual([
+    { role: "assistant", tool_calls: [{ id: "call_2", type: "function", function: asks.function_call }] },
+    { role: "tool", tool_call_id: "call_2", content: "Found" },
+  ]);
+});

@@ -224,3 +224,16 @@ test("the reply before a write is a decision of that sort, where only the write'
   expect(decisions.map(({ sort }) => sort.turn)).toEqual(["reply-before", "call"]);
   expect(decisions.map(({ request }) => request.messages.length)).toEqual([2, 4]);
 });
+
+test("a reply that was asked for with no tools is not asked again with them", async () => {
+  const messages = [system("Ask first."), user("Cancel it"), said("Shall I?"), user("Yes")];
+  const tools = TOOLS.map((one) => ({ type: "function", function: one }));
+  const line = (request, message) => ({ request: { model: "m", ...request }, response: { choices: [{ message }] } });
+  const looked = [...messages.slice(0, 2), ...called("lookup", order, "first")];
+  const { decisions } = await chosenFrom([
+    line({ tools, messages: looked.slice(0, 2) }, looked[2]),
+    line({ messages: looked }, messages[2]),
+    line({ tools, messages: [...looked, ...messages.slice(2)] }, called("cancel", order)[0]),
+  ]);
+  expect(decisions.map(({ request }) => request.messages.length)).toEqual([2, 6]);
+});
