@@ -24,7 +24,7 @@ for (const [name, row] of Object.entries(MOVE_ROWS)) {
 
 const real = realDecisionsIn(process.env.COMMAND_LOGS);
 if (real.length > 0) table("Blocked, and calls a decision", ...real.map(([name, { length }]) => `${name} (${length})`));
-else console.log("\nSkipped: real commands. Set COMMAND_LOGS to a folder of public logs, as docs/verdict.md says.");
+else console.log("\nSkipped: real commands. Set COMMAND_LOGS to a folder of public logs, as docs/evidence.md says.");
 for (const [name, row] of real.length > 0 ? Object.entries(COMMAND_ROWS) : []) {
   const runs = real.map(([, decisions]) =>
     simulateMoves({ pulls: PULLS, ...row, ...amongThese(decisions) }, seededRandom(1)),

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Bounds on input, all far above real use. docs/limits.md lists them for users. */
+/** Bounds on input, all far above real use. docs/cost.md lists them for users. */
 export const LIMITS = {
   fileBytes: 64 * MIB,
   reportBytes: 500 * MIB,

@@ -11,7 +11,7 @@ import { logsMatching } from "../../src/system/files/names.ts";
 import { execute, project, ROOT } from "../support/project.js";
 import { said, user } from "../support/traffic.js";
 
-const [, WORKFLOW] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/fetching-logs.md"), "utf8"));
+const [, WORKFLOW] = /```yaml\n(# .github.*?)```/s.exec(readFileSync(join(ROOT, "docs/logs.md"), "utf8"));
 const WEEK_MS = 7 * 86_400_000;
 const TIME = "2027-01-01T00:00:00Z";
 const CURSOR = "a+b/c==";
