@@ -88,7 +88,7 @@ function fixBlock(report: Report, showsPatch: boolean): string {
   const text = `**${holds ? "Fix" : "No fix"}:** ${fixText(report, id)}`;
   const isShown = showsPatch && patch && patch.length <= LONGEST_PATCH;
   return paragraphs(
-    folded(holds ? "If it is a mistake: a fix that was tried" : "If it is a mistake: what was tried", text),
+    folded(holds ? "A fix that was tried" : "What was tried", text),
     isShown && folded("The patch", verbatimBlock(patch.replace(/\n$/, ""), "diff")),
   );
 }

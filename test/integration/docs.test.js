@@ -1,10 +1,13 @@
 // Runs each page's examples. A block whose first line is a comment with a path is a file; a `sh` block is run.
-// A `text` block is an excerpt of what the command before it printed.
+// A `text` block is an excerpt of what the command before it printed, and a `yml` block is a part of a suite.
 import { chmodSync, cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import Ajv from "ajv/dist/2020.js";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import answer from "../../cases/agent/stand-in.js";
 import { CLI, execute, KEYS, project, ROOT } from "../support/project.js";
+import { roomServer } from "../support/rooms.js";
 import { model } from "../support/shop.js";
 
 // The tests reach no GitHub, so the command that npx would fetch is the one that is built here.
@@ -13,9 +16,15 @@ const read = (path) =>
     "npx --yes --allow-git=root github:OWNER/routecheck#v1",
     "routecheck",
   );
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
+  page.endsWith(".md"),
+);
+const schemaErrors = (suite) => {
+  const check = new Ajv({ strict: false }).compile(JSON.parse(read("dist/suite.schema.json")));
+  return check(suite) ? [] : check.errors;
+};
 const blocksOf = (page) =>
-  [...read(page).matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, text]) => ({ language, text }));
+  [...read(page).matchAll(/^```(\w*)\n(.*?)^```$/gms)].map(([, language, text]) => ({ language, text }));
 
 /** The example's stand-in, which also drafts and judges after a fashion. */
 function standIn({ system, tools, prompts, prompt, results, body }) {
@@ -61,6 +70,7 @@ test.each(PAGES.filter((page) => blocksOf(page).length > 0))("the examples in %s
     "agent.js": read("examples/openai/agent.js"),
     "package.json": { type: "module", scripts: { test: "node ask.js" } },
     "ask.js": ONE_CALL,
+    "server.js": roomServer(),
     "logs/example.jsonl": read("cases/traffic/logs.jsonl"),
     "prompts.txt": "Where is order ord_1042?\nGood morning",
     "node_modules/.bin/routecheck": `#!/bin/sh\nexec node ${CLI} "$@"`,
@@ -82,8 +92,10 @@ test.each(PAGES.filter((page) => blocksOf(page).length > 0))("the examples in %s
       for (const line of text.split("\n")) expect(printed).toContain(line);
       continue;
     }
-    // An excerpt of a file.
-    if (language === "yml") continue;
+    if (language === "yml") {
+      expect(schemaErrors(load(text)), text).toEqual([]);
+      continue;
+    }
     const [, name, content] = /^(?:#|\/\/) (\S+)\n(.*)/s.exec(text) ?? [];
     if (language !== "sh") expect(name, text).toBeDefined();
     if (name) folder.write({ [name]: content });

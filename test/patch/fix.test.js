@@ -123,7 +123,7 @@ describe("the action", () => {
     const { body } = hub.comments[0];
     expect(unfolded(body).length).toBeLessThanOrEqual(40);
     expect(unfolded(body).join("\n")).toMatch(
-      /20 critical paths regressed[\s\S]*breaks `s0`[\s\S]*Cause:[\s\S]*19 more cases[\s\S]*a fix that was tried[\s\S]*If it is intended/,
+      /20 critical paths regressed[\s\S]*breaks `s0`[\s\S]*Cause:[\s\S]*19 more cases[\s\S]*A fix that was tried[\s\S]*If it is intended/,
     );
     expect([body.split(GUILTY).length, body.match(/^- `s\d+` \(regressed/gm).length]).toEqual([3, 19]);
   });
