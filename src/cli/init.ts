@@ -47,7 +47,7 @@ function fromTraffic(found: Found, logs: string[]): Start {
   const unmarked = ["No tool is marked as writes, so every move will block.", problem].filter(Boolean).join(" ");
   return {
     text: trafficSuiteText(headOf(found), writes.length > 0, logs),
-    holds: Object.keys(agent).length > 0 ? "the agent and its traffic" : "the traffic",
+    holds: Object.keys(agent).length > 0 ? "the agent and its traffic" : "a suite that replays the logs",
     remarks: [
       ...(writes.length > 0 ? [] : [unmarked]),
       ...(read ? logsRemarks(read) : ["No log is there yet. If you have none, routecheck simulate makes some."]),
@@ -116,16 +116,22 @@ export async function initCommand(flags: Flags, host: Host): Promise<number> {
 
   const vendor = findProvider(String(drafted.provider ?? drafted.agent.provider))?.vendor;
   const keyNames = unique((vendor ? [vendor] : VENDORS).map(({ keyVariables }) => keyVariables[0]));
+  // Without its address, the workflow would send a gateway's key to the vendor.
+  const urlName = drafted.agent.baseUrl ? undefined : vendor?.urlVariables.find((variable) => host.env[variable]);
+  const secrets = [...keyNames, ...asList(urlName)];
   const fetchesLogs = found && !found.some(({ isTracked }) => isTracked);
   const steps = runsCode || setup ? setupSteps(dirname(file), root) : undefined;
   const name = withSlashes(relative(host.cwd, workflow));
   const suite = unlessUsual(withSlashes(relative(root, file)));
   const aboutWorkflow = hasWorkflow
     ? `Left ${name} as it is.`
-    : await writeWorkflow(workflow, name, { suite, keyNames, steps, fetchesLogs, trunk: await trunkOf(host.cwd) });
+    : await writeWorkflow(workflow, name, { suite, secrets, steps, fetchesLogs, trunk: await trunkOf(host.cwd) });
   print(host, [
     `Wrote ${displayPath(file)}: ${start.holds}.`,
     aboutWorkflow,
+    urlName !== undefined &&
+      !hasWorkflow &&
+      `${urlName} is set here, so the workflow takes it from a secret of that name. Add that beside the key.`,
     ...(fetchesLogs && found.length > 0 ? [UNTRACKED_LOGS] : []),
     ...(drafted.writes?.length ? [`Marked as writes, for you to review: ${drafted.writes.join(", ")}.`] : []),
     Array.isArray(tools) &&

@@ -67,6 +67,14 @@ function likeliest(sources: readonly Source[], text: string, { at, after }: Text
     .map(({ source }) => source);
 }
 
+const leadingSpace = (text: string): string => text.match(/^\s*(?=\S)/)?.[0] ?? "";
+
+/** A line that is taken out is shown where it stood: not at the end of the one before, nor past a blank one after it. */
+function spaceBefore({ before, after }: TextChange, rest: string): string {
+  if (after || !before.startsWith("\n")) return leadingSpace(after);
+  return leadingSpace(rest).split("\n", leadingSpace(before).split("\n").length).join("\n");
+}
+
 const lineOf = ({ source, offset }: Site): number => source.text.slice(0, offset).split("\n").length;
 
 /** Undefined if no place holds the change, or if two hold it equally well. */
@@ -83,9 +91,7 @@ export function findLiteral(
         placesIn(literal, text, change).flatMap(({ at, run }) => {
           const isWhole = literal.text.trim() === text.trim();
           if (run < reading.leastRun && !isWhole) return [];
-          // A line that is taken out is shown where it stood, and not at the end of the one before.
-          const words = change.after || (change.before.startsWith("\n") ? literal.text.slice(at) : "");
-          const shown = at + (words.match(/^\s*(?=\S)/)?.[0].length ?? 0);
+          const shown = at + spaceBefore(change, literal.text.slice(at)).length;
           const offset = (literal.units[shown] ?? literal.units.at(-1))?.start ?? literal.range?.[0] ?? 0;
           return { source, reader, index, change: { ...change, at }, offset, isWhole, run };
         }),

@@ -83,7 +83,7 @@ export class Surveyor {
   /** For a conversation that no agent is asked. */
   leaveOthers({ messages, recalled, namesModel }: Conversation, { turns, others }: Whole, place: Place): void {
     const lost = namesModel ? others : this.#turnsIn(messages.slice(recalled));
-    const isAside = namesModel && turns.length === 0 && lost.flat().length === 0;
+    const isAside = namesModel && lost.flat().length === 0;
     this.leave(
       isAside ? "no-tools" : "no-request",
       Math.max(lost.length, Number(turns.length === 0)),

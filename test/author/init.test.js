@@ -30,6 +30,17 @@ test.each([
   expect(load(folder.read(SUITE)).agent.provider).toBe(provider);
 });
 
+test.each([
+  ["in a variable", [], ["OPENAI_API_KEY", "OPENAI_BASE_URL"]],
+  ["in the suite", ["--base-url", "http://127.0.0.1:9/v1"], ["OPENAI_API_KEY"]],
+])("a model's address that is %s reaches the workflow", async (_, flags, names) => {
+  const folder = project({ "tools.json": toolsWith() });
+  const env = { ...KEYS, OPENAI_BASE_URL: "http://127.0.0.1:9/private/v1" };
+  await folder.cli(["init", "tools.json", "--empty", ...flags], { env });
+  const passed = load(folder.read(WORKFLOW)).jobs.routing.steps.at(-1).env;
+  expect(passed).toEqual(Object.fromEntries(names.map((name) => [name, `\${{ secrets.${name} }}`])));
+});
+
 const GOOD = { messages: [user("Hi"), said("Hello")] };
 const NONE = "None of the logs can be replayed, so every run would be inconclusive.";
 

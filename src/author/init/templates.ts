@@ -48,7 +48,8 @@ export function trafficSuiteText(head: string, hasWrites: boolean, logs: readonl
 export interface Workflow {
   /** Absent for the default path. */
   suite?: string;
-  keyNames: readonly string[];
+  /** The variables that the action is given from secrets of the same names. */
+  secrets: readonly string[];
   /** This action's `owner/repository@ref`, if that is known. */
   action?: string;
   /** Absent if the agent needs no set-up, and empty if it needs one that was not recognised. */
@@ -62,13 +63,13 @@ const stepsText = (steps: readonly Step[]): string =>
     ? stringify(steps, { lineWidth: 0 }).replace(/^(?=.)/gm, "      ")
     : "      # Install your agent's dependencies here.\n";
 
-export function workflowText({ suite, keyNames, action, steps, fetchesLogs, trunk }: Workflow): string {
+export function workflowText({ suite, secrets, action, steps, fetchesLogs, trunk }: Workflow): string {
   const install = steps ? stepsText(steps) : "";
   const fetch = fetchesLogs ? "      # Fetch your logs here, unless you commit them.\n" : "";
   const input = suite ? `        with:\n          suite: ${JSON.stringify(suite)}\n` : "";
   const env =
-    keyNames.length > 0
-      ? `        env:\n${keyNames.map((name) => `          ${name}: \${{ secrets.${name} }}\n`).join("")}`
+    secrets.length > 0
+      ? `        env:\n${secrets.map((name) => `          ${name}: \${{ secrets.${name} }}\n`).join("")}`
       : "";
   return `name: Routing
 on:

@@ -12,7 +12,8 @@ Answer with a JSON list of the names of the tools that write, and nothing else.`
 async function writesByModel(tools: readonly Tool[], ask: Ask): Promise<unknown[]> {
   const described = tools.map(({ name, description = "" }) => ({ name, description: clip(description, 400) }));
   const names = tryParseJson(/\[[^[\]]*\]/.exec(await ask(INSTRUCTIONS, toJson(described)))?.[0] ?? "");
-  if (!Array.isArray(names)) throw new NoGrade("unknown", "The model did not answer with a list.");
+  if (!Array.isArray(names))
+    throw new NoGrade("unknown", "The agent's model was asked which tools write, and gave no list.");
   return names;
 }
 

@@ -69,7 +69,8 @@ function effectTexts({ moves, broken, mended }: Effects, report: Report, wording
   const cases = broken.filter((id) => !losses.some((loss) => loss.id === id));
   const ofMoves = found.map((move) => {
     const title = agentsText(move, name) + moveTitle(move, name).replace(/^\w/, (letter) => letter.toLowerCase());
-    return `${title}, in ${move.decisions.length} of ${move.among}${move.blocks ? " (blocks)" : ""}`;
+    const outcome = move.accepted ? " (accepted)" : move.blocks ? " (blocks)" : "";
+    return `${title}, in ${move.decisions.length} of ${move.among}${outcome}`;
   });
   return [
     ...ofMoves.slice(0, MOST_NAMED),

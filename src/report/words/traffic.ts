@@ -91,8 +91,9 @@ function uncomparedText({ uncompared, compared }: TrafficResult, name: Naming): 
 }
 
 const VARIED = {
-  divider: "Repeats had a meaningless divider added, on both sides.",
-  "divider-and-temperature": "Repeats ran at temperature 1 with a meaningless divider added, on both sides.",
+  divider: "To rule out near ties, repeats on both sides had a meaningless divider added.",
+  "divider-and-temperature":
+    "To rule out near ties, repeats on both sides ran at temperature 1, with a meaningless divider added.",
 };
 
 /** A title, and the places. */

@@ -97,3 +97,13 @@ describe("data is rewritten with its layout", () => {
     expect(rewritten).toBe('{\n  "a": [\n    "x",\n    {"b": [1, 2]}\n  ]\n}\n');
   });
 });
+
+test.each([
+  ["in a list", "Follow these rules.\n  - Ask first.\n  - Be brief and kind.", "\n  - Ask first.", 2],
+  ["at a list's end", "Follow these rules.\n- Ask first.\n\nBe brief and kind.", "\n- Ask first.", 2],
+  ["that is a paragraph", "Follow these rules.\n\nAsk first.\n\nBe brief and kind.", "\n\nAsk first.", 3],
+])("a dropped line %s is placed where it stood", (_, before, dropped, line) => {
+  const after = before.replace(dropped, "");
+  const { offset } = findLiteral([{ file: "a.md", text: after, rank: 0 }], after, textChanges(before, after)[0]);
+  expect(after.slice(0, offset).split("\n")).toHaveLength(line);
+});

@@ -230,10 +230,11 @@ test("a reply that was asked for with no tools is not asked again with them", as
   const tools = TOOLS.map((one) => ({ type: "function", function: one }));
   const line = (request, message) => ({ request: { model: "m", ...request }, response: { choices: [{ message }] } });
   const looked = [...messages.slice(0, 2), ...called("lookup", order, "first")];
-  const { decisions } = await chosenFrom([
+  const { decisions, survey } = await chosenFrom([
     line({ tools, messages: looked.slice(0, 2) }, looked[2]),
     line({ messages: looked }, messages[2]),
     line({ tools, messages: [...looked, ...messages.slice(2)] }, called("cancel", order)[0]),
   ]);
   expect(decisions.map(({ request }) => request.messages.length)).toEqual([2, 6]);
+  expect(survey.leftOut).toMatchObject([{ why: "no-tools", count: 1 }]);
 });
