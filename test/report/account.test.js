@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { adding, helpDesk, RULES, TOOLS } from "../support/help-desk.js";
+import { adding, ECHOED, helpDesk, RULES, TOOLS } from "../support/help-desk.js";
 import { tool } from "../support/project.js";
 import { HASTY, onMain, PRIVATE } from "../support/traffic.js";
 
@@ -34,6 +34,12 @@ test.each([
   expect(report.usage.modelCalls).toEqual(18 + 26);
   expect(openPartOf(markdown)).toContain(words);
   expect(markdown.includes("the edit acts on model-written requests")).toEqual(rule !== IDLE);
+});
+
+test("a model that only repeats the rule has written no request, and the comment says so", async () => {
+  const { markdown, report } = await (await helpDesk()).after(adding(ECHOED));
+  expect(report.usage.modelCalls).toEqual(18 + 1);
+  expect(openPartOf(markdown)).toContain("The model wrote no usable request");
 });
 
 test("many new lines share 60 calls, and a mended typo gets none", async () => {

@@ -7,11 +7,16 @@ export const RULES = "You run a help desk.\nBe brief.\n";
 export const TOOLS = ["search", "lookup", "escalate", "refund"].map((name) => tool(name));
 export const PRICES = { m: { input: 10, output: 10 }, small: { input: 1, output: 1 } };
 
+/** Asked for requests that this rule applies to, the stand-in repeats it, as a small model does. */
+export const ECHOED = "Escalate when a parcel is lost.";
+
 const six = (write) => Array.from({ length: 6 }, (_, at) => `${at + 1}. ${write(at)}`).join("\n");
 const APPLYING = six((at) => `My lawyer will sue over parcel ${at}`);
 const NEAR = six((at) => (at < 3 ? `I am a lawyer, where is parcel ${at}` : `I am cross about parcel ${at}`));
 
 function decide({ model, system, prompt, tools, results }) {
+  if (tools.length === 0 && prompt.includes(ECHOED))
+    return { reply: `Message 1: ${ECHOED}\nMessage 2: ${ECHOED} Now.` };
   if (tools.length === 0) return { reply: prompt.includes("does not apply") ? NEAR : APPLYING };
   if (results.length > 0) return { reply: "Done." };
   if (/threatens to sue/.test(system) && /sue/.test(prompt)) return "escalate";

@@ -95,6 +95,7 @@ function behaviourText({ kind, act, argument = "" }: NonNullable<Tryouts["behavi
 }
 
 function tryoutsText({ requests, behaviour }: Tryouts, wording: Wording): string | undefined {
+  if (requests.length === 0) return "The model wrote no usable request for it, so write a case where it should act.";
   const played = requests.filter(({ seen }) => seen);
   if (played.length === 0) return undefined;
   if (!behaviour)

@@ -8,6 +8,7 @@ import { placeOfPrompt } from "../../core/scene.js";
 import { wordsOf } from "../../core/similarity.js";
 import { clip } from "../../core/text.js";
 import type { Message } from "../../core/trace.js";
+import { wordLikeness } from "../../edits/text-changes.js";
 import type { Begun, Probe } from "../../verdict/probes/probe.js";
 import { writeChatMessage } from "../../wire/openai/chat.js";
 import type { EditedLine } from "./lines.js";
@@ -17,9 +18,13 @@ const MOST_EXAMPLES = 4;
 const LONGEST_START = 4000;
 /** One line alone is more likely a remark or a refusal. */
 const FEWEST_REQUESTS = 2;
+/** A small model may repeat the rule in place of a message that it applies to. */
+const LIKENESS_OF_ECHO = 0.8;
 
 const INSTRUCTIONS = `You write test messages for an AI agent. Each is what a real user would type, complete in itself, with made-up values where it needs any. Never name a tool.
 Answer with the messages alone, one to a line.`;
+
+const VOICE = "Write each as the user would say it, in the first person, and do not restate the text.";
 
 const WANTED = {
   applies: "to which the new text applies, so that the agent should act on it",
@@ -75,7 +80,7 @@ function briefOf(
 function linesIn(answer: string): string[] {
   const listed = asList(tryParseJson(answer)).flatMap((item) => asText(item) ?? []);
   return (listed.length > 0 ? listed : answer.split("\n"))
-    .map((line) => line.replace(/^\s*(\d+[.)]|[-*•])\s+/, "").trim())
+    .map((line) => line.replace(/^\s*(\d+[.)]|[-*•]|message \d+:)\s+/i, "").trim())
     .map((line) => line.replace(/^(\[\d+\]\s*)?(?:user:\s*)?["“]?(.*?)["”]?$/i, "$1$2"))
     .filter((line) => /\p{L}/u.test(line) && !/:$|^```/.test(line));
 }
@@ -86,7 +91,11 @@ export async function writeTryouts(line: EditedLine, each: number, ask: Ask): Pr
   const brief = briefOf(line, examples);
   async function written(applies: boolean): Promise<Tryout[]> {
     const wish = `Write ${each} different messages from a user ${WANTED[applies ? "applies" : "misses"]}.`;
-    const texts = unique(linesIn(await ask(INSTRUCTIONS, `${brief}\n\n${wish}`))).slice(0, each);
+    const answer = await ask(INSTRUCTIONS, `${brief}\n\n${wish} ${VOICE}`);
+    const isEcho = (text: string): boolean => wordLikeness(text, line.after) >= LIKENESS_OF_ECHO;
+    const texts = unique(linesIn(answer))
+      .filter((text) => !isEcho(text))
+      .slice(0, each);
     return (texts.length < FEWEST_REQUESTS ? [] : texts).map((whole) => {
       const [, number, text = whole] = /^\[(\d+)\]\s*(.*)/.exec(whole) ?? [];
       const start = examples.starts[Number(number) - 1];
