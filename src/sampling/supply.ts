@@ -89,10 +89,12 @@ export function supplyOf(prepared: Prepared, means: Means): Supply {
         const length = have < 2 && maySpare() ? 1 : wanted - have;
         const added = await Promise.all(Array.from({ length }, (_, index) => trialAt(have + index)));
         const sent = prepared.requestsSoFar?.();
+        const requests = sent?.length === 0 && page.earlier.length > 0 ? [...earlierRequests] : sent;
         trials = {
           ...extended(trials, added),
           doubt: prepared.doubt?.(),
-          requests: sent?.length === 0 && page.earlier.length > 0 ? [...earlierRequests] : sent,
+          requests,
+          hasLostRequests: requests?.length === 0 && have + length <= page.earlier.length,
           tapes: prepared.tapesSoFar && [...(tapes ?? []), ...prepared.tapesSoFar()],
         };
       }

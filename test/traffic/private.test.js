@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { agentSource, COMMAND } from "../support/command.js";
+import { agentSource, COMMAND, PRELUDE } from "../support/command.js";
 import { KEYS, project } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { SERVER, serverSource } from "../support/server.js";
@@ -53,6 +53,18 @@ test("a command is blocked at its line, with no tool run and no word of what its
   const { status, quoted, stdout } = await quotedIn(repo.write({ "cases/rules.md": HASTY }), { CI: "true" });
   expect([status, quoted, existsSync(repo.path("cases/ran"))]).toEqual([1, [], false]);
   expect(stdout).toMatch(/cases\/rules.md:2\n *- Ask before you cancel/);
+});
+
+test("a resumed run still names the line, though no request of the earlier one was kept", async () => {
+  const guard = 'await post("/v1/chat/completions", { model: "m", messages: [{ role: "user", content: "Hello" }] });';
+  const source = agentSource({ tools: JSON.stringify(TOOLS), system: RULES_IN_CODE, prelude: PRELUDE + guard });
+  const repo = await inCode(COMMAND, { "cases/agent.mjs": source });
+  const env = { ...KEYS, CI: "true" };
+  const first = await repo.write({ "cases/rules.md": HASTY }).run(["--baseline", "main"], { env });
+  const again = await repo.run(["--baseline", "main", "--resume", first.file], { env });
+  expect(again.stdout).toMatch(/Cause:.*cases\/rules.md:2/);
+  expect(again.report.usage.modelCalls).toBeLessThan(first.report.usage.modelCalls);
+  expect(PRIVATE.test(JSON.stringify(again.report))).toBe(false);
 });
 
 test("a crash that prints a customer's words is told without them", async () => {

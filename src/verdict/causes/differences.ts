@@ -7,9 +7,10 @@ import { editsBetween, toolEditsBetween, underNewNames } from "../../edits/betwe
 import { editsBetweenRequests } from "../../edits/requests.js";
 import { resultEditsBetween } from "../../edits/results.js";
 import type { Seat } from "../breaks/harm.js";
-import type { Probe } from "../probes/probe.js";
+import type { Probe, Side } from "../probes/probe.js";
 import type { Trials } from "../probes/trials.js";
 import { tracesIn } from "../probes/trials.js";
+import type { Want } from "../probes/wants.js";
 
 /** What the change sends that the baseline does not, with renamed tools under their new names. */
 export interface Differences {
@@ -25,7 +26,24 @@ export const needsCode = (trials: Trials<Marked> | undefined): boolean =>
 // Thousands of cases may share two definitions.
 const editsFrom = remembered((_: Definition) => new WeakMap<Definition, Edit[]>());
 
-function differencesBetweenArms({ probe: { onBaseline }, head, base }: Seat): Differences {
+/** The test whose pairs are played only to see what each side sends. */
+const TO_SEE = "requests";
+
+/** One more pair, while a side has had no trial but those whose requests were not kept. */
+export function wantedToSee(seat: Seat): Want[] {
+  const pairs = seat.probe.pairs?.[TO_SEE];
+  const sides = [(pairs ?? seat).head, (pairs ?? seat).base];
+  const isLost = sides.some((side) => side?.hasLostRequests) && !sides.some((side) => side?.ungraded.length);
+  const trials = (pairs?.head.graded.length ?? 0) + 1;
+  return isLost ? [{ probe: seat.probe, of: "pairs", test: TO_SEE, trials }] : [];
+}
+
+const requestsOn = (seat: Seat, side: Side): readonly Definition[] | undefined =>
+  [seat[side], seat.probe.pairs?.[TO_SEE]?.[side]].find((trials) => trials?.requests?.length)?.requests;
+
+function differencesBetweenArms(seat: Seat): Differences {
+  const { head, base } = seat;
+  const { onBaseline } = seat.probe;
   const oldNames = onBaseline?.oldNames ?? new Map();
   const renamed = (definition: Definition): Definition => ({
     ...definition,
@@ -38,9 +56,9 @@ function differencesBetweenArms({ probe: { onBaseline }, head, base }: Seat): Di
     return { known: "whole", edits: [...sent, ...resultEditsBetween(tracesIn(base), tracesIn(head))] };
   }
 
-  const sent = base?.requests?.length ? base.requests : onBaseline?.requests;
-  if (head.requests?.length && sent?.length)
-    return { known: "kinds", edits: editsBetweenRequests(sent.map(renamed), head.requests) };
+  const before = requestsOn(seat, "base") ?? onBaseline?.requests;
+  const after = requestsOn(seat, "head");
+  if (after && before?.length) return { known: "kinds", edits: editsBetweenRequests(before.map(renamed), after) };
   const edits =
     head.tools && onBaseline?.tools ? toolEditsBetween(underNewNames(onBaseline.tools, oldNames), head.tools) : [];
   return { known: edits.length > 0 ? "tools" : "nothing", edits };

@@ -12,7 +12,7 @@ import type { Want, Wanting } from "../probes/wants.js";
 import { wanting } from "../probes/wants.js";
 import { together } from "../statistics/observation.js";
 import { findCause, passesAtOnce } from "./bisect.js";
-import { differencesIn } from "./differences.js";
+import { differencesIn, wantedToSee } from "./differences.js";
 import { benchFor } from "./experiment.js";
 import { isNearTie } from "./near-tie.js";
 
@@ -64,7 +64,10 @@ function explain(harm: Harm, suspects: readonly string[], allowsExperiments: boo
   if (probes.some(({ onBaseline }) => onBaseline?.canRepeat === false))
     return edits.length > 0 ? unproven("recorded") : NO_CAUSE;
   if (!probes.every(({ scene }) => asksModel(scene))) return NO_CAUSE;
-  if (!areAll("whole", "kinds")) return unproven("unknown-requests");
+  if (!areAll("whole", "kinds")) {
+    const wants = allowsExperiments ? harm.seats.flatMap(wantedToSee) : [];
+    return wants.length > 0 ? wanting(...wants) : unproven("unknown-requests");
+  }
   if (edits.length === 0) return unproven("same-requests");
   // One that looks like a break with a proved cause is not asked about again.
   const tie = allowsExperiments && !(harm.together && suspects.length > 0) && isNearTie(harm, edits);

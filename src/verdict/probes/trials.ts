@@ -13,6 +13,8 @@ export interface Trials<T extends Marked = Graded> extends AgentInputs {
   canGrow: boolean;
   /** Why a baseline might fail for no fault of its own. */
   doubt?: Ungraded;
+  /** All are an earlier run's, and what they sent was not kept, as for a log that git does not track. */
+  hasLostRequests?: boolean;
 }
 
 export const observe = ({ passed, findings, trace }: Graded): Observation => ({
