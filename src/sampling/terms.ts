@@ -10,7 +10,7 @@ import { withMove } from "../grade/decision.js";
 import type { Judge } from "../providers/judge.js";
 import type { Terms } from "../providers/terms.js";
 import type { Probe, Side } from "../verdict/probes/probe.js";
-import { samplesAlike, VARIED } from "../verdict/probes/varied.js";
+import { SWEEPING, samplesAlike, VARIED } from "../verdict/probes/varied.js";
 import { MISHAPS } from "../verdict/rules/difference/mishaps.js";
 import { editsNear } from "../verdict/rules/expectation/near.js";
 import { SPENDING } from "../verdict/statistics/spending.js";
@@ -31,7 +31,7 @@ export function firstRoundOn(probe: Probe): Record<Side, number> {
 /** A decision's first pair is as the agent sends it, and so are those that count mishaps. A case is held to its own words. */
 function isVaried({ kind }: Probe, test: string, number: number): boolean {
   if (kind === "case") return test === VARIED;
-  return test === SCREEN ? number > 0 : test !== MISHAPS;
+  return test === SCREEN ? number > 0 : test !== MISHAPS && test !== SWEEPING;
 }
 
 /** It does not depend on the run's seed, so the two halves of a pair agree even if two runs paid for them. */

@@ -46,6 +46,14 @@ test("one decision that the edit means to move blocks", async () => {
   expect(fragileIn(report)).toEqual([]);
 });
 
+test("a move in nearly all of many decisions blocks, though variation hides it", async () => {
+  const decide = ({ prompt, bytes }) => (prompt === "Now" || bytes === MENDED ? CANCELS : ASKS);
+  const { status, report } = await (await onMain(logsOf(numbered("A", 12)), decide)).after(rules(MENDED));
+  expect(status).toEqual(1);
+  expect(report.traffic.moves.map(({ id }) => id)).toEqual(["move:into:cancel"]);
+  expect(fragileIn(report)).toEqual([]);
+});
+
 test("a shift that is small in each of many decisions blocks", async () => {
   const decide = ({ prompt, bytes }) =>
     prompt === "Now" || (/short/.test(bytes) && draw(1, bytes, prompt) < 0.22) ? CANCELS : ASKS;

@@ -8,6 +8,9 @@ import type { CaseProbe, Probe, Side } from "./probe.js";
 /** The test of pairs in which a suspect has to survive variation. */
 export const VARIED = "varied";
 
+/** The test of pairs for a move that is too widespread to be a tie. They are as the agent sends them. */
+export const SWEEPING = "sweeping";
+
 function paramsOn(probe: Probe, side: Side): JsonObject[] {
   const arms = [probe[side], ...Object.values(probe.pairs ?? {}).map((sides) => sides[side])];
   return arms.flatMap((arm) => [...asList(arm?.definition), ...(arm?.requests ?? [])]).map(({ params }) => params);

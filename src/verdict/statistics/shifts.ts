@@ -14,6 +14,7 @@ const STAKE = 0.6;
 /** A move is broad if the first pairs show it in this many decisions, and in this share of those that could make it. */
 const FEWEST = 5;
 const LEAST_SHARE = 1 / 8;
+const SWEEP = { fewest: 10, leastShare: 3 / 4 };
 const BY_CHANCE = 0.05;
 const PAIRS = { atOnce: 20, most: 300 };
 const LET_GO_BELOW = 0.15;
@@ -54,6 +55,12 @@ export function suspectedShifts<P extends FirstPair>(
       const isBroad = ours - theirs >= Math.max(FEWEST, LEAST_SHARE * exposed.length);
       return isBroad && signTest(ours, theirs) <= BY_CHANCE ? [exposed] : [];
     });
+}
+
+/** A tie tips a few decisions, and not most of many. Such a move counts even if variation would hide it. */
+export function isSweeping(exposed: readonly Exposed<FirstPair>[]): boolean {
+  const { length } = exposed.filter(({ pair, departure }) => departs(pair.head, departure));
+  return length >= Math.max(SWEEP.fewest, SWEEP.leastShare * exposed.length);
 }
 
 export type ConfirmedShift<S> =

@@ -3,8 +3,9 @@
 import { groupBy, sum } from "../../../core/collections.js";
 import { harmIn } from "../../breaks/harm.js";
 import type { DecisionProbe } from "../../probes/probe.js";
+import { SWEEPING } from "../../probes/varied.js";
 import { moveId, winsOf } from "../../statistics/moves.js";
-import { confirmShift, suspectedShifts } from "../../statistics/shifts.js";
+import { confirmShift, isSweeping, suspectedShifts } from "../../statistics/shifts.js";
 import { movesOf } from "./compared.js";
 import { canBlock } from "./screen.js";
 import type { MoveSuspect, ProvedMove } from "./suspect.js";
@@ -24,9 +25,10 @@ function suspectsAmong(probes: readonly DecisionProbe[]): MoveSuspect[][] {
     const [base = []] = movesOf(probe.base);
     return { probe, head, base, logged: probe.logged };
   });
-  return suspectedShifts(firsts, ({ probe }, departure) => canBlock({ probe, departure })).map((exposed) =>
-    exposed.map(({ pair, departure }) => suspectOf(pair.probe, departure, TEST)),
-  );
+  return suspectedShifts(firsts, ({ probe }, departure) => canBlock({ probe, departure })).map((exposed) => {
+    const test = isSweeping(exposed) ? SWEEPING : TEST;
+    return exposed.map(({ pair, departure }) => suspectOf(pair.probe, departure, test));
+  });
 }
 
 /** `known` are the moves that single decisions have proved. Those decisions have no further part. */
@@ -51,7 +53,7 @@ export function decideShifts(
     if (shift.kind === "open") return { ...decided, wanted: shift.wanted };
     if (shift.kind === "stopped") decided.stopped.push(...shift.suspects);
     if (shift.kind !== "moved" || !first) continue;
-    decided.proved.push({ members: [first, ...more], blocks: true, harm: harmIn(id, suspects, "thin", TEST) });
+    decided.proved.push({ members: [first, ...more], blocks: true, harm: harmIn(id, suspects, "thin", first.test) });
     for (const { probe } of [first, ...more]) taken.add(probe);
   }
   return decided;
