@@ -113,8 +113,10 @@ function hasMove(decisions, counts) {
 }
 
 const hasShift = (decisions, counts) =>
-  suspectedShifts(decisions, (_, departure) => counts(departure)).some((exposed, _, all) => {
-    const suspects = exposed.map(({ pair, departure }) => suspectOf(pair, departure));
+  suspectedShifts(decisions, (_, departure) => counts(departure)).some(({ exposed, isSweeping }, _, all) => {
+    const suspects = exposed.map(({ pair, departure }) =>
+      suspectOf({ play: isSweeping ? pair.playAsSent : pair.play }, departure),
+    );
     for (;;) {
       const { kind, wanted } = confirmShift(suspects, FALSE_BLOCKS / all.length);
       if (kind !== "open") return kind === "moved";
@@ -134,7 +136,8 @@ function pullRequest({ mix, change = (odds) => odds, stale = 0, decisionOf, only
       return answer(possible, odds[side], random);
     };
     const logged = random() < stale ? MOVES[2] : asSent(possible, base, random);
-    return { logged, head: play("head", asSent), base: play("base", asSent), play };
+    const playAsSent = (side) => play(side, asSent);
+    return { logged, head: playAsSent("head"), base: playAsSent("base"), play, playAsSent };
   });
   const counts = (departure) => !onlyWrites || isWrite(departure);
   const isReported = hasMove(decisions, counts) || hasShift(decisions, counts);

@@ -2,28 +2,17 @@ import type { CaseResult, Loss, Report } from "./report.js";
 import { byUrgency, isRegression, movesIn } from "./status.js";
 import type { Moved } from "./traffic-report.js";
 
+type Standing = { id: string; blocks: boolean; accepted?: boolean };
+
 /** Whatever blocks, or would if it mattered more. All kinds are explained, accepted, remembered and drawn alike. */
-export type Break = { id: string; blocks: boolean; accepted?: boolean } & (
-  | { kind: "case"; of: CaseResult }
-  | { kind: "loss"; of: Loss }
-  | { kind: "move"; of: Moved }
-);
+export type Break = Standing &
+  ({ kind: "case"; of: CaseResult } | { kind: "loss"; of: Loss } | { kind: "move"; of: Moved });
 
-export const breakOfCase = (of: CaseResult): Break => ({
-  kind: "case",
-  id: of.id,
-  blocks: of.blocks,
-  accepted: of.accepted,
-  of,
-});
+const standingOf = ({ id, blocks, accepted }: Standing): Standing => ({ id, blocks, accepted });
 
-export const breakOfMove = (of: Moved): Break => ({
-  kind: "move",
-  id: of.id,
-  blocks: of.blocks,
-  accepted: of.accepted,
-  of,
-});
+export const breakOfCase = (of: CaseResult): Break => ({ kind: "case", ...standingOf(of), of });
+
+export const breakOfMove = (of: Moved): Break => ({ kind: "move", ...standingOf(of), of });
 
 type WithBreaks = Pick<Report, "cases" | "losses" | "traffic">;
 

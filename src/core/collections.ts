@@ -2,6 +2,10 @@ export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
+/** The total of each of these fields. */
+export const totalsOf = <K extends string>(items: readonly Record<K, number>[], ...keys: K[]): Record<K, number> =>
+  Object.fromEntries(keys.map((key) => [key, sum(items.map((item) => item[key]))])) as Record<K, number>;
+
 /** A total is unknown as soon as one of its parts is. */
 export const sumKnown = (values: readonly (number | null | undefined)[]): number | null =>
   values.every((value) => typeof value === "number") ? sum(values) : null;

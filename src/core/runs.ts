@@ -1,11 +1,8 @@
-import { sum } from "./collections.js";
+import { totalsOf } from "./collections.js";
 import type { Run, Score } from "./report.js";
 import type { Tally } from "./status.js";
 
-export const scoreOfRuns = (runs: readonly Score[]): Score => ({
-  trials: sum(runs.map((run) => run.trials)),
-  passed: sum(runs.map((run) => run.passed)),
-});
+export const scoreOfRuns = (runs: readonly Score[]): Score => totalsOf(runs, "trials", "passed");
 
 /** The runs that the case has had with the inputs that it last had. */
 export const sinceChange = (runs: readonly Run[]): Run[] =>

@@ -23,3 +23,14 @@ export const transcriptSize = ({ transcript }: Trace): number =>
 
 export const withoutTranscript = (trace: Trace): Trace =>
   trace.transcript ? { ...trace, transcript: undefined, abridged: true } : trace;
+
+/** Hands out room for so many characters. A transcript is kept whole or not at all. */
+export function transcriptsWithin(characters: number): (trace: Trace) => Trace {
+  let left = characters;
+  return (trace) => {
+    const size = transcriptSize(trace);
+    if (size > left) return withoutTranscript(trace);
+    left -= size;
+    return trace;
+  };
+}

@@ -20,7 +20,7 @@ export class EditNames {
       return nth === 1 ? name : `${name}#${nth}`;
     });
 
-  explained({ causes, unproven }: Explanation): { causes: string[]; unproven?: Unproven } {
+  explained({ causes, unproven }: Explanation): { causes: string[]; unproven: Unproven | undefined } {
     return {
       causes: causes.map(this.of),
       unproven: unproven && { why: unproven.why, edits: listed(unproven).map(this.of) },

@@ -14,6 +14,7 @@ const MOST_PLACES = 6;
 
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const scoreText = ({ passed, trials }: Score): string => `${passed}/${trials}`;
+export const outOf = ({ passed, trials }: Score): string => `${passed} of ${trials}`;
 export const locationText = ({ file, line }: Location): string => `${file}:${line}`;
 export const shortened = (ref: string, length: number): string =>
   /^[0-9a-f]{40,64}$/.test(ref) ? ref.slice(0, length) : ref;

@@ -40,6 +40,7 @@ export interface HostOptions extends Pick<Asked, "storesBaseline" | "acceptedIn"
 }
 
 export interface Setup {
+  startedAt: number;
   /** With this run's secrets put back into the names of cases. */
   options: RunOptions & HostOptions;
   commit?: string;
@@ -88,6 +89,7 @@ async function trafficFor(
 }
 
 export async function begin(workspace: Workspace, given: RunOptions & HostOptions): Promise<Setup> {
+  const startedAt = Date.now();
   const { suite, secrets } = workspace;
   const { meter, concurrency } = workspace.providers.options;
   const real = (names: string[] = []): string[] => names.map((name) => unmaskName(name, secrets));
@@ -128,7 +130,7 @@ export async function begin(workspace: Workspace, given: RunOptions & HostOption
   };
   const samplerWith = ({ ledger, earlierRequests }: Past): Sampler =>
     samplerFor(workspace, agent, { ...others, ledger, earlierRequests });
-  return { options, commit, baseline, plan, traffic, schemas, agent, earlier, past, samplerWith };
+  return { startedAt, options, commit, baseline, plan, traffic, schemas, agent, earlier, past, samplerWith };
 }
 
 /** What a model writes must not reach real tools, and under `privacy: minimal` it could not be kept. */

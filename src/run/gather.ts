@@ -16,8 +16,9 @@ function phaseOf([want]: readonly Want[]): Progress["phase"] {
 export async function gatherEvidence(
   start: Evidence,
   sampler: Sampler,
-  onProgress: (progress: Omit<Progress, "modelCalls">) => void,
+  onProgress?: (progress: Progress) => void,
 ): Promise<Evidence> {
+  const { usage } = sampler.options.meter;
   const probes = new Map(start.probes.map((probe) => [probe.key, probe]));
   const decisions = ofDecisions(start.probes).length;
   const total = start.cases.length + decisions;
@@ -32,7 +33,15 @@ export async function gatherEvidence(
   let evidence = start;
   for (let next = nextTrials(evidence); next.length > 0; next = nextTrials(evidence)) {
     const phase = phaseOf(next);
-    const tell = (): void => onProgress({ done: total - inScreen.size, total, decisions, phase });
+    const tell = (): void =>
+      onProgress?.({
+        done: total - inScreen.size,
+        total,
+        decisions,
+        phase,
+        modelCalls: usage.modelCalls,
+        costUsd: usage.costUsd,
+      });
     // A probe's screen depends on no other probe, so it waits for none.
     const sample = async ([key, wants]: [Probe["key"], Want[]]): Promise<void> => {
       const probe = await sampler.sample(probes.get(key) as Probe, wants);

@@ -132,7 +132,7 @@ async function previewIn(workspace: Workspace, options: RunOptions): Promise<Pre
   const { plan, past, samplerWith, traffic } = setup;
   // A script or a direct call would run real tools.
   const planned = plan.probes.filter(({ scene }) => asksModel(scene));
-  const { probes } = await gatherEvidence({ ...plan, probes: planned }, samplerWith(past), () => {});
+  const { probes } = await gatherEvidence({ ...plan, probes: planned }, samplerWith(past));
 
   const open = probes.filter(wantsModel);
   const amounts = await Promise.all(

@@ -11,6 +11,7 @@ import type { Participants } from "../sampling/sampler.js";
 import { readReport } from "../store/file.js";
 import { storedPath } from "../store/suite.js";
 import { resolveFrom } from "../system/files/names.js";
+import type { Evidence } from "../verdict/probes/probe.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 export interface Past extends Pick<Participants, "earlierRequests"> {
@@ -18,6 +19,12 @@ export interface Past extends Pick<Participants, "earlierRequests"> {
   /** The files that the trials of the change's code rest on. */
   usedFiles?: UsedFiles[];
   served?: Report["served"];
+}
+
+/** A run's trials, with the past that they rest on. */
+export interface Gathered {
+  evidence: Evidence;
+  past: Past;
 }
 
 /** A report only saves money, so a run goes on without one that is of no use. */

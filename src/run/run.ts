@@ -1,7 +1,4 @@
-import { dirname } from "node:path";
 import { staleBuild } from "../baseline/stale.js";
-import { digestWorkflows } from "../baseline/workflow.js";
-import type { Definition } from "../core/agent.js";
 import { letsRun } from "../core/agent.js";
 import { unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
@@ -9,12 +6,10 @@ import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
 import { count } from "../core/text.js";
 import { callsOf } from "../core/trace.js";
-import { requestsToKeep } from "../edits/requests.js";
 import { learning } from "../grade/acts/languages.js";
 import { quotingOthers } from "../report/words/quote.js";
-import { repositoryRoot } from "../system/git.js";
 import { passingOver, readAs } from "../verdict/probes/of-decisions.js";
-import type { Evidence, Side } from "../verdict/probes/probe.js";
+import type { Evidence } from "../verdict/probes/probe.js";
 import { ofDecisions } from "../verdict/probes/probe.js";
 import { tracesIn } from "../verdict/probes/trials.js";
 import { conclude } from "../verdict/results/results.js";
@@ -28,7 +23,6 @@ import { gatherEvidence } from "./gather.js";
 import { coverageOf } from "./reporting/coverage.js";
 import { reportOf } from "./reporting/report.js";
 import { untestedIn } from "./reporting/untested.js";
-import { usedFilesOf } from "./reporting/used-files.js";
 import {
   notesOnNoKey,
   TRAFFIC_ENDS,
@@ -37,19 +31,12 @@ import {
   warningsOnTools,
   wordsOnAsides,
 } from "./reporting/warnings.js";
-import { movedModel, type Past, servedWith } from "./resume.js";
+import { type Gathered, movedModel, type Past } from "./resume.js";
 import { hasPrivate, warningsOnTraffic } from "./traffic/report.js";
 
 /** Only a new answer shows that a model has another version by now. The run then goes on from its own trials alone. */
-async function gather(
-  { plan, past, samplerWith, options }: Setup,
-  { providers, notes }: Workspace,
-): Promise<{ evidence: Evidence; past: Past }> {
-  const from = (known: Past): Promise<Evidence> =>
-    gatherEvidence(plan, samplerWith(known), (progress) => {
-      const { modelCalls, costUsd } = providers.options.meter.usage;
-      options.onProgress?.({ ...progress, modelCalls, costUsd });
-    });
+async function gather({ plan, past, samplerWith, options }: Setup, { providers, notes }: Workspace): Promise<Gathered> {
+  const from = (known: Past): Promise<Evidence> => gatherEvidence(plan, samplerWith(known), options.onProgress);
   const evidence = await from(past);
   const moved = movedModel(past, providers.served);
   if (moved === undefined) {
@@ -63,22 +50,18 @@ async function gather(
 }
 
 /** A list of prompts shows no call, so only the baseline's trials can tell that an argument is a command or a query. */
-async function gatherAsRead(begun: Setup, workspace: Workspace): Promise<{ evidence: Evidence; past: Past }> {
+async function gatherAsRead(begun: Setup, workspace: Workspace): Promise<Gathered> {
   const first = await gatherPastSteps(begun, workspace);
   const known = begun.traffic?.reading;
   const unlogged = ofDecisions(first.evidence.probes).filter(({ logged }) => !logged);
-  const reading =
-    known &&
-    learning(
-      unlogged.flatMap(({ base }) => tracesIn(base).flatMap(callsOf)),
-      known,
-    );
+  const calls = unlogged.flatMap(({ base }) => tracesIn(base).flatMap(callsOf));
+  const reading = known && learning(calls, known);
   if (!reading || reading === known) return first;
   return gatherPastSteps({ ...begun, past: first.past, plan: readAs(begun.plan, reading) }, workspace);
 }
 
 /** A step that is newer than the logs, such as a tool for thinking, hides every write behind it. So the run goes on past it. */
-async function gatherPastSteps(begun: Setup, workspace: Workspace): Promise<{ evidence: Evidence; past: Past }> {
+async function gatherPastSteps(begun: Setup, workspace: Workspace): Promise<Gathered> {
   const first = await gather(begun, workspace);
   const { traffic, baseline, plan } = begun;
   const decisions = ofDecisions(first.evidence.probes);
@@ -93,15 +76,11 @@ async function gatherPastSteps(begun: Setup, workspace: Workspace): Promise<{ ev
   return gather({ ...begun, past: first.past, plan: passingOver(plan, steps) }, workspace);
 }
 
-const requestsOf = ({ probes }: Evidence, side: Side): Definition[] | undefined =>
-  requestsToKeep(probes.flatMap((probe) => (probe.scene.isPrivate ? [] : (probe[side]?.requests ?? []))));
-
 async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Promise<Report> {
-  const startedAt = Date.now();
   const { suite, notes, signal, providers } = workspace;
   const { prices, usage } = providers.options.meter;
   const begun = await begin(workspace, given);
-  const { options, baseline, plan, schemas, traffic } = begun;
+  const { options, baseline, schemas, traffic } = begun;
   const { evidence, past } = await gatherAsRead(begun, workspace);
   const account = await accountOf(evidence, past, begun, workspace);
 
@@ -119,40 +98,23 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   const { texts, proof } = await coverageOf(evidence, concluded.traffic, begun, workspace);
   const untested = mayPass ? await untestedIn(concluded, baseline, workspace, texts) : undefined;
   const notSeen = unique([...(proof?.neverSent ?? []).map(({ file }) => file), ...(proof?.untested ?? [])]);
-  const repository = repositoryRoot(dirname(suite.file));
-  const isWholeOrFirstShard = !options.only?.length && (options.shard?.index ?? 1) === 1;
-  const facts = {
-    startedAt,
-    account,
-    effort: plan.effort,
-    baseline,
-    traffic,
-    proof,
-    warnings: [
-      ...warningsOnBudget(evidence, concluded.callsToGo, usage, options.pull),
-      ...(baseline?.suite.traffic && !suite.traffic ? [TRAFFIC_ENDS] : []),
-      ...(traffic ? warningsOnTraffic(concluded.traffic, traffic, proof) : []),
-      ...wordsOnAsides(suite, true),
-      ...warningsOnDemotion(evidence, suite),
-      ...schemas.warnings,
-      ...ofTools.warnings,
-      ...asList(untested?.warnings),
-    ],
-    schemaBlocks: isWholeOrFirstShard ? schemas.blocks : [],
-    incomplete: mayPass ? (ofTools.incomplete ?? (await staleBuild(workspace))) : undefined,
-    untested: untested?.files ?? (notSeen.length > 0 ? notSeen : undefined),
-    workflow: repository && digestWorkflows(repository),
-    usedFiles: usedFilesOf(evidence, baseline, past.usedFiles, workspace),
-    steps: requestsOf(evidence, "head"),
-    baseSteps: requestsOf(evidence, "base"),
-    served: servedWith(past, providers.served),
-    commit: begun.commit,
-    pull: options.pull,
-    earlier: begun.earlier,
-    rowsOf: past.ledger.rowsOf,
-    ...begun.agent.recordings,
-  };
-  return reportOf(concluded, facts, workspace, options);
+  const warnings = [
+    ...warningsOnBudget(evidence, concluded.callsToGo, usage, options.pull),
+    ...(baseline?.suite.traffic && !suite.traffic ? [TRAFFIC_ENDS] : []),
+    ...(traffic ? warningsOnTraffic(concluded.traffic, traffic, proof) : []),
+    ...wordsOnAsides(suite, true),
+    ...warningsOnDemotion(evidence, suite),
+    ...schemas.warnings,
+    ...ofTools.warnings,
+    ...asList(untested?.warnings),
+  ];
+  const incomplete = mayPass ? (ofTools.incomplete ?? (await staleBuild(workspace))) : undefined;
+  const files = untested?.files ?? (notSeen.length > 0 ? notSeen : undefined);
+  return reportOf(
+    { evidence, past, concluded, proof, account, warnings, incomplete, untested: files },
+    begun,
+    workspace,
+  );
 }
 
 /** Runs a suite, compares it with the baseline and gives the report. Bad input throws an InputError. */

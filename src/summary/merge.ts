@@ -1,4 +1,4 @@
-import { groupBy, remembered, sum, sumKnown, unique, uniqueBy } from "../core/collections.js";
+import { groupBy, remembered, sum, sumKnown, totalsOf, unique, uniqueBy } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { digest } from "../core/json.js";
 import type { EditResult, FailOn, Fix, Report, Tried } from "../core/report.js";
@@ -81,13 +81,11 @@ function mergeFixes(fixes: readonly Fix[]): Fix | undefined {
   const [first] = fixes;
   if (!first) return undefined;
   const same = fixes.filter((fix) => !fix.holds || !first.holds || fix.patch === first.patch);
-  const total = (key: "broken" | "near"): Tried => ({
-    cases: sum(same.map((fix) => fix[key].cases)),
-    trials: sum(same.map((fix) => fix[key].trials)),
-    passed: sum(same.map((fix) => fix[key].passed)),
-  });
+  const total = (tried: Tried[]): Tried => totalsOf(tried, "cases", "trials", "passed");
+  const broken = total(same.map((fix) => fix.broken));
+  const near = total(same.map((fix) => fix.near));
   const shown = same.find(({ holds }) => !holds) ?? first;
-  return { ...shown, broken: total("broken"), near: total("near"), failing: same.flatMap(({ failing }) => failing) };
+  return { ...shown, broken, near, failing: same.flatMap(({ failing }) => failing) };
 }
 
 /** What these runs have cost, with the earlier ones that they follow. */
@@ -109,8 +107,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
   );
   const problems = unique([...shardProblems(reports), ...allOf(reports, "incomplete")]);
   const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
-  const total = (key: "modelCalls" | "inputTokens" | "outputTokens" | "cachedInputTokens"): number =>
-    sum(reports.map(({ usage }) => usage[key]));
+  const usages = allOf(reports, "usage");
   const losses = mergeLosses(allOf(reports, "losses"));
   const traffic = reports.find((report) => report.traffic)?.traffic;
   return withSummary({
@@ -122,11 +119,8 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
     incomplete,
     durationMs: Math.max(...reports.map((report) => report.durationMs)),
     usage: {
-      modelCalls: total("modelCalls"),
-      inputTokens: total("inputTokens"),
-      outputTokens: total("outputTokens"),
-      cachedInputTokens: total("cachedInputTokens"),
-      costUsd: sumKnown(reports.map(({ usage }) => usage.costUsd)),
+      ...totalsOf(usages, "modelCalls", "inputTokens", "outputTokens", "cachedInputTokens"),
+      costUsd: sumKnown(usages.map(({ costUsd }) => costUsd)),
     },
     total: reports.some((report) => report.total) ? totalOf(reports) : undefined,
     served: uniqueBy(allOf(reports, "served"), digest),

@@ -2,8 +2,9 @@
 import { strToU8, zipSync } from "fflate";
 import { FORMAT } from "../../src/core/report.js";
 import { Secrets } from "../../src/core/secrets.js";
+import { EditNames } from "../../src/patch/edits.js";
 import { quoting } from "../../src/report/words/quote.js";
-import { storeCase } from "../../src/run/reporting/case.js";
+import { storeCases } from "../../src/run/reporting/case.js";
 import { verdictOf } from "../../src/verdict/verdict.js";
 import { caseOf, MODEL, runWith } from "./in-process.js";
 
@@ -35,7 +36,12 @@ export async function reportOf(plays, more) {
     warnings: [],
     edits: [],
     suite: { path: "suite.yaml", agent: MODEL, shared: {}, cases: [] },
-    cases: cases.map((result) => ({ ...storeCase(result, quoting(new Secrets()), {}), causes: [] })),
+    cases: storeCases(cases, {
+      quote: quoting(new Secrets()),
+      names: new EditNames(),
+      rowsOf: () => [],
+      stamp: { date: "2026-01-01" },
+    }),
     losses,
     ...more,
   };

@@ -142,7 +142,7 @@ export async function runWith({
     { agents, judges: {}, checks: new Checks({}), ledger },
     { concurrency, pace: new Pace(concurrency, 1), signal: new AbortController().signal, meter, seed },
   );
-  const evidence = await gatherEvidence(plan, sampler, () => {});
+  const evidence = await gatherEvidence(plan, sampler);
   const concluded = conclude(evidence);
   return { ...concluded, result: concluded.results[0], plan, evidence, log, ledger };
 }

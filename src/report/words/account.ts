@@ -3,11 +3,11 @@
 import type { AccountedEdit, Effects, Gain, Tryout, Tryouts } from "../../core/account.js";
 import { hasEffect } from "../../core/account.js";
 import { groupBy } from "../../core/collections.js";
-import type { Report, Score } from "../../core/report.js";
+import type { Report } from "../../core/report.js";
 import { movesIn } from "../../core/status.js";
 import { clip, count, firstFew } from "../../core/text.js";
 import type { Wording } from "../card.js";
-import { baseName, locationText } from "../view.js";
+import { baseName, locationText, outOf } from "../view.js";
 import { shiftText } from "./consumption.js";
 import { groupText } from "./losses.js";
 import { alikeMoves, moveTitle } from "./move.js";
@@ -133,14 +133,12 @@ function editLine(edit: AccountedEdit, report: Report, wording: Wording): Accoun
   };
 }
 
-const scoreText = ({ passed, trials }: Score): string => `${passed} of ${trials}`;
-
 function gainLine({ id, isMended, base, head }: Gain, baseText: string, { name }: Wording): AccountLine {
   const own = name(clip(id, 100));
-  if (isMended) return { text: `${own} fails on ${baseText}, ${scoreText(base)}, and passes now, ${scoreText(head)}.` };
+  if (isMended) return { text: `${own} fails on ${baseText}, ${outOf(base)}, and passes now, ${outOf(head)}.` };
   if (base.passed === base.trials)
     return { text: `${own}: ${baseText} passes this already, so it does not show your change.` };
-  return { text: `${own} passes ${scoreText(base)} on ${baseText} and ${scoreText(head)} now, which may be chance.` };
+  return { text: `${own} passes ${outOf(base)} on ${baseText} and ${outOf(head)} now, which may be chance.` };
 }
 
 /** What says the most comes first. */

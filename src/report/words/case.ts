@@ -1,6 +1,5 @@
 import type { CaseResult, WordedFinding } from "../../core/report.js";
-import type { Score } from "../../core/report-parts.js";
-import { failedDimensions } from "../view.js";
+import { failedDimensions, outOf } from "../view.js";
 
 export function labelsOf(result: CaseResult): string[] {
   const { status, change, critical, unconfirmed } = result;
@@ -18,12 +17,11 @@ export function evidenceText(result: CaseResult, name: string): string {
   if (result.head.trials === 0) return "";
   const { head, base, rewritten, status } = result;
   const subject = status === "weakened" ? `As ${name} wrote it, it` : "It";
-  const of = ({ passed, trials }: Score): string => `${passed} of ${trials}`;
   return [
     base
-      ? `${subject} passed ${of(base)} trials on ${name}, and ${of(head)} here.`
-      : `${subject} passed ${of(head)} trials.`,
-    rewritten && `As the change has it, it passed ${of(rewritten)}.`,
+      ? `${subject} passed ${outOf(base)} trials on ${name}, and ${outOf(head)} here.`
+      : `${subject} passed ${outOf(head)} trials.`,
+    rewritten && `As the change has it, it passed ${outOf(rewritten)}.`,
     result.unconfirmed && "No more trials could be had to confirm it.",
   ]
     .filter(Boolean)

@@ -1,6 +1,7 @@
-import type { Fix, Report, Tried } from "../../core/report.js";
+import type { Fix, Report } from "../../core/report.js";
 import { movesIn } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
+import { outOf } from "../view.js";
 
 const MOST_NAMED = 5;
 
@@ -10,8 +11,6 @@ const WITHHELD: Record<NonNullable<Fix["withheld"]>, string> = {
   secret: "it would hold a secret",
   minimal: "the suite has privacy: minimal",
 };
-
-const scoreText = ({ passed, trials }: Tried): string => `${passed} of ${trials}`;
 
 /** What was seen when the change was run without the lines that are its cause. `name` formats a case's id. */
 export function fixText({ fix, cases, traffic }: Report, name: (id: string) => string): string | undefined {
@@ -31,10 +30,10 @@ export function fixText({ fix, cases, traffic }: Report, name: (id: string) => s
     return `${tried}, and ${count(failing.length, "case fails", "cases fail")} that way${named.length > 0 ? `: ${named.join(", ")}` : ""}.`;
   }
   const repaired = hasMoves
-    ? `the agent acted as before in ${scoreText(broken)} new trials`
-    : `${count(broken.cases, "broken case")} passed ${scoreText(broken)} new trials`;
+    ? `the agent acted as before in ${outOf(broken)} new trials`
+    : `${count(broken.cases, "broken case")} passed ${outOf(broken)} new trials`;
   const others =
-    near.cases > 0 ? `, and ${count(near.cases, "other case")} that it could affect passed ${scoreText(near)}` : "";
+    near.cases > 0 ? `, and ${count(near.cases, "other case")} that it could affect passed ${outOf(near)}` : "";
   return [
     `Undo only ${lines}. That was tried: ${repaired}${others}.`,
     ...(withheld ? [`There is no patch, because ${WITHHELD[withheld]}.`] : []),

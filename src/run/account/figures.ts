@@ -7,7 +7,7 @@ import { callsOf } from "../../core/trace.js";
 import type { Probe, Side } from "../../verdict/probes/probe.js";
 import { ownerOf } from "../../verdict/probes/probe.js";
 import { tracesIn } from "../../verdict/probes/trials.js";
-import type { Prices } from "../../verdict/results/consumption.js";
+import { listPriceOf, type Prices } from "../../verdict/results/consumption.js";
 import type { EditedLine } from "./lines.js";
 
 const firstOn = (probe: Probe, side: Side): Trace | undefined =>
@@ -27,10 +27,7 @@ function pickedIn(probes: readonly Probe[], tool: string): string[] {
 }
 
 function costsIn(probes: readonly Probe[], prices: Prices): AccountedEdit["costUsd"] {
-  const costOn = (probe: Probe, side: Side): number | undefined => {
-    const tokens = firstOn(probe, side)?.tokens;
-    return tokens && prices(tokens.model, { input: tokens.input, output: tokens.output });
-  };
+  const costOn = (probe: Probe, side: Side): number | undefined => listPriceOf(firstOn(probe, side), prices);
   const known = probes.flatMap((probe) => {
     const base = costOn(probe, "base");
     const head = costOn(probe, "head");

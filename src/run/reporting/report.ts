@@ -1,11 +1,12 @@
-import type { Baseline } from "../../baseline/types.js";
+import { dirname } from "node:path";
+import { digestWorkflows } from "../../baseline/workflow.js";
+import type { Definition } from "../../core/agent.js";
 import { once, sumKnown } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
-import type { RunOptions } from "../../core/options.js";
-import { type CaseResult, FORMAT, type PastRow, type Report, type Usage } from "../../core/report.js";
+import { FORMAT, type Report, type Usage } from "../../core/report.js";
 import { count } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
-import { storeLedger } from "../../ledger/stored.js";
+import { requestsToKeep } from "../../edits/requests.js";
 import { EditNames, editsOfRun } from "../../patch/edits.js";
 import { editLocator, sourcesOf } from "../../patch/places.js";
 import { baseName } from "../../report/view.js";
@@ -13,48 +14,33 @@ import { CALL_AS_TEXT } from "../../report/words/diagnosis.js";
 import { quoting } from "../../report/words/quote.js";
 import { reportFor } from "../../store/audience.js";
 import { maskReport } from "../../store/masking.js";
-import { fitTranscripts } from "../../store/paths.js";
 import { storeSuite } from "../../store/suite.js";
 import { acceptNamed } from "../../summary/accept.js";
 import { totalOf } from "../../summary/merge.js";
 import { spreadWarnings } from "../../summary/spread.js";
 import { withSummary } from "../../summary/summary.js";
-import { type Stamp, stampOf } from "../../verdict/results/history.js";
+import { repositoryRoot } from "../../system/git.js";
+import type { Evidence, Side } from "../../verdict/probes/probe.js";
+import { stampOf } from "../../verdict/results/history.js";
 import type { Conclusion, Result } from "../../verdict/results/results.js";
 import { verdictOf } from "../../verdict/verdict.js";
 import { learnSecrets, type Workspace } from "../../workspace/workspace.js";
+import type { Setup } from "../begin.js";
+import { type Gathered, servedWith } from "../resume.js";
 import { holdsCustomers, isFromRepository, withGeneralEdits } from "../traffic/private.js";
 import type { Proof } from "../traffic/proof.js";
-import { type TrafficFacts, trafficResult } from "../traffic/report.js";
-import { storeCase, writesCallAsText } from "./case.js";
+import { trafficResult } from "../traffic/report.js";
+import { storeCases, writesCallAsText } from "./case.js";
+import { usedFilesOf } from "./used-files.js";
 
-/** What a run knows besides its results. */
-export interface RunFacts
-  extends Pick<
-    Report,
-    | "account"
-    | "commit"
-    | "effort"
-    | "sources"
-    | "unknownRecords"
-    | "usedFiles"
-    | "steps"
-    | "baseSteps"
-    | "served"
-    | "pull"
-    | "warnings"
-    | "incomplete"
-    | "untested"
-    | "workflow"
-  > {
-  startedAt: number;
-  baseline?: Baseline;
-  traffic?: TrafficFacts;
+/** All that a run has found. */
+export interface Outcome extends Gathered, Pick<Report, "account" | "warnings" | "incomplete" | "untested"> {
+  concluded: Conclusion;
   proof?: Proof;
-  schemaBlocks: CaseResult[];
-  earlier?: Report;
-  rowsOf(caseId: string): PastRow[];
 }
+
+const requestsOf = ({ probes }: Evidence, side: Side): Definition[] | undefined =>
+  requestsToKeep(probes.flatMap((probe) => (probe.scene.isPrivate ? [] : (probe[side]?.requests ?? []))));
 
 /** Recorded runs tell their own cost. */
 function usageOf(results: readonly Result[], { suite, providers }: Workspace): Usage {
@@ -73,24 +59,21 @@ function idleWarnings(results: readonly Result[]): string[] {
     : [];
 }
 
-/** The results as a report that is safe to show and to store. */
-export async function reportOf(
-  { results, losses: proved, traffic: replayed, ...causes }: Conclusion,
-  facts: RunFacts,
-  workspace: Workspace,
-  options: RunOptions & { showsLogs?: boolean },
-): Promise<Report> {
+/** The outcome as a report that is safe to show and to store. */
+export async function reportOf(outcome: Outcome, setup: Setup, workspace: Workspace): Promise<Report> {
+  const { concluded, evidence, past, proof } = outcome;
+  const { results, losses: proved, traffic: replayed } = concluded;
   const { suite, secrets, providers, notes, cwd, watch } = workspace;
-  const { startedAt, baseline, warnings, schemaBlocks, earlier, rowsOf, traffic: opened, proof, ...known } = facts;
+  const { baseline, earlier, traffic: opened, commit, options, agent } = setup;
   const { failOn = "critical", accept: accepted = [], shard, model, trials, effort, fresh } = options;
+  const { rowsOf } = past.ledger;
   learnSecrets(workspace);
   const quote = quoting(secrets);
   const createdAt = new Date().toISOString();
   // The same recordings, read again, are not another run.
-  const isRepeat = known.sources !== undefined && digest(known.sources) === digest(baseline?.sources ?? null);
-  const stamp = stampOf({ commit: known.commit, createdAt });
-  const stampFor = ({ history }: Result): Stamp | undefined =>
-    isRepeat && !history.now?.inputsChanged ? undefined : stamp;
+  const isRepeat =
+    agent.recordings !== undefined && digest(agent.recordings.sources) === digest(baseline?.sources ?? null);
+  const stamp = stampOf({ commit, createdAt });
   const names = new EditNames();
   const blockingFirst = [
     ...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)),
@@ -100,25 +83,25 @@ export async function reportOf(
   const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline?.commit));
   const edits = await editsOfRun(blockingFirst, names, editLocator(suite, sources));
   // Only a run that has guilty hunks pays for loading the readers of source files.
-  const fixed =
-    causes.hunks.length > 0 &&
-    (await (
-      await import("../../patch/fix.js")
-    ).withFix(edits.edits, causes, { names, sources: await sources(), baseline }, workspace));
+  const patching = concluded.hunks.length > 0 ? await import("../../patch/fix.js") : undefined;
+  const fixed = await patching?.withFix(
+    edits.edits,
+    concluded,
+    { names, sources: await sources(), baseline },
+    workspace,
+  );
   const mayHoldCustomers = holdsCustomers(opened, suite);
   // A server's output holds what it printed for earlier requests too.
   const mayEcho = mayHoldCustomers && suite.files.server !== undefined;
   const traffic =
     opened && proof && trafficResult(replayed, opened, proof, { names, quote, rowsOf, base: baseName({ baseline }) });
-  const graded = results.map((result) => {
-    const stored = storeCase(result, quote, { isMinimal: suite.minimal, mayEcho }, stampFor(result));
-    const sampled = result.samples.flatMap(({ traces }) => traces);
-    return { ...stored, ...names.explained(result), ledger: storeLedger(rowsOf(result.id), sampled, stored.sides) };
-  });
+  const storing = { quote, isMinimal: suite.minimal, mayEcho, names, rowsOf, stamp, isRepeat };
+  const isWholeOrFirstShard = !options.only?.length && (shard?.index ?? 1) === 1;
+  const cases = [...storeCases(results, storing), ...(isWholeOrFirstShard ? setup.schemas.blocks : [])];
   const usage = usageOf(results, workspace);
-  const cases = [...graded, ...schemaBlocks];
+  const repository = repositoryRoot(dirname(suite.file));
   const losses = proved.map(({ unproven, ...loss }) => ({ ...loss, ...names.explained({ ...loss, unproven }) }));
-  const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : known.incomplete;
+  const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : outcome.incomplete;
   let report: Report = {
     format: FORMAT,
     version: VERSION,
@@ -127,10 +110,20 @@ export async function reportOf(
     overrides: model || trials || effort || fresh ? { model, trials, effort, fresh: fresh || undefined } : undefined,
     seed: providers.options.seed,
     createdAt,
-    durationMs: Date.now() - startedAt,
+    durationMs: Date.now() - setup.startedAt,
     usage,
     total: earlier && totalOf([earlier, { usage }]),
-    ...known,
+    account: outcome.account,
+    effort: evidence.effort,
+    untested: outcome.untested,
+    workflow: repository && digestWorkflows(repository),
+    usedFiles: usedFilesOf(evidence, baseline, past.usedFiles, workspace),
+    steps: requestsOf(evidence, "head"),
+    baseSteps: requestsOf(evidence, "base"),
+    served: servedWith(past, providers.served),
+    commit,
+    pull: options.pull,
+    ...agent.recordings,
     baseline: baseline && {
       label: baseline.label,
       commit: baseline.commit,
@@ -140,13 +133,13 @@ export async function reportOf(
     shard,
     incomplete,
     notes,
-    warnings: [...(shard ? [] : spreadWarnings(cases)), ...warnings, ...idleWarnings(results)],
+    warnings: [...(shard ? [] : spreadWarnings(cases)), ...outcome.warnings, ...idleWarnings(results)],
     losses,
     traffic,
     ...edits,
     ...fixed,
     suite: storeSuite(suite, cwd),
-    cases: fitTranscripts(cases),
+    cases,
   };
   if (accepted.length > 0) report = acceptNamed(report, accepted);
   if (opened && mayHoldCustomers) {

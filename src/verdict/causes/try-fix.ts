@@ -1,6 +1,6 @@
 // Tries the change with only its guilty hunks taken back, on trials that had no part in finding them.
 
-import { groupBy, sum, unique } from "../../core/collections.js";
+import { groupBy, totalsOf, unique } from "../../core/collections.js";
 import { type Edit, editKey, editName } from "../../core/edit.js";
 import type { Hunk } from "../../core/hunk.js";
 import type { Fix, Tried } from "../../core/report.js";
@@ -89,11 +89,8 @@ function tried(trials: readonly FixTest[]): Tried {
   const seen = trials.flatMap((trial) => trial.seen ?? []);
   // The cases of a loss take turns, and may outnumber its trials.
   const reached = trials.map((trial) => ({ ...trial, seats: trial.seats.slice(0, trial.seen?.trials ?? 0) }));
-  return {
-    cases: idsIn(reached).length,
-    trials: sum(seen.map((tally) => tally.trials)),
-    passed: sum(seen.map((tally) => tally.trials - tally.events)),
-  };
+  const all = totalsOf(seen, "trials", "events");
+  return { cases: idsIn(reached).length, trials: all.trials, passed: all.trials - all.events };
 }
 
 export function tryFix(cases: readonly DecidedCase[], { hunks, harms }: Narrowed): { fix?: FixResult; wants: Want[] } {

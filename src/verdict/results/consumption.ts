@@ -22,14 +22,16 @@ function meanKnown(values: readonly (number | null | undefined)[]): number | und
   return total === null ? undefined : Number((total / values.length).toPrecision(6));
 }
 
-function costOf({ tokens, costUsd }: Trace, prices: Prices): number | null | undefined {
-  return (tokens && prices(tokens.model, { input: tokens.input, output: tokens.output })) ?? costUsd;
+/** With nothing cached. */
+export function listPriceOf(trace: Trace | undefined, prices: Prices): number | undefined {
+  const { tokens } = trace ?? {};
+  return tokens && prices(tokens.model, { input: tokens.input, output: tokens.output });
 }
 
 const consumptionOf = (traces: readonly Trace[], prices: Prices): Consumption => ({
   modelCalls: meanKnown(traces.map(turnsIn)) ?? 0,
   inputTokens: meanKnown(traces.map(({ tokens }) => tokens?.first)),
-  costUsd: meanKnown(traces.map((trace) => costOf(trace, prices))),
+  costUsd: meanKnown(traces.map((trace) => listPriceOf(trace, prices) ?? trace.costUsd)),
 });
 
 const sizeOf = ({ system = "", frame, tools }: Definition, opening: readonly Message[]): number =>

@@ -1,4 +1,4 @@
-import { groupBy, sum, unique } from "../../core/collections.js";
+import { groupBy, totalsOf, unique } from "../../core/collections.js";
 import { kindOfGroup, nameOfGroup } from "../../core/group.js";
 import type { Loss } from "../../core/report.js";
 import type { Explanation } from "../causes/explain.js";
@@ -63,17 +63,13 @@ export function lossResult({ members, harm: { id } }: ProvedLoss, explanation: E
 
 /** Each shard tests its own part of a group. The parts with a proven loss are shown as one. */
 export function mergeLosses(losses: readonly Loss[]): Loss[] {
-  return [...groupBy(losses, ({ id }) => id).values()].map((parts) => {
-    const total = (key: "cases" | "pairs" | "worse" | "better"): number => sum(parts.map((part) => part[key]));
-    return sized({
+  return [...groupBy(losses, ({ id }) => id).values()].map((parts) =>
+    sized({
       ...(parts.find(({ causes }) => causes.length > 0) ?? parts[0]),
-      cases: total("cases"),
-      pairs: total("pairs"),
-      worse: total("worse"),
-      better: total("better"),
+      ...totalsOf(parts, "cases", "pairs", "worse", "better"),
       failing: parts.flatMap((part) => part.failing),
       causes: unique(parts.flatMap((part) => part.causes)),
       accepted: parts.every((part) => part.accepted) || undefined,
-    });
-  });
+    }),
+  );
 }

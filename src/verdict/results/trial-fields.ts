@@ -7,7 +7,7 @@ import type { Finding, Graded } from "../../core/finding.js";
 import type { CaseResult, Score, SideResult } from "../../core/report.js";
 import { isMost } from "../../core/status.js";
 import { callsOf, type Dimensions, perDimension } from "../../core/trace.js";
-import type { Trials } from "../probes/trials.js";
+import type { Side } from "../probes/probe.js";
 import { seenIn } from "../probes/trials.js";
 import type { Decided } from "../rules/expectation/screen.js";
 import { failsMost } from "../rules/expectation/status.js";
@@ -51,25 +51,16 @@ function dimensionsOf(
   });
 }
 
-const sideOf = (perParaphrase: readonly Trials[], example: Graded | undefined): SideFields => ({
-  mostly: dimensionsOf(
-    perParaphrase.map((trials) => trials.graded),
-    isMost,
-  ),
-  failsMost: perParaphrase.some((trials) => failsMost(seenIn(trials))),
-  example: example?.trace,
-});
-
 export const promptIn = ({ probe }: Decided): string => promptOf(probe.scene.opening);
 
-function pathsIn(shown: readonly Decided[], side: "head" | "base", typical: Graded | undefined): SideFields["paths"] {
+function pathsIn(shown: readonly Decided[], side: Side, typical: Graded | undefined): SideFields["paths"] {
   const trialsOf = (paraphrase: Decided): readonly Graded[] => paraphrase[side]?.graded ?? [];
   return pathsOf(shown.flatMap(trialsOf), typical).flatMap((path) => {
     const paraphrase = shown.find((candidate) => trialsOf(candidate).includes(path.leader));
     if (!paraphrase) return [];
     const { length: followUps } = paraphrase.probe.testCase.followUps;
     const userTurns = followUps > 0 ? Math.min(followUps + 1, path.leader.trace.exchanges.length) : undefined;
-    return { ...path, prompt: promptIn(paraphrase), userTurns };
+    return { trials: path.trials, leader: path.leader, prompt: promptIn(paraphrase), userTurns };
   });
 }
 
@@ -90,14 +81,16 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
   const expect = decisive?.probe.testCase.expect;
   const total = (key: "costUsd" | "durationMs"): number | null =>
     heads.length > 0 ? sumKnown(heads.map(({ trace }) => trace[key])) : null;
-  const head = sideOf(
-    shown.map((paraphrase) => paraphrase.head),
-    isQuiet && findings.length === 0 ? undefined : typical,
-  );
-  const base = sideOf(
-    shown.flatMap((paraphrase) => paraphrase.base ?? []),
-    isQuiet ? undefined : baseTypical,
-  );
+  const sideOf = (side: Side, leading: Graded | undefined, hasExample: boolean, hasPaths: boolean): SideFields => {
+    const perParaphrase = shown.flatMap((paraphrase) => paraphrase[side] ?? []);
+    const graded = perParaphrase.map((trials) => trials.graded);
+    return {
+      mostly: dimensionsOf(graded, isMost),
+      failsMost: perParaphrase.some((trials) => failsMost(seenIn(trials))),
+      example: hasExample ? leading?.trace : undefined,
+      paths: hasPaths && !isHoldout ? pathsIn(shown, side, leading) : undefined,
+    };
+  };
   return {
     head: scoreOf(heads),
     base: bases.length > 0 ? scoreOf(bases) : null,
@@ -112,11 +105,8 @@ export function trialFields(shown: readonly Decided[], decisive: Decided | undef
     costUsd: total("costUsd"),
     durationMs: total("durationMs"),
     sides: {
-      head: { ...head, paths: isHoldout ? undefined : pathsIn(shown, "head", typical) },
-      base:
-        bases.length > 0
-          ? { ...base, paths: isHoldout || baseAddsNothing ? undefined : pathsIn(shown, "base", baseTypical) }
-          : undefined,
+      head: sideOf("head", typical, !isQuiet || findings.length > 0, true),
+      base: bases.length > 0 ? sideOf("base", baseTypical, !isQuiet, !baseAddsNothing) : undefined,
     },
   };
 }

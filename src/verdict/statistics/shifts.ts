@@ -26,17 +26,18 @@ export interface FirstPair {
   logged?: Move;
 }
 
-/** A decision that could make the move, and what that would be there. */
-export interface Exposed<P> {
-  pair: P;
-  departure: Departure;
+export interface SuspectedShift<P> {
+  /** The decisions that could make the move, and what that would be in each. */
+  exposed: { pair: P; departure: Departure }[];
+  /** A tie tips a few decisions, and not most of many. Such a move counts even if variation would hide it. */
+  isSweeping: boolean;
 }
 
 /** The moves that the first pairs show more often than the log, as a second trial of the baseline, does. */
 export function suspectedShifts<P extends FirstPair>(
   pairs: readonly P[],
   counts: (pair: P, departure: Departure) => boolean,
-): Exposed<P>[][] {
+): SuspectedShift<P>[] {
   const seen = pairs.flatMap((pair) =>
     departuresFrom(pair.base, pair.head).filter((departure) => !departure.breaks && counts(pair, departure)),
   );
@@ -53,14 +54,9 @@ export function suspectedShifts<P extends FirstPair>(
       const ours = showing("head");
       const theirs = showing("logged");
       const isBroad = ours - theirs >= Math.max(FEWEST, LEAST_SHARE * exposed.length);
-      return isBroad && signTest(ours, theirs) <= BY_CHANCE ? [exposed] : [];
+      const isSweeping = ours >= Math.max(SWEEP.fewest, SWEEP.leastShare * exposed.length);
+      return isBroad && signTest(ours, theirs) <= BY_CHANCE ? { exposed, isSweeping } : [];
     });
-}
-
-/** A tie tips a few decisions, and not most of many. Such a move counts even if variation would hide it. */
-export function isSweeping(exposed: readonly Exposed<FirstPair>[]): boolean {
-  const { length } = exposed.filter(({ pair, departure }) => departs(pair.head, departure));
-  return length >= Math.max(SWEEP.fewest, SWEEP.leastShare * exposed.length);
 }
 
 export type ConfirmedShift<S> =

@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { transcriptsWithin } from "../../../src/core/transcript.js";
 import { marksOf, yardstickOf } from "../../../src/report/page/app/marks.js";
 import { entriesOf } from "../../../src/report/page/conversation.js";
 import { Paths } from "../../../src/report/page/paths.js";
 import { mixUpsOf } from "../../../src/report/page/tools.js";
 import { Runs, trendOf } from "../../../src/report/page/trend.js";
-import { fitTranscripts } from "../../../src/store/paths.js";
+import { mapTraces } from "../../../src/store/paths.js";
 import { traceOf } from "../../support/in-process.js";
 
 describe("the suite's trend", () => {
@@ -118,14 +119,18 @@ describe("a conversation", () => {
     return { id, status, prompt: "", head: { trials: 1, passed: 0 }, sides, samples: [{ traces: [trace] }] };
   }
 
-  test("is kept for the worst cases first, whole or not at all, and the page says where it was not", () => {
-    const cases = [resultWith("a", "passed", 60), resultWith("b", "regressed", 60), resultWith("c", "passed", 40)];
+  test("is kept whole or not at all, and the page says where it was not", () => {
+    const fit = transcriptsWithin(100);
     const paths = new Paths(false);
-    const shown = fitTranscripts(cases, 100).map((result) => paths.side(result, "head").paths[0]);
-    expect(shown.map(({ entries, gap }) => [entries.length, gap])).toEqual([
-      [1, expect.stringContaining("The report had no room")],
-      [2, undefined],
-      [2, undefined],
+    const shown = [60, 60, 40].map((characters) => {
+      const result = resultWith("a", "passed", characters);
+      return paths.side({ ...result, samples: mapTraces(result.samples, fit) }, "head").paths[0];
+    });
+    expect(shown.map(({ entries }) => entries.length)).toEqual([2, 1, 2]);
+    expect(shown.map(({ gap }) => gap)).toEqual([
+      undefined,
+      expect.stringContaining("The report had no room"),
+      undefined,
     ]);
   });
 

@@ -5,7 +5,7 @@ import { harmIn } from "../../breaks/harm.js";
 import type { DecisionProbe } from "../../probes/probe.js";
 import { SWEEPING } from "../../probes/varied.js";
 import { moveId, winsOf } from "../../statistics/moves.js";
-import { confirmShift, isSweeping, suspectedShifts } from "../../statistics/shifts.js";
+import { confirmShift, suspectedShifts } from "../../statistics/shifts.js";
 import { movesOf } from "./compared.js";
 import { canBlock } from "./screen.js";
 import type { MoveSuspect, ProvedMove } from "./suspect.js";
@@ -25,10 +25,10 @@ function suspectsAmong(probes: readonly DecisionProbe[]): MoveSuspect[][] {
     const [base = []] = movesOf(probe.base);
     return { probe, head, base, logged: probe.logged };
   });
-  return suspectedShifts(firsts, ({ probe }, departure) => canBlock({ probe, departure })).map((exposed) => {
-    const test = isSweeping(exposed) ? SWEEPING : TEST;
-    return exposed.map(({ pair, departure }) => suspectOf(pair.probe, departure, test));
-  });
+  return suspectedShifts(firsts, ({ probe }, departure) => canBlock({ probe, departure })).map(
+    ({ exposed, isSweeping }) =>
+      exposed.map(({ pair, departure }) => suspectOf(pair.probe, departure, isSweeping ? SWEEPING : TEST)),
+  );
 }
 
 /** `known` are the moves that single decisions have proved. Those decisions have no further part. */

@@ -1,6 +1,7 @@
-import { type Case, expectationsOf, isForbiddenIn } from "../../../core/case.js";
+import { isForbiddenIn } from "../../../core/case.js";
 import { cached, remembered } from "../../../core/collections.js";
 import { type Edit, editName } from "../../../core/edit.js";
+import { toolsNamedBy } from "../../../core/named-tools.js";
 import type { Tool } from "../../../core/tool.js";
 import { callsOf } from "../../../core/trace.js";
 import { toolEditsBetween, underNewNames } from "../../../edits/between.js";
@@ -15,14 +16,6 @@ function toolsIn({ head, base, onBaseline }: CaseProbe): [Tool[] | undefined, To
   return [head.offered, base?.definition?.tools ?? base?.offered ?? onBaseline?.kept?.captured?.tools];
 }
 
-function expectedBy(testCase: Case): string[] {
-  return expectationsOf(testCase).flatMap(({ slots = [], first = [], counts = [] }) => [
-    ...slots.flatMap((slot) => slot.tools),
-    ...first,
-    ...counts.map(([tool]) => tool),
-  ]);
-}
-
 /** The edits to tools that a paraphrase expects, forbids or has called. */
 export function toolEditsNear(probe: CaseProbe): Edit[] {
   const { testCase, head, stored, onBaseline } = probe;
@@ -33,7 +26,8 @@ export function toolEditsNear(probe: CaseProbe): Edit[] {
   );
   if (edits.length === 0) return [];
   const called = [head, stored].flatMap((trials) => trials?.graded ?? []).flatMap(({ trace }) => callsOf(trace));
-  const tools = new Set([...expectedBy(testCase), ...called.map((call) => call.tool)]);
+  const { expects, forbids } = toolsNamedBy(testCase, undefined);
+  const tools = new Set([...expects, ...forbids, ...called.map((call) => call.tool)]);
   return edits.filter((edit) => "tool" in edit && (tools.has(edit.tool) || isForbiddenIn(testCase, edit.tool)));
 }
 
