@@ -55,13 +55,11 @@ export interface Agent {
 
 export const unavailable = (why: Ungraded): Prepared => ({ source: { kind: "unavailable", why } });
 
+export const failingWith = (why: Ungraded): Agent => ({ prepare: async () => unavailable(why) });
+
 /** The baseline of an agent that lacks `canRunBaseline`. */
-export const ONLY_ONE_DEPLOYMENT: Agent = {
-  prepare: async () => unavailable(ungraded("rejected", "What answers at a url agent's address is the change.")),
-};
+export const ONLY_ONE_DEPLOYMENT = failingWith(
+  ungraded("rejected", "What answers at a url agent's address is the change."),
+);
 
 export const CANNOT_VARY = unavailable(ungraded("rejected", "This agent cannot be run under another definition."));
-
-export function failingWith(why: Ungraded): Agent {
-  return { prepare: async () => unavailable(why) };
-}

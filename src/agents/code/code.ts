@@ -13,6 +13,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { refuseUnfollowedHandoff } from "../harness/passthrough.js";
 import { Capture } from "../intercept/capture.js";
 import type { Requests } from "../intercept/requests.js";
+import type { Listener } from "../intercept/router.js";
 import { type Answers, Player, Recorder } from "../intercept/tape.js";
 import { InterceptedTrial, type Variation } from "../intercept/trial.js";
 import type { Setting } from "../intercept/upstream.js";
@@ -20,7 +21,7 @@ import { ServerPool } from "../server/pool.js";
 import { setupOf } from "./case-setup.js";
 import { type Folder, inFolder, type Prepare } from "./folder.js";
 import { launcher } from "./launch.js";
-import { playTrial } from "./play.js";
+import { type HandIn, playTrial } from "./play.js";
 import { Repeats } from "./repeats.js";
 import type { Runner } from "./runner.js";
 import { Starts } from "./starts.js";
@@ -39,6 +40,9 @@ export interface Played {
   sent: Requests;
 }
 
+/** A trial or a capture: it has the prompt for a start, and sees what the agent does with it. */
+type Witness = Listener & Pick<Capture, "surrounding" | "over" | "wasHeard" | "showedTools" | "unfit">;
+
 /** Starts the user's code, for a trial or only to see its request, and takes note of what each start shows. */
 export class Code {
   readonly firstRequests: Repeats;
@@ -51,15 +55,12 @@ export class Code {
   readonly #isHandedTools: boolean;
 
   constructor(agent: CodeAgent, files: CodeFiles, workspace: Workspace, errorPattern: TextTest | undefined) {
-    const { providers, secrets, env, watch, volatility, notes } = workspace;
-    const { access, program } = files;
+    const { providers, watch, volatility } = workspace;
+    const { access, program, server } = files;
     const folder = repositoryRoot(program.cwd) ?? volatility.folder;
     this.#setupOf = (scene) => setupOf(scene, program.cwd, workspace);
-    const startedAt = Date.now();
-    this.#setting = { agent, access, providers, secrets, env, watch, volatility, errorPattern, folder, startedAt };
-    this.#runner = files.server
-      ? new ServerPool(this.#setting, program, files.server, notes)
-      : launcher(this.#setting, program);
+    this.#setting = { ...workspace, agent, program, access, errorPattern, folder, startedAt: Date.now() };
+    this.#runner = server ? new ServerPool(this.#setting, server) : launcher(this.#setting);
     this.#unreached = () => unreachedBy([...files.code, ...watch.filesRead.read]);
     this.#starts = new Starts(providers.options.concurrency, this.#unreached);
     this.firstRequests = new Repeats(workspace, agent.clock !== undefined);
@@ -72,8 +73,27 @@ export class Code {
     return this.#starts.stopped;
   }
 
-  #start<T>(scene: Scene, work: (folder?: Folder) => Promise<T>): Promise<T> {
-    return this.#starts.admit(() => inFolder(scene, this.#setupOf(scene), work));
+  #start<W extends Witness, T extends object>(
+    scene: Scene,
+    newWitness: (folder?: Folder) => W,
+    work: (witness: W, handIn: HandIn) => Promise<T>,
+  ): Promise<{ witness: W; result: T | Ungraded }> {
+    const startIn = async (folder?: Folder): Promise<{ witness: W; result: T | Ungraded }> => {
+      const { witness, result } = await this.#runner.attend(
+        () => newWitness(folder),
+        async (witness, send) => {
+          const handIn: HandIn = () => {
+            const { prompt, before } = witness.surrounding;
+            return send({ prompt, earlier: before, over: witness.over.signal, cwd: folder?.path, env: scene.env });
+          };
+          return { witness, result: await work(witness, handIn).catch(asUngraded) };
+        },
+      );
+      const { wasHeard, showedTools, unfit } = witness;
+      this.#starts.note({ wasHeard, showedTools, failure: unfit ?? (isUngraded(result) ? result : undefined) });
+      return { witness, result };
+    };
+    return this.#starts.admit(() => inFolder(scene, this.#setupOf(scene), startIn));
   }
 
   #noteFirst({ first, all }: Requests, scene: Scene): void {
@@ -83,35 +103,20 @@ export class Code {
   }
 
   /** `newSource` gives each attempt the source of its answers. */
-  #attempt<S extends { answers: Answers }>(
+  async #attempt<S extends { answers: Answers }>(
     { scene, tools }: Part,
     newSource: () => S,
     variation: Variation = {},
   ): Promise<Played & { source: S }> {
-    return this.#start(scene, async (folder) => {
-      let source = newSource();
-      const newTrial = (): InterceptedTrial => {
-        source = newSource();
-        return new InterceptedTrial(this.#setting, scene, tools, source.answers, {
-          ...variation,
-          folder,
-        });
-      };
-      const { trial, result } = await this.#runner.attend(newTrial, async (trial, send) => ({
-        trial,
-        result: await playTrial(trial, (start) => send({ ...start, cwd: folder?.path, env: scene.env })).catch(
-          asUngraded,
-        ),
-      }));
-      const { showedTools, sent } = trial;
-      const wasHeard = trial.requests > 0 || trial.failure !== undefined;
-      this.#starts.note({ wasHeard, showedTools, failure: isUngraded(result) ? result : undefined });
-      if (isUngraded(result)) throw NoGrade.of(result);
-      if (!variation.undone) this.#noteFirst(sent, scene);
-      if (this.#isHandedTools) return { trace: result, sent, source };
-      if (!wasHeard) throw NoGrade.of(this.#unreached());
-      return { trace: { ...result, showedNoTools: !showedTools || undefined }, sent, source };
-    });
+    const newTrial = (folder?: Folder): InterceptedTrial<S> =>
+      new InterceptedTrial(this.#setting, scene, tools, newSource(), { ...variation, folder });
+    const { witness, result } = await this.#start(scene, newTrial, playTrial);
+    const { wasHeard, showedTools, sent, source } = witness;
+    if (isUngraded(result)) throw NoGrade.of(result);
+    if (!variation.undone) this.#noteFirst(sent, scene);
+    if (this.#isHandedTools) return { trace: result, sent, source };
+    if (!wasHeard) throw NoGrade.of(this.#unreached());
+    return { trace: { ...result, showedNoTools: !showedTools || undefined }, sent, source };
   }
 
   async play(part: Part, variation?: Variation): Promise<Played & { tape: Tape }> {
@@ -148,30 +153,13 @@ export class Code {
   }
 
   /** No model is called. `printed` is absent if the agent crashed. */
-  capture(scene: Scene): Promise<{ sent: Requests; printed?: string }> {
-    return this.#start(scene, async (folder) => {
-      const { capture, result } = await this.#runner.attend(
-        () => new Capture(this.#setting, scene),
-        async (capture, send) => {
-          const { before: earlier, prompt } = capture.surrounding;
-          return {
-            capture,
-            result: await send({
-              prompt,
-              earlier,
-              over: capture.over.signal,
-              cwd: folder?.path,
-              env: scene.env,
-            }).catch(asUngraded),
-          };
-        },
-      );
-      const { wasHeard, showedTools, sent } = capture;
-      const [printed, failure] = typeof result === "string" ? [result, undefined] : [undefined, result];
-      this.#starts.note({ wasHeard, showedTools, failure: capture.failure ?? failure });
-      this.#noteFirst(sent, scene);
-      return { sent, printed };
-    });
+  async capture(scene: Scene): Promise<{ sent: Requests; printed?: string }> {
+    const newCapture = (): Capture => new Capture(this.#setting, scene);
+    const { witness, result } = await this.#start(scene, newCapture, async (_, handIn) => ({
+      printed: await handIn(),
+    }));
+    this.#noteFirst(witness.sent, scene);
+    return { sent: witness.sent, printed: isUngraded(result) ? undefined : result.printed };
   }
 
   end(): Promise<void> {

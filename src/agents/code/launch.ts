@@ -2,7 +2,6 @@ import { cancelled } from "../../core/cancel.js";
 import { messageOf } from "../../core/errors.js";
 import { asObject, asText, toJson, tryParseJson } from "../../core/json.js";
 import type { Env } from "../../core/secrets.js";
-import type { Program } from "../../core/suite.js";
 import { NoGrade } from "../../core/trace.js";
 import { lightFetch } from "../../providers/fetch.js";
 import { bundledFile } from "../../system/process/bundle.js";
@@ -44,8 +43,8 @@ async function post(target: string, setting: Setting, url: string, { prompt, ear
   return asText(parsed) ?? asText(asObject(parsed).reply) ?? text.trim();
 }
 
-function launch(setting: Setting, program: Program, url: string, start: Start, keys: Env): Promise<string> {
-  const { agent, providers, env } = setting;
+function launch(setting: Setting, url: string, start: Start, keys: Env): Promise<string> {
+  const { agent, program, providers, env } = setting;
   if (agent.kind === "url") return post(program.argv[0] ?? "", setting, url, start);
   const { timeoutMs, signal } = providers.options;
   const isModule = agent.kind === "module";
@@ -66,7 +65,7 @@ function launch(setting: Setting, program: Program, url: string, start: Start, k
 }
 
 /** For an agent that is told the interceptor's address with each prompt: a command, a module or a URL. */
-export function launcher(setting: Setting, program: Program): Runner {
+export function launcher(setting: Setting): Runner {
   let started: Promise<Interceptor> | undefined;
   const keys = new Placeholders(setting);
   return {
@@ -78,9 +77,7 @@ export function launcher(setting: Setting, program: Program): Runner {
         keys.noteHeard();
         return route(incoming);
       });
-      return work(listener, (start) => keys.startWith((env) => launch(setting, program, url, start, env))).finally(
-        close,
-      );
+      return work(listener, (start) => keys.startWith((env) => launch(setting, url, start, env))).finally(close);
     },
     end: async () => (await started)?.close(),
   };

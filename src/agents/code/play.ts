@@ -2,7 +2,9 @@ import { toJson } from "../../core/json.js";
 import { handedIn } from "../../core/scene.js";
 import { asUngraded, type Call, type Message, type Trace } from "../../core/trace.js";
 import type { InterceptedTrial } from "../intercept/trial.js";
-import type { Send } from "./runner.js";
+
+/** Hands the agent the prompt that is due, and gives its reply. */
+export type HandIn = () => Promise<string>;
 
 function asMessages(calls: readonly Call[], turn: number): Message[] {
   return calls.flatMap((call, index): Message[] => {
@@ -16,8 +18,8 @@ function asMessages(calls: readonly Call[], turn: number): Message[] {
 }
 
 /** Hands the agent one prompt. Gives what it printed, or nothing where it choked on the reply that ended the trial early. */
-async function startOnce(trial: InterceptedTrial, send: Send, prompt: string): Promise<string> {
-  const printed = await send({ prompt, earlier: trial.surrounding.before, over: trial.over.signal }).catch((error) => {
+async function startOnce(trial: InterceptedTrial, handIn: HandIn): Promise<string> {
+  const printed = await handIn().catch((error) => {
     if (trial.over.signal.aborted && asUngraded(error).reason !== "cancelled") return "";
     throw trial.trouble ?? error;
   });
@@ -27,12 +29,12 @@ async function startOnce(trial: InterceptedTrial, send: Send, prompt: string): P
 }
 
 /** One trial. Where routecheck's loop has not gone through the further user turns, the agent is started again for each. */
-export async function playTrial(trial: InterceptedTrial, send: Send): Promise<Trace> {
+export async function playTrial(trial: InterceptedTrial, handIn: HandIn): Promise<Trace> {
   const { session } = trial;
   const started = performance.now();
   for (let prompt: string | undefined = handedIn(session.scene); prompt !== undefined; ) {
     const { before, after } = trial.surrounding;
-    const printed: string = await startOnce(trial, send, prompt);
+    const printed: string = await startOnce(trial, handIn);
     const { end, modelReply } = trial;
     const said = modelReply?.standsAlone ? modelReply.text : printed || modelReply?.text || "";
     const reply = end === "finished" ? said : undefined;

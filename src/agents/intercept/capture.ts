@@ -19,7 +19,8 @@ export class Capture implements Listener {
   readonly surrounding: Surrounding;
   wasHeard = false;
   showedTools = false;
-  failure?: Ungraded;
+  /** Why such an agent cannot be tested at all. */
+  unfit?: Ungraded;
 
   constructor(
     private readonly setting: Setting,
@@ -31,13 +32,13 @@ export class Capture implements Listener {
 
   #giveUp(): void {
     this.wasHeard = true;
-    this.sent.noteCode();
+    this.sent.codeDecides = true;
     this.over.abort();
   }
 
   /** The trials meet the same failure, and report it. */
   onFailure(error: unknown): void {
-    if (error instanceof NoGrade && error.why.reason === "writes-code") this.failure = error.why;
+    if (error instanceof NoGrade && error.why.reason === "writes-code") this.unfit = error.why;
     this.#giveUp();
   }
 

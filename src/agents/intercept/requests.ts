@@ -38,9 +38,10 @@ export class Requests {
   first?: Definition;
   /** It wants typed output, and will ask again for it. */
   wantsTyped = false;
+  /** The first request is not all there is: a guardrail, a handoff or a second request is decided by code. */
+  codeDecides = false;
   readonly all: Definition[] = [];
   readonly escort: Escort;
-  #codeDecides = false;
 
   constructor(
     private readonly setting: Setting,
@@ -50,17 +51,8 @@ export class Requests {
     this.escort = new Escort(scene, setting.agent.passthrough);
   }
 
-  /** Undefined if the first request is not all there is: a guardrail, a handoff or a second request is decided by code. */
   get definition(): Definition | undefined {
-    return this.#codeDecides ? undefined : this.first;
-  }
-
-  get codeDecides(): boolean {
-    return this.#codeDecides;
-  }
-
-  noteCode(): void {
-    this.#codeDecides = true;
+    return this.codeDecides ? undefined : this.first;
   }
 
   #noteKind(definition: Definition, asked: ModelRequest, request: JsonObject): void {
@@ -74,7 +66,7 @@ export class Requests {
   #noteFirst(definition: Definition, isStateful: boolean): void {
     const { scene } = this;
     if (this.first) {
-      this.#codeDecides ||= !this.wantsTyped;
+      this.codeDecides ||= !this.wantsTyped;
       return;
     }
     const { passthrough } = this.setting.agent;
@@ -83,7 +75,7 @@ export class Requests {
     const handsOver = handed.length > typed.length;
     this.first = definition;
     this.wantsTyped = typed.length > 0;
-    this.#codeDecides ||= handsOver || isStateful;
+    this.codeDecides ||= handsOver || isStateful;
   }
 
   /** The request as it goes on to the model. One with no tools has no `surrounding`. */
@@ -107,7 +99,7 @@ export class Requests {
     if (surrounding) {
       providers.remember(address, access);
       this.#noteFirst(definition, api.isStateful?.(request) === true);
-    } else this.noteCode();
+    } else this.codeDecides = true;
     return { request: withTexts(request, scene.edits), definition };
   }
 }

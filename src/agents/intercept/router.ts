@@ -5,7 +5,7 @@ import { NoGrade } from "../../core/trace.js";
 import { PROVIDERS, type Provider, providerClaiming } from "../../wire/index.js";
 import type { Answered } from "../../wire/vendor.js";
 import { forward } from "./forward.js";
-import { type Incoming, refuse, sendJson } from "./server.js";
+import { type Handler, type Incoming, refuse, sendJson } from "./server.js";
 import { type AnswerTool, serveMcp, serveTool } from "./tool-side.js";
 import type { ModelRequest, Setting } from "./upstream.js";
 
@@ -105,11 +105,7 @@ class Router {
   }
 }
 
-export function routerFor(
-  listener: Listener,
-  setting: Setting,
-  admits?: Admits,
-): (incoming: Incoming) => Promise<void> {
+export function routerFor(listener: Listener, setting: Setting, admits?: Admits): Handler {
   const router = new Router(listener, setting, admits);
   return (incoming) =>
     router.dispatch(incoming).catch((error) => {

@@ -46,7 +46,7 @@ async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   return size <= LIMITS.responseBytes ? Buffer.concat(chunks) : undefined;
 }
 
-type Handler = (incoming: Incoming) => Promise<void>;
+export type Handler = (incoming: Incoming) => Promise<void>;
 
 /** One server on loopback for a whole run. Each trial, or each of the agent's servers, has its own unguessable address on it. */
 export class Interceptor {

@@ -24,8 +24,7 @@ import { Returns } from "./returns.js";
 import { type Listener, offersTools } from "./router.js";
 import type { Answers } from "./tape.js";
 import { answerToolless, cannotGoOn, refuseCodeWriter } from "./toolless.js";
-import type { ModelRequest } from "./upstream.js";
-import { modelFor, type Setting, upstreamOf } from "./upstream.js";
+import { answerFor, type ModelRequest, modelFor, type Setting, upstreamOf } from "./upstream.js";
 
 // Calls on the tool side are not model turns, so they get more room before they count as an overrun.
 const TOOL_CALLS_PER_TURN = 10;
@@ -40,7 +39,7 @@ export interface Variation {
 }
 
 /** One trial of the user's own agent, as seen from the interceptor. */
-export class InterceptedTrial implements Listener {
+export class InterceptedTrial<Source extends { answers: Answers } = { answers: Answers }> implements Listener {
   readonly session: Session;
   /** Aborted once the agent has nothing more to show. */
   readonly over = new AbortController();
@@ -70,8 +69,8 @@ export class InterceptedTrial implements Listener {
     private readonly setting: Setting,
     private readonly scene: Scene,
     private readonly known: Tool[] | undefined,
-    private readonly answers: Answers,
-    { undone, focus, folder }: Variation = {},
+    readonly source: Source,
+    { undone, focus, folder }: Variation,
   ) {
     this.guide = new Guide(focus, true);
     this.sent = new Requests(setting, scene, undone);
@@ -82,6 +81,10 @@ export class InterceptedTrial implements Listener {
 
   get tools(): Tool[] {
     return this.known ?? [...this.scene.mocks.keys()].map(bareTool);
+  }
+
+  get wasHeard(): boolean {
+    return this.requests > 0 || this.failure !== undefined;
   }
 
   #stop(end: Exchange["end"]): void {
@@ -98,7 +101,7 @@ export class InterceptedTrial implements Listener {
   }
 
   mayForward(): boolean {
-    this.sent.noteCode();
+    this.sent.codeDecides = true;
     return true;
   }
 
@@ -110,11 +113,11 @@ export class InterceptedTrial implements Listener {
   }
 
   #modelFor(asked: ModelRequest, name: Json | undefined): Model {
-    return this.answers(asked.provider, () => modelFor(asked, this.setting, String(name)));
+    return this.source.answers(asked.provider, () => modelFor(asked, this.setting, String(name)));
   }
 
   async #answerToolless(asked: ModelRequest): Promise<JsonObject> {
-    if (this.over.signal.aborted) return asked.provider.api.respond(String(asked.body.model), STOPPED_REPLY, []);
+    if (this.over.signal.aborted) return answerFor(asked, STOPPED_REPLY);
     const { request, definition } = this.sent.take(asked);
     if (!this.showedTools) refuseCodeWriter(definition, this.setting.agent);
     this.requests++;
@@ -129,7 +132,7 @@ export class InterceptedTrial implements Listener {
     if (this.scene.isOneMove) this.session.answered.push(...answer.answered);
     if (answer.kind === "given") return answer.response;
     this.#endAt(answer.actions);
-    return asked.provider.api.respond(String(asked.body.model), STOPPED_REPLY, []);
+    return answerFor(asked, STOPPED_REPLY);
   }
 
   /** An action in an answer is a call. The trial ends there, since the agent's code would carry it out. */
@@ -152,7 +155,7 @@ export class InterceptedTrial implements Listener {
     const { session } = this;
     this.requests++;
     this.showedTools = true;
-    this.sent.noteCode();
+    this.sent.codeDecides = true;
     // The agent may be carrying out a call that the model side has already recorded.
     const open = session.calls.filter(
       (call) => call.tool === made.tool && call.result === undefined && call.status !== "failed",
@@ -198,15 +201,12 @@ export class InterceptedTrial implements Listener {
 
   async #answer(asked: ModelRequest): Promise<JsonObject> {
     const { agent } = this.setting;
-    const { provider } = asked;
-    const say = (text: string, calls: ModelCall[] = []): JsonObject =>
-      provider.api.respond(String(asked.body.model), text, calls);
     const { request, definition } = this.sent.take(asked, this.surrounding);
-    if (this.over.signal.aborted) return say(STOPPED_REPLY);
+    if (this.over.signal.aborted) return answerFor(asked, STOPPED_REPLY);
 
     const { tools, model: name } = definition;
     const { script } = this.scene;
-    if (script) this.#scripted ??= scriptedModel(script, provider.api);
+    if (script) this.#scripted ??= scriptedModel(script, asked.provider.api);
     // A typed answer is a call that no trace holds.
     const led = (live: Model): Model =>
       tools.some((tool) => isNamedLikeAnswer(tool.name)) ? live : this.guide.leading(live);
@@ -215,16 +215,11 @@ export class InterceptedTrial implements Listener {
     const response =
       script || agent.loop === "agent"
         ? await this.#watch(model, request, tools)
-        : await this.#drive(model, request, tools, say);
-    return response ?? say(STOPPED_REPLY);
+        : await this.#drive(model, request, tools, asked);
+    return response ?? answerFor(asked, STOPPED_REPLY);
   }
 
-  async #drive(
-    model: Model,
-    sent: JsonObject,
-    tools: Tool[],
-    say: (text: string, calls: ModelCall[]) => JsonObject,
-  ): Promise<JsonObject | undefined> {
+  async #drive(model: Model, sent: JsonObject, tools: Tool[], asked: ModelRequest): Promise<JsonObject | undefined> {
     const { session } = this;
     const { wire } = model;
     const history = this.#hidden.restoredIn(historyOf(wire, sent));
@@ -247,10 +242,10 @@ export class InterceptedTrial implements Listener {
     // An agent that is handed over to may be given a shorter history, and an earlier reply may have had the same words.
     if (mark && !wire.keepsHistory?.(sent))
       this.#hidden.add(mark, id ? 0 : history.length, historyOf(wire, last.request).slice(history.length));
-    if (isWithheld) return say(last.handed.length > 0 ? "" : STOPPED_REPLY, last.handed);
+    if (isWithheld) return answerFor(asked, last.handed.length > 0 ? "" : STOPPED_REPLY, last.handed);
     return last.handed.length === last.turn.calls.filter((call) => !call.hosted).length
       ? last.response
-      : say(last.turn.text, last.handed);
+      : answerFor(asked, last.turn.text, last.handed);
   }
 
   async #watch(model: Model, request: JsonObject, tools: Tool[]): Promise<JsonObject | undefined> {

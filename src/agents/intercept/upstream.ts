@@ -1,13 +1,13 @@
-import type { Access, Address, CodeAgent, Toolset, Watcher } from "../../core/agent.js";
+import type { Access, Address, CodeAgent, Toolset } from "../../core/agent.js";
 import type { JsonObject } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
-import type { Env, Secrets } from "../../core/secrets.js";
-import { NoGrade } from "../../core/trace.js";
-import type { Volatility } from "../../core/volatile.js";
-import type { Model, Providers } from "../../providers/providers.js";
+import type { Program } from "../../core/suite.js";
+import { type ModelCall, NoGrade } from "../../core/trace.js";
+import type { Model } from "../../providers/providers.js";
 import { PLACEHOLDER_KEY } from "../../wire/http.js";
 import type { Provider } from "../../wire/index.js";
 import type { HttpHeaders, Vendor } from "../../wire/vendor.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import type { Incoming } from "./server.js";
 
 // Each hop sets these for itself.
@@ -15,18 +15,14 @@ const PER_HOP =
   /^(host|connection|keep-alive|content-(length|type)|transfer-encoding|accept.*|expect|user-agent|authorization|x-api-key|x-goog-api-(key|client)|x-server-timeout|x-amz-.*|amz-sdk-.*|x-amzn-trace-id|x-stainless-.*|sec-fetch-.*|idempotency-key|traceparent|tracestate|baggage)$/;
 
 /** What every trial of the user's own agent shares. */
-export interface Setting {
+export interface Setting extends Pick<Workspace, "providers" | "secrets" | "env" | "watch" | "volatility" | "notes"> {
   agent: CodeAgent & Toolset;
+  program: Program;
   /** A call has failed if its result matches. */
   errorPattern?: TextTest;
   /** The root of the code that runs: the change's, or the baseline's checkout. */
   folder: string;
   access: Access;
-  providers: Providers;
-  secrets: Secrets;
-  env: Env;
-  watch: Watcher;
-  volatility: Volatility;
   startedAt: number;
   /** The first that the agent has offered tools to. */
   toolsVendor?: Vendor;
@@ -40,7 +36,6 @@ export interface ModelRequest {
 }
 
 export interface Upstream {
-  provider: Provider;
   address: Address;
   access: Access;
 }
@@ -84,7 +79,6 @@ export function upstreamOf(
   // A url agent's headers are for the agent itself.
   const configured = agent.kind === "url" || !isOwn ? { headers: {} } : access;
   return {
-    provider,
     address: { provider: provider.name, baseUrl, apiKeyEnv, headersDigest },
     access: { ...configured, key: credentials.key, headers: { ...own, ...credentials.headers, ...configured.headers } },
   };
@@ -101,3 +95,7 @@ export function modelFor(
   if (lacking) throw NoGrade.of(lacking);
   return setting.providers.model(address, access, name);
 }
+
+/** An answer that routecheck gives in the model's place. */
+export const answerFor = ({ provider, body }: ModelRequest, text: string, calls: ModelCall[] = []): JsonObject =>
+  provider.api.respond(String(body.model), text, calls);

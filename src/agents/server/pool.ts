@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "../../core/collections.js";
 import { Gate } from "../../core/gate.js";
-import type { Program, ServerSettings } from "../../core/suite.js";
+import type { ServerSettings } from "../../core/suite.js";
 import { asUngraded, NoGrade, type Ungraded } from "../../core/trace.js";
 import { TRIAL_ID } from "../../core/volatile.js";
 import type { Runner, Send, Start } from "../code/runner.js";
@@ -31,9 +31,7 @@ export class ServerPool implements Runner {
 
   constructor(
     private readonly setting: Setting,
-    private readonly program: Program,
     private readonly settings: ServerSettings,
-    private readonly notes: string[],
   ) {
     this.#gate = new Gate(settings.workers);
   }
@@ -54,7 +52,7 @@ export class ServerPool implements Runner {
             );
           this.#doubts += leak === "doubt" ? 1 : MOST_DOUBTS;
           if (this.#remembers || this.#doubts < MOST_DOUBTS) continue;
-          this.notes.push(
+          this.setting.notes.push(
             `The server keeps earlier trials' conversations, so it was started again for each. ${KEEPS_TALKING}`,
           );
           this.#remembers = true;
@@ -66,13 +64,7 @@ export class ServerPool implements Runner {
   }
 
   async #newWorker(): Promise<Worker> {
-    const worker = new Worker(
-      await this.#interceptor(),
-      this.setting,
-      this.program,
-      this.settings,
-      whileStarting(this.setting),
-    );
+    const worker = new Worker(await this.#interceptor(), this.setting, this.settings, whileStarting(this.setting));
     this.#workers.push(worker);
     return worker;
   }

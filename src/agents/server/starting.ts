@@ -1,12 +1,12 @@
 import { offersTools, routerFor } from "../intercept/router.js";
-import type { Incoming } from "../intercept/server.js";
+import type { Handler } from "../intercept/server.js";
 import { answerToolless } from "../intercept/toolless.js";
 import { modelFor, type Setting } from "../intercept/upstream.js";
 
 const NO_TRIAL = "no trial is under way.";
 
 /** Answers a server that is starting. It may list its tools or embed documents, and may call no tool. */
-export const whileStarting = (setting: Setting): ((incoming: Incoming) => Promise<void>) =>
+export const whileStarting = (setting: Setting): Handler =>
   routerFor(
     {
       tools: setting.agent.tools ?? [],

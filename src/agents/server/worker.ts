@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cancelled } from "../../core/cancel.js";
 import { messageOf } from "../../core/errors.js";
-import type { Program, ServerSettings } from "../../core/suite.js";
+import type { ServerSettings } from "../../core/suite.js";
 import { NoGrade } from "../../core/trace.js";
 import { lightFetch } from "../../providers/fetch.js";
 import { type Server, startServer } from "../../system/process/server.js";
 import { environmentFor, redirecting } from "../code/environment.js";
 import { Placeholders } from "../code/placeholders.js";
 import type { Start } from "../code/runner.js";
-import { type Incoming, type Interceptor, refuse } from "../intercept/server.js";
+import { type Handler, type Incoming, type Interceptor, refuse } from "../intercept/server.js";
 import type { Setting } from "../intercept/upstream.js";
 import { replyIn, requestFor } from "./request.js";
 
@@ -21,7 +21,7 @@ const READY_CHECK_MS = 5000;
 /** One process of the agent's server. It takes one trial at a time, so all that it sends is that trial's. */
 export class Worker {
   /** Answers the server's requests while a trial is under way. */
-  handler?: (incoming: Incoming) => Promise<void>;
+  handler?: Handler;
   /** This process has been handed a prompt. */
   isUsed = false;
   #server?: Server;
@@ -34,9 +34,8 @@ export class Worker {
   constructor(
     private readonly interceptor: Interceptor,
     private readonly setting: Setting,
-    private readonly program: Program,
     private readonly settings: ServerSettings,
-    private readonly atStart: (incoming: Incoming) => Promise<void>,
+    private readonly atStart: Handler,
   ) {
     this.#keys = new Placeholders(setting);
   }
@@ -70,7 +69,10 @@ export class Worker {
     const address = this.interceptor.open((incoming) => this.#receive(incoming));
     this.#address = address;
     const readiness = { check: (origin: string) => this.#whyNotReady(origin), timeoutMs, signal };
-    const program = { ...this.program, argv: this.program.argv.map(redirecting(this.setting, address.url)) };
+    const program = {
+      ...this.setting.program,
+      argv: this.setting.program.argv.map(redirecting(this.setting, address.url)),
+    };
     this.#server = await this.#keys.startWith((keys) =>
       startServer(program, environmentFor(this.setting, address.url, keys), readiness),
     );

@@ -127,7 +127,7 @@ describe("a pool of servers", () => {
       had.push(prompt);
       return prompt;
     });
-    const pool = new ServerPool({ agent: {}, env: {} }, {}, { workers }, seen.notes);
+    const pool = new ServerPool({ agent: {}, env: {}, notes: seen.notes }, { workers });
     const listener = () => ({
       onModel: async ({ body }) => seen.asked.push(body.messages.map(({ content }) => content).join()),
     });
