@@ -14,8 +14,8 @@ import {
 } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import type { Tool } from "../core/tool.js";
-import { type Message, type ModelCall, NoGrade } from "../core/trace.js";
-import type { ProviderError, Turn } from "./types.js";
+import { type Message, type ModelCall, NoGrade, type ToolMessage } from "../core/trace.js";
+import type { ProviderError, Tokens, Turn } from "./types.js";
 
 /** Compatible servers send arguments as JSON text, as an object, or as an empty string when there are none. */
 export function readArguments(raw: Json | undefined): Pick<ModelCall, "args" | "malformed"> {
@@ -68,6 +68,18 @@ export function takingTurns(messages: readonly JsonObject[], key: string): JsonO
   return joined;
 }
 
+/** The results of parallel calls come as one list, since an API may demand that they share a message. */
+export function withResultsTogether(messages: readonly Message[]): (Exclude<Message, ToolMessage> | ToolMessage[])[] {
+  const gathered: ReturnType<typeof withResultsTogether> = [];
+  for (const message of messages) {
+    const last = gathered.at(-1);
+    if (message.role !== "tool") gathered.push(message);
+    else if (Array.isArray(last)) last.push(message);
+    else gathered.push([message]);
+  }
+  return gathered;
+}
+
 /** For an API that refuses a message of white space alone. The user's turn still has to be there. */
 export const unblank = (text: string): string => (text.trim() ? text : "(empty)");
 
@@ -89,6 +101,19 @@ export function withUniqueIds(items: readonly JsonObject[], key: string): JsonOb
     seen.add(id);
     return id === item[key] ? item : { ...item, [key]: id };
   });
+}
+
+/** For an API whose count of input leaves out what it read from its cache and what it wrote there. */
+export function tokensBesideCache(
+  fresh: unknown,
+  output: unknown,
+  read?: unknown,
+  written?: unknown,
+): Tokens | undefined {
+  if (typeof fresh !== "number" || typeof output !== "number") return undefined;
+  const cached = asNumber(read) ?? 0;
+  const cacheWrite = asNumber(written) ?? 0;
+  return { input: fresh + cached + cacheWrite, output, cached, cacheWrite };
 }
 
 /** Unknown keys go to the vendor whose shape they came in. Another vendor would reject them. */

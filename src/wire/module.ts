@@ -1,8 +1,8 @@
-import { asList, asNumber, asObject, asText, type Json, objectsIn } from "../core/json.js";
+import { asList, asObject, asText, type Json, objectsIn } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
-import { readArguments, withUniqueIds } from "./common.js";
+import { readArguments, tokensBesideCache, withUniqueIds } from "./common.js";
 import { chatWire, writeChatMessage } from "./openai/chat.js";
-import { readOpenAiError } from "./openai/errors.js";
+import { readOpenAiError } from "./openai/common.js";
 import type { Wire } from "./types.js";
 
 const writeTool = ({ name, description, parameters }: Tool): Json => ({ name, description, parameters });
@@ -35,9 +35,7 @@ export const moduleWire: Wire = {
 
   readTokens(response) {
     const usage = asObject(response.usage);
-    const input = asNumber(usage.inputTokens);
-    const output = asNumber(usage.outputTokens);
-    return input === undefined || output === undefined ? undefined : { input, output, cached: 0, cacheWrite: 0 };
+    return tokensBesideCache(usage.inputTokens, usage.outputTokens);
   },
 };
 

@@ -154,3 +154,7 @@ export function writeParts(parts: Json[], writer: PartWriter): JsonObject[] {
     return [(attachment && writer.attachment(attachment, index)) ?? omit(part, ["cache_control"])];
   });
 }
+
+/** For an API that takes plain text in place of a list of parts. */
+export const contentOf = ({ parts, text }: { parts?: Json[]; text: string }, writer: PartWriter): Json =>
+  parts ? writeParts(parts, writer) : text;

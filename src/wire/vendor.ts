@@ -128,9 +128,9 @@ export interface Vendor {
   /** Whether the name alone shows that a model is this vendor's. */
   makes(model: string): boolean;
 
-  /** `{region}` is for `address` to fill in. */
   /** Its id in the table of prices, for a cloud that sells others' models. */
   pricedAs?: string;
+  /** `{region}` is for `address` to fill in. */
   hostedUrl: string;
   /** The addresses of its model turns, for clients that know no other. */
   hosts: RegExp;

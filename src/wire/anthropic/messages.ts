@@ -1,6 +1,6 @@
-import { asNumber, asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
+import { asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
-import type { Message, ModelCall } from "../../core/trace.js";
+import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import {
   argumentsText,
   extraFor,
@@ -8,13 +8,15 @@ import {
   readCall,
   readErrorObject,
   systemTextOf,
+  tokensBesideCache,
   toolsField,
   unblank,
   unknownIn,
   unknownTypeIn,
+  withResultsTogether,
   withUniqueIds,
 } from "../common.js";
-import { wordsIn, writeParts } from "../parts.js";
+import { contentOf, wordsIn } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
 import type { Turn, Wire } from "../types.js";
 import { cacheMark, withCacheMarks, withLastMarked } from "./cache.js";
@@ -48,39 +50,25 @@ export const writeAnthropicBlocks = (text: string, calls: readonly ModelCall[]):
   })),
 ];
 
-const contentOf = ({ parts, text }: { parts?: Json[]; text: string }): Json =>
-  parts ? writeParts(parts, messagesParts) : text;
+const writeResult = (result: ToolMessage): JsonObject => ({
+  type: "tool_result",
+  tool_use_id: result.id,
+  content: result.parts || result.text.trim() ? contentOf(result, messagesParts) : "",
+  is_error: result.failed || undefined,
+  toolset_name: result.group,
+});
 
-function writeMessages(messages: readonly Message[]): Json[] {
-  const written: JsonObject[] = [];
-  let results: Json[] | undefined;
-  for (const message of messages) {
-    if (message.role === "tool") {
-      // The results of parallel calls must share one message.
-      if (!results) {
-        results = [];
-        written.push({ role: "user", content: results });
-      }
-      results.push({
-        type: "tool_result",
-        tool_use_id: message.id,
-        content: message.parts || message.text.trim() ? contentOf(message) : "",
-        is_error: message.failed || undefined,
-        toolset_name: message.group,
-      });
-      continue;
-    }
-    results = undefined;
+const writeMessages = (messages: readonly Message[]): Json[] =>
+  withResultsTogether(messages).flatMap((message): JsonObject[] => {
+    if (Array.isArray(message)) return [{ role: "user", content: message.map(writeResult) }];
+    if (message.role === "system") return [];
     if (message.role === "user")
-      written.push({ role: "user", content: contentOf({ ...message, text: unblank(message.text) }) });
-    if (message.role !== "assistant") continue;
+      return [{ role: "user", content: contentOf({ ...message, text: unblank(message.text) }, messagesParts) }];
     const { hosted } = sentBackIn(message);
     const calls = message.calls.filter((call) => !hosted.some(({ id }) => id === call.id));
     const content = [...hosted, ...writeAnthropicBlocks(message.text, calls)];
-    if (content.length > 0) written.push({ role: "assistant", content });
-  }
-  return written;
-}
+    return content.length > 0 ? [{ role: "assistant", content }] : [];
+  });
 
 function writeTool(tool: Tool): JsonObject {
   if (tool.kind === "builtin") return tool.extra ?? {};
@@ -164,11 +152,7 @@ export const messagesWire: Wire = {
 
   readTokens(response) {
     const usage = asObject(response.usage);
-    const uncached = asNumber(usage.input_tokens);
-    const output = asNumber(usage.output_tokens);
-    if (uncached === undefined || output === undefined) return undefined;
-    const cached = asNumber(usage.cache_read_input_tokens) ?? 0;
-    const cacheWrite = asNumber(usage.cache_creation_input_tokens) ?? 0;
-    return { input: uncached + cached + cacheWrite, output, cached, cacheWrite };
+    const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
+    return tokensBesideCache(usage.input_tokens, usage.output_tokens, read, written);
   },
 };

@@ -1,6 +1,5 @@
 import {
   asList,
-  asNumber,
   asObject,
   asText,
   isObject,
@@ -23,6 +22,7 @@ import {
   readText,
   systemTextOf,
   takingTurns,
+  tokensBesideCache,
   toolsField,
   unblank,
   unknownIn,
@@ -195,11 +195,7 @@ export const converseWire: Wire = {
 
   readTokens(response) {
     const usage = asObject(response.usage);
-    const uncached = asNumber(usage.inputTokens);
-    const output = asNumber(usage.outputTokens);
-    if (uncached === undefined || output === undefined) return undefined;
-    const cached = asNumber(usage.cacheReadInputTokens) ?? 0;
-    const cacheWrite = asNumber(usage.cacheWriteInputTokens) ?? 0;
-    return { input: uncached + cached + cacheWrite, output, cached, cacheWrite };
+    const { cacheReadInputTokens: read, cacheWriteInputTokens: written } = usage;
+    return tokensBesideCache(usage.inputTokens, usage.outputTokens, read, written);
   },
 };

@@ -9,6 +9,7 @@ import {
   systemTextOf,
   toolsField,
   unknownIn,
+  withResultsTogether,
 } from "../common.js";
 import { attachmentsIn, readResult, wordsIn, writeParts } from "../parts.js";
 import { FOREIGN_SIGNATURE, NO_SIGNATURE, sentBackIn } from "../sent-back.js";
@@ -39,35 +40,28 @@ export const writeModelParts = (text: string, calls: readonly ModelCall[], signa
   })),
 ];
 
-function writeResult({ id, text, parts, failed }: ToolMessage, name: string | undefined): JsonObject {
+function writeResult(
+  { id, tool, text, parts, failed }: ToolMessage,
+  names: Map<string | undefined, string>,
+): JsonObject {
   const parsed = tryParseJson(text);
   const response = isObject(parsed) ? parsed : { [failed ? "error" : "output"]: parsed ?? text };
   const attached = parts && writeParts(attachmentsIn(parts), contentParts);
-  return { functionResponse: { id: ownId(id), name, response, parts: attached } };
+  return { functionResponse: { id: ownId(id), name: tool ?? names.get(id), response, parts: attached } };
 }
 
 function writeMessages(messages: readonly Message[]): JsonObject[] {
-  const written: { role: string; parts: JsonObject[] }[] = [];
   const names = new Map<string | undefined, string>();
-  for (const [index, message] of messages.entries()) {
+  return withResultsTogether(messages).flatMap((message): JsonObject[] => {
+    if (Array.isArray(message)) return [{ role: "user", parts: message.map((result) => writeResult(result, names)) }];
+    if (message.role === "system") return [];
     if (message.role === "user")
-      written.push({
-        role: "user",
-        parts: message.parts ? writeParts(message.parts, contentParts) : [{ text: message.text }],
-      });
-    if (message.role === "assistant") {
-      for (const { id, tool } of message.calls) names.set(id, tool);
-      written.push({
-        role: "model",
-        parts: writeModelParts(message.text, message.calls, sentBackIn(message).signature),
-      });
-    }
-    if (message.role !== "tool") continue;
-    // The results of parallel calls must share one message.
-    if (messages[index - 1]?.role !== "tool") written.push({ role: "user", parts: [] });
-    written.at(-1)?.parts.push(writeResult(message, message.tool ?? names.get(message.id)));
-  }
-  return written;
+      return [
+        { role: "user", parts: message.parts ? writeParts(message.parts, contentParts) : [{ text: message.text }] },
+      ];
+    for (const { id, tool } of message.calls) names.set(id, tool);
+    return [{ role: "model", parts: writeModelParts(message.text, message.calls, sentBackIn(message).signature) }];
+  });
 }
 
 /** A search shows only beside the content that it grounds. */

@@ -1,13 +1,4 @@
-import {
-  asNumber,
-  asObject,
-  asText,
-  isObject,
-  type Json,
-  type JsonObject,
-  mapLeaves,
-  objectsIn,
-} from "../../core/json.js";
+import { asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import type { Message, ModelCall } from "../../core/trace.js";
 import {
@@ -19,14 +10,14 @@ import {
   toolsField,
   unknownIn,
   unknownTypeIn,
+  withResultsTogether,
   withUniqueIds,
 } from "../common.js";
-import { attachmentsIn, wordsIn, writeParts } from "../parts.js";
+import { attachmentsIn, contentOf, wordsIn } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
-import type { Tokens, Turn, Wire } from "../types.js";
+import type { Turn, Wire } from "../types.js";
 import { chatAmendments, signed } from "./amendments.js";
-import { withCacheMarks } from "./cache.js";
-import { readOpenAiError } from "./errors.js";
+import { ofBothApis, tokensOf } from "./common.js";
 import { chatParts } from "./parts.js";
 
 export function readChatCall(raw: JsonObject): ModelCall {
@@ -44,8 +35,7 @@ const writeChatCall = (call: ModelCall): JsonObject =>
 
 export function writeChatMessage(message: Message): JsonObject {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.id, content: message.text };
-  if (message.role === "user")
-    return { role: "user", content: message.parts ? writeParts(message.parts, chatParts) : message.text };
+  if (message.role === "user") return { role: "user", content: contentOf(message, chatParts) };
   if (message.role === "system") return { role: "system", content: message.text };
   const { reasoning, signature } = sentBackIn(message);
   const said = { role: "assistant", content: message.text, ...(reasoning ? { reasoning_content: reasoning } : {}) };
@@ -59,42 +49,18 @@ export function writeChatMessage(message: Message): JsonObject {
 }
 
 /** A result takes only text here, so its pictures follow the turn's last result in the user's role. */
-function writeMessages(messages: readonly Message[]): JsonObject[] {
-  const attached: JsonObject[] = [];
-  return messages.flatMap((message, index) => {
-    if (message.role === "tool") attached.push(...attachmentsIn(message.parts));
-    const parts = messages[index + 1]?.role === "tool" ? [] : attached.splice(0);
+const writeMessages = (messages: readonly Message[]): JsonObject[] =>
+  withResultsTogether(messages).flatMap((message): JsonObject[] => {
+    if (!Array.isArray(message)) return [writeChatMessage(message)];
+    const parts = message.flatMap((result) => attachmentsIn(result.parts));
     const shown: Message[] = parts.length > 0 ? [{ role: "user", text: "", parts }] : [];
-    return [message, ...shown].map(writeChatMessage);
+    return [...message, ...shown].map(writeChatMessage);
   });
-}
 
 function writeTool(tool: Tool): Json {
   if (tool.kind === "builtin") return tool.extra ?? null;
   const { name, description, parameters, strict, kind } = tool;
   return { type: kind, [kind]: { name, description, parameters, strict, ...extraFor(tool, "chat") }, ...tool.outer };
-}
-
-type Count = Json | undefined;
-
-export function tokensOf(input: Count, output: Count, total: Count, details: Json | undefined): Tokens | undefined {
-  if (typeof input !== "number" || typeof output !== "number") return undefined;
-  const { cached_tokens: cached, cache_write_tokens: written } = asObject(details);
-  return {
-    input,
-    // Some providers bill reasoning on top of the output that they state. Their total holds it.
-    output: Math.max(output, (asNumber(total) ?? 0) - input),
-    cached: asNumber(cached) ?? 0,
-    cacheWrite: asNumber(written) ?? 0,
-  };
-}
-
-export function unforced(request: JsonObject, anyTool: boolean): JsonObject {
-  const { tool_choice: choice } = request;
-  if (choice === undefined || choice === "auto" || choice === "none") return request;
-  if (asObject(choice).type !== "allowed_tools") return { ...request, tool_choice: anyTool ? "required" : undefined };
-  const automatic = mapLeaves(choice, (leaf) => (leaf === "required" ? "auto" : leaf));
-  return anyTool ? request : { ...request, tool_choice: automatic };
 }
 
 const KNOWN_PARTS = /^(text|thinking|reasoning|refusal|reference)$/;
@@ -114,12 +80,9 @@ const STOPS: Record<string, Turn["stop"]> = {
 };
 
 export const chatWire: Wire = {
+  ...ofBothApis,
   history: "messages",
   textType: "text",
-  takesLateInstructions: true,
-  withCacheMarks,
-  readError: readOpenAiError,
-  unforced,
   writeTool,
   writeMessages,
   amendments: chatAmendments,

@@ -13,12 +13,10 @@ import {
   unknownTypeIn,
   withUniqueIds,
 } from "../common.js";
-import { writeParts } from "../parts.js";
+import { contentOf } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
 import type { Turn, Wire } from "../types.js";
-import { withCacheMarks } from "./cache.js";
-import { tokensOf, unforced } from "./chat.js";
-import { readOpenAiError } from "./errors.js";
+import { ofBothApis, tokensOf } from "./common.js";
 import { withoutNamespaces } from "./namespaces.js";
 import { isNativeCall, nativeArguments, writeNativeCall, writeNativeResult } from "./native.js";
 import { responsesParts } from "./parts.js";
@@ -55,16 +53,13 @@ export function writeResponsesCall(call: ModelCall): JsonObject {
     : { type: "function_call", ...named, arguments: argumentsText(call) };
 }
 
-const contentOf = ({ parts, text }: { parts?: Json[]; text: string }): Json =>
-  parts ? writeParts(parts, responsesParts) : text;
-
 function writeMessage(message: Message): Json[] {
   if (message.role === "tool") {
     if (message.native) return [writeNativeResult(message)];
     const type = message.custom ? "custom_tool_call_output" : "function_call_output";
-    return [{ type, call_id: message.id, output: contentOf(message) }];
+    return [{ type, call_id: message.id, output: contentOf(message, responsesParts) }];
   }
-  if (message.role === "user") return [{ role: "user", content: contentOf(message) }];
+  if (message.role === "user") return [{ role: "user", content: contentOf(message, responsesParts) }];
   if (message.role === "system") return message.text ? [{ role: "system", content: message.text }] : [];
   const said = message.text ? [{ role: "assistant", content: message.text, phase: sentBackIn(message).phase }] : [];
   return [...said, ...message.calls.map(writeResponsesCall)];
@@ -87,13 +82,10 @@ function stopOf(response: JsonObject, parts: JsonObject[]): Turn["stop"] {
 }
 
 export const responsesWire: Wire = {
+  ...ofBothApis,
   history: "input",
   instructions: "instructions",
   textType: "input_text",
-  takesLateInstructions: true,
-  withCacheMarks,
-  readError: readOpenAiError,
-  unforced,
   loadedIn: (items) =>
     objectsIn(items)
       .filter(({ type }) => type === "tool_search_output" || type === "additional_tools")
