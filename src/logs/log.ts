@@ -65,9 +65,17 @@ export const placeOf = ({ file, line }: Place): string => displayPath(file) + (l
 
 /** Gives a mistake in the data its file and line. */
 export function readAt<T>(place: Place, read: () => T): T {
+  const result = readOrFault(read);
+  if (result instanceof DataError) throw new InputError(result.problem, result.remedy, placeOf(place));
+  return result;
+}
+
+/** For a mistake in the data that spoils only a part of a log. */
+export function readOrFault<T>(read: () => T): T | DataError {
   try {
     return read();
   } catch (error) {
-    throw error instanceof DataError ? new InputError(error.problem, error.remedy, placeOf(place)) : error;
+    if (error instanceof DataError) return error;
+    throw error;
   }
 }

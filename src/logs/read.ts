@@ -10,21 +10,17 @@ import type { Skip } from "./files/lines.js";
 import { eachRecord, firstRecord, holdsRecords } from "./files/records.js";
 import { type Conversation, type Log, type Place, placeOf, Unrecorded } from "./log.js";
 import { sessionsAsSent } from "./messages/sessions.js";
-import { messageIn, threadsOf } from "./messages/threads.js";
+import { messageIn, type RecordAt, threadsOf } from "./messages/threads.js";
 import { isEvalSet, recordsOfEvalSet } from "./sheets/eval-set.js";
 import { recordsOfText } from "./sheets/plain-text.js";
 import { SpanCollector } from "./spans/collector.js";
+import type { SpanReading } from "./spans/run.js";
 import { SpanStream } from "./spans/stream.js";
 import { conversationOf } from "./turns/conversation.js";
 
-interface LogReading {
-  errorPattern?: TextTest;
+interface LogReading extends SpanReading {
   /** With this, it goes on after a line or a file that cannot be read. */
   skip?: Skip;
-  /** Each record and each trace is one trial of a case, which is graded and never played again. */
-  asTrials?: boolean;
-  /** Each model call is to be asked again, whichever agent made it. */
-  asTraffic?: boolean;
   /** By file. Each is given its file's bytes. */
   hashes?: ReadonlyMap<string, Hash>;
 }
@@ -62,7 +58,7 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
   const requests = new Requests();
   const spans = asTraffic ? new SpanStream() : new SpanCollector();
   for (const file of files) {
-    const rows: { row: JsonObject; line(): number }[] = [];
+    const rows: RecordAt[] = [];
     const sort = (written: Json, line: () => number): void => {
       const place = { file, line };
       if (asTrials && !isObject(written))
@@ -74,11 +70,11 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
       for (const run of runs ?? []) take(run, place);
       if (runs || spans.add(record, place)) return;
       if (asTrials || isRun(record)) take({ record }, place);
-      else rows.push({ row: record, line });
+      else rows.push({ record, line });
     };
     await eachRecord(file, sort, { skip, hash: hashes?.get(file) });
-    if (!rows.some(({ row }) => messageIn(row)))
-      for (const { row, line } of rows.splice(0)) take({ record: row }, { file, line });
+    if (!rows.some(({ record }) => messageIn(record)))
+      for (const { record, line } of rows.splice(0)) take({ record }, { file, line });
     const threads = threadsOf(rows.splice(0));
     for (const { record, line } of threads) take({ record }, { file, line: threads.length > 1 ? line : undefined });
   }

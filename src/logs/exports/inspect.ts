@@ -1,7 +1,6 @@
 // Inspect's logs. Each epoch of a sample is one run.
 import { asObject, isObject, type JsonObject, mapLeaves, objectsIn, omit, own, valueAt } from "../../core/json.js";
-import { requestFieldsIn } from "../requests/read.js";
-import type { TurnsOwn } from "../turns/messages.js";
+import { requestFieldsIn, type Written } from "../requests/read.js";
 import { caseIn, type Exported } from "./export.js";
 
 const ATTACHMENT = "attachment://";
@@ -18,7 +17,7 @@ function runOf(sample: JsonObject): Exported {
       ? (own(asObject(sample.attachments), leaf.slice(ATTACHMENT.length)) ?? leaf)
       : leaf;
   const asked = objectsIn(sample.events).filter(({ event }) => event === "model");
-  const requestFor = ({ id }: JsonObject): TurnsOwn | undefined => {
+  const requestFor = ({ id }: JsonObject): Written | undefined => {
     const event = id && asked.find(({ output }) => valueAt(output, ["choices", 0, "message", "id"]) === id);
     if (!event) return undefined;
     const fields = mapLeaves(requestFieldsIn({ ...asObject(event.config), ...event }), resolved);

@@ -1,7 +1,7 @@
 // A gateway logs every request, each with the conversation so far. They come in any order, and in any of the files.
 import { DataError, ifReadable } from "../../core/errors.js";
 import { asList, asObject, asText, digest, type Json, type JsonObject } from "../../core/json.js";
-import type { Log, Place } from "../log.js";
+import { type Log, type Place, readOrFault } from "../log.js";
 import { readMessages } from "../messages/read.js";
 import { type Answered, actsAsAgent, answerIn, chainsOf, marksOf } from "../requests/chains.js";
 import { itemsAnswered } from "../requests/payloads.js";
@@ -25,11 +25,6 @@ export interface GatewayRequest extends Exported {
 type Held = Piece & Exported & { place: Place; provider?: string };
 export type Run = Exported & { place: Place };
 
-function problemIn(error: unknown): string {
-  if (error instanceof DataError) return error.problem;
-  throw error;
-}
-
 export class Requests {
   #held = new Map<string, Held>();
   #pool = new Pool();
@@ -50,11 +45,9 @@ export class Requests {
       answered: [],
       answerId: asText(asObject(response).id),
     };
-    try {
-      if (!gap) held.answered = itemsAnswered(response);
-    } catch (error) {
-      held.gap = problemIn(error);
-    }
+    const answered = gap ? [] : readOrFault(() => itemsAnswered(response));
+    if (answered instanceof DataError) held.gap = answered.problem;
+    else held.answered = answered;
     const key = digest([id, record.case, held.answered]);
     if (this.#held.has(key)) return;
     this.#held.set(key, held);
@@ -64,11 +57,9 @@ export class Requests {
   #runOf(held: Held): Run {
     const { record, gap, place } = held;
     if (gap) return { record, gap, place };
-    try {
-      return { record: { ...record, messages: [...this.#kept.whole(held).items, ...held.answered] }, place };
-    } catch (error) {
-      return { record, gap: problemIn(error), place };
-    }
+    const whole = readOrFault(() => this.#kept.whole(held));
+    if (whole instanceof DataError) return { record, gap: whole.problem, place };
+    return { record: { ...record, messages: [...whole.items, ...held.answered] }, place };
   }
 
   /** The last request of each conversation, which holds all its turns. */
@@ -99,11 +90,9 @@ export class Requests {
     const calls: (Answered & Run)[] = [];
     for (const held of this.#held.values()) {
       const { record, place } = held;
-      try {
-        calls.push({ record, place, ...this.#answeredIn(held) });
-      } catch (error) {
-        yield { record: { ...record, messages: held.answered }, place, gap: problemIn(error) };
-      }
+      const call = readOrFault(() => this.#answeredIn(held));
+      if (call instanceof DataError) yield { record: { ...record, messages: held.answered }, place, gap: call.problem };
+      else calls.push({ record, place, ...call });
     }
     const showTools = calls.some(({ sent }) => offersTools(sent));
     for (const chain of chainsOf(calls)) {

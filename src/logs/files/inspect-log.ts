@@ -1,5 +1,3 @@
-// Inspect's .eval file, which is a zip with one JSON file for each sample.
-import type { Hash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import type { Entry } from "yauzl";
 import { InputError, messageOf } from "../../core/errors.js";
@@ -7,7 +5,7 @@ import { type Json, nestsDeeperThan, parseJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { noteInputs } from "../../system/files/inputs.js";
 import { displayPath } from "../../system/files/names.js";
-import { startsWith } from "./lines.js";
+import { type Reading, refuse, startsWith } from "./lines.js";
 
 const ZSTANDARD = 93;
 const ZIP = Buffer.from("PK\x03\x04");
@@ -34,8 +32,7 @@ async function* entriesIn(file: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** Ends with an error if the rest cannot be read. */
-export async function* samplesIn(file: string, hash?: Hash): AsyncGenerator<Json | InputError> {
+export async function* samplesIn(file: string, { skip = refuse, hash }: Reading): AsyncGenerator<Json> {
   noteInputs(() => [file]);
   try {
     for await (const bytes of entriesIn(file)) {
@@ -45,11 +42,8 @@ export async function* samplesIn(file: string, hash?: Hash): AsyncGenerator<Json
       yield sample;
     }
   } catch (error) {
-    yield new InputError(
-      `cannot be read: ${messageOf(error)}.`,
-      "Fetch it again, or run inspect log convert FILE --to json --output-dir DIR.",
-      displayPath(file),
-    );
+    const remedy = "Fetch it again, or run inspect log convert FILE --to json --output-dir DIR.";
+    skip(new InputError(`cannot be read: ${messageOf(error)}.`, remedy, displayPath(file)));
   }
 }
 

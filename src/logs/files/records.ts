@@ -1,7 +1,6 @@
 // The records of a file. Its content tells its format, whatever its name.
-import { visit as visitJson } from "jsonc-parser";
+import { type JSONPath, visit as visitJson } from "jsonc-parser";
 import { once } from "../../core/collections.js";
-import { InputError } from "../../core/errors.js";
 import type { Json } from "../../core/json.js";
 import { isInspectLog, samplesIn } from "./inspect-log.js";
 import { isWholeRecord, JsonValues, type Value } from "./json-values.js";
@@ -15,31 +14,17 @@ const constant = (line: number) => (): number => line;
 /** How many lines below a list's first each of its items starts. */
 function linesOfItems(text: string): number[] {
   const lines: number[] = [];
-  let depth = 0;
-  const note = (line: number): void => void (depth === 1 && lines.push(line));
-  const begin = (_offset: number, _length: number, line: number): void => {
-    note(line);
-    depth++;
+  const note = (_offset: number, _length: number, line: number, _column: number, path: () => JSONPath): void => {
+    if (path().length === 1) lines.push(line);
   };
-  const end = (): void => void depth--;
-  visitJson(text, {
-    onObjectBegin: begin,
-    onArrayBegin: begin,
-    onObjectEnd: end,
-    onArrayEnd: end,
-    onLiteralValue: (_value, _offset, _length, line) => note(line),
-  });
+  visitJson(text, { onObjectBegin: note, onArrayBegin: note, onLiteralValue: (_value, ...at) => note(...at) });
   return lines;
 }
 
 /** A sample's number stands for its line. */
-async function eachSample(file: string, visit: RecordVisitor, { skip = refuse, hash }: Reading): Promise<void> {
+async function eachSample(file: string, visit: RecordVisitor, reading: Reading): Promise<void> {
   let count = 0;
-  for await (const sample of samplesIn(file, hash)) {
-    const number = ++count;
-    if (sample instanceof InputError) skip(sample);
-    else visit(sample, () => number);
-  }
+  for await (const sample of samplesIn(file, reading)) visit(sample, constant(++count));
 }
 
 /** Each JSON value is a record. Where a file holds one list and nothing more, each of its items is. */

@@ -1,6 +1,7 @@
 import { DataError } from "../../core/errors.js";
 import { asObject, asText, isObject, type Json, type JsonObject, objectsIn } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
+import { readOrFault } from "../log.js";
 import { AI_SDK_MODEL } from "./formats/ai-sdk-model.js";
 import { AI_SDK_UI } from "./formats/ai-sdk-ui.js";
 import { BEDROCK } from "./formats/bedrock.js";
@@ -78,12 +79,7 @@ function isAside(item: JsonObject, isClosing: () => boolean): boolean {
 
 function rowsIn(item: Json): Row[] | DataError {
   if (!isObject(item)) return new DataError("a message must be a mapping.", FORMATS_REMEDY);
-  try {
-    return (formatOf(item) ?? VENDORS_OWN).read(item);
-  } catch (error) {
-    if (error instanceof DataError) return error;
-    throw error;
-  }
+  return readOrFault(() => (formatOf(item) ?? VENDORS_OWN).read(item));
 }
 
 function rowsOf(items: readonly Json[]): Row[] {

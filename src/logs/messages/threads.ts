@@ -4,8 +4,8 @@ import { asObject, type Json, type JsonObject } from "../../core/json.js";
 import { isMessage } from "./read.js";
 import { withRewinds } from "./sessions.js";
 
-export interface Thread {
-  record: { messages: Json[] };
+export interface RecordAt<T = JsonObject> {
+  record: T;
   line(): number;
 }
 
@@ -30,12 +30,12 @@ export function messageIn(row: JsonObject): JsonObject | undefined {
 }
 
 /** A row that names no conversation goes with the one before it. */
-export function threadsOf(rows: readonly { row: JsonObject; line(): number }[]): Thread[] {
-  const threads = new Map<string | undefined, Thread>();
+export function threadsOf(rows: readonly RecordAt[]): RecordAt[] {
+  const threads = new Map<string | undefined, RecordAt<{ messages: Json[] }>>();
   // A session of Claude Code that is resumed gets a new id, and its rows name their parents.
   const byUuid = new Map<Json | undefined, string | undefined>();
-  let id = rows.map(({ row }) => idIn(row)).find(Boolean);
-  for (const { row, line } of rows) {
+  let id = rows.map(({ record }) => idIn(record)).find(Boolean);
+  for (const { record: row, line } of rows) {
     id = (row.parentUuid ? byUuid.get(row.parentUuid) : undefined) ?? idIn(row) ?? id;
     byUuid.set(row.uuid, id);
     cached(threads, id, () => ({ record: { messages: [] }, line })).record.messages.push(messageIn(row) ?? row);

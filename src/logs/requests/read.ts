@@ -21,6 +21,9 @@ export interface Sent {
   provider?: string;
 }
 
+/** The same, where its messages are read apart from it. */
+export type Written = Omit<Sent, "messages">;
+
 const PROMPT_KEYS = ["system", "instructions", "systemInstruction"];
 // A log has fields of its own beside the request's, and a gateway's may hold a key.
 const OF_A_REQUEST =

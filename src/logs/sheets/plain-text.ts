@@ -4,14 +4,9 @@ import { asText, type JsonObject, tryParseJson } from "../../core/json.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { displayPath } from "../../system/files/names.js";
 import { eachLine, type Skip } from "../files/lines.js";
-import { threadsOf } from "../messages/threads.js";
+import { type RecordAt, threadsOf } from "../messages/threads.js";
 import { type CsvRow, readCsv } from "./csv.js";
 import { isTable, readPrompts } from "./sheet.js";
-
-export interface TextRecord {
-  record: JsonObject;
-  line(): number;
-}
 
 // Any text could be a prompt, so here alone a name has a say: an error page in traces.json is none, nor is a README.
 const NAMES_OTHER_FORMAT = /\.(jsonl?|ndjson|mdx?|rst|ya?ml|toml|html?|xml|[cm]?[jt]s|py|sh|sql)(\.gz)?$/i;
@@ -41,7 +36,7 @@ async function textIn(file: string, skip: Skip): Promise<string> {
   return lines.join("\n");
 }
 
-function recordsOfMessages(titles: readonly string[], rows: readonly CsvRow[]): TextRecord[] {
+function recordsOfMessages(titles: readonly string[], rows: readonly CsvRow[]): RecordAt[] {
   const rowOf = ({ cells }: CsvRow): JsonObject => {
     const { message, text, content, role, tool_calls, ...rest } = Object.fromEntries(
       titles.map((title, index) => [title, cells[index] || undefined]),
@@ -49,7 +44,7 @@ function recordsOfMessages(titles: readonly string[], rows: readonly CsvRow[]): 
     const calls = tool_calls && tryParseJson(tool_calls);
     return { ...rest, role: role?.toLowerCase(), content: content ?? message ?? text, tool_calls: calls };
   };
-  return threadsOf(rows.map((row) => ({ row: rowOf(row), line: () => row.line })));
+  return threadsOf(rows.map((row) => ({ record: rowOf(row), line: () => row.line })));
 }
 
 const titlesIn = ({ cells }: CsvRow): string[] => cells.map((title) => title.toLowerCase());
@@ -59,7 +54,7 @@ function titlesMessages(row: CsvRow): boolean {
   return titles.includes("role") && ["content", "message", "text"].some((title) => titles.includes(title));
 }
 
-function recordsOfTable(file: string, text: string, skip: Skip): TextRecord[] {
+function recordsOfTable(file: string, text: string, skip: Skip): RecordAt[] {
   const rows = readCsv(file, text, () => {});
   const head = rows.find(titlesMessages);
   // A sheet of prompts may say in a column what role its user has.
@@ -70,7 +65,7 @@ function recordsOfTable(file: string, text: string, skip: Skip): TextRecord[] {
   return readPrompts(file, { text, skip }).items.map(({ prompt, line }) => ({ record: { prompt }, line: () => line }));
 }
 
-function recordsOfLines(file: string, text: string): TextRecord[] {
+function recordsOfLines(file: string, text: string): RecordAt[] {
   const lines = text.split("\n").flatMap((written, index) => {
     const prompt = written.trim();
     return prompt ? { prompt, quoted: asText(tryParseJson(prompt)), line: index + 1 } : [];
@@ -86,7 +81,7 @@ function recordsOfLines(file: string, text: string): TextRecord[] {
   return lines.map(({ prompt, quoted, line }) => ({ record: { prompt: quoted ?? prompt }, line: () => line }));
 }
 
-export async function recordsOfText(file: string, skip: Skip): Promise<TextRecord[]> {
+export async function recordsOfText(file: string, skip: Skip): Promise<RecordAt[]> {
   try {
     const text = await textIn(file, skip);
     return isTable(file, text) ? recordsOfTable(file, text, skip) : recordsOfLines(file, text);

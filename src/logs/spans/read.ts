@@ -3,6 +3,7 @@ import { DataError, ifReadable } from "../../core/errors.js";
 import { asObject, asText, type Json, parsed, toJson } from "../../core/json.js";
 import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import { readArguments } from "../../wire/common.js";
+import { readOrFault } from "../log.js";
 import { isMessage, readMessages } from "../messages/read.js";
 import { type Answer, answerIn } from "../requests/chains.js";
 import { requestFieldsIn, type Sent } from "../requests/read.js";
@@ -137,12 +138,9 @@ function eventIn(span: Span, written: readonly (Reading | undefined)[]): SpanEve
   const readings = all.filter((reading) => (reading.kind ?? kind) === kind);
   const writer = written.map((reading) => Number(reading?.kind === "tool")).join("");
   if (kind === "tool") return { id, parent, start, end, writer, ...ranIn(span, readings) };
-  try {
-    return { id, parent, start, end, kind, ...askedIn(span, readings) };
-  } catch (error) {
-    if (!(error instanceof DataError)) throw error;
-    return { kind: "gap", id, why: `What the model answered in the span ${name} cannot be read: ${error.problem}` };
-  }
+  const asked = readOrFault(() => askedIn(span, readings));
+  if (!(asked instanceof DataError)) return { id, parent, start, end, kind, ...asked };
+  return { kind: "gap", id, why: `What the model answered in the span ${name} cannot be read: ${asked.problem}` };
 }
 
 /** `seen` is absent for a span that has nothing to do with calls. */

@@ -2,7 +2,7 @@ import { DataError } from "../../core/errors.js";
 import { asList, asObject, isObject, type Json, type JsonObject, parsed } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { readMessages } from "../messages/read.js";
-import type { Sent } from "../requests/read.js";
+import type { Written } from "../requests/read.js";
 
 /** A span, from whichever envelope it came in. Times are in nanoseconds, and 0 where they are not known. */
 export interface Span {
@@ -34,7 +34,7 @@ export interface Reading {
   input?(): Message[] | undefined;
   output?(): Message[] | undefined;
   /** The rest of a request, with its messages as they were written where the span has it whole. */
-  request?(): Omit<Sent, "messages">;
+  request?(): Written;
   /** The model stopped in order to call a tool. */
   wantsTool?: boolean;
   /** Of a tool. */

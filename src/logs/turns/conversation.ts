@@ -5,8 +5,9 @@ import type { TextTest } from "../../core/pattern.js";
 import { asWritten } from "../../wire/common.js";
 import { readTools } from "../../wire/tools.js";
 import type { Conversation, RunFacts } from "../log.js";
+import type { Written } from "../requests/read.js";
 import { conversationOfCalls } from "./calls.js";
-import { conversationOfMessages, type TurnsOwn } from "./messages.js";
+import { conversationOfMessages } from "./messages.js";
 import { readSteps } from "./steps.js";
 
 function factsIn({ steps, messages, tools, state, costUsd, durationMs }: JsonObject): RunFacts {
@@ -26,7 +27,7 @@ function factsIn({ steps, messages, tools, state, costUsd, durationMs }: JsonObj
 export function conversationOf(
   record: JsonObject,
   errorPattern?: TextTest,
-  own: (TurnsOwn | undefined)[] = [],
+  own: (Written | undefined)[] = [],
 ): Conversation {
   const facts = (): RunFacts => factsIn(record);
   if (record.messages != null)

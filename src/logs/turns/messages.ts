@@ -7,14 +7,8 @@ import type { Conversation, ModelTurn } from "../log.js";
 import { isSubAgentsTurn } from "../messages/formats/claude-code.js";
 import type { Row } from "../messages/formats/format.js";
 import { messageOfRow, readMessages, readRows, requestIn } from "../messages/read.js";
-import { namesModel, readLoggedRequest, requestFieldsIn } from "../requests/read.js";
+import { namesModel, readLoggedRequest, requestFieldsIn, type Written } from "../requests/read.js";
 import { callsAnswered, settleCall, unsettled } from "../results.js";
-
-/** What an export holds of one turn's own request. */
-export interface TurnsOwn {
-  fields: JsonObject;
-  items?: Json[];
-}
 
 export function turnsIn(
   rows: readonly Row[],
@@ -44,7 +38,7 @@ export function turnsIn(
 export function conversationOfMessages(
   items: readonly Json[],
   record: JsonObject,
-  own: readonly (TurnsOwn | undefined)[],
+  own: readonly (Written | undefined)[],
   errorPattern?: TextTest,
 ): Omit<Conversation, "facts"> {
   const rows = readRows(items);
