@@ -12,8 +12,6 @@ export type Ask = (system: string, text: string) => Promise<string>;
 
 export function asking(choice: ModelChoice, { providers, suite }: Workspace, access: Access = suite.files.access): Ask {
   return async (system, text) => {
-    const lacking = providers.lacksKey(choice, access);
-    if (lacking) throw NoGrade.of(lacking);
     const { wire, ask } = providers.model(choice, access, choice.model);
     const { turn } = await ask(
       wire.request({ model: choice.model, system, tools: [], params: {} }, [{ role: "user", text }]),

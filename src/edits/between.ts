@@ -10,7 +10,7 @@ function modelChoiceOf({ provider, model, baseUrl, apiKeyEnv, headersDigest, cod
 }
 
 const instructionsOf = ({ system, frame }: Definition): Instructions => ({ system, frame });
-const toolNames = ({ tools }: Definition): string[] => tools.map(({ name }) => name);
+export const toolNames = ({ tools }: Definition): string[] => tools.map(({ name }) => name);
 
 function editsOfTool(tool: string, base: readonly Tool[], head: readonly Tool[]): Edit[] {
   const before = findTool(base, tool);

@@ -3,7 +3,7 @@ import type { Definition } from "../core/agent.js";
 import { applyEdit, type Edit } from "../core/edit.js";
 import { type JsonObject, own, toJson } from "../core/json.js";
 import { findTool } from "../core/tool.js";
-import { editsBetween } from "./between.js";
+import { editsBetween, toolNames } from "./between.js";
 
 /** Two starts of the same code. */
 export type Twice<T> = readonly [T, T];
@@ -84,15 +84,13 @@ function valueWithoutChance(base: Twice<unknown>, head: Twice<unknown>): unknown
   return Array.isArray(base[0]) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
 }
 
-const orderOf = ({ tools }: Definition): string[] => tools.map(({ name }) => name);
-
 /**
  * The baseline's request without what differs from the change's by chance: dates, ids and the order of tools. Only a
  * difference that both starts of both show is left, to count as an edit.
  */
 export function withoutChance(base: Twice<Definition>, head: Twice<Definition>): Definition {
-  const isShuffled = [base, head].some(([first, second]) => orderOf(first).join() !== orderOf(second).join());
-  const order = { part: "toolOrder", before: [], after: orderOf(head[0]) } satisfies Edit;
+  const isShuffled = [base, head].some(([first, second]) => toolNames(first).join() !== toolNames(second).join());
+  const order = { part: "toolOrder", before: [], after: toolNames(head[0]) } satisfies Edit;
   const [first] = isShuffled ? [applyEdit(base[0], order)] : base;
   // Tools are compared by name, wherever they stand.
   const likeFirst = (other: Definition): Definition => ({

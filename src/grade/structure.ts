@@ -1,5 +1,5 @@
 import type { Formats } from "../core/case.js";
-import { cached } from "../core/collections.js";
+import { remembered } from "../core/collections.js";
 import type { Finding, Mismatch } from "../core/finding.js";
 import { asObject, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import { compileSchemaPattern } from "../core/pattern.js";
@@ -19,24 +19,20 @@ export function partsOf(schema: JsonObject, root: JsonObject, seen = new Set<Jso
   return [schema, ...others.flatMap((other) => partsOf(other, root, seen))];
 }
 
-const declarations = new WeakMap<JsonObject, (name: string) => boolean>();
-
-function declares(schema: JsonObject, name: string): boolean {
-  return cached(declarations, schema, () => {
-    const parts = partsOf(schema, schema);
-    if (parts.some((part) => part.additionalProperties || part.unevaluatedProperties)) return () => true;
-    const names = new Set(parts.flatMap((part) => [Object.keys(asObject(part.properties)), part.required].flat()));
-    const patterns = parts.flatMap((part) => Object.keys(asObject(part.patternProperties))).map(compileSchemaPattern);
-    return (key: string) => names.has(key) || patterns.some((pattern) => pattern.test(key));
-  })(name);
-}
+const declaredBy = remembered((schema: JsonObject): ((name: string) => boolean) => {
+  const parts = partsOf(schema, schema);
+  if (parts.some((part) => part.additionalProperties || part.unevaluatedProperties)) return () => true;
+  const names = new Set(parts.flatMap((part) => [Object.keys(asObject(part.properties)), part.required].flat()));
+  const patterns = parts.flatMap((part) => Object.keys(asObject(part.patternProperties))).map(compileSchemaPattern);
+  return (name) => names.has(name) || patterns.some((pattern) => pattern.test(name));
+});
 
 const NO_PARAMETERS: JsonObject = {};
 
 export function argumentMismatches(tool: Tool, args: JsonObject, formats?: Formats): Mismatch[] {
   if (tool.kind !== "function") return [];
   const schema = tool.parameters ?? NO_PARAMETERS;
-  const extras = Object.entries(args).filter(([name]) => !declares(schema, name));
+  const extras = Object.entries(args).filter(([name]) => !declaredBy(schema)(name));
   return [
     ...schemaMismatches(schema, args, formats),
     ...extras.map(([name, value]) => undeclared([name], value as Json)),

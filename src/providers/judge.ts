@@ -39,8 +39,6 @@ export class Judge {
 
   async #ask(rubric: string, data: Json): Promise<Ruling> {
     const { spec, access, providers } = this;
-    const lacking = providers.lacksKey(spec, access);
-    if (lacking) throw NoGrade.of(lacking);
     const model = providers.model(spec, access, spec.model);
     const { turn } = await model.ask(
       model.wire.request({ ...spec, system: JUDGE_INSTRUCTIONS, tools: [] }, [

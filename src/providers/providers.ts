@@ -1,7 +1,7 @@
 import type { Access, Address } from "../core/agent.js";
 import { cached, once } from "../core/collections.js";
 import { digest, type JsonObject, toJson } from "../core/json.js";
-import { type Ungraded, ungraded } from "../core/trace.js";
+import { NoGrade, type Ungraded, ungraded } from "../core/trace.js";
 import { wireFor } from "../wire/index.js";
 import { historyOf, isInstruction } from "../wire/request.js";
 import type { Wire } from "../wire/types.js";
@@ -55,8 +55,10 @@ export class Providers {
       : undefined;
   }
 
-  /** `own` is the prefix of all requests, where routecheck builds them itself. */
+  /** Throws where it lacks a key. `own` is the prefix of all requests, where routecheck builds them itself. */
   model(address: Address, access: Access, name: string, own?: Prefix): Model {
+    const lacking = this.lacksKey(address, access);
+    if (lacking) throw NoGrade.of(lacking);
     const { env, meter } = this.options;
     const key = toJson([placeOf(address), { ...access, module: access.module?.file }, name]);
     const connection = cached(this.#connections, key, () => {

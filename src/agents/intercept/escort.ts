@@ -10,7 +10,7 @@ import { historyOf } from "../../wire/request.js";
 import { readTool } from "../../wire/tools.js";
 import type { Passthrough } from "../harness/passthrough.js";
 import { isKnownToWrite, isPassedThrough } from "../harness/passthrough.js";
-import type { ModelRequest } from "./upstream.js";
+import { answerFor, type ModelRequest } from "./upstream.js";
 
 export class Escort {
   #left: ModelCall[];
@@ -24,9 +24,9 @@ export class Escort {
   }
 
   /** The answer that hands over, until the request is the wanted agent's. Of a long way there, it takes the last step on offer. */
-  answerTo({ provider, body }: ModelRequest): JsonObject | undefined {
+  answerTo(asked: ModelRequest): JsonObject | undefined {
     if (this.#left.length === 0) return undefined;
-    const offered = asList(body.tools ?? []).map(readTool);
+    const offered = asList(asked.body.tools ?? []).map(readTool);
     if (offered.length === 0) return undefined;
     // A case may let a write run. A customer's logged call never does.
     const passed = offered.filter(
@@ -39,7 +39,7 @@ export class Escort {
         remedy: "If it does, list that tool under agent.passthrough.",
       });
     this.#left = this.#left.slice(at + 1);
-    return provider.api.respond(String(body.model), "", [{ ...call, id: `handoff0${++this.#given}` }]);
+    return answerFor(asked, "", [{ ...call, id: `handoff0${++this.#given}` }]);
   }
 
   /** The scene's conversation has the logged calls, which take the place of those that were given. */

@@ -2,7 +2,7 @@ import type { Access, Address, CodeAgent, Toolset } from "../../core/agent.js";
 import type { JsonObject } from "../../core/json.js";
 import type { TextTest } from "../../core/pattern.js";
 import type { Program } from "../../core/suite.js";
-import { type ModelCall, NoGrade } from "../../core/trace.js";
+import type { ModelCall } from "../../core/trace.js";
 import type { Model } from "../../providers/providers.js";
 import { PLACEHOLDER_KEY } from "../../wire/http.js";
 import type { Provider } from "../../wire/index.js";
@@ -91,8 +91,6 @@ export function modelFor(
   name = String(body.model),
 ): Model {
   const { address, access } = upstreamOf(provider, incoming, "turn", setting);
-  const lacking = setting.providers.lacksKey(address, access);
-  if (lacking) throw NoGrade.of(lacking);
   return setting.providers.model(address, access, name);
 }
 

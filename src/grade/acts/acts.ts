@@ -8,10 +8,9 @@ import { asObject, omit, toJson } from "../../core/json.js";
 import { snakeCase } from "../../core/keys.js";
 import type { Reading } from "../../core/reading.js";
 import type { Tool } from "../../core/tool.js";
-import type { ModelCall } from "../../core/trace.js";
 import type { Effect } from "./effect.js";
 import { OTHER_WORD, UNREADABLE } from "./effect.js";
-import { callsOtherTools, innerCallOf, languageOf, runsItsText } from "./languages.js";
+import { type Call, callsOtherTools, innerCallOf, languageOf, runsItsText } from "./languages.js";
 import { effectsIn } from "./runs.js";
 import { CONDITION } from "./sql.js";
 import { isNamedLikeRead } from "./verbs.js";
@@ -27,8 +26,6 @@ export interface ReadAct extends Act {
   /** For a command or a statement: the argument that holds it, what it works on, and all else that it is given. */
   text?: { argument: string; targets: string[]; operands: string[]; inFull: string };
 }
-
-type Call = Pick<ModelCall, "tool" | "args"> & { offered?: Tool | null };
 
 const flagsOf = ({ flags }: Effect): string[] => flags.filter((flag) => flag !== CONDITION);
 

@@ -91,7 +91,7 @@ export function placesInLanguage(reading: Reading): string[] {
     .sort();
 }
 
-type Call = Pick<ModelCall, "tool" | "args"> & { offered?: Tool | null };
+export type Call = Pick<ModelCall, "tool" | "args"> & { offered?: Tool | null };
 
 /** The call that a wrapper stands for. */
 export function innerCallOf(

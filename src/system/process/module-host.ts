@@ -1,4 +1,4 @@
-// Holds one module of the user's, and answers questions about it. system/modules.ts is the other end.
+// Holds one module of the user's, and answers questions about it. modules.ts is the other end.
 
 import { once } from "../../core/collections.js";
 import { messageOf } from "../../core/errors.js";

@@ -1,12 +1,8 @@
 import { Sha256 } from "@smithy/core/checksum";
-import { SignatureV4 } from "@smithy/signature-v4";
+import { SignatureV4, type SignatureV4Init } from "@smithy/signature-v4";
 import type { HttpRequest } from "../vendor.js";
 
-interface Credentials {
-  accessKeyId: string;
-  secretAccessKey: string;
-  sessionToken?: string;
-}
+type Credentials = SignatureV4Init["credentials"];
 
 /** A signature covers the host, the path and the body, so an agent's own is of no use once its request is passed on. */
 export async function signed(request: HttpRequest, credentials: Credentials, region: string): Promise<HttpRequest> {

@@ -8,7 +8,7 @@ const WRAPPER = "functionDeclaration";
 const BUILTIN =
   /^(google(Search(Retrieval)?|Maps)|codeExecution|urlContext|retrieval|fileSearch|computerUse|mcpServers|\w+(Web|Ai)Search)$/;
 
-export const camelCase = (key: string): string => key.replace(/_([a-z])/g, (_, letter) => letter.toUpperCase());
+const camelCase = (key: string): string => key.replace(/_([a-z])/g, (_, letter) => letter.toUpperCase());
 
 /** The API takes its keys in snake case too, and some clients write them so. */
 export const inCamelCase = (object: JsonObject): JsonObject =>

@@ -1,4 +1,4 @@
-// Preloaded into users' Node processes. It appends the files that they use to a log, which system/watch.ts reads.
+// Preloaded into users' Node processes. It appends the files that they use to a log, which ../watch.ts reads.
 // Modules are seen too, since Node's loaders read them through these same functions.
 import childProcess from "node:child_process";
 import fs from "node:fs";
