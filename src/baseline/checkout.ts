@@ -7,8 +7,7 @@ import { isFile } from "../system/files/names.js";
 import { writeWhole } from "../system/files/text.js";
 import { type GitOptions, git, gitBytes, gitList, readCommit, repositoryRoot, tryGit } from "../system/git.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { fetchInto } from "./fetch.js";
-import type { GitAccess } from "./types.js";
+import { type Fetching, fetchInto } from "./fetch.js";
 
 const SUBMODULE = "160000";
 const LFS_POINTER = "version https://git-lfs";
@@ -49,13 +48,7 @@ export async function newRepository(like: string, workspace: Workspace): Promise
 }
 
 /** Unpacks a commit that `source` has, or can fetch, and gives its id. */
-async function unpack(
-  root: string,
-  source: string,
-  ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<string> {
+async function unpack(root: string, source: string, ref: string, fetching: Fetching): Promise<string> {
   await initLike(source, root);
   const extract = async (commit: string): Promise<string> => {
     await git(root, ["read-tree", commit]);
@@ -73,7 +66,7 @@ async function unpack(
     if (await extract(local.commit).catch(() => undefined)) return local.commit;
     await rm(alternates);
   }
-  return extract(await fetchInto(root, source, local?.commit ?? ref, access, workspace));
+  return extract(await fetchInto(root, source, local?.commit ?? ref, fetching));
 }
 
 /** Gives each filtered file the form that it has in the change's tree. Gives those that it could not. */
@@ -122,14 +115,8 @@ async function sourceOfSubmodule(repository: string, path: string): Promise<stri
     : resolve(repository, await git(repository, ["rev-parse", "--git-path", `modules/${path}`]));
 }
 
-async function checkOutInto(
-  root: string,
-  repository: string,
-  ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<Checkout> {
-  const commit = await unpack(root, repository, ref, access, workspace);
+async function checkOutInto(root: string, repository: string, ref: string, fetching: Fetching): Promise<Checkout> {
+  const commit = await unpack(root, repository, ref, fetching);
   const entries = (await gitList(root, ["ls-files", "--stage", "-z"])).map((line) => {
     const [, mode, id = "", path = ""] = /^(\d+) (\w+) \d\t(.*)$/s.exec(line) ?? [];
     return { mode, id, path };
@@ -139,33 +126,24 @@ async function checkOutInto(
   for (const { id, path } of entries.filter(({ mode }) => mode === SUBMODULE)) {
     const source = await sourceOfSubmodule(repository, path);
     if (!source) continue;
-    const inner = await checkOutInto(join(root, path), source, id, access, workspace).catch(() => undefined);
+    const inner = await checkOutInto(join(root, path), source, id, fetching).catch(() => undefined);
     lacking.push(...(inner ? inner.lacking.map((name) => `${path}/${name}`) : [path]));
   }
   return { root, commit, repository, lacking };
 }
 
-const checkoutsOf = remembered((_: Workspace) => new Map<string, Promise<Checkout>>());
+const checkoutsOf = remembered((_: Fetching) => new Map<string, Promise<Checkout>>());
 
 /** Each ref is fetched and written out once in a run. */
-export const checkOut = (
-  repository: string,
-  ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<Checkout> => cached(checkoutsOf(workspace), ref, () => checkOutAnew(repository, ref, access, workspace));
+export const checkOut = (repository: string, ref: string, fetching: Fetching): Promise<Checkout> =>
+  cached(checkoutsOf(fetching), ref, () => checkOutAnew(repository, ref, fetching));
 
-async function checkOutAnew(
-  repository: string,
-  ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<Checkout> {
+export async function checkOutAnew(repository: string, ref: string, fetching: Fetching): Promise<Checkout> {
   const child = /^(.+)(?:\^1?|~1?)$/.exec(ref)?.[1];
   const wanted = (child && (await readCommit(repository, child))?.parents[0]) || ref;
-  const folder = await temporaryFolder(workspace);
+  const folder = await temporaryFolder(fetching.workspace);
   // An agent may go by the name of its own folder, as a Python package or to find its files.
-  return checkOutInto(join(folder, basename(repository) || "repository"), repository, wanted, access, workspace).catch(
+  return checkOutInto(join(folder, basename(repository) || "repository"), repository, wanted, fetching).catch(
     (error) => {
       throw new InputError(
         `The baseline ${ref} is not a file, and git cannot get it: ${messageOf(error)}.`,

@@ -3,17 +3,22 @@ import { git, tryGit } from "../system/git.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { GitAccess } from "./types.js";
 
+/** The run that commits are fetched for. */
+export interface Fetching {
+  workspace: Workspace;
+  access?: GitAccess;
+}
+
 /** Credentials go in the environment, where no process list or error message shows them. */
 async function credentials(
   repository: string,
   url: string,
-  access: GitAccess | undefined,
-  { secrets }: Workspace,
+  { workspace, access }: Fetching,
 ): Promise<Record<string, string>> {
   let settings: string[][];
   if (access && url.startsWith(`${access.server}/`)) {
     const basic = Buffer.from(`x-access-token:${access.token}`).toString("base64");
-    secrets.add("git-credentials", basic);
+    workspace.secrets.add("git-credentials", basic);
     settings = [[`http.${access.server}/.extraheader`, `AUTHORIZATION: basic ${basic}`]];
   } else {
     const listed = await tryGit(repository, [
@@ -41,10 +46,10 @@ export async function fetchInto(
   root: string,
   repository: string,
   ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
+  fetching: Fetching,
   depth = 1,
 ): Promise<string> {
+  const { workspace } = fetching;
   const remotes = (await git(repository, ["remote"])).split("\n").filter(Boolean);
   const named = remotes.find((remote) => ref.startsWith(`${remote}/`));
   const remote = named ?? remotes.find((name) => name === "origin") ?? remotes[0];
@@ -52,7 +57,7 @@ export async function fetchInto(
   const written = await git(repository, ["remote", "get-url", remote]);
   if (URL.canParse(written)) workspace.secrets.add("git-password", new URL(written).password);
   const url = written.includes(":") ? written : resolve(repository, written);
-  const env = await credentials(repository, url, access, workspace);
+  const env = await credentials(repository, url, fetching);
   const wanted = named ? ref.slice(named.length + 1) : ref;
   await git(root, ["fetch", "--quiet", "--no-tags", `--depth=${depth}`, "--", url, wanted], {
     env,

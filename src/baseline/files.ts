@@ -4,11 +4,10 @@ import type { LoadedSuite } from "../core/suite.js";
 import { isFile, withSlashes } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
 import { readBlobs, readCommit, repositoryRoot, tryGit } from "../system/git.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { changesSince } from "./changes.js";
 import { checkOut, newRepository } from "./checkout.js";
-import { fetchInto } from "./fetch.js";
-import type { Baseline, GitAccess } from "./types.js";
+import { type Fetching, fetchInto } from "./fetch.js";
+import type { Baseline } from "./types.js";
 
 /** For a suite file as the baseline: its texts are in its own files, whatever they are called. */
 export const filesOfSuite =
@@ -21,39 +20,37 @@ export const filesOfSuite =
 interface AtCommit {
   repository: string;
   commit: string;
-  access: GitAccess | undefined;
-  workspace: Workspace;
+  fetching: Fetching;
 }
 
 /** For a commit as the baseline. Outside a repository, none of its files can be had. */
 export function filesOfCommit(
   commit: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
+  fetching: Fetching,
 ): Pick<Baseline, "versionsOf" | "historyOf" | "editedFiles"> {
-  const repository = repositoryRoot(dirname(workspace.suite.file));
+  const repository = repositoryRoot(dirname(fetching.workspace.suite.file));
   if (!repository) return {};
-  const at = { repository, commit, access, workspace };
+  const at = { repository, commit, fetching };
   return { versionsOf: versionsAt(at), historyOf: historyUpTo(at), editedFiles: editedSince(at) };
 }
 
 /** A shallow clone lacks the commit, which is then fetched, once. */
-function versionsAt({ repository, commit, access, workspace }: AtCommit): Baseline["versionsOf"] {
+function versionsAt({ repository, commit, fetching }: AtCommit): Baseline["versionsOf"] {
   return async (file) => {
     const path = withSlashes(relative(repository, file));
     const text = await tryGit(repository, ["cat-file", "blob", `${commit}:${path}`]);
     if (text !== undefined) return [{ file, text: `${text.replaceAll("\r\n", "\n")}\n` }];
-    const root = (await checkOut(repository, commit, access, workspace).catch(() => undefined))?.root;
+    const root = (await checkOut(repository, commit, fetching).catch(() => undefined))?.root;
     return root && isFile(join(root, path)) ? [{ file, text: readText(join(root, path)) }] : [];
   };
 }
 
-function editedSince({ repository, commit, access, workspace }: AtCommit): Baseline["editedFiles"] {
+function editedSince({ repository, commit, fetching }: AtCommit): Baseline["editedFiles"] {
   const since = once(async (): Promise<{ root: string; paths: string[] } | undefined> => {
     const checkout = (await readCommit(repository, commit))
       ? { root: repository, repository, commit, lacking: [] }
-      : await checkOut(repository, commit, access, workspace).catch(() => undefined);
-    return checkout && { root: checkout.root, paths: (await changesSince(checkout, workspace)).besideSuite };
+      : await checkOut(repository, commit, fetching).catch(() => undefined);
+    return checkout && { root: checkout.root, paths: (await changesSince(checkout, fetching.workspace)).besideSuite };
   });
   return async (isWanted) => {
     const edited = await since();
@@ -74,13 +71,13 @@ function editedSince({ repository, commit, access, workspace }: AtCommit): Basel
 const DEPTH = 200;
 const MOST_VERSIONS = 30;
 
-function historyUpTo({ repository, commit, access, workspace }: AtCommit): Baseline["historyOf"] {
+function historyUpTo({ repository, commit, fetching }: AtCommit): Baseline["historyOf"] {
   async function withHistory(own: string): Promise<string> {
     const isShallow = (await tryGit(own, ["rev-parse", "--is-shallow-repository"])) === "true";
     if (!isShallow && (await readCommit(own, commit))) return own;
-    const root = await newRepository(own, workspace);
+    const root = await newRepository(own, fetching.workspace);
     // What the clone has is still worth reading.
-    return fetchInto(root, own, commit, access, workspace, DEPTH).then(
+    return fetchInto(root, own, commit, fetching, DEPTH).then(
       () => root,
       () => own,
     );

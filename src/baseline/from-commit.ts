@@ -16,19 +16,14 @@ import { changedCode, changesSince } from "./changes.js";
 import { type Checkout, checkOut } from "./checkout.js";
 import { Checks } from "./checks.js";
 import { foldersOf, twinsOf } from "./dependencies.js";
+import type { Fetching } from "./fetch.js";
 import { fromFiles, loadFiles, type Title, Unusable, unlessUnusable } from "./from-files.js";
 import { withOwnPython } from "./install.js";
 import { suiteIn } from "./moved-suite.js";
 import { Preparation } from "./prepare.js";
 import { Relocation } from "./relocate.js";
-import type { Baseline, GitAccess } from "./types.js";
+import type { Baseline } from "./types.js";
 import { baselineEnv } from "./workflow.js";
-
-export interface LoadedCommit
-  extends LoadedAndStarted,
-    Pick<Baseline, "hasSameCode" | "hasSameSettings" | "changedCode" | "notInForce"> {
-  commit: string;
-}
 
 /** The files that a suite was loaded from. */
 const filesOf = ({ files, cases }: LoadedSuite): string[] =>
@@ -132,11 +127,8 @@ function movedWorkspace(workspace: Workspace, checkout: Checkout, relocation: Re
   };
 }
 
-export async function loadCommit(
-  ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<LoadedCommit> {
+export async function fromGit(title: Title, ref: string, fetching: Fetching): Promise<Baseline & LoadedAndStarted> {
+  const { workspace } = fetching;
   const { suite } = workspace;
   const repository = repositoryRoot(dirname(suite.file));
   if (!repository)
@@ -144,7 +136,7 @@ export async function loadCommit(
       `The baseline ${ref} is not a file, and the suite is not in a git repository.`,
       "Give the path of a report or a suite file.",
     );
-  const checkout = await checkOut(repository, ref, access, workspace);
+  const checkout = await checkOut(repository, ref, fetching);
   const file = await suiteIn(checkout, suite.file);
   if (!file) throw new Unusable("it has no such suite yet");
 
@@ -172,22 +164,11 @@ export async function loadCommit(
   const loaded = await loadFiles(file, moved, { shorten, move: relocation.program });
   const agent = checked(loaded, preparation, checks, relocation, moved.watch, withChangesVariable(unknown));
   return {
-    suite: loaded.suite,
-    agent,
+    ...fromFiles(title, { suite: loaded.suite, agent }),
     commit: checkout.commit,
     hasSameCode,
     hasSameSettings,
     notInForce,
     changedCode: async () => changedCode(checkout, changes, workspace),
   };
-}
-
-export async function fromGit(
-  title: Title,
-  ref: string,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<Baseline> {
-  const loaded = await loadCommit(ref, access, workspace);
-  return { ...fromFiles(title, loaded), ...loaded };
 }

@@ -11,7 +11,7 @@ import { loadSuite } from "../suite/load.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Baseline } from "./types.js";
 
-export type Title = Pick<Baseline, "label" | "commit" | "ref">;
+export type Title = Pick<Baseline, "label" | "ref">;
 
 /** The baseline has no cases that can be read. That must not block the change that repairs them. */
 export class Unusable extends Error {}
@@ -62,7 +62,7 @@ export async function loadFiles(
 }
 
 /** A suite file beside the change's shares its code. */
-export const fromFiles = (title: Title, { suite, agent }: LoadedAndStarted): Baseline => ({
+export const fromFiles = (title: Title, { suite, agent }: LoadedAndStarted): Baseline & LoadedAndStarted => ({
   ...title,
   suite,
   judgeAccess: suite.files.judge?.access,

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { storedAgent } from "../agents/stored.js";
+import { type LoadedAndStarted, storedAgent } from "../agents/stored.js";
 import { once } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import type { Report, StoredTrials } from "../core/report.js";
@@ -12,20 +12,20 @@ import { mapTraces } from "../store/paths.js";
 import { restoreSuite } from "../store/suite.js";
 import { changedSince } from "../store/used-files.js";
 import { abilitiesOf } from "../suite/abilities.js";
-import type { Workspace } from "../workspace/workspace.js";
-import { fromGit, type LoadedCommit, loadCommit } from "./from-commit.js";
+import type { Fetching } from "./fetch.js";
+import { fromGit } from "./from-commit.js";
 import { type Title, Unusable } from "./from-files.js";
 import { openStoredRun } from "./stored-run.js";
-import type { Baseline, GitAccess } from "./types.js";
+import type { Baseline } from "./types.js";
 
 async function loadItsCommit(
+  title: Title,
   { commit }: Report,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<LoadedCommit | Ungraded> {
+  fetching: Fetching,
+): Promise<(Baseline & LoadedAndStarted) | Ungraded> {
   if (!commit) return ungraded("unprepared", "Its report names no commit to run it from.");
   try {
-    return await loadCommit(commit, access, workspace);
+    return await fromGit(title, commit, fetching);
   } catch (error) {
     if (!(error instanceof Unusable || error instanceof InputError)) throw error;
     return ungraded("unprepared", "Its commit cannot be run.", { quote: error.message.split("\n")[0] });
@@ -55,12 +55,8 @@ function shortcomingOf({ report, isDamaged, missing }: Unmasked): InputError | u
 }
 
 /** A stored report as the baseline. One that does not hold all that it ran gives way to its commit. */
-export async function fromReport(
-  title: Title,
-  stored: Report,
-  access: GitAccess | undefined,
-  workspace: Workspace,
-): Promise<Baseline> {
+export async function fromReport(title: Title, stored: Report, fetching: Fetching): Promise<Baseline> {
+  const { workspace } = fetching;
   const dir = dirname(workspace.suite.file);
   const opened = openStoredRun(stored, workspace);
   const { report, isDamaged, hasSameSettings } = opened;
@@ -76,7 +72,7 @@ export async function fromReport(
   const { canRepeat, canRunBaseline } = abilitiesOf(report.suite.agent);
   // Only the two workflows can tell whether the difference bears on this run.
   const needsCommit = shortcoming || (!hasSameSettings && canRepeat && canRunBaseline);
-  if (needsCommit && report.commit) return { ...(await fromGit(title, report.commit, access, workspace)), ...past };
+  if (needsCommit && report.commit) return { ...(await fromGit(title, report.commit, fetching)), ...past };
 
   if (isDamaged(report.suite))
     workspace.notes.push(
@@ -93,7 +89,7 @@ export async function fromReport(
   const samples = new Map(report.cases.map((result) => [result.id, result.samples.map(whole)]));
   const { usedFiles, commit } = report;
   const mayBorrowCode = hasSameCode && (Boolean(usedFiles?.length) || !commit);
-  const itsCommit = once(() => loadItsCommit(report, access, workspace));
+  const itsCommit = once(() => loadItsCommit(title, report, fetching));
   const agent = storedAgent({ suite, samples, mayBorrowCode, loadCommit: itsCommit }, workspace);
   const changedCode = async (): Promise<string[] | undefined> => {
     const stored = usedFiles ? changedSince(usedFiles, dir, workspace.env) : undefined;
@@ -103,7 +99,7 @@ export async function fromReport(
   };
   const folder = async (): Promise<string | undefined> => {
     const loaded = await itsCommit();
-    return isUngraded(loaded) ? undefined : dirname(loaded.suite.file);
+    return isUngraded(loaded) ? undefined : loaded.folder();
   };
   const known = { suite, samples, usedFiles, hasSameCode, hasSameSettings, trackedLogs: report.traffic?.tracked };
   return { commit, ...title, ...past, ...known, changedCode, folder, agent };

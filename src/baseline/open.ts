@@ -6,20 +6,19 @@ import { loadSuite } from "../suite/load.js";
 import { withModel } from "../suite/override.js";
 import { isFile, resolveFrom } from "../system/files/names.js";
 import type { Workspace } from "../workspace/workspace.js";
+import type { Fetching } from "./fetch.js";
 import { filesOfCommit, filesOfSuite } from "./files.js";
 import { fromGit } from "./from-commit.js";
 import { fromFiles, loadFiles, Unusable } from "./from-files.js";
 import { fromReport } from "./from-report.js";
 import type { Baseline, BaselineRequest } from "./types.js";
 
-async function open(request: BaselineRequest, workspace: Workspace): Promise<Baseline> {
-  const { access } = request;
+async function open(request: BaselineRequest, fetching: Fetching): Promise<Baseline> {
+  const { workspace } = fetching;
   if (request.kind === "commit") {
     const { commit, branch, stored } = request;
-    const title = { label: branch, commit, ref: `origin/${branch}` };
-    return stored
-      ? fromReport(title, { ...stored, commit }, access, workspace)
-      : fromGit(title, commit, access, workspace);
+    const title = { label: branch, ref: `origin/${branch}` };
+    return stored ? fromReport(title, { ...stored, commit }, fetching) : fromGit(title, commit, fetching);
   }
   if (request.kind === "model") {
     const suite = withModel(await loadSuite(workspace.suite.file, workspace), request.model);
@@ -29,13 +28,13 @@ async function open(request: BaselineRequest, workspace: Workspace): Promise<Bas
   const file = resolveFrom(workspace.cwd, name);
   if (isFile(file)) {
     const title = { label: "baseline", ref: name };
-    if (looksLikeReport(file)) return fromReport(title, readReport(file), access, workspace);
+    if (looksLikeReport(file)) return fromReport(title, readReport(file), fetching);
     const loaded = await loadFiles(file, workspace);
     return { ...fromFiles(title, loaded), versionsOf: filesOfSuite(loaded.suite) };
   }
   if (/\.(json|ya?ml)$/i.test(name))
     throw new InputError("there is no such baseline file.", "Check the path, or give a git ref.", name);
-  return fromGit({ label: name, ref: name }, name, access, workspace);
+  return fromGit({ label: name, ref: name }, name, fetching);
 }
 
 /** The same files do something else under other words. */
@@ -46,10 +45,11 @@ function withCommandCompared(baseline: Baseline, { suite }: Workspace): Baseline
 }
 
 export async function openBaseline(request: BaselineRequest, workspace: Workspace): Promise<Baseline | undefined> {
+  const fetching = { workspace, access: request.access };
   try {
-    const baseline = withCommandCompared(await open(request, workspace), workspace);
+    const baseline = withCommandCompared(await open(request, fetching), workspace);
     const { commit } = baseline;
-    return commit ? { ...baseline, ...filesOfCommit(commit, request.access, workspace) } : baseline;
+    return commit ? { ...baseline, ...filesOfCommit(commit, fetching) } : baseline;
   } catch (error) {
     if (!(error instanceof Unusable) || request.kind === "model") throw error;
     const name = request.kind === "commit" ? request.branch : request.name;

@@ -10,7 +10,7 @@ import { digestFiles, isCode, textIn } from "../system/watch/code.js";
 import { isInstalled } from "../system/watch/watch.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { changesSince, suiteFilesOf } from "./changes.js";
-import { checkOut } from "./checkout.js";
+import { checkOutAnew } from "./checkout.js";
 import { Preparation } from "./prepare.js";
 
 const writtenAt = (file: string): number => lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -39,7 +39,8 @@ async function suspectsIn(repository: string, { suite, watch }: Workspace): Prom
 async function staleFile(repository: string, workspace: Workspace): Promise<string | undefined> {
   const suspects = await suspectsIn(repository, workspace);
   if (suspects.length === 0 || !(await readCommit(repository, "HEAD"))) return undefined;
-  const copy = await checkOut(repository, "HEAD", undefined, workspace);
+  // A baseline at HEAD has a checkout too, but that may be linked to the very build that is in doubt.
+  const copy = await checkOutAnew(repository, "HEAD", { workspace });
   const twinOf = (file: string): string => join(copy.root, relative(repository, file));
   const changes = await changesSince(copy, workspace);
   for (const file of changes.changed.map((path) => join(repository, path))) {

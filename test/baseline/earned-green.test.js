@@ -104,23 +104,38 @@ test.each([
   expect((await repo.write({ [file]: after }).run(flags)).status).toBe(1);
 });
 
+const builtAgent = (server) => ({
+  ".gitignore": "out\n",
+  "cases/build.mjs": 'import fs from "node:fs"; fs.cpSync("src", "out", { recursive: true });',
+  "cases/src/agent.mjs": agentSource(),
+  [SUITE]: ownCode(server, {
+    command: [process.execPath, "out/agent.mjs"],
+    setup: [[process.execPath, "build.mjs"]],
+  }),
+});
+
 test("a build of older source is inconclusive, and one that the edit would not change is not", async () => {
   const [repo, server] = [project(), await model(byPrompt)];
-  const flags = await mainOf(repo, {
-    ".gitignore": "out\n",
-    "cases/build.mjs": 'import fs from "node:fs"; fs.cpSync("src", "out", { recursive: true });',
-    "cases/src/agent.mjs": agentSource(),
-    [SUITE]: ownCode(server, {
-      command: [process.execPath, "out/agent.mjs"],
-      setup: [[process.execPath, "build.mjs"]],
-    }),
-  });
+  const flags = await mainOf(repo, builtAgent(server));
   execFileSync(process.execPath, ["build.mjs"], { cwd: repo.path("cases") });
   expect((await repo.write({ "notes.js": "// later" }).run(flags)).status).toBe(0);
   const { status, report } = await repo
     .write({ "cases/src/agent.mjs": agentSource({ system: '"refund"' }) })
     .run(flags);
   expect([status, report.incomplete]).toEqual([3, expect.stringContaining("cases/out/agent.mjs")]);
+});
+
+test("a build of older source is found, and left as it is, where the baseline is HEAD itself", async () => {
+  const [repo, server] = [project(), await model(byPrompt)];
+  // Unlike cpSync, this writes through a link, as compilers do.
+  const build =
+    'import fs from "node:fs"; fs.mkdirSync("out", { recursive: true }); fs.copyFileSync("src/agent.mjs", "out/agent.mjs");';
+  repo.commit({ ...builtAgent(server), "cases/build.mjs": build });
+  execFileSync(process.execPath, ["build.mjs"], { cwd: repo.path("cases") });
+  repo.commit({ "cases/src/agent.mjs": agentSource({ system: '"refund"' }) });
+  const { report } = await repo.run(["--baseline", "HEAD"]);
+  expect(repo.read("cases/out/agent.mjs")).toBe(agentSource());
+  expect(report.incomplete).toContain("cases/out/agent.mjs");
 });
 
 test("a skill's when_to_use is part of what the model is told", async () => {
