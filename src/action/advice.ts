@@ -1,14 +1,28 @@
+import { relative } from "node:path";
 import type { Report } from "../core/report.js";
 import { isRegression, movesIn, openGaps } from "../core/status.js";
 import { REPORT_FILE } from "../github/artifacts.js";
-import { quoted } from "../report/commands.js";
+import { npxFromGit, quoted } from "../report/commands.js";
 import { code } from "../report/escape.js";
 import { minorCases, unguarded } from "../report/view.js";
 import type { Means } from "../report/words/advice.js";
+import { isInside, withSlashes } from "../system/files/names.js";
+import { bundledFile } from "../system/process/bundle.js";
 import { PATCH_FILE } from "./files.js";
 import { reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
-import { programOf } from "./program.js";
+
+/** The words that start this very version of routecheck, for someone who has only the workflow. */
+function programOf({ env, serverUrl, workspace }: Job): string[] | undefined {
+  const { GITHUB_ACTION_REPOSITORY: repository, GITHUB_ACTION_REF: ref } = env;
+  if (repository && ref) {
+    const source = serverUrl === "https://github.com" ? `github:${repository}` : `git+${serverUrl}/${repository}.git`;
+    return npxFromGit(`${source}#${ref}`);
+  }
+  // As with `uses: ./path`.
+  const cli = bundledFile("cli.js");
+  return isInside(workspace, cli) ? ["node", withSlashes(relative(workspace, cli))] : undefined;
+}
 
 function labelling({ identity }: Job, isLabelled: boolean): string {
   const label = code(identity.acceptLabel);

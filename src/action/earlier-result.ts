@@ -3,7 +3,7 @@ import { info } from "@actions/core";
 import { DataError } from "../core/errors.js";
 import type { RunOptions } from "../core/options.js";
 import type { Report } from "../core/report.js";
-import { artifactsNamed, downloadReport } from "../github/artifacts.js";
+import { artifactsNamed, artifactsOfPull, downloadReport } from "../github/artifacts.js";
 import { livePull } from "../github/pulls.js";
 import { withoutAcceptance } from "../summary/accept.js";
 import { baseCommit } from "./base.js";
@@ -22,11 +22,8 @@ const isRerun = ({ env }: Job): boolean => Number(env.GITHUB_RUN_ATTEMPT ?? 1) >
 
 async function earlierReport(job: Job, number: number, name: string): Promise<Report | undefined> {
   const { github, situation, runId } = job;
-  const pull = await livePull(github, number);
-  const artifact = (await artifactsNamed(github, name)).find(({ workflow_run: run, expired }) => {
-    const isOfThisPull = run?.head_repository_id === pull.repositoryId && run?.head_branch === pull.branch;
-    return !expired && isOfThisPull && run?.head_sha === situation.sha && run.id !== runId;
-  });
+  const artifacts = await artifactsOfPull(github, await livePull(github, number), name);
+  const artifact = artifacts.find(({ workflow_run: run }) => run?.head_sha === situation.sha && run.id !== runId);
   return artifact && downloadReport(github, artifact);
 }
 

@@ -1,5 +1,5 @@
 // Which run's breaks the accept label stands for.
-import { artifactsNamed, downloadReport } from "../github/artifacts.js";
+import { artifactsOfPull, downloadReport } from "../github/artifacts.js";
 import { headAt, type Labelling, type LivePull, lastLabelling } from "../github/pulls.js";
 import { reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
@@ -17,14 +17,8 @@ async function rememberedByArtifact(
   pull: LivePull,
   before: string | undefined,
 ): Promise<Memory | undefined> {
-  const artifact = (await artifactsNamed(github, reportArtifact(identity))).find(
-    ({ workflow_run: run, created_at, expired }) =>
-      !expired &&
-      run?.head_branch === pull.branch &&
-      run.head_repository_id === pull.repositoryId &&
-      before &&
-      (created_at ?? before) <= before,
-  );
+  const artifacts = await artifactsOfPull(github, pull, reportArtifact(identity));
+  const artifact = artifacts.find(({ created_at }) => before && (created_at ?? before) <= before);
   return artifact && memoryOf(await downloadReport(github, artifact), artifact.workflow_run?.head_sha ?? "");
 }
 

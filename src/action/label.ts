@@ -11,8 +11,8 @@ import { hasSameSymptoms } from "../verdict/breaks/symptoms.js";
 import type { Asked } from "../verdict/probes/of-cases.js";
 import { grantOf } from "./grant.js";
 import type { Job } from "./job.js";
-import { fingerprint, type Granted, type Memory, memoryOf, readMemory } from "./memory.js";
-import { ownComment } from "./publish.js";
+import { fingerprint, type Granted, type Memory, memoryOf } from "./memory.js";
+import { rememberedOn } from "./publish.js";
 
 /** `isShown`: the commit is one that was accepted as it is. */
 function covers({ cases, seen }: Granted, id: string, symptoms: Symptoms, isShown: boolean): boolean {
@@ -67,8 +67,7 @@ async function standingGrant(job: Job, number: number): Promise<{ label: Granted
   const pull = await livePull(job.github, number).catch(() => undefined);
   const isLabelled = pull?.labels.some((name) => name.toLowerCase() === job.identity.acceptLabel.toLowerCase());
   if (!isLabelled) return undefined;
-  const comment = await ownComment(job, number).catch(() => undefined);
-  const label = pull && (await grantOf(job, pull, { earlier: readMemory(comment?.body) }));
+  const label = pull && (await grantOf(job, pull, { earlier: await rememberedOn(job, number) }));
   return label && { label, headSha: pull.headSha };
 }
 

@@ -9,8 +9,7 @@ import { secretsOf } from "../system/secrets.js";
 import { situationOf } from "./event.js";
 import { readIdentity } from "./inputs.js";
 import type { Job } from "./job.js";
-import { readMemory } from "./memory.js";
-import { ownComment, publish } from "./publish.js";
+import { publish, rememberedOn } from "./publish.js";
 import { relay } from "./relay.js";
 import { decide } from "./run-job.js";
 
@@ -46,7 +45,7 @@ function openJob(signal: AbortSignal): Job {
 async function publishFailure(job: Job, text: string): Promise<void> {
   const { pull, sha } = job.situation;
   const [, path, line] = /^([^\n]+?):(\d+)(?::\d+)? {2}/.exec(text) ?? [];
-  const label = pull && readMemory((await ownComment(job, pull.number).catch(() => undefined))?.body)?.label;
+  const label = pull && (await rememberedOn(job, pull.number))?.label;
   const title = "inconclusive, the suite could not run";
   await publish(job, {
     passed: false,

@@ -6,7 +6,7 @@ import { COMMENT_BYTES, type Comment, findComment, saveComment } from "../github
 import { livePull } from "../github/pulls.js";
 import { logSafe } from "../report/escape.js";
 import { type Job, warn } from "./job.js";
-import { type Memory, markerFor, writeMemory } from "./memory.js";
+import { type Memory, markerFor, readMemory, writeMemory } from "./memory.js";
 
 const SUMMARY_BYTES = 1024 * 1024 - 1024;
 // The runner keeps ten annotations of a level for each step, and the step's own failure is one.
@@ -25,6 +25,10 @@ export interface Publication {
 
 export const ownComment = (job: Job, number: number): Promise<Comment | undefined> =>
   findComment(job.github, number, markerFor(job.identity.key));
+
+/** What the comment remembers, if it can be had. */
+export const rememberedOn = async (job: Job, number: number): Promise<Memory | undefined> =>
+  readMemory((await ownComment(job, number).catch(() => undefined))?.body);
 
 export async function postComment(
   job: Job,

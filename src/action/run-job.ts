@@ -16,8 +16,8 @@ import { saveBeside, saveReport, store } from "./files.js";
 import { baselineArtifact, readRunInputs, reportArtifact } from "./inputs.js";
 import type { Job } from "./job.js";
 import { acceptedBreaks, applyLabel, applyQueuedLabels } from "./label.js";
-import { type Memory, memoryOf, readMemory } from "./memory.js";
-import { ownComment, publish } from "./publish.js";
+import { type Memory, memoryOf } from "./memory.js";
+import { publish, rememberedOn } from "./publish.js";
 import { mergeShards } from "./shards.js";
 import { suggestFix } from "./suggest.js";
 
@@ -53,8 +53,7 @@ async function withLabel(job: Job, report: Report): Promise<{ report: Report; me
     const accepted = queued ? await applyQueuedLabels(job, queued, report) : report;
     return { report: accepted, memory: memoryOf(report, sha) };
   }
-  const comment = await ownComment(job, pull.number).catch(() => undefined);
-  const earlier = readMemory(comment?.body);
+  const earlier = await rememberedOn(job, pull.number);
   const doubted = unlessBlockedBefore(job, report, earlier);
   const labelled = await applyLabel(job, pull.number, doubted ?? report, sha, earlier);
   if (!doubted || !earlier) return labelled;

@@ -7,6 +7,7 @@ import { LIMITS } from "../core/limits.js";
 import type { Report } from "../core/report.js";
 import { parseReport } from "../store/file.js";
 import type { GitHub } from "./client.js";
+import type { LivePull } from "./pulls.js";
 
 export type Artifact = RestEndpointMethodTypes["actions"]["getArtifact"]["response"]["data"];
 
@@ -30,6 +31,13 @@ export async function artifactsNamed({ octokit, repo }: GitHub, name: string): P
   );
   return newestFirst(found.filter((artifact) => artifact.name === name));
 }
+
+/** Those that a run of the pull request's own branch left, and that can still be had. */
+export const artifactsOfPull = async (github: GitHub, pull: LivePull, name: string): Promise<Artifact[]> =>
+  (await artifactsNamed(github, name)).filter(
+    ({ workflow_run: run, expired }) =>
+      !expired && run?.head_branch === pull.branch && run.head_repository_id === pull.repositoryId,
+  );
 
 export const artifactsOfRun = async ({ octokit, repo }: GitHub, runId: number): Promise<Artifact[]> =>
   newestFirst(
