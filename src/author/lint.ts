@@ -14,7 +14,6 @@ import { providerRemarks } from "../lint/rejections.js";
 import { wordingRemarks } from "../lint/tools.js";
 import type { Remark } from "../lint/types.js";
 import { quoting } from "../report/words/quote.js";
-import { providerOf } from "../suite/agent-parts.js";
 import { checkToolSchemas, loadTools, toolPlaces } from "../suite/tool-sources.js";
 import { readData } from "../system/files/data.js";
 import { isFolder } from "../system/files/names.js";
@@ -57,7 +56,7 @@ async function lintToolsFile(file: string, provider: string | undefined, setting
 async function lintSuite(workspace: Workspace, chosen: string | undefined): Promise<Linted> {
   const { suite, secrets } = workspace;
   const { agent, cases, files } = suite;
-  const provider = chosen ?? providerOf(agent);
+  const provider = chosen ?? (agent.kind === "model" ? agent.provider : undefined);
   const first = cases.find(asksModel);
   const { tools } = await toolsOfAgent(workspace, first && sceneOf(first, 0));
   const remarks = [

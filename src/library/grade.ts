@@ -9,7 +9,7 @@ import { traceOf } from "../logs/trace.js";
 import { conversationOf } from "../logs/turns/conversation.js";
 import { wordFindings } from "../report/words/findings.js";
 import { quoting } from "../report/words/quote.js";
-import { readCase } from "../suite/case.js";
+import { readCase, surroundingsOf } from "../suite/case.js";
 import { readContracts } from "../suite/mocks.js";
 import { validateSuite } from "../suite/validate.js";
 import { secretsOf } from "../system/secrets.js";
@@ -49,12 +49,7 @@ export function grade(
   const source = { id: "trace", expect: plain(expect) };
   validateSuite({ cases: [source], contracts: plain(contracts) });
   const offered = tools && readTools(plain(tools));
-  const around = {
-    contracts: readContracts(plain(contracts), {}),
-    mocks: new Map(),
-    criticalByDefault: true,
-    needsPrompt: false,
-  };
+  const around = surroundingsOf({ contracts: readContracts(plain(contracts), {}), shared: {} });
   const judge = (): never => {
     throw new InputError(
       "grade() calls no model, so it cannot ask a judge.",

@@ -4,9 +4,6 @@ import { unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
 import { compilePattern, type TextTest } from "../core/pattern.js";
 
-export const providerOf = (agent: AgentSpec): string | undefined =>
-  agent.kind === "model" ? agent.provider : undefined;
-
 /** Tells a failed call by the `errorPattern` of any of these agents. */
 export function errorPatternOf(...agents: (AgentSpec | undefined)[]): TextTest | undefined {
   const written = agents.flatMap((agent) => (agent && "errorPattern" in agent ? asList(agent.errorPattern) : []));

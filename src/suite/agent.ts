@@ -1,18 +1,17 @@
-import { dirname } from "node:path";
 import type { AgentSpec } from "../core/agent.js";
 import { presentSince, withClock } from "../core/clock.js";
+import { unique } from "../core/collections.js";
 import type { InputError, Where } from "../core/errors.js";
 import { asList, asObject, asText, isObject } from "../core/json.js";
 import { compilePattern } from "../core/pattern.js";
 import type { AgentFiles } from "../core/suite.js";
 import { errorAt, readAt } from "../system/files/locate.js";
-import { expand } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
 import { isHostedMcp } from "../wire/tools.js";
 import { readClock } from "./clock.js";
 import { readSetup } from "./command.js";
 import { namesIn } from "./expectation.js";
-import { existingFile, type Layer, mergedEntries, type Placed } from "./layers.js";
+import { existingFile, type Layer, matchingFiles, mergedEntries, type Placed } from "./layers.js";
 import { type Environment, readModel, type Settings, toSettings } from "./model.js";
 import { readCodeAgent } from "./program.js";
 import { checkNotMisspelt } from "./scope.js";
@@ -48,16 +47,8 @@ function agentEntries(layers: readonly Layer[]): { kind: string | undefined; ent
   return { kind, entries };
 }
 
-function matchingFiles(placed: Placed | undefined): string[] {
-  if (!placed) return [];
-  const files = namesIn(placed.value).flatMap((pattern) => {
-    const matches = expand(dirname(placed.where.file), pattern);
-    if (matches.length === 0)
-      throw errorAt(placed.where, `no file matches ${pattern}.`, "Paths are relative to the file that holds them.");
-    return matches;
-  });
-  return [...new Set(files)];
-}
+const listedFiles = (placed: Placed | undefined): string[] =>
+  placed ? unique(namesIn(placed.value).flatMap((value) => matchingFiles({ value, where: placed.where }))) : [];
 
 function readSystem(settings: Settings, places: Map<string, Where>): string | undefined {
   const placed = settings.get("system");
@@ -113,7 +104,7 @@ export async function loadAgent(
   ]);
   const files: AgentFiles = {
     access: { headers: {} },
-    traces: matchingFiles(settings.get("traces")),
+    traces: listedFiles(settings.get("traces")),
     code: loaded ? [loaded.where.file] : [],
     realTools: loaded?.real,
     setup: readSetup(settings.get("setup")),
@@ -129,7 +120,7 @@ export async function loadAgent(
   const clock = readClock(layers);
   const selector = settings.get(kind ?? "");
   if (selector && (kind === "command" || kind === "server" || kind === "url" || kind === "module")) {
-    const own = readCodeAgent(kind, selector, settings, matchingFiles(settings.get("files")), environment);
+    const own = readCodeAgent(kind, selector, settings, listedFiles(settings.get("files")), environment);
     return {
       agent: { ...own.agent, clock, tools, instructions },
       files: { ...files, ...own.files, code: [...files.code, ...own.files.code] },
@@ -165,7 +156,7 @@ export async function loadAgent(
         ? "Set agent.allowHostedMcp: true if hosted MCP tools may really run."
         : "Remove it: routecheck builds the conversation.",
     );
-  const { address, model, access } = readModel(settings, where, environment, matchingFiles(settings.get("files")));
+  const { address, model, access } = readModel(settings, where, environment, listedFiles(settings.get("files")));
   const written = readSystem(settings, places);
   // The prompt then has two sources, so an edit to it is found by its words.
   if (instructions) places.delete("system");

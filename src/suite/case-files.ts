@@ -7,7 +7,7 @@ import { isYaml, readData } from "../system/files/data.js";
 import { errorAt, readAt } from "../system/files/locate.js";
 import { expand } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
-import type { Layer, Placed } from "./layers.js";
+import { type Layer, matchingFiles, type Placed } from "./layers.js";
 import { validateCases } from "./validate.js";
 
 const looksLikeCase = (item: Json): boolean =>
@@ -61,9 +61,7 @@ function listedCases({ file, document }: Layer, suites: readonly string[]): Plac
   return asList(document.cases).flatMap((item, index) => {
     const where: Where = { file, path: ["cases", index] };
     if (typeof item !== "string") return [{ value: asObject(item), where }];
-    const files = expand(dirname(file), item, "**/*.{yaml,yml,json}");
-    if (files.length === 0)
-      throw errorAt(where, `no file matches ${item}.`, "Paths are relative to the file that holds them.");
+    const files = matchingFiles({ value: item, where }, "**/*.{yaml,yml,json}");
     return files.flatMap((match) => {
       if (read.has(match)) return [];
       read.add(match);

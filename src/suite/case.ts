@@ -13,11 +13,11 @@ import type { Tool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import { readMessages } from "../logs/messages/read.js";
 import { readArguments } from "../wire/common.js";
-import { type ChecksModule, checksOf } from "./checks.js";
+import { checksOf } from "./checks.js";
 import { ignoredIn, withDefaults, withNever } from "./defaults.js";
 import { namesIn, readExpectation, readNeverOfSuite } from "./expectation.js";
 import { readMocks } from "./mocks.js";
-import { checkToolName, type Scope } from "./scope.js";
+import { type ChecksModule, checkToolName, type Scope } from "./scope.js";
 
 /** What the suite around a case gives it. */
 export interface Surroundings {

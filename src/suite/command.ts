@@ -5,12 +5,12 @@ import type { Program } from "../core/suite.js";
 import { errorAt } from "../system/files/locate.js";
 import { isFile, isFolder, resolveFrom, withSlashes } from "../system/files/names.js";
 import { namesIn } from "./expectation.js";
-import type { Placed } from "./layers.js";
+import { notFound, type Placed } from "./layers.js";
 
 function readFolder({ value, where }: Placed): string {
   const folder = resolveFrom(dirname(where.file), String(value));
   if (isFolder(folder)) return folder;
-  throw errorAt(where, "there is no such folder.", "Paths are relative to the file that holds them.");
+  throw notFound(where, "there is no such folder.");
 }
 
 /** The `cwd` of a mapping. */

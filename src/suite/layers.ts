@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import type { Where } from "../core/errors.js";
+import type { InputError, Where } from "../core/errors.js";
 import { asObject, asText, type Json, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { readData } from "../system/files/data.js";
 import { errorAt, readAt } from "../system/files/locate.js";
-import { displayPath, isFile, resolveFrom } from "../system/files/names.js";
+import { displayPath, expand, isFile, resolveFrom } from "../system/files/names.js";
 import { validateSuite } from "./validate.js";
 
 /** One file of an `extends` chain. */
@@ -19,10 +19,19 @@ export interface Placed<T = Json> {
   where: Where;
 }
 
+export const notFound = (where: Where, problem: string): InputError =>
+  errorAt(where, problem, "Paths are relative to the file that holds them.");
+
+export function matchingFiles({ value, where }: Placed<string>, inFolder?: string): string[] {
+  const files = expand(dirname(where.file), value, inFolder);
+  if (files.length > 0) return files;
+  throw notFound(where, `no file matches ${value}.`);
+}
+
 export function existingFile({ value, where }: Placed): string {
   const file = resolveFrom(dirname(where.file), String(value));
   if (isFile(file)) return file;
-  throw errorAt(where, `there is no file ${displayPath(file)}.`, "Paths are relative to the file that holds them.");
+  throw notFound(where, `there is no file ${displayPath(file)}.`);
 }
 
 export function toLayer(file: string, document: Json): Layer {

@@ -1,15 +1,17 @@
+import { resolve } from "node:path";
 import type { Case } from "../core/case.js";
 import { cached } from "../core/collections.js";
 import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { InputError, type Where, within } from "../core/errors.js";
 import { asList, asObject, asText, type JsonObject } from "../core/json.js";
 import type { Env } from "../core/secrets.js";
-import type { LoadedSuite, Program } from "../core/suite.js";
+import type { AgentFiles, LoadedSuite, Program } from "../core/suite.js";
 import { isYaml } from "../system/files/data.js";
 import { noteInputs } from "../system/files/inputs.js";
 import { errorAt, locate, placeText, readAt, sourceText } from "../system/files/locate.js";
 import { displayPath, isFile, resolveFrom } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
+import { withLocalImports } from "../system/watch/code.js";
 import { abilitiesOf } from "./abilities.js";
 import { type LoadedAgent, loadAgent, refuseHostedMcp, unloadedAgent } from "./agent.js";
 import { criticalByDefault, readCase, type Surroundings, type WrittenCase } from "./case.js";
@@ -25,7 +27,6 @@ import { type Layer, mergedEntries, nearest, type Placed, readLayers, toLayer, v
 import { withFilesRead } from "./mock-files.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
-import { ownCodeOf } from "./own-code.js";
 import type { Scope } from "./scope.js";
 import { checkToolSchemas, type LoadedTools, loadTools } from "./tool-sources.js";
 import { loadTraffic } from "./traffic.js";
@@ -47,22 +48,21 @@ export function findSuite(cwd: string, written = DEFAULT_SUITE): string {
 // Only a number such as 007, 1.10, 1e3 or 0x1F loses something when it is read.
 const LOSSY_NUMBER = /[\s[,:](?:\+\d|-?0[\dxo]|-?\d*\.\d*0\b|-?\d+\.[\s,\]}]|-?[\d.]+[eE][-+]?\d)/;
 
-function scopeFactory(): (where: Where, tools: Scope["tools"]) => Scope {
+function numbersAsTyped(): (where: Where) => Scope["typed"] {
   const lossy = new Map<string, boolean>();
-  return (where, tools) => ({
-    tools,
-    typed: (path) =>
-      cached(lossy, where.file, () => isYaml(where.file) && LOSSY_NUMBER.test(readText(where.file)))
-        ? sourceText(within(where, ...path))
-        : undefined,
-  });
+  return (where) => (path) =>
+    cached(lossy, where.file, () => isYaml(where.file) && LOSSY_NUMBER.test(readText(where.file)))
+      ? sourceText(within(where, ...path))
+      : undefined;
 }
+
+type PlacedCase = WrittenCase & { where: Where };
 
 async function withTools(
   found: Placed<JsonObject>[],
   { agent, files, allowHostedMcp }: LoadedAgent,
   options: LoadOptions,
-): Promise<(WrittenCase & { where: Where })[]> {
+): Promise<PlacedCase[]> {
   const byPath = new Map<string, Promise<LoadedTools>>();
   const written = [];
   for (const { value: source, where } of found) {
@@ -131,16 +131,13 @@ async function loadAgentAndCases(
   file: string,
   layers: readonly Layer[],
   options: LoadOptions,
-): Promise<{ loaded: LoadedAgent; perLayer: (WrittenCase & { where: Where })[][] }> {
+): Promise<{ loaded: LoadedAgent; perLayer: PlacedCase[][] }> {
   try {
     const loaded = await loadAgent(layers, { file, path: ["agent"] }, options);
     return { loaded, perLayer: await Promise.all(findCases(layers).map((found) => withTools(found, loaded, options))) };
   } catch (error) {
     if (!options.lenient || !(error instanceof InputError)) throw error;
-    const withOwnTools = async ({
-      value: source,
-      where,
-    }: Placed<JsonObject>): Promise<WrittenCase & { where: Where }> => {
+    const withOwnTools = async ({ value: source, where }: Placed<JsonObject>): Promise<PlacedCase> => {
       const placed = source.tools === undefined ? undefined : { value: source.tools, where: within(where, "tools") };
       const own = placed && (await loadTools(placed, options).catch(() => undefined));
       return { source, where, tools: own?.tools, instructions: own?.instructions };
@@ -154,6 +151,12 @@ async function loadAgentAndCases(
 export function loadSetup(file: string, env: Env): Program[] {
   const written = mergedEntries(readLayers(file), "agent").get("setup");
   return readSetup(written && withEnvironment(written, env));
+}
+
+/** The user's source, as far as the suite names it: its modules, the files in its commands, and what those import. */
+function ownCodeOf({ code, program, setup, realTools }: AgentFiles): string[] {
+  const programs = [program ?? [], setup, realTools && "mcp" in realTools ? realTools.mcp : []].flat();
+  return withLocalImports([...code, ...programs.flatMap(({ argv, cwd }) => argv.map((word) => resolve(cwd, word)))]);
 }
 
 function withMocksRead({ file, document }: Layer): Layer {
@@ -175,10 +178,13 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       "Add one under cases, put a YAML file of cases beside the suite, use routecheck record, or name logs under traffic.",
     );
 
-  const scopeAt = scopeFactory();
+  const typedAt = numbersAsTyped();
   // Such an agent may offer tools that the suite does not list, such as handoffs.
   const isOpenEnded = "loop" in agent && agent.loop === "harness";
-  const known = (tools: Scope["tools"]): Scope["tools"] => (options.lenient || isOpenEnded ? undefined : tools);
+  const scopeAt = (where: Where, tools: Scope["tools"]): Scope => ({
+    tools: options.lenient || isOpenEnded ? undefined : tools,
+    typed: typedAt(where),
+  });
   const everyTool = written.every(({ tools }) => tools ?? agent.tools)
     ? [...(agent.tools ?? []), ...written.flatMap(({ tools }) => tools ?? [])]
     : undefined;
@@ -186,7 +192,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     new Map(
       layers.flatMap((layer: Layer) => {
         const where = { file: layer.file, path: [] };
-        return [...readAt(where, () => read(layer.document, scopeAt(where, known(everyTool))), "the suite ")];
+        return [...readAt(where, () => read(layer.document, scopeAt(where, everyTool)), "the suite ")];
       }),
     );
   const word = (key: string): string | undefined => asText(nearest(layers, key)?.value)?.toLowerCase();
@@ -194,14 +200,14 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
     nearest(layers, key),
   );
   const checks = module && (await loadChecks(file, module, options));
-  const scopeOf = ({ where }: Placed): Scope => ({ ...scopeAt(where, known(everyTool)), checks });
+  const scopeOf = ({ where }: Placed): Scope => ({ ...scopeAt(where, everyTool), checks });
   if (defaults) readAt(defaults.where, () => checkDefaults(asObject(defaults.value), scopeOf(defaults)), "defaults ");
   const formats = word("formats") === "loose" ? "loose" : undefined;
   // A suite that extends another adds to what that forbids.
   const forbidding = layers.filter(({ document }) => document.never !== undefined);
   const never = forbidding.flatMap(({ file, document }) => {
     const where = { file, path: ["never"] };
-    return readAt(where, () => readNeverOfSuite(document.never, scopeAt(where, known(everyTool))), "the suite ");
+    return readAt(where, () => readNeverOfSuite(document.never, scopeAt(where, everyTool)), "the suite ");
   });
   const around: Surroundings = {
     never,
@@ -222,7 +228,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
           readCase(
             { ...item, filled: withFilesRead(item.source.mocks, item.where) },
             around,
-            scopeAt(item.where, known(item.tools ?? agent.tools)),
+            scopeAt(item.where, item.tools ?? agent.tools),
           ),
         `case "${item.source.id}" `,
       ),

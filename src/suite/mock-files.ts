@@ -1,10 +1,12 @@
 // A mock's `file`, which keeps a long result out of the case.
+
 import { type Where, within } from "../core/errors.js";
-import { asObject, isObject, type Json, type JsonObject, omit } from "../core/json.js";
+import { type Json, type JsonObject, omit } from "../core/json.js";
 import { readData } from "../system/files/data.js";
 import { errorAt } from "../system/files/locate.js";
 import { readText } from "../system/files/text.js";
 import { existingFile } from "./layers.js";
+import { mapRules } from "./mocks.js";
 
 /** The mocks with each `file` read into a `result`. Undefined if none has one. */
 export function withFilesRead(
@@ -12,9 +14,9 @@ export function withFilesRead(
   where: Where,
 ): { mocks: JsonObject; files: string[] } | undefined {
   const files: string[] = [];
-  const read = (rule: Json, at: Where): Json => {
-    if (Array.isArray(rule)) return rule.map((item, index) => read(item, within(at, index)));
-    if (!isObject(rule) || rule.file === undefined) return rule;
+  const filled = mapRules(mocks, (rule, _, path) => {
+    if (rule.file === undefined) return rule;
+    const at = within(where, "mocks", ...path);
     if (rule.result !== undefined || rule.error !== undefined)
       throw errorAt(
         at,
@@ -27,10 +29,6 @@ export function withFilesRead(
     if (result === undefined)
       throw errorAt(within(at, "file"), "this mock's file is empty.", "Put the tool's result in it.");
     return { ...omit(rule, ["file"]), result };
-  };
-  const entries = Object.entries(asObject(mocks)).map(([tool, rules = null]) => [
-    tool,
-    read(rules, within(where, "mocks", tool)),
-  ]);
-  return files.length > 0 ? { mocks: Object.fromEntries(entries), files } : undefined;
+  });
+  return files.length > 0 ? { mocks: filled, files } : undefined;
 }

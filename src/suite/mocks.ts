@@ -26,6 +26,19 @@ function readRule(source: JsonObject, tool: string, path: Pointer, scope: Scope)
   };
 }
 
+/** Mocks as they are written, with each rule changed. `path` leads to the rule from `mocks`. */
+export function mapRules(
+  mocks: Json | undefined,
+  change: (rule: JsonObject, tool: string, path: Pointer) => Json,
+): JsonObject {
+  const changed = (rule: Json, tool: string, path: Pointer): Json => {
+    if (Array.isArray(rule)) return rule.map((item, index) => changed(item, tool, [...path, index]));
+    return isObject(rule) ? change(rule, tool, path) : rule;
+  };
+  const entries = Object.entries(asObject(mocks)).map(([tool, rules = null]) => [tool, changed(rules, tool, [tool])]);
+  return Object.fromEntries(entries);
+}
+
 export function readMocks(source: Json | undefined, scope: Scope): Map<string, MockRule[]> {
   return new Map(
     Object.entries(asObject(source)).map(([tool, rules]) => [

@@ -5,7 +5,9 @@ import { suggest } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { partsOf } from "../grade/structure.js";
 import { hasUnlistedMembers } from "../wire/tools.js";
-import type { ChecksModule } from "./checks.js";
+
+/** The suite's `checks` module. Its path is relative to the suite's folder. */
+export type ChecksModule = { file: string; code: string; names?: string[] };
 
 /** What the parts of a case are checked against as they are read. */
 export interface Scope {

@@ -8,7 +8,7 @@ import { errorAt, frontMatterOf, locate, placeText } from "../system/files/locat
 import { expand, isFolder, resolveFrom } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
 import { NO_PARAMETERS } from "../wire/common.js";
-import type { Placed } from "./layers.js";
+import { notFound, type Placed } from "./layers.js";
 
 export interface PlacedTool {
   tool: Tool;
@@ -50,8 +50,7 @@ export const skillFilesIn = (folder: string): string[] =>
 export function readSkills({ value, where }: Placed): PlacedTool[] {
   const folder = resolveFrom(dirname(where.file), String(value));
   const files = skillFilesIn(folder);
-  if (files.length === 0)
-    throw errorAt(where, `there is no SKILL.md under ${value}.`, "Paths are relative to the file that holds them.");
+  if (files.length === 0) throw notFound(where, `there is no SKILL.md under ${value}.`);
   const skills = files.map(readSkill).flatMap(({ skill, isOffered }) => (isOffered ? skill : []));
   for (const { tool, where: own } of skills) {
     const first = skills.find((other) => other.tool.name === tool.name)?.where ?? own;

@@ -26,20 +26,21 @@ export interface LoadedTools {
   instructions?: string;
 }
 
-type Loading = ProcessSettings & { secrets?: Secrets };
+export type Loading = ProcessSettings & { secrets?: Secrets };
 
 const printed = (error: string, { secrets }: Loading): string => secrets?.printed(error) ?? error;
 
-async function readToolModule(file: string, where: Where, settings: Loading): Promise<Json> {
+/** What a module of the user's exports: its list of tools, or the names of its checks. */
+export async function readModule(file: string, of: "tools" | "checks", where: Where, settings: Loading): Promise<Json> {
   const module = new UserModule(file, settings);
-  const answer = await module.load({ ask: "tools" }).finally(() => module.close());
+  const answer = await module.load({ ask: of === "tools" ? "tools" : "functions" }).finally(() => module.close());
   if (answer.kind !== "value")
     throw errorAt(
       where,
-      `the tools module does not load: ${printed(answer.message, settings)}`,
+      `the ${of} module does not load: ${printed(answer.message, settings)}`,
       "Check that it runs, and that its dependencies are installed.",
     );
-  if (answer.value === null)
+  if (of === "tools" && answer.value === null)
     throw errorAt(where, "the module exports no list of tools.", "Export the list as `tools`, or by default.");
   return answer.value;
 }
@@ -84,7 +85,7 @@ export async function loadTools(placed: Placed, settings: Loading): Promise<Load
   } else if (typeof value === "string") {
     const file = existingFile(placed);
     real = isModulePath(file) ? { module: file } : undefined;
-    value = isModulePath(file) ? await readToolModule(file, where, settings) : (readData(file) ?? null);
+    value = isModulePath(file) ? await readModule(file, "tools", where, settings) : (readData(file) ?? null);
     where = { file, path: [] };
   }
   const tools = readAt(where, () => readPlacedTools(value)).map(({ tool, path }) => ({

@@ -5,7 +5,7 @@ import { asList, isObject, type Json, type JsonObject } from "../core/json.js";
 import { errorAt } from "../system/files/locate.js";
 import { withSlashes } from "../system/files/names.js";
 import { abilitiesOf } from "./abilities.js";
-import type { Layer } from "./layers.js";
+import { type Layer, nearest } from "./layers.js";
 
 export function readTraffic(written: Json | undefined): TrafficSettings | undefined {
   if (written === undefined) return undefined;
@@ -19,10 +19,10 @@ export function readTraffic(written: Json | undefined): TrafficSettings | undefi
 
 /** That of the nearest file which has any. Its logs need not be there yet, since a workflow may fetch them. */
 export function loadTraffic(file: string, layers: readonly Layer[], agent?: AgentSpec): TrafficSettings | undefined {
-  const layer = layers.findLast(({ document }) => document.traffic !== undefined);
-  const traffic = readTraffic(layer?.document.traffic);
-  if (!layer || !traffic) return undefined;
-  const where = { file: layer.file, path: ["traffic"] };
+  const placed = nearest(layers, "traffic");
+  const traffic = readTraffic(placed?.value);
+  if (!placed || !traffic) return undefined;
+  const { where } = placed;
   if (agent && agent.kind !== "tools" && !abilitiesOf(agent).hasKnownInputs)
     throw errorAt(
       where,
@@ -31,7 +31,7 @@ export function loadTraffic(file: string, layers: readonly Layer[], agent?: Agen
     );
   if (agent?.kind === "model" && !agent.tools)
     throw errorAt(where, "traffic has no tools to choose from.", "Add agent.tools.");
-  const folder = withSlashes(relative(dirname(file), dirname(layer.file)));
+  const folder = withSlashes(relative(dirname(file), dirname(where.file)));
   const fromSuite = (path: string): string => (isAbsolute(path) ? path : posix.join(folder, withSlashes(path)));
   return { ...traffic, logs: traffic.logs.map(fromSuite) };
 }

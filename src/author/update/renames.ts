@@ -1,4 +1,5 @@
 // A parameter that was renamed, carried through everything in a suite that names it.
+
 import { cached, groupBy, groupsBySize } from "../../core/collections.js";
 import {
   asList,
@@ -16,6 +17,7 @@ import { findTool, type Tool } from "../../core/tool.js";
 import type { Call } from "../../core/trace.js";
 import { isMatcher, matches } from "../../grade/match.js";
 import { matchModeOf } from "../../suite/expectation.js";
+import { mapRules } from "../../suite/mocks.js";
 import { SchemaView } from "../../suite/scope.js";
 
 /** A key that the schema does not have, with the mapping that holds it. */
@@ -70,18 +72,15 @@ function throughout(source: Json, tools: readonly Tool[], calls: ReadonlyMap<str
     if (toJson(now) === toJson(parsed)) return args;
     return parsed === args ? now : toJson(now);
   };
-  const ofRule = (tool: string, rule: Json): Json => {
-    if (Array.isArray(rule)) return rule.map((item) => ofRule(tool, item));
-    const isCompared = isObject(rule) && rule.when && matchModeOf(rule) !== "schema";
-    return isCompared ? { ...rule, when: ofTool(tool, rule.when ?? null) } : rule;
-  };
+  const ofRule = (rule: JsonObject, tool: string): Json =>
+    rule.when && matchModeOf(rule) !== "schema" ? { ...rule, when: ofTool(tool, rule.when) } : rule;
   const visit = (value: Json): Json => {
     if (Array.isArray(value)) return value.map(visit);
     if (!isObject(value)) return value;
     const [tool, ...others] = asList(value.tool ?? value.name).map(asText);
     const isCall = tool !== undefined && others.length === 0 && matchModeOf(value) !== "schema";
     return mapEntries(value, (key, item) => {
-      if (key === "mocks") return [key, mapEntries(asObject(item), (name, rules) => [name, ofRule(name, rules)])];
+      if (key === "mocks") return [key, mapRules(item, ofRule)];
       if (isCall && ARGUMENTS.includes(key)) return [key, ofTool(tool, item)];
       return [key, key === "tools" || key === "result" ? item : visit(item)];
     });
