@@ -3,8 +3,7 @@
 import { diffArrays } from "diff";
 import type { Location } from "../core/errors.js";
 import type { TextChange } from "../core/hunk.js";
-import { locationIn } from "../system/files/locate.js";
-import { findLiteral, type Source } from "./find-literal.js";
+import { findLiteral, locationOf, type Source } from "./find-literal.js";
 import { literalOf, type Reader } from "./literals/literal.js";
 
 const FEWEST_CHARACTERS = 12;
@@ -42,7 +41,7 @@ export function findEdit(sources: readonly Source[], before: string, after: stri
   const reading = { readersFor: () => [readWords], leastRun: Math.min(FEWEST_CHARACTERS, text.length) };
   for (const change of changesIn(spaced(before), spaced(after))) {
     const site = findLiteral(sources, text, change, reading);
-    if (site) return locationIn(site.source.file, site.source.text, site.offset);
+    if (site) return locationOf(site);
   }
   return undefined;
 }

@@ -1,7 +1,9 @@
 // Finds the literal in which a change to a text was made, character for character.
 
+import type { Location } from "../core/errors.js";
 import type { TextChange } from "../core/hunk.js";
 import { trimmed } from "../edits/text-changes.js";
+import { locationIn } from "../system/files/locate.js";
 import { readersFor } from "./literals/index.js";
 import type { Literal, Reader } from "./literals/literal.js";
 
@@ -75,7 +77,7 @@ function spaceBefore({ before, after }: TextChange, rest: string): string {
   return leadingSpace(rest).split("\n", leadingSpace(before).split("\n").length).join("\n");
 }
 
-const lineOf = ({ source, offset }: Site): number => source.text.slice(0, offset).split("\n").length;
+export const locationOf = ({ source, offset }: Site): Location => locationIn(source.file, source.text, offset);
 
 /** Undefined if no place holds the change, or if two hold it equally well. */
 export function findLiteral(
@@ -106,5 +108,5 @@ export function findLiteral(
   if (!best) return undefined;
   const equals = ranked.filter(({ source, run }) => source.rank === best.source.rank && run === best.run);
   if (equals.every(({ source, offset }) => source === best.source && offset === best.offset)) return best;
-  return equals.find((site) => site.source.line !== undefined && lineOf(site) >= site.source.line);
+  return equals.find((site) => site.source.line !== undefined && locationOf(site).line >= site.source.line);
 }

@@ -1,8 +1,8 @@
 import { type Location, type Where, within } from "../core/errors.js";
 import type { Hunk } from "../core/hunk.js";
 import type { LoadedSuite } from "../core/suite.js";
-import { locate, locationIn } from "../system/files/locate.js";
-import { findLiteral, type Site } from "./find-literal.js";
+import { locate } from "../system/files/locate.js";
+import { findLiteral, locationOf, type Site } from "./find-literal.js";
 import { placeInData, type SourceFile, sourceAt, sourcesOfText } from "./places.js";
 
 export interface PlacedHunk {
@@ -31,7 +31,6 @@ export function placeHunks(
     // Words that code adds to a text have other neighbours in the source. They can be shown there, but not taken back.
     const added = hunk.after.trim();
     const shown = site ?? (added ? findLiteral(sources, added, { at: 0, before: "", after: added }) : undefined);
-    const location = shown && locationIn(shown.source.file, shown.source.text, shown.offset);
-    return { hunk, site, location, isInData: where !== undefined };
+    return { hunk, site, location: shown && locationOf(shown), isInData: where !== undefined };
   });
 }
