@@ -1,10 +1,9 @@
-import { type Added, addCases } from "../author/add/add.js";
+import { type Added, type AddRequest, addCases } from "../author/add/add.js";
 import { InputError } from "../core/errors.js";
-import { usualSettings } from "../core/options.js";
 import { count } from "../core/text.js";
-import { findSuite } from "../suite/load.js";
 import { displayPath, expand, isFolder, resolveFrom } from "../system/files/names.js";
 import { progressOn } from "../system/progress.js";
+import { withWorkspace } from "../workspace/workspace.js";
 import { type Flags, valuesOf } from "./flags.js";
 import { type Host, print } from "./host.js";
 import { runOptions } from "./run.js";
@@ -57,21 +56,21 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
   });
   if (!first) throw new InputError("add needs a recorded run.", "Give its file: routecheck add TRACE.");
   const progress = progressOn(host, "case");
-  const added = await addCases(
-    {
-      suiteFile: findSuite(host.cwd, suite),
-      files: [first, ...rest],
-      limit: isAll ? (valuesOf(flags).limit ?? USUAL_LIMIT) : undefined,
-      case: flags.case,
-      decision: flags.decision,
-      tryouts: flags.tryouts,
-      id: flags.id,
-      prompt: flags.prompt,
-      where: flags.where,
-      trying: flags.try ? { ...runOptions(flags, host), onProgress: progress.update } : undefined,
-      to: flags.to && resolveFrom(host.cwd, flags.to),
-    },
-    usualSettings(host),
+  const trying = flags.try ? { ...runOptions(flags, host), onProgress: progress.update } : undefined;
+  const request: AddRequest = {
+    files: [first, ...rest],
+    limit: isAll ? (valuesOf(flags).limit ?? USUAL_LIMIT) : undefined,
+    case: flags.case,
+    decision: flags.decision,
+    tryouts: flags.tryouts,
+    id: flags.id,
+    prompt: flags.prompt,
+    where: flags.where,
+    trying,
+    to: flags.to && resolveFrom(host.cwd, flags.to),
+  };
+  const added = await withWorkspace({ ...host, ...trying, suite, mayBeEmpty: true }, (workspace) =>
+    addCases(request, workspace),
   ).finally(progress.clear);
   print(host, [
     ...summaryOf(added, isAll),

@@ -3,12 +3,11 @@ import { updateSuite } from "../author/update/update.js";
 import type { Kept } from "../author/update/update-case.js";
 import { groupBy } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
-import { usualSettings } from "../core/options.js";
 import { clip, count } from "../core/text.js";
 import { logSafe, printable } from "../report/escape.js";
 import { readReport } from "../store/file.js";
-import { findSuite } from "../suite/load.js";
 import { resolveFrom } from "../system/files/names.js";
+import { withWorkspace } from "../workspace/workspace.js";
 import type { Flags } from "./flags.js";
 import { type Host, print, wantsColour } from "./host.js";
 
@@ -56,12 +55,10 @@ export async function updateCommand(flags: Flags, host: Host): Promise<number> {
       "Write one with routecheck run --json FILE, or download the action's.",
     );
   const report = readReport(resolveFrom(host.cwd, path));
-  const suiteFile = findSuite(host.cwd, suitePath ?? report.suite.path);
-  const { rewritten, renamed, kept, holdout, diff } = await updateSuite(
-    report,
-    suiteFile,
-    { only: flags.only ?? [], all: flags.all === true },
-    usualSettings(host),
+  const choice = { only: flags.only ?? [], all: flags.all === true };
+  const { rewritten, renamed, kept, holdout, diff } = await withWorkspace(
+    { ...host, suite: suitePath ?? report.suite.path },
+    (workspace) => updateSuite(report, choice, workspace),
   );
 
   if (diff) host.stdout.write(`${coloured(diff, host)}\n`);

@@ -188,6 +188,16 @@ test.each([[["add", "run.jsonl"]], [["add", "--all", "run.jsonl"]], [["add", "sh
   },
 );
 
+test("add writes no value of a .env file beside the suite into a case", async () => {
+  const repo = project({
+    [SUITE]: shop({ url: "http://127.0.0.1:9" }),
+    "cases/.env": "SHOP_TOKEN=c0ffee-4711-mocha\n",
+    "run.jsonl": jsonLines([{ prompt: "Money back", steps: [{ tool: "refund", result: "Used c0ffee-4711-mocha" }] }]),
+  });
+  await repo.cli(["add", "run.jsonl"]);
+  expect(repo.read(SUITE)).toContain("Used [left out]");
+});
+
 test("mutate --dry-run calls no model for an agent that is a command", async () => {
   const server = await model(byDescription);
   const repo = project({

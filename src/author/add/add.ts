@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import type { ProcessSettings } from "../../core/agent.js";
 import { OUTLINE, promptOf } from "../../core/case.js";
 import { DataError, InputError } from "../../core/errors.js";
 import { asObject, type JsonObject } from "../../core/json.js";
@@ -13,9 +12,8 @@ import { isCsv } from "../../logs/sheets/csv.js";
 import { isEvalSet } from "../../logs/sheets/eval-set.js";
 import type { Sheet } from "../../logs/sheets/sheet.js";
 import { readCase, surroundingsOf } from "../../suite/case.js";
-import { loadSuite } from "../../suite/load.js";
 import { displayPath } from "../../system/files/names.js";
-import { secretsOf } from "../../system/secrets.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { type Appended, appendCases, prepareAppend, usualFile } from "../write/append.js";
 import { caseFromTrace, writingFor } from "../write/from-trace.js";
 import { casesOfRuns } from "./add-all.js";
@@ -27,7 +25,6 @@ import { tried } from "./try.js";
 import { casesOfTryouts } from "./tryouts.js";
 
 export interface AddRequest {
-  suiteFile: string;
   files: [string, ...string[]];
   /** With a limit, the runs are grouped and many are added. */
   limit?: number;
@@ -61,11 +58,8 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
     throw new InputError(`The suite already has a case "${request.id}".`, "Give another --id.");
   let chosen: Log | undefined;
   let runs = 0;
-  await chosenRuns(
-    request.files,
-    request.where ?? [],
-    suite,
-  )((run) => {
+  const eachRun = chosenRuns(request.files, request.where ?? [], suite);
+  await eachRun((run) => {
     runs++;
     if (request.case === undefined || String(run.case) === request.case) chosen ??= run;
   });
@@ -109,10 +103,9 @@ async function importedCases(files: readonly string[], suite: Suite, secrets: Se
 }
 
 /** Appends recorded runs, or cases from elsewhere, to a suite. */
-export async function addCases(request: AddRequest, settings: ProcessSettings): Promise<Added> {
+export async function addCases(request: AddRequest, workspace: Workspace): Promise<Added> {
   const { files, limit, decision } = request;
-  const secrets = secretsOf(settings.env, settings.cwd);
-  const suite = await loadSuite(request.suiteFile, { ...settings, secrets, mayBeEmpty: true });
+  const { suite, secrets } = workspace;
   let found: Found;
   if (decision) found = { items: [await caseOfDecision(files, { ...request, decision }, suite, secrets)], notes: [] };
   else if (request.tryouts) found = { items: casesOfTryouts(files[0], suite), notes: [] };
@@ -124,17 +117,13 @@ export async function addCases(request: AddRequest, settings: ProcessSettings): 
       : casesOfRuns(files, request.where ?? [], suite, limit, secrets));
   const file = request.to ?? usualFile(suite, "added.yaml");
   if (request.trying) prepareAppend(file);
-  const after = request.trying && (await tried(found.items, { ...request.trying, suite: suite.file }));
+  const after = request.trying && (await tried(found.items, workspace, request.trying));
   const items = after?.items ?? found.items;
   const notes = [...found.notes, ...(after?.notes ?? [])];
-  const { runs } = found;
-  const appended = await appendCases(suite, items, file, {
-    ...settings,
-    secrets,
-  });
+  const appended = await appendCases(items, file, workspace);
   return {
     ...appended,
-    runs,
+    runs: found.runs,
     notes: secrets.mask(notes),
     lacksPrompt: items.some(({ prompt }) => String(prompt).startsWith(OUTLINE)),
   };

@@ -22,6 +22,9 @@ const ALWAYS_CHECKED = /^is-valid-(openai-)?(tools|function)-call$/;
 const NAMES_FIRST_CALL = /^output\[0\]\.function\.name ===? (["'])([\w.-]+)\1;?$/;
 const NAMES_ARGUMENT = /^JSON\.parse\(output\[0\]\.function\.arguments\)\.(\w+) ===? (["'])([^"'\\]*)\2;?$/;
 
+/** Is told of each thing that is not carried over. */
+export type Lose = (what: string) => void;
+
 interface Wanted {
   tool: string;
   args?: Json;
@@ -106,7 +109,7 @@ const READERS = new Map([
   ["javascript", firstCall],
 ]);
 
-function demandsIn(assertions: readonly JsonObject[], lose: (what: string) => void): Demand[] {
+function demandsIn(assertions: readonly JsonObject[], lose: Lose): Demand[] {
   return assertions.flatMap((assertion) => {
     const { type = "$ref", value = null, weight, threshold, transform } = assertion;
     if (type === "assert-set" && threshold === undefined) return demandsIn(objectsIn(assertion.assert), lose);
@@ -124,7 +127,7 @@ function demandsIn(assertions: readonly JsonObject[], lose: (what: string) => vo
   });
 }
 
-function withFirstArguments(demands: readonly Demand[], lose: (what: string) => void): Demand[] {
+function withFirstArguments(demands: readonly Demand[], lose: Lose): Demand[] {
   const others = demands.filter(({ firstArgs }) => !firstArgs);
   if (others.length === demands.length) return others;
   const tool = demands.find(({ first }) => first)?.first;
@@ -134,7 +137,7 @@ function withFirstArguments(demands: readonly Demand[], lose: (what: string) => 
 }
 
 /** Several assertions may speak of one call. The one with the order leads, and no call can be added to that. */
-function callsOf(demands: readonly Demand[], lose: (what: string) => void): Wanted[] {
+function callsOf(demands: readonly Demand[], lose: Lose): Wanted[] {
   const ordered = demands.find(({ isOrdered }) => isOrdered);
   const calls = [...(ordered?.calls ?? [])];
   for (const demand of demands.filter((other) => other !== ordered)) {
@@ -150,11 +153,7 @@ function callsOf(demands: readonly Demand[], lose: (what: string) => void): Want
 }
 
 /** Undefined if no assertion says anything of calls. */
-export function expectationOf(
-  assertions: readonly JsonObject[],
-  secrets: Secrets,
-  lose: (what: string) => void,
-): JsonObject | undefined {
+export function expectationOf(assertions: readonly JsonObject[], secrets: Secrets, lose: Lose): JsonObject | undefined {
   const demands = withFirstArguments(demandsIn(assertions, lose), lose);
   if (demands.length === 0) return undefined;
   const calls = callsOf(demands, lose).map(({ tool, args, isExact }) => {

@@ -20,15 +20,12 @@ import { displayPath, expand } from "../../system/files/names.js";
 import { readText } from "../../system/files/text.js";
 import { slugOf } from "../write/append.js";
 import { scrubbed } from "../write/from-trace.js";
-import { expectationOf, IS_TEMPLATE } from "./promptfoo-assertions.js";
+import { expectationOf, IS_TEMPLATE, type Lose } from "./promptfoo-assertions.js";
 
 const FILE = "file://";
 const DATA = /\.(ya?ml|json)$/i;
 const TEXT = /\.(txt|md|j2)$/i;
 const CODE = /\.([cm]?[jt]s|py|rb|go|sh)(:[\w.]+)?$|^exec:/i;
-
-/** Is told of each thing that is not carried over. */
-type Lose = (what: string) => void;
 
 export const isPromptfoo = (file: string): boolean => /\.ya?ml$|promptfoo[^\\/]*\.json$/i.test(file);
 

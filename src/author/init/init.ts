@@ -9,7 +9,7 @@ import { asObject, type Json, type JsonObject, parseJson, toJson } from "../../c
 import type { RunOptions } from "../../core/options.js";
 import { sceneOf } from "../../core/scene.js";
 import type { AgentFiles } from "../../core/suite.js";
-import { type Tool, writesByAnnotations } from "../../core/tool.js";
+import { writesByAnnotations } from "../../core/tool.js";
 import { asUngraded } from "../../core/trace.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import { quoting } from "../../report/words/quote.js";
@@ -36,7 +36,6 @@ export interface Drafted {
   provider?: string;
   /** Its framework's own handoffs and typed output, if it has any. */
   passthrough?: string[];
-  tools: Tool[];
   briefs: Brief[];
   /** One for each brief, where a model wrote it. */
   prompts: (string | undefined)[];
@@ -117,7 +116,6 @@ async function draftIn(workspace: Workspace, { drafter, logs }: Help): Promise<D
       provider ??
       (requests[0] && settingsFor(requests[0], requests[0].model ?? "", suite.agent, workspace.env).provider),
     read,
-    tools,
     passthrough: own.length > 0 ? own : undefined,
     writes: Array.isArray(writes) ? writes : undefined,
     reads: suite.files.realTools

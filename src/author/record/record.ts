@@ -95,12 +95,10 @@ async function recordIn(workspace: Workspace, all: readonly Prompt[], options: R
   const written = outcomes.flatMap(({ source, steadiness, paths }) => (source ? { source, steadiness, paths } : []));
   const failed = outcomes.flatMap(({ prompt, reason }) => (reason === undefined ? [] : { prompt, reason }));
   const calls = seen.flatMap((trials) => trials?.graded ?? []).flatMap(({ trace }) => callsOf(trace));
-  // A run that was stopped still keeps what it has paid for.
   const appended = await appendCases(
-    suite,
     written.map(({ source }) => source),
     file,
-    { ...workspace, signal: undefined },
+    workspace,
   );
   return {
     ...appended,

@@ -1,4 +1,3 @@
-import type { ProcessSettings } from "../../core/agent.js";
 import { type Case, promptOf, toolsFor } from "../../core/case.js";
 import { uniqueBy } from "../../core/collections.js";
 import { InputError } from "../../core/errors.js";
@@ -12,10 +11,9 @@ import { type Call, callsOf } from "../../core/trace.js";
 import { unmaskReport } from "../../store/masking.js";
 import { surroundingsOf } from "../../suite/case.js";
 import { readLayers } from "../../suite/layers.js";
-import { loadSuite } from "../../suite/load.js";
 import { onEveryModel } from "../../suite/models.js";
-import { secretsOf } from "../../system/secrets.js";
 import { checkNames } from "../../verdict/probes/line-up.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { type Rewrite, rewriteFiles } from "../write/rewrite.js";
 import { findRenames, withRenames } from "./renames.js";
 import { type Kept, reread, updateCase } from "./update-case.js";
@@ -126,20 +124,13 @@ function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites:
 }
 
 /** Carries a report's change into the suite's files. It calls no model. */
-export async function updateSuite(
-  stored: Report,
-  suiteFile: string,
-  choice: Choice,
-  settings: ProcessSettings,
-): Promise<Updated> {
+export async function updateSuite(stored: Report, choice: Choice, workspace: Workspace): Promise<Updated> {
   if (stored.suite.redacted)
     throw new InputError(
       "This report was written under privacy: minimal, so it holds no arguments.",
       "Edit the cases by hand.",
     );
-  const secrets = secretsOf(settings.env, settings.cwd);
-  const load = (): ReturnType<typeof loadSuite> => loadSuite(suiteFile, { ...settings, secrets });
-  const suite = await load();
+  const { suite, secrets } = workspace;
   const { report } = unmaskReport(stored, secrets);
   checkNames(
     "--only",
@@ -147,7 +138,7 @@ export async function updateSuite(
     report.cases.flatMap(({ id, tags }) => [id, ...tags]),
   );
   const { rewrites, kept, holdout, names } = plan({ ...choice, report, suite, secrets });
-  const { done, diff } = await rewriteFiles(rewrites, load);
+  const { done, diff } = await rewriteFiles(rewrites, workspace);
   const ids = new Set(done.map(({ id }) => id));
   return secrets.mask({
     rewritten: suite.cases.filter(({ id }) => ids.has(id)).map(({ id, critical }) => ({ id, critical })),

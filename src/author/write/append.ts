@@ -1,18 +1,18 @@
 // Writes new cases into a suite's files.
-import { readFileSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
+
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { asObject, type JsonObject, omit } from "../../core/json.js";
 import type { Suite } from "../../core/suite.js";
 import { criticalByDefault } from "../../suite/case.js";
-import { type LoadOptions, loadSuite } from "../../suite/load.js";
 import { isYaml, readData } from "../../system/files/data.js";
 import { readAt } from "../../system/files/locate.js";
 import { displayPath, isFile } from "../../system/files/names.js";
-import { prepareOutput, readText, writeWhole } from "../../system/files/text.js";
-import { asSaved, insertCases } from "./insert.js";
+import { prepareOutput, readText } from "../../system/files/text.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { insertCases } from "./insert.js";
 import { withResultFiles } from "./result-files.js";
+import { saveOrUndo } from "./save.js";
 
 const LONGEST_ID = 40;
 
@@ -84,26 +84,17 @@ export function usualFile({ file, cases }: Suite, name: string): string {
 
 /** Takes the cases out again if the suite would not load with them. An id that is taken gets a number. */
 export async function appendCases(
-  suite: Suite,
   wished: readonly JsonObject[],
   file: string,
-  options: LoadOptions,
+  workspace: Workspace,
 ): Promise<Appended> {
+  const { suite } = workspace;
   if (wished.length === 0) return { file, ids: [], isRead: true };
   const { cases, files } = withResultFiles(withFreeIds(withStanding(wished, suite), suite));
   const ids = cases.map(({ id }) => String(id));
-  const original = isFile(file) ? readFileSync(file) : undefined;
-  const text = withCases(file, cases);
   const results = [...files]
-    .map(([name, content]) => ({ path: join(dirname(file), name), content }))
-    .filter(({ path }) => !isFile(path));
-  for (const { path, content } of results) await writeWhole(path, content);
-  await writeWhole(file, original ? asSaved(text, original) : text);
-  const reloaded = await loadSuite(suite.file, { ...options, mayBeEmpty: true }).catch(async (error) => {
-    await (original ? writeWhole(file, original) : rm(realpathSync(file)));
-    for (const { path } of results) await rm(path);
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`Nothing was added, because the suite would not load afterwards:\n${error.message}`);
-  });
+    .map(([name, text]) => ({ file: join(dirname(file), name), text }))
+    .filter((result) => !isFile(result.file));
+  const reloaded = await saveOrUndo([...results, { file, text: withCases(file, cases) }], "added", workspace);
   return { file, ids, isRead: reloaded.cases.some(({ id }) => id === ids[0]) };
 }

@@ -1,7 +1,6 @@
 import { isMap, isSeq, parseDocument } from "yaml";
 import { DataError } from "../../core/errors.js";
 import { type JsonObject, toJson } from "../../core/json.js";
-import { decoderFor } from "../../system/files/text.js";
 import { toYaml } from "./yaml.js";
 
 const indentOf = (text: string, offset: number): string =>
@@ -35,14 +34,4 @@ export function insertCases(text: string, cases: readonly JsonObject[], isYaml: 
   const lineEnd = text.indexOf("\n", (last?.[1] ?? end) - 1);
   const before = lineEnd < 0 ? `${text}\n` : text.slice(0, lineEnd + 1);
   return before + toYaml(cases).replace(/^(?=.)/gm, indentOf(text, start)) + text.slice(before.length);
-}
-
-/** The text in the encoding and with the line ends that the file had. */
-export function asSaved(text: string, original: Buffer): Buffer {
-  const { encoding } = decoderFor(original);
-  const old = new TextDecoder(encoding, { ignoreBOM: true }).decode(original);
-  const full =
-    (old.startsWith("\ufeff") ? "\ufeff" : "") + (old.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
-  const bytes = Buffer.from(full, encoding === "utf-8" ? "utf8" : "utf16le");
-  return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }
