@@ -1,10 +1,10 @@
-import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS } from "../support/project.js";
 import { example, repository } from "../support/runner.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 import { REPOSITORY_ID, serveGitHub } from "../support/stand-in-github.js";
+import { zipOf } from "../support/zip.js";
 
 async function setUp(agent, decide = byDescription) {
   const [hub, server] = await Promise.all([serveGitHub(), model(decide)]);
@@ -12,7 +12,7 @@ async function setUp(agent, decide = byDescription) {
   repo.propose(agent ? { [SUITE]: shop(server, agent) } : { "README.md": "docs" });
   return { hub, server, repo };
 }
-const zipped = (report) => Buffer.from(zipSync({ "report.json": strToU8(JSON.stringify(report)) }));
+const zipped = (report) => zipOf({ "report.json": JSON.stringify(report) });
 const BOTH_BROKEN = { tools: toolsWith({ refund: "It takes search and takes lookup." }) };
 
 describe("without secrets or the right to write", () => {

@@ -1,4 +1,3 @@
-import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { throughDist } from "../support/product/start.js";
@@ -6,6 +5,7 @@ import { KEYS, project, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { byDescription, model, SUITE, shop, toolsWith } from "../support/shop.js";
 import { serveGitHub } from "../support/stand-in-github.js";
+import { unzipped } from "../support/zip.js";
 
 test("an intended change to 12 cases goes through update and the label, and they block the next break", async () => {
   const [hub, server] = await Promise.all([serveGitHub(), model(byDescription)]);
@@ -24,9 +24,8 @@ test("an intended change to 12 cases goes through update and the label, and they
   expect(outputs.regressions).toBe("12");
 
   const [, name] = /gh run download 1 -n (\S+) .* update "\$d"\/report.json$/m.exec(hub.comments[0].body);
-  checkout.write({
-    "report.json": Buffer.from(unzipSync(hub.artifacts.find((item) => item.name === name).zip)["report.json"]),
-  });
+  const stored = await unzipped(hub.artifacts.find((item) => item.name === name).zip);
+  checkout.write({ "report.json": stored["report.json"] });
   const { status, stdout } = await checkout.cli(["update", "report.json"]);
   expect([status, checkout.read("cases/search.yaml")]).toEqual([0, cases("lookup")]);
   expect(stdout).toMatch(/^\+ {2}expect: \{ calls: \[lookup\] \} # why$[\s\S]*Updated 12 cases/m);

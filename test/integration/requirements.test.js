@@ -1,7 +1,7 @@
-import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { KEYS, project } from "../support/project.js";
 import { firstMove, SUITE } from "../support/shop.js";
+import { zipOf } from "../support/zip.js";
 
 /** A package that only names a tool. */
 function wheel(version, tool) {
@@ -12,7 +12,7 @@ function wheel(version, tool) {
     [`${info}/WHEEL`]: "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     [`${info}/RECORD`]: "",
   };
-  return Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))));
+  return zipOf(files);
 }
 
 const AGENT = `import os, urllib.request

@@ -1,6 +1,5 @@
 // From a red check to a green one: the guilty line, the fix that was tried, and the suggestion.
 
-import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { agentSource, COMMAND } from "../support/command.js";
 import { throughDist } from "../support/product/start.js";
@@ -8,6 +7,7 @@ import { KEYS, project, ROOT, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 import { serveGitHub } from "../support/stand-in-github.js";
+import { unzipped } from "../support/zip.js";
 
 const PROMPT = "cases/prompt.txt";
 const LINES = [
@@ -109,7 +109,7 @@ describe("the action", () => {
     const { checkout, summary } = await repo.onPull(options);
     expect(hub.reviewComments).toEqual([]);
     const patch = /The patch<\/summary>\n\n```diff\n([\s\S]*?)```/.exec(summary)[1];
-    expect(Buffer.from(unzipSync(hub.artifacts[0].zip)["fix.patch"]).toString()).toBe(patch);
+    expect((await unzipped(hub.artifacts[0].zip))["fix.patch"]).toBe(patch);
     checkout.write({ "fix.patch": patch }).git("apply", "fix.patch");
     expect(checkout.read(PROMPT)).toBe(text(EDITED.with(3, LINES[3])));
   });

@@ -1,11 +1,12 @@
 // The comment as someone reads it who has only the workflow.
+
 import { chmodSync } from "node:fs";
-import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { execute, KEYS, project, ROOT, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 import { serveGitHub } from "../support/stand-in-github.js";
+import { unzipped } from "../support/zip.js";
 
 const USES = { GITHUB_ACTION_REPOSITORY: "acme/routecheck", GITHUB_ACTION_REF: "v1" };
 const ON_GITHUB = { ...USES, GITHUB_SERVER_URL: "https://github.com" };
@@ -84,9 +85,9 @@ test.each([
   ]);
 
   // Stand-ins for the two programs that would reach GitHub. The integration tests have npx fetch the command.
-  const stored = Object.entries(hub.artifacts.length > 0 ? unzipSync(hub.artifacts[0].zip) : {});
+  const stored = Object.entries(hub.artifacts.length > 0 ? await unzipped(hub.artifacts[0].zip) : {});
   const tools = project({
-    ...Object.fromEntries(stored.map(([name, bytes]) => [`artifact/${name}`, Buffer.from(bytes)])),
+    ...Object.fromEntries(stored.map(([name, text]) => [`artifact/${name}`, text])),
     gh: `#!/bin/sh\n[ "$1 $2 $3 $4 $5 $6" = "run download 1 -n ${hub.artifacts[0]?.name} -D" ] && cp "\${0%/*}"/artifact/* "$7"`,
     npx: `#!/bin/sh\nshift 3; exec node ${ROOT}/dist/cli.js "$@"`,
   });

@@ -1,11 +1,12 @@
 // A run of the action whose GitHub is plain data, for the tables of what it trusts.
-import { strToU8, zipSync } from "fflate";
+
 import { FORMAT } from "../../src/core/report.js";
 import { Secrets } from "../../src/core/secrets.js";
 import { quoting } from "../../src/report/words/quote.js";
 import { storeCase } from "../../src/run/reporting/case.js";
 import { verdictOf } from "../../src/verdict/verdict.js";
 import { caseOf, MODEL, runWith } from "./in-process.js";
+import { zipOf } from "./zip.js";
 
 export const LABEL = "routing-accepted";
 export const at = (hour) => `2030-01-01T0${hour}:00:00Z`;
@@ -46,7 +47,7 @@ export const artifactOf = (report, { run, ...more } = {}) => ({
   name: "routecheck-report-key",
   created_at: at(1),
   workflow_run: { id: 1, head_repository_id: 42, head_branch: "topic", head_sha: "head", ...run },
-  zip: zipSync({ "report.json": strToU8(JSON.stringify(report)) }),
+  zip: zipOf({ "report.json": JSON.stringify(report) }),
   ...more,
 });
 

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { agentSource, COMMAND, PRELUDE } from "../support/command.js";
 import { KEYS, project } from "../support/project.js";
@@ -7,6 +6,7 @@ import { repository } from "../support/runner.js";
 import { SERVER, serverSource } from "../support/server.js";
 import { serveGitHub } from "../support/stand-in-github.js";
 import { HASTY, LOGS, loggedShop, PRIVATE, TOOLS } from "../support/traffic.js";
+import { unzipped } from "../support/zip.js";
 
 const UNTRACKED = { ".gitignore": "logs/" };
 const OUTPUTS = ["json", "markdown", "junit", "html"];
@@ -96,7 +96,7 @@ test("the action publishes no word of downloaded logs, takes the label, and pays
 
   repo.propose({ "cases/rules.md": HASTY });
   const { status, stdout, summary } = await repo.onPull(fetching);
-  const stored = hub.artifacts.flatMap(({ zip }) => Object.values(unzipSync(zip)).map((bytes) => strFromU8(bytes)));
+  const stored = (await Promise.all(hub.artifacts.map(({ zip }) => unzipped(zip)))).flatMap(Object.values);
   expect([status, hub.comments[0].body]).toEqual([1, expect.stringContaining("+ cancel(order, refund, note)")]);
   expect(JSON.stringify([stdout, summary, stored, hub.comments, hub.checks])).not.toMatch(PRIVATE);
 

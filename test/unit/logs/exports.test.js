@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { runIn } from "../../../src/author/add/runs.js";
 import { eachRun } from "../../../src/logs/read.js";
 import { jsonLines } from "../../support/project.js";
+import { zipOf } from "../../support/zip.js";
 
 const ARGS = { id: "7" };
 const TEXT = JSON.stringify(ARGS);
@@ -278,11 +278,8 @@ const SMOLAGENTS = otlp([
   smolRan(6, "final_answer", { args: ["Too late."] }, "Too late."),
 ]);
 
-const evalFile = (options) =>
-  zipSync(
-    { "header.json": strToU8("{}"), "samples/cancel_epoch_1.json": strToU8(json(SAMPLE).replace('"C"', "NaN")) },
-    options,
-  );
+const evalFile = () =>
+  zipOf({ "header.json": "{}", "samples/cancel_epoch_1.json": json(SAMPLE).replace('"C"', "NaN") });
 
 test.each([
   ["Inspect's JSON log", [{ eval: {}, samples: [SAMPLE] }]],
@@ -396,8 +393,7 @@ test("a sample that is compressed with Zstandard is read", async () => {
   // One frame with one raw block, which needs no encoder.
   const frame = Buffer.from("28b52ffd0050000000", "hex");
   frame.writeUIntLE(sample.length * 8 + 1, 6, 3);
-  const zip = Buffer.from(zipSync({ "samples/a.json": Buffer.concat([frame, sample]) }, { level: 0 }));
-  zip.writeUInt16LE(93, zip.lastIndexOf("PK\x01\x02") + 10);
+  const zip = zipOf({ "samples/a.json": Buffer.concat([frame, sample]) }, 93);
   zip.writeUInt32LE(sample.length, zip.lastIndexOf("PK\x01\x02") + 24);
   expect(await read({ "log.eval": zip })).toEqual([RUN]);
 });

@@ -1,11 +1,11 @@
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { readMessages } from "../../../src/logs/messages/read.ts";
 import { eachLog } from "../../../src/logs/read.ts";
 import { logsMatching } from "../../../src/system/files/names.ts";
 import { jsonLines, project } from "../../support/project.js";
 import { called, said, user } from "../../support/traffic.js";
+import { zipOf } from "../../support/zip.js";
 
 /** Each conversation of a folder as its texts, with the places of what could not be read. */
 async function read(files) {
@@ -68,7 +68,7 @@ test.each([
   ["a cut file", { a: LINES, b: pretty(RECORDS).slice(0, 40) }, expect.stringMatching(/^b:4:/)],
   ["a gzip without its end", { a: gzipSync(LINES).subarray(0, -6) }, "a"],
   ["a picture", { a: LINES, b: Buffer.from("\x89PNG\r\nIHDR\n\xff\xfe", "latin1") }, "b:1"],
-  ["a zip of something else", { a: LINES, b: Buffer.from(zipSync({ x: new Uint8Array(1) })) }, "b"],
+  ["a zip of something else", { a: LINES, b: zipOf({ x: new Uint8Array(1) }) }, "b"],
   ["an error page", { a: LINES, "b.json": "404 page not found" }, "b.json:1"],
   ["a README", { a: LINES, "README.md": "Our logs.\n" }, "README.md:1"],
   ["a server's own log", { a: LINES, b: "2027-03-01 09:00:01 started\nINFO ready\n" }, "b:1"],
