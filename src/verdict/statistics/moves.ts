@@ -14,7 +14,7 @@ const PAIRS_FOR_A_RULE = { withNoGain: 12, inAll: 120 };
 /** The purse below which a suspect is let go: after four level pairs, or one that goes the other way. */
 const LET_GO_BELOW = 0.45;
 /** The change's trials in which a new move has to show again, and the baseline's in which it must not. */
-export const SCREEN_TRIALS = { head: 3, base: 2 };
+export const SCREEN_TRIALS = { head: 3, base: 3 };
 
 export interface Moves {
   logged?: Move;
@@ -39,22 +39,22 @@ export interface Weighing {
  */
 function screenForRepeats({ logged, head, base }: Moves, { isWrite, canBlock }: Weighing): MoveScreen {
   const [first, ...again] = head;
-  const [usual, second] = base;
+  const [usual, ...theirs] = base;
   if (!first || !usual) return { kind: "open", side: "both", trials: 1 };
 
   const isSteady = (departure: Departure): boolean =>
     !(logged && departs(logged, departure)) && again.every((move) => departs(move, departure));
   const possible = departuresFrom(usual, first)
-    .filter((departure) => !departure.breaks && !(second && departs(second, departure)))
+    .filter((departure) => !departure.breaks && !theirs.some((move) => departs(move, departure)))
     .filter((departure) => canBlock(departure) || isSteady(departure));
   if (possible.length === 0) return CLEARED;
-  const askBaseAgain = { kind: "open", side: "base", trials: SCREEN_TRIALS.base } as const;
+  const askBaseAgain = { kind: "open", side: "base", trials: base.length + 1 } as const;
   const isBaseAstray = logged !== undefined && isSameMove(logged, first);
-  if (!second && isBaseAstray) return askBaseAgain;
+  if (theirs.length === 0 && isBaseAstray) return askBaseAgain;
   const left = possible.filter((departure) => again.some((move) => departs(move, departure)));
   if (left.length === 0)
     return head.length < SCREEN_TRIALS.head ? { kind: "open", side: "head", trials: head.length + 1 } : CLEARED;
-  if (!second) return askBaseAgain;
+  if (base.length < SCREEN_TRIALS.base) return askBaseAgain;
   const ofWrites = left.filter(isWrite);
   const weighty = ofWrites.length > 0 ? ofWrites : left;
   // Into one tool and out of another is one move. Each argument is its own, and so is each command that writes.
