@@ -21,4 +21,4 @@ async function work() {
   }
 }
 await Promise.all(Array.from({ length: 32 }, work));
-writeFileSync("out.json", JSON.stringify(answers));
+writeFileSync("answers.json", JSON.stringify(answers));

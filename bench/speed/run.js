@@ -38,7 +38,7 @@ const PROGRAMS = {
     "-j",
     "32",
     "-o",
-    "out.json",
+    "answers.json",
     "--no-cache",
     "--no-share",
     "--no-table",

@@ -1,6 +1,6 @@
 import type { Access, Definition, ModelAgent, Toolset } from "../core/agent.js";
 import { toolsFor } from "../core/case.js";
-import { cached, remembered } from "../core/collections.js";
+import { cached, remembered, withFields } from "../core/collections.js";
 import { sceneInputs } from "../core/identity.js";
 import { digest, toJson } from "../core/json.js";
 import type { Scene } from "../core/scene.js";
@@ -57,7 +57,7 @@ export function prepareModel(
     real && running.length > 0
       ? real("text", (call) => playWith(focus, { real: { takes: (tool) => running.includes(tool), call } }))
       : playWith(focus, { agent: definition.frame && definition });
-  return { ...known, source: { kind: "live", play, isLight: running.length === 0 } };
+  return withFields(known, { source: { kind: "live", play, isLight: running.length === 0 } });
 }
 
 /** Sends a captured request again without the agent that built it. */

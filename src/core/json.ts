@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { parse, stringify } from "lossless-json";
 
 /** Whole numbers beyond 2^53 are bigints, so that two long ids are never rounded into one. */
@@ -108,4 +108,15 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
 }
 
 /** Key order counts: a model reads a schema's properties in the order in which they were written. */
-export const digest = (value: unknown): string => createHash("sha256").update(toJson(value)).digest("hex").slice(0, 32);
+export const digest = (value: unknown): string => hash("sha256", toJson(value)).slice(0, 32);
+
+/** Whether they would have the same digest. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSameJson(item, b[at]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const ours = Object.keys(a);
+  const theirs = Object.keys(b);
+  return ours.length === theirs.length && ours.every((key, at) => key === theirs[at] && isSameJson(a[key], b[key]));
+}

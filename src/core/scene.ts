@@ -1,5 +1,6 @@
 import type { Definition } from "./agent.js";
 import type { Case, Contracts, Staging } from "./case.js";
+import { withFields } from "./collections.js";
 import type { TextEdit } from "./edit.js";
 import type { Message, ModelCall } from "./trace.js";
 
@@ -29,10 +30,10 @@ export const placeOfPrompt = ({ opening, promptAt }: Scene): number =>
 /** The words that an agent's code is started with. */
 export const handedIn = (scene: Scene): string => scene.opening[placeOfPrompt(scene)]?.text ?? "";
 
-export const sceneOf = (testCase: Case, paraphrase: number): Scene => ({
-  ...testCase,
-  opening: testCase.openings[paraphrase] ?? [],
-});
+export const sceneOf = (testCase: Case, paraphrase: number): Scene =>
+  withFields(testCase, {
+    opening: testCase.openings[paraphrase] ?? [],
+  });
 
 /** The agent takes one turn, of which nothing is expected. No tool runs. */
 export const oneTurnAfter = (opening: Message[], contracts: Contracts = new Map()): Scene => ({

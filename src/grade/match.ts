@@ -1,4 +1,5 @@
 import type { MatchMode } from "../core/case.js";
+import { withFields } from "../core/collections.js";
 import type { Pointer } from "../core/errors.js";
 import type { Mismatch } from "../core/finding.js";
 import { asList, asObject, isObject, type Json, type JsonObject, own, toJson } from "../core/json.js";
@@ -118,5 +119,5 @@ export const matches = (expected: Json, actual: Actual, options: MatchOptions = 
 
 export function mismatchesInMode(expected: Json, args: Json, mode: MatchMode, options: MatchOptions): Mismatch[] {
   if (mode === "schema") return schemaMismatches(asObject(expected), args);
-  return mismatches(expected, args, { ...options, exact: mode === "exact" });
+  return mismatches(expected, args, withFields(options, { exact: mode === "exact" }));
 }

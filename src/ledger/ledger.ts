@@ -1,5 +1,5 @@
 // Every trial of a run is entered here, so that none is bought twice and a later run can find each again.
-import { cached, sum } from "../core/collections.js";
+import { cached, sum, withFields } from "../core/collections.js";
 import { digest } from "../core/json.js";
 import type { LedgerRow, PastRow } from "../core/report.js";
 import { type Attempt, asksAgain, type Trace, traced } from "../core/trace.js";
@@ -94,7 +94,7 @@ export class Ledger {
     const own = pages.flatMap(({ row, traces }) => {
       // A real reply can lead the agent's code to requests that its first one does not show.
       const isOfCode = row?.isOfCode || traces.some(asksAgain) || undefined;
-      return row && traces.length > 0 ? { ...row, isOfCode, traces } : [];
+      return row && traces.length > 0 ? withFields(row, { isOfCode, traces }) : [];
     });
     const unneeded = this.past.get(owner)?.filter(({ traces }) => pages.every(({ earlier }) => earlier !== traces));
     return [...own, ...(unneeded ?? [])].slice(0, MOST_ROWS);

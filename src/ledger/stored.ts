@@ -1,4 +1,4 @@
-import { cached } from "../core/collections.js";
+import { cached, withFields } from "../core/collections.js";
 import type { CaseResult, PastRow } from "../core/report.js";
 import type { Trace } from "../core/trace.js";
 import { withoutTranscript } from "../core/transcript.js";
@@ -19,7 +19,7 @@ export function storeLedger(
       trace,
       () => sampled.length + traces.push(shown.has(trace) ? trace : withoutTranscript(trace)) - 1,
     );
-  return { rows: rows.map(({ traces: own, ...row }) => ({ ...row, trials: own.map(positionOf) })), traces };
+  return { rows: rows.map(({ traces: own, ...row }) => withFields(row, { trials: own.map(positionOf) })), traces };
 }
 
 export function rowsOf({ samples = [], ledger }: Partial<Pick<CaseResult, "samples" | "ledger">>): PastRow[] {

@@ -1,5 +1,5 @@
 // A logged conversation as a trial, to be graded.
-import { groupBy } from "../core/collections.js";
+import { groupBy, withFields } from "../core/collections.js";
 import { findTool } from "../core/tool.js";
 import type { Exchange, Message, Said, Trace } from "../core/trace.js";
 import { givenIn, saidIn } from "../core/transcript.js";
@@ -49,11 +49,12 @@ export function traceOf(conversation: Conversation, opening: readonly Message[] 
     exchange.turns = number - given;
     exchange.reply = reply;
     for (const call of calls)
-      exchange.calls.push({
-        ...call,
-        turn: exchange.turns,
-        offered: offered && (findTool(offered, call.tool) ?? null),
-      });
+      exchange.calls.push(
+        withFields(call, {
+          turn: exchange.turns,
+          offered: offered && (findTool(offered, call.tool) ?? null),
+        }),
+      );
   }
   const said = recalled === undefined ? saidInLog(messages, graded, start) : saidInRun(messages[start], exchange);
   return { recorded: true, exchanges, transcript: said.length > 0 ? { said } : undefined, costUsd, durationMs };

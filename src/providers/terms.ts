@@ -1,6 +1,7 @@
 // A trial's calls are made in many places: by our loop, by the interceptor and by a judge. Its terms reach them all.
 
 import { AsyncLocalStorage, AsyncResource } from "node:async_hooks";
+import { withFields } from "../core/collections.js";
 import type { Variation } from "../core/variation.js";
 
 export interface Terms {
@@ -20,7 +21,7 @@ export interface Tab extends Terms {
 
 const tabs = new AsyncLocalStorage<Tab>();
 
-export const onTerms = <T>(terms: Terms, work: () => T): T => tabs.run({ ...terms, spent: 0 }, work);
+export const onTerms = <T>(terms: Terms, work: () => T): T => tabs.run(withFields(terms, { spent: 0 }), work);
 
 export const currentTab = (): Tab | undefined => tabs.getStore();
 

@@ -1,4 +1,5 @@
 import { cancelled } from "../core/cancel.js";
+import { withFields } from "../core/collections.js";
 import { type Attempt, asUngraded, type Trace, type UngradedReason } from "../core/trace.js";
 
 const TRIES = 3;
@@ -12,7 +13,7 @@ export async function attempt(play: () => Promise<Trace>, signal: AbortSignal): 
       const started = performance.now();
       const trace = await play();
       const durationMs = trace.durationMs ?? Math.round(performance.now() - started);
-      return { kind: "traced", trace: { ...trace, mishaps: mishaps || undefined, durationMs } };
+      return { kind: "traced", trace: withFields(trace, { mishaps: mishaps || undefined, durationMs }) };
     } catch (error) {
       const why = asUngraded(error);
       if (!MISHAPS.includes(why.reason) || mishaps + 1 >= TRIES) return why;

@@ -1,4 +1,5 @@
 import type { JudgeSpec } from "../core/agent.js";
+import { withFields } from "../core/collections.js";
 import type { Trial } from "../core/finding.js";
 import type { Json } from "../core/json.js";
 import { rulingKey } from "../core/judge.js";
@@ -51,7 +52,7 @@ export async function gradeWithJudge(trace: Trace, rules: Rules, judge: Judge | 
   const noteNeed = (): undefined => {
     needsJudge = true;
   };
-  const byRules = gradeTrace(trace, { ...rules, judge: noteNeed });
+  const byRules = gradeTrace(trace, withFields(rules, { judge: noteNeed }));
   if (!needsJudge || byRules.kind === "ungraded") return byRules;
   const { passed, dimensions } = byRules;
   if (!passed)

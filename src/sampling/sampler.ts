@@ -2,7 +2,7 @@ import type { Prepared } from "../agents/types.js";
 import type { Definition } from "../core/agent.js";
 import { asksModel } from "../core/case.js";
 import { draw } from "../core/chance.js";
-import { cached } from "../core/collections.js";
+import { cached, withFields } from "../core/collections.js";
 import type { Marked } from "../core/finding.js";
 import type { Focus } from "../core/trace.js";
 import { traced } from "../core/trace.js";
@@ -78,7 +78,7 @@ export class Sampler {
     const [variant] = wants.filter(({ of }) => of === "variant").sort((a, b) => b.trials - a.trials);
     const taken = wants.filter((want) => want.of !== "variant" || want === variant);
     const added = await Promise.all(taken.map((want) => this.#fulfil(probe, want)));
-    return Object.assign({ ...probe }, ...added);
+    return added.reduce<object>(withFields, probe) as P;
   }
 
   /** Most probes are never sampled again after their screen. An arm that starts no code is soon made ready again. */

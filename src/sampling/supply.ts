@@ -2,6 +2,7 @@
 
 import type { LiveSource, Prepared } from "../agents/types.js";
 import type { AgentInputs, Definition } from "../core/agent.js";
+import { withFields } from "../core/collections.js";
 import type { Marked } from "../core/finding.js";
 import type { Attempt, Trace, Ungraded } from "../core/trace.js";
 import { NoGrade } from "../core/trace.js";
@@ -36,7 +37,7 @@ export async function closedTrials(
   const added = await Promise.all(
     attempts.map((attempt) => (attempt.kind === "traced" ? mark(attempt.trace) : attempt)),
   );
-  return extended({ ...inputs, ...NOT_BEGUN, canGrow: false }, added);
+  return extended(withFields(inputs, { ...NOT_BEGUN, canGrow: false }), added);
 }
 
 export interface Means {
@@ -65,7 +66,7 @@ export function supplyOf(prepared: Prepared, means: Means): Supply {
   const known = { inputs, dependsOnCode, canReplay, tapes, tools, offered, definition };
   if (source.kind !== "live")
     return { upTo: () => closedTrials(known, source.kind === "recorded" ? source.attempts : [source.why], mark) };
-  let trials = sofar?.graded.length || sofar?.ungraded.length ? sofar : { ...known, ...NOT_BEGUN };
+  let trials = sofar?.graded.length || sofar?.ungraded.length ? sofar : withFields(known, NOT_BEGUN);
   const isUneventful = ({ passed, trace }: Marked): boolean => passed !== false && trace.mishaps === undefined;
   const maySpare = (): boolean =>
     takesShortcuts === true && source.shortcut !== undefined && trials.graded.every(isUneventful);
@@ -90,13 +91,12 @@ export function supplyOf(prepared: Prepared, means: Means): Supply {
         const added = await Promise.all(Array.from({ length }, (_, index) => trialAt(have + index)));
         const sent = prepared.requestsSoFar?.();
         const requests = sent?.length === 0 && page.earlier.length > 0 ? [...earlierRequests] : sent;
-        trials = {
-          ...extended(trials, added),
+        trials = withFields(extended(trials, added), {
           doubt: prepared.doubt?.(),
           requests,
           hasLostRequests: requests?.length === 0 && have + length <= page.earlier.length,
           tapes: prepared.tapesSoFar && [...(tapes ?? []), ...prepared.tapesSoFar()],
-        };
+        });
       }
       return trials;
     },

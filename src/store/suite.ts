@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { withFields } from "../core/collections.js";
 import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { DataError } from "../core/errors.js";
 import { caseDigest } from "../core/identity.js";
@@ -21,7 +22,7 @@ export function storeSuite({ file, agent, judge, shared, cases, minimal }: Suite
     // Numbers that stood for text are stored as that text.
     const prompt = source.prompt === undefined ? undefined : openings.map((opening) => opening[0]?.text ?? "");
     return {
-      source: { ...omit(source, ["tools"]), ...(filled && { mocks: filled.mocks }), id, critical, prompt },
+      source: withFields(omit(source, ["tools"]), { ...(filled && { mocks: filled.mocks }), id, critical, prompt }),
       tools,
       instructions,
       digest: minimal ? caseDigest(testCase) : undefined,

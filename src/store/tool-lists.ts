@@ -1,5 +1,5 @@
 import { cached } from "../core/collections.js";
-import type { Report } from "../core/report.js";
+import type { Report, StoredTrials } from "../core/report.js";
 import { measureTools, type Tool } from "../core/tool.js";
 
 /** The format of a file: each tool list is stored once, under `toolLists`, and referred to by position. */
@@ -15,10 +15,10 @@ export function shareToolLists(report: Report): { suite: unknown; cases: unknown
     return { ...holder, tools: cached(positions, measureTools(tools).digest, () => toolLists.push(tools) - 1) };
   };
   const suite = { ...report.suite, cases: report.suite.cases.map(shared) };
-  const cases = report.cases.map((result) => ({
-    ...result,
-    samples: result.samples.map((sample) => ({ ...sample, captured: shared(sample.captured) })),
-  }));
+  const withShared = (sample: StoredTrials): unknown => ({ ...sample, captured: shared(sample.captured) });
+  const cases = report.cases.map((result) =>
+    result.samples.some(({ captured }) => captured) ? { ...result, samples: result.samples.map(withShared) } : result,
+  );
   const written = { ...report, format: FILE_FORMAT, toolLists, suite, cases };
   return written;
 }

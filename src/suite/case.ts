@@ -6,6 +6,7 @@ import {
   type MockRule,
   type ScriptedTurn,
 } from "../core/case.js";
+import { withFields } from "../core/collections.js";
 import { atPath, DataError, type Pointer, type Where } from "../core/errors.js";
 import { asList, asNumber, asObject, isObject, type Json, type JsonObject, objectsIn } from "../core/json.js";
 import type { Suite } from "../core/suite.js";
@@ -146,7 +147,7 @@ export function readCase(
   known: Scope,
 ): Case {
   const source = withDefaults(own, around.defaults);
-  const scope = { ...known, checks: around.checks };
+  const scope = withFields(known, { checks: around.checks });
   const expect = readExpectation(asObject(source.expect), ["expect"], scope);
   const without = namesIn(source.without).map((name) => checkToolName(name, "goes without", ["without"], scope));
   const taken = expect.slots?.find((slot) => !slot.optional && slot.tools.every((tool) => without.includes(tool)));
@@ -188,7 +189,7 @@ export function readCase(
     filled,
     where,
   };
-  return { ...testCase, ignored: ignoredIn(testCase, around.ignore) };
+  return withFields(testCase, { ignored: ignoredIn(testCase, around.ignore) });
 }
 
 /** For reading one more case into a suite. */

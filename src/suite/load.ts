@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Case } from "../core/case.js";
-import { cached } from "../core/collections.js";
+import { cached, withFields } from "../core/collections.js";
 import { effortNamed, USUAL_EFFORT } from "../core/effort.js";
 import { InputError, type Where, within } from "../core/errors.js";
 import { asList, asObject, asText, type JsonObject } from "../core/json.js";
@@ -226,7 +226,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
         item.where,
         () =>
           readCase(
-            { ...item, filled: withFilesRead(item.source.mocks, item.where) },
+            withFields(item, { filled: withFilesRead(item.source.mocks, item.where) }),
             around,
             scopeAt(item.where, item.tools ?? agent.tools),
           ),

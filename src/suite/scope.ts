@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { remembered } from "../core/collections.js";
 import { DataError, type Pointer } from "../core/errors.js";
 import { asObject, type Json, type JsonObject, objectsIn, own } from "../core/json.js";
 import { suggest } from "../core/text.js";
@@ -38,6 +39,9 @@ export function checkNotMisspelt(name: string, verb: string, path: Pointer, scop
   return !name.includes("*") && scope.tools?.some(isNear) ? checkToolName(name, verb, path, scope) : name;
 }
 
+// Thousands of cases may expect one tool.
+const partsIn = remembered((root: JsonObject) => remembered((schema: JsonObject) => partsOf(schema, root)));
+
 /** The schemas that describe one place in a tool's arguments. */
 export class SchemaView {
   private constructor(
@@ -46,17 +50,14 @@ export class SchemaView {
   ) {}
 
   static of(root: JsonObject = {}): SchemaView {
-    return new SchemaView(root, partsOf(root, root));
+    return new SchemaView(root, partsIn(root)(root));
   }
 
   at(key: string | number): SchemaView {
     const children = this.parts.map((part): Json | undefined =>
       typeof key === "number" ? part.items : own(asObject(part.properties), key),
     );
-    return new SchemaView(
-      this.root,
-      objectsIn(children).flatMap((child) => partsOf(child, this.root)),
-    );
+    return new SchemaView(this.root, objectsIn(children).flatMap(partsIn(this.root)));
   }
 
   get isKnown(): boolean {

@@ -1,7 +1,7 @@
 // Picks a run's decisions in one pass over the logs, holding only those that could still be picked.
 
 import { draw } from "../core/chance.js";
-import { cached, groupBy, sum, uniqueBy } from "../core/collections.js";
+import { cached, groupBy, sum, uniqueBy, withFields } from "../core/collections.js";
 import type { LoggedRequest } from "../core/decision.js";
 import { decisionId, type Sort, type Survey, sortKey } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
@@ -74,7 +74,7 @@ export class Chooser<Source> {
         const rank = lot * (1 + PATIENCE * nth);
         if (this.#hasRoom(pile, rank)) {
           const id = decisionId(turn.request ? askedIn(turn.request) : messages.slice(0, turn.at));
-          this.#keep(pile, { ...turn, id, sort, messages, source, lot, rank });
+          this.#keep(pile, withFields(turn, { id, sort, messages, source, lot, rank }));
         }
       }
     }

@@ -3,7 +3,7 @@
 import type { Act } from "../core/act.js";
 import { actOf, innerNames } from "../core/act.js";
 import type { Contracts } from "../core/case.js";
-import { uniqueBy } from "../core/collections.js";
+import { uniqueBy, withFields } from "../core/collections.js";
 import type { LeftOutReason, LoggedRequest, Sort } from "../core/decision.js";
 import { sortedAct, sortKey } from "../core/decision.js";
 import { asList, asObject } from "../core/json.js";
@@ -179,7 +179,7 @@ export function withActs(turns: readonly Turn[], known: Reading): Turn[] {
   const own = turns[0]?.request?.tools;
   const all = turns.flatMap(({ calls = [] }) => calls);
   const reading = learning(all, own ? { ...known, tools: own } : known);
-  return turns.map((turn) => ({ ...turn, acts: turn.calls && actsOfTurn(turn.calls, reading).map(actOf) }));
+  return turns.map((turn) => withFields(turn, { acts: turn.calls && actsOfTurn(turn.calls, reading).map(actOf) }));
 }
 
 /** Without the calls of these tools, and without the turns that make no others. */

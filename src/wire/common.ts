@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { remembered } from "../core/collections.js";
 import {
   asList,
   asNumber,
@@ -15,7 +16,7 @@ import {
 import { LIMITS } from "../core/limits.js";
 import type { Tool } from "../core/tool.js";
 import { type Message, type ModelCall, NoGrade, type ToolMessage } from "../core/trace.js";
-import type { ProviderError, Tokens, Turn } from "./types.js";
+import type { ProviderError, Tokens, Turn, Wire } from "./types.js";
 
 /** Compatible servers send arguments as JSON text, as an object, or as an empty string when there are none. */
 export function readArguments(raw: Json | undefined): Pick<ModelCall, "args" | "malformed"> {
@@ -121,6 +122,14 @@ export const extraFor = (tool: Tool, shape: string): JsonObject | undefined =>
   tool.shape === "bare" || tool.shape === shape ? tool.extra : undefined;
 
 export const NO_PARAMETERS: JsonObject = { type: "object", properties: {} };
+
+const writerOfLists = remembered((writeTool: Wire["writeTool"]) =>
+  remembered((tools: readonly Tool[]) => tools.map(writeTool)),
+);
+
+/** Thousands of requests may share one list, which is written once. */
+export const writeTools = (tools: readonly Tool[], writeTool: Wire["writeTool"]): Json[] =>
+  writerOfLists(writeTool)(tools);
 
 /** Providers reject an empty list of tools. */
 export const toolsField = (tools: Json[]): JsonObject => (tools.length > 0 ? { tools } : {});

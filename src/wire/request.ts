@@ -1,7 +1,7 @@
 import type { Definition } from "../core/agent.js";
 import { asList, asText, isObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import type { Message } from "../core/trace.js";
-import { textOfItem, toolsField } from "./common.js";
+import { textOfItem, toolsField, writeTools } from "./common.js";
 import { wireFor } from "./index.js";
 import { readTool } from "./tools.js";
 import type { Wire } from "./types.js";
@@ -38,6 +38,6 @@ export function writeRequest(definition: Definition, opening: readonly Message[]
   const { provider, model, params, frame, tools } = definition;
   const wire = wireFor(provider);
   return frame
-    ? { model, ...params, ...frame, ...toolsField(tools.map(wire.writeTool)) }
+    ? { model, ...params, ...frame, ...toolsField(writeTools(tools, wire.writeTool)) }
     : wire.request(definition, opening);
 }

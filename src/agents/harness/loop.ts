@@ -1,4 +1,5 @@
 import type { ScriptedTurn } from "../../core/case.js";
+import { withFields } from "../../core/collections.js";
 import { type JsonObject, toJson } from "../../core/json.js";
 import { findTool, type Tool } from "../../core/tool.js";
 import { type Call, type Exchange, type Message, type ModelCall, NoGrade } from "../../core/trace.js";
@@ -86,7 +87,7 @@ export async function runLoop(
     if (!model.isScripted) session.count(request.model, model.wire.readTokens(answer.response));
     session.admit(turn);
     if (turn.search && turn.calls.length === 0) {
-      if (canSearch) return { ...answer, end: "handed-over", handed: [], request };
+      if (canSearch) return withFields(answer, { end: "handed-over", handed: [], request });
       throw new NoGrade("unknown", "The model searched for tools, and only an agent's own code can answer that.");
     }
     if (pauses === 0) session.turn++;

@@ -1,4 +1,5 @@
 import { isIgnored, lastTurn, type MockRule, overrunsAfter, succeededIn, turnLimit } from "../../core/case.js";
+import { withFields } from "../../core/collections.js";
 import { isObject, type Json, type JsonObject, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
 import type { Call, Exchange, Message, ModelCall, Said, Trace } from "../../core/trace.js";
@@ -90,7 +91,7 @@ export class Session {
   }
 
   record(call: ModelCall, offered?: Call["offered"]): Call {
-    const recorded: Call = { ...call, turn: this.turn, status: call.hosted ? "success" : "pending", offered };
+    const recorded: Call = withFields(call, { turn: this.turn, status: call.hosted ? "success" : "pending", offered });
     if (call.hosted) this.succeed(recorded);
     this.calls.push(recorded);
     this.#steps++;

@@ -1,6 +1,8 @@
 // Puts logged model calls into conversations. A request goes on from the call whose answer its history ends with.
+
 import { groupBy } from "../../core/collections.js";
 import { digest, type Json } from "../../core/json.js";
+import { forRecentTexts } from "../../core/recent.js";
 import type { Message } from "../../core/trace.js";
 import { textOfItem } from "../../wire/common.js";
 import { offersTools, type Sent } from "./read.js";
@@ -44,7 +46,9 @@ export function systemOf({ fields, messages }: Sent): string {
   return textOfItem(fields.system ?? fields.instructions ?? fields.systemInstruction) || opening;
 }
 
-export const promptKeyOf = (sent: Sent): string => digest(systemOf(sent));
+const keyOfPrompt = forRecentTexts((prompt) => ({ key: digest(prompt) }));
+
+export const promptKeyOf = (sent: Sent): string => keyOfPrompt(systemOf(sent)).key;
 
 /** A guardrail or a summariser may be shown the whole conversation, and still takes no turn in it. */
 export const actsAsAgent = ({ sent, answer }: Answered): boolean =>

@@ -1,5 +1,5 @@
 import type { Slot } from "../../core/case.js";
-import { unique } from "../../core/collections.js";
+import { unique, withFields } from "../../core/collections.js";
 import { LIMITS } from "../../core/limits.js";
 import type { CaseResult } from "../../core/report.js";
 import type { PastRow } from "../../core/report-parts.js";
@@ -58,8 +58,7 @@ function storeCase(result: Result, storing: Storing, fit: (trace: Trace) => Trac
   const diagnosis =
     unexplained && (isMinimal ? { parting: partingOf(unexplained), reasons: [] } : diagnose(unexplained));
   const hints = [...asText, ...(diagnosis ? hintsOf(diagnosis, quote, result.lead?.userTurn) : [])];
-  return {
-    ...plain,
+  return withFields(plain, {
     // Without its value, such a fault would count its place a second time.
     faults: result.faults?.filter(({ value }) => !isMinimal || value === undefined),
     findings: wordFindings(result.findings, quote, isMinimal),
@@ -75,7 +74,7 @@ function storeCase(result: Result, storing: Storing, fit: (trace: Trace) => Trac
     samples,
     ...names.explained(result),
     ledger: storeLedger(rowsOf(result.id), sampled, sides),
-  };
+  });
 }
 
 /** The worst cases have the first claim on the room for transcripts. */

@@ -1,5 +1,5 @@
 import { type Expectation, type Ignored, isIgnored } from "../../core/case.js";
-import { groupBy } from "../../core/collections.js";
+import { groupBy, withFields } from "../../core/collections.js";
 import type { Graded } from "../../core/finding.js";
 import { toJson } from "../../core/json.js";
 import type { Choice } from "../../core/report.js";
@@ -30,5 +30,7 @@ export function firstChoices(
     const called = opening.find((tool) => !right.includes(tool)) ?? opening[0] ?? NO_CALL;
     return { expected: right.includes(called) ? called : (right[0] ?? NO_CALL), called };
   });
-  return [...groupBy(pairs, (pair) => toJson(pair)).values()].map((same) => ({ ...same[0], trials: same.length }));
+  return [...groupBy(pairs, (pair) => toJson(pair)).values()].map((same) =>
+    withFields(same[0], { trials: same.length }),
+  );
 }

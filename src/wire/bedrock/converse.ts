@@ -26,6 +26,7 @@ import {
   toolsField,
   unblank,
   unknownIn,
+  writeTools,
 } from "../common.js";
 import { readResult, writeParts } from "../parts.js";
 import type { Content, Turn, Wire } from "../types.js";
@@ -181,7 +182,7 @@ export const converseWire: Wire = {
       model,
       system: text.trim() ? [{ text }] : undefined,
       messages: writeMessages(messages),
-      ...toolsField(tools.map(writeTool)),
+      ...toolsField(writeTools(tools, writeTool)),
       ...params,
       inferenceConfig: inferenceConfigFor(model, params),
     };

@@ -10,6 +10,7 @@ import {
   toolsField,
   unknownIn,
   withResultsTogether,
+  writeTools,
 } from "../common.js";
 import { attachmentsIn, readResult, wordsIn, writeParts } from "../parts.js";
 import { FOREIGN_SIGNATURE, NO_SIGNATURE, sentBackIn } from "../sent-back.js";
@@ -137,7 +138,7 @@ export const contentWire: Wire = {
       model,
       systemInstruction: text ? { parts: [{ text }] } : undefined,
       contents: writeMessages(messages),
-      ...toolsField(tools.map(writeTool)),
+      ...toolsField(writeTools(tools, writeTool)),
       ...params,
     };
   },

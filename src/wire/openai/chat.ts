@@ -12,6 +12,7 @@ import {
   unknownTypeIn,
   withResultsTogether,
   withUniqueIds,
+  writeTools,
 } from "../common.js";
 import { attachmentsIn, contentOf, wordsIn } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
@@ -90,7 +91,7 @@ export const chatWire: Wire = {
   request: ({ model, system, tools, params }, messages) => ({
     model,
     messages: [...(system ? [{ role: "system", content: system }] : []), ...writeMessages(messages)],
-    ...toolsField(tools.map(writeTool)),
+    ...toolsField(writeTools(tools, writeTool)),
     ...params,
   }),
 

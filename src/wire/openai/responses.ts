@@ -12,6 +12,7 @@ import {
   unknownIn,
   unknownTypeIn,
   withUniqueIds,
+  writeTools,
 } from "../common.js";
 import { contentOf } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
@@ -102,7 +103,7 @@ export const responsesWire: Wire = {
     model,
     instructions: system,
     input: messages.flatMap(writeMessage),
-    ...toolsField(tools.map(writeTool)),
+    ...toolsField(writeTools(tools, writeTool)),
     ...unstored(model, params),
   }),
 

@@ -41,6 +41,13 @@ test.each([
   ["is alike", "p", "p", "p", ["base d0", "head d0"]],
   ["has a slip of the change", "h|p", "p", "p", ["base d0", "head d0", "head d0", "head d0"]],
   ["has a slip of main, as the log shows", "p", "h|p", "p", ["base d0", "base d0", "head d0"]],
+  [
+    "has a move that main makes at its third try",
+    "h",
+    "pp|h",
+    "p",
+    ["base d0", "base d0", "base d0", "head d0", "head d0"],
+  ],
   ["has a slip of the change among reads", "f|p", "p", "p", ["base d0", "head d0", "head d0"]],
   ["has a slip of main among reads", "p", "f|p", "p", ["base d0", "head d0"]],
 ])("the trials of a decision that %s", async (_, head, base, logs, trials) => {
