@@ -55,6 +55,7 @@ export function reproduction(report: Report, only: string | undefined, starting:
 
 /** What --only takes to run just this break again. Undefined where that takes the whole suite. */
 export function selectorOf(item: Break): string | undefined {
-  if (item.kind === "loss") return item.of.kind === "tag" ? item.of.name : undefined;
-  return item.kind === "move" ? TRAFFIC : item.id;
+  if (item.kind === "case") return item.id;
+  if (item.kind === "move") return TRAFFIC;
+  return item.of.kind === "tag" ? item.of.name : undefined;
 }

@@ -1,4 +1,4 @@
-import { blockersIn, isOpen } from "../../core/break.js";
+import { type Break, blockersIn, isOpen } from "../../core/break.js";
 import { groupBy } from "../../core/collections.js";
 import { isBelow } from "../../core/effort.js";
 import { count } from "../../core/figures.js";
@@ -19,19 +19,19 @@ function blockedText({ cases, losses, traffic }: Report): string {
   const blocking = cases.filter((result) => result.blocks && !result.accepted && !result.loss);
   const kinds = groupBy(blocking, (result) => (isRegression(result) ? result.status : "failing"));
   const open = losses.filter((loss) => !loss.accepted);
-  const text = [
-    ...[...kinds].map(
+  const more = minor > 0 ? `, and ${minor} more that ${minor === 1 ? "does" : "do"} not block` : "";
+  const byKind: Record<Break["kind"], string[]> = {
+    case: [...kinds].map(
       ([status, group], index) => `${index === 0 ? count(group.length, "critical path") : group.length} ${status}`,
     ),
     // A headline is not escaped, so it names no tag.
-    ...(open.some(({ kind }) => kind === "suite") ? ["a loss over the suite"] : []),
-    ...(open.some(({ kind }) => kind !== "suite") ? ["a loss over a group of cases"] : []),
-    ...(moved > 0
-      ? [
-          `${count(moved, "decision")} moved${minor > 0 ? `, and ${minor} more that ${minor === 1 ? "does" : "do"} not block` : ""}`,
-        ]
-      : []),
-  ].join(", ");
+    loss: [
+      ...(open.some(({ kind }) => kind === "suite") ? ["a loss over the suite"] : []),
+      ...(open.some(({ kind }) => kind !== "suite") ? ["a loss over a group of cases"] : []),
+    ],
+    move: moved > 0 ? [`${count(moved, "decision")} moved${more}`] : [],
+  };
+  const text = Object.values(byKind).flat().join(", ");
   const isUnconfirmed = open.length + moved === 0 && blocking.every((result) => result.unconfirmed);
   return isUnconfirmed ? `${text}, unconfirmed${settlingText(blocking)}` : text;
 }
