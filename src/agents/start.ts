@@ -9,7 +9,6 @@ import type { Workspace } from "../workspace/workspace.js";
 import { withDirectCases } from "./direct.js";
 import { modelAgent } from "./model.js";
 import { realToolsOf, type WithRealTools } from "./real-tools.js";
-import { recordedAgent } from "./recorded/agent.js";
 import type { Agent, Prepared } from "./types.js";
 
 async function agentOf(
@@ -20,12 +19,11 @@ async function agentOf(
 ): Promise<Agent | undefined> {
   const { agent, files } = suite;
   const errorPattern = errorPatternOf(agent, base);
-  if (agent.kind === "traces")
-    return recordedAgent(
-      { ...suite, agent: { ...agent, tools: agent.tools ?? base?.tools } },
-      files.traces,
-      errorPattern,
-    );
+  if (agent.kind === "traces") {
+    const { recordedAgent } = await import("./recorded/agent.js");
+    const tools = agent.tools ?? base?.tools;
+    return recordedAgent({ ...suite, agent: { ...agent, tools } }, files.traces, errorPattern);
+  }
   if (agent.kind === "model") return modelAgent(agent, files.access, workspace.providers, real);
   if (agent.kind === "tools" || !files.program) return undefined;
   return (await import("./code/agent.js")).codeAgent(

@@ -1,8 +1,7 @@
 // The one place that decides who may read what of a report. It goes by the origins in the report's types.
 
-import { groupBy } from "../core/collections.js";
-import type { JsonObject } from "../core/json.js";
-import { asList, asObject, asText, isObject, objectsIn } from "../core/json.js";
+import { cached, groupBy } from "../core/collections.js";
+import { asList, asObject, asText, isObject, type JsonObject, objectsIn, toJson } from "../core/json.js";
 import type { Report } from "../core/report.js";
 import { branchesIn, REPORT_SCHEMA } from "./schema.js";
 
@@ -66,8 +65,16 @@ function emptyValue(branches: readonly JsonObject[]): unknown {
   return EMPTY[Object.keys(EMPTY).find((type) => types.includes(type)) ?? "null"];
 }
 
-/** Undefined where nothing in such a value is withheld. An object that is rebuilt keeps only the fields of its type. */
+// A trace or a tool stands in dozens of places in the report's types.
+const projections = new Map<string, { project?: Change }>();
+
 function projectionOf(schemas: readonly JsonObject[], withheld: string[], isRequired = true): Change | undefined {
+  const key = toJson([schemas, withheld, isRequired]);
+  return cached(projections, key, () => ({ project: newProjection(schemas, withheld, isRequired) })).project;
+}
+
+/** Undefined where nothing in such a value is withheld. An object that is rebuilt keeps only the fields of its type. */
+function newProjection(schemas: readonly JsonObject[], withheld: string[], isRequired: boolean): Change | undefined {
   const branches = schemas.flatMap(branchesIn);
   const origin = branches.map((branch) => asText(branch.origin)).find(Boolean);
   if (origin && withheld.includes(origin))
@@ -96,6 +103,7 @@ function projectionOf(schemas: readonly JsonObject[], withheld: string[], isRequ
 
 /** The report as this audience may have it. Every form of it that leaves the machine has been through here. */
 export function reportFor(audience: Audience, report: Report): Report {
-  const project = projectionOf([REPORT_SCHEMA], WITHHELD[audience]);
+  const withheld = WITHHELD[audience];
+  const project = withheld.length > 0 && projectionOf([REPORT_SCHEMA], withheld);
   return project ? (project(report) as Report) : report;
 }
