@@ -60,9 +60,9 @@ export const taking =
 
 /** `most` and `least` bound the share of runs that report a move, and `calls` the calls a decision, mild and harsh. */
 export const MOVE_ROWS = {
-  "No change": { most: 0.01, calls: [2.4, 3.4] },
-  "No change, and a third of the log is another model's": { most: 0.01, calls: [2.4, 3.4], stale: 1 / 3 },
-  "A harmless rewording": { most: 0.01, calls: [2.4, 3.4], change: reworded },
+  "No change": { most: 0.01, calls: [2.3, 3] },
+  "No change, and a third of the log is another model's": { most: 0.01, calls: [2.3, 3], stale: 1 / 3 },
+  "A harmless rewording": { most: 0.01, calls: [2.3, 3], change: reworded },
   "Every decision shifts a tenth of its trials to a new move": {
     most: 0.01,
     calls: [3.3, 4.3],
@@ -76,7 +76,7 @@ export const MOVE_ROWS = {
     calls: [8, 9],
     change: taking(DECISIONS, 0.2),
   },
-  "At temperature 0: a harmless rewording": { most: 0.01, calls: [2.4, 3], change: reworded, model: "cold" },
+  "At temperature 0: a harmless rewording": { most: 0.01, calls: [2.3, 3], change: reworded, model: "cold" },
   "At temperature 0: one decision takes a new move": { least: 0.97, change: taking(1, 0.95), model: "cold" },
   "Always alike, with no temperature: a harmless rewording": {
     change: (odds, _, random) => jolted(odds, SPREADS.lasting, random),

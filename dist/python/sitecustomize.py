@@ -1,6 +1,6 @@
 """Python runs this at start-up in users' processes, because routecheck puts its folder on PYTHONPATH.
 
-It appends the files that the process uses to a log, which system/watch.ts reads. In the baseline's process it also
+It appends the files that the process uses to a log, which ../watch.ts reads. In the baseline's process it also
 points imports at the baseline's checkout, since an editable install names the change's folder. And it ends an
 agent that would offer a model its tools past the interceptor.
 """

@@ -1,4 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{S as j,X as u,k as f,n as y}from"./chunk-CSPLS75Q.js";import{a as m,c as l,e as p,f as r,h as a}from"./chunk-INFLOLQG.js";function h(o,t){let e=t[o.history];return typeof e=="string"?o.writeMessages([{role:"user",text:e}]):r(e)}var b=o=>m(o)&&(o.role==="system"||o.role==="developer"),D=o=>m(o)&&o.role==="user";function I(o,t){let e=[o.history,...r(o.instructions)],n=p(t[o.history]).filter(b),i=[o.instructions&&t[o.instructions],...n];return{model:l(t.model)??"",system:i.map(f).filter(Boolean).join(`
-
-`),params:a(t,[...e,"model","tools"]),tools:r(t.tools??[]).map(u),frame:Object.fromEntries(Object.entries(t).filter(([s])=>e.includes(s)))}}function M(o,t){let{provider:e,model:n,params:i,frame:s,tools:d}=o,c=j(e);return s?{model:n,...i,...s,...y(d.map(c.writeTool))}:c.request(o,t)}export{h as a,b,D as c,I as d,M as e};
