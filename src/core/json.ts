@@ -110,7 +110,7 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
 /** Key order counts: a model reads a schema's properties in the order in which they were written. */
 export const digest = (value: unknown): string => hash("sha256", toJson(value)).slice(0, 32);
 
-/** Whether they would have the same digest. */
+/** Key order counts here too, so values that are the same have one digest. */
 export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a))

@@ -2,7 +2,7 @@
 
 import { MOST_TRYOUT_CALLS } from "../core/account.js";
 import { asksModel, expectationsOf, turnLimit } from "../core/case.js";
-import { groupBy, sum, sumKnown, unique } from "../core/collections.js";
+import { groupBy, sum, sumKnown, totalsOf, unique } from "../core/collections.js";
 import { asList } from "../core/json.js";
 import type { RunOptions } from "../core/options.js";
 import type { Amount, Outlook, Preview } from "../core/preview.js";
@@ -74,9 +74,8 @@ const times = ({ modelCalls, costUsd, charge }: Estimate, factor: number): Estim
 });
 
 const together = (amounts: readonly Estimate[]): Estimate => ({
-  modelCalls: sum(amounts.map(({ modelCalls }) => modelCalls)),
+  ...totalsOf(amounts, "modelCalls", "charge"),
   costUsd: sumKnown(amounts.map(({ costUsd }) => costUsd)),
-  charge: sum(amounts.map(({ charge }) => charge)),
 });
 
 const within = (amount: Estimate, dollars: number): Estimate =>

@@ -1,6 +1,6 @@
 import { asList, asObject, asText, type Json, objectsIn } from "../core/json.js";
 import type { Tool } from "../core/tool.js";
-import { readArguments, tokensBesideCache, withUniqueIds } from "./common.js";
+import { readArguments, tokensBesideCache, withUniqueIds, writeTools } from "./common.js";
 import { chatWire, writeChatMessage } from "./openai/chat.js";
 import { readOpenAiError } from "./openai/common.js";
 import type { Wire } from "./types.js";
@@ -19,7 +19,7 @@ export const moduleWire: Wire = {
   request: ({ model, system, tools, params }, messages) => ({
     model,
     system: system ?? "",
-    tools: tools.map(writeTool),
+    tools: writeTools(tools, writeTool),
     messages: chatWire.writeMessages(messages),
     params,
   }),

@@ -87,7 +87,7 @@ export async function runLoop(
     if (!model.isScripted) session.count(request.model, model.wire.readTokens(answer.response));
     session.admit(turn);
     if (turn.search && turn.calls.length === 0) {
-      if (canSearch) return withFields(answer, { end: "handed-over", handed: [], request });
+      if (canSearch) return { ...answer, end: "handed-over", handed: [], request };
       throw new NoGrade("unknown", "The model searched for tools, and only an agent's own code can answer that.");
     }
     if (pauses === 0) session.turn++;
@@ -137,7 +137,7 @@ export async function runLoop(
       });
     } else if (hasCalls) {
       const end = session.limitReached ?? (handed.length > 0 ? "handed-over" : undefined);
-      if (end) return { ...answer, end, handed, request };
+      if (end) return withFields(answer, { end, handed, request });
     }
     const next = continued(wire, request, turn, added);
     // A call that is demanded on every turn would never end, so frameworks demand only the first.

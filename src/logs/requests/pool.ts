@@ -12,7 +12,10 @@ export class Pool {
   constructor(private readonly most = Number.POSITIVE_INFINITY) {}
 
   #one<T>(value: T, place: number | string): T {
-    if (this.#known.size >= this.most) this.#known.clear();
+    if (this.#known.size >= this.most) {
+      this.#known.clear();
+      this.#latest.clear();
+    }
     const isLarge = typeof value === "string" ? value.length > SHORT : typeof value === "object";
     if (!isLarge) return value;
     // Most are what the last request had in that place, which is quicker to see than a digest is to make.

@@ -43,9 +43,7 @@ function storeCase(result: Result, storing: Storing, fit: (trace: Trace) => Trac
   const { obstacle, withoutBaseline, unmocked, expected, failed, where, tools: _, ...plain } = result;
   const { earlier, now } = result.history;
   const isNews = now && (!isRepeat || now.inputsChanged);
-  const history = [...earlier, ...(isNews ? [{ commit: stamp.commit, date: stamp.date, ...now }] : [])].slice(
-    -MOST_RUNS,
-  );
+  const history = [...earlier, ...(isNews ? [withFields(stamp, now)] : [])].slice(-MOST_RUNS);
   const { sides, samples } = storePaths(result, quote, isMinimal, fit);
   const sampled = result.samples.flatMap(({ traces }) => traces);
   const others = isMinimal || mayEcho ? undefined : quote;

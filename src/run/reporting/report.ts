@@ -34,7 +34,7 @@ import { storeCases, writesCallAsText } from "./case.js";
 import { usedFilesOf } from "./used-files.js";
 
 /** All that a run has found. */
-export interface Outcome extends Gathered, Pick<Report, "account" | "warnings" | "incomplete" | "untested"> {
+export interface FinishedRun extends Gathered, Pick<Report, "account" | "warnings" | "incomplete" | "untested"> {
   concluded: Conclusion;
   proof?: Proof;
 }
@@ -59,9 +59,9 @@ function idleWarnings(results: readonly Result[]): string[] {
     : [];
 }
 
-/** The outcome as a report that is safe to show and to store. */
-export async function reportOf(outcome: Outcome, setup: Setup, workspace: Workspace): Promise<Report> {
-  const { concluded, evidence, past, proof } = outcome;
+/** The run as a report that is safe to show and to store. */
+export async function reportOf(run: FinishedRun, setup: Setup, workspace: Workspace): Promise<Report> {
+  const { concluded, evidence, past, proof } = run;
   const { results, losses: proved, traffic: replayed } = concluded;
   const { suite, secrets, providers, notes, cwd, watch } = workspace;
   const { baseline, earlier, traffic: opened, commit, options, agent } = setup;
@@ -101,7 +101,7 @@ export async function reportOf(outcome: Outcome, setup: Setup, workspace: Worksp
   const usage = usageOf(results, workspace);
   const repository = repositoryRoot(dirname(suite.file));
   const losses = proved.map(({ unproven, ...loss }) => ({ ...loss, ...names.explained({ ...loss, unproven }) }));
-  const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : outcome.incomplete;
+  const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : run.incomplete;
   let report: Report = {
     format: FORMAT,
     version: VERSION,
@@ -113,9 +113,9 @@ export async function reportOf(outcome: Outcome, setup: Setup, workspace: Worksp
     durationMs: Date.now() - setup.startedAt,
     usage,
     total: earlier && totalOf([earlier, { usage }]),
-    account: outcome.account,
+    account: run.account,
     effort: evidence.effort,
-    untested: outcome.untested,
+    untested: run.untested,
     workflow: repository && digestWorkflows(repository),
     usedFiles: usedFilesOf(evidence, baseline, past.usedFiles, workspace),
     steps: requestsOf(evidence, "head"),
@@ -133,7 +133,7 @@ export async function reportOf(outcome: Outcome, setup: Setup, workspace: Worksp
     shard,
     incomplete,
     notes,
-    warnings: [...(shard ? [] : spreadWarnings(cases)), ...outcome.warnings, ...idleWarnings(results)],
+    warnings: [...(shard ? [] : spreadWarnings(cases)), ...run.warnings, ...idleWarnings(results)],
     losses,
     traffic,
     ...edits,

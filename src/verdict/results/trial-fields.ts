@@ -1,7 +1,7 @@
 // The fields of a case's result that say what its trials did.
 
 import { promptOf } from "../../core/case.js";
-import { sumKnown, unique } from "../../core/collections.js";
+import { sumKnown, unique, withFields } from "../../core/collections.js";
 import type { Failed } from "../../core/diagnosis.js";
 import type { Finding, Graded } from "../../core/finding.js";
 import type { CaseResult, Score, SideResult } from "../../core/report.js";
@@ -60,7 +60,7 @@ function pathsIn(shown: readonly Decided[], side: Side, typical: Graded | undefi
     if (!paraphrase) return [];
     const { length: followUps } = paraphrase.probe.testCase.followUps;
     const userTurns = followUps > 0 ? Math.min(followUps + 1, path.leader.trace.exchanges.length) : undefined;
-    return { trials: path.trials, leader: path.leader, prompt: promptIn(paraphrase), userTurns };
+    return withFields(path, { prompt: promptIn(paraphrase), userTurns });
   });
 }
 

@@ -15,6 +15,7 @@ import {
   unknownTypeIn,
   withResultsTogether,
   withUniqueIds,
+  writeTools,
 } from "../common.js";
 import { contentOf, wordsIn } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
@@ -122,7 +123,7 @@ export const messagesWire: Wire = {
       max_tokens: outputLimitFor(model, params.thinking),
       system: text.trim() ? [{ type: "text", text, ...mark }] : undefined,
       messages: writeMessages(messages),
-      ...toolsField(withLastMarked(tools.map(writeTool), mark)),
+      ...toolsField(withLastMarked(writeTools(tools, writeTool), mark)),
       ...params,
     };
   },
