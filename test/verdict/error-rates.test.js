@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { MIXES, MOVE_ROWS, simulateMoves } from "../../bench/moves-model.js";
 import { simulate, simulateCauses } from "../../bench/verdict-model.js";
 import { ROWS } from "../../bench/verdict-rows.js";
+import { guiltyHunks, RULES } from "../support/rules.js";
 import { seededRandom } from "../support/stand-in-model.js";
 
 // The benchmark runs many more pull requests. These few show a rate that is off by more than two standard errors.
@@ -35,6 +36,27 @@ test.each([
   const { right, wrong } = simulateCauses({ runs: 500, change }, seededRandom(4));
   expect([right >= 0.95, wrong <= 0.01]).toEqual([true, true]);
 });
+
+test.each([
+  [0.95, 0.2],
+  [0.9, 0.3],
+])(
+  "from %d to %d, the guilty hunk of 8 is found in 19 runs of 20, and another in at most 1 of 100",
+  async (...rates) => {
+    const seen = { runs: 0, right: 0, wrong: 0 };
+    for (let seed = 0; seed < 400; seed++) {
+      const guilty = RULES[seed % 8];
+      const hunks = await guiltyHunks(seed, (system) => system.includes(`${guilty} is new`), rates);
+      if (!hunks) continue;
+      seen.runs++;
+      seen.right += Number(hunks.join() === guilty);
+      seen.wrong += Number(hunks.some((rule) => rule !== guilty));
+    }
+    expect(seen.runs).toBeGreaterThan(300);
+    expect(seen.right / seen.runs).toBeGreaterThanOrEqual(0.95);
+    expect(seen.wrong / seen.runs).toBeLessThanOrEqual(0.01);
+  },
+);
 
 const movesIn = (row) =>
   Object.values(MIXES).map((mix) => simulateMoves({ pulls: PULLS, mix, ...row }, seededRandom(2)));

@@ -6,7 +6,7 @@ import { editDiff } from "../../../src/report/diff.js";
 import { MOST_VARIANT_CALLS } from "../../../src/sampling/sampler.js";
 import { conclude } from "../../../src/verdict/results/results.js";
 import { caseOf, runWith, toolNamed } from "../../support/in-process.js";
-import { seededRandom } from "../../support/stand-in-model.js";
+import { definition, guiltyHunks, promptWith } from "../../support/rules.js";
 
 test.each([
   ["One. Two is old. Three.", "One. Two is new. Three. Four.", ["Two is new.", "Four."]],
@@ -27,39 +27,6 @@ test.each([
   const [before, after] = [{ a: {} }, properties].map((own) => toolNamed("t", { parameters: { properties: own } }));
   expect(hunksOf({ part: "schema", tool: "t", before, after })).toHaveLength(hunks);
 });
-
-const RULES = ["tone", "length", "refunds", "orders", "names", "dates", "language", "privacy"];
-const promptWith = (word) => RULES.map((rule) => `The rule about ${rule} is ${word}.`).join("\n");
-const definition = (system) => ({ provider: "openai", model: "m", params: {}, tools: [], system });
-
-async function guiltyHunks(seed, isBroken, [sound, broken]) {
-  const random = seededRandom(seed);
-  const plays = (_, { system }) => (random() < (isBroken(system) ? broken : sound) ? "p" : "f");
-  const [head, base] = ["new", "old"].map((word) => ({ plays, definition: definition(promptWith(word)) }));
-  const { evidence, result } = await runWith({ head, base });
-  return result.status === "regressed" ? conclude(evidence).hunks.map((hunk) => hunk.after.split(" ")[3]) : undefined;
-}
-
-test.each([
-  [0.95, 0.2],
-  [0.9, 0.3],
-])(
-  "from %d to %d, the guilty hunk of 8 is found in 19 runs of 20, and another in at most 1 of 100",
-  async (...rates) => {
-    const seen = { runs: 0, right: 0, wrong: 0 };
-    for (let seed = 0; seed < 400; seed++) {
-      const guilty = RULES[seed % 8];
-      const hunks = await guiltyHunks(seed, (system) => system.includes(`${guilty} is new`), rates);
-      if (!hunks) continue;
-      seen.runs++;
-      seen.right += Number(hunks.join() === guilty);
-      seen.wrong += Number(hunks.some((rule) => rule !== guilty));
-    }
-    expect(seen.runs).toBeGreaterThan(300);
-    expect(seen.right / seen.runs).toBeGreaterThanOrEqual(0.95);
-    expect(seen.wrong / seen.runs).toBeLessThanOrEqual(0.01);
-  },
-);
 
 test("two lines that do harm only together are both found", async () => {
   const isBroken = (system) => system.includes("length is new") && system.includes("dates is new");
