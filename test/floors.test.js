@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { execute, project, ROOT } from "./support/project.js";
@@ -45,4 +45,16 @@ test("the linter forbids a circle, even one of types inside a folder", async () 
     "src/run/a.ts",
     "src/run/b.ts",
   ]);
+});
+
+test("no name is exported twice, so a search for it finds one thing", () => {
+  // Each shell has a `main`, and the library's types are named for its users.
+  const isOwnVocabulary = (file) => /^library|^(cli|action).main\.ts$|^report.page.app/.test(file);
+  const files = readdirSync(join(ROOT, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const exported = files
+    .filter((file) => !isOwnVocabulary(file))
+    .flatMap(
+      (file) => readFileSync(join(ROOT, "src", file), "utf8").match(/(?<=^export (async )?(?!async)\w+ )\w+/gm) ?? [],
+    );
+  expect(exported.filter((name, at) => exported.indexOf(name) !== at)).toEqual([]);
 });

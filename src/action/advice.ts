@@ -51,7 +51,7 @@ export function meansFor(job: Job, { storedIn, isLabelled, isSuggested }: Known)
 }
 
 /** What a maintainer can do about a run that could not tell. */
-export function adviceFor(job: Job, report: Report, isLabelled: boolean): string[] {
+export function adviceIfInconclusive(job: Job, report: Report, isLabelled: boolean): string[] {
   const { pull } = job.situation;
   if (!pull || report.verdict !== "inconclusive") return [];
   const advice = {

@@ -1,17 +1,28 @@
 import { relative, resolve } from "node:path";
-import { breakOfCase, isOpen, isProminent } from "../core/break.js";
+import { type Break, breakOfCase, breaksIn, isHeldOut, isOpen, isProminent } from "../core/break.js";
 import type { Location } from "../core/errors.js";
 import type { CaseResult, Report } from "../core/report.js";
-import { movesIn, openGaps } from "../core/status.js";
+import { openGaps } from "../core/status.js";
 import { count } from "../core/text.js";
 import type { Annotation } from "../github/check.js";
 import { allEvidence, cardOf, findingLines } from "../report/card.js";
 import { oneLine } from "../report/escape.js";
-import { editText, locationsOf, worstFirst } from "../report/view.js";
-import { moveTitle } from "../report/words/move.js";
+import { capitalised, editText, locationsOf, worstFirst } from "../report/view.js";
 import { decisionsIn } from "../report/words/traffic.js";
 import { withSlashes } from "../system/files/names.js";
 import { repositoryRoot } from "../system/git.js";
+
+/** What an edit does, by the breaks that it is the cause of. */
+function effectsOf(caused: readonly Break[]): string {
+  const cases = caused.filter(({ kind }) => kind === "case").length;
+  const moves = caused.flatMap((item) => (item.kind === "move" ? item.of : []));
+  const byKind: Record<Break["kind"], string | false> = {
+    case: cases > 0 && `breaks ${count(cases, "case")}`,
+    loss: caused.some(({ kind }) => kind === "loss") && "makes cases pass less often",
+    move: moves.length > 0 && `moves ${count(decisionsIn(moves), "decision")}`,
+  };
+  return Object.values(byKind).filter(Boolean).join(" and ");
+}
 
 /** Worst first, with the guilty edits ahead of the cases that they broke. */
 export function annotationsOf(report: Report, workspace: string): Annotation[] {
@@ -26,24 +37,16 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
   );
   const blocks = (result: CaseResult): boolean => isOpen(result) || result.status === "error";
 
+  const breaks = breaksIn(report).filter((item) => !isHeldOut(item));
   const edits = report.edits.flatMap((edit): Annotation[] => {
-    const broken = cases.filter((result) => result.causes.includes(edit.name));
-    const moves = movesIn(report).filter(({ causes }) => causes.includes(edit.name));
-    const effects = [
-      ...(broken.length > 0 ? [`breaks ${count(broken.length, "case")}`] : []),
-      ...(moves.length > 0 ? [`moves ${count(decisionsIn(moves), "decision")}`] : []),
-    ];
-    if (effects.length === 0) return [];
-    const message = [
-      `The cause is ${editText(edit, String)}.`,
-      ...(broken.length > 0 ? [`It breaks ${broken.map((result) => result.id).join(", ")}.`] : []),
-      ...moves.map((move) => `${moveTitle(move, String)}.`),
-    ];
+    const caused = breaks.filter(({ of }) => of.causes.includes(edit.name));
+    if (caused.length === 0) return [];
+    const titles = caused.map((item) => cardOf(item, report).title);
     return locationsOf(edit).map((place) => ({
       ...at(place),
-      level: broken.some(blocks) || moves.some(({ accepted }) => !accepted) ? "failure" : "warning",
-      title: `This edit ${effects.join(" and ")}`,
-      message: oneLine(message.join(" ")),
+      level: caused.some(isOpen) ? "failure" : "warning",
+      title: `This edit ${effectsOf(caused)}`,
+      message: oneLine(`${capitalised(editText(edit, String))} is the cause of: ${titles.join("; ")}.`),
     }));
   });
   const ofCases = cases.map((result): Annotation => {

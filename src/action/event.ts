@@ -1,5 +1,5 @@
 import type { context } from "@actions/github";
-import { type Entry, entryNamed } from "../github/queue.js";
+import { entryNamed, type QueueEntry } from "../github/queue.js";
 
 type Context = typeof context;
 
@@ -30,7 +30,7 @@ export interface Situation {
   fresh: boolean;
   pull?: Pull;
   /** The pull request that a merge queue is testing. */
-  queued?: Entry;
+  queued?: QueueEntry;
 }
 
 const branchOf = (ref: string): string => ref.replace(/^refs\/heads\//, "");

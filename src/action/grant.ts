@@ -6,7 +6,7 @@ import type { Job } from "./job.js";
 import { type Granted, type Memory, memoryOf } from "./memory.js";
 
 /** What is known of a pull request's runs. `now` is absent where this run is not of its head. */
-export interface Runs {
+export interface RunsOfPull {
   now?: Memory;
   earlier?: Memory;
 }
@@ -37,7 +37,7 @@ async function wasGivenOn(job: Job, pull: LivePull, sha: string, { at }: Labelli
 }
 
 /** What the label covers: the breaks of the commit that it was given on, or else the last that were shown before it. */
-export async function grantOf(job: Job, pull: LivePull, { now, earlier }: Runs): Promise<Granted | undefined> {
+export async function grantOf(job: Job, pull: LivePull, { now, earlier }: RunsOfPull): Promise<Granted | undefined> {
   const { github, identity, situation } = job;
   const isOurs = (name: string | undefined): boolean => name?.toLowerCase() === identity.acceptLabel.toLowerCase();
   if (!pull.labels.some(isOurs)) return undefined;

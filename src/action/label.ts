@@ -4,7 +4,7 @@ import { blockersIn } from "../core/break.js";
 import { unique } from "../core/collections.js";
 import type { Report } from "../core/report.js";
 import { livePull } from "../github/pulls.js";
-import { type Entry, entriesAhead } from "../github/queue.js";
+import { entriesAhead, type QueueEntry } from "../github/queue.js";
 import { accept, acceptWhere } from "../summary/accept.js";
 import type { Symptoms } from "../verdict/breaks/symptoms.js";
 import { hasSameSymptoms } from "../verdict/breaks/symptoms.js";
@@ -72,7 +72,7 @@ async function standingGrant(job: Job, number: number): Promise<{ label: Granted
 }
 
 /** A queue's entry holds the pull requests ahead of it too, and each brings its own label. */
-export async function applyQueuedLabels(job: Job, queued: Entry, report: Report): Promise<Report> {
+export async function applyQueuedLabels(job: Job, queued: QueueEntry, report: Report): Promise<Report> {
   const own = await standingGrant(job, queued.number);
   let accepted = own ? withGrant(report, own.label, true) : report;
   const base = report.baseline?.commit;

@@ -48,7 +48,7 @@ export function memoryOf(report: Report, sha: string): Memory {
   };
 }
 
-export const markerFor = (key: string): string => `<!-- routecheck:${key} -->`;
+export const commentMarker = (key: string): string => `<!-- routecheck:${key} -->`;
 
 const firstOf = (seen: SeenById = {}, most: number): SeenById =>
   Object.fromEntries(Object.entries(seen).slice(0, most));

@@ -6,7 +6,7 @@ import { COMMENT_BYTES, type Comment, findComment, saveComment } from "../github
 import { livePull } from "../github/pulls.js";
 import { logSafe } from "../report/escape.js";
 import { type Job, warn } from "./job.js";
-import { type Memory, markerFor, readMemory, writeMemory } from "./memory.js";
+import { commentMarker, type Memory, readMemory, writeMemory } from "./memory.js";
 
 const SUMMARY_BYTES = 1024 * 1024 - 1024;
 // The runner keeps ten annotations of a level for each step, and the step's own failure is one.
@@ -24,7 +24,7 @@ export interface Publication {
 }
 
 export const ownComment = (job: Job, number: number): Promise<Comment | undefined> =>
-  findComment(job.github, number, markerFor(job.identity.key));
+  findComment(job.github, number, commentMarker(job.identity.key));
 
 /** What the comment remembers, if it can be had. */
 export const rememberedOn = async (job: Job, number: number): Promise<Memory | undefined> =>
@@ -44,7 +44,7 @@ export async function postComment(
     if (live && live.headSha !== memory.sha)
       return core.info("The pull request has a newer commit, so its comment is left to that commit's run.");
     if (!existing && !isNews) return;
-    const marker = markerFor(identity.key);
+    const marker = commentMarker(identity.key);
     const header = `${marker}\n${writeMemory(memory)}\n`;
     await saveComment(github, number, marker, header + markdown(COMMENT_BYTES - header.length), existing);
   } catch (error) {

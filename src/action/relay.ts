@@ -5,7 +5,7 @@ import { artifactsOfRun, downloadReport } from "../github/artifacts.js";
 import { openPullAt } from "../github/pulls.js";
 import { toMarkdown } from "../report/markdown.js";
 import { withoutAcceptance } from "../summary/accept.js";
-import { adviceFor, isWorthAComment, meansFor } from "./advice.js";
+import { adviceIfInconclusive, isWorthAComment, meansFor } from "./advice.js";
 import { reportArtifact } from "./inputs.js";
 import { type Job, warn } from "./job.js";
 import { applyLabel } from "./label.js";
@@ -43,7 +43,7 @@ export async function relay(job: Job, run: (typeof context.payload)["workflow_ru
   const { report, memory } = await applyLabel(forFork, number, unaccepted, head.sha, earlier);
   const isLabelled = memory.label !== undefined;
   const means = meansFor(job, { storedIn: run.id, isLabelled });
-  const advice = [ORIGIN, ...adviceFor(forFork, report, isLabelled)];
+  const advice = [ORIGIN, ...adviceIfInconclusive(forFork, report, isLabelled)];
   const markdown = (limit: number): string =>
     toMarkdown(report, { ...means, title: identity.checkName, limit, advice, fullReportUrl: run.html_url });
   await postComment(job, number, { markdown, isNews: isWorthAComment(report), memory });

@@ -8,7 +8,7 @@ import { toTerminal } from "../report/terminal.js";
 import { headline } from "../report/words/headline.js";
 import { runSuite } from "../run/run.js";
 import { progressOn } from "../system/progress.js";
-import { adviceFor, isWorthAComment, meansFor } from "./advice.js";
+import { adviceIfInconclusive, isWorthAComment, meansFor } from "./advice.js";
 import { annotationsOf } from "./annotations.js";
 import { findBaseline } from "./base.js";
 import { decidedBefore, earlierTrials, unlessBlockedBefore } from "./earlier-result.js";
@@ -89,7 +89,7 @@ export async function decide(job: Job): Promise<string | undefined> {
     if (produced.shard && (await store(job, reportArtifact(identity, produced.shard), [file]))) return undefined;
     throw new InputError("This shard's report could not be uploaded, so it will count as missing.");
   }
-  const advice = adviceFor(job, report, isLabelled);
+  const advice = adviceIfInconclusive(job, report, isLabelled);
   const beside = (): Promise<string[]> =>
     saveBeside(file, report, { ...meansFor(job, { isLabelled, storedIn: job.runId }), advice });
   // A cancelled step has ten seconds, and the check matters more than the files.

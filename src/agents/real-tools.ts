@@ -7,7 +7,7 @@ import type { LoadedSuite, McpServer } from "../core/suite.js";
 import { type ModelCall, NoGrade } from "../core/trace.js";
 import { connectMcp } from "../system/process/mcp.js";
 import { UserModule } from "../system/process/modules.js";
-import { readText } from "../wire/common.js";
+import { textOfContent } from "../wire/common.js";
 import type { Ending } from "./harness/session.js";
 
 type CallTool = (call: Pick<ModelCall, "tool" | "args">) => Promise<Ending>;
@@ -27,7 +27,7 @@ function mcpTools(server: McpServer, settings: ProcessSettings): WithRealTools {
       const client = await connection.client();
       try {
         const answer = asObject(await client.callTool({ name: tool, arguments: asObject(args) }, limits));
-        const text = readText(answer.content);
+        const text = textOfContent(answer.content);
         if (answer.isError) return { status: "failed", error: text };
         return { status: "success", result: form === "text" && text ? text : (answer.structuredContent ?? text) };
       } catch (error) {

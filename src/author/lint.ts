@@ -8,7 +8,7 @@ import { sceneOf } from "../core/scene.js";
 import type { Tool } from "../core/tool.js";
 import { caseRemarks } from "../lint/cases.js";
 import { contradictions } from "../lint/contradictions.js";
-import { type Coverage, coverageOf } from "../lint/coverage.js";
+import { coverageOfTools, type ToolCoverage } from "../lint/coverage.js";
 import { hostRemarks } from "../lint/hosts.js";
 import { providerRemarks } from "../lint/rejections.js";
 import { wordingRemarks } from "../lint/tools.js";
@@ -23,7 +23,7 @@ import { type Workspace, withWorkspace } from "../workspace/workspace.js";
 
 export interface Linted {
   remarks: Remark[];
-  coverage?: Coverage[];
+  coverage?: ToolCoverage[];
   tools: number;
 }
 
@@ -68,7 +68,7 @@ async function lintSuite(workspace: Workspace, chosen: string | undefined): Prom
     ...contradictions(cases),
   ];
   const all = uniqueBy([...(tools ?? []), ...cases.flatMap((testCase) => testCase.tools ?? [])], (tool) => tool.name);
-  return secrets.mask({ remarks, coverage: coverageOf(all, cases), tools: all.length });
+  return secrets.mask({ remarks, coverage: coverageOfTools(all, cases), tools: all.length });
 }
 
 function isToolsFile(file: string): boolean {

@@ -4,7 +4,7 @@ import type { Suite } from "../core/suite.js";
 import { ownFiles } from "../store/used-files.js";
 import { isFile, isInside, logsMatching, withSlashes } from "../system/files/names.js";
 import { gitList } from "../system/git.js";
-import { digestFiles, isCode, isManifest, isProse, withLocalImports } from "../system/watch/code.js";
+import { digestFiles, isCode, isManifest, isProseFile, withLocalImports } from "../system/watch/code.js";
 import type { FilesRead } from "../system/watch/watch.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type Checkout, seeing } from "./checkout.js";
@@ -76,7 +76,7 @@ export function changedCode(
     if (!isFile(file) || unignored.has(withSlashes(relative(repository, file)))) return false;
     return isFile(twinOf(file)) ? digestFiles(repository, [file]) !== digestFiles(root, [twinOf(file)]) : isCode(file);
   };
-  const built = changed.every(isProse)
+  const built = changed.every(isProseFile)
     ? []
     : use.read.filter((file) => isInside(repository, file) && isBuiltOtherwise(file));
   return [...changed.filter(isUsed), ...built].filter((file) => !isManifest(file));

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { type Ungraded, ungraded } from "../core/trace.js";
 import { isFile, isInside, withSlashes } from "../system/files/names.js";
 import { tryGit } from "../system/git.js";
-import { digestFiles, isCode, isProse, textIn } from "../system/watch/code.js";
+import { digestFiles, isCode, isProseFile, textIn } from "../system/watch/code.js";
 import type { Watch } from "../system/watch/watch.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Changes } from "./changes.js";
@@ -18,7 +18,7 @@ const lacks = (path: string): string =>
   `checkout has no ${path}, which git ignores. Add an agent.setup that makes that file.`;
 
 /** Looks for signs that what runs in the checkout is not the baseline. Preparing it can never cover every project. */
-export class Checks {
+export class CheckoutSigns {
   /** It was lent the change's build, since its files are the same. */
   mayBorrow = false;
   #phrases?: { path: string; text: string; words: string }[];
@@ -73,7 +73,7 @@ export class Checks {
     const read = this.head.watch.filesRead.read;
     // A README may well quote the prompt.
     const mayReachModel = (path: string): boolean =>
-      !isProse(path) || read.length === 0 || read.includes(join(repository, path));
+      !isProseFile(path) || read.length === 0 || read.includes(join(repository, path));
     return this.changes.besideSuite.filter(mayReachModel).flatMap((path) => {
       const oldText = textIn(join(root, path));
       const oldLines = new Set(oldText.split("\n"));

@@ -14,7 +14,7 @@ import { Watch } from "../system/watch/watch.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { changedCode, changesSince } from "./changes.js";
 import { type Checkout, checkOut } from "./checkout.js";
-import { Checks } from "./checks.js";
+import { CheckoutSigns } from "./checks.js";
 import { foldersOf, twinsOf } from "./dependencies.js";
 import type { Fetching } from "./fetch.js";
 import { fromFiles, loadFiles, type Title, Unusable, unlessUnusable } from "./from-files.js";
@@ -55,7 +55,7 @@ function withChangesVariable([name]: readonly string[]): Ungraded | undefined {
 function checked(
   { suite, agent }: LoadedAndStarted,
   preparation: Preparation,
-  checks: Checks,
+  checks: CheckoutSigns,
   relocation: Relocation,
   watch: Watch,
   unsettled: Ungraded | undefined,
@@ -145,7 +145,7 @@ export async function fromGit(title: Title, ref: string, fetching: Fetching): Pr
   const hasSameSettings = unknown.length + Object.keys(values).length === 0;
   const relocation = new Relocation(checkout);
   const moved = movedWorkspace(workspace, checkout, relocation, values);
-  const checks = new Checks(checkout, changes, workspace, moved.watch);
+  const checks = new CheckoutSigns(checkout, changes, workspace, moved.watch);
   const shorten = (text: string): string => text.replaceAll(`${checkout.root}/`, "");
   const preparation = await unlessUnusable(
     () =>

@@ -4,7 +4,7 @@ import { count } from "../core/text.js";
 import { displayPath, expand, isFolder, resolveFrom } from "../system/files/names.js";
 import { progressOn } from "../system/progress.js";
 import { withWorkspace } from "../workspace/workspace.js";
-import { type Flags, valuesOf } from "./flags.js";
+import { type Flags, optionsOfFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
 import { runOptions } from "./run.js";
 
@@ -59,7 +59,7 @@ export async function addCommand(flags: Flags, host: Host): Promise<number> {
   const trying = flags.try ? { ...runOptions(flags, host), onProgress: progress.update } : undefined;
   const request: AddRequest = {
     files: [first, ...rest],
-    limit: isAll ? (valuesOf(flags).limit ?? USUAL_LIMIT) : undefined,
+    limit: isAll ? (optionsOfFlags(flags).limit ?? USUAL_LIMIT) : undefined,
     case: flags.case,
     decision: flags.decision,
     tryouts: flags.tryouts,

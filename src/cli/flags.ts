@@ -61,7 +61,7 @@ export type Flags = { positionals: string[] } & {
   [Name in FlagName]?: Name extends Repeated ? string[] : (typeof FLAGS)[Name][0] extends "" ? boolean : string;
 };
 
-export const valuesOf = (flags: Flags): ReturnType<typeof readOptions> =>
+export const optionsOfFlags = (flags: Flags): ReturnType<typeof readOptions> =>
   readOptions(
     (name) => flags[name],
     (name) => `--${dashed(name)}`,

@@ -3,14 +3,14 @@ import type { Env } from "../core/secrets.js";
 import type { Starting } from "../report/commands.js";
 import { logSafe, oneLine } from "../report/escape.js";
 import { bundledFile } from "../system/process/bundle.js";
-import type { Stream } from "../system/progress.js";
+import type { OutputStream } from "../system/progress.js";
 
 /** The parts of a process that the command line uses. */
 export interface Host {
   cwd: string;
   env: Env;
-  stdout: Stream;
-  stderr: Stream;
+  stdout: OutputStream;
+  stderr: OutputStream;
   signal: AbortSignal;
 }
 

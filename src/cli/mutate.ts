@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { toJson } from "../core/json.js";
-import type { Fate } from "../core/mutant.js";
+import type { MutantFate } from "../core/mutant.js";
 import { count, firstFew, percent } from "../core/text.js";
 import { mutateSuite } from "../mutate/mutate.js";
 import { spendingText } from "../report/words/footer.js";
@@ -41,7 +41,7 @@ export async function mutateCommand(flags: Flags, host: Host): Promise<number> {
     return 3;
   }
 
-  const having = (fate: Fate): number => mutants.filter((result) => result.fate === fate).length;
+  const having = (fate: MutantFate): number => mutants.filter((result) => result.fate === fate).length;
   const score = having("noticed") / mutants.length;
   const isMissed = score < least;
   const mayBeMet = (having("noticed") + having("undecided")) / mutants.length >= least;

@@ -3,14 +3,14 @@ import type { RunOptions } from "../core/options.js";
 import { previewLines } from "../report/words/preview.js";
 import { runSuite } from "../run/run.js";
 import { progressOn } from "../system/progress.js";
-import { type Flags, valuesOf } from "./flags.js";
+import { type Flags, optionsOfFlags } from "./flags.js";
 import { type Host, print } from "./host.js";
 import { withOutputs } from "./outputs.js";
 
 export function runOptions(flags: Flags, { cwd, env, signal }: Host): RunOptions {
   const { positionals, baseline, resume, only, accept, model, fresh } = flags;
   return {
-    ...valuesOf(flags),
+    ...optionsOfFlags(flags),
     suite: positionals[0],
     baseline,
     resume,

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import { updateSuite } from "../author/update/update.js";
-import type { Kept } from "../author/update/update-case.js";
+import type { WhyKept } from "../author/update/update-case.js";
 import { groupBy } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import { clip, count } from "../core/text.js";
@@ -11,7 +11,7 @@ import { withWorkspace } from "../workspace/workspace.js";
 import type { Flags } from "./flags.js";
 import { type Host, print, wantsColour } from "./host.js";
 
-function keptText(kept: Kept): string {
+function keptText(kept: WhyKept): string {
   switch (kept.why) {
     case "forbidden":
       return `The agent calls ${kept.tool}, which the case forbids. If that is meant, edit the case.`;

@@ -10,11 +10,11 @@ export type Damage =
   | { kind: "paragraph"; text: string };
 
 /** `untouched`: no case tests what was damaged. `shrugged`: some do, and they still pass. */
-export type Fate = "noticed" | "untouched" | "shrugged" | "undecided";
+export type MutantFate = "noticed" | "untouched" | "shrugged" | "undecided";
 
 export interface MutantResult {
   damage: Damage;
-  fate: Fate;
+  fate: MutantFate;
   /** How many cases were run on it. */
   cases: number;
   /** The case that noticed. A holdout case is not named. */

@@ -1,7 +1,7 @@
 import { DataError } from "../core/errors.js";
 import type { Report } from "../core/report.js";
 import { type Artifact, artifactsNamed, downloadReport } from "./artifacts.js";
-import { explain, type GitHub, statusOf } from "./client.js";
+import { explain, type GitHub, httpStatusOf } from "./client.js";
 
 const TRUSTED_EVENTS = ["push", "schedule", "workflow_dispatch"];
 
@@ -36,8 +36,8 @@ export async function findStoredBaseline(
   } catch (error) {
     if (error instanceof DataError)
       return `the stored one cannot be used: ${`${error.problem} ${error.remedy}`.trim().replace(/\.$/, "")}`;
-    if (statusOf(error) === 410) return "the stored one has expired";
-    return statusOf(error) === 404
+    if (httpStatusOf(error) === 410) return "the stored one has expired";
+    return httpStatusOf(error) === 404
       ? "this server stores no artifacts"
       : `it cannot be fetched: ${explain(error, "actions: read")}`;
   }

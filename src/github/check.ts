@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { clip } from "../core/text.js";
-import { createOnce, explain, type GitHub, ONCE, statusOf } from "./client.js";
+import { createOnce, explain, type GitHub, httpStatusOf, ONCE } from "./client.js";
 
 export const CHECK_BYTES = 65_535;
 // Further annotations would take updates, which append and so cannot be retried safely.
@@ -14,7 +14,7 @@ export interface Annotation {
   message: string;
 }
 
-export interface Check {
+export interface CheckRun {
   name: string;
   sha: string;
   passed: boolean;
@@ -26,7 +26,7 @@ export interface Check {
 
 async function createCheckRun(
   { octokit, repo }: GitHub,
-  { name, sha, passed, title, summary, annotations, url }: Check,
+  { name, sha, passed, title, summary, annotations, url }: CheckRun,
 ): Promise<void> {
   const external_id = randomUUID();
   const listed = annotations.slice(0, MOST_ANNOTATIONS).map((annotation) => ({
@@ -63,12 +63,12 @@ async function createCheckRun(
 }
 
 /** Posts a completed check run, or a commit status where there is no Checks API. Tells whether annotations went with it. */
-export async function postCheck(github: GitHub, check: Check): Promise<boolean> {
+export async function postCheck(github: GitHub, check: CheckRun): Promise<boolean> {
   try {
     await createCheckRun(github, check);
     return true;
   } catch (error) {
-    if (![404, 405, 501].includes(statusOf(error) ?? 0)) throw new Error(explain(error, "checks: write"));
+    if (![404, 405, 501].includes(httpStatusOf(error) ?? 0)) throw new Error(explain(error, "checks: write"));
   }
   const { name, sha, passed, title, url } = check;
   const status = {

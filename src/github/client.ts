@@ -36,15 +36,15 @@ export function connect(token: string, baseUrl: string, repo: GitHub["repo"]): G
 /** For requests that would do their work twice if they were sent twice. */
 export const ONCE = { request: { retries: 0 } };
 
-export const statusOf = (error: unknown): number | undefined => (error as { status?: number } | undefined)?.status;
+export const httpStatusOf = (error: unknown): number | undefined => (error as { status?: number } | undefined)?.status;
 
 /** For a change to something that another run may have removed already. */
 export function unlessGone(error: unknown): void {
-  if (statusOf(error) !== 404) throw error;
+  if (httpStatusOf(error) !== 404) throw error;
 }
 
 export function explain(error: unknown, permission: string): string {
-  const isForbidden = statusOf(error) === 403 && !/rate limit/i.test(messageOf(error));
+  const isForbidden = httpStatusOf(error) === 403 && !/rate limit/i.test(messageOf(error));
   return isForbidden
     ? `the token lacks the permission "${permission}"; add it under permissions in the workflow`
     : clip(messageOf(error), 300);
@@ -57,7 +57,7 @@ export async function createOnce(create: () => Promise<unknown>, exists: () => P
       await create();
       return;
     } catch (error) {
-      const status = statusOf(error) ?? 500;
+      const status = httpStatusOf(error) ?? 500;
       if (status < 500 || status === 501) throw error;
       if (await exists()) return;
       if (attempt === 4) throw error;

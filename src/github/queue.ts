@@ -4,12 +4,12 @@ import type { GitHub } from "./client.js";
 const MOST_ENTRIES = 100;
 
 /** A pull request in a merge queue, and the commit that it is put on: the branch's, or that of the entry before it. */
-export interface Entry {
+export interface QueueEntry {
   number: number;
   base: string;
 }
 
-export function entryNamed(ref: string | null | undefined): Entry | undefined {
+export function entryNamed(ref: string | null | undefined): QueueEntry | undefined {
   const [, number, base = ""] = /\/pr-(\d+)-([^/]*)$/.exec(ref ?? "") ?? [];
   return number ? { number: Number(number), base } : undefined;
 }
@@ -20,13 +20,13 @@ export async function entriesAhead(
   branch: string,
   from: string,
   commits: readonly string[],
-): Promise<Entry[]> {
+): Promise<QueueEntry[]> {
   const left = new Set(commits.filter((commit) => commit !== from));
   if (left.size === 0) return [];
   const refs = await octokit.rest.git
     .listMatchingRefs({ ...repo, ref: `heads/gh-readonly-queue/${branch}/` })
     .catch(() => undefined);
-  const entryAt = async (sha: string): Promise<Entry | undefined> => {
+  const entryAt = async (sha: string): Promise<QueueEntry | undefined> => {
     const ref = refs?.data.find(({ object }) => object.sha === sha)?.ref;
     if (ref) return entryNamed(ref);
     // An entry that has merged meanwhile has lost its branch, and its run still has the name.
@@ -35,7 +35,7 @@ export async function entriesAhead(
       .catch(() => undefined);
     return entryNamed(runs?.data.workflow_runs[0]?.head_branch);
   };
-  const entries: Entry[] = [];
+  const entries: QueueEntry[] = [];
   while (left.size > 0 && entries.length < MOST_ENTRIES) {
     const entry = await entryAt(entries.at(-1)?.base ?? from);
     if (!entry) break;

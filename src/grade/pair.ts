@@ -5,14 +5,14 @@ import { bestAssignment } from "./assign.js";
 
 export type Pairs = Map<Slot, Call>;
 /** What pairing the two is worth; 0 if they cannot be paired. */
-export type Gain = (slot: Slot, call: Call) => number;
+export type PairWorth = (slot: Slot, call: Call) => number;
 
 // Fitting several `together` groups into turns is hard in general, so the search is bounded.
 const MOST_PLACEMENTS = 5000;
 
-const totalOf = (pairs: Pairs, gain: Gain): number => sum([...pairs].map(([slot, call]) => gain(slot, call)));
+const totalOf = (pairs: Pairs, gain: PairWorth): number => sum([...pairs].map(([slot, call]) => gain(slot, call)));
 
-function pairFreely(slots: readonly Slot[], calls: readonly Call[], gain: Gain): Pairs {
+function pairFreely(slots: readonly Slot[], calls: readonly Call[], gain: PairWorth): Pairs {
   const columns = bestAssignment(slots.map((slot) => calls.map((call) => gain(slot, call))));
   const pairs: Pairs = new Map();
   slots.forEach((slot, row) => {
@@ -39,10 +39,10 @@ export function misordered(pairs: Pairs): [Call, Call] | undefined {
 }
 
 /** The best pairing that keeps each `together` group in one turn, by branch and bound. */
-function pairTogether(slots: readonly Slot[], calls: readonly Call[], gain: Gain): Pairs {
+function pairTogether(slots: readonly Slot[], calls: readonly Call[], gain: PairWorth): Pairs {
   let best: Pairs = new Map();
   let placements = 0;
-  const search = (allowed: Gain): void => {
+  const search = (allowed: PairWorth): void => {
     const pairs = pairFreely(slots, calls, allowed);
     if (totalOf(pairs, gain) <= totalOf(best, gain) || placements++ > MOST_PLACEMENTS) return;
     const group = splitGroup(pairs)?.[0]?.[0].together;
@@ -57,7 +57,7 @@ function pairTogether(slots: readonly Slot[], calls: readonly Call[], gain: Gain
 }
 
 /** The best pairing in which each stage takes later turns than the one before, by dynamic programming. */
-function pairInOrder(slots: readonly Slot[], calls: readonly Call[], gain: Gain): Pairs {
+function pairInOrder(slots: readonly Slot[], calls: readonly Call[], gain: PairWorth): Pairs {
   const turns = [...groupBy(calls, (call) => call.turn)].sort(([a], [b]) => a - b).map(([, group]) => group);
   const nothing = { total: 0, pairs: [] as [Slot, Call][] };
   // best[n] uses the stages so far and the first n turns.
@@ -81,7 +81,7 @@ function pairInOrder(slots: readonly Slot[], calls: readonly Call[], gain: Gain)
 }
 
 /** The best pairing. Among equally good ones it is one that keeps order and groups, if any does. */
-export function pairCalls(slots: readonly Slot[], calls: readonly Call[], gain: Gain, ordered: boolean): Pairs {
+export function pairCalls(slots: readonly Slot[], calls: readonly Call[], gain: PairWorth, ordered: boolean): Pairs {
   const free = pairFreely(slots, calls, gain);
   if (!splitGroup(free) && !(ordered && misordered(free))) return free;
   const kept = ordered ? pairInOrder(slots, calls, gain) : pairTogether(slots, calls, gain);

@@ -7,7 +7,7 @@ import type { Suite } from "../core/suite.js";
 import { show } from "../core/text.js";
 import { findTool, type Tool } from "../core/tool.js";
 import { bansOn } from "../grade/bans.js";
-import { coverageOf } from "./coverage.js";
+import { coverageOfTools } from "./coverage.js";
 
 /** Ways in which arguments that were valid are no longer. */
 function breaks(old: JsonObject, now: JsonObject, path: string): string[] {
@@ -70,7 +70,8 @@ export function escapesCase({ name, was }: Rename, cases: readonly Case[]): bool
 export function toolWarnings(tools: readonly Tool[], old: readonly Tool[], suite: Suite, oldNames: Names): string[] {
   const earlier = (tool: Tool): Tool | undefined => findTool(old, oldNames.get(tool.name) ?? tool.name);
   const added = tools.filter((tool) => !earlier(tool));
-  const uncovered = added.length > 0 ? coverageOf(added, suite.cases).filter(({ positive }) => positive === 0) : [];
+  const uncovered =
+    added.length > 0 ? coverageOfTools(added, suite.cases).filter(({ positive }) => positive === 0) : [];
   return [
     ...uncovered.map(({ tool }) => `The new tool ${tool} has no case that expects it.`),
     ...tools.flatMap((tool) => {
@@ -87,7 +88,7 @@ export function untestedEdits(edits: readonly Edit[], cases: readonly Case[]): s
     edits.filter((edit) => "tool" in edit).filter(({ part }) => part !== "added"),
     ({ tool }) => tool,
   );
-  const coverage = coverageOf(
+  const coverage = coverageOfTools(
     [...byTool.keys()].map((name) => ({ name })),
     cases,
   );

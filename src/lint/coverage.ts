@@ -2,7 +2,7 @@ import { bansIn, type Case } from "../core/case.js";
 import { toolsNamedBy } from "../core/named-tools.js";
 import type { Tool } from "../core/tool.js";
 
-export interface Coverage {
+export interface ToolCoverage {
   tool: string;
   /** Cases that expect it. */
   positive: number;
@@ -11,7 +11,7 @@ export interface Coverage {
   critical: number;
 }
 
-export function coverageOf(tools: readonly Pick<Tool, "name">[], cases: readonly Case[]): Coverage[] {
+export function coverageOfTools(tools: readonly Pick<Tool, "name">[], cases: readonly Case[]): ToolCoverage[] {
   const coverage = new Map(tools.map(({ name }) => [name, { tool: name, positive: 0, negative: 0, critical: 0 }]));
   for (const testCase of cases) {
     const { expects, forbids: wholly } = toolsNamedBy(testCase, tools);

@@ -64,7 +64,7 @@ export class Unrecorded extends DataError {
 export const placeOf = ({ file, line }: Place): string => displayPath(file) + (line ? `:${line()}` : "");
 
 /** Gives a mistake in the data its file and line. */
-export function readAt<T>(place: Place, read: () => T): T {
+export function readAtPlace<T>(place: Place, read: () => T): T {
   const result = readOrFault(read);
   if (result instanceof DataError) throw new InputError(result.problem, result.remedy, placeOf(place));
   return result;

@@ -5,7 +5,7 @@ import { asObject, isObject, type Json, type JsonObject } from "../core/json.js"
 import type { TextTest } from "../core/pattern.js";
 import type { Exported } from "./exports/export.js";
 import { requestsExportedIn, runsExportedIn } from "./exports/reader.js";
-import { Requests } from "./exports/requests.js";
+import { ExportedRequests } from "./exports/requests.js";
 import type { Skip } from "./files/lines.js";
 import { eachRecord, firstRecord, holdsRecords } from "./files/records.js";
 import { type Conversation, type Log, type Place, placeOf, Unrecorded } from "./log.js";
@@ -55,7 +55,7 @@ export async function eachRun(files: readonly string[], visit: (log: Log) => voi
     for (const own of sessions)
       visit(logOf(own ? { ...run, record: { ...run.record, messages: own } } : run, place, errorPattern));
   }
-  const requests = new Requests();
+  const requests = new ExportedRequests();
   const spans = asTraffic ? new SpanStream() : new SpanCollector();
   for (const file of files) {
     const rows: RecordAt[] = [];

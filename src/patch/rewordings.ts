@@ -9,7 +9,7 @@ import { piecesOf } from "../edits/text-changes.js";
 import { locationIn } from "../system/files/locate.js";
 import { readerOf } from "./literals/index.js";
 import type { Literal } from "./literals/literal.js";
-import { endOf, startOf, textsIn } from "./whole-texts.js";
+import { endOfLiteral, startOfLiteral, textsIn } from "./whole-texts.js";
 
 /** A template's condition or loop. What is on its two sides need not be sent together. */
 const BLOCK = /\{%.*?%\}|\{\{-? ?(?:[#/^]|(?:if|else|end|range)\b).*?\}\}/gs;
@@ -127,8 +127,8 @@ function rewordingsAmong(old: Sentence[], now: Sentence[], offset: number): (Rew
 
 /** The source without its texts, and without the quotes and signs that join them. */
 function codeIn(source: string, literals: readonly Literal[]): string {
-  const ends = [0, ...literals.map(endOf)];
-  const starts = [...literals.map(startOf), source.length];
+  const ends = [0, ...literals.map(endOfLiteral)];
+  const starts = [...literals.map(startOfLiteral), source.length];
   const between = starts.map((start, index) => source.slice(ends[index], start));
   return between
     .join("")
@@ -149,7 +149,7 @@ export function compareTexts(
   const stretches = differences(old.map(textOf), now.map(textOf));
   const offsetAt = (place: number): number => {
     const next = now[place] ?? now.at(-1);
-    return next ? startOf(next) : 0;
+    return next ? startOfLiteral(next) : 0;
   };
   const rewordingsIn = (stretch: (typeof stretches)[number]): ChangedFile["rewordings"] =>
     rewordingsAmong(

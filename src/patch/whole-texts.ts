@@ -13,8 +13,8 @@ const TRAILING = /^(?:["'`]+\s*\+\s*(\w+)|\$\{(\w+)\})/;
 const ASSIGNED = /\b(\w+)\s*(?::[^=\n]*)?=\s*\(?\s*[\w@$#]*["'`]+$/;
 const NEARBY = 120;
 
-export const startOf = ({ units, range }: Literal): number => units[0]?.start ?? range?.[0] ?? 0;
-export const endOf = ({ units, range }: Literal): number => units.at(-1)?.end ?? range?.[1] ?? 0;
+export const startOfLiteral = ({ units, range }: Literal): number => units[0]?.start ?? range?.[0] ?? 0;
+export const endOfLiteral = ({ units, range }: Literal): number => units.at(-1)?.end ?? range?.[1] ?? 0;
 
 const between = (start: number, end: number, text: string): Literal => literalOf([{ start, end, text, write: String }]);
 
@@ -22,10 +22,10 @@ function grouped(source: string, literals: readonly Literal[]): Literal[][] {
   const groups: Literal[][] = [];
   for (const literal of literals) {
     const earlier = groups.at(-1)?.at(-1);
-    const start = earlier ? endOf(earlier) : startOf(literal);
-    const written = source.slice(start, startOf(literal));
+    const start = earlier ? endOfLiteral(earlier) : startOfLiteral(literal);
+    const written = source.slice(start, startOfLiteral(literal));
     const glue = (ITEM.test(written) && "\n\n") || (VALUE.test(written) && HOLE);
-    if (glue) groups.at(-1)?.push(between(start, startOf(literal), glue), literal);
+    if (glue) groups.at(-1)?.push(between(start, startOfLiteral(literal), glue), literal);
     else groups.push([literal]);
   }
   return groups;
@@ -43,8 +43,9 @@ const together = (parts: readonly Literal[]): Literal => ({
  */
 export function textsIn(source: string, literals: readonly Literal[], other: string): Literal[] {
   const texts = grouped(source, literals).map(together);
-  const before = (text: Literal): string => source.slice(Math.max(0, startOf(text) - NEARBY), startOf(text));
-  const after = (text: Literal): string => source.slice(endOf(text), endOf(text) + NEARBY);
+  const before = (text: Literal): string =>
+    source.slice(Math.max(0, startOfLiteral(text) - NEARBY), startOfLiteral(text));
+  const after = (text: Literal): string => source.slice(endOfLiteral(text), endOfLiteral(text) + NEARBY);
   const othersNames = new Set(other.match(/\w+/g));
   const named = groupBy(texts, (text) => ASSIGNED.exec(before(text))?.[1]);
   const used = new Set<Literal>();

@@ -28,7 +28,7 @@ const OF_TOKENS = /token|thinking|reasoning/i;
 const MISSING_FILE = /\b(file|image|document|attachment|item).{0,120}(not (be )?found|not exist|expired)|no such file/i;
 const OVERLOADED = /overloaded/i;
 
-export interface Sent {
+export interface FailedRequest {
   wire: Wire;
   request: JsonObject;
   /** Where its key came from, in words. */
@@ -36,7 +36,7 @@ export interface Sent {
 }
 
 /** What an error says of its own. It may repeat the conversation, in which a customer can say "credit balance". */
-function signsIn(said: string, { wire, request }: Sent): (sign: RegExp | undefined) => boolean {
+function signsIn(said: string, { wire, request }: FailedRequest): (sign: RegExp | undefined) => boolean {
   const conversation = once(() => toJson(historyOf(wire, request)));
   return (sign) =>
     sign !== undefined && [...said.matchAll(new RegExp(sign, "gi"))].some(([words]) => !conversation().includes(words));
@@ -50,7 +50,7 @@ function rejectedTool(said: string, request: JsonObject): string | undefined {
   return names.find((name) => words.has(name));
 }
 
-function classifyAnswer(reply: Reply & { kind: "answered" }, sent: Sent): Failure {
+function classifyAnswer(reply: Reply & { kind: "answered" }, sent: FailedRequest): Failure {
   const { wire, request, keyName } = sent;
   // Google's compatible endpoint puts its error in a list.
   const body = asObject(asList(reply.body)[0]);
@@ -98,7 +98,7 @@ export const unreachable = (quote: string): Ungraded =>
   ungraded("outage", "The provider cannot be reached.", { quote });
 
 /** Why a reply holds no model turn, and whether asking again can help. */
-export function classify(reply: Reply, sent: Sent): Failure {
+export function classify(reply: Reply, sent: FailedRequest): Failure {
   if (reply.kind === "answered") return classifyAnswer(reply, sent);
   if (reply.kind === "unreachable") return { kind: "transient", why: unreachable(reply.detail) };
   const why = ungraded("timeout", "The model did not answer in time. Raise --timeout if it is just slow.");

@@ -24,11 +24,11 @@ export const commandLine = ({ program = ["routecheck"] }: Starting, ...words: st
 const suiteArgument = ({ suite }: Report): string[] => (suite.path === "cases/suite.yaml" ? [] : [suite.path]);
 
 /** `file` is written as the shell is to read it. */
-export const updateCommand = (report: Report, file: string, starting: Starting): string =>
+export const updateCommandLine = (report: Report, file: string, starting: Starting): string =>
   [commandLine(starting, "update"), file, ...suiteArgument(report).map(quoted)].join(" ");
 
 /** The command that makes a case of a decision. */
-export const addCommand = (report: Report, { id, location }: MovedDecision, starting: Starting = {}): string =>
+export const addCommandLine = (report: Report, { id, location }: MovedDecision, starting: Starting = {}): string =>
   commandLine(
     starting,
     "add",

@@ -14,22 +14,22 @@ import { fixText } from "./words/fix.js";
 import { patternsOf } from "./words/patterns.js";
 import { unprovenText } from "./words/unproven.js";
 
-export type Part = string | false | undefined;
+export type Paragraph = string | false | undefined;
 
 const MOST_GROUPS = 3;
 const LONGEST_PATCH = 12_000;
 
-export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+export const paragraphs = (...parts: Paragraph[]): string => parts.filter(Boolean).join("\n\n");
 /** For blocks that Markdown tells apart without an empty line. */
-const stacked = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
+const stacked = (...parts: Paragraph[]): string => parts.filter(Boolean).join("\n");
 export const id = (text: string): string => code(clip(text, 100));
 const baseName = (report: Report): string => prose(clip(view.baseName(report), 80));
 
-const diff = (lines: DiffLine[], legend?: string): Part =>
+const diff = (lines: DiffLine[], legend?: string): Paragraph =>
   lines.length > 0 &&
   codeBlock([...(legend ? [`@@ ${legend} @@`] : []), ...lines.map(({ sign, text }) => `${sign} ${text}`)], "diff");
 
-function scoresOf(report: Report, { head, base, rewritten }: CaseResult): Part[] {
+function scoresOf(report: Report, { head, base, rewritten }: CaseResult): Paragraph[] {
   if (rewritten) return [`passed ${view.scoreText(rewritten)} as rewritten`, `${view.scoreText(head)} as it was`];
   return [
     head.trials > 0 && `passed ${view.scoreText(head)}`,

@@ -3,9 +3,9 @@ import { asList } from "../core/json.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { movesIn } from "../core/status.js";
 import { clip, count, firstFew } from "../core/text.js";
-import { addCommand, reproduction, selectorOf } from "./commands.js";
+import { addCommandLine, reproduction, selectorOf } from "./commands.js";
 import { accountMarkdown } from "./comment-account.js";
-import { breakMarkdown, caseLine, id, type Part, paragraphs, sectionMarkdown } from "./comment-section.js";
+import { breakMarkdown, caseLine, id, type Paragraph, paragraphs, sectionMarkdown } from "./comment-section.js";
 import { code, codeBlock, folded, prose } from "./escape.js";
 import { harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
 import { summaryLines } from "./summary.js";
@@ -83,7 +83,7 @@ const withCommand = (text: string, command: string | undefined): string =>
 const adviceText = ({ when, what, command }: Advice): string => withCommand(`**${when}:** ${what}`, command);
 
 /** Commands for the reader who wants to look closer. */
-function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): Part[] {
+function tryingIt(report: Report, [first]: readonly Section[], options: MarkdownOptions): Paragraph[] {
   const decision = movesIn(report)[0]?.decisions.find(({ isLogged }) => isLogged);
   const shown = first?.groups[0] ?? first?.leading.map(breakOfCase)[0];
   return [
@@ -92,7 +92,7 @@ function tryingIt(report: Report, [first]: readonly Section[], options: Markdown
         "To see it on your machine, with your model's key set:",
         reproduction(report, selectorOf(shown), options),
       ),
-    decision && withCommand("To make a case of the first decision:", addCommand(report, decision, options)),
+    decision && withCommand("To make a case of the first decision:", addCommandLine(report, decision, options)),
   ];
 }
 
@@ -105,7 +105,7 @@ function standing(report: Report, { isMerged }: MarkdownOptions): string {
 }
 
 /** What to do next, and then what was not tested and what the change costs. */
-function closing(report: Report, options: MarkdownOptions): Part[] {
+function closing(report: Report, options: MarkdownOptions): Paragraph[] {
   const unguarded = view.unguarded(report).map((item) => `${id(item.id)} (${item.why})`);
   const use = consumptionText(report);
   return [
@@ -121,7 +121,7 @@ function closing(report: Report, options: MarkdownOptions): Part[] {
 class Room {
   constructor(private left: number) {}
 
-  take(offered: readonly Part[], share = 1): string[] {
+  take(offered: readonly Paragraph[], share = 1): string[] {
     const parts = offered.flatMap((part) => part || []);
     const floor = Number.isFinite(this.left) ? this.left * (1 - share) : 0;
     const end = parts.findIndex((part) => {

@@ -4,7 +4,7 @@ import { breakOfCase, isOpen } from "../core/break.js";
 import type { CaseResult, Report } from "../core/report.js";
 import { clip, count } from "../core/text.js";
 import { allEvidence, cardOf, findingLines } from "./card.js";
-import { addCommand, type Starting } from "./commands.js";
+import { addCommandLine, type Starting } from "./commands.js";
 import type { DiffLine } from "./diff.js";
 import { logSafe, oneLine } from "./escape.js";
 import { causesIn, harmlessMoves, hasAsides, isQuietPass, type Section, sectionsOf } from "./outline.js";
@@ -74,7 +74,7 @@ function breakLines(report: Report, item: Break, colours: Colours, starting: Sta
     ...hints,
     allEvidence(card),
     example && `This is ${example}.`,
-    decision?.isLogged && `To make it a case: ${addCommand(report, decision, starting)}`,
+    decision?.isLogged && `To make it a case: ${addCommandLine(report, decision, starting)}`,
   ];
   return [
     `${mark} ${[colours.bold(oneLine(title)), ...labels].join(" · ")}${place}`,

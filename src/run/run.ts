@@ -88,9 +88,8 @@ async function runIn(workspace: Workspace, given: RunOptions & HostOptions): Pro
   notes.push(...wordsOnAsides(suite, false));
   for (const { model } of past.served ?? []) await prices.lookUp(model);
   const concluded = conclude(evidence, prices.costOf);
-  const isBlocked = [...concluded.results, ...concluded.traffic.moves].some((result) => result.blocks);
-  const explained = [...concluded.results, ...concluded.losses, ...concluded.traffic.moves];
-  const guilty = explained.flatMap(({ causes }) => causes);
+  const isBlocked = concluded.all.some(({ blocks }) => blocks);
+  const guilty = concluded.all.flatMap(({ causes }) => causes);
   const ofTools = baseline
     ? await warningsOnTools(evidence, { isBlocked, seen: concluded.traffic.seen, guilty }, suite, baseline)
     : { warnings: [] };

@@ -21,7 +21,7 @@ import { Player } from "./player.js";
 import { keyFor, rowFor, SCREEN, STORED, variantRow } from "./rows.js";
 import { rehearseAlike, standFor } from "./same.js";
 import { baseLike, scout, type Touched } from "./scout.js";
-import { asFarAsPaid, closedTrials, inPairs, type Means, type Supply, supplyOf } from "./supply.js";
+import { asFarAsPaid, closedTrials, inPairs, type Supply, type SupplyMeans, supplyOf } from "./supply.js";
 import type { Graders } from "./terms.js";
 import { markerFor, mayStopRun, termsOf } from "./terms.js";
 
@@ -51,7 +51,7 @@ type Added = Pick<DecisionProbe, Side | "pairs" | "variants" | "isAlike"> & {
   isShared?: true;
 };
 
-type Particulars = Omit<Means, "play" | "termsOf" | "mark"> & Pick<Playing, "stopsRun">;
+type Particulars = Omit<SupplyMeans, "play" | "termsOf" | "mark"> & Pick<Playing, "stopsRun">;
 
 const focusIn = (probe: Probe): Focus | undefined => (probe.kind === "case" ? focusOf(probe) : undefined);
 

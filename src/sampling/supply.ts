@@ -40,7 +40,7 @@ export async function closedTrials(
   return extended(withFields(inputs, { ...NOT_BEGUN, canGrow: false }), added);
 }
 
-export interface Means {
+export interface SupplyMeans {
   page: Page;
   play(sourceNow: () => LiveSource, terms: Terms): Promise<Attempt>;
   termsOf(number: number): Terms;
@@ -60,7 +60,7 @@ export function asFarAsPaid(prepared: Prepared): Prepared {
   return { ...prepared, source: { kind: "live", isLight: true, play: () => Promise.reject(NoGrade.of(source.why)) } };
 }
 
-export function supplyOf(prepared: Prepared, means: Means): Supply {
+export function supplyOf(prepared: Prepared, means: SupplyMeans): Supply {
   const { page, play, termsOf, mark, sofar, takesShortcuts, earlierRequests = [] } = means;
   const { source, inputs, dependsOnCode, canReplay, tapes, tools, offered, definition } = prepared;
   const known = { inputs, dependsOnCode, canReplay, tapes, tools, offered, definition };

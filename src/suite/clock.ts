@@ -1,11 +1,11 @@
 import { errorAt } from "../system/files/locate.js";
-import { type Layer, nearest } from "./layers.js";
+import { type Layer, nearestKey } from "./layers.js";
 
 const WRITTEN = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** The suite's `clock` in full. With no zone it is in UTC. */
 export function readClock(layers: readonly Layer[]): string | undefined {
-  const placed = nearest(layers, "clock");
+  const placed = nearestKey(layers, "clock");
   if (!placed) return undefined;
   const [, date = "", time = "00:00", seconds = ":00", zone = "Z"] = WRITTEN.exec(String(placed.value).trim()) ?? [];
   const clock = `${date}T${time}${seconds}${zone.toUpperCase().replace(/(?<=^.\d\d)(?=\d)/, ":")}`;

@@ -72,7 +72,7 @@ export function mergedEntries(layers: readonly Layer[], key: string): Map<string
 }
 
 /** A top-level key, from the nearest file that has it. */
-export function nearest(layers: readonly Layer[], key: string): Placed | undefined {
+export function nearestKey(layers: readonly Layer[], key: string): Placed | undefined {
   const layer = layers.findLast(({ document }) => document[key] !== undefined);
   return layer && { value: layer.document[key] ?? null, where: { file: layer.file, path: [key] } };
 }

@@ -23,7 +23,7 @@ import { withEnvironment } from "./environment.js";
 import { readNeverOfSuite } from "./expectation.js";
 import { checkFit } from "./fit.js";
 import { loadJudge } from "./judge.js";
-import { type Layer, mergedEntries, nearest, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
+import { type Layer, mergedEntries, nearestKey, type Placed, readLayers, toLayer, valuesOf } from "./layers.js";
 import { withFilesRead } from "./mock-files.js";
 import { readContracts, readMocks } from "./mocks.js";
 import { type Environment, readPrices } from "./model.js";
@@ -195,9 +195,9 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
         return [...readAt(where, () => read(layer.document, scopeAt(where, everyTool)), "the suite ")];
       }),
     );
-  const word = (key: string): string | undefined => asText(nearest(layers, key)?.value)?.toLowerCase();
+  const word = (key: string): string | undefined => asText(nearestKey(layers, key)?.value)?.toLowerCase();
   const [defaults, ignore, module, models] = ["defaults", "ignore", "checks", "models"].map((key) =>
-    nearest(layers, key),
+    nearestKey(layers, key),
   );
   const checks = module && (await loadChecks(file, module, options));
   const scopeOf = ({ where }: Placed): Scope => ({ ...scopeAt(where, everyTool), checks });
@@ -264,7 +264,7 @@ export async function loadSuite(file: string, options: LoadOptions): Promise<Loa
       prices: merged("prices"),
       costs: Object.keys(costs).length > 0 ? costs : undefined,
       effort,
-      tryouts: nearest(layers, "tryouts")?.value === false ? false : undefined,
+      tryouts: nearestKey(layers, "tryouts")?.value === false ? false : undefined,
       formats,
       defaults: around.defaults,
       ignore: around.ignore,

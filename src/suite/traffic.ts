@@ -5,7 +5,7 @@ import { asList, isObject, type Json, type JsonObject } from "../core/json.js";
 import { errorAt } from "../system/files/locate.js";
 import { withSlashes } from "../system/files/names.js";
 import { abilitiesOf } from "./abilities.js";
-import { type Layer, nearest } from "./layers.js";
+import { type Layer, nearestKey } from "./layers.js";
 
 export function readTraffic(written: Json | undefined): TrafficSettings | undefined {
   if (written === undefined) return undefined;
@@ -19,7 +19,7 @@ export function readTraffic(written: Json | undefined): TrafficSettings | undefi
 
 /** That of the nearest file which has any. Its logs need not be there yet, since a workflow may fetch them. */
 export function loadTraffic(file: string, layers: readonly Layer[], agent?: AgentSpec): TrafficSettings | undefined {
-  const placed = nearest(layers, "traffic");
+  const placed = nearestKey(layers, "traffic");
   const traffic = readTraffic(placed?.value);
   if (!placed || !traffic) return undefined;
   const { where } = placed;

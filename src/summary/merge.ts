@@ -108,11 +108,8 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
   const problems = unique([...shardProblems(reports), ...allOf(reports, "incomplete")]);
   const incomplete = problems.length > 0 ? problems.slice(0, 20).join(" ") : undefined;
   const usages = allOf(reports, "usage");
-  const losses = mergeLosses(allOf(reports, "losses"));
-  const traffic = reports.find((report) => report.traffic)?.traffic;
-  return withSummary({
+  const merged: Report = {
     ...first,
-    verdict: verdictOf({ cases, losses, traffic, incomplete }),
     failOn: failOnOfMerge(first.failOn, failOn),
     shard: undefined,
     account: mergeAccounts(reports.flatMap(({ account }) => account ?? [])),
@@ -134,8 +131,10 @@ export function mergeReports(reports: readonly [Report, ...Report[]], failOn?: F
     usedFiles: usedByAll(reports),
     untested: reports.some(({ untested }) => untested) ? unique(allOf(reports, "untested")) : undefined,
     masked: first.masked && uniqueBy(allOf(reports, "masked"), (secret) => secret.name),
-    losses,
-    traffic,
+    losses: mergeLosses(allOf(reports, "losses")),
+    traffic: reports.find((report) => report.traffic)?.traffic,
     cases,
-  });
+  };
+  // That one shard was let through as inconclusive says nothing of the others.
+  return withSummary({ ...merged, verdict: verdictOf({ ...merged, acceptance: undefined }) });
 }

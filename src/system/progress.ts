@@ -2,7 +2,7 @@ import type { Progress } from "../core/options.js";
 import type { Env } from "../core/secrets.js";
 import { count } from "../core/text.js";
 
-export interface Stream {
+export interface OutputStream {
   write(text: string): unknown;
   isTTY?: boolean;
   columns?: number;
@@ -13,7 +13,7 @@ const LONGEST_SILENCE_MS = 10_000;
 
 /** A bar that redraws itself on a terminal; elsewhere a plain line for each quarter of the cases and each later phase. */
 export function progressOn(
-  { stderr, env }: { stderr: Stream; env: Env },
+  { stderr, env }: { stderr: OutputStream; env: Env },
   noun = "case",
 ): {
   update(progress: Progress): void;

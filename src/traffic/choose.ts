@@ -5,7 +5,7 @@ import { cached, groupBy, sum, uniqueBy, withFields } from "../core/collections.
 import type { LoggedRequest } from "../core/decision.js";
 import { decisionId, type Sort, type Survey, sortKey } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
-import { type Replayable, sortsOf, type Turn } from "./turns.js";
+import { type CandidateTurn, type Replayable, sortsOf } from "./turns.js";
 
 // The turn before a write is where an agent asks first, and no case about calls protects that.
 const WEIGHTS = { write: 2, "reply-before": 4, other: 1, nearEdit: 3, forAllTraffic: 6 };
@@ -14,7 +14,7 @@ const PATIENCE = 3;
 // A shell runs any number of programs. Those beyond these are of one sort.
 const MOST_ACTS = 30;
 
-export interface Chosen<Source> extends Turn {
+export interface Chosen<Source> extends CandidateTurn {
   id: string;
   sort: Sort;
   messages: Message[];

@@ -15,9 +15,9 @@ import type { Chosen, Favour } from "./choose.js";
 import { Chooser } from "./choose.js";
 import type { LogFile } from "./files.js";
 import type { Taken } from "./survey.js";
-import { type Place, Surveyor } from "./survey.js";
+import { type LeftOutPlace, Surveyor } from "./survey.js";
 import type { Replayable } from "./turns.js";
-import { ANY_AGENT, type Fit, replayable, type Turn, withActs, withoutIgnored } from "./turns.js";
+import { ANY_AGENT, type CandidateTurn, type Fit, replayable, withActs, withoutIgnored } from "./turns.js";
 import type { Whole } from "./whole.js";
 import { agentOf, Kinds, wholeTurnsOf } from "./whole.js";
 
@@ -100,7 +100,7 @@ function take(logged: Conversation, wish: Wish, kinds: Kinds): Taken {
 }
 
 /** Marks the turns in which the model may have been told an edited text. */
-function withReach(turns: Turn[], messages: readonly Message[], edited: RegExp | undefined): Turn[] {
+function withReach(turns: CandidateTurn[], messages: readonly Message[], edited: RegExp | undefined): CandidateTurn[] {
   if (!edited) return turns;
   const first = messages.findIndex(({ role, text }) => (role === "user" || role === "tool") && edited.test(text));
   return turns.map((turn) => {
@@ -120,7 +120,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
 
   const visit = ({ file, line, record, read }: Log): void => {
     const where = (): string => `${nameOf(file)}:${line?.() ?? 1}`;
-    const place: Place = () => ({ first: where() });
+    const place: LeftOutPlace = () => ({ first: where() });
     try {
       const logged = read();
       const taken = take(logged, wish, kinds);
@@ -141,7 +141,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
       }
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
-      const problem: Place = () => {
+      const problem: LeftOutPlace = () => {
         const whole = `${where()}: ${error.problem}`;
         const bare = byPath.get(file)?.isTracked ? whole : `${where()}: ${unquoted(error.problem)}`;
         return { first: bare, privateFirst: bare === whole ? undefined : whole };
@@ -187,8 +187,8 @@ export async function findDecision(
   files: readonly string[],
   id: string,
   names: Fit["names"],
-): Promise<{ opening: Message[]; logged: Turn["calls"] } | undefined> {
-  let found: { opening: Message[]; logged: Turn["calls"] } | undefined;
+): Promise<{ opening: Message[]; logged: CandidateTurn["calls"] } | undefined> {
+  let found: { opening: Message[]; logged: CandidateTurn["calls"] } | undefined;
   const visit = ({ read }: Log): void => {
     const logged = found ? undefined : ifReadable(read);
     if (!logged) return;

@@ -18,7 +18,7 @@ import type { Fit } from "./turns.js";
 import { namesInLogs } from "./turns.js";
 
 /** One side's suite, with the tools that its agent offers, under the change's names. */
-export interface Side {
+export interface SuiteWithTools {
   suite: Suite;
   tools: readonly Tool[];
 }
@@ -52,8 +52,8 @@ export class TrafficRules {
 
   /** Where the baseline has no traffic of its own, its suite binds nothing, and only its tools count. */
   constructor(
-    private readonly head: Side,
-    private readonly base: Side,
+    private readonly head: SuiteWithTools,
+    private readonly base: SuiteWithTools,
     newNames: Names,
   ) {
     const renamed = (tools: string[]): string[] => tools.map((tool) => newNames.get(tool) ?? tool);

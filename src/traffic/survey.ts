@@ -6,11 +6,11 @@ import type { LeftOut, LeftOutReason, Survey } from "../core/decision.js";
 import { isAmongDecisions } from "../core/decision.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation } from "../logs/log.js";
-import type { Fit, Replayable, Turn } from "./turns.js";
+import type { CandidateTurn, Fit, Replayable } from "./turns.js";
 import type { Whole } from "./whole.js";
 
 /** Where something was left out. Finding a line takes time, so it is asked for only where it will be shown. */
-export type Place = () => Pick<LeftOut, "first" | "privateFirst">;
+export type LeftOutPlace = () => Pick<LeftOut, "first" | "privateFirst">;
 
 /** The two ways in which a conversation's turns are asked again. */
 export interface Taken {
@@ -38,7 +38,7 @@ export class Surveyor {
     return turns.map(({ calls }) => calls.map(({ tool }) => this.names.get(tool) ?? tool));
   }
 
-  leave(why: LeftOutReason, count: number, place: Place, tools: readonly string[] = []): void {
+  leave(why: LeftOutReason, count: number, place: LeftOutPlace, tools: readonly string[] = []): void {
     if (count === 0) return;
     cached(this.#leftOut, why, () => ({ why, count: 0, ...place() })).count += count;
     if (isAmongDecisions(why)) this.#counts.turns += count;
@@ -50,7 +50,7 @@ export class Surveyor {
     { messages: log, recalled = 0, isSideCall }: Conversation,
     isSimulated: boolean,
     { own, whole }: Taken,
-    place: Place,
+    place: LeftOutPlace,
   ): void {
     this.#counts.conversations += Number(!isSideCall);
     this.#counts.simulated += Number(isSimulated);
@@ -73,7 +73,7 @@ export class Surveyor {
     }
   }
 
-  noteWrapped(turns: readonly Turn[]): void {
+  noteWrapped(turns: readonly CandidateTurn[]): void {
     for (const name of turns.flatMap(({ acts = [] }) => acts.flatMap(innerNames))) {
       this.#called.add(name);
       this.#wrapped.add(name);
@@ -81,7 +81,7 @@ export class Surveyor {
   }
 
   /** For a conversation that no agent is asked. */
-  leaveOthers({ messages, recalled, namesModel }: Conversation, { turns, others }: Whole, place: Place): void {
+  leaveOthers({ messages, recalled, namesModel }: Conversation, { turns, others }: Whole, place: LeftOutPlace): void {
     const lost = namesModel ? others : this.#turnsIn(messages.slice(recalled));
     const isAside = namesModel && lost.flat().length === 0;
     this.leave(

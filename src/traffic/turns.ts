@@ -18,7 +18,7 @@ import { callsAnswered } from "../logs/results.js";
 
 type Said = Message & { role: "assistant" };
 
-export interface Turn {
+export interface CandidateTurn {
   /** How many messages come before it. */
   at: number;
   /** Counted from 1. */
@@ -37,7 +37,7 @@ export interface Turn {
 
 export interface Replayable {
   messages: Message[];
-  turns: Turn[];
+  turns: CandidateTurn[];
   /** The end of the log, from the first turn that cannot be asked again. */
   leftOut?: { why: LeftOutReason; rest: readonly Message[]; misfit?: { tool: string; prompt: Message } };
 }
@@ -72,7 +72,7 @@ function lacksArgument({ args }: ModelCall, { parameters }: Tool): boolean {
  */
 export function replayable(log: readonly Message[], { tools: first, names, handoffOf }: Fit): Replayable {
   const messages: Message[] = [];
-  const turns: Turn[] = [];
+  const turns: CandidateTurn[] = [];
   const systemPrompts: string[] = [];
   // Some agents send their prompt again on every turn, with the time in it.
   const isSaidAgain = (text: string): boolean => systemPrompts.some((prompt) => roughly(prompt) === roughly(text));
@@ -156,10 +156,17 @@ export function replayable(log: readonly Message[], { tools: first, names, hando
 }
 
 /** A turn that makes several writes is of each one's sort. */
-export const sortsOf = (turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort[] =>
-  sortsByCalls(turn, next, isWrite).map((sort) => ({ ...sort, ...turn.marks }));
+export const sortsOf = (
+  turn: CandidateTurn,
+  next: CandidateTurn | undefined,
+  isWrite: (tool: string) => boolean,
+): Sort[] => sortsByCalls(turn, next, isWrite).map((sort) => ({ ...sort, ...turn.marks }));
 
-function sortsByCalls(turn: Turn, next: Turn | undefined, isWrite: (tool: string) => boolean): Sort[] {
+function sortsByCalls(
+  turn: CandidateTurn,
+  next: CandidateTurn | undefined,
+  isWrite: (tool: string) => boolean,
+): Sort[] {
   const about = (act: Act): { tool: string; does: Sort["does"] } => ({ tool: act.tool, does: sortedAct(act) });
   const writesIn = (acts: readonly Act[] = []): Act[] =>
     acts.filter(
@@ -175,7 +182,7 @@ function sortsByCalls(turn: Turn, next: Turn | undefined, isWrite: (tool: string
 }
 
 /** With what each turn does, as far as its own conversation shows which arguments are in a language. */
-export function withActs(turns: readonly Turn[], known: Reading): Turn[] {
+export function withActs(turns: readonly CandidateTurn[], known: Reading): CandidateTurn[] {
   const own = turns[0]?.request?.tools;
   const all = turns.flatMap(({ calls = [] }) => calls);
   const reading = learning(all, own ? { ...known, tools: own } : known);
@@ -183,7 +190,7 @@ export function withActs(turns: readonly Turn[], known: Reading): Turn[] {
 }
 
 /** Without the calls of these tools, and without the turns that make no others. */
-export function withoutIgnored(turns: readonly Turn[], ignored: readonly string[]): Turn[] {
+export function withoutIgnored(turns: readonly CandidateTurn[], ignored: readonly string[]): CandidateTurn[] {
   return turns.flatMap((turn) => {
     const calls = turn.calls?.filter(({ tool }) => !ignored.includes(tool));
     return calls?.length === 0 && turn.calls?.length !== 0 ? [] : { ...turn, calls };

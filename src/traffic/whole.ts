@@ -12,7 +12,7 @@ import { wordLikeness } from "../edits/text-changes.js";
 import { questionOf, readAnswer } from "../grade/acts/answer.js";
 import type { Conversation } from "../logs/log.js";
 import { isHandoff } from "../wire/frameworks.js";
-import type { Turn } from "./turns.js";
+import type { CandidateTurn } from "./turns.js";
 
 /** Requests that pick their tools may be of any number of kinds. Those beyond these count as one. */
 const MOST_KINDS = 30;
@@ -34,7 +34,7 @@ export class Kinds {
 }
 
 export interface Whole {
-  turns: Turn[];
+  turns: CandidateTurn[];
   /** For each turn that is left out, and is not just recalled, the tools that it calls. */
   others: string[][];
   /** The calls after which the same conversation went on with another kind of request. */
@@ -50,7 +50,7 @@ const withoutResult = ({ id, tool, args, malformed, hosted }: Call): ModelCall =
 });
 
 /** The calls that led to another kind of request. One that only changed the tools on offer is a real tool, and no handoff. */
-function handoffsOf({ calls = [], request }: Turn, next: LoggedRequest): ModelCall[] {
+function handoffsOf({ calls = [], request }: CandidateTurn, next: LoggedRequest): ModelCall[] {
   const named = calls.filter(({ tool }) => isHandoff(tool, findTool(request?.tools, tool)));
   const isOtherAgent = calls.length === 1 && wordLikeness(request?.system ?? "", next.system ?? "") < SAME_PROMPT;
   return named.length === 0 && isOtherAgent ? calls : named;
@@ -116,7 +116,7 @@ function handoffsIn({ messages }: LoggedRequest, seen: ModelCall[]): ModelCall[]
 }
 
 /** The name that the log gives the agent, or else the one in the handoff that led to it. */
-export const agentOf = ({ request, handoffs }: Turn): string | undefined =>
+export const agentOf = ({ request, handoffs }: CandidateTurn): string | undefined =>
   request?.agent ??
   asText(asObject(handoffs.at(-1)?.args).agent_name)?.match(/^[\w-]+$/)?.[0] ??
   /^transfer_(?:back_)?to_(.+)/.exec(handoffs.at(-1)?.tool ?? "")?.[1];

@@ -2,9 +2,8 @@ import { blockersIn, isOpen } from "../core/break.js";
 import type { Report, Verdict } from "../core/report.js";
 import { isUndecided, openGaps } from "../core/status.js";
 
-export function verdictOf(
-  report: Pick<Report, "cases" | "losses" | "traffic" | "incomplete" | "acceptance" | "shard">,
-): Verdict {
+/** It takes the whole report, so that no caller can leave out a kind of break. */
+export function verdictOf(report: Omit<Report, "format" | "version" | "verdict">): Verdict {
   const { cases, traffic, incomplete, acceptance, shard } = report;
   // After a cancellation, or with a shard missing, not even a block speaks for the whole suite.
   if (incomplete !== undefined && !acceptance?.inconclusive) return "inconclusive";

@@ -40,7 +40,7 @@ export const argumentsText = (call: ModelCall): string => call.malformed ?? toJs
 
 export const customInput = (call: ModelCall): Json => (isObject(call.args) ? (call.args.input ?? "") : "");
 
-export function readText(content: Json | undefined): string {
+export function textOfContent(content: Json | undefined): string {
   if (!Array.isArray(content)) return isObject(content) ? toJson(content) : String(content ?? "");
   return objectsIn(content)
     .map((part) => asText(part.text) ?? "")
@@ -49,7 +49,7 @@ export function readText(content: Json | undefined): string {
 
 /** What a message, or a system prompt that is written like one, says. */
 export const textOfItem = (item: Json | undefined): string =>
-  readText(isObject(item) ? (item.content ?? item.parts) : item);
+  textOfContent(isObject(item) ? (item.content ?? item.parts) : item);
 
 /** A call that the provider could not parse, from what it says of it. */
 export function malformedCall(generated: string): ModelCall {

@@ -2,7 +2,7 @@
 // takes only its own.
 import { asObject, asText, isObject, type Json, type JsonObject, objectsIn, omit } from "../core/json.js";
 import type { ToolMessage } from "../core/trace.js";
-import { readText } from "./common.js";
+import { textOfContent } from "./common.js";
 
 export interface Attachment {
   kind: "image" | "audio" | "video" | "file";
@@ -119,7 +119,7 @@ function textOfPart({ type, text, content, thought }: JsonObject): string | unde
 
 /** What a message says, without its reasoning. */
 export const wordsIn = (content: Json | undefined): string =>
-  Array.isArray(content) ? objectsIn(content).map(textOfPart).join("") : readText(content);
+  Array.isArray(content) ? objectsIn(content).map(textOfPart).join("") : textOfContent(content);
 
 /** A logged message's `parts`, which it needs only if it holds more than text. */
 export function partsIn(content: Json | undefined): JsonObject[] | undefined {

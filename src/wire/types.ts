@@ -11,7 +11,7 @@ export interface Tokens {
 }
 
 /** What one message of a vendor holds, whether it is in a request, an answer or a log. */
-export interface Content {
+export interface MessageContent {
   text: string;
   calls: ModelCall[];
   results: ToolMessage[];

@@ -13,14 +13,14 @@ import { settled } from "../../core/volatile.js";
 import { abilitiesOf } from "../../suite/abilities.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { heldBack } from "../harness/passthrough.js";
-import type { Requests } from "../intercept/requests.js";
+import type { InterceptedRequests } from "../intercept/requests.js";
 import { replayCaptured, requestInputs } from "../model.js";
 import { type Agent, type LiveSource, type Prepared, unavailable } from "../types.js";
 import { Code, type CodeFiles, type Played } from "./code.js";
 
 /** What one start showed of the agent's first request. `printed` is absent if it crashed. */
 interface Look {
-  sent: Requests;
+  sent: InterceptedRequests;
   printed?: string;
   /** The trial that this start was, if it was one. */
   trial?: Promise<Trace>;

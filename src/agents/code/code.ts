@@ -12,10 +12,10 @@ import { repositoryRoot } from "../../system/git.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { refuseUnfollowedHandoff } from "../harness/passthrough.js";
 import { Capture } from "../intercept/capture.js";
-import type { Requests } from "../intercept/requests.js";
+import type { InterceptedRequests } from "../intercept/requests.js";
 import type { Listener } from "../intercept/router.js";
-import { type Answers, Player, Recorder } from "../intercept/tape.js";
-import { InterceptedTrial, type Variation } from "../intercept/trial.js";
+import { type Answers, Recorder, TapePlayer } from "../intercept/tape.js";
+import { InterceptedTrial, type TrialOptions } from "../intercept/trial.js";
 import type { Setting } from "../intercept/upstream.js";
 import { ServerPool } from "../server/pool.js";
 import { setupOf } from "./case-setup.js";
@@ -30,14 +30,14 @@ import { unreachedBy } from "./unreached.js";
 export type CodeFiles = AgentFiles & { program: Program };
 
 /** A scene with the tools that the suite lists for it. */
-export interface Part {
+export interface SceneWithTools {
   scene: Scene;
   tools: Tool[] | undefined;
 }
 
 export interface Played {
   trace: Trace;
-  sent: Requests;
+  sent: InterceptedRequests;
 }
 
 /** A trial or a capture: it has the prompt for a start, and sees what the agent does with it. */
@@ -96,7 +96,7 @@ export class Code {
     return this.#starts.admit(() => inFolder(scene, this.#setupOf(scene), startIn));
   }
 
-  #noteFirst({ first, all }: Requests, scene: Scene): void {
+  #noteFirst({ first, all }: InterceptedRequests, scene: Scene): void {
     const key = digest([sceneInputs(scene), scene.without]);
     // After a model has answered, as a router does, another request is no surprise.
     if (first && all[0]?.tools.length) this.firstRequests.note(key, first, handedIn(scene), scene.isPrivate);
@@ -104,9 +104,9 @@ export class Code {
 
   /** `newSource` gives each attempt the source of its answers. */
   async #attempt<S extends { answers: Answers }>(
-    { scene, tools }: Part,
+    { scene, tools }: SceneWithTools,
     newSource: () => S,
-    variation: Variation = {},
+    variation: TrialOptions = {},
   ): Promise<Played & { source: S }> {
     const newTrial = (folder?: Folder): InterceptedTrial<S> =>
       new InterceptedTrial(this.#setting, scene, tools, newSource(), { ...variation, folder });
@@ -119,7 +119,7 @@ export class Code {
     return { trace: { ...result, showedNoTools: !showedTools || undefined }, sent, source };
   }
 
-  async play(part: Part, variation?: Variation): Promise<Played & { tape: Tape }> {
+  async play(part: SceneWithTools, variation?: TrialOptions): Promise<Played & { tape: Tape }> {
     const { trace, sent, source } = await this.#attempt(part, () => new Recorder(this.#setting), variation);
     const offered = sent.all.flatMap(({ tools }) => tools);
     refuseUnfollowedHandoff(callsOf(trace), offered, this.#setting.agent.passthrough, part.scene);
@@ -127,13 +127,13 @@ export class Code {
   }
 
   /** Gives the agent a tape's answers. No model is called. */
-  async replay(part: Part, tape: Tape): Promise<Likeness> {
-    const played = await this.#attempt(part, () => new Player(this.#setting, tape)).catch(asUngraded);
+  async replay(part: SceneWithTools, tape: Tape): Promise<Likeness> {
+    const played = await this.#attempt(part, () => new TapePlayer(this.#setting, tape)).catch(asUngraded);
     return isUngraded(played) ? "other" : played.source.likenessOf(played.trace);
   }
 
   /** The path that the case expects, if made-up answers get the agent along it. No model is called. */
-  async rehearse(part: Part): Promise<{ tape: Tape; sent: Requests } | undefined> {
+  async rehearse(part: SceneWithTools): Promise<{ tape: Tape; sent: InterceptedRequests } | undefined> {
     const { Understudy } = await import("../intercept/understudy.js");
     for (const yes of [true, false]) {
       const newSource = (): { answers: Answers; recorder: Recorder; understudy: { isDone: boolean } } => {
@@ -153,7 +153,7 @@ export class Code {
   }
 
   /** No model is called. `printed` is absent if the agent crashed. */
-  async capture(scene: Scene): Promise<{ sent: Requests; printed?: string }> {
+  async capture(scene: Scene): Promise<{ sent: InterceptedRequests; printed?: string }> {
     const newCapture = (): Capture => new Capture(this.#setting, scene);
     const { witness, result } = await this.#start(scene, newCapture, async (_, handIn) => ({
       printed: await handIn(),

@@ -4,7 +4,7 @@ import type { Scene } from "../../core/scene.js";
 import { NoGrade, type Ungraded } from "../../core/trace.js";
 import type { MockAnswer } from "../harness/session.js";
 import { around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
-import { Requests } from "./requests.js";
+import { InterceptedRequests } from "./requests.js";
 import { type Listener, offersTools, Refusal } from "./router.js";
 import { refuseCodeWriter } from "./toolless.js";
 import type { ModelRequest, Setting } from "./upstream.js";
@@ -15,7 +15,7 @@ const WAIT_FOR_TOOLS_MS = 200;
 export class Capture implements Listener {
   readonly tools = [];
   readonly over = new AbortController();
-  readonly sent: Requests;
+  readonly sent: InterceptedRequests;
   readonly surrounding: Surrounding;
   wasHeard = false;
   showedTools = false;
@@ -26,7 +26,7 @@ export class Capture implements Listener {
     private readonly setting: Setting,
     scene: Scene,
   ) {
-    this.sent = new Requests(setting, scene);
+    this.sent = new InterceptedRequests(setting, scene);
     this.surrounding = around(scene);
   }
 

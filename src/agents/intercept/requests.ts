@@ -33,7 +33,7 @@ function wrappingOf(wire: Wire, request: JsonObject, prompt: string): string | u
 }
 
 /** The model requests of one start of the agent: what is changed in them on their way, and what they show of it. */
-export class Requests {
+export class InterceptedRequests {
   /** The first that offers tools. */
   first?: Definition;
   /** It wants typed output, and will ask again for it. */

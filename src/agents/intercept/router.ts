@@ -5,7 +5,7 @@ import { NoGrade } from "../../core/trace.js";
 import { PROVIDERS, type Provider, providerClaiming } from "../../wire/index.js";
 import type { Answered } from "../../wire/vendor.js";
 import { forward } from "./forward.js";
-import { type Handler, type Incoming, refuse, sendJson } from "./server.js";
+import { type Handler, type Incoming, sendJson, sendRefusal } from "./server.js";
 import { type AnswerTool, serveMcp, serveTool } from "./tool-side.js";
 import type { ModelRequest, Setting } from "./upstream.js";
 
@@ -62,7 +62,7 @@ class Router {
     const { response, path } = incoming;
     const { api } = provider;
     const sent = tryParseJson(incoming.body.toString());
-    if (!isObject(sent)) return refuse(response, 400, `the body of POST ${path} is not a JSON object.`);
+    if (!isObject(sent)) return sendRefusal(response, 400, `the body of POST ${path} is not a JSON object.`);
     if (sent.functions) throw new Error("the request uses `functions`, which routecheck cannot answer. Use `tools`.");
     const post = { path: incoming.fullPath + incoming.query, body: sent };
     const read = api.fromPost(post);
@@ -74,7 +74,7 @@ class Router {
       body = whole;
     }
     const asked = { provider, body, incoming };
-    if (this.admits?.(asked) === false) return refuse(response, 400, "this request belongs to an earlier trial.");
+    if (this.admits?.(asked) === false) return sendRefusal(response, 400, "this request belongs to an earlier trial.");
 
     const answer = await this.listener.onModel(asked);
     this.#answers.set(asText(answer.id) ?? "", { request: body, response: answer });
@@ -95,7 +95,7 @@ class Router {
       return this.#forward(incoming, provider);
     // What lies outside a vendor's API, such as a client's own telemetry, has no part in a trial.
     if (!provider || fullPath.startsWith("/api/"))
-      return refuse(response, 404, `${fullPath} belongs to no provider that is known.`);
+      return sendRefusal(response, 404, `${fullPath} belongs to no provider that is known.`);
     throw unreadable(incoming);
   }
 
@@ -111,6 +111,6 @@ export function routerFor(listener: Listener, setting: Setting, admits?: Admits)
     router.dispatch(incoming).catch((error) => {
       if (!(error instanceof Refusal)) listener.onFailure(error);
       if (incoming.response.headersSent) incoming.response.destroy();
-      else refuse(incoming.response, 400, `${incoming.request.method} ${incoming.path}: ${messageOf(error)}`);
+      else sendRefusal(incoming.response, 400, `${incoming.request.method} ${incoming.path}: ${messageOf(error)}`);
     });
 }

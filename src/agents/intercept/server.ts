@@ -28,7 +28,7 @@ export function sendJson(response: ServerResponse, status: number, body: Json): 
   response.writeHead(status, { "content-type": "application/json", "x-should-retry": "false" }).end(toJson(body));
 }
 
-export const refuse = (response: ServerResponse, status: number, message: string): void =>
+export const sendRefusal = (response: ServerResponse, status: number, message: string): void =>
   sendJson(response, status, {
     type: "error",
     error: { type: "routecheck_error", code: status, message: `routecheck: ${message}` },
@@ -54,7 +54,7 @@ export class Interceptor {
   #sockets = new Set<Socket>();
   #answer = (request: IncomingMessage, response: ServerResponse): void => {
     this.#serve(request, response).catch((error) =>
-      response.headersSent ? response.destroy() : refuse(response, 500, messageOf(error)),
+      response.headersSent ? response.destroy() : sendRefusal(response, 500, messageOf(error)),
     );
   };
   #http1 = createServer(this.#answer);
@@ -84,9 +84,10 @@ export class Interceptor {
     const [, token = "", written = "", query = ""] = /^\/t\/(\w+)([^?]*)(.*)$/.exec(request.url ?? "") ?? [];
     const handler = this.#handlers.get(token);
     if (!handler)
-      return refuse(response, 403, "this address belongs to no trial that is under way. Use ROUTECHECK_URL.");
+      return sendRefusal(response, 403, "this address belongs to no trial that is under way. Use ROUTECHECK_URL.");
     const body = await readBody(request);
-    if (!body) return refuse(response, 413, `the request is over the limit of ${mebibytes(LIMITS.responseBytes)}.`);
+    if (!body)
+      return sendRefusal(response, 413, `the request is over the limit of ${mebibytes(LIMITS.responseBytes)}.`);
     const fullPath = written.replace(/^\/*/, "/").replace(/(?<=.)\/$/, "");
     const named = Object.entries(request.headers).filter(([name]) => !name.startsWith(":"));
     const headers = Object.fromEntries(named.map(([name, value]) => [name, String(value)]));

@@ -54,7 +54,7 @@ export class Recorder {
 }
 
 /** Answers each request that the tape holds, in whatever order they come, and no other. */
-export class Player {
+export class TapePlayer {
   #left: Tape["turns"];
   #likeness: Likeness = "same";
 

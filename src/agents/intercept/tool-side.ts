@@ -4,14 +4,14 @@ import type { ModelCall } from "../../core/trace.js";
 import { VERSION } from "../../core/version.js";
 import { NO_PARAMETERS, readArguments } from "../../wire/common.js";
 import type { MockAnswer } from "../harness/session.js";
-import { type Incoming, refuse, sendJson } from "./server.js";
+import { type Incoming, sendJson, sendRefusal } from "./server.js";
 
 /** `batch` is equal for calls that the agent issued together. */
 export type AnswerTool = (call: ModelCall, batch?: string) => MockAnswer;
 
 export function serveTool({ request, response, path, body }: Incoming, answer: AnswerTool): void {
   if (request.method !== "POST") {
-    refuse(response, 405, `call a tool with POST, not ${request.method}.`);
+    sendRefusal(response, 405, `call a tool with POST, not ${request.method}.`);
     return;
   }
   const call = { tool: decodeURIComponent(path.slice("/tools/".length)), ...readArguments(body.toString()) };
@@ -26,7 +26,7 @@ export async function serveMcp(
   answer: AnswerTool,
   instructions: string | undefined,
 ): Promise<void> {
-  if (request.method !== "POST") return refuse(response, 405, "this MCP server takes POST only.");
+  if (request.method !== "POST") return sendRefusal(response, 405, "this MCP server takes POST only.");
   const { createMcpHandler, Server } = await import("@modelcontextprotocol/server");
   const listed = tools.map(({ name, description, parameters }) => ({
     name,

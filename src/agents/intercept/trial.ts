@@ -19,7 +19,7 @@ import { EVERY_TOOL, isPassedThrough, isTypedOutput, unlistedInScript } from "..
 import { type MockAnswer, Session } from "../harness/session.js";
 import { around, STOPPED_REPLY, type Surrounding } from "./conversation.js";
 import { HiddenTurns } from "./hidden.js";
-import { Requests } from "./requests.js";
+import { InterceptedRequests } from "./requests.js";
 import { Returns } from "./returns.js";
 import { type Listener, offersTools } from "./router.js";
 import type { Answers } from "./tape.js";
@@ -31,7 +31,7 @@ const TOOL_CALLS_PER_TURN = 10;
 
 const bareTool = (name: string): Tool => ({ name, kind: "function", shape: "bare" });
 
-export interface Variation {
+export interface TrialOptions {
   /** These edits are taken out of its requests on their way. */
   undone?: readonly Edit[];
   focus?: Focus;
@@ -43,7 +43,7 @@ export class InterceptedTrial<Source extends { answers: Answers } = { answers: A
   readonly session: Session;
   /** Aborted once the agent has nothing more to show. */
   readonly over = new AbortController();
-  readonly sent: Requests;
+  readonly sent: InterceptedRequests;
   readonly guide: Guide;
   surrounding: Surrounding;
   /** The agent's model requests and tool calls, up to the point at which the trial had seen enough. */
@@ -70,10 +70,10 @@ export class InterceptedTrial<Source extends { answers: Answers } = { answers: A
     private readonly scene: Scene,
     private readonly known: Tool[] | undefined,
     readonly source: Source,
-    { undone, focus, folder }: Variation,
+    { undone, focus, folder }: TrialOptions,
   ) {
     this.guide = new Guide(focus, true);
-    this.sent = new Requests(setting, scene, undone);
+    this.sent = new InterceptedRequests(setting, scene, undone);
     this.session = new Session(scene, folder?.read);
     this.surrounding = around(scene);
     this.#returns = new Returns(this.session, setting.errorPattern);

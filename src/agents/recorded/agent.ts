@@ -6,7 +6,7 @@ import type { TextTest } from "../../core/pattern.js";
 import type { Suite } from "../../core/suite.js";
 import { type Attempt, callsOf, type Message, type Trace, ungraded } from "../../core/trace.js";
 import { gradeTrace } from "../../grade/trial.js";
-import { type Log, readAt, Unrecorded } from "../../logs/log.js";
+import { type Log, readAtPlace, Unrecorded } from "../../logs/log.js";
 import { eachRun } from "../../logs/read.js";
 import { traceOf } from "../../logs/trace.js";
 import { displayPath } from "../../system/files/names.js";
@@ -62,7 +62,7 @@ export async function recordedAgent(suite: Suite, files: readonly string[], erro
     else unknown.set(id, (unknown.get(id) ?? 0) + 1);
   }
   const hashes = new Map(files.map((file) => [file, createHash("sha256")]));
-  await eachRun(files, (log) => readAt(log, () => add(log)), { errorPattern, asTrials: true, hashes });
+  await eachRun(files, (log) => readAtPlace(log, () => add(log)), { errorPattern, asTrials: true, hashes });
 
   const sources = [...hashes].map(([file, hash]) => ({ file: displayPath(file), sha256: hash.digest("hex") }));
   const unknownRecords = [...unknown].map(([id, records]) => ({ case: id, records }));

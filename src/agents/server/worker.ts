@@ -8,7 +8,7 @@ import { type Server, startServer } from "../../system/process/server.js";
 import { environmentFor, redirecting } from "../code/environment.js";
 import { Placeholders } from "../code/placeholders.js";
 import type { Start } from "../code/runner.js";
-import { type Handler, type Incoming, type Interceptor, refuse } from "../intercept/server.js";
+import { type Handler, type Incoming, type Interceptor, sendRefusal } from "../intercept/server.js";
 import type { Setting } from "../intercept/upstream.js";
 import { replyIn, requestFor } from "./request.js";
 
@@ -44,7 +44,7 @@ export class Worker {
     if (!this.handler) {
       if (!this.isUsed) return this.atStart(incoming);
       this.#worksOn = true;
-      return refuse(incoming.response, 400, "no trial is under way.");
+      return sendRefusal(incoming.response, 400, "no trial is under way.");
     }
     this.#requests++;
     this.#underWay++;

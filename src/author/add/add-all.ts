@@ -14,10 +14,10 @@ import { hasUnlistedMembers } from "../../wire/tools.js";
 import { callsFrom, entryOf, type Lasting, steadyArguments, steadyPath } from "../write/agreed.js";
 import { slugOf } from "../write/append.js";
 import { caseFromTrace, heardIn, pinnedArguments, scrubbed, type Writing, writingFor } from "../write/from-trace.js";
-import { Paths, pathOf, runsIn, type SamePath } from "./cover.js";
-import { chosenRuns, type Run, runIn } from "./runs.js";
+import { LoggedPaths, pathOf, runsIn, type SamePath } from "./cover.js";
+import { chosenRuns, type LoggedRun, runIn } from "./runs.js";
 
-type Example = Run & { case?: Json };
+type Example = LoggedRun & { case?: Json };
 type Chosen = SamePath & { review?: true };
 
 /** Paraphrases share one expectation and one set of mocks, so both hold only what is true of all. */
@@ -76,7 +76,7 @@ export async function casesOfRuns(
 ): Promise<Sheet<JsonObject> & { runs: number }> {
   const { agent, cases } = suite;
   const isOpen = !agent.tools || agent.tools.some(hasUnlistedMembers) || ("loop" in agent && agent.loop === "harness");
-  const paths = new Paths(cases, writingFor(suite, secrets).ignored);
+  const paths = new LoggedPaths(cases, writingFor(suite, secrets).ignored);
   const eachRun = chosenRuns(files, where, suite);
   const left = { unread: 0, foreign: 0, covered: 0, tools: new Set<string>() };
   let runs = 0;

@@ -7,7 +7,7 @@ import type { Secrets } from "../../core/secrets.js";
 import type { Suite } from "../../core/suite.js";
 import { count } from "../../core/text.js";
 import { firstRecord } from "../../logs/files/records.js";
-import { type Log, readAt } from "../../logs/log.js";
+import { type Log, readAtPlace } from "../../logs/log.js";
 import { isCsv } from "../../logs/sheets/csv.js";
 import { isEvalSet } from "../../logs/sheets/eval-set.js";
 import type { Sheet } from "../../logs/sheets/sheet.js";
@@ -65,7 +65,7 @@ async function caseOfOneRun(request: AddRequest, suite: Suite, secrets: Secrets)
   });
   if (!chosen)
     throw new InputError("this file holds no such run.", "Check the file, --case and --where.", displayPath(file));
-  const { prompts, exchanges } = readAt(chosen, runIn.bind(null, chosen));
+  const { prompts, exchanges } = readAtPlace(chosen, runIn.bind(null, chosen));
   const [first, ...later] = prompts;
   const id = request.id ?? String(chosen.case ?? basename(file).replace(/\.\w+$/, ""));
   const prompt = request.prompt ?? first ?? `${OUTLINE} write what the user asked`;

@@ -4,7 +4,7 @@ import { cached, sum } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
 import { wordsOf } from "../../core/similarity.js";
 import { isSteady } from "../write/agreed.js";
-import type { Run } from "./runs.js";
+import type { LoggedRun } from "./runs.js";
 
 const MOST_PARAPHRASES = 3;
 // Prompts that share more of their words than this differ only in an id or a name.
@@ -33,7 +33,7 @@ export interface SamePath {
 }
 
 /** Calls of one turn have no order. */
-export const pathOf = ({ exchanges }: Run): string[] =>
+export const pathOf = ({ exchanges }: LoggedRun): string[] =>
   exchanges.flatMap(({ calls }) =>
     calls.toSorted((a, b) => a.turn - b.turn || a.tool.localeCompare(b.tool, "en")).map(({ tool }) => tool),
   );
@@ -74,7 +74,7 @@ function withExample(examples: Example[], example: Example): Example[] {
 const stepsOf = (path: readonly string[]): string[] =>
   ["", ...path].map((tool, index) => `${tool}\n${path[index] ?? ""}`);
 
-export class Paths {
+export class LoggedPaths {
   #groups = new Map<string, SamePath>();
   #timesSaid = new Map<string, number>();
   #known: Set<string>;
@@ -98,7 +98,7 @@ export class Paths {
   }
 
   /** False for a run that the suite already covers. */
-  add(conversation: Run, index: number): boolean {
+  add(conversation: LoggedRun, index: number): boolean {
     const { prompts, exchanges } = conversation;
     const said = prompts.length > 0 ? digest(prompts) : String(index);
     this.#timesSaid.set(said, (this.#timesSaid.get(said) ?? 0) + 1);

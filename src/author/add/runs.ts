@@ -25,7 +25,7 @@ const LOOKS_LIKE_AN_ERROR: TextTest = {
   },
 };
 
-export interface Run {
+export interface LoggedRun {
   /** What the user said before each exchange. Empty if that was not recorded. */
   prompts: string[];
   exchanges: Exchange[];
@@ -42,7 +42,7 @@ function promptsOf(messages: readonly Message[]): string[] {
   return isAnswered || prompts.length === 1 ? prompts : prompts.slice(0, -1);
 }
 
-export function runIn({ read, record }: Log): Run {
+export function runIn({ read, record }: Log): LoggedRun {
   const conversation = read();
   const { exchanges } = traceOf(conversation);
   if (exchanges.every(({ turns }) => turns === 0))
@@ -56,9 +56,9 @@ export function runIn({ read, record }: Log): Run {
 }
 
 /** Goes through the runs that fit every condition, and gives the number of those that do not. */
-export type Runs = (visit: (log: Log) => void) => Promise<number>;
+export type EachRun = (visit: (log: Log) => void) => Promise<number>;
 
-export function chosenRuns(files: readonly string[], where: readonly string[], { agent }: Suite): Runs {
+export function chosenRuns(files: readonly string[], where: readonly string[], { agent }: Suite): EachRun {
   const conditions = where.map(readCondition);
   return async (visit) => {
     let others = 0;

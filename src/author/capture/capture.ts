@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { preloadingRedirect } from "../../agents/code/environment.js";
-import { type Incoming, Interceptor, refuse } from "../../agents/intercept/server.js";
+import { type Incoming, Interceptor, sendRefusal } from "../../agents/intercept/server.js";
 import { messageOf } from "../../core/errors.js";
 import { asObject, asText, toJson } from "../../core/json.js";
 import type { Env, Secrets } from "../../core/secrets.js";
@@ -15,7 +15,7 @@ import { bedrock } from "../../wire/bedrock/vendor.js";
 import { PROVIDERS, USUAL_PROVIDERS } from "../../wire/index.js";
 import { runInForeground } from "./command.js";
 import { lineOf } from "./line.js";
-import { onwardRequest, relay, type Target } from "./relay.js";
+import { onwardRequest, passOn, type Target } from "./relay.js";
 
 export interface Captured {
   /** The command's. */
@@ -47,15 +47,16 @@ class Recorder {
 
   async #pass(incoming: Incoming, target: Target | undefined): Promise<void> {
     const { request, response, path, headers, query } = incoming;
-    if (headers.upgrade === "websocket") return refuse(response, 426, "capture cannot read a WebSocket. Use HTTP.");
+    if (headers.upgrade === "websocket")
+      return sendRefusal(response, 426, "capture cannot read a WebSocket. Use HTTP.");
     const asked = PROVIDERS.find(({ api }) => api.serves(path));
     const to = target ?? (asked && { provider: asked });
-    if (!to) return refuse(response, 404, `${path} belongs to no provider that is known.`);
+    if (!to) return sendRefusal(response, 404, `${path} belongs to no provider that is known.`);
     const isCall = asked && request.method === "POST";
     this.secrets.add("agent-key", to.provider.vendor.readKey(headers, new URLSearchParams(query)).key);
     for (const [name, value] of Object.entries(headers)) this.secrets.addHeader(name, value);
     try {
-      const { status, body } = await relay(await onwardRequest(incoming, to, this.env), incoming);
+      const { status, body } = await passOn(await onwardRequest(incoming, to, this.env), incoming);
       if (isCall && status >= 300) throw new Error(`the provider answered ${status}`);
       const line = isCall && (await lineOf(asked, incoming, body));
       if (!line) return;
@@ -66,7 +67,7 @@ class Recorder {
     } catch (error) {
       const reason = this.secrets.text(messageOf(error));
       if (isCall) this.unsaved.push(reason);
-      if (!response.headersSent) refuse(response, 502, reason);
+      if (!response.headersSent) sendRefusal(response, 502, reason);
     }
   }
 

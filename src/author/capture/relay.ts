@@ -36,7 +36,7 @@ export async function onwardRequest(incoming: Incoming, { provider, baseUrl }: T
 }
 
 /** Gives what came of the answer, which is not all if either side hung up. Throws if nothing came. */
-export async function relay(onward: HttpRequest, { response }: Incoming): Promise<{ status: number; body: Buffer }> {
+export async function passOn(onward: HttpRequest, { response }: Incoming): Promise<{ status: number; body: Buffer }> {
   const hungUp = new AbortController();
   response.once("close", () => setTimeout(() => hungUp.abort(), LINGER_MS));
   const chunks: Buffer[] = [];

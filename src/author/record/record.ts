@@ -6,7 +6,7 @@ import type { RunOptions } from "../../core/options.js";
 import type { Usage } from "../../core/report.js";
 import { findTool } from "../../core/tool.js";
 import { type Call, callsOf, type Trace } from "../../core/trace.js";
-import type { Prompt } from "../../logs/sheets/sheet.js";
+import type { SheetPrompt } from "../../logs/sheets/sheet.js";
 import { ungradedText } from "../../report/words/obstacles.js";
 import { quoting } from "../../report/words/quote.js";
 import { readCase, surroundingsOf } from "../../suite/case.js";
@@ -40,7 +40,7 @@ const realCallsIn = (traces: readonly Trace[]): Call[] =>
     ({ tool, args }) => toJson([tool, args]),
   );
 
-async function recordIn(workspace: Workspace, all: readonly Prompt[], options: RecordOptions): Promise<Recorded> {
+async function recordIn(workspace: Workspace, all: readonly SheetPrompt[], options: RecordOptions): Promise<Recorded> {
   const { suite, secrets, providers } = workspace;
   const { agent, abilities } = suite;
   if (!abilities.canRepeat || !(abilities.runsOwnCode || (abilities.canVary && agent.tools)))
@@ -114,5 +114,5 @@ async function recordIn(workspace: Workspace, all: readonly Prompt[], options: R
   };
 }
 
-export const recordPrompts = (prompts: readonly Prompt[], options: RecordOptions): Promise<Recorded> =>
+export const recordPrompts = (prompts: readonly SheetPrompt[], options: RecordOptions): Promise<Recorded> =>
   withWorkspace({ ...options, mayBeEmpty: true }, (workspace) => recordIn(workspace, prompts, options));

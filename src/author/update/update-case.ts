@@ -23,7 +23,7 @@ const FEWEST_TRIALS = 3;
 const FEWEST_WORDS = 7;
 
 /** Why a blocked case is left as it is. */
-export type Kept =
+export type WhyKept =
   | { why: "forbidden" | "writes"; tool: string }
   | {
       why:
@@ -40,7 +40,7 @@ export type Kept =
         | "shared";
     };
 
-export interface Observed {
+export interface NewBehaviour {
   samples: readonly StoredTrials[];
   tools: Tool[] | undefined;
   around: Surroundings;
@@ -56,13 +56,13 @@ export function reread(testCase: Case, source: JsonObject, around: Surroundings)
 }
 
 /** The trials of each paraphrase, as this case grades them. */
-const regraded = (testCase: Case, { samples, tools }: Observed): Trial[][] =>
+const regraded = (testCase: Case, { samples, tools }: NewBehaviour): Trial[][] =>
   samples.map(({ traces, captured }, paraphrase) =>
     traces.map((trace) => gradeTrace(trace, { testCase, paraphrase, tools: captured?.tools ?? tools })),
   );
 
 /** Whether nearly all trials of each paraphrase pass, as far as the user turn `upTo`. */
-function holds(testCase: Case, seen: Observed, upTo = Number.POSITIVE_INFINITY): boolean {
+function holds(testCase: Case, seen: NewBehaviour, upTo = Number.POSITIVE_INFINITY): boolean {
   const passes = (trial: Trial): boolean =>
     trial.kind === "graded" && trial.findings.every(({ userTurn = 1 }) => userTurn > upTo);
   return regraded(testCase, seen).every((trials) => isSteady(trials.filter(passes).length, trials.length));
@@ -76,7 +76,7 @@ function withExpectation(source: JsonObject, userTurn: number, expect: JsonObjec
   return { ...source, then: Array.isArray(source.then) ? turns : turns[0] };
 }
 
-function amended(testCase: Case, seen: Observed, secrets: Secrets): Case | Kept {
+function amended(testCase: Case, seen: NewBehaviour, secrets: Secrets): Case | WhyKept {
   const traces = seen.samples.flatMap((sample) => sample.traces);
   const said = [...testCase.openings.map(promptOf), ...testCase.followUps.map(({ prompt }) => prompt)].join("\n");
   const written = [testCase.source, ...objectsIn(asList(testCase.source.then))];
@@ -99,12 +99,12 @@ function amended(testCase: Case, seen: Observed, secrets: Secrets): Case | Kept 
   return now;
 }
 
-function failsInValue(testCase: Case, seen: Observed): boolean {
+function failsInValue(testCase: Case, seen: NewBehaviour): boolean {
   const trials = regraded(testCase, seen).flat();
   return trials.some((trial) => trial.kind === "graded" && trial.dimensions.value === "fail");
 }
 
-function forbiddenIn(testCase: Case, { samples }: Observed): string | undefined {
+function forbiddenIn(testCase: Case, { samples }: NewBehaviour): string | undefined {
   const calls = samples.flatMap(({ traces }) => traces.flatMap(callsOf));
   const reading = readingBy(testCase.contracts);
   const { forbids } = toolsNamedBy(
@@ -150,7 +150,7 @@ function newWriteIn(old: Case, now: Case): string | undefined {
 }
 
 /** The case's new source. */
-export function updateCase(testCase: Case, seen: Observed, secrets: Secrets): { source: JsonObject } | Kept {
+export function updateCase(testCase: Case, seen: NewBehaviour, secrets: Secrets): { source: JsonObject } | WhyKept {
   const isCertain = seen.isNamed || testCase.script !== undefined;
   const fewest = Math.min(...seen.samples.map(({ traces }) => traces.length));
   if (testCase.invoke) return { why: "not-routing" };

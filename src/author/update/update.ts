@@ -14,28 +14,28 @@ import { readLayers } from "../../suite/layers.js";
 import { onEveryModel } from "../../suite/models.js";
 import { checkNames } from "../../verdict/probes/line-up.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { type Rewrite, rewriteFiles } from "../write/rewrite.js";
+import { type CaseRewrite, rewriteFiles } from "../write/rewrite.js";
 import { findRenames, withRenames } from "./renames.js";
-import { type Kept, reread, updateCase } from "./update-case.js";
+import { reread, updateCase, type WhyKept } from "./update-case.js";
 
 export interface Updated {
   rewritten: { id: string; critical: boolean }[];
   /** New names of parameters, by their old ones. */
   renamed: [string, string][];
   /** With `isRenamed`, a case got the new names and nothing else. */
-  kept: (Kept & { id: string; isRenamed?: boolean })[];
+  kept: (WhyKept & { id: string; isRenamed?: boolean })[];
   /** The blocked holdout cases, which are never named. */
   holdout: number;
   diff: string;
 }
 
 /** The cases that the user asks for. */
-export interface Choice {
+export interface CasesToUpdate {
   only: readonly string[];
   all: boolean;
 }
 
-interface Grounds extends Choice {
+interface Grounds extends CasesToUpdate {
   report: Report;
   suite: Suite;
   secrets: Secrets;
@@ -63,7 +63,7 @@ function fromTrials(
   testCase: Case | undefined,
   renamed: JsonObject | undefined,
   grounds: Grounds,
-): { source: JsonObject } | Kept {
+): { source: JsonObject } | WhyKept {
   const { report, suite, only, all, secrets } = grounds;
   const isNamed = all || only.includes(result.id);
   if (result.status === "weakened" || result.change === "removed") return { why: "weakened" };
@@ -75,7 +75,7 @@ function fromTrials(
   return updateCase((renamed && reread(testCase, renamed, around)) ?? testCase, seen, secrets);
 }
 
-function sharedRewrites(suiteFile: string, tools: readonly Tool[], names: Names): Rewrite[] {
+function sharedRewrites(suiteFile: string, tools: readonly Tool[], names: Names): CaseRewrite[] {
   return readLayers(suiteFile).flatMap(({ file, document }) => {
     const shared = Object.fromEntries(
       ["mocks", "defaults"].flatMap((key) => (document[key] ? [[key, document[key]]] : [])),
@@ -86,7 +86,7 @@ function sharedRewrites(suiteFile: string, tools: readonly Tool[], names: Names)
   });
 }
 
-function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites: Rewrite[]; names: Names } {
+function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites: CaseRewrite[]; names: Names } {
   const { report, suite, only } = grounds;
   const isChosen = ({ id, tags }: Pick<Case, "id" | "tags">): boolean =>
     only.length === 0 || [id, ...tags].some((name) => only.includes(name));
@@ -124,7 +124,7 @@ function plan(grounds: Grounds): Pick<Updated, "kept" | "holdout"> & { rewrites:
 }
 
 /** Carries a report's change into the suite's files. It calls no model. */
-export async function updateSuite(stored: Report, choice: Choice, workspace: Workspace): Promise<Updated> {
+export async function updateSuite(stored: Report, choice: CasesToUpdate, workspace: Workspace): Promise<Updated> {
   if (stored.suite.redacted)
     throw new InputError(
       "This report was written under privacy: minimal, so it holds no arguments.",

@@ -8,10 +8,14 @@ import { readText } from "../../system/files/text.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { saveOrUndo } from "./save.js";
 
-export type Rewrite = ValueChange & { id: string; file: string };
+export type CaseRewrite = ValueChange & { id: string; file: string };
 
 /** All at once if that can be done, and else each one that can. */
-function rewriteFile(file: string, text: string, rewrites: readonly Rewrite[]): { text: string; done: Rewrite[] } {
+function rewriteFile(
+  file: string,
+  text: string,
+  rewrites: readonly CaseRewrite[],
+): { text: string; done: CaseRewrite[] } {
   const all = rewriteData(file, text, rewrites);
   if (all !== undefined) return { text: all, done: [...rewrites] };
   return rewrites.reduce(
@@ -19,14 +23,14 @@ function rewriteFile(file: string, text: string, rewrites: readonly Rewrite[]): 
       const next = rewriteData(file, sofar.text, [rewrite]);
       return next === undefined ? sofar : { text: next, done: [...sofar.done, rewrite] };
     },
-    { text, done: [] as Rewrite[] },
+    { text, done: [] as CaseRewrite[] },
   );
 }
 
 export async function rewriteFiles(
-  rewrites: readonly Rewrite[],
+  rewrites: readonly CaseRewrite[],
   workspace: Workspace,
-): Promise<{ done: Rewrite[]; diff: string }> {
+): Promise<{ done: CaseRewrite[]; diff: string }> {
   const files = [...groupBy(rewrites, ({ file }) => file)].map(([file, own]) => {
     const before = readText(file);
     return { file, before, ...rewriteFile(file, before, own) };

@@ -2,6 +2,7 @@
 
 import { remembered } from "../../core/collections.js";
 import { toJson } from "../../core/json.js";
+import type { Splice } from "../../core/splice.js";
 import { leastIndent } from "../../core/text.js";
 import type { Match } from "./find.js";
 import { bestMatch } from "./find.js";
@@ -106,12 +107,6 @@ function replacement({ now }: Rewrite, stretch: Stretch, found: Found, sent: Sen
   return text + written(at, tokens.at(-1)?.end ?? 0);
 }
 
-export interface Splice {
-  start: number;
-  end: number;
-  text: string;
-}
-
 /** Undefined unless the text has the stretch in its old form. */
 export function spliceFor(rewrite: Rewrite, stretch: Stretch, sent: SentText): Splice | undefined {
   const found = find(rewrite.old, stretch.old, sent);
@@ -119,15 +114,4 @@ export function spliceFor(rewrite: Rewrite, stretch: Stretch, sent: SentText): S
   const text = found && found.match.agreement >= agreesAnew ? replacement(rewrite, stretch, found, sent) : undefined;
   if (!found || text === undefined) return undefined;
   return { start: sent.tokens[found.match.from]?.start ?? 0, end: sent.tokens[found.match.to - 1]?.end ?? 0, text };
-}
-
-export function spliced(original: string, splices: readonly Splice[]): string {
-  let result = "";
-  let at = 0;
-  for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start)) {
-    if (start < at) continue;
-    result += original.slice(at, start) + text;
-    at = end;
-  }
-  return result + original.slice(at);
 }

@@ -10,7 +10,7 @@ import type { Reading } from "../../core/reading.js";
 import type { Tool } from "../../core/tool.js";
 import type { Effect } from "./effect.js";
 import { OTHER_WORD, UNREADABLE } from "./effect.js";
-import { type Call, callsOtherTools, innerCallOf, languageOf, runsItsText } from "./languages.js";
+import { type CallToRead, callsOtherTools, innerCallOf, languageOf, runsItsText } from "./languages.js";
 import { effectsIn } from "./runs.js";
 import { CONDITION } from "./sql.js";
 import { isNamedLikeRead } from "./verbs.js";
@@ -41,7 +41,7 @@ function ofEffect(effect: Effect, argument: string): Pick<ReadAct, "runs" | "tex
 }
 
 /** Undefined for a call that holds no command and no query. */
-function commandsIn({ tool, args, offered }: Call, reading: Reading): ReadAct[] | undefined {
+function commandsIn({ tool, args, offered }: CallToRead, reading: Reading): ReadAct[] | undefined {
   const given = asObject(args);
   const texts = Object.keys(given).flatMap((argument) => {
     const language = languageOf(tool, argument, reading, offered);
@@ -64,7 +64,7 @@ function commandsIn({ tool, args, offered }: Call, reading: Reading): ReadAct[] 
   });
 }
 
-export function actsOfCall(call: Call, reading: Reading): ReadAct[] {
+export function actsOfCall(call: CallToRead, reading: Reading): ReadAct[] {
   const { tool, args, offered } = call;
   const inner = innerCallOf(call, reading);
   if (!inner) return commandsIn(call, reading) ?? [{ tool, offered, args: asObject(args) }];
@@ -87,7 +87,7 @@ function joined([first, ...more]: [ReadAct, ...ReadAct[]]): ReadAct {
 }
 
 /** What one turn does. Where its commands write, what they read on the way does not count. */
-export function actsOfTurn(calls: readonly Call[], reading: Reading): ReadAct[] {
+export function actsOfTurn(calls: readonly CallToRead[], reading: Reading): ReadAct[] {
   const acts = calls.flatMap((call) => actsOfCall(call, reading));
   const hasWrite = acts.some(({ runs, writes }) => runs && writes);
   const counted = acts.filter(({ runs, writes }) => !(hasWrite && runs && writes === false));

@@ -91,13 +91,13 @@ export function placesInLanguage(reading: Reading): string[] {
     .sort();
 }
 
-export type Call = Pick<ModelCall, "tool" | "args"> & { offered?: Tool | null };
+export type CallToRead = Pick<ModelCall, "tool" | "args"> & { offered?: Tool | null };
 
 /** The call that a wrapper stands for. */
 export function innerCallOf(
-  { tool, args, offered }: Call,
+  { tool, args, offered }: CallToRead,
   reading: Reading,
-): (Call & { args: JsonObject }) | undefined {
+): (CallToRead & { args: JsonObject }) | undefined {
   const given = asObject(args);
   const naming = Object.keys(given).find(
     (key) => isToolName(given[key]) && languageOf(tool, key, reading, offered) === "tool",
@@ -122,7 +122,7 @@ function byValues(tool: string, argument: string, values: readonly string[], rea
 }
 
 /** The same reading, with what these calls of the baseline show that the definitions did not. */
-export function learning(calls: readonly Call[], reading: Reading): Reading {
+export function learning(calls: readonly CallToRead[], reading: Reading): Reading {
   const all = calls.flatMap((call) => [call, ...asList(innerCallOf(call, reading))]);
   const texts = all.flatMap(({ tool, args }) =>
     Object.entries(asObject(args)).flatMap(([argument, value]) =>

@@ -18,14 +18,14 @@ import { copiesFrom, unescaped } from "./copies.js";
 const MOST_COPIES = 12;
 
 /** The conversation that a turn answers. */
-export interface Setting {
+export interface SealContext {
   said: string;
   copiesIn(text: string): string[];
   /** Goes into every digest. It is not stored, so a short value cannot be found by trying them all. */
   salt: string;
 }
 
-export const settingOf = remembered(({ opening, request }: Pick<Decision, "opening" | "request">): Setting => {
+export const settingOf = remembered(({ opening, request }: Pick<Decision, "opening" | "request">): SealContext => {
   const texts = [...asList(request?.system), ...opening.map(({ text }) => text)];
   const said = unescaped(texts.join("\n"));
   return { said, copiesIn: copiesFrom(said), salt: digest(toJson(["salt", texts])) };
@@ -34,7 +34,7 @@ export const settingOf = remembered(({ opening, request }: Pick<Decision, "openi
 function sealedArguments(
   { args, text }: ReadAct,
   tool: Tool | undefined,
-  { said, copiesIn, salt }: Setting,
+  { said, copiesIn, salt }: SealContext,
 ): JsonObject {
   const mark = (value: Json): string => digest([salt, value]).slice(0, 8);
   function copies(written: string): string[] | undefined {
@@ -59,7 +59,7 @@ function sealedArguments(
   return { ...entriesOf(args, String), ...ofText };
 }
 
-export const sealed = (acts: readonly ReadAct[], { tools }: Reading, setting: Setting): Move =>
+export const sealed = (acts: readonly ReadAct[], { tools }: Reading, setting: SealContext): Move =>
   acts.map((act) => {
     const { args: _, text: __, offered, ...named } = act;
     return { ...named, args: sealedArguments(act, offered ?? findTool(tools, act.tool), setting) };

@@ -1,5 +1,5 @@
 import { asObject, type Json, type JsonObject } from "../../core/json.js";
-import type { Written } from "../requests/read.js";
+import type { RequestFields } from "../requests/read.js";
 
 /** A store's record in the form that routecheck reads, with its other fields left in place. */
 export interface Exported {
@@ -7,7 +7,7 @@ export interface Exported {
   /** Says why its calls are not known. */
   gap?: string;
   /** For each of its model turns. */
-  requests?: (Written | undefined)[];
+  requests?: (RequestFields | undefined)[];
   subAgentTurns?: number;
 }
 

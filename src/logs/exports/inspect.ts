@@ -1,6 +1,6 @@
 // Inspect's logs. Each epoch of a sample is one run.
 import { asObject, isObject, type JsonObject, mapLeaves, objectsIn, omit, own, valueAt } from "../../core/json.js";
-import { requestFieldsIn, type Written } from "../requests/read.js";
+import { type RequestFields, requestFieldsIn } from "../requests/read.js";
 import { caseIn, type Exported } from "./export.js";
 
 const ATTACHMENT = "attachment://";
@@ -17,7 +17,7 @@ function runOf(sample: JsonObject): Exported {
       ? (own(asObject(sample.attachments), leaf.slice(ATTACHMENT.length)) ?? leaf)
       : leaf;
   const asked = objectsIn(sample.events).filter(({ event }) => event === "model");
-  const requestFor = ({ id }: JsonObject): Written | undefined => {
+  const requestFor = ({ id }: JsonObject): RequestFields | undefined => {
     const event = id && asked.find(({ output }) => valueAt(output, ["choices", 0, "message", "id"]) === id);
     if (!event) return undefined;
     const fields = mapLeaves(requestFieldsIn({ ...asObject(event.config), ...event }), resolved);

@@ -2,7 +2,7 @@
 import { DataError } from "../../core/errors.js";
 import { asObject, asText, isObject, type Json, type JsonObject, omit } from "../../core/json.js";
 
-export interface Piece {
+export interface KeptPiece {
   fields: JsonObject;
   items: Json[];
   answered: Json[];
@@ -15,7 +15,7 @@ export interface Piece {
   unseen?: string;
 }
 
-export function keptFor(body: JsonObject): Pick<Piece, "follows" | "isThread" | "unseen"> {
+export function keptFor(body: JsonObject): Pick<KeptPiece, "follows" | "isThread" | "unseen"> {
   const inThread = asText(asObject(body.thread).previous_message_id);
   return {
     follows: asText(body.previous_response_id) ?? inThread,
@@ -25,18 +25,18 @@ export function keptFor(body: JsonObject): Pick<Piece, "follows" | "isThread" | 
 }
 
 /** Such a request can be graded, but not sent again. `items` are those of the whole request. */
-export function refuseUnseen({ unseen }: Piece, items: readonly Json[]): void {
+export function refuseUnseen({ unseen }: KeptPiece, items: readonly Json[]): void {
   const key = items.some((item) => asObject(item).type === "item_reference") ? "item_reference" : unseen;
   if (key) throw new DataError(`The provider keeps part of this request under "${key}", so it is not logged.`, "");
 }
 
 const LOST = "This request goes on from a response that the provider keeps, and that is not in the logs.";
 
-export class Kept {
-  #answers = new Map<string | undefined, Piece>();
+export class KeptByProvider {
+  #answers = new Map<string | undefined, KeptPiece>();
   #items = new Map<Json | undefined, Json>();
 
-  add(piece: Piece): void {
+  add(piece: KeptPiece): void {
     if (piece.answerId) this.#answers.set(piece.answerId, piece);
     for (const item of piece.answered) if (asObject(item).id) this.#items.set(asObject(item).id, item);
   }
@@ -47,7 +47,7 @@ export class Kept {
   }
 
   /** The request as the model saw it. */
-  whole(piece: Piece): Pick<Piece, "fields" | "items"> {
+  whole(piece: KeptPiece): Pick<KeptPiece, "fields" | "items"> {
     // A set is walked as it grows, and ends where answers follow each other in a circle.
     const pieces = new Set([piece]);
     for (const { follows } of pieces) {

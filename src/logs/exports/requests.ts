@@ -3,13 +3,13 @@ import { DataError, ifReadable } from "../../core/errors.js";
 import { asList, asObject, asText, digest, type Json, type JsonObject } from "../../core/json.js";
 import { type Log, type Place, readOrFault } from "../log.js";
 import { readMessages } from "../messages/read.js";
-import { type Answered, actsAsAgent, answerIn, chainsOf, marksOf } from "../requests/chains.js";
+import { type AnsweredRequest, actsAsAgent, answerIn, chainsOf, turnDigests } from "../requests/chains.js";
 import { itemsAnswered } from "../requests/payloads.js";
-import { Pool } from "../requests/pool.js";
-import { offersTools, requestFieldsIn } from "../requests/read.js";
+import { SharedValues } from "../requests/pool.js";
+import { logsTools, requestFieldsIn } from "../requests/read.js";
 import { conversationOfChain } from "../turns/chain.js";
 import type { Exported } from "./export.js";
-import { Kept, keptFor, type Piece, refuseUnseen } from "./kept.js";
+import { KeptByProvider, type KeptPiece, keptFor, refuseUnseen } from "./kept.js";
 
 /** Its record has no messages. */
 export interface GatewayRequest extends Exported {
@@ -22,13 +22,13 @@ export interface GatewayRequest extends Exported {
   response: Json;
 }
 
-type Held = Piece & Exported & { place: Place; provider?: string };
-export type Run = Exported & { place: Place };
+type Held = KeptPiece & Exported & { place: Place; provider?: string };
+export type PlacedExport = Exported & { place: Place };
 
-export class Requests {
+export class ExportedRequests {
   #held = new Map<string, Held>();
-  #pool = new Pool();
-  #kept = new Kept();
+  #pool = new SharedValues();
+  #kept = new KeptByProvider();
 
   add({ id, record, gap, body, provider, items, response }: GatewayRequest, place: Place): void {
     const held: Held = {
@@ -54,7 +54,7 @@ export class Requests {
     if (!held.gap) this.#kept.add(held);
   }
 
-  #runOf(held: Held): Run {
+  #runOf(held: Held): PlacedExport {
     const { record, gap, place } = held;
     if (gap) return { record, gap, place };
     const whole = readOrFault(() => this.#kept.whole(held));
@@ -63,12 +63,12 @@ export class Requests {
   }
 
   /** The last request of each conversation, which holds all its turns. */
-  runs(): Run[] {
+  runs(): PlacedExport[] {
     const continued = new Set<string>();
     const marked = [...this.#held.values()].map((held) => {
       const run = this.#runOf(held);
       // Whoever reads the run reports what cannot be read.
-      const marks = marksOf(ifReadable(() => readMessages(asList(run.record.messages))) ?? [], run.record.case);
+      const marks = turnDigests(ifReadable(() => readMessages(asList(run.record.messages))) ?? [], run.record.case);
       const own = marks.pop() ?? "";
       for (const mark of marks) if (mark !== own) continued.add(mark);
       return { run, own };
@@ -76,7 +76,7 @@ export class Requests {
     return marked.filter(({ own }) => !continued.has(own)).map(({ run }) => run);
   }
 
-  #answeredIn(held: Held): Answered {
+  #answeredIn(held: Held): AnsweredRequest {
     if (held.gap) throw new DataError(held.gap, "");
     const { fields, items } = this.#kept.whole(held);
     refuseUnseen(held, items);
@@ -86,15 +86,15 @@ export class Requests {
   }
 
   /** Every request as a turn of one conversation, which stands at the place of its last. */
-  *conversations(): Generator<Log | Run> {
-    const calls: (Answered & Run)[] = [];
+  *conversations(): Generator<Log | PlacedExport> {
+    const calls: (AnsweredRequest & PlacedExport)[] = [];
     for (const held of this.#held.values()) {
       const { record, place } = held;
       const call = readOrFault(() => this.#answeredIn(held));
       if (call instanceof DataError) yield { record: { ...record, messages: held.answered }, place, gap: call.problem };
       else calls.push({ record, place, ...call });
     }
-    const showTools = calls.some(({ sent }) => offersTools(sent));
+    const showTools = calls.some(({ sent }) => logsTools(sent));
     for (const chain of chainsOf(calls)) {
       const { record, place } = chain.at(-1) ?? chain[0];
       const isSideCall = showTools && !chain.some(actsAsAgent);

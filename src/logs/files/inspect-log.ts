@@ -5,7 +5,7 @@ import { type Json, nestsDeeperThan, parseJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { noteInputs } from "../../system/files/inputs.js";
 import { displayPath } from "../../system/files/names.js";
-import { type Reading, refuse, startsWith } from "./lines.js";
+import { type LineOptions, refuse, startsWith } from "./lines.js";
 
 const ZSTANDARD = 93;
 const ZIP = Buffer.from("PK\x03\x04");
@@ -32,7 +32,7 @@ async function* entriesIn(file: string): AsyncGenerator<Buffer> {
   }
 }
 
-export async function* samplesIn(file: string, { skip = refuse, hash }: Reading): AsyncGenerator<Json> {
+export async function* samplesIn(file: string, { skip = refuse, hash }: LineOptions): AsyncGenerator<Json> {
   noteInputs(() => [file]);
   try {
     for await (const bytes of entriesIn(file)) {

@@ -19,7 +19,7 @@ export interface Line {
 /** Is told of what cannot be read. */
 export type Skip = (bad: InputError) => void;
 
-export interface Reading {
+export interface LineOptions {
   /** With this, it goes on after what cannot be read. */
   skip?: Skip;
   /** Is given the file's bytes. */
@@ -60,7 +60,7 @@ function bytesOf(file: string): AsyncIterable<Buffer> | Buffer[] {
   return whole || startsWith(file, GZIP) ? pipeline(stream, createGunzip({ chunkSize }), () => {}) : stream;
 }
 
-async function* chunksOf(file: string, { skip = refuse, hash }: Reading): AsyncGenerator<Buffer> {
+async function* chunksOf(file: string, { skip = refuse, hash }: LineOptions): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of bytesOf(file)) {
       hash?.update(chunk);
@@ -96,7 +96,7 @@ const lengthError = (file: string, line: number): InputError =>
   );
 
 /** Stops early if `visit` gives true. */
-export async function eachLine(file: string, visit: (line: Line) => unknown, reading: Reading = {}): Promise<void> {
+export async function eachLine(file: string, visit: (line: Line) => unknown, reading: LineOptions = {}): Promise<void> {
   noteInputs(() => [file]);
   const { skip = refuse } = reading;
   let decoder: TextDecoder | undefined;

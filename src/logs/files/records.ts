@@ -4,7 +4,7 @@ import { once } from "../../core/collections.js";
 import type { Json } from "../../core/json.js";
 import { isInspectLog, samplesIn } from "./inspect-log.js";
 import { isWholeRecord, JsonValues, type Value } from "./json-values.js";
-import { eachLine, type Line, type Reading, refuse } from "./lines.js";
+import { eachLine, type Line, type LineOptions, refuse } from "./lines.js";
 
 /** `line` is a function because a list has to be parsed again to tell it. */
 export type RecordVisitor = (record: Json, line: () => number) => void;
@@ -22,13 +22,13 @@ function linesOfItems(text: string): number[] {
 }
 
 /** A sample's number stands for its line. */
-async function eachSample(file: string, visit: RecordVisitor, reading: Reading): Promise<void> {
+async function eachSample(file: string, visit: RecordVisitor, reading: LineOptions): Promise<void> {
   let count = 0;
   for await (const sample of samplesIn(file, reading)) visit(sample, constant(++count));
 }
 
 /** Each JSON value is a record. Where a file holds one list and nothing more, each of its items is. */
-export async function eachRecord(file: string, visit: RecordVisitor, reading: Reading = {}): Promise<void> {
+export async function eachRecord(file: string, visit: RecordVisitor, reading: LineOptions = {}): Promise<void> {
   if (isInspectLog(file)) return eachSample(file, visit, reading);
   let count = 0;
   let onlyList: Value | undefined;
@@ -48,7 +48,7 @@ export async function eachRecord(file: string, visit: RecordVisitor, reading: Re
   for (const [index, item] of (value as Json[]).entries()) visit(item, () => line + (below()[index] ?? 0));
 }
 
-export async function firstRecord(file: string, reading?: Reading): Promise<Json | undefined> {
+export async function firstRecord(file: string, reading?: LineOptions): Promise<Json | undefined> {
   const enough = new Error("The first record has been read.");
   let first: Json | undefined;
   const take = (record: Json): never => {

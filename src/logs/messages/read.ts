@@ -7,7 +7,7 @@ import { AI_SDK_UI } from "./formats/ai-sdk-ui.js";
 import { BEDROCK } from "./formats/bedrock.js";
 import { CLAUDE_CODE } from "./formats/claude-code.js";
 import { CODEX } from "./formats/codex.js";
-import { FORMATS_REMEDY, type LogFormat, type Row } from "./formats/format.js";
+import { FORMATS_REMEDY, type LogFormat, type MessageRow } from "./formats/format.js";
 import { GEMINI } from "./formats/gemini.js";
 import { GEMINI_CLI } from "./formats/gemini-cli.js";
 import { GEN_AI } from "./formats/gen-ai.js";
@@ -18,7 +18,7 @@ import { OPENAI_AGENTS } from "./formats/openai-agents.js";
 import { PYDANTIC_AI } from "./formats/pydantic-ai.js";
 import { VENDORS_OWN } from "./formats/vendors.js";
 
-type Said = Row & { role: "assistant" };
+type Said = MessageRow & { role: "assistant" };
 
 // The first that fits an item reads it, so the more particular come first.
 const FORMATS = [
@@ -77,12 +77,12 @@ function isAside(item: JsonObject, isClosing: () => boolean): boolean {
   return !mayBeCall && (!names.some((name) => OF_WORDS.test(name)) || isClosing());
 }
 
-function rowsIn(item: Json): Row[] | DataError {
+function rowsIn(item: Json): MessageRow[] | DataError {
   if (!isObject(item)) return new DataError("a message must be a mapping.", FORMATS_REMEDY);
   return readOrFault(() => (formatOf(item) ?? VENDORS_OWN).read(item));
 }
 
-function rowsOf(items: readonly Json[]): Row[] {
+function rowsOf(items: readonly Json[]): MessageRow[] {
   const seen = new Set<Json | undefined>();
   const read = items.map((item) => {
     const { uuid } = asObject(item);
@@ -98,7 +98,7 @@ function rowsOf(items: readonly Json[]): Row[] {
     return next ? next === "user" && before.at(-1) === "assistant" : before.includes("assistant");
   };
   const hasMessages = read.some((rows) => Array.isArray(rows) && rows.length > 0);
-  const all: Row[] = [];
+  const all: MessageRow[] = [];
   for (const [index, rows] of read.entries()) {
     const item = items[index];
     if (Array.isArray(rows)) {
@@ -111,7 +111,7 @@ function rowsOf(items: readonly Json[]): Row[] {
 }
 
 /** Whether the result of one of a message's calls comes only after the row `from`, in the same user turn. */
-function isAnsweredLater({ calls }: Said, rows: readonly Row[], from: number): boolean {
+function isAnsweredLater({ calls }: Said, rows: readonly MessageRow[], from: number): boolean {
   const end = rows.findIndex((row, index) => index >= from && row.role === "user");
   const rest = rows.slice(from, end < 0 ? undefined : end);
   const isRepeated = (id: string): boolean =>
@@ -122,11 +122,11 @@ function isAnsweredLater({ calls }: Said, rows: readonly Row[], from: number): b
 }
 
 /** One row for each message. One model turn may be saved as several. */
-export function readRows(items: readonly Json[]): Row[] {
+export function readRows(items: readonly Json[]): MessageRow[] {
   const rows = rowsOf(items);
   // A log that gives all its messages one id does not tell their turns by it.
   const idsTell = new Set(rows.filter(({ turnId }) => turnId).map(({ turnId }) => turnId)).size > 1;
-  const joined: Row[] = [];
+  const joined: MessageRow[] = [];
   const turns = new Map<string | undefined, Said>();
   for (const [index, row] of rows.entries()) {
     const last = joined.at(-1);
@@ -152,7 +152,7 @@ export function readRows(items: readonly Json[]): Row[] {
   return joined;
 }
 
-export const messageOfRow = ({ item, turnId, continues, isSubAgents, ...message }: Row): Message => message;
+export const messageOfRow = ({ item, turnId, continues, isSubAgents, ...message }: MessageRow): Message => message;
 
 /** Reads a conversation as a vendor or a framework writes it. */
 export const readMessages = (items: readonly Json[]): Message[] => readRows(items).map(messageOfRow);

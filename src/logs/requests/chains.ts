@@ -5,25 +5,25 @@ import { digest, type Json } from "../../core/json.js";
 import { forRecentTexts } from "../../core/recent.js";
 import type { Message } from "../../core/trace.js";
 import { textOfItem } from "../../wire/common.js";
-import { offersTools, type Sent } from "./read.js";
+import { logsTools, type Sent } from "./read.js";
 
-export type Answer = Message & { role: "assistant" };
+export type LoggedAnswer = Message & { role: "assistant" };
 
 /** One request to a model, with its answer. */
-export interface Answered {
+export interface AnsweredRequest {
   sent: Sent;
-  answer: Answer;
+  answer: LoggedAnswer;
 }
 
 /** The messages of one answer as one. */
-export function answerIn(messages: readonly Message[] = []): Answer | undefined {
+export function answerIn(messages: readonly Message[] = []): LoggedAnswer | undefined {
   const parts = messages.filter((message) => message.role === "assistant");
   const text = parts.map((part) => part.text).join("");
   return parts[0] && { ...parts[0], text, calls: parts.flatMap(({ calls }) => calls) };
 }
 
 /** A digest for each of the model's turns, by which a later request that repeats the turn is known. */
-export function marksOf(messages: readonly Message[], scope: Json = null): string[] {
+export function turnDigests(messages: readonly Message[], scope: Json = null): string[] {
   const marks: string[] = [];
   let soFar = digest(scope);
   let prompt = "";
@@ -51,8 +51,8 @@ const keyOfPrompt = forRecentTexts((prompt) => ({ key: digest(prompt) }));
 export const promptKeyOf = (sent: Sent): string => keyOfPrompt(systemOf(sent)).key;
 
 /** A guardrail or a summariser may be shown the whole conversation, and still takes no turn in it. */
-export const actsAsAgent = ({ sent, answer }: Answered): boolean =>
-  offersTools(sent) || answer.calls.length > 0 || sent.messages.at(-1)?.role === "tool";
+export const actsAsAgent = ({ sent, answer }: AnsweredRequest): boolean =>
+  logsTools(sent) || answer.calls.length > 0 || sent.messages.at(-1)?.role === "tool";
 
 interface Link<T> {
   call: T;
@@ -84,13 +84,13 @@ function joinLinks<T>(links: readonly Link<T>[], kindOf: (call: T) => string): v
 }
 
 /** Each call is in just one chain. They may come in any order. */
-export function chainsOf<T extends Answered>(calls: readonly T[]): [T, ...T[]][] {
+export function chainsOf<T extends AnsweredRequest>(calls: readonly T[]): [T, ...T[]][] {
   const links = calls.map((call): Link<T> => {
-    const marks = marksOf([...call.sent.messages, call.answer]);
+    const marks = turnDigests([...call.sent.messages, call.answer]);
     return { call, mark: marks.at(-1), markBefore: marks.at(-2) };
   });
   // Two customers may differ only in the system prompt, so those with the same one are joined first.
-  joinLinks(links, (call) => `${promptKeyOf(call.sent)} ${offersTools(call.sent)}`);
+  joinLinks(links, (call) => `${promptKeyOf(call.sent)} ${logsTools(call.sent)}`);
   // Then come handoffs, and prompts that change from one request to the next.
   joinLinks(
     links.filter(({ call }) => actsAsAgent(call)),

@@ -4,7 +4,7 @@ import { digest, isSameJson, type JsonObject } from "../../core/json.js";
 const SHORT = 100;
 
 /** Requests repeat each other. Here each message, prompt and list of tools is held once, however many repeat it. */
-export class Pool {
+export class SharedValues {
   #known = new Map<string, unknown>();
   #latest = new Map<number | string, unknown>();
 

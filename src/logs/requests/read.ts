@@ -22,7 +22,7 @@ export interface Sent {
 }
 
 /** The same, where its messages are read apart from it. */
-export type Written = Omit<Sent, "messages">;
+export type RequestFields = Omit<Sent, "messages">;
 
 const PROMPT_KEYS = ["system", "instructions", "systemInstruction"];
 // A log has fields of its own beside the request's, and a gateway's may hold a key.
@@ -34,7 +34,7 @@ export const requestFieldsIn = (source: JsonObject): JsonObject =>
 
 export const namesModel = (fields: JsonObject | undefined): boolean => Boolean(fields?.model ?? fields?.modelId);
 
-export const offersTools = ({ fields }: Sent): boolean =>
+export const logsTools = ({ fields }: Sent): boolean =>
   asList(parsed(fields.tools ?? fields.functions ?? asObject(fields.toolConfig).tools)).length > 0;
 
 function asksForSchema({ response_format, text, output_config, output_format, generationConfig }: JsonObject): boolean {
@@ -45,7 +45,7 @@ function asksForSchema({ response_format, text, output_config, output_format, ge
 
 /** Whether it holds enough to be sent again with no agent. */
 export const isReplayable = (sent: Sent): boolean =>
-  namesModel(sent.fields) && (offersTools(sent) || asksForSchema(sent.fields));
+  namesModel(sent.fields) && (logsTools(sent) || asksForSchema(sent.fields));
 
 /** The request as it stands inside routecheck, once it has come off the wire. */
 function requestOn(

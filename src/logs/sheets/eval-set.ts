@@ -1,6 +1,6 @@
 // Google ADK's eval sets: the current EvalSet, and the older list, which is the turns of one session.
 import { asObject, asText, type Json, type JsonObject, objectsIn } from "../../core/json.js";
-import { asWritten, readText } from "../../wire/common.js";
+import { asWritten, textOfContent } from "../../wire/common.js";
 import { inCamelCase } from "../../wire/google/tools.js";
 import type { Skip } from "../files/lines.js";
 import { eachRecord } from "../files/records.js";
@@ -25,11 +25,11 @@ function turnOf(invocation: JsonObject): EvalSession["turns"][number] {
     const index = responses.findIndex((response) => response.name === name);
     return { tool: String(name), args, result: index < 0 ? undefined : responses.splice(index, 1)[0]?.response };
   });
-  return { prompt: readText(asObject(userContent).parts), calls };
+  return { prompt: textOfContent(asObject(userContent).parts), calls };
 }
 
 const olderTurnOf = ({ query, expected_tool_use }: JsonObject): EvalSession["turns"][number] => ({
-  prompt: readText(query),
+  prompt: textOfContent(query),
   calls: objectsIn(expected_tool_use).map((use) => ({
     tool: String(use.tool_name),
     args: use.tool_input,

@@ -28,7 +28,7 @@ export interface Sheet<T> {
   notes: string[];
 }
 
-export interface Prompt {
+export interface SheetPrompt {
   prompt: string;
   id?: string;
   tags: string[];
@@ -103,7 +103,7 @@ const listIn = (cell: string): string[] =>
     .map((part) => part.trim())
     .filter(Boolean);
 
-const promptIn = ({ prompt = "", id, tags = "", line }: Row): Prompt => ({ prompt, id, tags: listIn(tags), line });
+const promptIn = ({ prompt = "", id, tags = "", line }: Row): SheetPrompt => ({ prompt, id, tags: listIn(tags), line });
 
 /** Sentences have commas too, but with a space after them, and not the same number in each. */
 export function isTable(file: string, text: string): boolean {
@@ -119,7 +119,7 @@ export function isTable(file: string, text: string): boolean {
 }
 
 /** From a CSV, or from a text file with one to a line. */
-export function readPrompts(file: string, log?: AsLog): Sheet<Prompt> {
+export function readPrompts(file: string, log?: AsLog): Sheet<SheetPrompt> {
   if (!log && /\.(jsonl?|ya?ml|xlsx?)$/i.test(file))
     throw new InputError(
       "this is no list of prompts.",
@@ -168,7 +168,7 @@ function callsIn({ tools = "", args = "", place }: Row): WantedCall[] {
   return names.map((tool, index) => ({ tool: String(tool), args: values[index] as JsonObject | undefined }));
 }
 
-export function readSheetCases(file: string): Sheet<Prompt & { calls: WantedCall[]; place: string }> {
+export function readSheetCases(file: string): Sheet<SheetPrompt & { calls: WantedCall[]; place: string }> {
   const { items, notes } = readRows(file, ["prompt", "tools"], ["id", "prompt", "tools", "args", "tags"]);
   return { items: items.map((row) => ({ ...promptIn(row), calls: callsIn(row), place: row.place })), notes };
 }

@@ -1,7 +1,7 @@
 import { cached, groupBy } from "../../core/collections.js";
 import { isObject, type JsonObject, toJson } from "../../core/json.js";
 import type { Log, Place } from "../log.js";
-import { Pool } from "../requests/pool.js";
+import { SharedValues } from "../requests/pool.js";
 import { type Batch, batchIn } from "./envelopes.js";
 import { LogRecords } from "./log-records.js";
 import { readSpan, type SpanEvent } from "./read.js";
@@ -48,7 +48,7 @@ export class SpanCollector {
   #parts = new Map<string, Part>();
   #logs = new LogRecords();
 
-  constructor(private readonly pool = new Pool()) {}
+  constructor(private readonly pool = new SharedValues()) {}
 
   /** Tells whether the record is a batch of spans or of log records. */
   add(record: JsonObject, place: Place): boolean {

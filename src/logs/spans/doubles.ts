@@ -1,7 +1,7 @@
 // Two libraries may each write a span of the same thing.
 import type { ModelCall } from "../../core/trace.js";
 import { systemOf } from "../requests/chains.js";
-import type { Asked, Ran, Timed } from "./read.js";
+import type { AskingSpan, Ran, Timed } from "./read.js";
 import { agree } from "./regroup.js";
 
 export const byStart = (a: Timed, b: Timed): number => Number(a.start - b.start);
@@ -25,7 +25,7 @@ function withoutDoubles<T extends Timed>(
   return kept;
 }
 
-function isSameRequest(a: Asked, b: Asked): boolean {
+function isSameRequest(a: AskingSpan, b: AskingSpan): boolean {
   if (!overlap(a, b) && !areNested(a, b)) return false;
   if (!a.answer || !b.answer) return true;
   const ours = a.answer.calls;
@@ -40,13 +40,13 @@ function isSameRun(a: Ran, b: Ran): boolean {
   return maybeSame(a.call, b.call) && (areNested(a, b) || (a.writer !== b.writer && overlap(a, b)));
 }
 
-const lengthOf = ({ sent }: Asked): number => sent.messages.filter(({ role }) => role !== "system").length;
+const lengthOf = ({ sent }: AskingSpan): number => sent.messages.filter(({ role }) => role !== "system").length;
 
 /** Of two that are as long, the one that has the messages as they were written. */
-const fullerOf = (a: Asked, b: Asked): Asked =>
+const fullerOf = (a: AskingSpan, b: AskingSpan): AskingSpan =>
   lengthOf(a) < lengthOf(b) || (lengthOf(a) === lengthOf(b) && !a.sent.items && b.sent.items) ? b : a;
 
-const joinRequests = (a: Asked, b: Asked): Asked => ({
+const joinRequests = (a: AskingSpan, b: AskingSpan): AskingSpan => ({
   ...a,
   sent: { ...fullerOf(a, b).sent, fields: { ...b.sent.fields, ...a.sent.fields } },
   answer: a.answer ?? b.answer,
@@ -62,13 +62,14 @@ const joinRuns = (a: Ran, b: Ran): Ran => ({
 
 const bare = (text: string | undefined): string | undefined => text?.replace(/\s/g, "") || undefined;
 
-const differInWords = (a: Asked, b: Asked): boolean =>
+const differInWords = (a: AskingSpan, b: AskingSpan): boolean =>
   !agree(bare(a.answer?.text), bare(b.answer?.text)) || !agree(bare(systemOf(a.sent)), bare(systemOf(b.sent)));
 
 /** `byWords` keeps apart two requests with no call in common that ran side by side, as a guardrail's and the agent's do. */
-export function distinctRequests(spans: readonly Asked[], { byWords = false } = {}): Asked[] {
-  const shareCalls = (a: Asked, b: Asked): boolean => Boolean(a.answer?.calls.length && b.answer?.calls.length);
-  const differ = (a: Asked, b: Asked): boolean =>
+export function distinctRequests(spans: readonly AskingSpan[], { byWords = false } = {}): AskingSpan[] {
+  const shareCalls = (a: AskingSpan, b: AskingSpan): boolean =>
+    Boolean(a.answer?.calls.length && b.answer?.calls.length);
+  const differ = (a: AskingSpan, b: AskingSpan): boolean =>
     byWords && !areNested(a, b) && !shareCalls(a, b) && differInWords(a, b);
   return withoutDoubles(spans, (a, b) => isSameRequest(a, b) && !differ(a, b), joinRequests);
 }

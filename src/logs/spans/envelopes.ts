@@ -6,10 +6,10 @@ import type { Span } from "./span.js";
 import { BRAINTRUST } from "./stores/braintrust.js";
 import { LANGFUSE, spansOfLangfuseTrace } from "./stores/langfuse.js";
 import { LANGSMITH } from "./stores/langsmith.js";
-import { OPENAI_AGENTS } from "./stores/openai-agents.js";
+import { OPENAI_AGENTS_STORE } from "./stores/openai-agents.js";
 import { PHOENIX } from "./stores/phoenix.js";
 
-const STORES = [LANGFUSE, LANGSMITH, BRAINTRUST, PHOENIX, OPENAI_AGENTS];
+const STORES = [LANGFUSE, LANGSMITH, BRAINTRUST, PHOENIX, OPENAI_AGENTS_STORE];
 
 export interface Batch {
   spans: Span[];

@@ -5,7 +5,7 @@ import { asText, type Json, type JsonObject, parsed } from "../../core/json.js";
 import { asWritten } from "../../wire/common.js";
 import { readMessages } from "../messages/read.js";
 import { fieldsSent, itemsAnswered, itemsSent } from "../requests/payloads.js";
-import { ifMapping, type Reading } from "./span.js";
+import { ifMapping, type SpanFacts } from "./span.js";
 
 const STOPPED_TO_CALL = /"(finish|stop)_?reason":\s*"(tool|function)/i;
 
@@ -17,7 +17,7 @@ function whole(written: Json | undefined): Json | undefined {
 }
 
 /** `settings` are what the span holds of the request beside its input. */
-export function requestOfPayloads(input: Json | undefined, output: Json | undefined, settings: JsonObject): Reading {
+export function requestOfPayloads(input: Json | undefined, output: Json | undefined, settings: JsonObject): SpanFacts {
   const body = once(() => whole(input));
   return {
     kind: "request",
@@ -32,7 +32,7 @@ export function storedRequest(
   output: Json | undefined,
   settings: JsonObject,
   hasFailed: boolean,
-): Reading {
+): SpanFacts {
   const written = asWritten(output);
   const reading = requestOfPayloads(input, output, settings);
   if (output != null && written !== "{}") return { ...reading, wantsTool: STOPPED_TO_CALL.test(written) };
@@ -53,7 +53,7 @@ export function argumentsIn(input: Json | undefined): Json | undefined {
   return args.length === 0 ? kwargs : undefined;
 }
 
-export const storedCall = (tool: Json | undefined, input: Json | undefined, output: Json | undefined): Reading => ({
+export const storedCall = (tool: Json | undefined, input: Json | undefined, output: Json | undefined): SpanFacts => ({
   kind: "tool",
   tool,
   args: argumentsIn(input),

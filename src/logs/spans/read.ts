@@ -5,7 +5,7 @@ import type { Message, ModelCall, ToolMessage } from "../../core/trace.js";
 import { readArguments } from "../../wire/common.js";
 import { readOrFault } from "../log.js";
 import { isMessage, readMessages } from "../messages/read.js";
-import { type Answer, answerIn } from "../requests/chains.js";
+import { answerIn, type LoggedAnswer } from "../requests/chains.js";
 import { requestFieldsIn, type Sent } from "../requests/read.js";
 import { adk, isMergedCalls } from "./conventions/adk.js";
 import { aws } from "./conventions/aws.js";
@@ -16,7 +16,7 @@ import { openLlmetry } from "./conventions/openllmetry.js";
 import { smolagents } from "./conventions/smolagents.js";
 import { strands } from "./conventions/strands.js";
 import { vercel } from "./conventions/vercel.js";
-import type { Reading, Span } from "./span.js";
+import type { Span, SpanFacts } from "./span.js";
 
 // A framework's own attributes say more than the general ones beside them.
 const CONVENTIONS = [adk, strands, smolagents, aws, vercel, genAi, openInference, openLlmetry, langfuse];
@@ -26,33 +26,33 @@ export interface Timed extends Pick<Span, "id" | "parent" | "start" | "end"> {
   within?: string;
 }
 
-export interface Asked extends Timed {
+export interface AskingSpan extends Timed {
   kind: "request" | "agent";
   sent: Sent;
   /** Absent if it was not recorded. */
-  answer?: Answer;
+  answer?: LoggedAnswer;
   /** The model stopped in order to call a tool. */
   wantsTool: boolean;
 }
 
-export const promptOf = ({ sent }: Asked): string | undefined =>
+export const promptOfSpan = ({ sent }: AskingSpan): string | undefined =>
   sent.messages.findLast(({ role }) => role === "user")?.text;
 
 /** The conversation before its prompt. */
-export function earlierOf({ sent: { messages } }: Asked): Message[] {
+export function earlierOf({ sent: { messages } }: AskingSpan): Message[] {
   const prompt = messages.findLastIndex(({ role }) => role === "user");
   return messages.filter(({ role }, index) => index < prompt && role !== "system");
 }
 
 /** The results that it was the first to be sent. */
-export const resultsOf = ({ sent: { messages } }: Asked): ToolMessage[] =>
+export const resultsOf = ({ sent: { messages } }: AskingSpan): ToolMessage[] =>
   messages
     .slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)
     .filter((message) => message.role === "tool");
 
-export const followsResult = ({ sent }: Asked): boolean => sent.messages.at(-1)?.role === "tool";
+export const followsResult = ({ sent }: AskingSpan): boolean => sent.messages.at(-1)?.role === "tool";
 
-export interface Ran extends Timed, Pick<Reading, "prefersSent" | "isReply"> {
+export interface Ran extends Timed, Pick<SpanFacts, "prefersSent" | "isReply"> {
   kind: "tool";
   call: ModelCall;
   result?: Json;
@@ -69,7 +69,7 @@ interface Gap {
   isUnknown?: boolean;
 }
 
-export type SpanEvent = Asked | Ran | Gap;
+export type SpanEvent = AskingSpan | Ran | Gap;
 
 function mayBeCall({ attributes }: Span): boolean {
   if (attributes["gen_ai.operation.name"] !== undefined) return true;
@@ -79,7 +79,7 @@ function mayBeCall({ attributes }: Span): boolean {
   );
 }
 
-function firstOf<T>(readings: readonly Reading[], read: (reading: Reading) => T | undefined): T | undefined {
+function firstOf<T>(readings: readonly SpanFacts[], read: (reading: SpanFacts) => T | undefined): T | undefined {
   for (const reading of readings) {
     const value = read(reading);
     if (value != null) return value;
@@ -87,8 +87,8 @@ function firstOf<T>(readings: readonly Reading[], read: (reading: Reading) => T 
   return undefined;
 }
 
-function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed | "writer"> {
-  const first = <K extends keyof Reading>(key: K): Reading[K] => firstOf(readings, (reading) => reading[key]);
+function ranIn(span: Span, readings: readonly SpanFacts[]): Omit<Ran, keyof Timed | "writer"> {
+  const first = <K extends keyof SpanFacts>(key: K): SpanFacts[K] => firstOf(readings, (reading) => reading[key]);
   const args = first("args");
   const result = first("result");
   // LangChain's tools give back a whole message.
@@ -111,7 +111,7 @@ function ranIn(span: Span, readings: readonly Reading[]): Omit<Ran, keyof Timed 
   };
 }
 
-function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked, keyof Timed | "kind"> {
+function askedIn({ attributes }: Span, readings: readonly SpanFacts[]): Omit<AskingSpan, keyof Timed | "kind"> {
   const answer = answerIn(firstOf(readings, ({ output }) => output?.()));
   // No grade rests on what a model was sent, so what cannot be read of that is let go.
   const messages = firstOf(readings, ({ input }) => input && ifReadable(input)) ?? [];
@@ -126,7 +126,7 @@ function askedIn({ attributes }: Span, readings: readonly Reading[]): Omit<Asked
   };
 }
 
-function eventIn(span: Span, written: readonly (Reading | undefined)[]): SpanEvent | undefined {
+function eventIn(span: Span, written: readonly (SpanFacts | undefined)[]): SpanEvent | undefined {
   const { id, parent, start, end, name } = span;
   const all = written.filter((reading) => reading !== undefined);
   const kind = (["tool", "request", "agent"] as const).find((wanted) => all.some((reading) => reading.kind === wanted));

@@ -2,15 +2,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { cached } from "../../core/collections.js";
 import type { Json } from "../../core/json.js";
-import { type Asked, earlierOf, followsResult, promptOf, resultsOf, type SpanEvent } from "./read.js";
+import { type AskingSpan, earlierOf, followsResult, promptOfSpan, resultsOf, type SpanEvent } from "./read.js";
 
 interface Spans {
   case?: Json;
   seen: SpanEvent[];
 }
 
-const requestsIn = (seen: readonly SpanEvent[]): Asked[] =>
-  seen.filter((span): span is Asked => span.kind === "request").sort((a, b) => Number(a.start - b.start));
+const requestsIn = (seen: readonly SpanEvent[]): AskingSpan[] =>
+  seen.filter((span): span is AskingSpan => span.kind === "request").sort((a, b) => Number(a.start - b.start));
 
 export const agree = (a: unknown, b: unknown): boolean => a === undefined || b === undefined || isDeepStrictEqual(a, b);
 
@@ -40,7 +40,7 @@ export function joinedByCalls<T extends Spans>(traces: readonly T[]): T[] {
     if (!first || !last) continue;
     const askers = (followsResult(first) && waiting.get(keyOfIds(resultsOf(first)))) || [];
     const index = askers.findLastIndex(
-      ({ run, prompt }) => agree(run.case, trace.case) && agree(prompt, promptOf(first)),
+      ({ run, prompt }) => agree(run.case, trace.case) && agree(prompt, promptOfSpan(first)),
     );
     const run = (index >= 0 && askers.splice(index, 1)[0]?.run) || trace;
     if (run !== trace) {
@@ -49,23 +49,23 @@ export function joinedByCalls<T extends Spans>(traces: readonly T[]): T[] {
       joined.add(trace);
     }
     const asked = last.answer?.calls.filter(({ id, hosted }) => id && !hosted) ?? [];
-    if (asked.length > 0) cached(waiting, keyOfIds(asked), () => []).push({ run, prompt: promptOf(last) });
+    if (asked.length > 0) cached(waiting, keyOfIds(asked), () => []).push({ run, prompt: promptOfSpan(last) });
   }
   return traces.filter((trace) => !joined.has(trace));
 }
 
 /** A sub-agent has a prompt of its own too, but is not sent the conversation before it. */
-function isNextPrompt(request: Asked, current: Asked): boolean {
+function isNextPrompt(request: AskingSpan, current: AskingSpan): boolean {
   const earlier = earlierOf(request);
   const last = earlier.at(-1);
   const followsReply = last?.role === "assistant" && last.calls.length === 0;
   const isLonger = earlier.length > earlierOf(current).length;
-  return followsReply && isLonger && earlier.findLast(({ role }) => role === "user")?.text === promptOf(current);
+  return followsReply && isLonger && earlier.findLast(({ role }) => role === "user")?.text === promptOfSpan(current);
 }
 
 /** A span may stand around a whole conversation. */
 export function splitAtPrompts(seen: SpanEvent[]): SpanEvent[][] {
-  const firsts: Asked[] = [];
+  const firsts: AskingSpan[] = [];
   for (const request of requestsIn(seen)) {
     const current = firsts.at(-1);
     if (!current || isNextPrompt(request, current)) firsts.push(request);

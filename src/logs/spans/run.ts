@@ -10,7 +10,15 @@ import { type Conversation, Unrecorded } from "../log.js";
 import { settleCall, unsettled } from "../results.js";
 import { conversationOfCalls } from "../turns/calls.js";
 import { byStart, distinctRequests, distinctRuns } from "./doubles.js";
-import { type Asked, earlierOf, followsResult, promptOf, type Ran, resultsOf, type SpanEvent } from "./read.js";
+import {
+  type AskingSpan,
+  earlierOf,
+  followsResult,
+  promptOfSpan,
+  type Ran,
+  resultsOf,
+  type SpanEvent,
+} from "./read.js";
 
 export interface SpanReading {
   errorPattern?: TextTest;
@@ -43,7 +51,7 @@ function askedFor(ran: Ran, waiting: ReadonlySet<Call>, latest: number): { asked
 }
 
 /** The results as the model was sent them. One with no id answers the first call of its tool in the turn before. */
-function resultsSent(calls: readonly Call[], requests: readonly Asked[]): Map<Call, ToolMessage> {
+function resultsSent(calls: readonly Call[], requests: readonly AskingSpan[]): Map<Call, ToolMessage> {
   const unused = requests.map(resultsOf);
   const told = new Map<Call, ToolMessage>();
   for (const call of calls) {
@@ -58,7 +66,7 @@ function resultsSent(calls: readonly Call[], requests: readonly Asked[]): Map<Ca
 }
 
 function callsOf(
-  requests: readonly Asked[],
+  requests: readonly AskingSpan[],
   runs: readonly Ran[],
   errorPattern?: TextTest,
 ): { made: Call[]; told: Map<Call, ToolMessage>; unsure?: Call } {
@@ -101,7 +109,7 @@ const isCut = (text: unknown): boolean =>
   Buffer.byteLength(text.replace(/\ufffd(?=\ufffd{0,2}$)/g, "?")) === TEMPO_BYTES;
 
 /** `messages` are those that the model would be given again. */
-function refuseUnplayable(first: Asked | undefined, messages: readonly Message[], calls: readonly Call[]): void {
+function refuseUnplayable(first: AskingSpan | undefined, messages: readonly Message[], calls: readonly Call[]): void {
   if (first && followsResult(first))
     throw new Unrecorded("this trace begins with the result of a call whose request is not in the logs.");
   refuseCut([...messages.map(({ text }) => text), ...calls.flatMap((call) => Object.values(call))]);
@@ -150,9 +158,9 @@ export function conversationOfSpans(all: readonly SpanEvent[], { errorPattern, a
   const reply = replied ? asWritten(replied.result) : said;
   const durationMs =
     runs.length > 0 ? sum(runs.map(({ start, end }) => (end > start ? Number(end - start) / 1e6 : 0))) : null;
-  const prompt = asked.map(promptOf).find((text) => text !== undefined);
+  const prompt = asked.map(promptOfSpan).find((text) => text !== undefined);
   const earlier = asked
-    .filter((span) => promptOf(span) === prompt)
+    .filter((span) => promptOfSpan(span) === prompt)
     .map(earlierOf)
     .find(({ length }) => length > 0);
   // The turns with no call between the last call and the reply count as one.

@@ -2,7 +2,7 @@ import { DataError } from "../../core/errors.js";
 import { asList, asObject, isObject, type Json, type JsonObject, parsed } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { readMessages } from "../messages/read.js";
-import type { Written } from "../requests/read.js";
+import type { RequestFields } from "../requests/read.js";
 
 /** A span, from whichever envelope it came in. Times are in nanoseconds, and 0 where they are not known. */
 export interface Span {
@@ -17,13 +17,13 @@ export interface Span {
   /** Present if it failed. */
   error?: string;
   /** What a store that has no attributes says of it. */
-  stored?: Reading;
+  stored?: SpanFacts;
   /** A store's own row for the trace, on the span that has it. */
   record?: JsonObject;
 }
 
 /** What a convention knows of a span. Several may each know a part. */
-export interface Reading {
+export interface SpanFacts {
   /** A `request` is one to a model. A `frame` stands around others and is known to be no call. */
   kind?: "request" | "tool" | "agent" | "frame";
   /** The agent that it is, or is part of. */
@@ -34,7 +34,7 @@ export interface Reading {
   input?(): Message[] | undefined;
   output?(): Message[] | undefined;
   /** The rest of a request, with its messages as they were written where the span has it whole. */
-  request?(): Written;
+  request?(): RequestFields;
   /** The model stopped in order to call a tool. */
   wantsTool?: boolean;
   /** Of a tool. */
@@ -49,7 +49,7 @@ export interface Reading {
   isReply?: boolean;
 }
 
-export type Convention = (span: Span) => Reading | undefined;
+export type Convention = (span: Span) => SpanFacts | undefined;
 
 /** Some conventions write a tool's only argument bare, which says nothing of its name. */
 export const ifMapping = (value: Json | undefined): JsonObject | undefined => {

@@ -3,7 +3,7 @@ import { cached, groupBy } from "../../core/collections.js";
 import { asObject, type Json, type JsonObject } from "../../core/json.js";
 import { eachRecord } from "../files/records.js";
 import type { Log, Place } from "../log.js";
-import { Pool } from "../requests/pool.js";
+import { SharedValues } from "../requests/pool.js";
 import { logsOf, SpanCollector, type TraceSeen } from "./collector.js";
 import { batchIn } from "./envelopes.js";
 import { mayBeJoined } from "./regroup.js";
@@ -33,7 +33,7 @@ export class SpanStream {
   }
 
   async eachLog(visit: (log: Log) => void, reading: SpanReading): Promise<void> {
-    const pool = new Pool(MOST_SHARED);
+    const pool = new SharedValues(MOST_SHARED);
     const open = new Map<string | undefined, SpanCollector>();
     const held: TraceSeen[] = [];
     const close = (traceId: string | undefined): void => {

@@ -3,23 +3,23 @@ import { uniqueBy } from "../../core/collections.js";
 import { digest } from "../../core/json.js";
 import { roughly } from "../../core/volatile.js";
 import type { Conversation } from "../log.js";
-import { type Answered, actsAsAgent, chainsOf, promptKeyOf, systemOf } from "../requests/chains.js";
-import { isReplayable, namesModel, offersTools } from "../requests/read.js";
+import { type AnsweredRequest, actsAsAgent, chainsOf, promptKeyOf, systemOf } from "../requests/chains.js";
+import { isReplayable, logsTools, namesModel } from "../requests/read.js";
 import { conversationOfChain } from "../turns/chain.js";
 import { distinctRequests } from "./doubles.js";
-import { type Asked, followsResult, promptOf, type SpanEvent } from "./read.js";
+import { type AskingSpan, followsResult, promptOfSpan, type SpanEvent } from "./read.js";
 import { splitAtPrompts } from "./regroup.js";
 import { conversationOfSpans, refuseCut, type SpanReading } from "./run.js";
 
-type Chain = [Asked & Answered, ...(Asked & Answered)[]];
+type Chain = [AskingSpan & AnsweredRequest, ...(AskingSpan & AnsweredRequest)[]];
 type Read = () => Conversation;
 
-const isAnswered = (request: Asked): request is Asked & Answered => request.answer !== undefined;
+const isAnswered = (request: AskingSpan): request is AskingSpan & AnsweredRequest => request.answer !== undefined;
 
 /** Some libraries record only the prompt, or only what is new, of each request. */
-function holdHistories(requests: readonly Asked[]): boolean {
-  const isBlind = ({ wantsTool, answer }: Asked): boolean => wantsTool && !answer?.calls.length;
-  const lacksStart = ({ sent }: Asked): boolean =>
+function holdHistories(requests: readonly AskingSpan[]): boolean {
+  const isBlind = ({ wantsTool, answer }: AskingSpan): boolean => wantsTool && !answer?.calls.length;
+  const lacksStart = ({ sent }: AskingSpan): boolean =>
     sent.fields.previous_response_id !== undefined ||
     // An opening line is asked for with the system prompt alone.
     (sent.messages.every(({ role }) => role !== "user") && sent.messages.at(-1)?.role !== "system");
@@ -27,7 +27,7 @@ function holdHistories(requests: readonly Asked[]): boolean {
   if (requests.some(({ sent }) => sent.messages.some(({ role }) => role === "assistant"))) return true;
   const agents = requests.filter(isAnswered).filter(actsAsAgent);
   const setUps = agents.map((request) =>
-    digest([promptKeyOf(request.sent), request.sent.fields.tools, promptOf(request)]),
+    digest([promptKeyOf(request.sent), request.sent.fields.tools, promptOfSpan(request)]),
   );
   return new Set(setUps).size === setUps.length;
 }
@@ -52,33 +52,33 @@ const isInside = (inner: Chain, outer: Chain): boolean =>
   });
 
 /** The requests that a tool or a guardrail made, unless the trace has no others. */
-function subAgentsIn(requests: readonly Asked[], chains: readonly Chain[]): Asked[] {
+function subAgentsIn(requests: readonly AskingSpan[], chains: readonly Chain[]): AskingSpan[] {
   const inTools = requests.filter(({ within }) => within !== undefined);
   const between = chains.filter((inner) => chains.some((outer) => isInside(inner, outer))).flat();
   return [...(inTools.length < requests.length ? inTools : []), ...between];
 }
 
 /** With no tools on record, a call on the side shows by a prompt that no turn of an agent has. */
-function sideCallsIn(chains: readonly Chain[]): Asked[] {
+function sideCallsIn(chains: readonly Chain[]): AskingSpan[] {
   const ofAgents = chains.filter((chain) => chain.some(actsAsAgent));
   if (ofAgents.length === chains.length) return [];
   if (ofAgents.every((chain) => chain.length === 1)) return [];
   // A prompt may hold the time.
-  const wordingOf = ({ sent }: Asked): string => roughly(systemOf(sent));
+  const wordingOf = ({ sent }: AskingSpan): string => roughly(systemOf(sent));
   const prompts = new Set(ofAgents.flat().map(wordingOf));
   return chains.filter((chain) => chain.every((request) => !prompts.has(wordingOf(request)))).flat();
 }
 
 export function conversationsIn(seen: SpanEvent[], reading: SpanReading): Read[] {
-  const all = seen.filter((span): span is Asked => span.kind === "request");
+  const all = seen.filter((span): span is AskingSpan => span.kind === "request");
   const once = uniqueBy(all, (span) => (span.id ? `${span.id} ${span.start}` : span));
   const requests = distinctRequests(once, { byWords: true });
   const chains = chainsOf(requests.filter(isAnswered));
   const inTools = subAgentsIn(requests, chains);
   const others = new Set([...inTools, ...sideCallsIn(chains)]);
   const first = requests.find((request) => !others.has(request));
-  const showTools = requests.some(({ sent }) => offersTools(sent));
-  const isWhole = requests.some(({ sent }) => offersTools(sent) && isReplayable(sent));
+  const showTools = requests.some(({ sent }) => logsTools(sent));
+  const isWhole = requests.some(({ sent }) => logsTools(sent) && isReplayable(sent));
   const isSound = seen.every(({ kind }) => kind !== "gap") && holdHistories(requests);
 
   if (isSound && chains.length > 0 && (isWhole || (first && followsResult(first)))) {

@@ -6,7 +6,7 @@ import type { Call, Message, ToolMessage } from "../../core/trace.js";
 import { asWritten } from "../../wire/common.js";
 import type { Conversation, ModelTurn } from "../log.js";
 import { namesModel, readLoggedRequest, type Sent } from "../requests/read.js";
-import { turnsIn } from "./messages.js";
+import { turnsOfRows } from "./messages.js";
 
 interface CallsLogged {
   earlier?: Message[];
@@ -62,6 +62,6 @@ export function conversationOfCalls(run: CallsLogged): Omit<Conversation, "facts
     messages,
     recalled: earlier.length,
     namesModel: [fields, ...(asked ?? []).map(({ sent }) => sent.fields)].some(namesModel),
-    turns: () => [...turnsIn(earlier, (_, at) => readLoggedRequest(sentBefore(at))), ...turns],
+    turns: () => [...turnsOfRows(earlier, (_, at) => readLoggedRequest(sentBefore(at))), ...turns],
   };
 }

@@ -2,15 +2,15 @@
 import type { LoggedRequest } from "../../core/decision.js";
 import type { Message } from "../../core/trace.js";
 import type { Conversation } from "../log.js";
-import type { Answered } from "../requests/chains.js";
+import type { AnsweredRequest } from "../requests/chains.js";
 import { namesModel, readLoggedRequest, type Sent } from "../requests/read.js";
-import { turnsIn } from "./messages.js";
+import { turnsOfRows } from "./messages.js";
 
 const copyOf = (message: Message): Message =>
   message.role === "assistant" ? { ...message, calls: message.calls.map((call) => ({ ...call })) } : { ...message };
 
 /** Each message stands as it was first sent, whatever later requests made of it. */
-export function conversationOfChain(chain: readonly [Answered, ...Answered[]]): Conversation {
+export function conversationOfChain(chain: readonly [AnsweredRequest, ...AnsweredRequest[]]): Conversation {
   const messages: Message[] = [];
   const sentAt = new Map<number, Sent>();
   for (const [index, { sent, answer }] of chain.entries()) {
@@ -26,7 +26,7 @@ export function conversationOfChain(chain: readonly [Answered, ...Answered[]]): 
     messages,
     recalled: Math.max(0, prompt),
     namesModel: chain.some(({ sent }) => namesModel(sent.fields)),
-    turns: () => turnsIn(messages, (_, at) => requestAt(at)),
+    turns: () => turnsOfRows(messages, (_, at) => requestAt(at)),
     facts: () => ({ costUsd: null, durationMs: null }),
   };
 }

@@ -5,7 +5,7 @@ import type { TextTest } from "../../core/pattern.js";
 import { asWritten } from "../../wire/common.js";
 import { readTools } from "../../wire/tools.js";
 import type { Conversation, RunFacts } from "../log.js";
-import type { Written } from "../requests/read.js";
+import type { RequestFields } from "../requests/read.js";
 import { conversationOfCalls } from "./calls.js";
 import { conversationOfMessages } from "./messages.js";
 import { readSteps } from "./steps.js";
@@ -27,7 +27,7 @@ function factsIn({ steps, messages, tools, state, costUsd, durationMs }: JsonObj
 export function conversationOf(
   record: JsonObject,
   errorPattern?: TextTest,
-  own: (Written | undefined)[] = [],
+  own: (RequestFields | undefined)[] = [],
 ): Conversation {
   const facts = (): RunFacts => factsIn(record);
   if (record.messages != null)

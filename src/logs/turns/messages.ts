@@ -5,14 +5,14 @@ import { asObject, type Json, type JsonObject, objectsIn } from "../../core/json
 import type { TextTest } from "../../core/pattern.js";
 import type { Conversation, ModelTurn } from "../log.js";
 import { isSubAgentsTurn } from "../messages/formats/claude-code.js";
-import type { Row } from "../messages/formats/format.js";
+import type { MessageRow } from "../messages/formats/format.js";
 import { messageOfRow, readMessages, readRows, requestIn } from "../messages/read.js";
-import { namesModel, readLoggedRequest, requestFieldsIn, type Written } from "../requests/read.js";
+import { namesModel, type RequestFields, readLoggedRequest, requestFieldsIn } from "../requests/read.js";
 import { callsAnswered, settleCall, unsettled } from "../results.js";
 
-export function turnsIn(
-  rows: readonly Row[],
-  requestOf: (row: Row, at: number, number: number) => LoggedRequest,
+export function turnsOfRows(
+  rows: readonly MessageRow[],
+  requestOf: (row: MessageRow, at: number, number: number) => LoggedRequest,
   errorPattern?: TextTest,
 ): ModelTurn[] {
   const results = new Map([...callsAnswered(rows)].map(([result, call]) => [call, result]));
@@ -38,13 +38,13 @@ export function turnsIn(
 export function conversationOfMessages(
   items: readonly Json[],
   record: JsonObject,
-  own: readonly (Written | undefined)[],
+  own: readonly (RequestFields | undefined)[],
   errorPattern?: TextTest,
 ): Omit<Conversation, "facts"> {
   const rows = readRows(items);
   const messages = rows.filter(({ isSubAgents }) => !isSubAgents);
 
-  function requestOf({ item = 0, isSubAgents }: Row, at: number, number: number): LoggedRequest {
+  function requestOf({ item = 0, isSubAgents }: MessageRow, at: number, number: number): LoggedRequest {
     // What a sub-agent was sent is not kept.
     if (isSubAgents) return readLoggedRequest({ fields: requestIn(items.slice(item, item + 1)), messages: [] });
     const { fields: logged = record, items: sent } = own[number - 1] ?? {};
@@ -58,6 +58,6 @@ export function conversationOfMessages(
     messages,
     namesModel: [record, ...own.map((turn) => turn?.fields)].some(namesModel),
     subAgentTurns: objectsIn(items).filter(isSubAgentsTurn).length,
-    turns: () => turnsIn(rows, requestOf, errorPattern),
+    turns: () => turnsOfRows(rows, requestOf, errorPattern),
   };
 }

@@ -1,12 +1,12 @@
 import jsTokens from "js-tokens";
-import { ESCAPE, escapedFor, type Piece, readEscape, readersOf, unitsIn } from "./literal.js";
+import { ESCAPE, escapedFor, type QuotedPiece, readEscape, readersOf, unitsIn } from "./literal.js";
 
 const special = new RegExp(ESCAPE, "g");
 const inTemplate = (text: string): string => text.replace(/[\\`]|\$(?=\{|$)/g, "\\$&");
 
 /** The parts of a template between its `${…}` are pieces of their own. */
-function piecesIn(source: string): Piece[] {
-  const pieces: Piece[] = [];
+function piecesIn(source: string): QuotedPiece[] {
+  const pieces: QuotedPiece[] = [];
   let end = 0;
   for (const token of jsTokens(source)) {
     const start = end;

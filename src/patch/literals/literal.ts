@@ -92,7 +92,7 @@ export function unwrapped({ text, units }: Literal): Literal {
 }
 
 /** A quoted string in code, from its first character to its last. */
-export interface Piece {
+export interface QuotedPiece {
   start: number;
   end: number;
   units: Unit[];
@@ -102,7 +102,7 @@ export interface Piece {
  * Pieces with nothing but `glue` between them are one text. With `separator`, so are the items of a list, as if it were
  * joined with that.
  */
-export function joined(source: string, pieces: readonly Piece[], glue: RegExp, separator?: string): Literal[] {
+export function joined(source: string, pieces: readonly QuotedPiece[], glue: RegExp, separator?: string): Literal[] {
   const groups: Unit[][] = [];
   for (const [index, piece] of pieces.entries()) {
     const earlier = pieces[index - 1];
@@ -119,7 +119,7 @@ export function joined(source: string, pieces: readonly Piece[], glue: RegExp, s
 }
 
 /** The usual ways in which code makes one text of its pieces. */
-export const readersOf = (piecesIn: (source: string) => Piece[], glue: RegExp): Reader[] => [
+export const readersOf = (piecesIn: (source: string) => QuotedPiece[], glue: RegExp): Reader[] => [
   (source) => joined(source, piecesIn(source), glue),
   (source) => joined(source, piecesIn(source), glue).map((literal) => dedented(literal)),
   (source) => joined(source, piecesIn(source), glue, "\n"),

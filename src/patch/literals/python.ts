@@ -3,7 +3,7 @@ import {
   escapedFor,
   HOLE,
   joined,
-  type Piece,
+  type QuotedPiece,
   type Reader,
   readEscape,
   readersOf,
@@ -37,7 +37,7 @@ function syntaxOf(prefix: string, quote: string): Syntax {
   };
 }
 
-function piecesIn(source: string): Piece[] {
+function piecesIn(source: string): QuotedPiece[] {
   return [...source.matchAll(TOKEN)].flatMap(({ 0: whole, 1: prefix = "", 2: quote, 3: body = "", index }) => {
     const isBroken = quote?.length === 1 && /(?<!\\)\n/.test(body);
     if (!quote || isBroken) return [];

@@ -1,7 +1,16 @@
 // The strings of Go, Java, C#, Rust and their kin.
 
 import type { Syntax } from "./literal.js";
-import { ESCAPE, escapedFor, joined, literalOf, type Piece, type Reader, readEscape, unitsIn } from "./literal.js";
+import {
+  ESCAPE,
+  escapedFor,
+  joined,
+  literalOf,
+  type QuotedPiece,
+  type Reader,
+  readEscape,
+  unitsIn,
+} from "./literal.js";
 import { PYTHON } from "./python.js";
 
 // Comments and characters are matched too, so that a quote inside one starts no string.
@@ -31,7 +40,7 @@ function readJoining(written: string): string {
   return written.startsWith("\\\n") ? "" : readEscape(written);
 }
 
-function piecesIn(source: string): Piece[] {
+function piecesIn(source: string): QuotedPiece[] {
   return [...source.matchAll(TOKEN)].flatMap(({ 0: whole, index: start, groups = {} }) => {
     const { opening, raw, mark, long, at, verbatim, short } = groups;
     const body = raw ?? long ?? verbatim ?? short;

@@ -8,10 +8,10 @@ import { reproduction, type Starting } from "../commands.js";
 import * as view from "../view.js";
 import { dollars } from "../words/footer.js";
 import { passRateText } from "../words/outlook.js";
-import type { CaseData, Course, Gate, RunData, Tone } from "./data.js";
+import type { Bearing, CaseData, Course, RunData, Tone } from "./data.js";
 import { expectedBy } from "./expected.js";
 import type { Paths } from "./paths.js";
-import type { Runs } from "./trend.js";
+import type { RunLabels } from "./trend.js";
 
 const TONES: Record<Status, Tone> = {
   weakened: "doubt",
@@ -25,7 +25,7 @@ const TONES: Record<Status, Tone> = {
   passed: "good",
 };
 
-export function gateOf(result: CaseResult): Gate {
+export function gateOf(result: CaseResult): Bearing {
   if (result.blocks) return result.accepted ? "accepted" : "blocks";
   return isUndecided(result) ? "undecided" : "clear";
 }
@@ -53,7 +53,7 @@ function costText({ costUsd, head }: CaseResult): string | undefined {
 /** What the cases of one page share. */
 export interface Shared extends Starting {
   paths: Paths;
-  runs: Runs;
+  runs: RunLabels;
   courses: ReadonlyMap<string, Course>;
   /** The change's cases as they were written, by id. */
   sources: ReadonlyMap<string, JsonObject>;

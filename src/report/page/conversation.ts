@@ -2,7 +2,7 @@
 import { groupBy } from "../../core/collections.js";
 import { type Json, toJson } from "../../core/json.js";
 import { type Call, callsOf, type Said, type Trace } from "../../core/trace.js";
-import type { Entry, ShownCall, Words } from "./data.js";
+import type { Entry, ShownCall, ShownWords } from "./data.js";
 
 const LONGEST_ON_ONE_LINE = 160;
 
@@ -51,12 +51,12 @@ export function entriesOf(trace: Trace, prompt: string, userTurns = 0): Entry[] 
   // A case's own user turns are the last ones. Any before them belong to the conversation that it opens with.
   const ofUser = all.filter(({ role }) => role === "user");
   const numbered = ofUser.length < userTurns ? [] : ofUser.slice(ofUser.length - userTurns);
-  const wordsOf = (item: Said): Words => ({
+  const wordsOf = (item: Said): ShownWords => ({
     kind: item.role,
     text: item.text,
     turn: numbered.indexOf(item) + 1 || undefined,
   });
   const byStep = groupBy(all, ({ step }) => step);
-  const after = (step: number): Words[] => (byStep.get(step) ?? []).map(wordsOf);
+  const after = (step: number): ShownWords[] => (byStep.get(step) ?? []).map(wordsOf);
   return [...after(0), ...stepsOf(trace).flatMap((step) => [step, ...after(step.step)])];
 }

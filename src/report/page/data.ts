@@ -1,13 +1,13 @@
 // All that the page knows. It is worded here, by the code that words the comment; the browser only filters and draws.
 
 /** What a case does to the check. */
-export type Gate = "blocks" | "undecided" | "accepted" | "clear";
+export type Bearing = "blocks" | "undecided" | "accepted" | "clear";
 export type Tone = "bad" | "doubt" | "good" | "plain";
 
 /** A sentence with commands in it. */
 export type Spans = (string | { code: string })[];
 
-export interface Words {
+export interface ShownWords {
   kind: "system" | "user" | "assistant" | "given-call" | "given-result";
   text: string;
   /** Which of the case's user turns it is, where the case has several. */
@@ -24,7 +24,7 @@ export interface ShownCall {
   answer?: { kind: "result" | "error" | "none"; text: string };
 }
 
-export type Entry = Words | ShownCall;
+export type Entry = ShownWords | ShownCall;
 
 export interface FindingData {
   dimension: string;
@@ -64,7 +64,7 @@ export interface Course {
 
 export interface CaseData {
   id: string;
-  gate: Gate;
+  gate: Bearing;
   /** It blocks only as a part of a loss. */
   isOfLoss?: boolean;
   status: string;
@@ -110,7 +110,7 @@ export type LossData = Record<"size" | "worse" | "better", number> & { interval:
 export interface DecisionData {
   id: string;
   place: string;
-  gate: Gate;
+  gate: Bearing;
   status: string;
   dimension?: string;
   /** That of its move. */
@@ -122,7 +122,7 @@ export interface DecisionData {
   edits: string[];
   evidence?: string;
   /** The end of the conversation so far. */
-  said: Words[];
+  said: ShownWords[];
   base: string[];
   head: string[];
   /** Why there are no words, or not all. */
@@ -137,7 +137,7 @@ export interface BreakData {
   title: string;
   /** For a list of what blocks. */
   summary: string;
-  gate: Gate;
+  gate: Bearing;
   labels: string[];
   text: string;
   command?: string;
@@ -200,7 +200,7 @@ export interface Trend {
 }
 
 /** How many of the compared decisions have each tool, agent or edit. `filter` lists them. */
-export interface Coverage {
+export interface DecisionCoverage {
   title: string;
   filter: "tool" | "agent" | "edit";
   rows: { value: string; label: string; decisions: number }[];
@@ -211,7 +211,7 @@ export interface PageData {
   account: { text: string; detail?: string }[];
   /** Those that did not move. */
   decisions: DecisionData[];
-  coverage: Coverage[];
+  coverage: DecisionCoverage[];
   verdict: "pass" | "blocked" | "inconclusive";
   headline: string;
   subline: string;

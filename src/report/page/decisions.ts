@@ -6,11 +6,11 @@ import type { Report } from "../../core/report.js";
 import { wordsShown } from "../../core/status.js";
 import { clip } from "../../core/text.js";
 import type { ChosenDecision, MovedDecision } from "../../core/traffic-report.js";
-import { addCommand, type Starting } from "../commands.js";
+import { addCommandLine, type Starting } from "../commands.js";
 import { outlineLines, turnLines } from "../diff.js";
 import * as view from "../view.js";
 import { decisionPlace, moveEvidence } from "../words/traffic.js";
-import type { Coverage, DecisionData } from "./data.js";
+import type { DecisionCoverage, DecisionData } from "./data.js";
 import { MINIMAL } from "./paths.js";
 
 const UNTRACKED =
@@ -54,7 +54,7 @@ export function movedData(
     base: wordsOf("base"),
     head: wordsOf("head"),
     gap: words ? cut : whyNoWords(report),
-    command: decision.isLogged ? addCommand(report, decision, starting) : undefined,
+    command: decision.isLogged ? addCommandLine(report, decision, starting) : undefined,
   };
 }
 
@@ -71,10 +71,13 @@ function chosenData(report: Report, decision: ChosenDecision): DecisionData {
   };
 }
 
-export function trafficData(report: Report): { decisions: DecisionData[]; coverage: Coverage[] } {
+export function trafficData(report: Report): { decisions: DecisionData[]; coverage: DecisionCoverage[] } {
   const { chosen = [], unseen = [] } = report.traffic ?? {};
   const compared = chosen.filter(({ base, head }) => base && head).map((decision) => factsOf(report, decision));
-  const rowsOf = (key: "tools" | "agent" | "edits", named: [value: string, label: string][]): Coverage["rows"] =>
+  const rowsOf = (
+    key: "tools" | "agent" | "edits",
+    named: [value: string, label: string][],
+  ): DecisionCoverage["rows"] =>
     named.map(([value, label]) => ({
       value,
       label,
@@ -85,7 +88,7 @@ export function trafficData(report: Report): { decisions: DecisionData[]; covera
     id,
     `${location ? view.locationText(location) : (tool ?? part)} ${clip(after || before, 60)}`,
   ]);
-  const coverage: Coverage[] = [
+  const coverage: DecisionCoverage[] = [
     {
       title: "Tools",
       filter: "tool",

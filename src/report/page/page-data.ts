@@ -19,7 +19,7 @@ import { groupOf, harmlessGroup } from "./groups.js";
 import { nextOf, noticesOf, type PageOptions } from "./notices.js";
 import { Paths } from "./paths.js";
 import { mixUpsOf, toolsOf } from "./tools.js";
-import { Runs, trendOf } from "./trend.js";
+import { RunLabels, trendOf } from "./trend.js";
 
 function remarksOf(report: Report): string[] {
   const { summary } = report;
@@ -49,7 +49,7 @@ export function pageData(report: Report, options: PageOptions): PageData {
     isUndecided(result) ? 2 : Number(view.stopsGuarding(result) || courses.get(result.id)?.kind === "sliding");
   const present = cases.filter(({ change }) => change !== "removed");
   const others = cases.filter((result) => !grouped.has(result)).sort((a, b) => weightOf(b) - weightOf(a));
-  const runs = new Runs();
+  const runs = new RunLabels();
   const sources = new Map(suite.cases.map(({ source }) => [String(source.id), source]));
   const shared = { paths: new Paths(suite.redacted === true), runs, sources, courses, program: options.program };
   const dataOf = (result: CaseResult): CaseData => caseData(report, result, shared);

@@ -10,7 +10,7 @@ const MOST_RUNS = 30;
 const labelOf = ({ date, commit }: Run): string => (commit ? `${date} ${commit}` : date);
 
 /** The names of runs, each held once. */
-export class Runs {
+export class RunLabels {
   readonly labels: string[] = [];
   #places = new Map<string, number>();
 
@@ -63,7 +63,7 @@ function meanRate(runs: Iterable<Run>, dimension: Dimension | undefined): number
   return Math.round((1000 * total) / cases) / 1000;
 }
 
-export function trendOf(cases: readonly CaseResult[], runs: Runs): Trend {
+export function trendOf(cases: readonly CaseResult[], runs: RunLabels): Trend {
   const histories = cases.map(({ history }) => keyed(history));
   const order = inOrder(histories);
   if (order.length < 2) {

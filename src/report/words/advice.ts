@@ -8,7 +8,7 @@ import { isDepartureId } from "../../core/move.js";
 import type { CaseResult, Report, WordedFinding } from "../../core/report.js";
 import { isPartOfLoss } from "../../core/status.js";
 import { clip, count } from "../../core/text.js";
-import { commandLine, quoted, reproduction, type Starting, updateCommand } from "../commands.js";
+import { commandLine, quoted, reproduction, type Starting, updateCommandLine } from "../commands.js";
 import { outdated } from "../outline.js";
 import { hasTryouts } from "./account.js";
 
@@ -47,7 +47,7 @@ function updating(report: Report, means: Means): string {
   const writes = ({ tool = "" }: WordedFinding): boolean =>
     asObject(own(asObject(report.suite.shared.contracts), tool)).writes === true;
   const flag = outdated(report).some(({ findings }) => findings.some(writes)) ? " --all" : "";
-  const update = (file: string): string => updateCommand(report, file, means) + flag;
+  const update = (file: string): string => updateCommandLine(report, file, means) + flag;
   if (means.reportFile) return withFile(means.reportFile, means, update);
   return `${reproduction(report, undefined, means)} --json report.json; ${update("report.json")}`;
 }

@@ -2,7 +2,7 @@ import { OUTLINE } from "../../core/case.js";
 import { groupBy } from "../../core/collections.js";
 import type { Pointer } from "../../core/errors.js";
 import { digest, type Json, type JsonObject, toJson } from "../../core/json.js";
-import type { Damage, Fate, MutantPlan, MutantResult } from "../../core/mutant.js";
+import type { Damage, MutantFate, MutantPlan, MutantResult } from "../../core/mutant.js";
 import { clip, count, show } from "../../core/text.js";
 
 /** The names of the parameters along a path into a schema. */
@@ -76,7 +76,7 @@ function withCasesToAdd(results: readonly MutantResult[]): string[] {
 }
 
 export function mutantLines(mutants: readonly MutantResult[]): string[] {
-  const having = (fate: Fate): MutantResult[] => mutants.filter((result) => result.fate === fate);
+  const having = (fate: MutantFate): MutantResult[] => mutants.filter((result) => result.fate === fate);
   const block = (title: string, lines: string[]): string[] => (lines.length > 0 ? ["", title, ...lines] : []);
   const undecided = [...groupBy(having("undecided"), ({ reason }) => reason)].flatMap(([reason, same]) => [
     `  ${clip(same.map(({ damage }) => damageText(damage)).join("; "), 400)}`,

@@ -18,7 +18,7 @@ import { mayTryOut, type Setup } from "../begin.js";
 import type { Past } from "../resume.js";
 import { generalLinesOf } from "../traffic/private.js";
 import { ledgerOf } from "../traffic/report.js";
-import type { Effect } from "./effects.js";
+import type { EditEffect } from "./effects.js";
 import { traceEffects } from "./effects.js";
 import { figuresOf } from "./figures.js";
 import { findGains } from "./gains.js";
@@ -39,8 +39,8 @@ const isCompared = (probe: Probe): probe is Begun<Probe> =>
 
 const decisionsOf = (probes: readonly Probe[]): string[] => ofDecisions(probes).map(ownerOf);
 
-function idsOf(effects: readonly Effect[]): Effects {
-  const ofKind = (wanted: Effect["kind"]): string[] =>
+function idsOf(effects: readonly EditEffect[]): Effects {
+  const ofKind = (wanted: EditEffect["kind"]): string[] =>
     unique(effects.flatMap(({ kind, id }) => (kind === wanted ? id : [])));
   return { moves: ofKind("moves"), broken: ofKind("broken"), mended: ofKind("mended") };
 }
@@ -91,7 +91,7 @@ export async function accountOf(
   const all = editedLinesIn(compared);
   if (all.length + gains.length === 0) return undefined;
   const effects = await traceEffects(decided, gains, all, { sampler, allowsExperiments: evidence.allowsExperiments });
-  const effectsOf = (line: EditedLine): Effect[] => effects.filter(({ lines }) => lines.includes(line));
+  const effectsOf = (line: EditedLine): EditEffect[] => effects.filter(({ lines }) => lines.includes(line));
   const lines = all
     .toSorted((a, b) => Math.sign(effectsOf(b).length) - Math.sign(effectsOf(a).length))
     .slice(0, MOST_LINES);

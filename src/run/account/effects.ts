@@ -15,7 +15,7 @@ import type { EditedLine } from "./lines.js";
 /** Of the moves that do not block and of the gains, so many of each get a search for their cause. */
 const MOST_SEARCHED = 5;
 
-export interface Effect {
+export interface EditEffect {
   kind: keyof Effects;
   id: string;
   /** None if it was not traced. */
@@ -57,7 +57,7 @@ export async function traceEffects(
   gains: readonly FoundGain[],
   lines: readonly EditedLine[],
   { sampler, allowsExperiments }: { sampler: Sampler; allowsExperiments: boolean },
-): Promise<Effect[]> {
+): Promise<EditEffect[]> {
   const mended = gains.filter(({ isMended }) => isMended);
   const minor = traffic.moves.filter(({ blocks }) => !blocks);
   const unsearched = [...minor.slice(0, MOST_SEARCHED), ...mended.slice(0, MOST_SEARCHED)];
@@ -66,7 +66,7 @@ export async function traceEffects(
     allowsExperiments,
     sampler,
   );
-  const effectOf = (kind: Effect["kind"], id: string, harm: Harm): Effect | [] => {
+  const effectOf = (kind: EditEffect["kind"], id: string, harm: Harm): EditEffect | [] => {
     const behind = linesBehind(harm, [causes, further], lines);
     return behind ? { kind, id, lines: behind } : [];
   };

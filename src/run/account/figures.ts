@@ -7,7 +7,7 @@ import { callsOf } from "../../core/trace.js";
 import type { Probe, Side } from "../../verdict/probes/probe.js";
 import { ownerOf } from "../../verdict/probes/probe.js";
 import { tracesIn } from "../../verdict/probes/trials.js";
-import { listPriceOf, type Prices } from "../../verdict/results/consumption.js";
+import { type CostOf, listPriceOf } from "../../verdict/results/consumption.js";
 import type { EditedLine } from "./lines.js";
 
 const firstOn = (probe: Probe, side: Side): Trace | undefined =>
@@ -26,7 +26,7 @@ function pickedIn(probes: readonly Probe[], tool: string): string[] {
   });
 }
 
-function costsIn(probes: readonly Probe[], prices: Prices): AccountedEdit["costUsd"] {
+function costsIn(probes: readonly Probe[], prices: CostOf): AccountedEdit["costUsd"] {
   const costOn = (probe: Probe, side: Side): number | undefined => listPriceOf(firstOn(probe, side), prices);
   const known = probes.flatMap((probe) => {
     const base = costOn(probe, "base");
@@ -39,7 +39,7 @@ function costsIn(probes: readonly Probe[], prices: Prices): AccountedEdit["costU
 
 export function figuresOf(
   { edit, probes }: EditedLine,
-  prices: Prices,
+  prices: CostOf,
 ): Pick<AccountedEdit, "sent" | "picked" | "costUsd"> {
   const owners = (kind: Probe["kind"]): number =>
     unique(probes.filter((probe) => probe.kind === kind).map(ownerOf)).length;

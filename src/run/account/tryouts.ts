@@ -33,7 +33,7 @@ export interface TryoutMeans {
   earlier?: Account;
 }
 
-export interface Tried {
+export interface TriedOut {
   /** By the id of each line. */
   tryouts: Map<string, Tryouts>;
   scenes: Scene[];
@@ -156,8 +156,8 @@ async function tryOut(line: EditedLine, each: number, means: TryoutMeans): Promi
 }
 
 /** The lines share the calls. Those for which too few are left get none. */
-export async function tryOutAll(lines: readonly EditedLine[], means: TryoutMeans): Promise<Tried> {
-  const tried: Tried = { tryouts: new Map(), scenes: [] };
+export async function tryOutAll(lines: readonly EditedLine[], means: TryoutMeans): Promise<TriedOut> {
+  const tried: TriedOut = { tryouts: new Map(), scenes: [] };
   let left = MOST_TRYOUT_CALLS;
   for (const [index, line] of lines.entries()) {
     const perRequest = 2 * callsOfPair(line);

@@ -75,13 +75,8 @@ export async function reportOf(run: FinishedRun, setup: Setup, workspace: Worksp
     agent.recordings !== undefined && digest(agent.recordings.sources) === digest(baseline?.sources ?? null);
   const stamp = stampOf({ commit, createdAt });
   const names = new EditNames();
-  const blockingFirst = [
-    ...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)),
-    ...proved,
-    ...replayed.moves,
-  ];
   const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline?.commit));
-  const edits = await editsOfRun(blockingFirst, names, editLocator(suite, sources));
+  const edits = await editsOfRun(concluded.all, names, editLocator(suite, sources));
   // Only a run that has guilty hunks pays for loading the readers of source files.
   const patching = concluded.hunks.length > 0 ? await import("../../patch/fix.js") : undefined;
   const fixed = await patching?.withFix(
@@ -102,10 +97,7 @@ export async function reportOf(run: FinishedRun, setup: Setup, workspace: Worksp
   const repository = repositoryRoot(dirname(suite.file));
   const losses = proved.map(({ unproven, ...loss }) => ({ ...loss, ...names.explained({ ...loss, unproven }) }));
   const incomplete = providers.options.signal.aborted ? "The run was stopped before it finished." : run.incomplete;
-  let report: Report = {
-    format: FORMAT,
-    version: VERSION,
-    verdict: verdictOf({ cases, losses, traffic, incomplete, shard }),
+  const found: Omit<Report, "format" | "version" | "verdict"> = {
     failOn,
     overrides: model || trials || effort || fresh ? { model, trials, effort, fresh: fresh || undefined } : undefined,
     seed: providers.options.seed,
@@ -141,6 +133,7 @@ export async function reportOf(run: FinishedRun, setup: Setup, workspace: Worksp
     suite: storeSuite(suite, cwd),
     cases,
   };
+  let report: Report = { format: FORMAT, version: VERSION, verdict: verdictOf(found), ...found };
   if (accepted.length > 0) report = acceptNamed(report, accepted);
   if (opened && mayHoldCustomers) {
     const explained = replayed.moves.flatMap(({ causes, unproven }) => [...causes, ...(unproven?.edits ?? [])]);

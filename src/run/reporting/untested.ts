@@ -9,7 +9,7 @@ import { clip } from "../../core/text.js";
 import type { Exchange } from "../../core/trace.js";
 import { isSentence } from "../../edits/phrases.js";
 import { withSlashes } from "../../system/files/names.js";
-import { isProse } from "../../system/watch/code.js";
+import { isProseFile } from "../../system/watch/code.js";
 import type { Conclusion } from "../../verdict/results/results.js";
 import { frameworkRoleOf } from "../../wire/frameworks.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -20,7 +20,7 @@ export interface Untested {
   warnings: string[];
 }
 
-const isData = (file: string): boolean => isProse(file) || /\.(json|ya?ml)$/.test(file);
+const isData = (file: string): boolean => isProseFile(file) || /\.(json|ya?ml)$/.test(file);
 
 /** With traffic, a sentence that was not sent is named at its line. */
 const isOnlyReworded = ({ rewordings, unsent, changesCode }: ChangedText, hasTraffic: boolean): boolean =>
@@ -65,7 +65,7 @@ async function untestedCode(
   const sendsTheSame =
     traffic.compared === 0 && results.every(({ reused, status }) => reused || status === "unchanged");
   const mayBeCode = (file: string): boolean =>
-    !isData(file) || (sendsTheSame && (!isProse(file) || watch.filesRead.read.includes(file)));
+    !isData(file) || (sendsTheSame && (!isProseFile(file) || watch.filesRead.read.includes(file)));
   const suspects = (await baseline.changedCode())?.filter(mayBeCode);
   // So is a prompt that is written in code.
   const edited = (suspects?.length ? await texts() : undefined) ?? [];

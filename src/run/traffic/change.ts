@@ -8,7 +8,7 @@ import type { Names } from "../../core/rename.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { editedListsIn } from "../../patch/tool-lists.js";
-import { isProse } from "../../system/watch/code.js";
+import { isProseFile } from "../../system/watch/code.js";
 import type { LoggedDecision } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -30,7 +30,7 @@ function isAllRead({ files, others }: Diff, change: Change, firsts: readonly Dec
   const placed = new Set(firsts.flatMap((decision) => stage(decision, change).head.edits ?? []));
   const stretches = files.flatMap(({ texts }) => texts.changed);
   const texts = sum(stretches.map(({ old, now }) => Math.max(old.length, now.length)));
-  return others.every(isProse) && !files.some(({ changesCode }) => changesCode) && placed.size === texts;
+  return others.every(isProseFile) && !files.some(({ changesCode }) => changesCode) && placed.size === texts;
 }
 
 const howStarted = (agent: AgentSpec): string => digest({ ...agent, code: undefined });

@@ -16,7 +16,7 @@ import type { ChangedTexts } from "../../patch/rewordings.js";
 import { compareTexts } from "../../patch/rewordings.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { gitList, repositoryRoot } from "../../system/git.js";
-import { isProse } from "../../system/watch/code.js";
+import { isProseFile } from "../../system/watch/code.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { mayHoldTexts } from "../changed-texts.js";
 
@@ -50,7 +50,7 @@ export async function sourcesOfRequests(requests: readonly LoggedRequest[], work
   const texts = sources.map(savedText);
   const lacking = marks.filter((mark) => !texts.some((text) => text.includes(mark)));
   const isOnlySource = (file: string): boolean => {
-    const text = isProse(file) || file.endsWith(".ipynb") ? savedText(file) : "";
+    const text = isProseFile(file) || file.endsWith(".ipynb") ? savedText(file) : "";
     return lacking.filter((mark) => text.includes(mark)).length >= FEWEST_OWN_MARKS;
   };
   return [

@@ -1,12 +1,14 @@
 // Changes a value in a YAML or JSON file by splicing text, so that comments and layout stay as they are.
+
 import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff";
 import { Document, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
 import { InputError, type Pointer } from "../../core/errors.js";
 import { isObject, type Json, type JsonObject, own, toJson, withValueAt } from "../../core/json.js";
+import { type Splice, spliced } from "../../core/splice.js";
 import { isYaml, readData } from "./data.js";
 import { originsOf } from "./origins.js";
-import { applied, appliedKeepingComments, lineEnd, lineStart, type Splice } from "./splice.js";
+import { lineEnd, lineStart, splicedKeepingComments } from "./splice.js";
 
 interface Writer {
   source: string;
@@ -160,7 +162,7 @@ function rebuiltList(writer: Writer, node: YAMLSeq.Parsed, old: Json[], now: Jso
     if (origin === undefined) return `${indent}- ${inline(item)}`;
     const start = origin === 0 ? top : (ends[origin - 1] ?? 0) + 1;
     const edits = editsOf(origin, item).map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
-    return applied(source.slice(start, ends[origin]), edits);
+    return spliced(source.slice(start, ends[origin]), edits);
   });
   return [{ start: top, end: ends.at(-1) ?? top, text: blocks.join("\n") }];
 }
@@ -196,7 +198,7 @@ export function rewriteData(file: string, source: string, wanted: readonly Value
   const now = wanted.reduce((data, { path, value }) => withValueAt(data, path, value), old) ?? null;
   const root = parseDocument(source, { merge: true, logLevel: "silent" }).contents;
   if (!root) return undefined;
-  const rewritten = appliedKeepingComments(
+  const rewritten = splicedKeepingComments(
     source,
     changes({ source, inline: isYaml(file) ? yamlLine : jsonLine }, root, old, now),
   );

@@ -1,23 +1,10 @@
 // Replaces stretches of a YAML or JSON text.
-import { Lexer } from "yaml";
 
-export interface Splice {
-  start: number;
-  end: number;
-  text: string;
-}
+import { Lexer } from "yaml";
+import { inTextOrder, type Splice, spliced } from "../../core/splice.js";
 
 export const lineStart = (source: string, at: number): number => (at > 0 ? source.lastIndexOf("\n", at - 1) + 1 : 0);
 export const lineEnd = (source: string, at: number): number => at + (source.slice(at).match(/^.*/)?.[0].length ?? 0);
-
-const inOrder = (splices: readonly Splice[]): Splice[] =>
-  splices.toSorted((a, b) => a.start - b.start || a.end - b.end);
-
-export const applied = (source: string, splices: readonly Splice[]): string =>
-  inOrder(splices).reduceRight(
-    (text, { start, end, text: put }) => text.slice(0, start) + put + text.slice(end),
-    source,
-  );
 
 // The lexer's own marks, which are not in the text.
 const BEFORE_SCALAR = "\x1f";
@@ -36,12 +23,12 @@ function commentsIn(source: string): { at: number; text: string }[] {
 }
 
 /** A comment that a splice takes away is put back on a line of its own, where the splice starts. */
-export function appliedKeepingComments(source: string, splices: readonly Splice[]): string {
-  const result = applied(source, splices);
+export function splicedKeepingComments(source: string, splices: readonly Splice[]): string {
+  const result = spliced(source, splices);
   const before = commentsIn(source);
   const after = commentsIn(result);
   let shift = 0;
-  const restored = inOrder(splices).map(({ start, end, text }): Splice => {
+  const restored = inTextOrder(splices).map(({ start, end, text }): Splice => {
     const now = start + shift;
     shift += text.length - (end - start);
     const kept = after.filter(({ at }) => at >= now && at < now + text.length).map((comment) => comment.text);
@@ -54,5 +41,5 @@ export function appliedKeepingComments(source: string, splices: readonly Splice[
     const lines = lost.map((comment) => (tookWholeLines ? `\n${indent}${comment.text}` : `${indent}${comment.text}\n`));
     return { start: place, end: place, text: lines.join("") };
   });
-  return applied(result, restored);
+  return spliced(result, restored);
 }

@@ -4,7 +4,7 @@ import { once } from "../../core/collections.js";
 import { messageOf } from "../../core/errors.js";
 import { asNumber, asObject, parseJson, toJson } from "../../core/json.js";
 import { importModule, mainFunction } from "./import.js";
-import type { ModuleReply, Question } from "./modules.js";
+import type { ModuleQuestion, ModuleReply } from "./modules.js";
 
 const RUNNERS = ["execute", "handler", "run", "invoke"];
 const loading = importModule(process.argv[2] ?? "");
@@ -32,7 +32,7 @@ async function functionOfTool(position: number): Promise<((args: unknown) => unk
   return runner?.bind(tool);
 }
 
-async function answer(question: Question): Promise<unknown> {
+async function answer(question: ModuleQuestion): Promise<unknown> {
   switch (question.ask) {
     case "tools": {
       const tools = await exportedTools();
@@ -56,7 +56,7 @@ async function answer(question: Question): Promise<unknown> {
 process.on("message", async ({ id, question }: { id: number; question: string }) => {
   let reply: ModuleReply;
   try {
-    reply = { id, value: toJson((await answer(parseJson(question) as Question)) ?? null) };
+    reply = { id, value: toJson((await answer(parseJson(question) as ModuleQuestion)) ?? null) };
   } catch (error) {
     reply = { id, error: messageOf(error), status: asNumber(asObject(error).status) };
   }

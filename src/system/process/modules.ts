@@ -10,7 +10,7 @@ export const isModulePath = (path: string): boolean => /\.[cm]?[jt]s$/i.test(pat
 /** Added to a time-out where a process has to start first. */
 export const STARTUP_MS = 2000;
 
-export type Question =
+export type ModuleQuestion =
   | { ask: "tools" | "has-function" | "functions" }
   /** Gives the names that a tool's function may have, if it has none. */
   | { ask: "tool-runners"; position: number }
@@ -71,7 +71,7 @@ export class UserModule {
     return child;
   }
 
-  async ask(question: Question, timeoutMs = this.settings.timeoutMs): Promise<ModuleAnswer> {
+  async ask(question: ModuleQuestion, timeoutMs = this.settings.timeoutMs): Promise<ModuleAnswer> {
     const { signal } = this.settings;
     if (signal?.aborted) throw cancelled();
     this.#child ??= this.#start();
@@ -89,7 +89,7 @@ export class UserModule {
   }
 
   /** A first question, which also waits for Node to start. */
-  load(question: Question): Promise<ModuleAnswer> {
+  load(question: ModuleQuestion): Promise<ModuleAnswer> {
     return this.ask(question, this.settings.timeoutMs + STARTUP_MS);
   }
 

@@ -20,7 +20,7 @@ export const isLockfile = (path: string): boolean => LOCKFILES.includes(basename
 const LONGEST_TEXT = 1 << 20;
 
 export const isCode = (path: string): boolean => /\.([cm]?[jt]sx?|py)$/.test(path);
-export const isProse = (path: string): boolean => /\.(mdx?|rst|txt)$/i.test(path);
+export const isProseFile = (path: string): boolean => /\.(mdx?|rst|txt)$/i.test(path);
 
 /** Empty for a file that is missing or too long to be source. */
 export const textIn = (file: string): string =>

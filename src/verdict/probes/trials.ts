@@ -17,14 +17,14 @@ export interface Trials<T extends Marked = Graded> extends AgentInputs {
   hasLostRequests?: boolean;
 }
 
-export const observe = ({ passed, findings, trace }: Graded): Observation => ({
+export const observationOf = ({ passed, findings, trace }: Graded): Observation => ({
   failed: !passed,
   hazard: findings.some((finding) => finding.hazard),
   mishap: trace.mishaps !== undefined,
 });
 
 // Every round looks at all trials again.
-const observeAll = remembered((graded: readonly Graded[]): Observation[] => graded.map(observe));
+const observeAll = remembered((graded: readonly Graded[]): Observation[] => graded.map(observationOf));
 
 export const seenIn = (trials: Trials | undefined): readonly Observation[] => (trials ? observeAll(trials.graded) : []);
 

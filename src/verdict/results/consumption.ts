@@ -10,7 +10,7 @@ import { wholeIn } from "../probes/trials.js";
 import { type Decided, isReused } from "../rules/expectation/screen.js";
 
 /** Gives dollars, if the model has a price. */
-export type Prices = (model: string, tokens: { input: number; output: number }) => number | undefined;
+export type CostOf = (model: string, tokens: { input: number; output: number }) => number | undefined;
 
 const LEAST_SHIFT = 0.03;
 const STANDARD_ERRORS = 2.5;
@@ -23,12 +23,12 @@ function meanKnown(values: readonly (number | null | undefined)[]): number | und
 }
 
 /** With nothing cached. */
-export function listPriceOf(trace: Trace | undefined, prices: Prices): number | undefined {
+export function listPriceOf(trace: Trace | undefined, prices: CostOf): number | undefined {
   const { tokens } = trace ?? {};
   return tokens && prices(tokens.model, { input: tokens.input, output: tokens.output });
 }
 
-const consumptionOf = (traces: readonly Trace[], prices: Prices): Consumption => ({
+const consumptionOf = (traces: readonly Trace[], prices: CostOf): Consumption => ({
   modelCalls: meanKnown(traces.map(turnsIn)) ?? 0,
   inputTokens: meanKnown(traces.map(({ tokens }) => tokens?.first)),
   costUsd: meanKnown(traces.map((trace) => listPriceOf(trace, prices) ?? trace.costUsd)),
@@ -46,7 +46,7 @@ function asOnBaseline(trace: Trace, model: string, share: number): Trace {
 }
 
 /** From the first paraphrase of a case. */
-export function consumptionIn(paraphrase: Decided | undefined, prices: Prices): CaseResult["use"] {
+export function consumptionIn(paraphrase: Decided | undefined, prices: CostOf): CaseResult["use"] {
   if (!paraphrase || isReused(paraphrase) || paraphrase.head.graded.length === 0) return undefined;
   const { probe, head, base } = paraphrase;
   const ours = wholeIn(head);

@@ -18,7 +18,7 @@ import { faultsOf } from "../rules/expectation/faults.js";
 import { focusOf } from "../rules/expectation/focus.js";
 import { type Decided, firstRoundOf, isReused } from "../rules/expectation/screen.js";
 import { tally } from "../statistics/observation.js";
-import { consumptionIn, type Prices } from "./consumption.js";
+import { type CostOf, consumptionIn } from "./consumption.js";
 import { runOf } from "./history.js";
 import { type LossResult, lossResult } from "./losses.js";
 import { concludeTraffic, type TrafficConclusion } from "./traffic.js";
@@ -82,7 +82,7 @@ function resultFor(
   decided: DecidedCase,
   explanation: Explanation,
   loss: LossResult | undefined,
-  prices: Prices,
+  prices: CostOf,
 ): Result {
   const { plan, status, critical, blocks, own, guards, decisive, lostGuard } = decided;
   const shown = decisive?.probe.writtenOn === "base" ? guards : own;
@@ -132,21 +132,23 @@ export interface Conclusion extends Pick<Causes, "hunks" | "fix"> {
   results: Result[];
   losses: LossResult[];
   traffic: TrafficConclusion;
+  /** The cases, losses and moves in one list, with the cases that block first. */
+  all: (Explanation & { blocks: boolean })[];
   /** About how many more model calls the bets that were stopped would take. */
   callsToGo: number;
 }
 
 /** Turns complete evidence into one result for each case, loss and move. */
-export function conclude(evidence: Evidence, prices: Prices = () => undefined): Conclusion {
-  const all = decideRun(evidence);
-  const { explanations, hunks, fix } = all.causes;
+export function conclude(evidence: Evidence, prices: CostOf = () => undefined): Conclusion {
+  const run = decideRun(evidence);
+  const { explanations, hunks, fix } = run.causes;
   const explanationOf = (harm: Harm | undefined): Explanation => {
     const found = harm && explanations.get(harm);
     return { causes: found?.causes ?? [], experiment: found?.experiment, unproven: found?.unproven };
   };
-  const losses = all.losses.map((loss) => lossResult(loss, explanationOf(loss.harm)));
+  const losses = run.losses.map((loss) => lossResult(loss, explanationOf(loss.harm)));
   const lossByCase = new Map(losses.flatMap((loss) => loss.failing.map((id) => [id, loss])));
-  const results = all.cases.map((decided) =>
+  const results = run.cases.map((decided) =>
     resultFor(
       decided,
       explanationOf(decided.harm),
@@ -156,6 +158,12 @@ export function conclude(evidence: Evidence, prices: Prices = () => undefined): 
   );
   const turnsOf = ({ probe, head }: Decided): number =>
     focusOf(probe)?.turns.length ?? tracesIn(head).map(turnsIn)[0] ?? 1;
-  const callsToGo = sum(all.pairsToGo.map(([paraphrase, pairs]) => 2 * pairs * turnsOf(paraphrase)));
-  return { results, losses, traffic: concludeTraffic(all.traffic, explanationOf), hunks, fix, callsToGo };
+  const callsToGo = sum(run.pairsToGo.map(([paraphrase, pairs]) => 2 * pairs * turnsOf(paraphrase)));
+  const traffic = concludeTraffic(run.traffic, explanationOf);
+  const all = [
+    ...results.toSorted((a, b) => Number(b.blocks) - Number(a.blocks)),
+    ...losses.map((loss) => ({ ...loss, blocks: true })),
+    ...traffic.moves,
+  ];
+  return { results, losses, traffic, all, hunks, fix, callsToGo };
 }

@@ -16,7 +16,7 @@ import {
 import { oddsOfRegression } from "./screen.js";
 import type { SamplingPlan } from "./spending.js";
 
-export interface Observed {
+export interface ObservedArm {
   seen: readonly Observation[];
   canGrow: boolean;
   /** A trial had no grade, so no more will come. */
@@ -40,7 +40,7 @@ const kindOf = ({ critical }: SamplingPlan): "critical" | "other" => (critical ?
 const levelOf = (plan: SamplingPlan): number =>
   FALSE_ALARM[kindOf(plan)] / (plan.critical ? Math.max(1, plan.criticalTests) : 1);
 
-const more = (head: Observed, trials: number): Judgement | Open =>
+const more = (head: ObservedArm, trials: number): Judgement | Open =>
   head.hasStopped ? { kind: "cut-short", side: "head" } : { kind: "open", trials };
 
 /** With no baseline the question is whether most trials fail. A case that blocks must show it by a clear lead. */
@@ -49,7 +49,7 @@ export function isMajorityClear(head: Tally, critical: boolean): boolean {
   return critical ? lead >= 5 || head.trials >= 25 : lead >= 1;
 }
 
-export function settleAlone(head: Observed, plan: SamplingPlan): Judgement | Open {
+export function settleAlone(head: ObservedArm, plan: SamplingPlan): Judgement | Open {
   const failures = tally(head.seen, "failed");
   const isSettled = plan.fixed || !head.canGrow || failures.events === 0 || isMajorityClear(failures, plan.critical);
   return isSettled ? LEVEL : more(head, failures.trials + 1);
@@ -62,7 +62,7 @@ function trialsToProve(level: number): number {
 }
 
 /** Decides against trials of the baseline to which none will be added. */
-export function settleAgainst(head: Observed, base: readonly Observation[], plan: SamplingPlan): Judgement | Open {
+export function settleAgainst(head: ObservedArm, base: readonly Observation[], plan: SamplingPlan): Judgement | Open {
   if (isClean(head.seen)) return LEVEL;
   const looks = head.canGrow && !plan.fixed ? LATER_LOOKS[kindOf(plan)] : [];
   const level = levelOf(plan) / (looks.length + 1);

@@ -19,9 +19,9 @@ import {
   objectSchemaOf,
   readCall,
   readErrorObject,
-  readText,
   systemTextOf,
   takingTurns,
+  textOfContent,
   tokensBesideCache,
   toolsField,
   unblank,
@@ -29,7 +29,7 @@ import {
   writeTools,
 } from "../common.js";
 import { readResult, writeParts } from "../parts.js";
-import type { Content, Turn, Wire } from "../types.js";
+import type { MessageContent, Turn, Wire } from "../types.js";
 import type { ToolShape } from "../vendor.js";
 import { converseParts } from "./parts.js";
 
@@ -104,14 +104,14 @@ function readToolResult({ toolUseId, content, status }: JsonObject): ToolMessage
   const pieces = objectsIn(content).map((piece) =>
     piece.json === undefined ? piece : { text: asWritten(piece.json) },
   );
-  return readResult(readText(pieces), { id: toolUseId, content: pieces, failed: status === "error" });
+  return readResult(textOfContent(pieces), { id: toolUseId, content: pieces, failed: status === "error" });
 }
 
-export function readConverseContent(blocks: readonly JsonObject[]): Content {
+export function readConverseContent(blocks: readonly JsonObject[]): MessageContent {
   const under = (key: string): JsonObject[] => objectsIn(blocks.map((block) => block[key]));
   const unknown = blocks.find((block) => !isConverseBlock(block) && typeof block.text !== "string");
   return {
-    text: readText(blocks.flatMap((block) => [block, ...objectsIn(asObject(block.citationsContent).content)])),
+    text: textOfContent(blocks.flatMap((block) => [block, ...objectsIn(asObject(block.citationsContent).content)])),
     calls: under("toolUse").map((use) => readCall(use.toolUseId, use.name, use.input, use.type === "server_tool_use")),
     results: under("toolResult").map(readToolResult),
     unknownPart: unknown && String(Object.keys(unknown)[0]),

@@ -14,7 +14,7 @@ import {
 } from "../common.js";
 import { attachmentsIn, readResult, wordsIn, writeParts } from "../parts.js";
 import { FOREIGN_SIGNATURE, NO_SIGNATURE, sentBackIn } from "../sent-back.js";
-import type { Content, Turn, Wire } from "../types.js";
+import type { MessageContent, Turn, Wire } from "../types.js";
 import { readGoogleError } from "./errors.js";
 import { contentParts } from "./parts.js";
 import { inCamelCase, writeTool } from "./tools.js";
@@ -87,7 +87,7 @@ function unknownKindOf(part: JsonObject): string | undefined {
 }
 
 /** `parts` have their keys in camel case. `holder` is the candidate or the event that they came in. */
-export const readGeminiContent = (parts: JsonObject[], holder: JsonObject): Content => ({
+export const readGeminiContent = (parts: JsonObject[], holder: JsonObject): MessageContent => ({
   text: wordsIn(parts),
   calls: [...searchesIn(holder), ...parts.flatMap(callIn)],
   results: objectsIn(parts.map((part) => part.functionResponse)).map(readResponse),

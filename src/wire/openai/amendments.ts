@@ -4,7 +4,7 @@ import { type JsonObject, objectsIn, omit } from "../../core/json.js";
 import { FOREIGN_SIGNATURE, NO_SIGNATURE } from "../sent-back.js";
 import type { Amendment } from "../types.js";
 
-export const signed = (call: JsonObject, signature: string): JsonObject => ({
+export const withThoughtSignature = (call: JsonObject, signature: string): JsonObject => ({
   ...call,
   extra_content: { google: { thought_signature: signature } },
 });
@@ -19,11 +19,13 @@ export const chatAmendments: Amendment[] = [
   {
     sign: /missing.{0,20}thought.?signature/i,
     amend: (turn) =>
-      withCalls(turn, (call, index) => (index > 0 || call.extra_content ? call : signed(call, NO_SIGNATURE))),
+      withCalls(turn, (call, index) =>
+        index > 0 || call.extra_content ? call : withThoughtSignature(call, NO_SIGNATURE),
+      ),
   },
   {
     sign: FOREIGN_SIGNATURE,
-    amend: (turn) => withCalls(turn, (call) => (call.extra_content ? signed(call, NO_SIGNATURE) : call)),
+    amend: (turn) => withCalls(turn, (call) => (call.extra_content ? withThoughtSignature(call, NO_SIGNATURE) : call)),
   },
   {
     sign: /missing.{0,5}reasoning_content|reasoning_content.{0,40}(missing|passed back)/i,

@@ -17,7 +17,7 @@ import {
 import { attachmentsIn, contentOf, wordsIn } from "../parts.js";
 import { sentBackIn } from "../sent-back.js";
 import type { Turn, Wire } from "../types.js";
-import { chatAmendments, signed } from "./amendments.js";
+import { chatAmendments, withThoughtSignature } from "./amendments.js";
 import { ofBothApis, tokensOf } from "./common.js";
 import { chatParts } from "./parts.js";
 
@@ -45,7 +45,7 @@ export function writeChatMessage(message: Message): JsonObject {
   return {
     ...said,
     content: message.text || null,
-    tool_calls: [signature ? signed(first, signature) : first, ...others],
+    tool_calls: [signature ? withThoughtSignature(first, signature) : first, ...others],
   };
 }
 

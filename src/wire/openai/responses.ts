@@ -7,7 +7,7 @@ import {
   extraFor,
   NO_PARAMETERS,
   readArguments,
-  readText,
+  textOfContent,
   toolsField,
   unknownIn,
   unknownTypeIn,
@@ -123,7 +123,7 @@ export const responsesWire: Wire = {
       items.find((item) => item.type === "tool_search_call" && item.execution === "client")?.call_id,
     );
     const isPaused = stop === "done" && onlySearched;
-    return { text: readText(parts), calls, stop: isPaused ? "paused" : stop, unknown, search, items };
+    return { text: textOfContent(parts), calls, stop: isPaused ? "paused" : stop, unknown, search, items };
   },
 
   readTokens(response) {

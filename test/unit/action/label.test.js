@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { applyLabel, applyQueuedLabels } from "../../../src/action/label.js";
-import { fingerprint, markerFor, memoryOf, writeMemory } from "../../../src/action/memory.js";
+import { commentMarker, fingerprint, memoryOf, writeMemory } from "../../../src/action/memory.js";
 import { at, jobWith, LABEL, labelling, reportOf } from "../../support/fake-job.js";
 
 const labelledBy = (login) => ({ labels: [LABEL], events: [labelling(login, 2)] });
@@ -109,7 +109,7 @@ describe("in a merge queue", () => {
   const withMemory = (login, memory) => ({
     ...labelledBy(login),
     sha: "first",
-    comment: `${markerFor("key")}\n${writeMemory({ ...memory, label: { ...memory.label, by: login, at: at(2) } })}`,
+    comment: `${commentMarker("key")}\n${writeMemory({ ...memory, label: { ...memory.label, by: login, at: at(2) } })}`,
   });
   const accepting = async (login, plays) => withMemory(login, await givenFor(plays));
   async function queued(plays, own, ahead = {}, { baseline = { commit: "base" }, ...more } = {}) {

@@ -1,6 +1,6 @@
 import { deflateRawSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { fingerprint, markerFor, memoryOf, readMemory, writeMemory } from "../../../src/action/memory.js";
+import { commentMarker, fingerprint, memoryOf, readMemory, writeMemory } from "../../../src/action/memory.js";
 import { COMMENT_BYTES } from "../../../src/github/comment.js";
 
 const SEEN = { a: { faults: ["x"], most: 0.5 } };
@@ -15,11 +15,11 @@ const stateOf = (value) => `marker\n<!-- state:${deflateRawSync(JSON.stringify(v
 const result = (id, more) => ({ id, blocks: true, head: { trials: 4, passed: 0 }, ...more });
 
 test("what is written in a comment is read back", () => {
-  expect(readMemory(`${markerFor("key")}\n${writeMemory(MEMORY)}\nThe report.`)).toEqual(MEMORY);
+  expect(readMemory(`${commentMarker("key")}\n${writeMemory(MEMORY)}\nThe report.`)).toEqual(MEMORY);
 });
 
 test("the marker and the digests are those that comments already hold", () => {
-  expect([markerFor("key"), fingerprint("c")]).toEqual(["<!-- routecheck:key -->", "879923da02"]);
+  expect([commentMarker("key"), fingerprint("c")]).toEqual(["<!-- routecheck:key -->", "879923da02"]);
 });
 
 test.each([

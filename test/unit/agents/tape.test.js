@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Player, Recorder } from "../../../src/agents/intercept/tape.js";
+import { Recorder, TapePlayer } from "../../../src/agents/intercept/tape.js";
 import { findProvider } from "../../../src/wire/index.js";
 
 const OPENAI = findProvider("openai");
@@ -20,7 +20,7 @@ async function tapeOf(prompts) {
 }
 
 async function replay({ recorded = ["day 1", "in /main"], prompts = recorded, trace, setting }) {
-  const player = new Player(settingOf(setting), await tapeOf(recorded));
+  const player = new TapePlayer(settingOf(setting), await tapeOf(recorded));
   const answers = [];
   for (const prompt of prompts) {
     const asked = player.answers(OPENAI).ask(requestOf(prompt));
@@ -58,7 +58,7 @@ test("a request gets its own answer before one that is only like it, and none th
 
 test("a replay can be recorded, and asks no live model", async () => {
   const tape = await tapeOf(["day 1"]);
-  const recorder = new Recorder(settingOf(), new Player(settingOf(), tape).answers);
+  const recorder = new Recorder(settingOf(), new TapePlayer(settingOf(), tape).answers);
   const model = recorder.answers(OPENAI, () => expect.unreachable());
   await model.ask(requestOf("day 1"));
   expect([recorder.tapeOf(traceOf()), model.isScripted]).toEqual([tape, true]);

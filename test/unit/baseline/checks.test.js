@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { Checks } from "../../../src/baseline/checks.js";
+import { CheckoutSigns } from "../../../src/baseline/checks.js";
 import { project } from "../../support/project.js";
 import { changesOf, treesOf } from "../../support/trees.js";
 
@@ -13,7 +13,7 @@ function checksOf({ before = {}, after = {}, headRead = [], baseRead = [], code 
     watch: { filesRead: { read: paths(headRead) } },
   };
   const watch = { filesRead: { read: paths(baseRead) }, requests: new Set(sent) };
-  return { ...trees, watch, checks: new Checks(trees.checkout, changesOf(before, after), head, watch) };
+  return { ...trees, watch, checks: new CheckoutSigns(trees.checkout, changesOf(before, after), head, watch) };
 }
 const unprepared = (words) =>
   words && expect.objectContaining({ reason: "unprepared", detail: expect.stringContaining(words) });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { Pool } from "../../../src/logs/requests/pool.js";
+import { SharedValues } from "../../../src/logs/requests/pool.js";
 
 const heldAs = (...values) => {
-  const pool = new Pool();
+  const pool = new SharedValues();
   return values.map((tools) => pool.fields({ tools }).tools);
 };
 

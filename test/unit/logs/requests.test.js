@@ -1,7 +1,7 @@
 // Each log is one conversation: the user asks, the model calls find, and it replies.
 import { expect, test } from "vitest";
 import { eachLog } from "../../../src/logs/read.js";
-import { Pool } from "../../../src/logs/requests/pool.js";
+import { SharedValues } from "../../../src/logs/requests/pool.js";
 import { jsonLines, project } from "../../support/project.js";
 
 const json = JSON.stringify;
@@ -413,7 +413,7 @@ test("spans that name each other as parents are still read", async () => {
 });
 
 test("requests share the messages that they repeat, and equal messages of one request stay apart", () => {
-  const pool = new Pool();
+  const pool = new SharedValues();
   const [first] = pool.list([{ ...USER }]);
   const later = pool.list([{ ...USER }, { ...USER }]);
   expect(later[0]).toBe(first);

@@ -4,7 +4,7 @@ import { marksOf, yardstickOf } from "../../../src/report/page/app/marks.js";
 import { entriesOf } from "../../../src/report/page/conversation.js";
 import { Paths } from "../../../src/report/page/paths.js";
 import { mixUpsOf } from "../../../src/report/page/tools.js";
-import { Runs, trendOf } from "../../../src/report/page/trend.js";
+import { RunLabels, trendOf } from "../../../src/report/page/trend.js";
 import { mapTraces } from "../../../src/store/paths.js";
 import { traceOf } from "../../support/in-process.js";
 
@@ -19,7 +19,7 @@ describe("the suite's trend", () => {
     }),
   });
   function trend(...cases) {
-    const runs = new Runs();
+    const runs = new RunLabels();
     const { lines, runs: places, gap } = trendOf(cases, runs);
     const commits = places.map((place) => runs.labels[place].split(" ")[1]).join("");
     return { commits, gap, ...Object.fromEntries(lines.map(({ title, rates }) => [title, rates])) };

@@ -1,20 +1,20 @@
 // The AI SDK's model messages. Version 4 says `args` and `result` for `input` and `output`.
 
 import { asObject, type JsonObject, objectsIn } from "../../../core/json.js";
-import { asWritten, readCall, readText } from "../../../wire/common.js";
+import { asWritten, readCall, textOfContent } from "../../../wire/common.js";
 import { readResult, wordsIn } from "../../../wire/parts.js";
-import { knownParts, type LogFormat, type Row } from "./format.js";
+import { knownParts, type LogFormat, type MessageRow } from "./format.js";
 
 const KNOWN = /^(text|(redacted-)?reasoning(-file)?|file|image|source|custom|tool-(call|result|error|approval-\w+))$/;
 
-function resultOf({ type, toolCallId, output, result, error, isError }: JsonObject): Row {
+function resultOf({ type, toolCallId, output, result, error, isError }: JsonObject): MessageRow {
   const { type: kind, value = output ?? result ?? error, reason } = asObject(output);
   const failed = type === "tool-error" || isError === true || /^(error-|execution-denied)/.test(String(kind));
-  const text = kind === "content" ? readText(value) : asWritten(reason ?? value);
+  const text = kind === "content" ? textOfContent(value) : asWritten(reason ?? value);
   return readResult(text, { id: toolCallId, content: kind === "content" && value, failed });
 }
 
-function read({ role, content }: JsonObject): Row[] {
+function read({ role, content }: JsonObject): MessageRow[] {
   const parts = knownParts(content, KNOWN);
   const results = parts.filter(({ type }) => type === "tool-result" || type === "tool-error").map(resultOf);
   if (role !== "assistant") return results;

@@ -4,7 +4,7 @@ import { groupBy } from "../../../core/collections.js";
 import { asObject, type JsonObject, objectsIn } from "../../../core/json.js";
 import { asWritten, readCall } from "../../../wire/common.js";
 import { partsIn, readResult, wordsIn } from "../../../wire/parts.js";
-import { knownParts, type LogFormat, type Row } from "./format.js";
+import { knownParts, type LogFormat, type MessageRow } from "./format.js";
 
 const KNOWN = /^(text|reasoning(-file)?|file|custom|step-start|dynamic-tool|(tool|data|source)(-.+)?)$/;
 const FAILED = ["output-error", "output-denied"];
@@ -36,7 +36,7 @@ function turnsIn(parts: readonly JsonObject[]): JsonObject[][] {
   return [...groupBy(parts, turnOf).values()].filter((own) => own.some(isCall) || wordsIn(own) !== "");
 }
 
-function rowsOf(parts: JsonObject[]): Row[] {
+function rowsOf(parts: JsonObject[]): MessageRow[] {
   const uses = parts.filter(isCall).map((part): JsonObject => ({ ...part, ...asObject(part.toolInvocation) }));
   const calls = uses.map(({ type, toolCallId, toolName, input, rawInput, args, providerExecuted }) => {
     const tool = toolName ?? String(type).replace(/^tool-/, "");

@@ -1,6 +1,6 @@
 // The rows of a Claude Code session file, and the Claude Agent SDK's messages.
 import { asObject, isObject, type JsonObject } from "../../../core/json.js";
-import type { LogFormat, Row } from "./format.js";
+import type { LogFormat, MessageRow } from "./format.js";
 import { VENDORS_OWN } from "./vendors.js";
 
 const ROW_KEYS = ["sessionId", "session_id", "leafUuid", "uuid"];
@@ -18,7 +18,7 @@ const isSubAgents = (item: JsonObject): boolean =>
 export const isSubAgentsTurn = (item: JsonObject): boolean =>
   isSubAgents(item) && [item, carriedBy(item)].some(({ type }) => type === "assistant");
 
-function read(item: JsonObject): Row[] {
+function read(item: JsonObject): MessageRow[] {
   if (hasMessage(carriedBy(item))) return read({ ...carriedBy(item), isSidechain: true });
   if (!hasMessage(item) || item.isMeta || item.isCompactSummary) return [];
   const message = asObject(item.message);

@@ -1,7 +1,7 @@
 // The rows of a Codex rollout file. The conversation is in those that wrap an item of Responses.
 import { asList, asObject, isObject, type JsonObject } from "../../../core/json.js";
-import { readText } from "../../../wire/common.js";
-import { type LogFormat, type Row, refusePart } from "./format.js";
+import { textOfContent } from "../../../wire/common.js";
+import { type LogFormat, type MessageRow, refusePart } from "./format.js";
 import { VENDORS_OWN } from "./vendors.js";
 
 const BOOKKEEPING = /^(session_meta|turn_context|event_msg|compacted|world_state|token_usage_record)$/;
@@ -12,10 +12,12 @@ const CONTEXT = /^(# AGENTS\.md instructions|<(environment_context|user_instruct
 function isContext({ role, content, internal_chat_message_metadata_passthrough: marks }: JsonObject): boolean {
   if (role !== "user") return false;
   const kinds = asList(asObject(marks).content_item_kinds ?? []).filter((kind) => kind !== "unknown");
-  return kinds.length > 0 ? !kinds.some((kind) => String(kind).startsWith("user.")) : CONTEXT.test(readText(content));
+  return kinds.length > 0
+    ? !kinds.some((kind) => String(kind).startsWith("user."))
+    : CONTEXT.test(textOfContent(content));
 }
 
-function read({ type, payload }: JsonObject): Row[] {
+function read({ type, payload }: JsonObject): MessageRow[] {
   const item = asObject(payload);
   if (type !== "response_item") {
     // New kinds of row come with many releases, so only one that looks like a call is refused.

@@ -5,7 +5,7 @@ import { unknownTypeIn } from "../../../wire/common.js";
 import { partsIn } from "../../../wire/parts.js";
 
 /** A message, or a part of one. */
-export type Row = Message & {
+export type MessageRow = Message & {
   /** An assistant's row continues the one with the same id, or with `continues` the last one. */
   turnId?: string;
   continues?: boolean;
@@ -17,7 +17,7 @@ export type Row = Message & {
 /** One way in which a framework or a vendor writes a conversation down. */
 export interface LogFormat {
   fits(item: JsonObject): boolean;
-  read(item: JsonObject): Row[];
+  read(item: JsonObject): MessageRow[];
   /** What an item tells of the requests from there on, such as their `model`, `system` prompt or `agent`. */
   requestIn?(item: JsonObject): JsonObject;
 }
@@ -37,5 +37,5 @@ export function knownParts(written: Json | undefined, known: RegExp, typeKey?: s
 }
 
 /** Text beside results is a framework's note to the model, not a new user turn. */
-export const resultsOrPrompt = (results: Row[], text: string, content: Json): Row[] =>
+export const resultsOrPrompt = (results: MessageRow[], text: string, content: Json): MessageRow[] =>
   results.length > 0 ? results : [{ role: "user", text, parts: partsIn(content) }];

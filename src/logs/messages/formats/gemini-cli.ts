@@ -2,19 +2,19 @@
 import { asList, asText, type Json, type JsonObject, objectsIn } from "../../../core/json.js";
 import { readCall } from "../../../wire/common.js";
 import { readGeminiContent } from "../../../wire/google/content.js";
-import { type LogFormat, type Row, refusePart, resultsOrPrompt } from "./format.js";
+import { type LogFormat, type MessageRow, refusePart, resultsOrPrompt } from "./format.js";
 
 const partsOf = (content: Json | undefined): JsonObject[] =>
   objectsIn(asList(content).map((part) => (typeof part === "string" ? { text: part } : part)));
 
-function resultsOf({ id, name, result, status }: JsonObject): Row[] {
+function resultsOf({ id, name, result, status }: JsonObject): MessageRow[] {
   if (result == null) return [];
   const { text, results } = readGeminiContent(partsOf(result), {});
   const failed = status === "error" || status === "cancelled" || results[0]?.failed;
   return [{ role: "tool", text, ...results[0], id: asText(id), tool: asText(name), failed }];
 }
 
-function read({ id, type, content, toolCalls }: JsonObject): Row[] {
+function read({ id, type, content, toolCalls }: JsonObject): MessageRow[] {
   if (type !== "user" && type !== "gemini") return [];
   const parts = partsOf(content);
   const { text, calls, results, unknownPart } = readGeminiContent(parts, {});

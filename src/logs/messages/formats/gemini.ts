@@ -3,13 +3,13 @@ import { asObject, type JsonObject, objectsIn } from "../../../core/json.js";
 import { readGeminiContent } from "../../../wire/google/content.js";
 import { inCamelCase } from "../../../wire/google/tools.js";
 import { keeping } from "../../../wire/sent-back.js";
-import { type LogFormat, type Row, refusePart, resultsOrPrompt } from "./format.js";
+import { type LogFormat, type MessageRow, refusePart, resultsOrPrompt } from "./format.js";
 
 const isEvent = (item: JsonObject): boolean =>
   item.role === undefined &&
   (Array.isArray(asObject(item.content).parts) || ("author" in item && "invocationId" in inCamelCase(item)));
 
-function read(item: JsonObject): Row[] {
+function read(item: JsonObject): MessageRow[] {
   const { role, parts: written } = isEvent(item) ? asObject(item.content) : item;
   // A streamed piece is followed by the whole.
   if (!written || item.partial === true) return [];

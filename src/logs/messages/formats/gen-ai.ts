@@ -1,20 +1,20 @@
 // Messages as OpenTelemetry's GenAI conventions write them.
 import { type JsonObject, objectsIn } from "../../../core/json.js";
-import { asWritten, readCall, readText } from "../../../wire/common.js";
+import { asWritten, readCall, textOfContent } from "../../../wire/common.js";
 import { readResult } from "../../../wire/parts.js";
-import { knownParts, type LogFormat, type Row, resultsOrPrompt } from "./format.js";
+import { knownParts, type LogFormat, type MessageRow, resultsOrPrompt } from "./format.js";
 
 const KNOWN =
   /^(text|reasoning|thinking|refusal|blob|file|uri|binary|compaction|\w+-url|(server_)?tool_call(_response)?)$/;
 
-function read({ role, parts: written }: JsonObject): Row[] {
+function read({ role, parts: written }: JsonObject): MessageRow[] {
   const parts = knownParts(written, KNOWN);
   const text = parts.flatMap(({ type, content }) => (type === "text" ? asWritten(content) : [])).join("");
   if (role === "system" || role === "developer") return [{ role: "system", text }];
   if (role === "user" || role === "tool") {
     const results = parts
       .filter(({ type }) => type === "tool_call_response")
-      .map(({ id, response, result }) => readResult(readText(response ?? result), { id }));
+      .map(({ id, response, result }) => readResult(textOfContent(response ?? result), { id }));
     return role === "tool" ? results : resultsOrPrompt(results, text, parts);
   }
   const calls = parts

@@ -1,17 +1,17 @@
 // Inspect's messages. Those with no call and no result read as Chat Completions.
 
 import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
-import { readArguments, readCall, readText } from "../../../wire/common.js";
+import { readArguments, readCall, textOfContent } from "../../../wire/common.js";
 import { readResult } from "../../../wire/parts.js";
-import { knownParts, type LogFormat, type Row } from "./format.js";
+import { knownParts, type LogFormat, type MessageRow } from "./format.js";
 
 const KNOWN = /^(text|reasoning|image|audio|video|document|tool_use)$/;
 
 const isHosted = ({ type, tool_type }: JsonObject): boolean => type === "tool_use" && tool_type !== undefined;
 
-function read(item: JsonObject): Row[] {
+function read(item: JsonObject): MessageRow[] {
   const parts = knownParts(item.content, KNOWN);
-  const text = readText(item.content);
+  const text = textOfContent(item.content);
   if (item.role === "tool") {
     const error = asText(asObject(item.error).message);
     const failed = error !== undefined;

@@ -9,7 +9,7 @@ import { readChatCall } from "../../../wire/openai/chat.js";
 import { readResponsesCall } from "../../../wire/openai/responses.js";
 import { partsIn, readResult } from "../../../wire/parts.js";
 import { keeping } from "../../../wire/sent-back.js";
-import { FORMATS_REMEDY, type LogFormat, type Row } from "./format.js";
+import { FORMATS_REMEDY, type LogFormat, type MessageRow } from "./format.js";
 
 const KINDS = /^(human|ai|system|tool|function|chat|generic|remove)(message(chunk)?)?$/i;
 const ROLES: Record<string, string> = { user: "human", assistant: "ai", developer: "system" };
@@ -45,7 +45,7 @@ function callsIn({ tool_calls, invalid_tool_calls, additional_kwargs, content }:
 
 const bodyOf = (item: JsonObject): JsonObject => objectsIn([item.kwargs, item.data])[0] ?? item;
 
-function read(item: JsonObject): Row[] {
+function read(item: JsonObject): MessageRow[] {
   const body = bodyOf(item);
   const named = KINDS.exec(nameOf(item))?.[1]?.toLowerCase() ?? "chat";
   const kind = named === "chat" || named === "generic" ? (ROLES[String(body.role)] ?? String(body.role)) : named;

@@ -3,12 +3,12 @@
 import { asList, asObject, asText, type JsonObject } from "../../../core/json.js";
 import { asWritten, readCall } from "../../../wire/common.js";
 import { readAttachment, readResult } from "../../../wire/parts.js";
-import type { LogFormat, Row } from "./format.js";
+import type { LogFormat, MessageRow } from "./format.js";
 import { VENDORS_OWN } from "./vendors.js";
 
 const isResult = ({ type }: JsonObject): boolean => /_(result|output)$/.test(String(type));
 
-function read(item: JsonObject): Row[] {
+function read(item: JsonObject): MessageRow[] {
   const { type, callId, name, output, status } = item;
   if (type === "hosted_tool_call") {
     const details = asObject(item.providerData);

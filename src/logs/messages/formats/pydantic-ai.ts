@@ -3,7 +3,7 @@ import { asList, asText, type JsonObject, objectsIn } from "../../../core/json.j
 import { asWritten, readCall } from "../../../wire/common.js";
 import { isNamedLikeAnswer } from "../../../wire/frameworks.js";
 import { readResult } from "../../../wire/parts.js";
-import { knownParts, type LogFormat, type Row, resultsOrPrompt } from "./format.js";
+import { knownParts, type LogFormat, type MessageRow, resultsOrPrompt } from "./format.js";
 
 const KNOWN = /^((system|user|retry)-prompt|text|thinking|file|compaction|((builtin|native)-)?tool-(call|return))$/;
 
@@ -11,7 +11,7 @@ const KNOWN = /^((system|user|retry)-prompt|text|thinking|file|compaction|((buil
 const isOutput = ({ tool_kind, tool_name }: JsonObject): boolean =>
   tool_kind === "output" || isNamedLikeAnswer(String(tool_name));
 
-function readResponse(parts: readonly JsonObject[]): Row[] {
+function readResponse(parts: readonly JsonObject[]): MessageRow[] {
   const called = parts.filter(({ part_kind }) => /tool-call$/.test(String(part_kind)));
   const calls = called
     .filter((part) => !isOutput(part))
@@ -20,7 +20,7 @@ function readResponse(parts: readonly JsonObject[]): Row[] {
   return [{ role: "assistant", text: asWritten(called.find(isOutput)?.args) || text, calls }];
 }
 
-function readRequest(parts: readonly JsonObject[]): Row[] {
+function readRequest(parts: readonly JsonObject[]): MessageRow[] {
   const results = parts
     .filter((part) => typeof part.tool_name === "string" && !isOutput(part))
     .map(({ tool_call_id, tool_name, content, part_kind, outcome }) => {

@@ -5,13 +5,13 @@ import { asList, asText, type Json, type JsonObject, objectsIn, valueAt } from "
 import { show } from "../../../core/text.js";
 import type { Message, ToolMessage } from "../../../core/trace.js";
 import { KNOWN_BLOCKS, readAnthropicCalls } from "../../../wire/anthropic/messages.js";
-import { readText } from "../../../wire/common.js";
+import { textOfContent } from "../../../wire/common.js";
 import { readChatCall } from "../../../wire/openai/chat.js";
 import { readNativeResult } from "../../../wire/openai/native.js";
 import { ASIDES, readResponsesCall } from "../../../wire/openai/responses.js";
 import { readResult, wordsIn } from "../../../wire/parts.js";
 import { keeping } from "../../../wire/sent-back.js";
-import { FORMATS_REMEDY, type LogFormat, type Row, refusePart } from "./format.js";
+import { FORMATS_REMEDY, type LogFormat, type MessageRow, refusePart } from "./format.js";
 
 const isText = (part: JsonObject): boolean =>
   typeof part.text === "string" && !/thinking|reasoning/.test(String(part.type));
@@ -29,17 +29,17 @@ function refuseUnknown([part]: readonly JsonObject[]): void {
 }
 
 const resultOf = (id: Json | undefined, content: Json | undefined, item: JsonObject): ToolMessage =>
-  readResult(readText(content), { id, content, failed: isFlagged(item) });
+  readResult(textOfContent(content), { id, content, failed: isFlagged(item) });
 
 function readUser(item: JsonObject): Message[] {
-  if (!Array.isArray(item.content)) return [{ role: "user", text: readText(item.content) }];
+  if (!Array.isArray(item.content)) return [{ role: "user", text: textOfContent(item.content) }];
   const blocks = objectsIn(item.content);
   const results = blocks.filter((block) => block.type === "tool_result");
   const parts = blocks.filter((block) => block.type !== "tool_result");
   refuseUnknown(parts.filter((part) => !isText(part) && !HARMLESS.test(String(part.type))));
   // Text beside results is a framework's note to the model, not a new user turn.
   if (results.length === 0)
-    return [{ role: "user", text: readText(parts), parts: parts.every(isText) ? undefined : parts }];
+    return [{ role: "user", text: textOfContent(parts), parts: parts.every(isText) ? undefined : parts }];
   return results.map((block) => resultOf(block.tool_use_id, block.content, block));
 }
 
@@ -50,7 +50,7 @@ function hostedIn(blocks: readonly JsonObject[]): JsonObject[] {
   return blocks.filter((block) => ids.includes(String(block.id ?? block.tool_use_id)));
 }
 
-function readAssistant(item: JsonObject): Row {
+function readAssistant(item: JsonObject): MessageRow {
   const blocks = objectsIn(item.content);
   refuseUnknown(
     blocks.filter(
@@ -78,14 +78,14 @@ function readAssistant(item: JsonObject): Row {
   };
 }
 
-function readItem(item: JsonObject): Row[] {
+function readItem(item: JsonObject): MessageRow[] {
   const { role, type } = item;
   const call = readResponsesCall(item);
   // Responses lists the calls of one turn as separate items.
   if (call) return [{ role: "assistant", text: "", calls: [call], continues: true }];
   if (role === "user") return readUser(item);
   if (role === "assistant") return [readAssistant(item)];
-  if (role === "system" || role === "developer") return [{ role: "system", text: readText(item.content) }];
+  if (role === "system" || role === "developer") return [{ role: "system", text: textOfContent(item.content) }];
   if (role === "tool" || role === "function") return [resultOf(item.tool_call_id, item.content, item)];
   if (type === "function_call_output" || type === "custom_tool_call_output") {
     const custom = type === "custom_tool_call_output" || undefined;

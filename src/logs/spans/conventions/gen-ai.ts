@@ -3,9 +3,9 @@ import { asObject, type Json, type JsonObject, parsed } from "../../../core/json
 import type { Message } from "../../../core/trace.js";
 import { wordsIn } from "../../../wire/parts.js";
 import { readMessages } from "../../messages/read.js";
-import { type Convention, messagesIn, type Reading, type Span, under } from "../span.js";
+import { type Convention, messagesIn, type Span, type SpanFacts, under } from "../span.js";
 
-const KINDS: Record<string, Reading["kind"]> = {
+const KINDS: Record<string, SpanFacts["kind"]> = {
   chat: "request",
   generate_content: "request",
   text_completion: "request",

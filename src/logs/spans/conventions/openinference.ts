@@ -5,7 +5,7 @@ import type { Message } from "../../../core/trace.js";
 import { isInstruction } from "../../../wire/request.js";
 import { isMessage, isVendors, readMessages } from "../../messages/read.js";
 import { fieldsSent, itemsSent } from "../../requests/payloads.js";
-import { requestFieldsIn, type Written } from "../../requests/read.js";
+import { type RequestFields, requestFieldsIn } from "../../requests/read.js";
 import { type Convention, flattenedUnder, ifMapping, itemsOf, messagesIn } from "../span.js";
 
 function asChatMessage(item: JsonObject): JsonObject {
@@ -43,7 +43,7 @@ const fieldsOf = (attributes: JsonObject): JsonObject => ({
 });
 
 /** `input.value` is the request's body or its list of items, where the vendor's own client was watched. */
-function requestIn(attributes: JsonObject): Written {
+function requestIn(attributes: JsonObject): RequestFields {
   const body = parsed(attributes["input.value"]);
   const items: Json[] = isObject(body) || Array.isArray(body) ? itemsSent(body) : [];
   const fields = fieldsOf(attributes);

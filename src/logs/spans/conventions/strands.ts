@@ -1,7 +1,7 @@
 // Strands, whose events hold blocks in the shape of Bedrock's Converse.
 import { type Json, parsed } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
-import { readText } from "../../../wire/common.js";
+import { textOfContent } from "../../../wire/common.js";
 import { readMessages } from "../../messages/read.js";
 import { type Convention, messagesIn, said } from "../span.js";
 
@@ -13,8 +13,8 @@ export const strands: Convention = ({ attributes, events }) => {
   const choice = last("gen_ai.choice", "message");
   const blocks = parsed(choice);
   if (operation === "execute_tool") {
-    const result = Array.isArray(blocks) ? readText(blocks) || blocks : undefined;
-    const error = attributes["gen_ai.tool.status"] === "error" ? readText(blocks) : undefined;
+    const result = Array.isArray(blocks) ? textOfContent(blocks) || blocks : undefined;
+    const error = attributes["gen_ai.tool.status"] === "error" ? textOfContent(blocks) : undefined;
     return { args: last("gen_ai.tool.message", "content"), result, error };
   }
   if (typeof choice !== "string" || choice.startsWith("{")) return undefined;

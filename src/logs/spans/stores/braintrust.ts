@@ -3,13 +3,13 @@ import { asList, asObject, asText, type Json, type JsonObject } from "../../../c
 import { asWritten } from "../../../wire/common.js";
 import { caseIn } from "../../exports/export.js";
 import { storedCall, storedRequest } from "../payload.js";
-import type { Reading } from "../span.js";
+import type { SpanFacts } from "../span.js";
 import type { Store } from "./store.js";
 
 const nanoseconds = (seconds: Json | undefined): bigint =>
   Number.isFinite(seconds) ? BigInt(Math.round(Number(seconds) * 1e6)) * 1000n : 0n;
 
-function readingOf({ span_attributes, metadata, input, output, error }: JsonObject): Reading {
+function readingOf({ span_attributes, metadata, input, output, error }: JsonObject): SpanFacts {
   const { type, purpose, name } = asObject(span_attributes);
   // For Responses, the wrapper writes a span for each call that the model's answer already holds.
   const repeatsAnswer = asObject(metadata).tool_type !== undefined;

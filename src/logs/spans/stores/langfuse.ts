@@ -2,13 +2,13 @@
 import { asObject, asText, type JsonObject, objectsIn, omit, parsed } from "../../../core/json.js";
 import { caseIn } from "../../exports/export.js";
 import { storedCall, storedRequest } from "../payload.js";
-import { ifMapping, type Reading, type Span, under } from "../span.js";
+import { ifMapping, type Span, type SpanFacts, under } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
 const NAMES_OF_TOOLS = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
 
 /** Of the attributes of the span that it was made from, only the short ones can be trusted: the API cuts the rest. */
-function readingOf(row: JsonObject, attributes: JsonObject): Reading {
+function readingOf(row: JsonObject, attributes: JsonObject): SpanFacts {
   const { type, name, input, output, level } = row;
   const tool = NAMES_OF_TOOLS.map((key) => asText(attributes[key])).find(Boolean);
   const repeatsOthers =

@@ -2,10 +2,10 @@
 import { asList, asObject, asText, type JsonObject } from "../../../core/json.js";
 import { caseIn } from "../../exports/export.js";
 import { storedCall, storedRequest } from "../payload.js";
-import type { Reading } from "../span.js";
+import type { SpanFacts } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
-function readingOf({ run_type, name, inputs, outputs, extra, error }: JsonObject): Reading {
+function readingOf({ run_type, name, inputs, outputs, extra, error }: JsonObject): SpanFacts {
   // What is no mapping is put under this key.
   const isWrapped = Object.keys(asObject(outputs)).join() === "output";
   const output = isWrapped ? asObject(outputs).output : outputs;

@@ -3,17 +3,17 @@ import { DataError } from "../../../core/errors.js";
 import { asObject, asText, type JsonObject, objectsIn } from "../../../core/json.js";
 import { caseIn } from "../../exports/export.js";
 import { storedCall, storedRequest } from "../payload.js";
-import type { Reading } from "../span.js";
+import type { SpanFacts } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
-const ONLY_AN_ID: Reading = {
+const ONLY_AN_ID: SpanFacts = {
   kind: "request",
   output() {
     throw new DataError("on Responses the SDK exports only its id. Log the requests with routecheck capture.", "");
   },
 };
 
-function readingOf(data: JsonObject, hasFailed: boolean): Reading {
+function readingOf(data: JsonObject, hasFailed: boolean): SpanFacts {
   const { type, name, input, output, model, model_config, tools } = data;
   if (type === "function") return storedCall(name, input, output);
   if (type === "response" && !hasFailed) return ONLY_AN_ID;
@@ -24,7 +24,7 @@ function readingOf(data: JsonObject, hasFailed: boolean): Reading {
   return storedRequest(input, response ?? output, { ...asObject(model_config), model, tools }, hasFailed);
 }
 
-export const OPENAI_AGENTS: Store = {
+export const OPENAI_AGENTS_STORE: Store = {
   isRow: ({ object }) => object === "trace.span" || object === "trace",
   spanOf(row) {
     const data = asObject(row.span_data);

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Entry, FindingData, PathData, ShownCall, Words } from "../data.js";
+import type { Entry, FindingData, PathData, ShownCall, ShownWords } from "../data.js";
 import { Gap, Long } from "./parts.js";
 
 // In a shorter conversation the steps at fault are in view anyway.
@@ -11,7 +11,7 @@ const END = "the end";
 const atStep = (step: number): string => `step ${step}`;
 const afterTurn = (turn: number): string => `the end of turn ${turn}`;
 
-const SPEAKERS: Record<Words["kind"], string> = {
+const SPEAKERS: Record<ShownWords["kind"], string> = {
   system: "System",
   user: "User",
   assistant: "Agent",
@@ -61,7 +61,7 @@ function Call({ call, findings }: { call: ShownCall; findings: readonly FindingD
   );
 }
 
-export function Message({ kind, text, turn }: Words): JSX.Element {
+export function Message({ kind, text, turn }: ShownWords): JSX.Element {
   return (
     <li class={kind}>
       <span class="who soft small">{turn ? `User turn ${turn}` : SPEAKERS[kind]}</span>

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { count } from "../../../core/figures.js";
-import type { Coverage, DecisionData } from "../data.js";
+import type { DecisionCoverage, DecisionData } from "../data.js";
 import { type Address, decisionAnchor, hrefOf, narrowing } from "./address.js";
 import { Message } from "./conversation.js";
 import { decisionMatcher } from "./matching.js";
@@ -79,7 +79,7 @@ export function Decisions(props: Listing & { items: readonly DecisionData[]; ope
   );
 }
 
-export const Covered = ({ title, filter, rows }: Coverage): JSX.Element => (
+export const Covered = ({ title, filter, rows }: DecisionCoverage): JSX.Element => (
   <>
     <h3>{title}</h3>
     <Paged items={rows} first={3 * FIRST_ROWS} noun="row">

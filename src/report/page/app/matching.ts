@@ -1,6 +1,6 @@
 // Which cases and decisions are listed, and which of them start open.
 import { remembered, sum } from "../../../core/collections.js";
-import type { CaseData, DecisionData, Entry, Gate, PageData } from "../data.js";
+import type { Bearing, CaseData, DecisionData, Entry, PageData } from "../data.js";
 import type { Filters } from "./address.js";
 
 // Past this, open conversations would bury the cases after them.
@@ -47,7 +47,7 @@ export function statusesOf({ status, change }: CaseData): string[] {
 }
 
 /** What the filter "Blocks" calls each label. No case has two, so their counts add up. */
-export const ANSWERS: Record<Gate, string> = {
+export const ANSWERS: Record<Bearing, string> = {
   blocks: "yes",
   clear: "no",
   undecided: "undecided",

@@ -2,19 +2,19 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { count } from "../../../core/figures.js";
-import type { Gate, Spans } from "../data.js";
+import type { Bearing, Spans } from "../data.js";
 import { hrefOf } from "./address.js";
 
 const FOLD = { characters: 320, lines: 6, preview: 180 };
 
-const GATES: Record<Gate, string> = {
+const GATES: Record<Bearing, string> = {
   blocks: "Blocks",
   undecided: "Undecided",
   accepted: "Accepted",
   clear: "Does not block",
 };
 
-export const Badge = ({ gate }: { gate: Gate }): JSX.Element => <span class={`badge ${gate}`}>{GATES[gate]}</span>;
+export const Badge = ({ gate }: { gate: Bearing }): JSX.Element => <span class={`badge ${gate}`}>{GATES[gate]}</span>;
 
 /** Says why something is missing. */
 export const Gap = ({ why }: { why?: string }): JSX.Element | null => (why ? <p class="gap">{why}</p> : null);

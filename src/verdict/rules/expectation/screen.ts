@@ -9,7 +9,7 @@ import type { Seat } from "../../breaks/harm.js";
 import type { Begun, Side } from "../../probes/probe.js";
 import { type CaseProbe, hasBegun, type OnBaseline } from "../../probes/probe.js";
 import type { Trials } from "../../probes/trials.js";
-import { observe, seenIn } from "../../probes/trials.js";
+import { observationOf, seenIn } from "../../probes/trials.js";
 import type { Wanting } from "../../probes/wants.js";
 import { wanting } from "../../probes/wants.js";
 import type { Candidate } from "../../statistics/confirm.js";
@@ -184,7 +184,7 @@ export const seatOf = ({ probe, head, base }: Decided, event: Event): Seat<Grade
   probe,
   head,
   base,
-  shows: (trial) => observe(trial)[event],
+  shows: (trial) => observationOf(trial)[event],
 });
 
 export const isReused = ({ probe, head }: Decided): boolean => probe.isShared === true && !head.canGrow;
