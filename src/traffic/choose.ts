@@ -56,7 +56,7 @@ export class Chooser<Source> {
   constructor(
     private readonly most: number,
     private readonly isWrite: (tool: string) => boolean,
-    private readonly isMarked: (tool: string) => boolean = () => false,
+    private readonly isMarked: (tool: string) => boolean,
   ) {}
 
   /** One lot ranks all turns of a conversation, so those that are chosen tend to share a prefix. */

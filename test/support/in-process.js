@@ -24,9 +24,12 @@ export const suiteOf = ({ cases = [caseOf("c")], agent = MODEL, judge, ...shared
     cases: cases.map(({ tools, ...source }) => ({ source, tools })),
   });
 
-export const traceOf = (tools, more) => ({
+const callOf = (call) => (typeof call === "string" ? { tool: call, args: {} } : call);
+
+/** Each call is a tool's name, or `{ tool, args }`. */
+export const traceOf = (calls, more) => ({
   exchanges: [
-    { calls: tools.map((tool) => ({ tool, args: {}, turn: 1, status: "success" })), turns: 1, end: "stopped" },
+    { calls: calls.map((call) => ({ ...callOf(call), turn: 1, status: "success" })), turns: 1, end: "stopped" },
   ],
   ...more,
 });
@@ -45,8 +48,9 @@ function letterAt(pattern, index) {
  * A trial passes (p), fails (f, or g with another tool), makes an unwanted write (h, or t for two), or only says
  * something (s). Or it meets an outage (o), no key (k), a rejection (r), a crash (c), a gap in its record (u) or a
  * checkout that is not ready (n). `plays` is such a pattern, or gives one for a prompt, a definition and a model.
+ * `letters` gives the calls of further letters.
  */
-function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
+function agentOf(name, { plays = "p", letters, records, definition, ...inputs }, log) {
   const played = new Map();
   const prepare = async (scene, defined = definition) => {
     const prompt = scene.opening[0]?.text;
@@ -63,7 +67,7 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
       log.push(`${name} ${prompt}`);
       const letter = letterAt(typeof plays === "string" ? plays : plays(prompt, defined, scene.model), index);
       if (REASONS[letter]) throw new NoGrade(REASONS[letter], letter);
-      return traceOf(TOOLS[letter], inputs.trace);
+      return traceOf(letters?.[letter] ?? TOOLS[letter], inputs.trace);
     };
     return {
       inputs: inputs.inputs,
@@ -82,7 +86,7 @@ function agentOf(name, { plays = "p", records, definition, ...inputs }, log) {
 }
 
 /** One decision for each letter of `logs`, which is what its log did. Their prompts are d0, d1 and so on. */
-function trafficOf({ logs, stakes, further = [], isSameProgram = false }) {
+function trafficOf({ logs, stakes, never, further = [], isSameProgram = false }) {
   const decisions = [...logs].map((letter, index) => ({
     id: `d${index}`,
     opening: [{ role: "user", text: `d${index}` }],
@@ -97,7 +101,7 @@ function trafficOf({ logs, stakes, further = [], isSameProgram = false }) {
   return {
     decisions,
     stakes: { ...usual, ...stakes },
-    reading: { tools: [], contracts: new Map() },
+    reading: { tools: [], contracts: new Map(), never },
     further,
     isSameProgram,
   };

@@ -1,5 +1,13 @@
-import { expect, test } from "vitest";
-import { departureId, departuresFrom } from "../../../src/core/move.ts";
+import { describe, expect, test } from "vitest";
+import {
+  changesType,
+  departs,
+  departureFor,
+  departureId,
+  departuresFrom,
+  holdsFreeText,
+  isDepartureId,
+} from "../../../src/core/move.ts";
 import { moveOf } from "../../../src/grade/decision.ts";
 import { tool } from "../../support/project.js";
 
@@ -40,6 +48,11 @@ test.each([
   ["a name in Cyrillic", [{ a: "звонила Оля" }], [{ a: "звонила она" }], "args:t.a"],
   ["a name that a URL escaped", [{ a: "write to Müller" }], [{ a: "write to them" }], "args:t.a"],
   ["a name that HTML escaped", [{ a: "write to O'Brien" }], [{ a: "write to them" }], "args:t.a"],
+  ["a longer list", [{ a: ["x1"] }], [{ a: ["x1", "x2"] }], "args:t.a"],
+  ["one item of a list", [{ a: ["x1", "x2"] }], [{ a: ["x1", "x3"] }], "args:t.a"],
+  ["a mapping in place of a number", [{ a: 1 }], [{ a: {} }], "args:t.a"],
+  ["a value in one of two calls", [{ a: 1 }, { a: 2 }], [{ a: 1 }, { a: 3 }], "args:t.a"],
+  ["one of two values given twice", [{ a: 1 }, { a: 2 }], [{ a: 1 }, { a: 1 }], "args:t.a"],
   ["a repeated call", [{ a: 1 }], [{ a: 1 }, { a: 1 }], "count:t"],
   ["a call", [], [{}], "into:t"],
   ["no call", [{}], [], "out-of:t"],
@@ -77,4 +90,83 @@ test("a document that copies many things agrees with any words", () => {
   const ids = Array.from({ length: 20 }, (_, number) => `id${number}`);
   const [all, some] = [ids, ids.slice(0, 3)].map((own) => moveAfter(ids.join(), [{ a: own.join(" ") }]));
   expect(departuresFrom(all, some)).toEqual([]);
+});
+
+const act = (tool, more) => ({ tool, args: {}, ...more });
+const RULE = act("w", { breaks: "rule" });
+const ASIDE = act("(answer)", { isAside: true });
+const PUSH = act("sh", { runs: { language: "shell", words: "git push" } });
+
+test.each([
+  [
+    "names the tools that it is from, in order",
+    [act("b"), act("a")],
+    [act("w")],
+    ["into:w:from:a+b", "out-of:a", "out-of:b"],
+  ],
+  ["into a command is from nothing", [act("a")], [PUSH], ["into:sh:git_push", "out-of:a"]],
+  ["out of a command is from its tool", [PUSH], [act("w")], ["into:w:from:sh", "out-of:sh:git_push"]],
+  ["breaks a rule", [act("a")], [act("a"), RULE], ["never:w:rule"]],
+  ["is not from a broken rule or a side request", [RULE, ASIDE], [act("a")], ["into:a"]],
+  ["is none for a further side request", [], [ASIDE], []],
+  ["is none for a command that runs twice", [PUSH], [PUSH, PUSH], []],
+  ["is only a count if the further call has other values", move({ a: 1 }), move({ a: 1 }, { a: 2 }), ["count:t"]],
+])("a move %s", (_, usual, made, ids) => {
+  expect(departuresFrom(usual, made).map(departureId)).toEqual(ids.map((id) => `move:${id}`));
+});
+
+describe("the same way of moving, in another decision", () => {
+  const [into, outOf] = departuresFrom([act("a")], [act("w")]);
+  const [count] = departuresFrom(move({}), move({}, {}));
+  const [args] = departuresFrom(move({ a: 1 }), move({ a: 2 }));
+
+  test.each([
+    ["into a tool, from the same", [act("a")], into, true],
+    ["into a tool, from another", [act("b")], into, false],
+    ["into a tool that is called already", [act("a"), act("w")], { ...into, from: ["a", "w"] }, false],
+    ["out of a tool that is called", [act("a")], outOf, true],
+    ["out of one that is not", [act("b")], outOf, false],
+  ])("%s", (_, usual, like, isPossible) => {
+    expect(departureFor(usual, like)).toEqual(isPossible ? like : undefined);
+  });
+
+  test.each([
+    ["count", count, move({}, {}), move({})],
+    ["value", args, move({ a: 2 }), move({ a: 1 })],
+  ])("is measured against that decision's own %s", (_, like, usual, other) => {
+    const own = departureFor(usual, like);
+    expect(departs(usual, own)).toBe(false);
+    expect(departs(other, own)).toBe(true);
+  });
+});
+
+test.each([
+  [1, 2, false],
+  ["x1", "x2", false],
+  ["x1", "some other words", false],
+  [1, "1", true],
+  [true, 1, true],
+  [[1], { b: 1 }, true],
+  [1, undefined, true],
+])("an argument that goes from %j to %j changes its type: %s", (before, after, expected) => {
+  const made = move({ a: after });
+  expect(changesType(made, departuresFrom(move({ a: before }), made)[0])).toBe(expected);
+});
+
+test.each([
+  ["the user is upset", true],
+  [[{ n: 1, note: "the user is upset" }], true],
+  ["New York", false],
+  [{ n: 1 }, false],
+  [null, false],
+])("%j holds free text: %s", (a, expected) => {
+  expect(holdsFreeText(move({ a })[0].args.a)).toBe(expected);
+});
+
+test.each([
+  ["move:out-of:w", true],
+  ["move:into:", false],
+  ["remove:into:w", false],
+])("%s is the id of a move: %s", (id, expected) => {
+  expect(isDepartureId(id)).toBe(expected);
 });

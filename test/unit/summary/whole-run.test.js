@@ -49,6 +49,8 @@ const report = (cases, more) => ({
   ...more,
 });
 
+const trafficWith = (more) => ({ compared: 0, untouched: 0, moves: [], gaps: [], ...more });
+
 test.each([
   [[{}], {}, "pass"],
   [[{}, { blocks: true }], {}, "blocked"],
@@ -64,6 +66,15 @@ test.each([
   [[UNGRADED], { acceptance: {} }, "inconclusive"],
   [[{ blocks: true }], { incomplete: "" }, "inconclusive"],
   [[{ blocks: true }], { incomplete: "", acceptance: { inconclusive: true } }, "blocked"],
+  [[], { traffic: trafficWith({}) }, "pass"],
+  [[], { traffic: trafficWith({ problem: "" }) }, "inconclusive"],
+  [[], { traffic: trafficWith({ gaps: [{}] }) }, "inconclusive"],
+  [[], { traffic: trafficWith({ gaps: [{ isKnown: true }] }) }, "pass"],
+  [[], { traffic: trafficWith({ gaps: [{}], moves: [{ blocks: true }] }) }, "blocked"],
+  [[], { traffic: trafficWith({ moves: [{ blocks: false }] }) }, "pass"],
+  [[{ ...UNGRADED, critical: false }], { traffic: trafficWith({}) }, "inconclusive"],
+  [[{ ...UNGRADED, critical: false }], { traffic: trafficWith({ compared: 1 }) }, "pass"],
+  [[{ ...UNGRADED, critical: false }], { traffic: trafficWith({ untouched: 1 }) }, "pass"],
 ])("the cases %j with %j give %s", (cases, more, verdict) => {
   expect(verdictOf({ cases: cases.map((fields) => result("a", fields)), losses: [], ...more })).toBe(verdict);
 });
@@ -290,4 +301,10 @@ describe("models are compared", () => {
     const samples = [{ traces: [100, 9, undefined, 20].map((durationMs) => ({ durationMs })) }];
     expect(compareModels([{ model: "m", report: report([result("a", { samples })]) }])[0].medianLatencyMs).toBe(20);
   });
+});
+
+test("a shard that was let through as inconclusive does not excuse the others", () => {
+  const first = report([result("a")], { shard: { index: 1, total: 2 }, acceptance: { inconclusive: true } });
+  const second = report([result("b", UNGRADED)], { shard: { index: 2, total: 2 } });
+  expect(mergeReports([first, second]).verdict).toBe("inconclusive");
 });

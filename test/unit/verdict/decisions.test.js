@@ -3,14 +3,12 @@ import { editName } from "../../../src/core/edit.js";
 import { Ledger } from "../../../src/ledger/ledger.js";
 import { lackOfAnswers, lackOfRecords, lackOfWrites } from "../../../src/verdict/results/lacks.js";
 import { shareOf } from "../../../src/verdict/results/traffic.js";
+import { stepsBeforeWrites } from "../../../src/verdict/rules/difference/reach.js";
+import { screenDecision } from "../../../src/verdict/rules/difference/screen.js";
 import { falseBlocksFor } from "../../../src/verdict/statistics/false-blocks.js";
 import { confirmMoves } from "../../../src/verdict/statistics/moves.js";
+import { compare, fatesOf, movesOf } from "../../support/decisions.js";
 import { MODEL, runWith, toolNamed } from "../../support/in-process.js";
-
-const compare = (head, base, traffic) =>
-  runWith({ head: { plays: head }, base: { plays: base }, traffic: { logs: "ppp", ...traffic } });
-const movesOf = ({ traffic }) => traffic.moves.map(({ id, blocks }) => `${id} ${blocks ? "blocks" : "is shown"}`);
-const fatesOf = ({ traffic }) => [...new Set(traffic.fates.map(({ kind }) => kind))].join();
 
 test.each([
   ["does the same", "p", "p", []],
@@ -105,6 +103,33 @@ test.each([
 });
 
 test.each([
+  ["the change", "o", "p", "ungraded"],
+  ["main", "p", "o", "baseline-ungraded"],
+  ["the change, in the pairs", "hhh|o", "p", "ungraded"],
+  ["main, in the pairs", "h", "ppp|o", "baseline-ungraded"],
+  ["main, in the screen", "h", "p|r", "baseline-ungraded"],
+  ["both, for good", "r", "r", "ungraded"],
+])("a decision that has no trial of %s says whose it lacks", async (_, head, base, code) => {
+  expect((await compare(head, base)).traffic.obstacle.code).toBe(code);
+});
+
+test.each([
+  ["had to try again is refused", "u", "c|p", "refused"],
+  ["had no trouble is undecided", "u", "p", "undecided"],
+  ["had to try again is undecided if the change was rejected", "r", "c|p", "undecided"],
+])("a conversation that the change never gets through, and on which main %s", async (_, head, base, fate) => {
+  expect(fatesOf(await compare(head, base))).toBe(fate);
+});
+
+test.each([
+  ["starts", "no-key", "started"],
+  ["does not start", "crash", "undecided"],
+])("with no baseline, an agent that %s", (_, reason, fate) => {
+  const head = { graded: [], ungraded: [{ reason }] };
+  expect(screenDecision({ kind: "decision", head }).kind).toBe(fate);
+});
+
+test.each([
   ["is one program with main", { head: {}, base: {} }, { isSameProgram: true }, "untouched"],
   ["has main's inputs", { head: { inputs: "x" }, base: { inputs: "x" } }, {}, "untouched"],
   ["has no baseline", { head: {} }, {}, "started"],
@@ -139,6 +164,32 @@ describe("a logged write", () => {
     expect(lacks).toEqual([{ kind: "write-left-out", tool: "w", leftOut }]);
   });
 
+  test.each([
+    ["is not asked for again once main has made it", "hp", "h", ["base d0", "base d1"]],
+    ["is asked for in its own decisions only", "hp", "ss|h", ["base d0", "base d0", "base d0", "base d0", "base d1"]],
+  ])("%s", async (_, logs, plays, trials) => {
+    const base = (prompt) => (prompt === "d0" ? plays : "p");
+    const { log } = await compare(base, base, { logs, stakes });
+    expect(log.filter((line) => line.startsWith("base")).sort()).toEqual(trials);
+  });
+
+  test("is not asked for again where the provider is down", async () => {
+    const { log } = await compare("p", "p|o", { logs: "h", stakes });
+    expect(log).toHaveLength(3);
+  });
+
+  test.each([
+    ["a read that no log has", "f", {}, ["b"]],
+    ["a read that the logs have", "p", {}, []],
+    ["a tool that may write", "g", {}, []],
+    ["a read, where it is not known which tools write", "f", { blocksOn: "unnamed" }, []],
+    ["a read, and at times the write", "fh", {}, []],
+    ["a read, where the write need not be reached", "f", { toReach: [] }, []],
+  ])("in whose place main calls %s has these steps before it", async (_, plays, more, steps) => {
+    const { evidence } = await compare(plays, plays, { logs: "h", stakes: { ...stakes, ...more } });
+    expect(stepsBeforeWrites(evidence.probes, new Set(["a", "w"]))).toEqual(steps);
+  });
+
   test("needs no trial where both arms send the same", async () => {
     expect(lacksOf(await compare("p", "p", { logs: "h", stakes, isSameProgram: true }))).toEqual([]);
   });
@@ -170,6 +221,37 @@ test.each([
   expect((await compare(head, base)).traffic.mishaps !== undefined).toBe(isProved);
 });
 
+test.each([
+  ["in one decision, 20", (prompt) => (prompt === "d0" ? "c|p" : "p"), "p", 20],
+  ["in two, 10 each", (prompt) => (prompt === "d2" ? "p" : "c|p"), "p", 20],
+  [
+    "as often as main's, none",
+    (prompt) => (prompt === "d0" ? "c|p" : "p"),
+    (prompt) => (prompt === "d1" ? "c|p" : "p"),
+    0,
+  ],
+])("the further pairs for a first try that crashed %s", async (_, head, base, pairs) => {
+  const { evidence } = await compare(head, base);
+  expect(evidence.probes.flatMap((probe) => probe.pairs?.mishaps?.head.graded ?? [])).toHaveLength(pairs);
+});
+
+test.each([
+  ["main gets through them", "p", "undecided"],
+  ["main has to try again too", "pc|p", "alike"],
+  ["main does not get through either", "p|c", "alike"],
+])("a change that crashes for good in those pairs, where %s", async (_, base, fate) => {
+  expect(fatesOf(await compare("cp|c", base, { logs: "p" }))).toBe(fate);
+});
+
+test.each([
+  ["a call", "p", true],
+  ["a reply", "s", false],
+])("replies that are always cut short count where main makes %s", async (_, plays, isProved) => {
+  const head = { plays, trace: { wasCut: true } };
+  const { traffic } = await runWith({ head, base: { plays }, traffic: { logs: "ppp" } });
+  expect(traffic.mishaps !== undefined).toBe(isProved);
+});
+
 describe("a further model", () => {
   const onlyOn = (letter) => (_, __, model) => (model ? letter : "p");
   const withModel = (head, base, blocks) => compare(head, base, { further: [{ model: "n", blocks }] });
@@ -179,6 +261,20 @@ describe("a further model", () => {
     [false, "move:into:w:from:a@n is shown"],
   ])("has moves of its own (it blocks: %s)", async (blocks, move) => {
     expect(movesOf(await withModel(onlyOn("h"), "p", blocks))).toEqual([move]);
+  });
+
+  test("has no part in the mishaps if it cannot block", async () => {
+    expect((await withModel(onlyOn("cp"), "p", false)).traffic.mishaps).toBeUndefined();
+  });
+
+  test("does not reach a write for the agent's own model", async () => {
+    const plays = onlyOn("h");
+    const { log } = await compare(plays, plays, {
+      logs: "h",
+      stakes: { toReach: ["w"] },
+      further: [{ model: "n", blocks: true }],
+    });
+    expect(log.filter((line) => line.startsWith("base"))).toHaveLength(12 + 1);
   });
 
   test("is compared with itself, and is counted apart", async () => {

@@ -392,10 +392,8 @@ describe("a result", () => {
   test("is worked out from the evidence alone, which it leaves as it was", async () => {
     const { evidence, results, losses } = await runWith({ head: { plays: "f" }, base: {} });
     const before = structuredClone(evidence);
-    expect([conclude(structuredClone(evidence)), conclude(evidence), evidence]).toEqual([
-      { results, losses, hunks: [], callsToGo: 0, traffic: expect.objectContaining({ moves: [] }) },
-      { results, losses, hunks: [], callsToGo: 0, traffic: expect.objectContaining({ moves: [] }) },
-      before,
-    ]);
+    expect(conclude(structuredClone(evidence))).toEqual(conclude(evidence));
+    expect(conclude(evidence)).toMatchObject({ results, losses, hunks: [], callsToGo: 0, traffic: { moves: [] } });
+    expect(evidence).toEqual(before);
   });
 });
