@@ -86,7 +86,7 @@ function agentOf(name, { plays = "p", letters, records, definition, ...inputs },
 }
 
 /** One decision for each letter of `logs`, which is what its log did. Their prompts are d0, d1 and so on. */
-function trafficOf({ logs, stakes, never, further = [], isSameProgram = false }) {
+function trafficOf({ logs, decision, stakes, never, further = [], isSameProgram = false }) {
   const decisions = [...logs].map((letter, index) => ({
     id: `d${index}`,
     opening: [{ role: "user", text: `d${index}` }],
@@ -96,6 +96,7 @@ function trafficOf({ logs, stakes, never, further = [], isSameProgram = false })
     location: { file: "log.jsonl", line: index + 1, column: 1 },
     turn: 1,
     isPrivate: false,
+    ...decision,
   }));
   const usual = { writes: ["w"], reads: ["a", "b"], excused: [], toReach: [], blocksOn: "writes" };
   return {
