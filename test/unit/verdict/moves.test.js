@@ -7,7 +7,7 @@ import { toolNamed } from "../../support/in-process.js";
 describe("what may write", () => {
   const stakes = { writes: ["w", "sh", "call.pay"], reads: ["a"], excused: ["x", "call.list"], blocksOn: "writes" };
   const base = {
-    tools: [toolNamed("listed")],
+    tools: [toolNamed("listed"), toolNamed("w")],
     requests: [{ tools: [toolNamed("later"), toolNamed("transfer_to_b")] }],
   };
   const runs = { language: "shell", words: "ls" };

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { departureId } from "../../../src/core/move.js";
+import { decideShifts } from "../../../src/verdict/rules/difference/shifts.js";
 import { confirmShift, suspectedShifts } from "../../../src/verdict/statistics/shifts.js";
 import { compare, movesOf } from "../../support/decisions.js";
 
@@ -87,6 +88,18 @@ describe("the one bet on all of them", () => {
   });
 });
 
+test.each([
+  ["prove a move", [], 1],
+  ["do not where a second move shares the chance of a false block", call("x"), 0],
+])("13 wins in as many decisions %s", (_, othersMake, proved) => {
+  const trials = (move) => ({ graded: [{ trace: { move } }], ungraded: [] });
+  const pair = (move) => ({ head: trials(move), base: trials([]) });
+  const decision = (move, pairs) => ({ ...pair(move), pairs, scene: {}, stakes: { blocksOn: "any" } });
+  const winners = Array.from({ length: 13 }, () => decision(call("w"), { broad: pair(call("w")) }));
+  const others = Array.from({ length: 5 }, () => decision(othersMake));
+  expect(decideShifts([...winners, ...others], [], 0.004).proved).toHaveLength(proved);
+});
+
 describe("in a run", () => {
   const logs = "s".repeat(20);
   const numberOf = (prompt) => Number(prompt.slice(1));
@@ -127,6 +140,11 @@ describe("in a run", () => {
     const run = await compare((prompt) => (prompt === "d19" ? "h" : thinly("h")(prompt)), "s", { logs });
     expect(movesOf(run)).toEqual(["move:into:w blocks"]);
     expect(testsOf(run)).toEqual(["varied"]);
+  });
+
+  test("another move that is proved does not hide it", async () => {
+    const run = await compare((prompt) => (prompt === "d19" ? "g" : thinly("h")(prompt)), "s", { logs });
+    expect(movesOf(run)).toEqual(["move:into:w blocks", "move:into:d blocks"]);
   });
 
   test("out of one write and into another is one move", async () => {
