@@ -190,6 +190,11 @@ describe("a logged write", () => {
     expect(stepsBeforeWrites(evidence.probes, new Set(["a", "w"]))).toEqual(steps);
   });
 
+  test("that is refused in its decisions is not put down to those that were left out", async () => {
+    const lacks = lacksOf(await compare("r", "r", { logs: "h", stakes }), new Map([["w", {}]]));
+    expect(lacks).toEqual([{ kind: "write-refused", tool: "w" }]);
+  });
+
   test("needs no trial where both arms send the same", async () => {
     expect(lacksOf(await compare("p", "p", { logs: "h", stakes, isSameProgram: true }))).toEqual([]);
   });
@@ -204,12 +209,26 @@ test.each([
   expect(lackOfAnswers((await compare(plays, plays, { logs })).traffic).length > 0).toBe(isGap);
 });
 
+test("that gap names the sorts of which no decision is left", async () => {
+  const plays = (prompt) => (prompt === "d0" ? "r" : "p");
+  expect(lackOfAnswers((await compare(plays, plays, { logs: "spp" })).traffic)).toEqual([
+    { kind: "refused", refused: 1, chosen: 3, whole: [{ turn: "reply" }] },
+  ]);
+});
+
 test.each([
   ["many, and no decision writes", 3, ["a"], 1],
-  ["many, and a decision writes", 3, ["w"], 0],
+  ["many, and a decision writes", 3, ["a", "w"], 0],
   ["few", 2, ["a"], 0],
 ])("records that cannot be read are %s", (_, count, called, gaps) => {
-  const survey = { leftOut: [{ why: "unreadable", count }], called: new Set(called), conversations: 18 };
+  const survey = {
+    leftOut: [
+      { why: "incomplete", count: 9 },
+      { why: "unreadable", count },
+    ],
+    called: new Set(called),
+    conversations: 18,
+  };
   expect(lackOfRecords(["w"], survey)).toHaveLength(gaps);
 });
 

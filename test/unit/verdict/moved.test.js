@@ -145,7 +145,10 @@ describe("the label that was given for a move", () => {
     ["covers it again", "1", "1", true],
     ["does not cover other values", "1", "2", false],
     ["does not cover a further argument", "1", "N", false],
-    ["covers any value of an argument that varies by itself", "1", "123", true],
+    ["covers any value of an argument that varies by itself", "1", "23", true],
+    ["covers one that is steady by chance in one decision", "1", (prompt) => (prompt === "d0" ? "2" : "23"), true],
+    ["covers it where the change sometimes does as main does", "1", "11111p", true],
+    ["does not cover a call that loses an argument", "N", "1", false],
     ["covers it in one of the same decisions", "1", onlyIn("d1", "1"), true],
     ["does not cover other decisions alone", onlyIn("d0", "1"), onlyIn("d1", "1"), false],
     ["does not cover another value in one of them", "1", (prompt) => (prompt === "d1" ? "2" : "1"), false],
@@ -157,6 +160,15 @@ describe("the label that was given for a move", () => {
     const seen = seenOf(await symptoms("1", "2"));
     expect(hasSameSymptoms(seen, await symptoms("N", "2"))).toBe(true);
     expect(hasSameSymptoms(seen, await symptoms("3", "2"))).toBe(false);
+  });
+
+  test("covers any values if it was given before values were kept", async () => {
+    const { values: _, ...older } = seenOf(await symptoms("1", "p"));
+    expect(hasSameSymptoms(older, await symptoms("2", "p"))).toBe(true);
+  });
+
+  test("does not cover another move", async () => {
+    expect(hasSameSymptoms(seenOf(await symptoms("h", "p")), await symptoms("g", "p"))).toBe(false);
   });
 
   test("does not cover it in far more decisions", async () => {

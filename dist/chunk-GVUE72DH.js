@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a as s}from"./chunk-PEYXOMRN.js";import{m as c}from"./chunk-NBDEUCJN.js";function v(r,l){let n=new Map(r.map(({name:e})=>[e,{tool:e,positive:0,negative:0,critical:0}]));for(let e of l){let{expects:i,forbids:m}=s(e,r),f=c(e).flatMap(o=>o.tools),a=[...m,...f];for(let o of new Set([...i,...a])){let t=n.get(o);t&&(t.positive+=Number(i.includes(o)),t.negative+=Number(a.includes(o)),t.critical+=Number(e.critical))}}return[...n.values()]}export{v as a};

@@ -1,4 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{n as i}from"./chunk-RDVOIA4W.js";var w=24,g=1e4;function d({stderr:r,env:s},l="case"){let c=r.isTTY===!0&&!s.CI&&s.TERM!=="dumb",t=Date.now(),a="0";return{update({done:n,total:e,decisions:f,modelCalls:$,costUsd:m,phase:p}){let x=f===e?i(e,"decision"):`${e} cases and decisions`,u=()=>[`${n}/${f?x:i(e,l)}`,i($,"model call"),m&&`$${m.toFixed(2)}`,p].filter(Boolean).join(" \xB7 ");if(c){if(n===0||n===e||Date.now()-t>80){t=Date.now();let o=Math.round(w*n/Math.max(1,e));r.write(`\r\x1B[K${`${"\u2588".repeat(o)}${"\u2591".repeat(w-o)} ${u()}`.slice(0,(r.columns||80)-1)}`)}}else{let o=p??String(Math.floor(4*n/e));if(e===0||o===a&&Date.now()-t<g)return;[a,t]=[o,Date.now()],r.write(`${u()}
-`)}},clear:()=>{r.write(c?"\r\x1B[K":`
-`)}}}export{d as a};
