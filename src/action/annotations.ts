@@ -41,7 +41,8 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
   const edits = report.edits.flatMap((edit): Annotation[] => {
     const caused = breaks.filter(({ of }) => of.causes.includes(edit.name));
     if (caused.length === 0) return [];
-    const titles = caused.map((item) => cardOf(item, report).title);
+    // A case's card has a diff, which is slow to work out for a thousand of them.
+    const titles = caused.map((item) => (item.kind === "case" ? item.id : cardOf(item, report).title));
     return locationsOf(edit).map((place) => ({
       ...at(place),
       level: caused.some(isOpen) ? "failure" : "warning",
