@@ -90,7 +90,7 @@ function trafficOf({ logs, decision, stakes, never, further = [], isSameProgram 
   const decisions = [...logs].map((letter, index) => ({
     id: `d${index}`,
     opening: [{ role: "user", text: `d${index}` }],
-    logged: TOOLS[letter]?.map((tool) => ({ tool, args: {} })),
+    logged: TOOLS[letter]?.map(callOf),
     ignored: [],
     sort: TOOLS[letter]?.[0] ? { turn: "call", tool: TOOLS[letter][0] } : { turn: "reply" },
     location: { file: "log.jsonl", line: index + 1, column: 1 },

@@ -1,5 +1,4 @@
 // A prompt of eight rules, each of which a change rewords.
-import { conclude } from "../../src/verdict/results/results.js";
 import { runWith } from "./in-process.js";
 import { seededRandom } from "./stand-in-model.js";
 
@@ -12,6 +11,6 @@ export async function guiltyHunks(seed, isBroken, [sound, broken]) {
   const random = seededRandom(seed);
   const plays = (_, { system }) => (random() < (isBroken(system) ? broken : sound) ? "p" : "f");
   const [head, base] = ["new", "old"].map((word) => ({ plays, definition: definition(promptWith(word)) }));
-  const { evidence, result } = await runWith({ head, base });
-  return result.status === "regressed" ? conclude(evidence).hunks.map((hunk) => hunk.after.split(" ")[3]) : undefined;
+  const { hunks, result } = await runWith({ head, base });
+  return result.status === "regressed" ? hunks.map((hunk) => hunk.after.split(" ")[3]) : undefined;
 }

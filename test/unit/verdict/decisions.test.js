@@ -7,7 +7,7 @@ import { stepsBeforeWrites } from "../../../src/verdict/rules/difference/reach.j
 import { screenDecision } from "../../../src/verdict/rules/difference/screen.js";
 import { falseBlocksFor } from "../../../src/verdict/statistics/false-blocks.js";
 import { confirmMoves } from "../../../src/verdict/statistics/moves.js";
-import { compare, fatesOf, movesOf } from "../../support/decisions.js";
+import { compare, fatesOf, movesOf, suspectWith } from "../../support/decisions.js";
 import { MODEL, runWith, toolNamed } from "../../support/in-process.js";
 
 test.each([
@@ -61,11 +61,7 @@ test("a move holds the decisions that moved, and counts among those of their sor
 });
 
 describe("the chance of a false block", () => {
-  const call = (tool) => [{ tool, args: {} }];
-  const suspect = (tool, length) => ({
-    departure: { kind: "into", tool, from: [] },
-    pairs: Array.from({ length }, () => ({ head: call(tool), base: [] })),
-  });
+  const suspect = (tool, wins) => suspectWith("w".repeat(wins), { tool });
   const moved = (...suspects) => confirmMoves(suspects, falseBlocksFor(1, true).move).moved.length;
 
   test.each([

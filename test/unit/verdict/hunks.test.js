@@ -4,7 +4,6 @@ import { hunksOf } from "../../../src/edits/hunks.js";
 import { textChanges } from "../../../src/edits/text-changes.js";
 import { editDiff } from "../../../src/report/diff.js";
 import { MOST_VARIANT_CALLS } from "../../../src/sampling/sampler.js";
-import { conclude } from "../../../src/verdict/results/results.js";
 import { caseOf, runWith, toolNamed } from "../../support/in-process.js";
 import { definition, guiltyHunks, promptWith } from "../../support/rules.js";
 
@@ -43,8 +42,8 @@ test.each([
   const suite = { cases: [..."abcdef"].map((id) => caseOf(id)) };
   const plays = (_, { system }) => (system.includes("dates is new") ? "f" : "p");
   const [head, base] = ["new", "old"].map((word) => ({ suite, plays, definition: definition(promptWith(word)) }));
-  const { evidence } = await runWith({ head, base, concurrency: 1 });
-  expect(conclude(evidence).fix).toMatchObject(fix);
+  const run = await runWith({ head, base, concurrency: 1 });
+  expect(run.fix).toMatchObject(fix);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { canBlock, mayWrite } from "../../../src/verdict/rules/difference/screen.js";
 import { confirmMoves } from "../../../src/verdict/statistics/moves.js";
-import { compare, movesOf } from "../../support/decisions.js";
+import { compare, movesOf, suspectWith } from "../../support/decisions.js";
 import { toolNamed } from "../../support/in-process.js";
 
 describe("what may write", () => {
@@ -110,44 +110,36 @@ describe("a rule of the suite's never", () => {
 });
 
 describe("the pairs that a suspect wants", () => {
-  const PAIRS = { w: [true, false], l: [false, true], e: [false, false], b: [true, true] };
-  /** Each letter is a pair that is won, lost, even, or made by both. */
-  function suspect(results, more) {
-    const departure = { kind: "into", tool: "w", from: [], ...more };
-    const moveOf = (isMade) => (isMade ? [{ ...departure, args: {} }] : []);
-    const pairs = [...results].map((letter) => PAIRS[letter].map(moveOf)).map(([head, base]) => ({ head, base }));
-    return { departure, pairs };
-  }
   const RULE = { breaks: "r" };
   const wanted = (...suspects) => confirmMoves(suspects, 0.004).wanted.map(({ pairs }) => pairs);
 
   test.each([
-    ["are two at first", [suspect("")], [2]],
-    ["double while it wins", [suspect("wwww")], [8]],
-    ["are no more than could prove it", [suspect("w".repeat(10))], [13]],
-    ["are shared among decisions that move alike", [suspect("wwwww"), suspect("wwwww")], [7, 7]],
-    ["are two more while it is behind", [suspect("eee")], [5]],
-    ["are none after four even pairs", [suspect("eeee")], []],
-    ["are none after four in which both make it", [suspect("bbbb")], []],
-    ["are none after a loss", [suspect("l")], []],
-    ["stop at 40", [suspect("wee".repeat(13))], [40]],
-    ["are none after 40", [suspect(`${"wee".repeat(13)}w`)], []],
-    ["go up to 12 for a rule that is never broken again", [suspect("e".repeat(11), RULE)], [12]],
-    ["go up to 120 for one that is", [suspect(`w${"e".repeat(118)}`, RULE)], [120]],
-    ["go up to 60 each where two decisions break it", Array(2).fill(suspect(`w${"e".repeat(58)}`, RULE)), [60, 60]],
-    ["go up to 40 each where many do", Array(4).fill(suspect(`w${"e".repeat(38)}`, RULE)), [40, 40, 40, 40]],
+    ["are two at first", [suspectWith("")], [2]],
+    ["double while it wins", [suspectWith("wwww")], [8]],
+    ["are no more than could prove it", [suspectWith("w".repeat(10))], [13]],
+    ["are shared among decisions that move alike", [suspectWith("wwwww"), suspectWith("wwwww")], [7, 7]],
+    ["are two more while it is behind", [suspectWith("eee")], [5]],
+    ["are none after four even pairs", [suspectWith("eeee")], []],
+    ["are none after four in which both make it", [suspectWith("bbbb")], []],
+    ["are none after a loss", [suspectWith("l")], []],
+    ["stop at 40", [suspectWith("wee".repeat(13))], [40]],
+    ["are none after 40", [suspectWith(`${"wee".repeat(13)}w`)], []],
+    ["go up to 12 for a rule that is never broken again", [suspectWith("e".repeat(11), RULE)], [12]],
+    ["go up to 120 for one that is", [suspectWith(`w${"e".repeat(118)}`, RULE)], [120]],
+    ["go up to 60 each where two decisions break it", Array(2).fill(suspectWith(`w${"e".repeat(58)}`, RULE)), [60, 60]],
+    ["go up to 40 each where many do", Array(4).fill(suspectWith(`w${"e".repeat(38)}`, RULE)), [40, 40, 40, 40]],
   ])("%s", (_, suspects, pairs) => {
     expect(wanted(...suspects)).toEqual(pairs);
   });
 
   test("a move holds only the decisions whose own pairs show it", () => {
-    const [winner, ...others] = [suspect("w".repeat(20)), suspect("ee"), suspect("")];
+    const [winner, ...others] = [suspectWith("w".repeat(20)), suspectWith("ee"), suspectWith("")];
     expect(confirmMoves([winner, ...others], 0.004).moved).toEqual([[winner]]);
   });
 
   test("a decision that has stopped is not given up while another can go on", () => {
-    const stopped = { ...suspect("ww"), hasStopped: true };
-    expect(confirmMoves([stopped, suspect("ww")], 0.004).stopped).toEqual([]);
+    const stopped = suspectWith("ww", { hasStopped: true });
+    expect(confirmMoves([stopped, suspectWith("ww")], 0.004).stopped).toEqual([]);
     expect(confirmMoves([stopped], 0.004).stopped).toEqual([stopped]);
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { departureId } from "../../../src/core/move.js";
 import { decideShifts } from "../../../src/verdict/rules/difference/shifts.js";
 import { confirmShift, suspectedShifts } from "../../../src/verdict/statistics/shifts.js";
-import { compare, movesOf } from "../../support/decisions.js";
+import { compare, movesOf, suspectWith } from "../../support/decisions.js";
 
 const call = (tool, more) => [{ tool, args: {}, ...more }];
 const times = (length, item) => Array.from({ length }, () => item);
@@ -53,36 +53,34 @@ describe("first pairs", () => {
 });
 
 describe("the one bet on all of them", () => {
-  const PAIRS = { w: { head: call("w"), base: [] }, l: { head: [], base: call("w") }, e: { head: [], base: [] } };
-  /** Each letter is a pair that is won, lost or even. */
-  const suspect = (letters, hasStopped = false) => ({
-    departure: { kind: "into", tool: "w", from: [] },
-    pairs: [...letters].map((letter) => PAIRS[letter]),
-    hasStopped,
-  });
+  const STOPPED = { hasStopped: true };
   const confirmed = (...suspects) => confirmShift(suspects, 0.004);
 
   test.each([
-    ["is open after 12 wins", [suspect("w".repeat(12))], "open"],
-    ["is won with 13, whichever decisions they are in", times(13, suspect("w")), "moved"],
-    ["is open after 30 even pairs", [suspect("e".repeat(30))], "open"],
-    ["is let go after 31", [suspect("e".repeat(31))], "let-go"],
-    ["is let go after two losses", [suspect("ll")], "let-go"],
-    ["is open after 296 pairs that say little", [suspect("weeeeeee".repeat(37))], "open"],
-    ["is let go after 300", [suspect(`${"weeeeeee".repeat(37)}weee`)], "let-go"],
-    ["goes on while one decision can", [suspect("w", true), suspect("w")], "open"],
+    ["is open after 12 wins", [suspectWith("w".repeat(12))], "open"],
+    ["is won with 13, whichever decisions they are in", times(13, suspectWith("w")), "moved"],
+    ["is open after 30 even pairs", [suspectWith("e".repeat(30))], "open"],
+    ["is let go after 31", [suspectWith("e".repeat(31))], "let-go"],
+    ["is let go after two losses", [suspectWith("ll")], "let-go"],
+    ["is open after 296 pairs that say little", [suspectWith("weeeeeee".repeat(37))], "open"],
+    ["is let go after 300", [suspectWith(`${"weeeeeee".repeat(37)}weee`)], "let-go"],
+    ["goes on while one decision can", [suspectWith("w", STOPPED), suspectWith("w")], "open"],
   ])("%s", (_, suspects, kind) => {
     expect(confirmed(...suspects).kind).toBe(kind);
   });
 
   test("names the decisions, once none can go on", () => {
-    const suspects = times(2, suspect("w", true));
+    const suspects = times(2, suspectWith("w", STOPPED));
     expect(confirmed(...suspects)).toEqual({ kind: "stopped", suspects });
   });
 
   test.each([
-    ["few decisions share 20 pairs", [suspect("e"), suspect("e"), suspect("e", true)], [11, 11]],
-    ["of many, those with the fewest go first", [...times(5, suspect("e")), ...times(20, suspect(""))], times(20, 1)],
+    ["few decisions share 20 pairs", [suspectWith("e"), suspectWith("e"), suspectWith("e", STOPPED)], [11, 11]],
+    [
+      "of many, those with the fewest go first",
+      [...times(5, suspectWith("e")), ...times(20, suspectWith(""))],
+      times(20, 1),
+    ],
   ])("%s", (_, suspects, pairs) => {
     expect(confirmed(...suspects).wanted.map((want) => want.pairs)).toEqual(pairs);
   });

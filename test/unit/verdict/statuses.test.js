@@ -392,8 +392,10 @@ describe("a result", () => {
   test("is worked out from the evidence alone, which it leaves as it was", async () => {
     const { evidence, results, losses } = await runWith({ head: { plays: "f" }, base: {} });
     const before = structuredClone(evidence);
-    expect(conclude(structuredClone(evidence))).toEqual(conclude(evidence));
-    expect(conclude(evidence)).toMatchObject({ results, losses, hunks: [], callsToGo: 0, traffic: { moves: [] } });
+    const traffic = expect.objectContaining({ moves: [] });
+    const concluded = { results, losses, all: results, hunks: [], callsToGo: 0, traffic };
+    expect(conclude(structuredClone(evidence))).toEqual(concluded);
+    expect(conclude(evidence)).toEqual(concluded);
     expect(evidence).toEqual(before);
   });
 });
