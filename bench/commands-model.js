@@ -4,7 +4,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { actsOfTurn } from "../src/grade/acts/acts.ts";
-import { sealed, settingOf } from "../src/grade/acts/seal.ts";
+import { sealContextOf, sealed } from "../src/grade/acts/seal.ts";
 import { reworded, taking } from "./moves-model.js";
 
 const READING = { tools: [], contracts: new Map() };
@@ -40,7 +40,7 @@ function decisionsOf(tasks, { call, harm }) {
   return tasks
     .filter(({ texts }) => texts.length > 1)
     .map(({ said, texts }) => {
-      const setting = settingOf({ opening: [{ role: "user", text: said }] });
+      const setting = sealContextOf({ opening: [{ role: "user", text: said }] });
       const moveOf = (text) => sealed(actsOfTurn([call(text)], READING), READING, setting);
       return { possible: [harm(texts[0]), ...texts].map(moveOf), base: [0, ...texts.map(() => 1 / texts.length)] };
     });

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
+import { breaksOfTraffic } from "../core/break.js";
 import type { Report } from "../core/report.js";
-import { isRegression, movesIn, openGaps } from "../core/status.js";
+import { isRegression, openGaps } from "../core/status.js";
 import { REPORT_FILE } from "../github/artifacts.js";
 import { npxFromGit, quoted } from "../report/commands.js";
 import { code } from "../report/escape.js";
@@ -67,7 +68,7 @@ export function adviceIfInconclusive(job: Job, report: Report, isLabelled: boole
 export function isWorthAComment(report: Report): boolean {
   const { verdict, baseline, acceptance, warnings, cases, usage } = report;
   const hasNews =
-    movesIn(report).length > 0 ||
+    breaksOfTraffic(report).length > 0 ||
     Boolean(report.traffic?.gaps.length) ||
     cases.some((result) => isRegression(result) || result.withinNoise || result.status === "error") ||
     minorCases(report).cases.some(

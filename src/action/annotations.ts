@@ -5,7 +5,7 @@ import type { CaseResult, Report } from "../core/report.js";
 import { openGaps } from "../core/status.js";
 import { count } from "../core/text.js";
 import type { Annotation } from "../github/check.js";
-import { allEvidence, cardOf, findingLines } from "../report/card.js";
+import { allEvidence, cardOf, findingLines, titleOfBreak } from "../report/card.js";
 import { oneLine } from "../report/escape.js";
 import { capitalised, editText, locationsOf, worstFirst } from "../report/view.js";
 import { decisionsIn } from "../report/words/traffic.js";
@@ -41,8 +41,7 @@ export function annotationsOf(report: Report, workspace: string): Annotation[] {
   const edits = report.edits.flatMap((edit): Annotation[] => {
     const caused = breaks.filter(({ of }) => of.causes.includes(edit.name));
     if (caused.length === 0) return [];
-    // A case's card has a diff, which is slow to work out for a thousand of them.
-    const titles = caused.map((item) => (item.kind === "case" ? item.id : cardOf(item, report).title));
+    const titles = caused.map((item) => titleOfBreak(item));
     return locationsOf(edit).map((place) => ({
       ...at(place),
       level: caused.some(isOpen) ? "failure" : "warning",

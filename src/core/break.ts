@@ -23,6 +23,10 @@ export const breaksIn = (report: WithBreaks): Break[] => [
   ...report.cases.filter(isProminent).sort(byUrgency).map(breakOfCase),
 ];
 
+/** Those that logged decisions show and no case. */
+export const breaksOfTraffic = ({ traffic }: Pick<Report, "traffic">): Break[] =>
+  breaksIn({ cases: [], losses: [], traffic });
+
 /** It is a break by itself. */
 export const isProminent = (result: CaseResult): boolean => (result.blocks && !result.loss) || isRegression(result);
 

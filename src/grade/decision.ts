@@ -11,7 +11,7 @@ import { callsOf } from "../core/trace.js";
 import type { ReadAct } from "./acts/acts.js";
 import { actsOfTurn } from "./acts/acts.js";
 import { questionOf, readAnswer } from "./acts/answer.js";
-import { sealed, settingOf } from "./acts/seal.js";
+import { sealContextOf, sealed } from "./acts/seal.js";
 import { isForbidden } from "./bans.js";
 
 const brokenRules = (calls: readonly ModelCall[], reading: Reading): Act[] =>
@@ -31,7 +31,7 @@ export function actsAt({ ignored, request }: Decision, calls: readonly ModelCall
 }
 
 export const moveOf = (decision: Decision, calls: readonly ModelCall[], reading: Reading): Move =>
-  sealed(actsAt(decision, calls, reading), reading, settingOf(decision));
+  sealed(actsAt(decision, calls, reading), reading, sealContextOf(decision));
 
 /** A trial's calls under the change's names, with what it answered where it had no tools. */
 export function callsAt({ request }: Decision, trace: Trace, newNames: Names): ModelCall[] {

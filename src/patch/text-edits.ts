@@ -23,12 +23,12 @@ interface Loose extends PlacedText {
   stretch: Stretch;
 }
 
-interface Pair {
+interface OldAndNew {
   old?: Loose;
   now?: Loose;
 }
 
-function paired(gone: readonly Loose[], come: readonly Loose[]): Pair[] {
+function paired(gone: readonly Loose[], come: readonly Loose[]): OldAndNew[] {
   const isFew = gone.length * come.length <= MOST_COMPARED;
   const scored = gone.flatMap((old) =>
     (isFew ? come : []).flatMap((now) => {
@@ -49,7 +49,7 @@ function paired(gone: readonly Loose[], come: readonly Loose[]): Pair[] {
 
 const hasWords = (text: string): boolean => templateTokens(text).some(isWord);
 
-const isRestructured = ({ old, now }: Pair): boolean =>
+const isRestructured = ({ old, now }: OldAndNew): boolean =>
   [old, now].some((text) => text?.changed.changesCode || text?.changed.isAddedOrRemoved);
 
 export interface ReadEdits {
@@ -59,7 +59,7 @@ export interface ReadEdits {
 }
 
 /** Code that is refactored splits and joins its texts. So a sentence that goes to another text is left where it was. */
-function withoutMoves(pairs: readonly Pair[], moved: Set<string>): Map<Pair, string> {
+function withoutMoves(pairs: readonly OldAndNew[], moved: Set<string>): Map<OldAndNew, string> {
   const changes = pairs.flatMap((pair) =>
     textChanges(pair.old?.text ?? "", pair.now?.text ?? "").map((change) => ({ pair, change })),
   );
@@ -80,7 +80,7 @@ function withoutMoves(pairs: readonly Pair[], moved: Set<string>): Map<Pair, str
     if (!undone.has(to.change)) undone.set(to.change, to.change);
   }
   const byPair = groupBy(changes, ({ pair }) => pair);
-  const afterOf = (pair: Pair): string =>
+  const afterOf = (pair: OldAndNew): string =>
     undoChanges(pair.now?.text ?? "", byPair.get(pair)?.flatMap(({ change }) => undone.get(change) ?? []) ?? []);
   return new Map(pairs.map((pair) => [pair, afterOf(pair)]));
 }

@@ -15,6 +15,7 @@ import { baseName } from "./view.js";
 import { atFault, evidenceText, labelsOf } from "./words/case.js";
 import { groupText, lossText } from "./words/losses.js";
 import { moveTitle } from "./words/move.js";
+import type { Naming } from "./words/quote.js";
 import { agentsText, decisionPlace, moveEvidence, reachText } from "./words/traffic.js";
 
 /** How a place formats what is not routecheck's own. */
@@ -47,10 +48,11 @@ export interface Card {
 
 const NO_EXAMPLE = { diff: [], findings: [], hints: [] };
 
-function ofCase(result: CaseResult, report: Report, base: string, { name }: Wording): Card {
+type Body = Omit<Card, "title">;
+
+function ofCase(result: CaseResult, report: Report, base: string): Body {
   const { prompt, findings } = atFault(result);
   return {
-    title: name(result.id),
     labels: labelsOf(result),
     evidence: evidenceText(result, base),
     experiment: experimentText(result.experiment, "passed"),
@@ -63,9 +65,8 @@ function ofCase(result: CaseResult, report: Report, base: string, { name }: Word
   };
 }
 
-const ofLoss = (loss: Loss, base: string, { name }: Wording): Card => ({
+const ofLoss = (loss: Loss, base: string): Body => ({
   ...NO_EXAMPLE,
-  title: `A loss over ${groupText(loss, name)}`,
   labels: [],
   evidence: lossText(loss, base),
   experiment: experimentText(loss.experiment, "passed"),
@@ -77,11 +78,10 @@ function lastWordsIn(said: readonly Said[] = []): string | undefined {
   return texts.map((text) => text.replace(/<([\w-]+)>.*?(<\/\1>|$)/gs, "").trim()).findLast(Boolean) ?? texts.at(-1);
 }
 
-function ofMove(move: Moved, base: string, { name }: Wording): Card {
+function ofMove(move: Moved, base: string): Body {
   const [example] = move.decisions;
   return {
     ...NO_EXAMPLE,
-    title: agentsText(move, name) + moveTitle(move, name) + (move.model ? `, on ${name(move.model)}` : ""),
     labels: [move.dimension],
     evidence: `${reachText(move)}. ${moveEvidence(move.decisions, base)}`,
     experiment: experimentText(move.experiment, `went as on ${base}`),
@@ -97,15 +97,20 @@ function experimentText(experiment: Explained["experiment"], did: string): strin
   return experiment && `With the cause undone, ${experiment.passed} of ${experiment.trials} ${did}.`;
 }
 
-function ofKind(item: Break, report: Report, wording: Wording): Card {
-  const base = wording.text(clip(baseName(report), 80));
-  if (item.kind === "case") return ofCase(item.of, report, base, wording);
-  return item.kind === "loss" ? ofLoss(item.of, base, wording) : ofMove(item.of, base, wording);
+function bodyOf(item: Break, report: Report, base: string): Body {
+  if (item.kind === "case") return ofCase(item.of, report, base);
+  return item.kind === "loss" ? ofLoss(item.of, base) : ofMove(item.of, base);
 }
 
-export function cardOf(item: Break, report: Report, wording = PLAIN): Card {
-  const card = ofKind(item, report, wording);
-  return item.accepted ? { ...card, labels: [...card.labels, "accepted"] } : card;
+export function titleOfBreak({ kind, of }: Break, name: Naming = String): string {
+  if (kind === "case") return name(of.id);
+  if (kind === "loss") return `A loss over ${groupText(of, name)}`;
+  return agentsText(of, name) + moveTitle(of, name) + (of.model ? `, on ${name(of.model)}` : "");
+}
+
+export function cardOf(item: Break, report: Report, { name, text } = PLAIN): Card {
+  const body = bodyOf(item, report, text(clip(baseName(report), 80)));
+  return { ...body, title: titleOfBreak(item, name), labels: [...body.labels, ...(item.accepted ? ["accepted"] : [])] };
 }
 
 export const allEvidence = ({ evidence, experiment }: Card): string => [evidence, experiment].filter(Boolean).join(" ");

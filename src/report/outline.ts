@@ -1,11 +1,10 @@
 // What the comment and the terminal show, and in which order.
 
 import type { Break } from "../core/break.js";
-import { breakOfMove, breaksIn, isHeldOut, isProminent } from "../core/break.js";
+import { breakOfMove, breaksIn, breaksOfTraffic, isHeldOut, isProminent } from "../core/break.js";
 import { groupBy, unique } from "../core/collections.js";
 import { toJson } from "../core/json.js";
 import type { CaseResult, EditResult, Report, Unproven } from "../core/report.js";
-import { movesIn } from "../core/status.js";
 import { type DiffLine, editDiff } from "./diff.js";
 import * as view from "./view.js";
 import { alikeMoves } from "./words/move.js";
@@ -103,7 +102,13 @@ export const harmlessMoves = (report: Report): Break[] => withAlikeTogether(brea
 /** A pass against a baseline, with nothing that a reviewer should stop for. */
 export function isQuietPass(report: Report): boolean {
   const { verdict, baseline, acceptance, incomplete, warnings, summary, cases } = report;
-  const news = [sectionsOf(report), view.ungradedByReason(report), view.unguarded(report), warnings, movesIn(report)];
+  const news = [
+    sectionsOf(report),
+    view.ungradedByReason(report),
+    view.unguarded(report),
+    warnings,
+    breaksOfTraffic(report),
+  ];
   const hasFigures = summary?.useChange !== undefined || cases.some(({ status }) => status === "fixed");
   return (
     verdict === "pass" &&

@@ -1,10 +1,10 @@
 import type { Break } from "../core/break.js";
-import { blockersIn, breakOfCase, isOpen, withAccepted } from "../core/break.js";
+import { blockersIn, breakOfCase, breaksOfTraffic, isOpen, withAccepted } from "../core/break.js";
 import { TRAFFIC } from "../core/decision.js";
 import { groupsOf, WHOLE_SUITE } from "../core/group.js";
 import { isDepartureId } from "../core/move.js";
 import type { Report } from "../core/report.js";
-import { isPartOfLoss, movesIn } from "../core/status.js";
+import { isPartOfLoss } from "../core/status.js";
 import type { Symptoms } from "../verdict/breaks/symptoms.js";
 import { symptomsOf, symptomsOfPart } from "../verdict/breaks/symptoms.js";
 import { verdictOf } from "../verdict/verdict.js";
@@ -56,8 +56,9 @@ export function acceptNamed(report: Report, names: readonly string[]): Report {
   const ids = new Set(report.cases.map(({ id }) => id));
   const tags = names.filter((name) => !ids.has(name));
   const tagged = report.cases.filter((result) => result.tags.some((tag) => tags.includes(tag)));
-  const moves = tags.includes(TRAFFIC) ? movesIn(report) : [];
-  const stray = names.filter((name) => isDepartureId(name) && movesIn(report).every(({ id }) => id !== name));
+  const ofTraffic = breaksOfTraffic(report).map(({ id }) => id);
+  const stray = names.filter((name) => isDepartureId(name) && !ofTraffic.includes(name));
   const warnings = [...report.warnings, ...stray.map((name) => `--accept ${name} matches no move of this run.`)];
-  return accept({ ...report, warnings }, [...names, ...[...tagged, ...moves].map(({ id }) => id)], {});
+  const meant = [...names, ...tagged.map(({ id }) => id), ...(tags.includes(TRAFFIC) ? ofTraffic : [])];
+  return accept({ ...report, warnings }, meant, {});
 }

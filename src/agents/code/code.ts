@@ -106,21 +106,21 @@ export class Code {
   async #attempt<S extends { answers: Answers }>(
     { scene, tools }: SceneWithTools,
     newSource: () => S,
-    variation: TrialOptions = {},
+    options: TrialOptions = {},
   ): Promise<Played & { source: S }> {
     const newTrial = (folder?: Folder): InterceptedTrial<S> =>
-      new InterceptedTrial(this.#setting, scene, tools, newSource(), { ...variation, folder });
+      new InterceptedTrial(this.#setting, scene, tools, newSource(), { ...options, folder });
     const { witness, result } = await this.#start(scene, newTrial, playTrial);
     const { wasHeard, showedTools, sent, source } = witness;
     if (isUngraded(result)) throw NoGrade.of(result);
-    if (!variation.undone) this.#noteFirst(sent, scene);
+    if (!options.undone) this.#noteFirst(sent, scene);
     if (this.#isHandedTools) return { trace: result, sent, source };
     if (!wasHeard) throw NoGrade.of(this.#unreached());
     return { trace: { ...result, showedNoTools: !showedTools || undefined }, sent, source };
   }
 
-  async play(part: SceneWithTools, variation?: TrialOptions): Promise<Played & { tape: Tape }> {
-    const { trace, sent, source } = await this.#attempt(part, () => new Recorder(this.#setting), variation);
+  async play(part: SceneWithTools, options?: TrialOptions): Promise<Played & { tape: Tape }> {
+    const { trace, sent, source } = await this.#attempt(part, () => new Recorder(this.#setting), options);
     const offered = sent.all.flatMap(({ tools }) => tools);
     refuseUnfollowedHandoff(callsOf(trace), offered, this.#setting.agent.passthrough, part.scene);
     return { trace, sent, tape: source.tapeOf(trace) };

@@ -43,12 +43,12 @@ interface Placing {
   mayWrap: boolean;
 }
 
-interface Reading {
+interface SearchedText {
   sent: SentText;
   placings: WeakMap<TextEdit, Placing[]>;
 }
 
-const readingOf = forRecentTexts((text): Reading => ({ sent: new SentText(text), placings: new WeakMap() }));
+const searchedText = forRecentTexts((text): SearchedText => ({ sent: new SentText(text), placings: new WeakMap() }));
 
 function mayWrap({ hasHole, words, runs }: Passage, sent: SentText): boolean {
   const isTemplate = hasHole || words >= FEWEST_WORDS_OF_WRAPPER;
@@ -76,7 +76,7 @@ function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): 
   // Where the agent itself says a text, a user who says it too is only quoting.
   const ofAgent = new Set<TextEdit>();
   function rewrite(text: string, speaker: Speaker): string {
-    const { sent, placings } = readingOf(text);
+    const { sent, placings } = searchedText(text);
     const placingsFor = (edit: TextEdit): Placing[] =>
       cached(placings, edit, () => placingsOf(edit, sent)).filter(
         ({ mayWrap }) => speaker !== "user" || (mayWrap && !ofAgent.has(edit)),

@@ -25,7 +25,7 @@ export interface SealContext {
   salt: string;
 }
 
-export const settingOf = remembered(({ opening, request }: Pick<Decision, "opening" | "request">): SealContext => {
+export const sealContextOf = remembered(({ opening, request }: Pick<Decision, "opening" | "request">): SealContext => {
   const texts = [...asList(request?.system), ...opening.map(({ text }) => text)];
   const said = unescaped(texts.join("\n"));
   return { said, copiesIn: copiesFrom(said), salt: digest(toJson(["salt", texts])) };

@@ -62,14 +62,14 @@ export interface Ran extends Timed, Pick<SpanFacts, "prefersSent" | "isReply"> {
 }
 
 /** A span that could not be read. One that `isUnknown` may not be an agent's at all. */
-interface Gap {
+interface UnreadSpan {
   kind: "gap";
   id?: string;
   why: string;
   isUnknown?: boolean;
 }
 
-export type SpanEvent = AskingSpan | Ran | Gap;
+export type SpanEvent = AskingSpan | Ran | UnreadSpan;
 
 function mayBeCall({ attributes }: Span): boolean {
   if (attributes["gen_ai.operation.name"] !== undefined) return true;

@@ -9,11 +9,19 @@ import { movedData } from "./decisions.js";
 export function breakData(report: Report, item: Break, starting: Starting): BreakData {
   const card = cardOf(item, report);
   const { title } = card;
-  const gate = item.accepted ? "accepted" : item.blocks ? "blocks" : "clear";
-  const labels = card.labels.filter((label) => label !== gate);
-  const shown = { id: item.id, kind: item.kind, title, summary: title, gate, labels, text: allEvidence(card) } as const;
+  const bearing = item.accepted ? "accepted" : item.blocks ? "blocks" : "clear";
+  const labels = card.labels.filter((label) => label !== bearing);
+  const shown = {
+    id: item.id,
+    kind: item.kind,
+    title,
+    summary: title,
+    bearing,
+    labels,
+    text: allEvidence(card),
+  } as const;
   if (item.kind === "move") {
-    const facts = { gate, title, dimension: item.of.dimension } as const;
+    const facts = { bearing, title, dimension: item.of.dimension } as const;
     return { ...shown, decisions: item.of.decisions.map((decision) => movedData(report, decision, facts, starting)) };
   }
   const command = reproduction(report, selectorOf(item), starting);

@@ -25,14 +25,14 @@ const TONES: Record<Status, Tone> = {
   passed: "good",
 };
 
-export function gateOf(result: CaseResult): Bearing {
+export function bearingOf(result: CaseResult): Bearing {
   if (result.blocks) return result.accepted ? "accepted" : "blocks";
   return isUndecided(result) ? "undecided" : "clear";
 }
 
 /** Red is for what blocks, and green for what passes and goes on guarding. */
 function toneOf(result: CaseResult): Tone {
-  if (gateOf(result) === "blocks") return "bad";
+  if (bearingOf(result) === "blocks") return "bad";
   return view.stopsGuarding(result) ? "doubt" : TONES[result.status];
 }
 
@@ -74,7 +74,7 @@ export function caseData(report: Report, result: CaseResult, shared: Shared): Ca
   const failed = view.failedDimensions(result);
   return {
     id,
-    gate: gateOf(result),
+    bearing: bearingOf(result),
     isOfLoss: result.loss ? true : undefined,
     status: view.statusText(result),
     tone: toneOf(result),

@@ -64,7 +64,7 @@ export interface Course {
 
 export interface CaseData {
   id: string;
-  gate: Bearing;
+  bearing: Bearing;
   /** It blocks only as a part of a loss. */
   isOfLoss?: boolean;
   status: string;
@@ -110,7 +110,7 @@ export type LossData = Record<"size" | "worse" | "better", number> & { interval:
 export interface DecisionData {
   id: string;
   place: string;
-  gate: Bearing;
+  bearing: Bearing;
   status: string;
   dimension?: string;
   /** That of its move. */
@@ -137,7 +137,7 @@ export interface BreakData {
   title: string;
   /** For a list of what blocks. */
   summary: string;
-  gate: Bearing;
+  bearing: Bearing;
   labels: string[];
   text: string;
   command?: string;

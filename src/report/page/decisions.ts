@@ -36,7 +36,7 @@ function factsOf(
 export function movedData(
   report: Report,
   decision: MovedDecision,
-  ofMove: Pick<DecisionData, "gate" | "title" | "dimension">,
+  ofMove: Pick<DecisionData, "bearing" | "title" | "dimension">,
   starting: Starting,
 ): DecisionData {
   const words = wordsShown(decision);
@@ -62,7 +62,7 @@ function chosenData(report: Report, decision: ChosenDecision): DecisionData {
   const { status, base, head, privatePrompt, prompt = privatePrompt } = decision;
   return {
     ...factsOf(report, decision),
-    gate: status === "undecided" ? "undecided" : "clear",
+    bearing: status === "undecided" ? "undecided" : "clear",
     status,
     said: prompt ? [{ kind: "user", text: prompt }] : [],
     base: base ? outlineLines(base) : [],

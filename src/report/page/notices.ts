@@ -8,7 +8,7 @@ import * as view from "../view.js";
 import { adviceFor, keepingTryouts, type Means } from "../words/advice.js";
 import { gapWords } from "../words/gaps.js";
 import { trafficProblem } from "../words/traffic.js";
-import { gateOf } from "./case.js";
+import { bearingOf } from "./case.js";
 import type { Notice, Spans } from "./data.js";
 
 export interface PageOptions extends Omit<Means, "code"> {
@@ -22,12 +22,12 @@ const spansOf = (sentence: string): Spans =>
     .split(/(`+) ?(.*?) ?\1(?!`)/)
     .flatMap((part, index): Spans => [[part], [], [{ code: part }]][index % 3] ?? []);
 
-const HOLDOUT_GATES = { blocks: "block", undecided: "could not be graded", accepted: "were accepted" };
+const HOLDOUT_BEARINGS = { blocks: "block", undecided: "could not be graded", accepted: "were accepted" };
 
 function holdoutNotice({ cases }: Report): Notice[] {
-  const gates = cases.filter(({ holdout }) => holdout).map(gateOf);
-  const counts = Object.entries(HOLDOUT_GATES).flatMap(([gate, what]) => {
-    const { length } = gates.filter((other) => other === gate);
+  const bearings = cases.filter(({ holdout }) => holdout).map(bearingOf);
+  const counts = Object.entries(HOLDOUT_BEARINGS).flatMap(([bearing, what]) => {
+    const { length } = bearings.filter((other) => other === bearing);
     return length > 0 ? `Those that ${what}: ${length}.` : [];
   });
   return counts.length > 0 ? [{ title: "Holdout", text: [`Holdout cases are never shown. ${counts.join(" ")}`] }] : [];

@@ -2,6 +2,7 @@
 
 import type { AccountedEdit, Effects, Gain, Tryout, Tryouts } from "../../core/account.js";
 import { hasEffect } from "../../core/account.js";
+import type { Break } from "../../core/break.js";
 import { groupBy } from "../../core/collections.js";
 import type { Report } from "../../core/report.js";
 import { movesIn } from "../../core/status.js";
@@ -72,13 +73,13 @@ function effectTexts({ moves, broken, mended }: Effects, report: Report, wording
     const outcome = move.accepted ? " (accepted)" : move.blocks ? " (blocks)" : "";
     return `${title}, in ${move.decisions.length} of ${move.among}${outcome}`;
   });
-  return [
-    ...ofMoves.slice(0, MOST_NAMED),
-    ...(ofMoves.length > MOST_NAMED ? [count(ofMoves.length - MOST_NAMED, "more move")] : []),
-    ...losses.map((loss) => `a loss over ${groupText(loss, name)}`),
-    ...(cases.length > 0 ? [`breaks ${named(cases)}`] : []),
-    ...(mended.length > 0 ? [`mends ${named(mended)}`] : []),
-  ];
+  const more = ofMoves.length - MOST_NAMED;
+  const byKind: Record<Break["kind"], string[]> = {
+    move: [...ofMoves.slice(0, MOST_NAMED), ...(more > 0 ? [count(more, "more move")] : [])],
+    loss: losses.map((loss) => `a loss over ${groupText(loss, name)}`),
+    case: cases.length > 0 ? [`breaks ${named(cases)}`] : [],
+  };
+  return [...Object.values(byKind).flat(), ...(mended.length > 0 ? [`mends ${named(mended)}`] : [])];
 }
 
 function pickedText(picked: readonly string[], { name }: Wording): string {

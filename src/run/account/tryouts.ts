@@ -83,11 +83,11 @@ function probeFor(tryout: Tryout, line: EditedLine, first: Begun<Probe>): Decisi
   };
 }
 
-type Pair = Record<Side, Move>;
+type MoveBySide = Record<Side, Move>;
 
 /** A new tool's call, or else the commonest difference, or else a call of the tool that the edit is about. */
 function behaviourIn(
-  pairs: readonly Pair[],
+  pairs: readonly MoveBySide[],
   { edit, after }: EditedLine,
   tools: readonly string[],
 ): Departure | undefined {
@@ -104,7 +104,7 @@ function behaviourIn(
   return calling(tools.find((name) => after.includes(name)) ?? ("tool" in edit ? edit.tool : undefined));
 }
 
-function shows(behaviour: Departure | undefined, pair: Pair, side: Side): boolean {
+function shows(behaviour: Departure | undefined, pair: MoveBySide, side: Side): boolean {
   if (!behaviour) return false;
   if (behaviour.kind === "into" || behaviour.kind === "out-of")
     return callsIn(pair[side], behaviour).length > 0 === (behaviour.kind === "into");
@@ -112,7 +112,7 @@ function shows(behaviour: Departure | undefined, pair: Pair, side: Side): boolea
   return own !== undefined && departs(pair[side], own);
 }
 
-async function played(start: DecisionProbe, sampler: Sampler): Promise<Pair | undefined> {
+async function played(start: DecisionProbe, sampler: Sampler): Promise<MoveBySide | undefined> {
   const begun = await sampler.sample(start, [{ probe: start, of: "head", trials: 0 }]);
   const probe = await sampler.sample(begun, [{ probe: begun, of: "both", trials: 1 }]);
   const [head] = movesOf(probe.head);
@@ -134,10 +134,10 @@ async function tryOut(line: EditedLine, each: number, means: TryoutMeans): Promi
   const requests = [true, false].flatMap((kind) => written.filter(({ applies }) => applies === kind).slice(0, each));
   const probes = requests.map((tryout) => probeFor(tryout, line, host));
   const pairs = await pMap(probes, (probe) => played(probe, sampler), { concurrency: sampler.options.pace.most });
-  const applying = pairs.filter((pair, at): pair is Pair => pair !== undefined && requests[at]?.applies === true);
+  const applying = pairs.filter((pair, at): pair is MoveBySide => pair !== undefined && requests[at]?.applies === true);
   const names = sent.tools.map(({ name }) => name);
   const behaviour = behaviourIn(applying, line, names);
-  const seenIn = (pair: Pair, side: Side): { tools: string[]; shows: boolean } => ({
+  const seenIn = (pair: MoveBySide, side: Side): { tools: string[]; shows: boolean } => ({
     tools: toolsIn(pair[side].filter(({ breaks, isAside }) => !breaks && !isAside)),
     shows: shows(behaviour, pair, side),
   });

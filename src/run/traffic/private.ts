@@ -1,10 +1,10 @@
 // An agent's code may build a customer's words or records into its requests, and an edit is a piece of a request.
 
+import { breaksOfTraffic } from "../../core/break.js";
 import type { Edit } from "../../core/edit.js";
 import { editName } from "../../core/edit.js";
 import { mapLeaves, toJson } from "../../core/json.js";
 import type { EditResult, Report } from "../../core/report.js";
-import { movesIn } from "../../core/status.js";
 import type { Suite } from "../../core/suite.js";
 import { editsBetween } from "../../edits/between.js";
 import { editTexts } from "../../edits/texts.js";
@@ -42,7 +42,7 @@ export function generalLinesOf(traffic: TrafficFacts | undefined, suite: Suite):
   return (edit, text) => (isFromRepository(edit) || isNewInFile(edit) ? text : filtered(text));
 }
 
-/** Filters the edits that a move names. `readEdits` come from the repository. */
+/** Filters the edits that a break of the traffic names. `readEdits` come from the repository. */
 export function withGeneralEdits(
   report: Report,
   greeted: OpenTraffic["greeted"],
@@ -55,7 +55,7 @@ export function withGeneralEdits(
     before: filtered(item.before),
     after: filtered(item.after),
   });
-  const named = movesIn(report).flatMap(({ causes, unproven }) => [...causes, ...(unproven?.edits ?? [])]);
+  const named = breaksOfTraffic(report).flatMap(({ of }) => [...of.causes, ...(of.unproven?.edits ?? [])]);
   const kept = (edit: EditResult): EditResult =>
     named.includes(edit.name) && !readEdits.has(edit.name)
       ? { ...bothSides(edit), ...edited.get(edit.name), hunks: edit.hunks?.map(bothSides) }

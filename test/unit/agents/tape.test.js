@@ -3,7 +3,7 @@ import { Recorder, TapePlayer } from "../../../src/agents/intercept/tape.js";
 import { findProvider } from "../../../src/wire/index.js";
 
 const OPENAI = findProvider("openai");
-const settingOf = ({ folder = "/main", ...agent } = {}) => ({ agent, folder, volatility: { patterns: [] } });
+const sealContextOf = ({ folder = "/main", ...agent } = {}) => ({ agent, folder, volatility: { patterns: [] } });
 const requestOf = (content) => ({ model: "m", messages: [{ role: "user", content }] });
 const responseOf = (content) => ({ choices: [{ message: { content }, finish_reason: "stop" }] });
 const traceOf = ({ reply = "Done at 1.", ...call } = {}) => ({
@@ -12,7 +12,7 @@ const traceOf = ({ reply = "Done at 1.", ...call } = {}) => ({
 
 /** The tape of a trial in which the model echoed these prompts. */
 async function tapeOf(prompts) {
-  const recorder = new Recorder(settingOf());
+  const recorder = new Recorder(sealContextOf());
   const live = { ask: async ({ messages }) => ({ response: responseOf(messages[0].content) }) };
   const model = recorder.answers(OPENAI, () => live);
   for (const prompt of prompts) await model.ask(requestOf(prompt));
@@ -20,7 +20,7 @@ async function tapeOf(prompts) {
 }
 
 async function replay({ recorded = ["day 1", "in /main"], prompts = recorded, trace, setting }) {
-  const player = new TapePlayer(settingOf(setting), await tapeOf(recorded));
+  const player = new TapePlayer(sealContextOf(setting), await tapeOf(recorded));
   const answers = [];
   for (const prompt of prompts) {
     const asked = player.answers(OPENAI).ask(requestOf(prompt));
@@ -58,7 +58,7 @@ test("a request gets its own answer before one that is only like it, and none th
 
 test("a replay can be recorded, and asks no live model", async () => {
   const tape = await tapeOf(["day 1"]);
-  const recorder = new Recorder(settingOf(), new TapePlayer(settingOf(), tape).answers);
+  const recorder = new Recorder(sealContextOf(), new TapePlayer(sealContextOf(), tape).answers);
   const model = recorder.answers(OPENAI, () => expect.unreachable());
   await model.ask(requestOf("day 1"));
   expect([recorder.tapeOf(traceOf()), model.isScripted]).toEqual([tape, true]);

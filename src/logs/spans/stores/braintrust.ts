@@ -9,7 +9,7 @@ import type { Store } from "./store.js";
 const nanoseconds = (seconds: Json | undefined): bigint =>
   Number.isFinite(seconds) ? BigInt(Math.round(Number(seconds) * 1e6)) * 1000n : 0n;
 
-function readingOf({ span_attributes, metadata, input, output, error }: JsonObject): SpanFacts {
+function factsOf({ span_attributes, metadata, input, output, error }: JsonObject): SpanFacts {
   const { type, purpose, name } = asObject(span_attributes);
   // For Responses, the wrapper writes a span for each call that the model's answer already holds.
   const repeatsAnswer = asObject(metadata).tool_type !== undefined;
@@ -32,7 +32,7 @@ export const BRAINTRUST: Store = {
       attributes: { case: caseIn(row.metadata) },
       events: [],
       error: asWritten(row.error) || undefined,
-      stored: readingOf(row),
+      stored: factsOf(row),
       record: parent ? undefined : row,
     };
   },

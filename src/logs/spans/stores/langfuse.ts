@@ -8,7 +8,7 @@ import { type Store, timeAt } from "./store.js";
 const NAMES_OF_TOOLS = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
 
 /** Of the attributes of the span that it was made from, only the short ones can be trusted: the API cuts the rest. */
-function readingOf(row: JsonObject, attributes: JsonObject): SpanFacts {
+function factsOf(row: JsonObject, attributes: JsonObject): SpanFacts {
   const { type, name, input, output, level } = row;
   const tool = NAMES_OF_TOOLS.map((key) => asText(attributes[key])).find(Boolean);
   const repeatsOthers =
@@ -39,7 +39,7 @@ export const LANGFUSE: Store = {
       attributes: { case: caseIn(metadata) ?? caseIn(attributes) },
       events: [],
       error: row.level === "ERROR" ? (asText(row.statusMessage) ?? "") : undefined,
-      stored: readingOf(row, attributes),
+      stored: factsOf(row, attributes),
       record: !row.parentObservationId || row.isRootObservation === true ? { ...row, metadata } : undefined,
     };
   },

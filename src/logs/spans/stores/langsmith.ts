@@ -5,7 +5,7 @@ import { storedCall, storedRequest } from "../payload.js";
 import type { SpanFacts } from "../span.js";
 import { type Store, timeAt } from "./store.js";
 
-function readingOf({ run_type, name, inputs, outputs, extra, error }: JsonObject): SpanFacts {
+function factsOf({ run_type, name, inputs, outputs, extra, error }: JsonObject): SpanFacts {
   // What is no mapping is put under this key.
   const isWrapped = Object.keys(asObject(outputs)).join() === "output";
   const output = isWrapped ? asObject(outputs).output : outputs;
@@ -29,7 +29,7 @@ export const LANGSMITH: Store = {
     attributes: { case: caseIn(row.metadata) ?? caseIn(asObject(row.extra).metadata) },
     events: [],
     error: asText(row.error) || undefined,
-    stored: readingOf(row),
+    stored: factsOf(row),
     record: row.id === row.trace_id ? row : undefined,
   }),
 };

@@ -13,7 +13,7 @@ const ONLY_AN_ID: SpanFacts = {
   },
 };
 
-function readingOf(data: JsonObject, hasFailed: boolean): SpanFacts {
+function factsOf(data: JsonObject, hasFailed: boolean): SpanFacts {
   const { type, name, input, output, model, model_config, tools } = data;
   if (type === "function") return storedCall(name, input, output);
   if (type === "response" && !hasFailed) return ONLY_AN_ID;
@@ -38,7 +38,7 @@ export const OPENAI_AGENTS_STORE: Store = {
       attributes: { case: caseIn(row.metadata) },
       events: [],
       error: row.error ? (asText(asObject(row.error).message) ?? "") : undefined,
-      stored: readingOf(data, Boolean(row.error)),
+      stored: factsOf(data, Boolean(row.error)),
       record: row.object === "trace" ? row : undefined,
     };
   },

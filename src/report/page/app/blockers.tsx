@@ -9,7 +9,7 @@ import { Paged } from "./parts.js";
 const FEW = 4;
 const FIRST_ROWS = 6;
 
-const blocks = ({ gate }: { gate: string }): boolean => gate === "blocks";
+const blocks = ({ bearing }: { bearing: string }): boolean => bearing === "blocks";
 
 /** As the headline counts them: a case that blocks only for a loss is part of that loss. */
 const blockersIn = ({ cases, breaks }: ShownGroup) => ({

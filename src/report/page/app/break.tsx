@@ -11,11 +11,11 @@ export const breakAnchor = ({ id }: BreakData): string => `break-${encodeURIComp
 
 export function Break({ item, isFirst, ...listing }: Listing & { item: BreakData; isFirst: boolean }): JSX.Element {
   const { baseName, address } = listing;
-  const { kind, gate, title, labels, text, loss, command, decisions } = item;
+  const { kind, bearing, title, labels, text, loss, command, decisions } = item;
   return (
     <div class={kind}>
       <h3 id={breakAnchor(item)} tabIndex={-1}>
-        <Badge gate={gate} /> <a href={hrefOf({ ...address, section: breakAnchor(item) })}>{title}</a>{" "}
+        <Badge bearing={bearing} /> <a href={hrefOf({ ...address, section: breakAnchor(item) })}>{title}</a>{" "}
         <span class="soft">{labels.join(" · ")}</span>
       </h3>
       <p>{text}</p>

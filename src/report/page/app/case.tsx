@@ -32,17 +32,17 @@ function Figures({ item, data }: Props): JSX.Element {
 }
 
 export function Case({ isOpen, toggle, ...props }: Props & { isOpen: boolean; toggle(): void }): JSX.Element {
-  const { id, gate, tone, labels, course } = props.item;
+  const { id, bearing, tone, labels, course } = props.item;
   const onClick = (event: Event): void => {
     // The address decides what is open.
     event.preventDefault();
     toggle();
   };
   return (
-    <details class={`case ${gate}`} open={isOpen}>
+    <details class={`case ${bearing}`} open={isOpen}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a button, for the keyboard too. */}
       <summary id={caseAnchor(id)} onClick={onClick}>
-        <Badge gate={gate} />
+        <Badge bearing={bearing} />
         <span class="name">
           <code class="id">{id}</code> <b class={tone}>{statusesOf(props.item).join(" · ")}</b>
           <span class="soft">{labels.map((label) => ` · ${label}`).join("")}</span>

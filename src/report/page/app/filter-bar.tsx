@@ -17,7 +17,7 @@ interface Props {
 
 function optionsIn(cases: readonly CaseData[], decisions: readonly DecisionData[]): [Filter, string, string[]][] {
   return [
-    ["blocks", "Blocks", unique(["yes", "no", ...[...cases, ...decisions].map(({ gate }) => ANSWERS[gate])])],
+    ["blocks", "Blocks", unique(["yes", "no", ...[...cases, ...decisions].map(({ bearing }) => ANSWERS[bearing])])],
     ["status", "Status", unique([...cases.flatMap(statusesOf), ...decisions.map(({ status }) => status)])],
     [
       "dimension",

@@ -71,7 +71,7 @@ export const decisionMatcher =
   ({ q, blocks, status, dimension, tool, agent, edit, history, tag, expected, called }: Filters) =>
   (item: DecisionData): boolean =>
     !(history || tag || expected || called) &&
-    has([item.gate, ANSWERS[item.gate]], blocks) &&
+    has([item.bearing, ANSWERS[item.bearing]], blocks) &&
     has([item.status], status) &&
     has([item.dimension], dimension) &&
     has(item.tools, tool) &&
@@ -88,7 +88,7 @@ export function matcher({ q, blocks, status, dimension, history, tag, tool, agen
   const isMixedUp = ({ mixUps }: CaseData): boolean =>
     (!expected && !called) || mixUps.some((pair) => has([pair[0]], expected) && has([pair[1]], called));
   return (item: CaseData): boolean =>
-    has([item.gate, ANSWERS[item.gate]], blocks) &&
+    has([item.bearing, ANSWERS[item.bearing]], blocks) &&
     has(statusesOf(item), status) &&
     has(item.failed, dimension) &&
     has(item.course ? [item.course.kind] : [], history) &&
@@ -100,7 +100,7 @@ export function matcher({ q, blocks, status, dimension, history, tag, tool, agen
 }
 
 export function openAtFirst(cases: readonly CaseData[]): Set<string> {
-  const blocking = cases.filter(({ gate }) => gate === "blocks");
+  const blocking = cases.filter(({ bearing }) => bearing === "blocks");
   const lengths = blocking.map(({ head }) => head.paths[0]?.entries.length ?? 0);
   const fitting = blocking.filter((_, index) => sum(lengths.slice(0, index)) <= ENTRIES_AT_FIRST);
   return new Set(fitting.map(({ id }) => id));

@@ -7,14 +7,16 @@ import { hrefOf } from "./address.js";
 
 const FOLD = { characters: 320, lines: 6, preview: 180 };
 
-const GATES: Record<Bearing, string> = {
+const BEARINGS: Record<Bearing, string> = {
   blocks: "Blocks",
   undecided: "Undecided",
   accepted: "Accepted",
   clear: "Does not block",
 };
 
-export const Badge = ({ gate }: { gate: Bearing }): JSX.Element => <span class={`badge ${gate}`}>{GATES[gate]}</span>;
+export const Badge = ({ bearing }: { bearing: Bearing }): JSX.Element => (
+  <span class={`badge ${bearing}`}>{BEARINGS[bearing]}</span>
+);
 
 /** Says why something is missing. */
 export const Gap = ({ why }: { why?: string }): JSX.Element | null => (why ? <p class="gap">{why}</p> : null);

@@ -18,8 +18,8 @@ const STATES = {
   unknown: { text: "not graded", tone: "plain" },
 };
 
-function stateOf({ gate, head }: CaseData): keyof typeof STATES {
-  if (gate !== "clear") return gate;
+function stateOf({ bearing, head }: CaseData): keyof typeof STATES {
+  if (bearing !== "clear") return bearing;
   if (head.trials === 0) return "unknown";
   return head.passed < head.trials ? "fails" : "passes";
 }
