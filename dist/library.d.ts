@@ -836,7 +836,7 @@ interface Fix {
 	broken: Tried;
 	near: Tried;
 	/**
-	 * The ids of the cases that fail with it.
+	 * The ids of the cases that fail with it, and of the decisions that still move.
 	 * @restorable
 	 */
 	failing: Name[];

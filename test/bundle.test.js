@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { throughDist } from "./support/product/start.js";
 import { KEYS, project, ROOT } from "./support/project.js";
 import { byDescription, model, SUITE, shop } from "./support/shop.js";
 
@@ -15,6 +16,7 @@ test.each([
   ["openai", "OpenAI-Organization"],
   ["anthropic", "anthropic-dangerous-direct-browser-access"],
 ])("a run on %s loads that SDK and no other", async (provider, mark) => {
+  throughDist();
   const marks = [
     "OpenAI-Organization",
     "anthropic-dangerous-direct-browser-access",

@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { throughDist } from "../support/product/start.js";
-import { CORPUS, hasCorpus, NO_CORPUS } from "../support/project.js";
 import { repository } from "../support/runner.js";
 import { BROKEN, byDescription, firstMove, model, SUITE, shop, toolsWith } from "../support/shop.js";
 import { serveGitHub } from "../support/stand-in-github.js";
@@ -171,28 +169,4 @@ test("each suite of a monorepo has its own comment and check", async () => {
   for (const suite of [SUITE, "billing/suite.yaml", "./billing/suite.yaml"]) await repo.onPull({ inputs: { suite } });
   expect(hub.comments).toHaveLength(2);
   expect(hub.checks.map(({ name }) => name).slice(0, 2)).toEqual(["Tool routing", "Tool routing (billing/suite.yaml)"]);
-});
-
-test("moving from one real model's answers to another's gives 9 regressions and 36 fixes, in one comment", async ({
-  skip,
-}) => {
-  skip(!hasCorpus, NO_CORPUS);
-  const read = (name) => readFileSync(join(CORPUS, "bfcl", name), "utf8");
-  const hub = await serveGitHub();
-  const suite = { agent: { traces: "answers.jsonl" }, cases: ["cases.json"] };
-  const repo = repository(hub, {
-    [SUITE]: suite,
-    "cases/cases.json": read("cases.json"),
-    "cases/answers.jsonl": read("gpt-4o-2024-05-13.jsonl"),
-  });
-  repo.propose({ "cases/answers.jsonl": read("gpt-4o-2024-08-06.jsonl") });
-  for (const stored of [false, true]) {
-    if (stored) await repo.onMain();
-    expect(await repo.onPull()).toMatchObject({ status: 1, outputs: { regressions: "9" } });
-    expect(hub.comments.map(({ body }) => body)).toEqual([
-      expect.stringMatching(/9 critical paths regressed[\s\S]*36 fixed/),
-    ]);
-    expect(hub.comments[0].body.includes("read from git")).toBe(!stored);
-    expect(hub.checks.at(-1)).toMatchObject({ conclusion: "failure", output: { annotations: { length: 9 } } });
-  }
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Ajv from "ajv/dist/2020.js";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { throughDist } from "../support/product/start.js";
 import { execute, jsonLines, project, ROOT, tool } from "../support/project.js";
 import { byDescription, firstMove, model, SUITE, shop } from "../support/shop.js";
 
@@ -160,6 +161,7 @@ test.each([
     "took over 1000 ms",
   ],
 ])("the limit on %s is a clear refusal under a cap on memory", async (_, files, message) => {
+  throughDist();
   const result = await project(files()).run([], { env: { NODE_OPTIONS: "--max-old-space-size=128" } });
   expect([result.status, result.stderr]).toEqual([2, expect.stringContaining(message)]);
 });

@@ -26,18 +26,28 @@ export function throughDist() {
   });
 }
 
-const idle = new Set();
+/** The residents that wait for a run, each with what it was started with. */
+const idle = new Map();
 
-function residentOn(node) {
-  const waiting = [...idle].find((resident) => resident.spawnfile === node);
-  if (idle.delete(waiting)) return waiting;
+function startResident(node, env) {
   const resident = fork(inject("resident"), {
     execPath: node,
     execArgv: NO_THROTTLE,
-    env: { ...BASE_ENV, GITHUB_API_URL: "http://127.0.0.1:9" },
+    env: { ...BASE_ENV, GITHUB_API_URL: "http://127.0.0.1:9", ...env },
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
   return resident.on("exit", () => idle.delete(resident));
+}
+
+/** A variable that is read at the start cannot be changed for one run, so each value has residents of its own. */
+async function playInResident({ node, readAtStart }, run) {
+  const fixed = Object.fromEntries(readAtStart.map((name) => [name, run.env[name]]));
+  const start = JSON.stringify([node, fixed]);
+  const resident = [...idle.keys()].find((waiting) => idle.get(waiting) === start) ?? startResident(node, fixed);
+  idle.delete(resident);
+  const result = await playIn(resident, run);
+  idle.set(resident, start);
+  return result;
 }
 
 function playIn(resident, run) {
@@ -50,7 +60,7 @@ function playIn(resident, run) {
     });
     resident.once("exit", onExit).once("message", (result) => {
       isOver = true;
-      idle.add(resident.off("exit", onExit));
+      resident.off("exit", onExit);
       resolve(result);
     });
     resident.send(run);
@@ -59,8 +69,8 @@ function playIn(resident, run) {
 
 /** Gives `status`, `stdout` and `stderr`. `onStart` is handed the run's process, which is then its own. */
 export function startProduct(program, args, { cwd, env, onStart }) {
-  const { node, argv, readAtStart } = PROGRAMS[program];
-  const needsOwnProcess = wantsDist || onStart || readAtStart.some((name) => env?.[name]) || !inject("resident");
+  const { node, argv } = PROGRAMS[program];
+  const needsOwnProcess = wantsDist || onStart || !inject("resident");
   if (needsOwnProcess) return execute(node, [...argv, ...args], { cwd, env, onStart });
-  return playIn(residentOn(node), { program, args, cwd, env: { ...BASE_ENV, ...env } });
+  return playInResident(PROGRAMS[program], { program, args, cwd, env: { ...BASE_ENV, ...env } });
 }
