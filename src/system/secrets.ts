@@ -5,6 +5,7 @@ import { parseEnv } from "node:util";
 import { unique } from "../core/collections.js";
 import { mapLeaves, tryParseJson } from "../core/json.js";
 import { type Env, Secrets } from "../core/secrets.js";
+import { noteInputs } from "./files/inputs.js";
 import { isFile, isFolder, isInside, withSlashes } from "./files/names.js";
 import { gitSync, repositoryRoot } from "./git.js";
 import { foldersUp, isCode, textIn } from "./watch/code.js";
@@ -84,8 +85,9 @@ function addValues(secrets: Secrets, env: Env, cwd: string): void {
 export function addEnvFiles(secrets: Secrets, dir: string): void {
   const folders = repositoryRoot(dir) ? foldersUp(dir) : [dir];
   const files = folders.filter(isFolder).flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
-  for (const file of files.filter(isEnvFile))
-    addValues(secrets, parseEnv(textIn(file).replace(/\r\n?/g, "\n")) as Env, dir);
+  const envFiles = files.filter(isEnvFile);
+  noteInputs(() => envFiles);
+  for (const file of envFiles) addValues(secrets, parseEnv(textIn(file).replace(/\r\n?/g, "\n")) as Env, dir);
 }
 
 export function secretsOf(env: Env, cwd = process.cwd()): Secrets {
