@@ -70,8 +70,9 @@ function effectTexts({ moves, broken, mended }: Effects, report: Report, wording
   const cases = broken.filter((id) => !losses.some((loss) => loss.id === id));
   const ofMoves = found.map((move) => {
     const title = agentsText(move, name) + moveTitle(move, name).replace(/^\w/, (letter) => letter.toLowerCase());
+    const where = move.model ? ` on ${name(move.model)}` : "";
     const outcome = move.accepted ? " (accepted)" : move.blocks ? " (blocks)" : "";
-    return `${title}, in ${move.decisions.length} of ${move.among}${outcome}`;
+    return `${title}, in ${move.decisions.length} of ${move.among}${where}${outcome}`;
   });
   const more = ofMoves.length - MOST_NAMED;
   const byKind: Record<Break["kind"], string[]> = {
@@ -79,7 +80,9 @@ function effectTexts({ moves, broken, mended }: Effects, report: Report, wording
     loss: losses.map((loss) => `a loss over ${groupText(loss, name)}`),
     case: cases.length > 0 ? [`breaks ${named(cases)}`] : [],
   };
-  return [...Object.values(byKind).flat(), ...(mended.length > 0 ? [`mends ${named(mended)}`] : [])];
+  // A case that is rewritten to fit an edit breaks as main has it, and passes as the change has it.
+  const gained = mended.filter((id) => !broken.includes(id));
+  return [...Object.values(byKind).flat(), ...(gained.length > 0 ? [`mends ${named(gained)}`] : [])];
 }
 
 function pickedText(picked: readonly string[], { name }: Wording): string {
