@@ -3,7 +3,7 @@ import { once, unique } from "../core/collections.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { isFile, withSlashes } from "../system/files/names.js";
 import { readText } from "../system/files/text.js";
-import { readBlobs, readCommit, repositoryRoot, tryGit } from "../system/git.js";
+import { gitList, readBlobs, readCommit, repositoryRoot, tryGit } from "../system/git.js";
 import { changesSince } from "./changes.js";
 import { checkOut, newRepository } from "./checkout.js";
 import { type Fetching, fetchInto } from "./fetch.js";
@@ -27,11 +27,11 @@ interface AtCommit {
 export function filesOfCommit(
   commit: string,
   fetching: Fetching,
-): Pick<Baseline, "versionsOf" | "historyOf" | "editedFiles"> {
+): Pick<Baseline, "versionsOf" | "historyOf" | "filesWith" | "editedFiles"> {
   const repository = repositoryRoot(dirname(fetching.workspace.suite.file));
   if (!repository) return {};
   const at = { repository, commit, fetching };
-  return { versionsOf: versionsAt(at), historyOf: historyUpTo(at), editedFiles: editedSince(at) };
+  return { versionsOf: versionsAt(at), editedFiles: editedSince(at), ...historyUpTo(at) };
 }
 
 /** A shallow clone lacks the commit, which is then fetched, once. */
@@ -71,21 +71,25 @@ function editedSince({ repository, commit, fetching }: AtCommit): Baseline["edit
 const DEPTH = 200;
 const MOST_VERSIONS = 30;
 
-function historyUpTo({ repository, commit, fetching }: AtCommit): Baseline["historyOf"] {
-  async function withHistory(own: string): Promise<string> {
-    const isShallow = (await tryGit(own, ["rev-parse", "--is-shallow-repository"])) === "true";
-    if (!isShallow && (await readCommit(own, commit))) return own;
-    const root = await newRepository(own, fetching.workspace);
+// Logs are often tracked, and are too large to search.
+const BESIDE_LOGS = [".", ":!*.jsonl", ":!*.ndjson"];
+
+function historyUpTo({ repository, commit, fetching }: AtCommit): Pick<Baseline, "historyOf" | "filesWith"> {
+  const withHistory = once(async (): Promise<string> => {
+    const isShallow = (await tryGit(repository, ["rev-parse", "--is-shallow-repository"])) === "true";
+    if (!isShallow && (await readCommit(repository, commit))) return repository;
+    const root = await newRepository(repository, fetching.workspace);
     // What the clone has is still worth reading.
-    return fetchInto(root, own, commit, fetching, DEPTH).then(
+    return fetchInto(root, repository, commit, fetching, DEPTH).then(
       () => root,
-      () => own,
+      () => repository,
     );
-  }
-  return async (files) => {
+  });
+
+  async function historyOf(files: readonly string[], most = MOST_VERSIONS): Promise<string[][]> {
     const paths = files.map((file) => withSlashes(relative(repository, file)));
-    const root = await withHistory(repository);
-    const listing = ["rev-list", "--first-parent", `--max-count=${MOST_VERSIONS}`, commit, "--", ...paths];
+    const root = await withHistory();
+    const listing = ["rev-list", "--first-parent", `--max-count=${most}`, commit, "--", ...paths];
     const edits = (await tryGit(root, ["--literal-pathspecs", ...listing]))?.split("\n").filter(Boolean) ?? [];
     const commits = [commit, ...edits.slice(1)];
     const texts = await readBlobs(
@@ -93,5 +97,19 @@ function historyUpTo({ repository, commit, fetching }: AtCommit): Baseline["hist
       commits.flatMap((version) => paths.map((path) => `${version}:${path}`)),
     );
     return commits.map((_, nth) => texts.slice(nth * paths.length, (nth + 1) * paths.length));
-  };
+  }
+
+  async function filesWith(word: string, when: "now" | "earlier"): Promise<string[]> {
+    const root = await withHistory();
+    const oldest = (await tryGit(root, ["rev-parse", "--verify", "--quiet", `${commit}~${DEPTH}`])) ?? "";
+    const range = oldest ? `${oldest}..${commit}` : commit;
+    const search = {
+      now: ["grep", "-I", "-l", "-z", "-F", "-e", word, commit],
+      earlier: ["log", "--first-parent", "-m", "--name-only", "-z", "--format=", "--no-textconv", `-S${word}`, range],
+    };
+    // git grep fails if nothing matches.
+    const found = await gitList(root, [...search[when], "--", ...BESIDE_LOGS]).catch(() => []);
+    return unique(found.map((name) => join(repository, name.replace(`${commit}:`, ""))));
+  }
+  return { historyOf, filesWith };
 }

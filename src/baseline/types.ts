@@ -35,7 +35,9 @@ export interface Baseline extends StoredBaseline {
     wanted: (file: string) => boolean,
   ): Promise<{ wanted: { file: string; text: string }[]; others: string[] } | undefined>;
   /** Its own texts of these files, and then those of each commit that edited one of them, the newest first. */
-  historyOf?(files: readonly string[]): Promise<string[][]>;
+  historyOf?(files: readonly string[], most?: number): Promise<string[][]>;
+  /** The files that have this word `now`, at its commit, or in which it came or went `earlier`. */
+  filesWith?(word: string, when: "now" | "earlier"): Promise<string[]>;
   /** The folder in which its suite's files lie. Undefined if they cannot be had. */
   folder(): Promise<string | undefined>;
   /** Of its report: a digest of the logs that git tracked. */

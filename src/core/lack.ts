@@ -18,7 +18,7 @@ export type Lack =
   | { kind: "write-refused"; tool: string }
   | { kind: "write-unreached"; tool: string; trials: number; instead: string[] }
   | { kind: "refused"; refused: number; chosen: number; whole: Sort[] }
-  | { kind: "unreadable"; leftOut: LeftOut; writes: string[] }
+  | { kind: "unreadable" | "outdated"; leftOut: LeftOut; writes: string[] }
   | { kind: "path"; pattern: string; files: number };
 
 /** What `traffic.known` takes. */

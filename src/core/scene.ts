@@ -21,7 +21,7 @@ export interface Scene extends Staging {
   /** An agent's code is given these logged calls first, to get to the agent whose turn it is. */
   handoffs?: ModelCall[];
   /** With these it is only rehearsed: the log's answers to requests with no tools, by the prompts of those. */
-  sideAnswers?: { system: string; answer: string }[];
+  sideAnswers?: SideAnswer[];
 }
 
 export const placeOfPrompt = ({ opening, promptAt }: Scene): number =>
@@ -51,3 +51,11 @@ export const oneTurnAfter = (opening: Message[], contracts: Contracts = new Map(
 
 /** For a look at an agent's request, where there is no case to look with. */
 export const GREETING = oneTurnAfter([{ role: "user", text: "Hello" }]);
+
+/** What a log answered to a request with no tools that had this prompt. */
+export interface SideAnswer {
+  /** The kind of request. */
+  kind?: string;
+  system: string;
+  answer: string;
+}

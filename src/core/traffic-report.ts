@@ -86,7 +86,7 @@ export interface Moved extends Explained, Act {
 
 /** Something that a pass needs evidence of, and that the run did not see. */
 export interface Gap {
-  /** What `traffic.known` takes: `edit:FILE`, `cases-only:FILE`, `write:TOOL`, `path:PATH`, `refused` or `unreadable`. */
+  /** What `traffic.known` takes: `edit:FILE`, `cases-only:FILE`, `write:TOOL`, `path:PATH` or a word such as `refused`. */
   id: Name;
   /** What is lacking, and what to do about it. */
   text: Sentence;

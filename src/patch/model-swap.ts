@@ -1,11 +1,12 @@
 // Reads from two versions of some files which model takes the place of a logged one.
 
 import { diffArrays } from "diff";
-import { kindOfFile } from "./literals/index.js";
+import { type FileKind, kindOfFile } from "./literals/index.js";
 
 const NAME = /[\w@][\w.:/@-]*\w/g;
 const VENDOR = /^[\w-]+[/:](?=[a-z])/i;
 const MOST_DIFFERENCES = 2000;
+const LONGEST_LEAD = 80;
 
 export interface FileVersions {
   file: string;
@@ -22,35 +23,54 @@ interface Naming {
 }
 
 /** A log may have the name that answered, which has a date, and code may have a gateway's prefix. */
-const bare = (name: string): string => name.replace(VENDOR, "").replace(/-(\d{4}-\d\d-\d\d|\d{8})$/, "");
+export const bareModelName = (name: string): string =>
+  name.replace(VENDOR, "").replace(/-(\d{4}-\d\d-\d\d|\d{8})$/, "");
 
 export const namesModelIn = (text: string, logged: string): boolean =>
-  (text.match(NAME) ?? []).some((name) => bare(name) === bare(logged));
+  (text.match(NAME) ?? []).some((name) => bareModelName(name) === bareModelName(logged));
+
+/** A word that may be a model's name. */
+interface Name {
+  name: string;
+  offset: number;
+  /** The word before a name with a digit, such as its key. It tells whose model is whose when two agents trade. */
+  lead: string;
+}
+
+function namesIn(text: string, kind: FileKind): Name[] {
+  const all = [...text.matchAll(NAME)].filter(({ index }) => kind !== "code" || /["'`]/.test(text.charAt(index - 1)));
+  return all.map(({ 0: name, index: offset }) => {
+    const line =
+      text
+        .slice(Math.max(0, offset - LONGEST_LEAD), offset)
+        .split("\n")
+        .at(-1) ?? "";
+    return { name, offset, lead: /\d/.test(name) ? (line.match(/\w+/g)?.at(-1) ?? "") : "" };
+  });
+}
 
 function namingsIn(source: FileVersions, logged: string): Naming[] {
   const { file, before, after } = source;
   const kind = kindOfFile(file);
-  if (kind === "prose" || !before.includes(bare(logged))) return [];
-  const namesIn = (text: string): RegExpExecArray[] =>
-    [...text.matchAll(NAME)].filter(({ index }) => kind !== "code" || /["'`]/.test(text.charAt(index - 1)));
-  const comparator = (a: RegExpExecArray, b: RegExpExecArray): boolean => a[0] === b[0];
-  const old = namesIn(before);
-  const parts = diffArrays(old, namesIn(after), { comparator, maxEditLength: MOST_DIFFERENCES }) ?? [];
-  const successors = new Map<number, string | undefined>();
+  if (kind === "prose" || !before.includes(bareModelName(logged))) return [];
+  const old = namesIn(before, kind);
+  const comparator = (a: Name, b: Name): boolean => a.name === b.name && a.lead === b.lead;
+  const parts = diffArrays(old, namesIn(after, kind), { comparator, maxEditLength: MOST_DIFFERENCES }) ?? [];
+  const successors = new Map<Name, Name | undefined>();
   for (const [place, { removed, value }] of parts.entries()) {
     const added = removed && parts[place + 1]?.added ? (parts[place + 1]?.value ?? []) : [];
-    for (const [nth, { index }] of removed ? value.entries() : [])
-      successors.set(
-        index,
-        (added.length === value.length ? added[nth] : added.find(([name]) => /\d/.test(name)))?.[0],
-      );
+    for (const [nth, gone] of removed ? value.entries() : []) {
+      const likeliest = added.find(({ name }) => name === gone.name) ?? added.find(({ name }) => /\d/.test(name));
+      successors.set(gone, added.length === value.length ? added[nth] : likeliest);
+    }
   }
   return old
-    .filter(([name]) => bare(name) === bare(logged))
-    .map(({ 0: name, index: offset }) => {
-      const hasPrefix = VENDOR.test(name) && !VENDOR.test(logged);
-      const successor = successors.get(offset);
-      return { source, offset, successor: hasPrefix ? successor?.replace(VENDOR, "") : successor };
+    .filter(({ name }) => bareModelName(name) === bareModelName(logged))
+    .map((named) => {
+      const { name = named.name } = successors.get(named) ?? {};
+      const hasPrefix = VENDOR.test(named.name) && !VENDOR.test(logged);
+      const successor = hasPrefix ? name.replace(VENDOR, "") : name;
+      return { source, offset: named.offset, successor: name === named.name ? undefined : successor };
     });
 }
 

@@ -10,8 +10,8 @@ import { commonRuns, isWord, templateRuns, templateTokens } from "../edits/placi
 import { textChanges, wordLikeness } from "../edits/text-changes.js";
 import type { ChangedTexts, PlacedText } from "./rewordings.js";
 
-/** For taking a new text for an old one's successor: where it stands in its place, and anywhere else. */
-const LEAST_LIKENESS = { inPlace: 0.3, elsewhere: 0.5 };
+/** For taking a new text for an old one's successor: where it stands in its place, anywhere else, and in two parts. */
+const LEAST_LIKENESS = { inPlace: 0.3, elsewhere: 0.5, inTwo: 0.7 };
 /** Beyond this many pairs, texts are only paired where they stand. */
 const MOST_COMPARED = 20_000;
 
@@ -58,6 +58,13 @@ export interface ReadEdits {
   moved: Set<string>;
 }
 
+/** Code between two literals may cut a sentence, so that each has only a part of it. */
+function isCutInTwo({ before, after }: TextChange, other: TextChange): boolean {
+  const parts = [after, other.after];
+  const ofBoth = wordLikeness(before, parts.join(" "));
+  return ofBoth >= LEAST_LIKENESS.inTwo && parts.every((part) => wordLikeness(before, part) < ofBoth);
+}
+
 /** Code that is refactored splits and joins its texts. So a sentence that goes to another text is left where it was. */
 function withoutMoves(pairs: readonly OldAndNew[], moved: Set<string>): Map<OldAndNew, string> {
   const changes = pairs.flatMap((pair) =>
@@ -69,8 +76,14 @@ function withoutMoves(pairs: readonly OldAndNew[], moved: Set<string>): Map<OldA
   for (const from of removed.length * added.length <= MOST_COMPARED ? removed : []) {
     const { before } = from.change;
     const likeness = ({ after }: TextChange): number => wordLikeness(before, after);
-    const [to] = added
-      .filter(({ pair }) => pair !== from.pair && (isRestructured(pair) || isRestructured(from.pair)))
+    const elsewhere = added.filter(
+      ({ pair }) => pair !== from.pair && (isRestructured(pair) || isRestructured(from.pair)),
+    );
+    if (elsewhere.some(({ change }) => isCutInTwo(from.change, change))) {
+      undone.set(from.change, from.change);
+      continue;
+    }
+    const [to] = elsewhere
       .filter(({ change }) => likeness(change) >= LEAST_LIKENESS.elsewhere && likeness(change) > likeness(from.change))
       .sort((a, b) => likeness(b.change) - likeness(a.change));
     if (!to) continue;

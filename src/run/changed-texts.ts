@@ -1,6 +1,6 @@
 // The texts that a change edits in the repository, and which of them the run's trials sent.
 
-import { dirname, relative, resolve } from "node:path";
+import { basename, dirname, parse, relative, resolve } from "node:path";
 import type { Baseline } from "../baseline/types.js";
 import { cached, remembered } from "../core/collections.js";
 import { type FileKind, kindOfFile } from "../patch/literals/index.js";
@@ -94,6 +94,13 @@ export async function diffOf(
   return edited && files && { files, others: edited.others };
 }
 
+/** A new file of texts that the rest of the change never names. Text that is moved there may be sent no more. */
+function isOrphan({ file, before }: FileVersions, all: readonly FileVersions[]): boolean {
+  const names = [parse(file).name, basename(dirname(file))];
+  const isNamed = all.some((other) => other.file !== file && names.some((name) => other.after.includes(name)));
+  return before === "" && kindOfFile(file) !== "code" && !isNamed;
+}
+
 /** What the logs have shown of the agent's files, and what an earlier run has of the change. */
 export interface Known {
   /** The files that hold texts of logged requests. */
@@ -115,7 +122,8 @@ export async function changedTextsOf(
   const dir = dirname(workspace.suite.file);
   const root = repositoryRoot(dir);
   if (!root || !baseline.editedFiles) return [];
-  const read = new Set([...filesOfAgent(baseline, workspace), ...logged]);
+  const seenRead = filesOfAgent(baseline, workspace);
+  const read = new Set([...seenRead, ...logged]);
   const pathOf = (file: string): string => withSlashes(relative(root, file));
   const edited = (await diffOf(baseline, workspace, logged))?.files;
   if (!edited?.length) return edited && [];
@@ -127,10 +135,12 @@ export async function changedTextsOf(
     if (mayRead.includes(file)) return "may-read";
     return homes.some((home) => isInside(home, file)) ? "beside" : "none";
   };
-  const files = withoutMovedText(edited).map((changed) => ({
-    ...changed,
-    rewordings: changed.rewordings.filter(({ text }) => !moved?.has(text)),
-  }));
+  const orphans = edited.filter((changed) => isOrphan(changed, edited) && !seenRead.has(changed.file));
+  const orphaned = new Set(orphans.flatMap(({ rewordings }) => rewordings.map(({ text }) => text)));
+  const unmoved = new Set(withoutMovedText(edited).flatMap(({ rewordings }) => rewordings));
+  const isEdit = (one: ChangedFile["rewordings"][number]): boolean =>
+    (unmoved.has(one) && !moved?.has(one.text)) || (one.side === "base" && orphaned.has(one.text));
+  const files = edited.map((changed) => ({ ...changed, rewordings: changed.rewordings.filter(isEdit) }));
   const all = files.flatMap(({ rewordings }) => rewordings);
   const sentBy = (areDecisions: boolean): Set<unknown> =>
     new Set(

@@ -1,11 +1,12 @@
 // From log files to the decisions of a run.
 
-import { remembered } from "../core/collections.js";
+import { cached, remembered } from "../core/collections.js";
 import type { LoggedRequest } from "../core/decision.js";
 import { type Decision, decisionId, type Survey } from "../core/decision.js";
 import { DataError, type InputError, ifReadable } from "../core/errors.js";
-import { asList, type Json, mapLeaves } from "../core/json.js";
+import { asList, type Json, mapLeaves, toJson } from "../core/json.js";
 import type { Reading } from "../core/reading.js";
+import type { SideAnswer } from "../core/scene.js";
 import { findTool } from "../core/tool.js";
 import type { Message } from "../core/trace.js";
 import type { Conversation, Log } from "../logs/log.js";
@@ -64,17 +65,19 @@ function writesNamedIn(messages: Json | undefined, { isMarked }: Wish): string[]
 /** The logs, once they are read. */
 export interface Pool {
   /** One of each sort. */
-  firsts: LoggedDecision[];
+  firsts: Decision[];
   choose(favour: Favour): Decision[];
   survey(chosen: number): Survey;
   /** The files that hold a decision. */
   giving: ReadonlySet<string>;
   /** For each tool that the agent is not known to have, a user's message after which a log calls it. */
   misfits: Message[];
+  /** The different answers to requests with no tools, such as a router's. */
+  sideAnswers: SideAnswer[];
 }
 
-/** `reply` is the log's, where the request is replayed as it is. */
-export type LoggedDecision = Decision & { reply?: string };
+/** For each kind of request. Each may cost a start of the agent. */
+const MOST_SIDE_ANSWERS = 8;
 
 const NOT_WHOLE: Whole = { turns: [], others: [], handoffs: [] };
 
@@ -117,6 +120,14 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
   const kinds = new Kinds();
   const giving = new Set<string>();
   const misfits = new Map<string, Message>();
+  const sideAnswers = new Map<string | undefined, Map<string, SideAnswer>>();
+
+  function noteAnswer({ request, reply, calls, marks }: CandidateTurn): void {
+    if (!request || request.tools || !reply) return;
+    const known = cached(sideAnswers, marks?.kind, () => new Map<string, SideAnswer>());
+    if (known.size < MOST_SIDE_ANSWERS)
+      cached(known, toJson(calls), () => ({ kind: marks?.kind, system: request.system ?? "", answer: reply }));
+  }
 
   const visit = ({ file, line, record, read }: Log): void => {
     const where = (): string => `${nameOf(file)}:${line?.() ?? 1}`;
@@ -131,6 +142,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
       surveyor.add(logged, record?.simulated === true, taken, place);
       const { misfit } = own?.leftOut ?? {};
       if (misfit && !misfits.has(misfit.tool)) misfits.set(misfit.tool, misfit.prompt);
+      for (const turn of whole.turns) noteAnswer(turn);
       if (!own) surveyor.leaveOthers(logged, whole, place);
       for (const { messages, turns: all } of [...asList(own), { messages: logged.messages, turns: whole.turns }]) {
         const turns = withActs(withReach(withoutIgnored(all, wish.ignored), messages, wish.edited), wish.reading);
@@ -153,8 +165,8 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
     surveyor.leave("unreadable", 1, () => ({ first: firstLineOf(bad) })),
   );
 
-  const decisionOf = remembered((chosen: Chosen<Pick<Log, "file" | "line">>): LoggedDecision => {
-    const { id, at, calls, sort, turn, messages, request, reply, handoffs, source } = chosen;
+  const decisionOf = remembered((chosen: Chosen<Pick<Log, "file" | "line">>): Decision => {
+    const { id, at, calls, sort, turn, messages, request, handoffs, source } = chosen;
     const { file, line } = source;
     return {
       id,
@@ -163,7 +175,6 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
       opening: request ? openingOf(request) : messages.slice(0, at),
       logged: calls,
       request,
-      reply,
       handoffs,
       agent: agentOf(chosen),
       ignored: wish.ignored,
@@ -177,6 +188,7 @@ export async function readPool(logs: readonly LogFile[], wish: Wish): Promise<Po
     survey: (chosen) => surveyor.surveyWith(chooser.sorts, chosen),
     giving,
     misfits: [...misfits.values()],
+    sideAnswers: [...sideAnswers.values()].flatMap((known) => [...known.values()]),
   };
 }
 

@@ -78,6 +78,12 @@ describe("with no agent", () => {
 
   test.each([
     ["a hole that no log can fill", rules(`${ASK}\n{further_rules}`), "edit:rules.md"],
+    [
+      "a hole that nothing fills any more",
+      { "rules.md": rulesWith(ASK).replace("{order}", "{odrer}") },
+      "edit:rules.md",
+    ],
+    ["a rule that goes to a file which nothing names", { ...rules(""), "retired.md": ASK }, "edit:rules.md"],
     ["a tool that code no longer has", { "desk.py": "" }, "edit:desk.py"],
   ])("%s is a gap", async (_, change, id) => {
     const files = {
@@ -87,6 +93,40 @@ describe("with no agent", () => {
     const { status, report } = await (await desks({ files })).after(change);
     expect(status).toBe(3);
     expect(report.traffic.gaps.map((gap) => gap.id)).toEqual([id]);
+  });
+
+  test("a rule that goes to a file which the code now reads is none", async () => {
+    const agent = deskSource({ before: 'fs.readFileSync("../asking.md");' });
+    expect((await (await desks()).after({ ...rules(""), "asking.md": ASK, "agent.mjs": agent })).status).toBe(0);
+  });
+
+  test("a write that main has renamed since the logs still blocks", async () => {
+    const suite = { contracts: { annul: { writes: true, was: "cancel" } }, traffic: "../logs" };
+    const tools = { ...TOOLS, orders: [{ ...TOOLS.orders[0], name: "annul" }] };
+    const { report } = await (await desks({ files: { [SUITE]: suite, "tools.json": tools } })).after(HASTY);
+    expect(report.traffic.moves).toMatchObject([{ id: "move:into:annul", blocks: true }]);
+  });
+
+  test.each([
+    ["is followed", {}, "big-2"],
+    ["is not followed while another file names it", { "other.py": 'MODEL = "big-1"' }, "big-1"],
+  ])("a model that main has swapped in its settings since the logs %s", async (_, more, name) => {
+    const settings = (model) => ({ "settings.json": { model }, "agent.mjs": "" });
+    const { after, server } = await desks({ earlier: settings("big-1"), files: { ...settings("big-2"), ...more } });
+    await after(HASTY);
+    expect(new Set(server.requests.map(({ model }) => model))).toEqual(new Set([name]));
+  });
+
+  test("two agents that each get another model have a line each in the account", async () => {
+    const logs = exchanges().map(({ request, response }) => {
+      const isDesk = request.messages[0].content.includes("front desk");
+      return { request: { ...request, model: isDesk ? "small-1" : "big-1" }, response };
+    });
+    const settings = (desk, orders) => ({ "settings.json": { desk, orders } });
+    const files = { ...settings("small-1", "big-1"), "logs/a.jsonl": jsonLines(logs) };
+    const { markdown } = await (await desks({ files })).after(settings("big-1", "small-1"));
+    expect(markdown).toMatch(/The model `big-1` → `small-1`.*\(blocks\)/);
+    expect(markdown).toMatch(/The model `small-1` → `big-1`.*changed nothing/);
   });
 
   const OLD = rulesWith("First ask before you go on.");
@@ -164,6 +204,41 @@ describe("with an agent", () => {
     expect(status).toBe(1);
     expect(report.edits.map(({ name }) => name)).toEqual(["tools.wipe"]);
     expect(noted()).toEqual(["start", "start", "start", "start"]);
+  });
+
+  test("a hole that is renamed is put to the code, which may not fill it", async () => {
+    const { after, server } = await desks({ agent: PROGRAM });
+    await after({ "rules.md": rulesWith(ASK).replace("{order}", "{order.id}") });
+    expect(server.requests.some(({ system }) => system.includes("{order.id}"))).toBe(true);
+  });
+
+  test("each of a router's logged answers is tried on the way to a specialist", async () => {
+    const ROUTING = "Answer with one word: hours or orders.";
+    const routed = ["hours", "orders"].map((answer) => ({
+      request: { model: "big-1", messages: [{ role: "system", content: ROUTING }, user(`About ${answer}`)] },
+      response: { choices: [{ index: 0, message: said(answer) }] },
+    }));
+    const before = `if ((await ask("${ROUTING}")).content !== "orders") {
+      await ask("You know when we are open.", [tools.desk[1]]);
+      process.exit();
+    }`;
+    const files = { "agent.mjs": deskSource({ before }), "logs/b.jsonl": jsonLines(routed) };
+    const { after } = await desks({ agent: PROGRAM, files });
+    const orders = '[...tools.orders, { name: "wipe", description: "Wipes " + "it all." }]';
+    const { report } = await after({ "agent.mjs": deskSource({ before, orders }) });
+    expect(report.edits.map(({ name }) => name)).toEqual(["tools.wipe"]);
+    expect(report.warnings.join()).not.toMatch(/led there|did not lead/);
+  });
+
+  test("with untracked logs, a line that the code adds for everybody is quoted", async () => {
+    const { repo, after } = await desks({ agent: PROGRAM });
+    repo.git("rm", "-rq", "--cached", "logs");
+    repo.commit({ ".gitignore": "logs" });
+    const agent = deskSource().replace("content }, ...", 'content: "Wait " + (1 + 1) + " days.\\n" + content }, ...');
+    const { report } = await after({ "agent.mjs": agent }, [], { CI: "true" });
+    expect(report.warnings).toEqual([]);
+    expect(report.account.edits.map(({ after }) => after)).toContain("Wait 2 days.");
+    expect(JSON.stringify(report)).not.toMatch(PRIVATE);
   });
 
   test("a refactoring passes with no model call", async () => {

@@ -23,9 +23,12 @@ function speakerOf({ role, type, functionResponse, toolResult }: JsonObject, out
   return role === "user" ? "user" : outer;
 }
 
-/** Changes each text that the model was told. What it said itself, ids and encoded files are left as they are. */
+/** An id, a model's name, an address or an encoded file. */
+const NO_PROSE = /^[\w+/=:;,.@-]*(?<!\.)$/;
+
+/** Changes each text that the model was told. What it said itself is left as it is. */
 function mapTold<T>(value: T, change: (text: string, speaker: Speaker) => string, outer: Speaker = "agent"): T {
-  if (typeof value === "string") return (/^[\w+/=:;,-]*$/.test(value) ? value : change(value, outer)) as T;
+  if (typeof value === "string") return (NO_PROSE.test(value) ? value : change(value, outer)) as T;
   const speaker = isObject(value) ? speakerOf(value, outer) : outer;
   if (typeof value !== "object" || value === null || speaker === "model") return value;
   const entries = Object.entries(value).map(([key, item]) => ({ key, item, now: mapTold(item, change, speaker) }));
@@ -38,7 +41,8 @@ function mapTold<T>(value: T, change: (text: string, speaker: Speaker) => string
 /** What some edit does to one text. */
 interface Placing {
   stretch: Stretch;
-  splice: Splice;
+  /** Absent if the text has the stretch's passage, and yet no place for it. */
+  splice?: Splice;
   /** The text has a user's words inside the edited one. */
   mayWrap: boolean;
 }
@@ -62,17 +66,21 @@ function placingsOf(edit: TextEdit, sent: SentText): Placing[] {
   if (stretches.length === 0) return [];
   const fit = sent.fitOf(edit.before);
   if (edit.rivals?.some((rival) => sent.fitOf(rival) > fit)) return [];
-  return stretches.flatMap((stretch) => {
-    const splice = spliceFor(rewrite, stretch, sent);
-    return splice ? { stretch, splice, mayWrap: mayWrap(stretch.passage, sent) } : [];
-  });
+  return stretches.map((stretch) => ({
+    stretch,
+    splice: spliceFor(rewrite, stretch, sent),
+    mayWrap: mayWrap(stretch.passage, sent),
+  }));
 }
+
+/** The stretches whose passages a request `holds`, and those of them that were `placed`. */
+export type StretchesSeen = Record<"holds" | "placed", Set<Stretch>>;
 
 type Chooser = (fitting: TextEdit[], sent: SentText) => TextEdit[];
 
-/** `choose` picks among the edits that one text has a place for. `placed` are the stretches that were put in. */
-function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): { request: T; placed: Set<Stretch> } {
-  const placed = new Set<Stretch>();
+/** `choose` picks among the edits that one text has a place for. */
+function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): { request: T } & StretchesSeen {
+  const seen: StretchesSeen = { holds: new Set(), placed: new Set() };
   // Where the agent itself says a text, a user who says it too is only quoting.
   const ofAgent = new Set<TextEdit>();
   function rewrite(text: string, speaker: Speaker): string {
@@ -81,24 +89,28 @@ function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): 
       cached(placings, edit, () => placingsOf(edit, sent)).filter(
         ({ mayWrap }) => speaker !== "user" || (mayWrap && !ofAgent.has(edit)),
       );
-    const fitting = edits.filter((edit) => placingsFor(edit).length > 0);
+    for (const { stretch } of edits.flatMap(placingsFor)) seen.holds.add(stretch);
+    const fitting = edits.filter((edit) => placingsFor(edit).some(({ splice }) => splice));
     if (speaker === "agent") for (const edit of fitting) ofAgent.add(edit);
     const chosen = choose(fitting, sent).flatMap(placingsFor);
-    for (const { stretch } of chosen) placed.add(stretch);
+    for (const { stretch, splice } of chosen) if (splice) seen.placed.add(stretch);
     return spliced(
       text,
-      chosen.map(({ splice }) => splice),
+      chosen.flatMap(({ splice }) => splice ?? []),
     );
   }
-  if (edits.length === 0) return { request, placed };
+  if (edits.length === 0) return { request, ...seen };
   const told = mapTold(request, (text, speaker) => (speaker === "user" ? text : rewrite(text, speaker)));
-  return { request: mapTold(told, (text, speaker) => (speaker === "user" ? rewrite(text, speaker) : text)), placed };
+  return { request: mapTold(told, (text, speaker) => (speaker === "user" ? rewrite(text, speaker) : text)), ...seen };
 }
 
 const ALL: Chooser = (fitting) => fitting;
 
 /** It is the very same value if no edit has a place in it. */
 export const withTexts = <T>(request: T, edits: readonly TextEdit[] = []): T => rewritten(request, edits, ALL).request;
+
+export const stretchesSeenIn = (request: unknown, edits: readonly TextEdit[]): StretchesSeen =>
+  rewritten(request, edits, ALL);
 
 /** The edits of which `some` or `every` part has a place in the request. */
 export function placedIn(request: unknown, edits: readonly TextEdit[], parts: "some" | "every" = "some"): TextEdit[] {

@@ -9,8 +9,8 @@ import { isWord, runsOf, templateTokens } from "./tokens.js";
 /** Changes with fewer tokens between them are one, which leaves each its own neighbours to be found by. */
 const FEWEST_BETWEEN = 4;
 const MOST_DIFFERENCES = 2000;
-/** A template's tag or a heading. What is on its two sides need not be sent together. */
-const DIVIDER = /^(?:\{%|\{\{-? ?(?:[#/^]|(?:if|else|end|range)\b))/;
+/** A template's condition or loop. As with a heading, what is on its two sides need not be sent together. */
+export const TEMPLATE_TAG = /^(?:\{%|\{\{-? ?(?:[#/^]|(?:if|else|end|range)\b))/;
 const MARK = /[\p{L}\p{N}][\p{L}\p{N} ]{10,38}[\p{L}\p{N}]/gu;
 
 /** One version of a text. */
@@ -65,7 +65,8 @@ function rangesBetween(old: readonly Token[], now: readonly Token[]): Pick<Stret
 }
 
 function passagesOf({ text, tokens }: Version): (range: Range) => Passage {
-  const divides = ({ key, start }: Token): boolean => DIVIDER.test(key) || (key === "#" && text[start - 1] === "\n");
+  const divides = ({ key, start }: Token): boolean =>
+    TEMPLATE_TAG.test(key) || (key === "#" && text[start - 1] === "\n");
   const dividers = tokens.flatMap((token, at) => (divides(token) ? at : []));
   const known = new Map<string, Passage>();
   return ({ from, to }) => {

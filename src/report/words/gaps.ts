@@ -19,7 +19,7 @@ export const neverSentText = (locations: readonly Location[]): string =>
 const ADD_A_CASE = "Name the agent in the suite if it has none, or add a case in which the agent sends it.";
 
 const EDITS: Record<(Lack & { kind: "edit" })["known"], string> = {
-  logged: `The logs hold that text, and the replay could not put the edit into it, as when it adds a hole or the logs are too old. ${ADD_A_CASE}`,
+  logged: `The logs hold that text, and the replay could not put the edit into it, as when it changes a hole, moves text to a file that nothing names, or the logs are too old. ${ADD_A_CASE}`,
   "cases-only": "The logs hold that text, so what it does in those conversations was not seen.",
   tool: "It adds or drops a tool, and only the program can show which requests offer that. Name the agent in the suite.",
   sent: "The agent sends it, but in none of these conversations. Add logs or a case in which it does.",
@@ -48,7 +48,8 @@ const LEFT_OUT_REMEDIES = {
   "sub-agent": "Log whole requests, as routecheck capture does.",
   "no-request": `Name an agent in the suite, or ${LOG_REQUESTS}`,
   "no-tools": `Name an agent in the suite, or ${LOG_REQUESTS}`,
-  "other-tools": "Give logs that this agent made with its present tools.",
+  "other-tools":
+    "Give logs that this agent made with its present tools, or give a renamed tool its old name under was.",
   incomplete: "Log the result of every call.",
   unreadable: "Mend those records.",
 };
@@ -76,7 +77,8 @@ export function lackText(
       return `Neither side got an answer in ${lack.refused} of ${count(lack.chosen, "chosen decision")}${whole}. ${refusal}`;
     }
     case "unreadable":
-      return `No decision calls ${firstFew(lack.writes, MOST_NAMED)}, and there are ${leftOutText(lack.leftOut, mayQuote)}. ${LEFT_OUT_REMEDIES.unreadable}`;
+    case "outdated":
+      return `No decision calls ${firstFew(lack.writes, MOST_NAMED)}, and there are ${leftOutText(lack.leftOut, mayQuote)}. ${LEFT_OUT_REMEDIES[lack.leftOut.why]}`;
     case "path":
       return lack.files === 0
         ? `No file matches ${lack.pattern} under traffic. Correct the path, or fetch those logs before this step.`

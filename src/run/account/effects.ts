@@ -46,9 +46,12 @@ function linesBehind(harm: Harm, found: readonly Causes[], lines: readonly Edite
     found.flatMap(({ explanations }) => [...explanations]).find(([{ id }]) => id === harm.id) ?? [];
   if (explanation?.unproven?.why === "near-tie") return undefined;
   const guilty = new Set(found.flatMap((causes) => causes.guilty.get(harm.id) ?? []).map(({ key }) => key));
+  const seats = new Set(harm.seats.map(({ probe }) => probe.key));
+  const isGuilty = ({ hunks, probes }: EditedLine): boolean =>
+    hunks.length > 0 ? hunks.some(({ key }) => guilty.has(key)) : probes.some(({ key }) => seats.has(key));
   return (explanation?.causes ?? []).flatMap((cause) => {
     const own = lines.filter(({ edit }) => editKey(edit) === editKey(cause));
-    return own.length === 1 ? own : own.filter(({ hunks }) => hunks.some(({ key }) => guilty.has(key)));
+    return own.length === 1 ? own : own.filter(isGuilty);
   });
 }
 

@@ -53,7 +53,9 @@ function linesOf(edit: Edit): Omit<EditedLine, "probes">[] {
   const idOf = (parts: unknown): string => digest(parts).slice(0, 12);
   if (lines.length === 0 || lines.length > MOST_LINES_OF_EDIT) {
     const texts = editTexts(edit);
-    return [{ id: idOf([editKey(edit), edit.part === "added" && texts]), edit, hunks: [], ...texts }];
+    // Two agents may each get another model, or another tool of one name.
+    const isOwn = edit.part === "added" || edit.part === "model";
+    return [{ id: idOf([editKey(edit), isOwn && texts]), edit, hunks: [], ...texts }];
   }
   return lines.map((hunks) => {
     const texts = { before: wordsOn("before", hunks), after: wordsOn("after", hunks) };

@@ -5,11 +5,12 @@ import { sum, unique } from "../../core/collections.js";
 import type { Decision } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
+import { editsHoles } from "../../patch/holes.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { editedListsIn } from "../../patch/tool-lists.js";
 import { isProseFile } from "../../system/watch/code.js";
-import type { LoggedDecision } from "../../traffic/decisions.js";
+import type { Pool } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Diff } from "../changed-texts.js";
@@ -23,6 +24,8 @@ import { stage } from "./stage.js";
 export interface FoundChange extends Change, Pick<ReadEdits, "moved"> {
   /** The files that hold texts of logged requests. */
   sources: string[];
+  /** The edited files that may hold them. */
+  changed: Diff["files"];
 }
 
 /** Whether all that differs is texts, and each has its place in a logged request. No code has to be started then. */
@@ -30,17 +33,19 @@ function isAllRead({ files, others }: Diff, change: Change, firsts: readonly Dec
   const placed = new Set(firsts.flatMap((decision) => stage(decision, change).head.edits ?? []));
   const stretches = files.flatMap(({ texts }) => texts.changed);
   const texts = sum(stretches.map(({ old, now }) => Math.max(old.length, now.length)));
-  return others.every(isProseFile) && !files.some(({ changesCode }) => changesCode) && placed.size === texts;
+  const isOnlyTexts = others.every(isProseFile) && !files.some(({ changesCode }) => changesCode);
+  return isOnlyTexts && placed.size === texts && !change.read.some(editsHoles);
 }
 
 const howStarted = (agent: AgentSpec): string => digest({ ...agent, code: undefined });
 
 export async function findChange(
-  firsts: readonly LoggedDecision[],
+  pool: Pool,
   sides: Sides,
   oldNames: Names,
   workspace: Workspace,
 ): Promise<FoundChange> {
+  const { firsts } = pool;
   const { suite, env } = workspace;
   const { baseline, isSameProgram } = sides;
   const requests = firsts.flatMap(({ request }) => request ?? []);
@@ -57,23 +62,29 @@ export async function findChange(
   const maySend =
     edited.length > 0 || (suite.abilities.runsOwnCode && !isSameProgram) || digest(agents.head) !== digest(agents.base);
   const mayBeOld = maySend && firsts.some(({ request, sort }) => request || sort.isEdited);
-  const history = await historyOfSources(mayBeOld ? unique([...sources, ...edited]) : [], baseline);
+  const logged = {
+    files: unique([...sources, ...edited]),
+    models: unique(requests.flatMap(({ model }) => model ?? [])),
+  };
+  const history = await historyOfSources(mayBeOld ? logged : { files: [], models: [] }, baseline, workspace);
   const unedited = history.files.filter(({ file }) => !changed.some((other) => other.file === file));
   const change: FoundChange = {
     read,
     lists: editedListsIn(requests.length > 0 ? changed : [], read),
     moved,
     sources,
+    changed,
     history,
     files: [...changed, ...unedited.map(({ file, text }) => ({ file, before: text, after: text }))],
     wrapper: wrapperIn(sides.greeted.base ?? sides.greeted.head),
     agents,
     oldNames,
+    renamedEarlier: new Map([...sides.rulesFor([]).rules.forReading.names].filter(([, name]) => !oldNames.has(name))),
     env,
   };
   if (!baseline?.suite.abilities.runsOwnCode || !suite.abilities.runsOwnCode || requests.length === 0) return change;
   const isStartedAlike = baseline.hasSameSettings && howStarted(agents.base) === howStarted(suite.agent);
   if (isSameProgram || (baseline.commit && isStartedAlike && diff && isAllRead(diff, change, firsts))) return change;
   const programs = { head: sides.agent, base: baseline.agent };
-  return { ...change, observed: await observe(firsts, programs, { contracts: suite.contracts, oldNames }) };
+  return { ...change, observed: await observe(pool, programs, { contracts: suite.contracts, oldNames }) };
 }

@@ -9,8 +9,9 @@ import type { TextEdit } from "../../core/edit.js";
 import { toJson } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { broughtUpToDate } from "../../edits/placing/requests.js";
+import { kindOfFile } from "../../patch/literals/index.js";
 import type { FileVersions } from "../../patch/model-swap.js";
-import { namesModelIn, successorOf } from "../../patch/model-swap.js";
+import { bareModelName, namesModelIn, successorOf } from "../../patch/model-swap.js";
 import { savedText } from "../../patch/places.js";
 import type { ChangedTexts } from "../../patch/rewordings.js";
 import { compareTexts } from "../../patch/rewordings.js";
@@ -71,12 +72,46 @@ export interface History {
   updateMessages(messages: Message[]): Message[];
 }
 
-export async function historyOfSources(sources: readonly string[], baseline: Baseline | undefined): Promise<History> {
-  const [today = [], ...earlier] = (sources.length > 0 && (await baseline?.historyOf?.(sources))) || [];
+/** Some files as the baseline has them, and the step to that from each earlier version, the newest first. */
+interface Versions {
+  today: History["files"];
+  steps: FileVersions[][];
+}
+
+async function versionsOf(files: readonly string[], baseline: Baseline | undefined, most?: number): Promise<Versions> {
+  const [today = [], ...earlier] = (files.length > 0 && (await baseline?.historyOf?.(files, most))) || [];
+  return {
+    today: files.map((file, index) => ({ file, text: today[index] ?? "" })),
+    steps: earlier.map((texts) =>
+      files.map((file, index) => ({ file, before: texts[index] ?? "", after: today[index] ?? "" })),
+    ),
+  };
+}
+
+const namesModelToday = ({ today }: Versions, model: string): boolean =>
+  today.some(({ text }) => namesModelIn(text, model));
+
+/**
+ * The files that once named a model, such as those of settings. There are none while any file still names it, since
+ * the swap may then have been another agent's or a judge's.
+ */
+async function formerHomesOf(model: string, baseline: Baseline, workspace: Workspace): Promise<Versions> {
+  async function homes(when: "now" | "earlier"): Promise<string[]> {
+    const files = (await baseline.filesWith?.(bareModelName(model), when)) ?? [];
+    return files.filter((file) => mayHoldTexts(file, workspace) && kindOfFile(file) !== "prose");
+  }
+  const now = await versionsOf(await homes("now"), baseline, 1);
+  return namesModelToday(now, model) ? now : versionsOf((await homes("earlier")).slice(0, MOST_SOURCES), baseline);
+}
+
+/** `models` are those of the logged requests. */
+export async function historyOfSources(
+  { files, models }: { files: readonly string[]; models: readonly string[] },
+  baseline: Baseline | undefined,
+  workspace: Workspace,
+): Promise<History> {
+  const sources = await versionsOf(files, baseline);
   const compared = new Map<string, ChangedTexts>();
-  const steps = earlier.map((texts) =>
-    sources.map((file, index) => ({ file, before: texts[index] ?? "", after: today[index] ?? "" })),
-  );
   const editsIn = (step: FileVersions[]): TextEdit[] =>
     textEditsIn(
       step
@@ -84,17 +119,22 @@ export async function historyOfSources(sources: readonly string[], baseline: Bas
         .map(({ file, before, after }) => cached(compared, file + before, () => compareTexts(file, before, after))),
     ).edits;
   // A text that is gone may have gone to a file that is not known.
-  const edits = uniqueBy(steps.flatMap(editsIn), ({ id }) => id).filter(({ after }) => after !== "");
-  const models = new Map<string, string>();
+  const edits = uniqueBy(sources.steps.flatMap(editsIn), ({ id }) => id).filter(({ after }) => after !== "");
+
+  const elsewhere = new Map<string, Versions>();
+  for (const model of models)
+    if (baseline && !namesModelToday(sources, model))
+      elsewhere.set(model, await formerHomesOf(model, baseline, workspace));
+  const successors = new Map<string, string>();
   function modelOf(request: LoggedRequest, logged: string): string {
     const marks = marksOfRequest(request);
-    const successor = (): string | undefined => steps.map((step) => successorOf(logged, marks, step)).find(Boolean);
-    return cached(models, toJson([logged, marks.slice(0, 2)]), () =>
-      today.some((text) => namesModelIn(text, logged)) ? logged : (successor() ?? logged),
-    );
+    return cached(successors, toJson([logged, marks.slice(0, 2)]), () => {
+      const steps = namesModelToday(sources, logged) ? [] : [...sources.steps, ...(elsewhere.get(logged)?.steps ?? [])];
+      return steps.map((step) => successorOf(logged, marks, step)).find(Boolean) ?? logged;
+    });
   }
   return {
-    files: sources.map((file, index) => ({ file, text: today[index] ?? "" })),
+    files: sources.today,
     update: (request) => ({
       ...broughtUpToDate(request, edits),
       model: request.model && modelOf(request, request.model),

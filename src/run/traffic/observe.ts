@@ -4,19 +4,21 @@ import type { Agent } from "../../agents/types.js";
 import type { Definition } from "../../core/agent.js";
 import type { Contracts } from "../../core/case.js";
 import { uniqueBy } from "../../core/collections.js";
-import type { LoggedRequest } from "../../core/decision.js";
+import type { Decision, LoggedRequest } from "../../core/decision.js";
 import type { Names } from "../../core/rename.js";
 import { renameInScene } from "../../core/rename.js";
-import { oneTurnAfter } from "../../core/scene.js";
+import { oneTurnAfter, type SideAnswer } from "../../core/scene.js";
 import type { Tool } from "../../core/tool.js";
 import { underNewNames } from "../../edits/between.js";
 import { mayDifferByChance, withoutChance } from "../../edits/by-chance.js";
 import { wordLikeness } from "../../edits/text-changes.js";
-import type { LoggedDecision } from "../../traffic/decisions.js";
+import type { Pool } from "../../traffic/decisions.js";
 import type { Side } from "../../verdict/probes/probe.js";
 
 /** Below this, the program did not get to the request that was logged. */
 const LEAST_LIKENESS = 0.5;
+/** Two specialists may share most of their tools and words. */
+const SURE_LIKENESS = 0.95;
 
 /** One kind of request, as each side sends it. */
 export type SentByBoth = Record<Side, Definition>;
@@ -25,7 +27,7 @@ export interface Observed {
   /** By `Sort.kind`. */
   kinds: Map<string, SentByBoth>;
   /** The kinds that neither side could be led to. */
-  unseen: LoggedDecision[];
+  unseen: Decision[];
   /** The change makes fewer or more requests, or a side makes none. No edit of a logged request stands for that. */
   flow?: "fewer" | "more" | "unseen";
 }
@@ -50,28 +52,53 @@ const withoutTools = (sent: readonly Definition[]): Definition[] => sent.filter(
 const twinOf = (base: Definition, sent: readonly Definition[]): Definition | undefined =>
   base.tools.length > 0 ? sent.find(({ tools }) => tools.length > 0) : mostLike(base, withoutTools(sent));
 
+interface Way {
+  answers: SideAnswer[];
+  sent: Definition[];
+}
+
+/** A request gets the first answer that fits it. Where that routes the agent elsewhere, each other answer is put first. */
+async function wayTo(
+  logged: Pick<LoggedRequest, "system" | "tools">,
+  usual: SideAnswer[],
+  start: (answers: SideAnswer[]) => Promise<Definition[]>,
+): Promise<Way> {
+  const nearnessOf = ({ sent }: Way): number => Math.max(0, ...sent.map((one) => likeness(logged, one)));
+  const firstOfEach = uniqueBy(usual, ({ kind }) => kind);
+  let best = { answers: usual, sent: await start(usual) };
+  for (const other of usual.filter((answer) => !firstOfEach.includes(answer))) {
+    if (nearnessOf(best) >= SURE_LIKENESS) break;
+    const answers = [other, ...usual];
+    const way = { answers, sent: await start(answers) };
+    if (nearnessOf(way) > nearnessOf(best)) best = way;
+  }
+  return best;
+}
+
 export async function observe(
-  firsts: readonly LoggedDecision[],
+  { firsts, sideAnswers }: Pick<Pool, "firsts" | "sideAnswers">,
   agents: Record<Side, Agent>,
   { contracts, oldNames }: { contracts: Contracts; oldNames: Names },
 ): Promise<Observed> {
   // The earliest turn is the easiest to get to.
   const earliest = firsts.filter(({ request }) => request).toSorted((a, b) => a.opening.length - b.opening.length);
   const kinds = uniqueBy(earliest, ({ sort }) => sort.kind);
-  const sideAnswers = kinds.flatMap(({ request, reply }) =>
-    request?.tools || !reply ? [] : { system: request?.system ?? "", answer: reply },
-  );
   const observed: Observed = { kinds: new Map(), unseen: [] };
 
-  async function look(decision: LoggedDecision): Promise<void> {
+  async function look(decision: Decision): Promise<void> {
     const { opening, handoffs, request = {}, sort, isPrivate } = decision;
-    const scene = { ...oneTurnAfter(opening, contracts), handoffs, sideAnswers, isPrivate };
-    const start = async (side: Side): Promise<Definition[]> => {
+    async function start(side: Side, answers: SideAnswer[]): Promise<Definition[]> {
+      const scene = { ...oneTurnAfter(opening, contracts), handoffs, sideAnswers: answers, isPrivate };
       const prepared = await agents[side].prepare(side === "base" ? renameInScene(scene, oldNames) : scene);
       const sent = (await prepared.rehearsedRequests?.()) ?? [];
       return side === "base" ? sent.map((one) => ({ ...one, tools: underNewNames(one.tools, oldNames) })) : sent;
-    };
-    const [theirs, ours] = await Promise.all([start("base"), start("head")]);
+    }
+    const [way, usual] = await Promise.all([
+      wayTo(request, sideAnswers, (answers) => start("base", answers)),
+      start("head", sideAnswers),
+    ]);
+    const { answers, sent: theirs } = way;
+    const ours = answers === sideAnswers ? usual : await start("head", answers);
     const more = withoutTools(ours).length - withoutTools(theirs).length;
     const silent = [theirs, ours].filter(({ length }) => length === 0).length;
     if (silent === 0 && more !== 0) observed.flow = more < 0 ? "fewer" : "more";
@@ -81,7 +108,9 @@ export async function observe(
     const base = mostLike(request, theirs);
     const head = base && twinOf(base, ours);
     if (!base || !head || likeness(request, base) < LEAST_LIKENESS) return void observed.unseen.push(decision);
-    const again = mayDifferByChance(base, head) ? await Promise.all([start("base"), start("head")]) : [];
+    const again = mayDifferByChance(base, head)
+      ? await Promise.all([start("base", answers), start("head", answers)])
+      : [];
     const [baseAgain, headAgain] = again.map((sent) => twinOf(base, sent));
     const settled = baseAgain && headAgain ? withoutChance([base, baseAgain], [head, headAgain]) : base;
     observed.kinds.set(String(sort.kind), { base: settled, head });

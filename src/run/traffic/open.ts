@@ -6,12 +6,14 @@ import type { Baseline } from "../../baseline/types.js";
 import { unique, uniqueBy } from "../../core/collections.js";
 import type { StagedDecision, Survey } from "../../core/decision.js";
 import { sortKey } from "../../core/decision.js";
+import type { Location } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import type { ModelCall } from "../../core/trace.js";
 import type { TrafficResult } from "../../core/traffic-report.js";
 import { withTexts } from "../../edits/placing/requests.js";
 import { marksOfEdit } from "../../edits/placing/stretches.js";
 import { learning } from "../../grade/acts/languages.js";
+import { unfilledHoles } from "../../patch/holes.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { throughCodeText, unledText } from "../../report/words/gaps.js";
 import type { Favour } from "../../traffic/choose.js";
@@ -44,6 +46,8 @@ export interface OpenTraffic
   greeted: Greeted;
   /** What each side's code was seen to send, where all that differs was put into the logged requests. */
   observed: Sending[];
+  /** The edited holes that no decision has a value for. */
+  unfilled: Location[];
   warnings: string[];
 }
 
@@ -61,6 +65,15 @@ function favourAmong(firsts: readonly StagedDecision[], { base, head }: Greeted)
   );
   const untouched = firsts.filter(isUntouched).map(({ sort }) => sortKey(sort));
   return { near: [...toolsNearEdits(base, head), ...ofKinds], untouched: new Set(untouched) };
+}
+
+/** A prompt that the code was seen to send has its holes filled by that code. */
+function unfilledIn(decisions: readonly StagedDecision[], { read, observed, changed }: FoundChange): Location[] {
+  const replayed = decisions.map(({ base, sort }) => [
+    base.opening,
+    !observed?.kinds.has(String(sort.kind)) && base.request,
+  ]);
+  return unfilledHoles(read, replayed, changed);
 }
 
 async function editedWords(baseline: Baseline | undefined, workspace: Workspace): Promise<RegExp | undefined> {
@@ -83,7 +96,7 @@ export async function openTraffic(
   const found = await findLogs(baseline, workspace);
   const edited = await editedWords(baseline, workspace);
   let pool = await sides.read(found.logs, { takesRequests: isSpeltOut ? "others" : "all", edited });
-  let change = await findChange(pool.firsts, sides, evidence.oldNames, workspace);
+  let change = await findChange(pool, sides, evidence.oldNames, workspace);
   const { observed } = change;
   let firsts = pool.firsts.map((first) => stage(first, change));
   const isPlaced = !observed || firsts.every((first) => first.isPlaced);
@@ -98,8 +111,9 @@ export async function openTraffic(
   const keyless = firsts.some(
     (first) => first.head.request && !isUntouched(first) && lacksKeyFor(first.head.request, workspace),
   );
-  // An agent's code may bring a key of its own.
-  if (keyless && suite.abilities.runsOwnCode) await sides.greet();
+  // A greeting shows whether the code brings a key of its own, and which of its edits hold no customer's words.
+  const mayHoldCustomers = observed && firsts.some((first) => first.isPrivate && !isUntouched(first));
+  if ((keyless || mayHoldCustomers) && suite.abilities.runsOwnCode) await sides.greet();
   const decisions = pool
     .choose(favourAmong(firsts, sides.greeted))
     .map((decision) => ({ ...stage(decision, change), isPrivate: decision.isPrivate || suite.minimal }));
@@ -117,6 +131,7 @@ export async function openTraffic(
     sources: change.sources,
     lists: change.lists,
     observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
+    unfilled: unfilledIn(decisions, change),
     warnings: throughCode ? [throughCodeText(throughCode)] : unled,
     tools,
     reading: learning(decisions.flatMap(loggedCallsIn), rules.reading),

@@ -41,6 +41,8 @@ export interface Change {
   wrapper?: Wrapper;
   agents: Record<Side, AgentSpec>;
   oldNames: Names;
+  /** The baseline's names, by those that tools had before it renamed them. */
+  renamedEarlier: Names;
   env: Env;
 }
 
@@ -87,9 +89,22 @@ const observedEdits = remembered((read: TextEdit[]) =>
   }),
 );
 
+/** A log in a vendor's own format cannot be renamed, so it is then written anew. */
+function withTodaysNames(request: LoggedRequest, names: Names): LoggedRequest {
+  const { tools, messages } = request;
+  const own = new Map([...names].filter(([was, name]) => findTool(tools, was) && !findTool(tools, name)));
+  if (!tools || own.size === 0) return request;
+  return {
+    ...request,
+    frame: undefined,
+    tools: underNewNames(tools, inverse(own)),
+    messages: renameInMessages(messages, own),
+  };
+}
+
 function stageRequest(decision: Decision, logged: LoggedRequest, change: Change): Staged {
   const { read, history, agents, oldNames, env } = change;
-  const request = history.update(logged);
+  const request = withTodaysNames(history.update(logged), change.renamedEarlier);
   const { system, model = "" } = request;
   const sent = change.observed?.kinds.get(String(decision.sort.kind));
   const successor = successorOf(model, marksOfRequest(request), change.files) ?? model;

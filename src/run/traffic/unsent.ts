@@ -10,6 +10,7 @@ import { roughDefinition, settled, type Volatility } from "../../core/volatile.j
 import { editsBetween } from "../../edits/between.js";
 import { isSentence, type Phrase, phraseOf, type Rewording } from "../../edits/phrases.js";
 import { piecesOf } from "../../edits/text-changes.js";
+import { displayPath } from "../../system/files/names.js";
 import { phrasesInLogs } from "../../traffic/texts.js";
 import { FEWEST_TELLING_WORDS, marksOf, type Sending, sentAmong, toolsSentIn } from "../../verdict/results/sent.js";
 import type { ChangedText } from "../changed-texts.js";
@@ -116,9 +117,13 @@ export async function unsentTexts(
       return known ? { name: text.path, location: rewording.location, known } : [];
     }),
   );
+  const ofHoles = traffic.unfilled.flatMap((location) => {
+    const text = texts.find(({ file }) => displayPath(file) === location.file);
+    return text ? { name: text.path, location, known: "logged" as const } : [];
+  });
   // A line is named once, for the worst that is known of it.
   const lines = uniqueBy(
-    all.toSorted((a, b) => WORST_FIRST.indexOf(a.known) - WORST_FIRST.indexOf(b.known)),
+    [...ofHoles, ...all].toSorted((a, b) => WORST_FIRST.indexOf(a.known) - WORST_FIRST.indexOf(b.known)),
     ({ name, location }) => `${name}:${location.line}`,
   ).sort((a, b) => a.location.line - b.location.line);
   return {

@@ -41,10 +41,25 @@ function lackOfWrite(tool: string, { fates, seen }: TrafficConclusion, { lost }:
 export const lackOfWrites = (concluded: TrafficConclusion, { toReach }: Stakes, survey: Survey): Lack[] =>
   toReach.flatMap((tool) => lackOfWrite(tool, concluded, survey));
 
-/** Records that cannot be read may be just those that hold a write. `marked` are the tools that write. */
-export function lackOfRecords(marked: readonly string[], { leftOut, called, conversations }: Survey): Lack[] {
-  const unreadable = leftOut.find(({ why }) => why === "unreadable");
-  const writes = marked.filter((name) => ![...called].some((tool) => isAmong([name], tool)));
-  const areMany = unreadable && unreadable.count > Math.max(1, MOST_MISSING * (conversations + unreadable.count));
-  return areMany && writes.length > 0 ? [{ kind: "unreadable", leftOut: unreadable, writes }] : [];
+/**
+ * What is left out may be just what holds a write: a record that cannot be read, or a call under a name that the tool
+ * no longer has. `marked` are the tools that write.
+ */
+export function lackOfRecords(
+  marked: readonly string[],
+  { leftOut, called, lost, conversations, turns }: Survey,
+): Lack[] {
+  const absentFrom = (tools: Iterable<string>): string[] => {
+    const names = [...tools];
+    return marked.filter((name) => !names.some((tool) => isAmong([name], tool)));
+  };
+  return leftOut.flatMap((item): Lack[] => {
+    const isUnreadable = item.why === "unreadable";
+    if (!isUnreadable && item.why !== "other-tools") return [];
+    const writes = absentFrom(isUnreadable ? called : [...called, ...lost.keys()]);
+    const areMany = item.count > Math.max(1, MOST_MISSING * (isUnreadable ? conversations + item.count : turns));
+    return areMany && writes.length > 0
+      ? [{ kind: isUnreadable ? "unreadable" : "outdated", leftOut: item, writes }]
+      : [];
+  });
 }

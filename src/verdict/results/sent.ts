@@ -66,8 +66,6 @@ function holdsExactly(found: Found, rewording: Rewording): boolean {
 
 /** For a request that was made by putting edits in: whether this one is seen to be missing from it. */
 function wasNotPlaced({ head, base = head }: Seen, rewording: Rewording): boolean {
-  const { phrase, rivals } = rewording;
-  if (phrase.runs.length === 0) return !rivals.some(({ runs }) => runs.length === 0);
   const own = ownRunsOf(rewording);
   return own.length > 0 && own.every((run) => head.has(run) && base.has(run));
 }

@@ -118,6 +118,12 @@ test.each([
   expect(withTexts(messages, [made])[place]).toBe(messages[place]);
 });
 
+test("a model's name and an address are no texts, though a file of settings has them among its own", () => {
+  const request = { model: "big-5.4-mini", baseUrl: "http://127.0.0.1:9/v1" };
+  const edits = Object.values(request).map((value) => edit(`${value}\n\nnext`, `${value}2\n\nnext`));
+  expect(withTexts(request, edits)).toBe(request);
+});
+
 test("an edit of which only a part has a place is not placed whole", () => {
   const made = edit(RULES, `${RULES.replace("shop", "store")}Today is {date}.`);
   expect(placedIn({ system: RULES }, [made])).toEqual([made]);

@@ -56,11 +56,41 @@ test.each([
   expect(sentAfter(...files)).toBe(promptWith(rule));
 });
 
+const LIMITED = "You run a shop for Ada.\nRefund up to 100 dollars without a manager.\nBe brief with everyone.";
+const limitedBy = (hole) => LIMITED.replace("100", () => hole);
+const inScript = (constants, hole) => ["a.ts", `${constants}\nexport const p = () => \`${limitedBy(hole)}\`;`];
+const inPython = (constants, hole) => ["a.py", `${constants}\nP = f"""${limitedBy(hole)}"""`];
+const inJava = (hole) => ["A.java", `String p = ${JSON.stringify(LIMITED).replace("100", `" + ${hole} + "`)};`];
+const filling = (expression) => `$\{${expression}}`;
+const USUAL = inScript("const MOST = 100;", filling("MOST"));
+
+test.each([
+  ["a number that is raised", USUAL, inScript("const MOST = 500;", filling("MOST")), "500"],
+  ["a new number", USUAL, inScript("const MOST = 100;\nconst VIP: number = 0.5; // For now", filling("VIP")), "0.5"],
+  ["a number in Python", inPython("MOST = 100", "{MOST}"), inPython("MOST: int = 500", "{MOST}"), "500"],
+  ["a number that gets a name", inPython("", "100"), inPython("MOST = 100", "{MOST}"), "100"],
+  ["a number that code goes on to change", USUAL, inScript("let MOST = 50;\nMOST += 50;", filling("MOST")), "100"],
+  ["a number that is worked out", USUAL, inScript("const MOST = 50 * 2;", filling("MOST")), "100"],
+  ["a call in a hole", USUAL, inScript("const MOST = 100;", filling("MOST.toFixed(0)")), "100"],
+  ["a text in a hole", USUAL, inScript("const MOST = 100;", filling('MOST.toLocaleString("en")')), "100"],
+  ["a call between two texts", inJava("most"), inJava("format(most)"), "100"],
+  ["a call with a text between two texts", inJava("most"), inJava('format("%d", most)'), "100"],
+])("the prompt is sent as the code would send it after %s", (_, [file, before], [, after], value) => {
+  expect(withTexts(LIMITED, textEditsIn([compareFile(file, before, after)]).edits)).toBe(limitedBy(value));
+});
+
 const agents = (first, second) =>
   `a = Agent("Answers questions", model="${first}")\n\n\nb = Agent("Books the flights", model="${second}")\n`;
 const SWAP = [{ file: "a.py", before: agents("gpt-5", "gpt-5"), after: agents("gpt-5", "gpt-5-nano") }];
 
+const inSettings = (router, worker) => `ROUTER = "${router}"\nWORKER = "${worker}"\n`;
+const TRADE = [{ file: "a.py", before: inSettings("m1", "m2"), after: inSettings("m2", "m1") }];
+const ONE_MORE = [{ file: "a.json", before: '{ "models": ["m1"] }', after: '{ "models": ["m2", "m1"] }' }];
+
 test.each([
+  ["one of two that change places", "m1", [], TRADE, "m2"],
+  ["the other of those", "m2", [], TRADE, "m1"],
+  ["none in a list that only grows", "m1", [], ONE_MORE, undefined],
   ["the agent that it is written beside", "gpt-5", ["Books the flights"], SWAP, "gpt-5-nano"],
   ["no other agent", "gpt-5", ["Answers questions"], SWAP, undefined],
   ["a name that answered with a date", "gpt-5-2025-08-07", [], SWAP, "gpt-5-nano"],

@@ -229,6 +229,21 @@ test.each([
 });
 
 test.each([
+  ["many, and no log calls the write", 3, ["a"], ["old"], ["outdated"]],
+  ["many, and a decision writes", 3, ["a", "w"], ["old"], []],
+  ["many, and the write is among them, which is a gap of its own", 3, ["a"], ["old", "w"], []],
+  ["few", 2, ["a"], ["old"], []],
+])("turns that call a tool which main lacks are %s", (_, count, called, lost, gaps) => {
+  const survey = {
+    leftOut: [{ why: "other-tools", count }],
+    called: new Set(called),
+    lost: new Map(lost.map((tool) => [tool, {}])),
+    turns: 20,
+  };
+  expect(lackOfRecords(["w"], survey).map(({ kind }) => kind)).toEqual(gaps);
+});
+
+test.each([
   ["always", "cp", "p", true],
   ["once", "c|p", "p", false],
   ["as often as main", "cp", "cp", false],
