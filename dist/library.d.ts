@@ -374,7 +374,7 @@ interface Moved extends Explained, Act {
 	share: number;
 }
 interface Gap {
-	/** What `traffic.known` takes: `edit:FILE`, `cases-only:FILE`, `write:TOOL`, `path:PATH`, `refused` or `unreadable`. */
+	/** What `traffic.known` takes: `edit:FILE`, `cases-only:FILE`, `write:TOOL`, `path:PATH` or a word such as `refused`. */
 	id: Name;
 	/** What is lacking, and what to do about it. */
 	text: Sentence;
