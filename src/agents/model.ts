@@ -6,6 +6,7 @@ import { digest, toJson } from "../core/json.js";
 import type { Scene } from "../core/scene.js";
 import type { Tool } from "../core/tool.js";
 import type { Focus, Trace } from "../core/trace.js";
+import { withExamples } from "../edits/placing/examples.js";
 import { withTexts } from "../edits/placing/requests.js";
 import { type Prefix, prefixOf } from "../providers/prompt-cache.js";
 import type { Providers } from "../providers/providers.js";
@@ -48,7 +49,7 @@ export function prepareModel(
   const playWith = async (focus: Focus | undefined, options: LoopOptions): Promise<Trace> => {
     const guide = new Guide(focus);
     const session = new Session(scene);
-    const request = withTexts(writeRequest(definition, scene.opening), scene.edits);
+    const request = withTexts(writeRequest(definition, withExamples(scene.opening, scene.edits)), scene.edits);
     const { end, reply } = await runLoop(session, guide.leading(model), request, definition.tools, options);
     session.close(end === "handed-over" ? "stopped" : end, reply);
     return guide.marked(session.trace);

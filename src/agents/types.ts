@@ -1,4 +1,4 @@
-import type { AgentInputs, Definition } from "../core/agent.js";
+import type { AgentInputs, Definition, Rehearsed } from "../core/agent.js";
 import type { Edit } from "../core/edit.js";
 import type { Report } from "../core/report.js";
 import type { Scene } from "../core/scene.js";
@@ -31,7 +31,7 @@ export interface Prepared extends AgentInputs {
   /** Leads its code along the expected path with answers that are made up. Undefined if it does not get to the end. */
   rehearse?(): Promise<Tape | undefined>;
   /** The requests on that way. */
-  rehearsedRequests?(): Promise<Definition[]>;
+  rehearsedRequests?(): Promise<Rehearsed[]>;
   /** Why a baseline might fail for no fault of its own, as far as is known by now. */
   doubt?(): Ungraded | undefined;
   source: LiveSource | { kind: "recorded"; attempts: Attempt[] } | { kind: "unavailable"; why: Ungraded };

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { LoadedAndStarted } from "../agents/stored.js";
 import { type Agent, type Prepared, unavailable } from "../agents/types.js";
-import type { Definition } from "../core/agent.js";
+import type { Definition, Rehearsed } from "../core/agent.js";
 import { unique } from "../core/collections.js";
 import { InputError } from "../core/errors.js";
 import type { Env } from "../core/secrets.js";
@@ -78,7 +78,7 @@ function checked(
     const inputs = definition && prepared.inputsWith ? prepared.inputsWith(definition) : prepared.inputs;
     // The checkout's folder is the working folder here.
     const requestsSoFar = (): Definition[] => relocation.back(prepared.requestsSoFar?.() ?? [], FOLDER_MARK);
-    const rehearsedRequests = async (): Promise<Definition[]> => {
+    const rehearsedRequests = async (): Promise<Rehearsed[]> => {
       const sent = (await prepared.rehearsedRequests?.()) ?? [];
       return (await problem()) ? [] : relocation.back(sent, FOLDER_MARK);
     };

@@ -31,6 +31,9 @@ export interface Definition extends ModelSettings {
   passthrough?: string[];
 }
 
+/** A request that an agent's code sent when it was led along, with a transcript of the turns ahead of the user's words. */
+export type Rehearsed = Definition & { examples: string };
+
 /** The user's own agent. */
 export interface CodeAgent extends Omit<Address, "provider" | "code"> {
   kind: "command" | "server" | "url" | "module";

@@ -42,6 +42,8 @@ export interface TextEdit {
   location?: Location;
   /** Texts beside it that share words with it, and are not edited. */
   rivals?: string[];
+  /** It is a transcript of example turns, and takes the place of whole messages. */
+  isOfExamples?: boolean;
 }
 
 /** Its name as a cause, such as `tools.issue_refund.description`. */

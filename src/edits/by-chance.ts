@@ -88,7 +88,7 @@ function valueWithoutChance(base: Twice<unknown>, head: Twice<unknown>): unknown
  * The baseline's request without what differs from the change's by chance: dates, ids and the order of tools. Only a
  * difference that both starts of both show is left, to count as an edit.
  */
-export function withoutChance(base: Twice<Definition>, head: Twice<Definition>): Definition {
+export function withoutChance<D extends Definition>(base: Twice<D>, head: Twice<D>): D {
   const isShuffled = [base, head].some(([first, second]) => toolNames(first).join() !== toolNames(second).join());
   const order = { part: "toolOrder", before: [], after: toolNames(head[0]) } satisfies Edit;
   const [first] = isShuffled ? [applyEdit(base[0], order)] : base;
@@ -97,7 +97,7 @@ export function withoutChance(base: Twice<Definition>, head: Twice<Definition>):
     ...other,
     tools: first.tools.map((tool) => findTool(other.tools, tool.name) ?? tool),
   });
-  return valueWithoutChance([first, likeFirst(base[1])], [likeFirst(head[0]), likeFirst(head[1])]) as Definition;
+  return valueWithoutChance([first, likeFirst(base[1])], [likeFirst(head[0]), likeFirst(head[1])]) as D;
 }
 
 /** Whether starting both again could explain any of the difference. */

@@ -77,7 +77,14 @@ function spaceBefore({ before, after }: TextChange, rest: string): string {
   return leadingSpace(rest).split("\n", leadingSpace(before).split("\n").length).join("\n");
 }
 
-export const locationOf = ({ source, offset }: Site): Location => locationIn(source.file, source.text, offset);
+/** Words that are no longer sent may still stand next to the gap that they leave, as in a comment. */
+export function locationOf({ source, offset, change }: Site): Location {
+  const location = locationIn(source.file, source.text, offset);
+  const gone = change.after ? "" : change.before.trim();
+  const lines = gone.length >= AS_WRITTEN.leastRun ? source.text.split("\n") : [];
+  const line = [location.line - 1, location.line + 1].find((near) => lines[near - 1]?.includes(gone));
+  return line ? { ...location, line, column: 1 } : location;
+}
 
 /** Undefined if no place holds the change, or if two hold it equally well. */
 export function findLiteral(
@@ -103,7 +110,7 @@ export function findLiteral(
   const enough = found.reduce((most, { run }) => Math.min(AMPLE_RUN, Math.max(most, run)), 0);
   const ranked = found
     .filter(({ run }) => run >= enough)
-    .sort((a, b) => b.source.rank - a.source.rank || b.run - a.run);
+    .sort((a, b) => b.source.rank - a.source.rank || b.run - a.run || Number(b.isWhole) - Number(a.isWhole));
   const [best] = ranked;
   if (!best) return undefined;
   const equals = ranked.filter(({ source, run }) => source.rank === best.source.rank && run === best.run);

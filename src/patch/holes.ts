@@ -19,6 +19,15 @@ const holesIn = (text: string): string[] => templateTokens(text).flatMap(({ key,
 
 export const editsHoles = ({ before, after }: TextEdit): boolean => holesIn(before).join() !== holesIn(after).join();
 
+const tagsIn = (holes: readonly string[]): string =>
+  holes
+    .filter((hole) => TEMPLATE_TAG.test(hole))
+    .join()
+    .replace(/\s/g, "");
+
+export const editsConditions = (before: string, after: string): boolean =>
+  tagsIn(holesIn(before)) !== tagsIn(holesIn(after));
+
 function holesOf(edit: TextEdit, stretch: Stretch): Holes {
   const rewrite = rewriteOf(edit);
   const on = (side: keyof Holes): string[] =>
@@ -53,11 +62,6 @@ function isSameHole(old: string, now: string, files: readonly EditedFile[]): boo
 
 /** No log shows what a template's condition would now let through, or what another value would be. */
 function hasLoggedValues({ old, now }: Holes, files: readonly EditedFile[]): boolean {
-  const tagsIn = (holes: readonly string[]): string =>
-    holes
-      .filter((hole) => TEMPLATE_TAG.test(hole))
-      .join()
-      .replace(/\s/g, "");
   return tagsIn(old) === tagsIn(now) && now.every((hole) => old.some((other) => isSameHole(other, hole, files)));
 }
 

@@ -1,6 +1,7 @@
 // Reads from two versions of some files which model takes the place of a logged one.
 
 import { diffArrays } from "diff";
+import { frontMatterOf } from "../system/files/locate.js";
 import { type FileKind, kindOfFile } from "./literals/index.js";
 
 const NAME = /[\w@][\w.:/@-]*\w/g;
@@ -38,7 +39,9 @@ interface Name {
 }
 
 function namesIn(text: string, kind: FileKind): Name[] {
-  const all = [...text.matchAll(NAME)].filter(({ index }) => kind !== "code" || /["'`]/.test(text.charAt(index - 1)));
+  const settings = kind === "prose" ? (frontMatterOf(text) ?? "") : text;
+  const isName = ({ index }: RegExpExecArray): boolean => kind !== "code" || /["'`]/.test(text.charAt(index - 1));
+  const all = [...settings.matchAll(NAME)].filter(isName);
   return all.map(({ 0: name, index: offset }) => {
     const line =
       text
@@ -52,7 +55,7 @@ function namesIn(text: string, kind: FileKind): Name[] {
 function namingsIn(source: FileVersions, logged: string): Naming[] {
   const { file, before, after } = source;
   const kind = kindOfFile(file);
-  if (kind === "prose" || !before.includes(bareModelName(logged))) return [];
+  if (!before.includes(bareModelName(logged))) return [];
   const old = namesIn(before, kind);
   const comparator = (a: Name, b: Name): boolean => a.name === b.name && a.lead === b.lead;
   const parts = diffArrays(old, namesIn(after, kind), { comparator, maxEditLength: MOST_DIFFERENCES }) ?? [];

@@ -11,9 +11,10 @@ import { isInside, withSlashes } from "../system/files/names.js";
 import { rewriteData } from "../system/files/rewrite-data.js";
 import { repositoryRoot } from "../system/git.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { editsConditions } from "./holes.js";
 import { readersFor } from "./literals/index.js";
 import type { Reader } from "./literals/literal.js";
-import { savedText } from "./places.js";
+import { savedText, sourcesOfText } from "./places.js";
 import { rewriteLiteral } from "./rewrite-literal.js";
 import type { PlacedHunk } from "./sites.js";
 
@@ -35,7 +36,7 @@ function onlyIn(ours: readonly string[], theirs: readonly string[]): string[] {
  * value, and then the literal is innocent, or the old words were never written in it.
  */
 async function wasEditedHere(
-  { site, isInData }: PlacedHunk,
+  { hunk, site, isInData }: PlacedHunk,
   baseline: Baseline | undefined,
   { env }: Workspace,
 ): Promise<boolean> {
@@ -58,6 +59,9 @@ async function wasEditedHere(
     return versions.some(({ file, text }) =>
       readersFor(file, text, text).some((read) => textsOf(read, text).some(holdsOldWords)),
     );
+  // Words that a condition now holds back for one customer cannot be written back for all.
+  const isOnlySeen = sourcesOfText(hunk.edit).length === 0;
+  if (isOnlySeen && versions.some(({ text }) => editsConditions(text, source.text))) return false;
   const now = textsOf(reader, source.text);
   return versions.some(({ text }) => {
     const old = textsOf(reader, text.replaceAll("\r\n", "\n"));

@@ -1,12 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { structuredPatch } from "diff";
+import type { Baseline } from "../baseline/types.js";
 import { once, unique } from "../core/collections.js";
 import { type Edit, editName } from "../core/edit.js";
 import type { Location, Where } from "../core/errors.js";
 import type { LoadedSuite } from "../core/suite.js";
 import { editTexts } from "../edits/texts.js";
 import { locate } from "../system/files/locate.js";
-import { isFile } from "../system/files/names.js";
+import { displayPath, isFile } from "../system/files/names.js";
 import { gitList, repositoryRoot } from "../system/git.js";
 import { isModulePath } from "../system/process/modules.js";
 import { withLocalImports } from "../system/watch/code.js";
@@ -45,28 +47,48 @@ export function sourceAt<T extends { rank: number }>(file: string, known: T): So
 export interface SourceFile extends Source {
   /** It is in a repository that does not hold it, as a built file is. */
   isUntracked: boolean;
+  /** As the baseline has it, if the change edits it. */
+  before?: string;
 }
 
 /**
- * The files in which the agent's texts may be written. A source that the change touches ranks above its built copy.
- * `since` is the baseline's commit.
+ * The files in which the agent's texts may be written. A source that the change touches ranks above its built copy. A
+ * tracked file that the change is known to leave alone is none, since no line of it is to blame.
  */
-export async function sourcesOf(suite: LoadedSuite, read: readonly string[], since?: string): Promise<SourceFile[]> {
+export async function sourcesOf(
+  suite: LoadedSuite,
+  read: readonly string[],
+  baseline?: Baseline,
+): Promise<SourceFile[]> {
   const root = repositoryRoot(dirname(suite.file));
   const listed = async (...args: string[]): Promise<Set<string>> =>
     new Set(root ? (await gitList(root, args).catch(() => [])).map((path) => join(root, path)) : []);
-  const [tracked, changed] = await Promise.all([
-    listed("ls-files", "-z"),
-    listed("diff", "--name-only", "-z", since ?? "HEAD", "--"),
-  ]);
   const used = new Set([...withLocalImports(suite.files.code), ...read]);
-  const rankOf = (file: string): number => {
-    if (!used.has(file) && NO_SOURCE.test(file.slice(root?.length))) return 0;
-    return 1 + Number(used.has(file)) + 2 * Number(tracked.has(file)) + 4 * Number(changed.has(file));
-  };
+  const maySend = (file: string): boolean => used.has(file) || !NO_SOURCE.test(file.slice(root?.length));
+  const [tracked, inTree, edited] = await Promise.all([
+    listed("ls-files", "-z"),
+    listed("diff", "--name-only", "-z", baseline?.commit ?? "HEAD", "--"),
+    baseline?.editedFiles?.(maySend),
+  ]);
+  const befores = new Map(edited?.wanted.map(({ file, text }) => [file, text]));
+  const changed = new Set([...inTree, ...befores.keys()]);
+  const rankOf = (file: string): number =>
+    maySend(file) ? 1 + Number(used.has(file)) + 2 * Number(tracked.has(file)) + 4 * Number(changed.has(file)) : 0;
   return unique([...used, ...changed, ...tracked])
+    .filter((file) => !edited || changed.has(file) || !tracked.has(file))
     .slice(0, MOST_FILES)
-    .map((file) => sourceAt(file, { rank: rankOf(file), isUntracked: tracked.size > 0 && !tracked.has(file) }));
+    .map((file) => {
+      const isUntracked = tracked.size > 0 && !tracked.has(file);
+      return sourceAt(file, { rank: rankOf(file), isUntracked, before: befores.get(file) });
+    });
+}
+
+/** A change that edits its agent in just one place has made all its differences there. */
+function onlyEditedPlace(sources: readonly SourceFile[]): Location | undefined {
+  const [only, ...others] = sources.filter(({ before }) => before !== undefined);
+  if (!only?.before || !only.text || others.length > 0) return undefined;
+  const [hunk, ...further] = structuredPatch("", "", only.before, only.text, "", "", { context: 0 }).hunks;
+  return hunk && further.length === 0 ? { file: displayPath(only.file), line: hunk.newStart, column: 1 } : undefined;
 }
 
 /** The file that an edit was read from, if it was. */
@@ -104,7 +126,8 @@ export function editLocator(
       const sought = soughtFor(edit);
       const found = sought && findEdit(await sources(), sought.before, sought.after);
       const server = "tool" in edit && realTools && "mcp" in realTools ? places.get(editName(edit)) : undefined;
-      return found ?? (server && locate(server));
+      const isOfFiles = edit.part !== "model" && edit.part !== "result";
+      return found ?? (server && locate(server)) ?? (isOfFiles ? onlyEditedPlace(await sources()) : undefined);
     }
     const { before, after } = editTexts(edit);
     const location = locate(where);

@@ -11,8 +11,8 @@ import { readerOf } from "./literals/index.js";
 import type { Literal } from "./literals/literal.js";
 import { endOfLiteral, startOfLiteral, textsIn } from "./whole-texts.js";
 
-/** A template's condition or loop. What is on its two sides need not be sent together. */
-const BLOCK = /\{%.*?%\}|\{\{-? ?(?:[#/^]|(?:if|else|end|range)\b).*?\}\}/gs;
+/** A template's condition or loop, or an end of a comment. What is on its two sides need not be sent together. */
+const BLOCK = /<!--|-->|\{%.*?%\}|\{\{-? ?(?:[#/^]|(?:if|else|end|range)\b).*?\}\}/gs;
 /** Shorter neighbours, such as a heading or a key, would be found anywhere. */
 const FEWEST_WORDS_AROUND = 3;
 /** Beyond this many differences a file counts as written anew, which takes no time to tell. */
@@ -24,6 +24,8 @@ interface Sentence {
   offset: number;
   /** Equal for sentences that are sent together. */
   passage: string;
+  /** It stands in an HTML comment, which code may take out. */
+  isComment?: boolean;
 }
 
 export interface ChangedTexts {
@@ -52,9 +54,12 @@ function sentencesOf({ text, units, range }: Literal, place: number): Sentence[]
     const start = tag ? tag.index + tag[0].length : 0;
     const pieces = piecesOf(text.slice(start, tags[block]?.index));
     const passage = `${place} ${block}`;
+    const isComment = tag?.[0] === "<!--";
     return [
-      ...(tag ? [{ text: tag[0].replace(/\s+/g, " "), offset: offsetOf(tag.index), passage }] : []),
-      ...pieces.map((piece) => ({ text: piece.words, offset: offsetOf(start + piece.start), passage })),
+      ...(tag?.[0].startsWith("{")
+        ? [{ text: tag[0].replace(/\s+/g, " "), offset: offsetOf(tag.index), passage }]
+        : []),
+      ...pieces.map((piece) => ({ text: piece.words, offset: offsetOf(start + piece.start), passage, isComment })),
     ];
   });
 }
@@ -97,7 +102,8 @@ function neighboursIn(sentences: readonly Sentence[], changed: ReadonlySet<numbe
 
 /** `offset` is where a sentence that is gone would stand, if no new one is there. */
 function rewordingsAmong(old: Sentence[], now: Sentence[], offset: number): (Rewording & { offset: number })[] {
-  const stretches = differences(old.map(textOf), now.map(textOf));
+  const keyOf = ({ text, isComment }: Sentence): string => (isComment ? `<!-- ${text}` : text);
+  const stretches = differences(old.map(keyOf), now.map(keyOf));
   const sides = [
     { side: "base", sentences: old, own: "old", other: "now", others: now },
     { side: "head", sentences: now, own: "now", other: "old", others: old },
@@ -105,7 +111,9 @@ function rewordingsAmong(old: Sentence[], now: Sentence[], offset: number): (Rew
   return sides.flatMap(({ side, sentences, own, other, others }) => {
     const neighboursOf = neighboursIn(sentences, new Set(stretches.flatMap((stretch) => stretch[own])));
     return stretches.flatMap((stretch) => {
-      const rivals = stretch[other].map((index) => phraseOf(others[index]?.text ?? ""));
+      const theirs = stretch[other].map((index) => others[index]?.text ?? "");
+      // Lines may only be wrapped otherwise.
+      const rivals = [...theirs, ...(theirs.length > 1 ? [theirs.join(" ")] : [])].map(phraseOf);
       return stretch[own].map((index, place) => {
         const { text } = sentences[index] as Sentence;
         const around = neighboursOf(index);

@@ -2,7 +2,7 @@
 
 import { groupBy, once, unique } from "../core/collections.js";
 import type { Literal } from "./literals/literal.js";
-import { HOLE, literalOf } from "./literals/literal.js";
+import { HOLE, literalOf, withoutComments } from "./literals/literal.js";
 
 /** What lies between two literals of one text: a list's comma, or a value that is filled in or added. */
 const ITEM = /^["'`]+\s*,\s*\w?["'`]+$/;
@@ -96,5 +96,5 @@ export function textsIn(source: string, literals: readonly Literal[], other: str
     const filled = withHoles(text, (name) => constant(name, text));
     return { text, joined: { ...together([...(leading ?? []), filled, ...(trailing ?? [])]), range: text.range } };
   });
-  return whole.flatMap(({ text, joined }) => (used.has(text) ? [] : joined));
+  return whole.flatMap(({ text, joined }) => (used.has(text) ? [] : withoutComments(joined)));
 }

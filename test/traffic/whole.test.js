@@ -191,9 +191,15 @@ const GUARDED = [1, 2, 3].map((number) => ({
 }));
 
 describe("with an agent", () => {
-  test("an edit of texts alone starts nothing", async () => {
+  test("an edit of texts alone takes one start of each side for each kind", async () => {
     const { after, noted } = await desks({ agent: PROGRAM });
     expect((await after(HASTY)).status).toBe(1);
+    expect(noted()).toEqual(["start", "start", "start", "start"]);
+  });
+
+  test("an edit of the README starts nothing", async () => {
+    const { after, noted } = await desks({ agent: PROGRAM });
+    expect((await after({ "README.md": "A shop that takes orders." })).status).toBe(0);
     expect(noted()).toEqual([]);
   });
 

@@ -102,7 +102,7 @@ export function codeAgent(
       tapesSoFar: () => [...tapes.values()],
       replay: (tape: Tape) => gate.run(() => code.replay(part, tape)),
       rehearse: async () => (await gate.run(() => code.rehearse(part)))?.tape,
-      rehearsedRequests: async () => (await gate.run(() => code.rehearse(part)))?.sent.all ?? [],
+      rehearsedRequests: async () => (await gate.run(() => code.rehearse(part)))?.sent.withExamples ?? [],
     };
 
     const definition = first?.sent.definition;

@@ -44,6 +44,11 @@ export interface Played {
 type Witness = Listener & Pick<Capture, "surrounding" | "over" | "wasHeard" | "showedTools" | "unfit">;
 
 /** Starts the user's code, for a trial or only to see its request, and takes note of what each start shows. */
+interface Rehearsal {
+  tape: Tape;
+  sent: InterceptedRequests;
+}
+
 export class Code {
   readonly firstRequests: Repeats;
   readonly #setting: Setting;
@@ -133,8 +138,9 @@ export class Code {
   }
 
   /** The path that the case expects, if made-up answers get the agent along it. No model is called. */
-  async rehearse(part: SceneWithTools): Promise<{ tape: Tape; sent: InterceptedRequests } | undefined> {
+  async rehearse(part: SceneWithTools): Promise<Rehearsal | undefined> {
     const { Understudy } = await import("../intercept/understudy.js");
+    let withoutTools: Rehearsal | undefined;
     for (const yes of [true, false]) {
       const newSource = (): { answers: Answers; recorder: Recorder; understudy: { isDone: boolean } } => {
         const understudy = new Understudy(part.scene, yes);
@@ -142,14 +148,16 @@ export class Code {
         return { answers: recorder.answers, recorder, understudy };
       };
       const played = await this.#attempt(part, newSource).catch(asUngraded);
-      if (isUngraded(played) || played.trace.showedNoTools) continue;
-      if (part.scene.handoffs && !played.sent.first) continue;
+      if (isUngraded(played)) continue;
       const { recorder, understudy } = played.source;
-      const tape = recorder.tapeOf(played.trace);
+      const rehearsal = { tape: recorder.tapeOf(played.trace), sent: played.sent };
+      const stopsShort = played.trace.showedNoTools || (part.scene.handoffs && !played.sent.first);
+      // A logged request may be a router's, and an agent may be nothing but that.
+      if (stopsShort && part.scene.sideAnswers) withoutTools ??= rehearsal;
       // Code that asks no model takes its own path.
-      if (understudy.isDone || tape.turns.length === 0) return { tape, sent: played.sent };
+      if (!stopsShort && (understudy.isDone || rehearsal.tape.turns.length === 0)) return rehearsal;
     }
-    return undefined;
+    return withoutTools;
   }
 
   /** No model is called. `printed` is absent if the agent crashed. */

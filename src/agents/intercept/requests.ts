@@ -1,10 +1,11 @@
-import type { Definition } from "../../core/agent.js";
+import type { Definition, Rehearsed } from "../../core/agent.js";
 import type { Edit } from "../../core/edit.js";
 import { InputError } from "../../core/errors.js";
-import type { JsonObject } from "../../core/json.js";
+import { asObject, type JsonObject, toJson } from "../../core/json.js";
 import type { Scene } from "../../core/scene.js";
 import { handedIn } from "../../core/scene.js";
 import { settled } from "../../core/volatile.js";
+import { transcriptOf } from "../../edits/placing/examples.js";
 import { withTexts } from "../../edits/placing/requests.js";
 import { textOfItem } from "../../wire/common.js";
 import { historyOf, isInstruction, isUsers, readRequest } from "../../wire/request.js";
@@ -32,6 +33,21 @@ function wrappingOf(wire: Wire, request: JsonObject, prompt: string): string | u
     : [text.slice(0, at), text.slice(at + prompt.length)].filter((part) => part.trim()).join("\n\n");
 }
 
+/** The turns up to the last that is not the user's, ahead of the user's words. An example's call is written as JSON. */
+function examplesOf(wire: Wire, request: JsonObject, prompt: string): string {
+  const history = historyOf(wire, request).filter((item) => !isInstruction(item));
+  const handedAt = history.findLastIndex((item) => isUsers(item) && textOfItem(item).includes(prompt));
+  const end = history.findLastIndex((item, at) => at < handedAt && !isUsers(item)) + 1;
+  return transcriptOf(
+    history.slice(0, end).map((item) => {
+      const { role, tool_calls: calls } = asObject(item);
+      const text = textOfItem(item);
+      const isWords = text !== "" && !calls && (role === "user" || role === "assistant" || role === "model");
+      return isWords ? { role: isUsers(item) ? "user" : "assistant", text } : { role: "call", text: toJson(item) };
+    }),
+  );
+}
+
 /** The model requests of one start of the agent: what is changed in them on their way, and what they show of it. */
 export class InterceptedRequests {
   /** The first that offers tools. */
@@ -41,6 +57,8 @@ export class InterceptedRequests {
   /** The first request is not all there is: a guardrail, a handoff or a second request is decided by code. */
   codeDecides = false;
   readonly all: Definition[] = [];
+  /** The same requests. */
+  readonly withExamples: Rehearsed[] = [];
   readonly escort: Escort;
 
   constructor(
@@ -57,10 +75,11 @@ export class InterceptedRequests {
 
   #noteKind(definition: Definition, asked: ModelRequest, request: JsonObject): void {
     const prompt = handedIn(this.scene);
-    const system = [definition.system, wrappingOf(asked.provider.api, request, prompt)].filter(Boolean).join("\n\n");
-    this.all.push(
-      settled({ ...definition, system, frame: undefined, passthrough: undefined }, this.setting.volatility),
-    );
+    const { api } = asked.provider;
+    const system = [definition.system, wrappingOf(api, request, prompt)].filter(Boolean).join("\n\n");
+    const kind = settled({ ...definition, system, frame: undefined, passthrough: undefined }, this.setting.volatility);
+    this.all.push(kind);
+    this.withExamples.push({ ...kind, examples: this.scene.sideAnswers ? examplesOf(api, request, prompt) : "" });
   }
 
   #noteFirst(definition: Definition, isStateful: boolean): void {

@@ -33,10 +33,13 @@ export class SentText {
     this.words = this.tokens.filter(isWord).length;
   }
 
+  runsFrom(source: string): number {
+    return commonRuns(templateRuns(source), this.runs);
+  }
+
   /** How well a source's text accounts for it: by the runs that it has, less those that it lacks. */
   fitOf(source: string): number {
-    const runs = templateRuns(source);
-    return 2 * commonRuns(runs, this.runs) - runs.size;
+    return 2 * this.runsFrom(source) - templateRuns(source).size;
   }
 
   slice({ from, to }: Range): string {

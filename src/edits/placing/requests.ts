@@ -3,7 +3,7 @@ import type { TextEdit } from "../../core/edit.js";
 import type { JsonObject } from "../../core/json.js";
 import { asText, isObject } from "../../core/json.js";
 import { forRecentTexts } from "../../core/recent.js";
-import { type Splice, spliced } from "../../core/splice.js";
+import { type Splice, spliced, withoutOverlaps } from "../../core/splice.js";
 import { isMadeFrom, SentText, spliceFor } from "./place.js";
 import type { Passage, Stretch } from "./stretches.js";
 import { rewriteOf } from "./stretches.js";
@@ -60,12 +60,15 @@ function mayWrap({ hasHole, words, runs }: Passage, sent: SentText): boolean {
 }
 
 function placingsOf(edit: TextEdit, sent: SentText): Placing[] {
+  if (edit.isOfExamples) return [];
   const rewrite = rewriteOf(edit);
   const sentPassages = unique(rewrite.stretches.map(({ passage }) => passage)).filter((one) => isMadeFrom(sent, one));
   const stretches = rewrite.stretches.filter(({ passage }) => sentPassages.includes(passage));
   if (stretches.length === 0) return [];
   const fit = sent.fitOf(edit.before);
-  if (edit.rivals?.some((rival) => sent.fitOf(rival) > fit)) return [];
+  // A short text, such as a parameter's description, fits any shorter source better, even one that lacks it.
+  const holdsAsMuch = (rival: string): boolean => 2 * sent.runsFrom(rival) >= sent.runsFrom(edit.before);
+  if (edit.rivals?.some((rival) => sent.fitOf(rival) > fit && holdsAsMuch(rival))) return [];
   return stretches.map((stretch) => ({
     stretch,
     splice: spliceFor(rewrite, stretch, sent),
@@ -93,11 +96,10 @@ function rewritten<T>(request: T, edits: readonly TextEdit[], choose: Chooser): 
     const fitting = edits.filter((edit) => placingsFor(edit).some(({ splice }) => splice));
     if (speaker === "agent") for (const edit of fitting) ofAgent.add(edit);
     const chosen = choose(fitting, sent).flatMap(placingsFor);
-    for (const { stretch, splice } of chosen) if (splice) seen.placed.add(stretch);
-    return spliced(
-      text,
-      chosen.flatMap(({ splice }) => splice ?? []),
-    );
+    const made = withoutOverlaps(chosen.flatMap(({ splice }) => splice ?? []));
+    for (const { stretch, splice } of chosen)
+      if (made.some((one) => one.start === splice?.start && one.text === splice.text)) seen.placed.add(stretch);
+    return spliced(text, made);
   }
   if (edits.length === 0) return { request, ...seen };
   const told = mapTold(request, (text, speaker) => (speaker === "user" ? text : rewrite(text, speaker)));
@@ -126,5 +128,8 @@ const likeliestVersions: Chooser = (fitting, sent) =>
   });
 
 /** `history` leads from each older version of a text to today's, the newest first. */
-export const broughtUpToDate = <T>(request: T, history: readonly TextEdit[]): T =>
-  rewritten(request, history, likeliestVersions).request;
+export function broughtUpToDate<T>(request: T, history: readonly TextEdit[]): T {
+  const updated = rewritten(request, history, likeliestVersions).request;
+  // A rule that went from one text to another is only missed in its new place once it has left the old one.
+  return updated === request ? request : rewritten(updated, history, likeliestVersions).request;
+}

@@ -1,7 +1,7 @@
 import { frontMatterOf } from "../../system/files/locate.js";
 import { readJson, readYaml } from "./data.js";
 import { JAVASCRIPT } from "./javascript.js";
-import { literalOf, type Reader, unitsIn } from "./literal.js";
+import { literalOf, type Reader, unitsIn, withoutComments } from "./literal.js";
 import { PYTHON } from "./python.js";
 import { readQuoted, readRuby } from "./quoted.js";
 
@@ -25,7 +25,7 @@ const BY_NAME: [RegExp, Reader[]][] = [
   [/\.[cm]?[jt]sx?$/i, JAVASCRIPT],
   [/\.(go|java|cs|rs)$/i, [readQuoted]],
   [/\.mdx?$/i, [readMarkdown, readWhole]],
-  [PLAIN, [readWhole]],
+  [PLAIN, [readWhole, (source) => readWhole(source).map(withoutComments)]],
 ];
 
 /** None for a language whose literals are not known here, unless the file is nothing but `text`. */

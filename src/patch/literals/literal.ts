@@ -91,6 +91,18 @@ export function unwrapped({ text, units }: Literal): Literal {
   );
 }
 
+/** A template's comment, as Jinja, Handlebars and Go write it. */
+const COMMENT = /(?<!\{)\{#.*?#\}|\{\{~?!--.*?--~?\}\}|\{\{~?!.*?\}\}|\{\{(?:- )?\/\*.*?\*\/(?: -)?\}\}/gs;
+
+/** The literal as a template's engine gives it. */
+export function withoutComments(literal: Literal): Literal {
+  const comments = [...literal.text.matchAll(COMMENT)];
+  if (comments.length === 0) return literal;
+  const starts = [0, ...comments.map(({ 0: comment, index }) => index + comment.length)];
+  const units = starts.flatMap((start, nth) => literal.units.slice(start, comments[nth]?.index));
+  return { ...literal, text: literal.text.replace(COMMENT, ""), units };
+}
+
 /** A quoted string in code, from its first character to its last. */
 export interface QuotedPiece {
   start: number;

@@ -131,6 +131,7 @@ const THROUGH_CODE = {
   fewer: "The change no longer makes a request that the baseline makes, such as a guardrail's.",
   more: "The change makes a request that the baseline does not, such as a guardrail's.",
   unseen: "The log's answers did not lead both sides' code to the logged requests.",
+  varies: "The agent words its request otherwise each time that it starts.",
   unplaced: "The change's code sends an edit for which the logged requests have no place.",
 };
 

@@ -2,6 +2,7 @@
 
 import { accessTo } from "../../agents/logged.js";
 import { type Ask, asking } from "../../author/ask.js";
+import type { Baseline } from "../../baseline/types.js";
 import type { Account, Effects } from "../../core/account.js";
 import type { Definition } from "../../core/agent.js";
 import { asksModel } from "../../core/case.js";
@@ -45,8 +46,11 @@ function idsOf(effects: readonly EditEffect[]): Effects {
   return { moves: ofKind("moves"), broken: ofKind("broken"), mended: ofKind("mended") };
 }
 
-function locatorIn({ suite, watch }: Workspace, since?: string): (line: EditedLine) => Promise<Location | undefined> {
-  const sources = once(() => sourcesOf(suite, watch.filesRead.read, since));
+function locatorIn(
+  { suite, watch }: Workspace,
+  baseline: Baseline,
+): (line: EditedLine) => Promise<Location | undefined> {
+  const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline));
   const roughly = editLocator(suite, sources);
   return async ({ edit, hunks }) => {
     // The readers of source files are loaded only for a run that has an edit.
@@ -105,7 +109,7 @@ export async function accountOf(
     mayTryOut(setup, workspace) ? unreached.map((line) => ({ ...line, before: shown(line, "before") })) : [],
     { sampler, askerFor: askerIn(workspace, options.maxCost === undefined), earlier: earlier?.account },
   );
-  const locate = locatorIn(workspace, baseline.commit);
+  const locate = locatorIn(workspace, baseline);
   const edits = lines.map(async (line) => ({
     id: line.id,
     part: line.edit.part,

@@ -14,6 +14,7 @@ import type { Reading } from "../../core/reading.js";
 import type { Scene } from "../../core/scene.js";
 import { oneTurnAfter } from "../../core/scene.js";
 import { asUngraded, type Message } from "../../core/trace.js";
+import { withTodaysExamples } from "../../edits/placing/examples.js";
 import { withTexts } from "../../edits/placing/requests.js";
 import type { Sampler } from "../../sampling/sampler.js";
 import type { Begun, DecisionProbe, Probe, Side } from "../../verdict/probes/probe.js";
@@ -43,6 +44,7 @@ const sentBy = ({ head }: Begun<Probe>): Definition | undefined => head.definiti
 
 /** An edit that stands in a result, as a skill's does, is sent only after the whole of that conversation. */
 function openingFor({ text, after }: Tryout, host: Probe, { edit }: EditedLine, scene: Scene): Message[] {
+  if (edit.part === "text" && edit.isOfExamples) return withTodaysExamples([{ role: "user", text }], edit.before);
   const isInConversation = edit.part === "text" && withTexts(scene.opening, [edit]) !== scene.opening;
   const start = isInConversation ? scene.opening : after?.id === host.scene.id ? startOf({ ...host, scene }) : [];
   return [...start, { role: "user", text }];

@@ -75,7 +75,7 @@ export async function reportOf(run: FinishedRun, setup: Setup, workspace: Worksp
     agent.recordings !== undefined && digest(agent.recordings.sources) === digest(baseline?.sources ?? null);
   const stamp = stampOf({ commit, createdAt });
   const names = new EditNames();
-  const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline?.commit));
+  const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline));
   const edits = await editsOfRun(concluded.all, names, editLocator(suite, sources));
   // Only a run that has guilty hunks pays for loading the readers of source files.
   const patching = concluded.hunks.length > 0 ? await import("../../patch/fix.js") : undefined;

@@ -28,7 +28,7 @@ export interface FoundChange extends Change, Pick<ReadEdits, "moved"> {
   changed: Diff["files"];
 }
 
-/** Whether all that differs is texts, and each has its place in a logged request. No code has to be started then. */
+/** Whether all that differs is texts, and each has its place in a logged request. */
 function isAllRead({ files, others }: Diff, change: Change, firsts: readonly Decision[]): boolean {
   const placed = new Set(firsts.flatMap((decision) => stage(decision, change).head.edits ?? []));
   const stretches = files.flatMap(({ texts }) => texts.changed);
@@ -84,7 +84,10 @@ export async function findChange(
   };
   if (!baseline?.suite.abilities.runsOwnCode || !suite.abilities.runsOwnCode || requests.length === 0) return change;
   const isStartedAlike = baseline.hasSameSettings && howStarted(agents.base) === howStarted(suite.agent);
-  if (isSameProgram || (baseline.commit && isStartedAlike && diff && isAllRead(diff, change, firsts))) return change;
+  const isRead = Boolean(baseline.commit && isStartedAlike && diff && isAllRead(diff, change, firsts));
+  // Even a text that is read may be sent otherwise, as a comment is, or in more places than the logs have it.
+  if (isSameProgram || (isRead && changed.length === 0)) return change;
   const programs = { head: sides.agent, base: baseline.agent };
-  return { ...change, observed: await observe(pool, programs, { contracts: suite.contracts, oldNames }) };
+  const terms = { contracts: suite.contracts, oldNames, read, isAllRead: isRead };
+  return { ...change, observed: await observe(pool, programs, terms) };
 }

@@ -3,6 +3,7 @@
 import { lacksKeyFor } from "../../agents/logged.js";
 import type { Agent } from "../../agents/types.js";
 import type { Baseline } from "../../baseline/types.js";
+import type { Definition, Rehearsed } from "../../core/agent.js";
 import { unique, uniqueBy } from "../../core/collections.js";
 import type { StagedDecision, Survey } from "../../core/decision.js";
 import { sortKey } from "../../core/decision.js";
@@ -29,7 +30,7 @@ import { findChange } from "./change.js";
 import { type FoundLogs, findLogs } from "./logs.js";
 import type { Greeted } from "./sides.js";
 import { Sides } from "./sides.js";
-import { stage, toolsNearEdits, withConsent } from "./stage.js";
+import { isAllPlaced, stage, toolsNearEdits, withConsent } from "./stage.js";
 
 export interface OpenTraffic
   extends Omit<ChosenTraffic, "further">,
@@ -76,6 +77,8 @@ function unfilledIn(decisions: readonly StagedDecision[], { read, observed, chan
   return unfilledHoles(read, replayed, changed);
 }
 
+const told = ({ examples, ...request }: Rehearsed): Definition[] => [{ ...request, frame: { examples } }];
+
 async function editedWords(baseline: Baseline | undefined, workspace: Workspace): Promise<RegExp | undefined> {
   const diff = baseline && (await diffOf(baseline, workspace));
   const marks = unique(textEditsIn(diff?.files ?? []).edits.flatMap(marksOfEdit));
@@ -99,8 +102,7 @@ export async function openTraffic(
   let change = await findChange(pool, sides, evidence.oldNames, workspace);
   const { observed } = change;
   let firsts = pool.firsts.map((first) => stage(first, change));
-  const isPlaced = !observed || firsts.every((first) => first.isPlaced);
-  const throughCode = observed?.flow ?? (isPlaced ? undefined : "unplaced");
+  const throughCode = observed?.flow ?? (isAllPlaced(firsts, change) ? undefined : "unplaced");
   if (throughCode) {
     await sides.greet();
     pool = await sides.read(found.logs, { takesRequests: "fewest", edited });
@@ -130,7 +132,7 @@ export async function openTraffic(
     moved: change.moved,
     sources: change.sources,
     lists: change.lists,
-    observed: seen.map(({ head, base }) => ({ head: [head], base: [base], replayed: [], sort: "observed" })),
+    observed: seen.map(({ head, base }) => ({ head: told(head), base: told(base), replayed: [], sort: "observed" })),
     unfilled: unfilledIn(decisions, change),
     warnings: throughCode ? [throughCodeText(throughCode)] : unled,
     tools,

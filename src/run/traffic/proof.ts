@@ -55,7 +55,7 @@ async function lackOfEdits(
   { suite, watch, volatility, cwd }: Workspace,
 ): Promise<Lack[]> {
   const edits = uncarriedEdits(others, compared, volatility);
-  const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline.commit));
+  const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline));
   const locate = editLocator(suite, sources);
   const root = repositoryRoot(dirname(suite.file)) ?? cwd;
   return Promise.all(

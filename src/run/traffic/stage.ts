@@ -1,19 +1,18 @@
 // What each side is given for a decision: the log as the baseline would have it, and the same with the change's edits.
 
 import type { AgentSpec, Definition, ModelSettings } from "../../core/agent.js";
-import { remembered } from "../../core/collections.js";
 import type { Decision, LoggedRequest, StagedDecision } from "../../core/decision.js";
 import type { Edit, TextEdit } from "../../core/edit.js";
 import { applyEdit } from "../../core/edit.js";
-import { digest, omit } from "../../core/json.js";
+import { omit } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import { inverse, renameInMessages } from "../../core/rename.js";
 import type { Env } from "../../core/secrets.js";
 import type { Tool } from "../../core/tool.js";
 import { findTool } from "../../core/tool.js";
 import { editsBetween, underNewNames } from "../../edits/between.js";
-import { placedIn, withTexts } from "../../edits/placing/requests.js";
-import { rewriteOf } from "../../edits/placing/stretches.js";
+import { withExamples, withTodaysExamples } from "../../edits/placing/examples.js";
+import { placedIn, stretchesSeenIn } from "../../edits/placing/requests.js";
 import type { FileVersions } from "../../patch/model-swap.js";
 import { successorOf } from "../../patch/model-swap.js";
 import type { EditedList } from "../../patch/tool-lists.js";
@@ -27,6 +26,7 @@ import { isHostedMcp } from "../../wire/tools.js";
 import type { History } from "./history.js";
 import { marksOfRequest } from "./history.js";
 import type { Observed, SentByBoth } from "./observe.js";
+import { type SeenEdits, seenEditsBeyond } from "./seen-edits.js";
 
 /** The change, as far as it is known before any trial. */
 export interface Change {
@@ -51,8 +51,9 @@ type Staged = Pick<StagedDecision, Side> & { isPlaced: boolean };
 /** What a real tool of a hosted server would do is no business of a replay's. */
 const harmless = (tools: readonly Tool[] = []): Tool[] => tools.filter((tool) => !isHostedMcp(tool));
 
-function settingsOf({ system: _, frame: __, tools: ___, ...settings }: Definition): ModelSettings {
-  return { ...settings, params: omit(settings.params, ["stream", "stream_options", "mcp_servers"]) };
+function settingsOf({ provider, baseUrl, apiKeyEnv, headersDigest, code, model, params }: Definition): ModelSettings {
+  const address = { provider, baseUrl, apiKeyEnv, headersDigest, code };
+  return { ...address, model, params: omit(params, ["stream", "stream_options", "mcp_servers"]) };
 }
 
 /** The logged tools as the baseline's code has them now. One that only this customer was offered stays. */
@@ -60,34 +61,6 @@ function toolsOnBaseline(logged: readonly Tool[], { base }: SentByBoth): Tool[] 
   const added = base.tools.filter(({ name }) => !findTool(logged, name));
   return [...logged.map((tool) => findTool(base.tools, tool.name) ?? tool), ...added];
 }
-
-interface Seen {
-  ofTools: Edit[];
-  texts: TextEdit[];
-  /** The edits from the diff that the program does not bear out. */
-  misread: TextEdit[];
-}
-
-function editsSeen(base: Definition, head: Definition): Omit<Seen, "misread"> {
-  const { system: before = "" } = base;
-  const { system: after = "" } = head;
-  const text: TextEdit = { part: "text", id: digest([before, after]).slice(0, 12), before, after };
-  return {
-    ofTools: editsBetween(base, head).filter((edit) => "tool" in edit || edit.part === "toolOrder"),
-    texts: rewriteOf(text).stretches.length > 0 ? [text] : [],
-  };
-}
-
-/** What the two sides send otherwise, beyond the edits that were read. Where those do not give the change's prompt, its own counts. */
-const observedEdits = remembered((read: TextEdit[]) =>
-  remembered(({ base, head }: SentByBoth): Seen => {
-    const beyond = editsSeen(withTexts(base, read), head);
-    if (beyond.texts.length === 0) return { ...beyond, misread: [] };
-    const misread = placedIn({ system: base.system }, read);
-    const others = read.filter((edit) => !misread.includes(edit));
-    return { ...editsSeen(withTexts(base, others), head), misread };
-  }),
-);
 
 /** A log in a vendor's own format cannot be renamed, so it is then written anew. */
 function withTodaysNames(request: LoggedRequest, names: Names): LoggedRequest {
@@ -114,26 +87,25 @@ function stageRequest(decision: Decision, logged: LoggedRequest, change: Change)
   };
   // In another format than the logged one, both sides are given the conversation alike.
   const isAsLogged = Object.values(settings).every(({ provider }) => provider === request.provider);
-  const frame = isAsLogged && oldNames.size === 0 ? request.frame : undefined;
   const renamed = underNewNames(request.tools ?? [], oldNames);
   const tools = harmless(sent ? toolsOnBaseline(renamed, sent) : renamed);
+  const { ofTools, texts, examples, ofDiff }: SeenEdits = sent
+    ? seenEditsBeyond(read)(sent)
+    : { ofTools: editsOfLists(change.lists, tools), texts: [], examples: [], ofDiff: read };
+  const frame = isAsLogged && oldNames.size + examples.length === 0 ? request.frame : undefined;
   const base: Definition = { ...settings.base, system, frame, tools, passthrough: [] };
-  const seen = sent && observedEdits(read)(sent);
-  const { ofTools, texts, misread }: Seen = seen ?? {
-    ofTools: editsOfLists(change.lists, tools),
-    texts: [],
-    misread: [],
-  };
   const isNews = (edit: Edit): boolean => edit.part !== "added" || !findTool(tools, edit.tool);
   const head = ofTools.filter(isNews).reduce(applyEdit, { ...base, ...settings.head });
 
-  const opening = renameInMessages(openingOf(request), inverse(oldNames));
+  const asLogged = renameInMessages(openingOf(request), inverse(oldNames));
+  const opening = examples.reduce((turns, { before }) => withTodaysExamples(turns, before), asLogged);
   const told = frame ? base : [base, opening];
-  const edits = [...placedIn(told, read).filter((edit) => !misread.includes(edit)), ...placedIn(told, texts)];
+  const edits = [...placedIn(told, ofDiff), ...placedIn(told, texts), ...examples];
+  const hasExamples = examples.length === 0 || withExamples(opening, examples) !== opening;
   return {
     base: { opening, request: { ...base, tools: underNewNames(tools, inverse(oldNames)) } },
     head: { opening, request: { ...head, tools: harmless(head.tools) }, edits: edits.length > 0 ? edits : undefined },
-    isPlaced: placedIn(told, texts, "every").length === texts.length,
+    isPlaced: hasExamples && placedIn(told, texts, "every").length === texts.length,
   };
 }
 
@@ -150,6 +122,20 @@ export const stage = (decision: Decision, change: Change): StagedDecision & Stag
   ...decision,
   ...(decision.request ? stageRequest(decision, decision.request, change) : stageConversation(decision, change)),
 });
+
+/**
+ * Whether the logged requests have a place for all that the change's code was seen to send otherwise. Older logs may
+ * lack a text that is edited. One in a branch of a template need only be in some requests of its kind.
+ */
+export function isAllPlaced(firsts: readonly (StagedDecision & Staged)[], { observed, read }: Change): boolean {
+  const fitsLogs = ([kind, sent]: [string, SentByBoth]): boolean => {
+    const { ofDiff } = seenEditsBeyond(read)(sent);
+    const logged = firsts.filter(({ sort }) => sort.kind === kind).map(({ base }) => [base.request, base.opening]);
+    const { placed } = stretchesSeenIn(logged, ofDiff);
+    return [...stretchesSeenIn([sent.base.system], ofDiff).placed].every((stretch) => placed.has(stretch));
+  };
+  return !observed || (firsts.every(({ isPlaced }) => isPlaced) && [...observed.kinds].every(fitsLogs));
+}
 
 /** Those that are edited, and those that an edited line of the prompt names. */
 export function toolsNearEdits(base: Definition | undefined, head: Definition | undefined): string[] {

@@ -10,6 +10,7 @@ import { roughDefinition, settled, type Volatility } from "../../core/volatile.j
 import { editsBetween } from "../../edits/between.js";
 import { isSentence, type Phrase, phraseOf, type Rewording } from "../../edits/phrases.js";
 import { piecesOf } from "../../edits/text-changes.js";
+import { editsConditions } from "../../patch/holes.js";
 import { displayPath } from "../../system/files/names.js";
 import { phrasesInLogs } from "../../traffic/texts.js";
 import { FEWEST_TELLING_WORDS, marksOf, type Sending, sentAmong, toolsSentIn } from "../../verdict/results/sent.js";
@@ -89,6 +90,8 @@ function knownOf(
   if (marksIn(text, rewording).some((mark) => logged.phrases.has(mark))) return isSentByCase ? "cases-only" : "logged";
   if (isSentByCase || !isSentence(rewording)) return undefined;
   if (sentElsewhere.includes(rewording)) return "sent";
+  // A new condition may let it through for some customer of the logs.
+  if (text.use === "read" && editsConditions(text.before, text.after)) return "logged";
   if (mayBeUnlogged(text, logged)) return "unlogged";
   const isAgents = text.use === "read" || (text.use === "may-read" && text.kind !== "unknown");
   return isAgents ? "never-sent" : undefined;

@@ -7,7 +7,7 @@ import type { JsonObject } from "../../core/json.js";
 import { asList, mapLeaves } from "../../core/json.js";
 import type { Tool } from "../../core/tool.js";
 import { type Found, holds, type Phrase, PhraseFinder, type Rewording } from "../../edits/phrases.js";
-import { withTexts } from "../../edits/placing/requests.js";
+import { placedIn, withTexts } from "../../edits/placing/requests.js";
 import type { Probe } from "../probes/probe.js";
 
 /** Fewer words than this may stand in a conversation by chance. */
@@ -25,6 +25,8 @@ export interface Sending {
   sort?: string;
   /** The change's side is the baseline's with edits put in, so what both send is an edit that found no place. */
   isMadeByEdits?: boolean;
+  /** The texts of which each edit found its place, in both versions. Both sides send a sentence that only moved in them. */
+  placed?: readonly string[];
 }
 
 const NO_REQUEST: Definition = { provider: "", model: "", params: {}, tools: [] };
@@ -43,6 +45,7 @@ export function sendingOf(probe: Probe): Sending {
     sort: probe.kind === "decision" ? sortKey(probe.decision.sort) : undefined,
     replayed: told.flatMap((message) => (edited.includes(message) ? [] : message.text)),
     isMadeByEdits: conversation.length > 0,
+    placed: placedIn([request, opening], edits ?? [], "every").flatMap(({ before, after }) => [before, after]),
   };
 }
 
@@ -65,9 +68,9 @@ function holdsExactly(found: Found, rewording: Rewording): boolean {
 }
 
 /** For a request that was made by putting edits in: whether this one is seen to be missing from it. */
-function wasNotPlaced({ head, base = head }: Seen, rewording: Rewording): boolean {
+function wasNotPlaced({ head, base = head, placed }: Seen, rewording: Rewording): boolean {
   const own = ownRunsOf(rewording);
-  return own.length > 0 && own.every((run) => head.has(run) && base.has(run));
+  return own.length > 0 && own.every((run) => head.has(run) && base.has(run) && !placed.has(run));
 }
 
 interface Seen {
@@ -75,6 +78,7 @@ interface Seen {
   /** Absent if the baseline did not have to be started. */
   base?: Found;
   replayed: Found;
+  placed: Found;
   sort?: string;
   isMadeByEdits?: boolean;
 }
@@ -116,17 +120,18 @@ export function sentAmong<R extends Rewording>(rewordings: readonly R[], sending
     return runs.flat();
   });
   const seen = sendings.map(
-    ({ head, base, replayed, sort, isMadeByEdits }): Seen => ({
+    ({ head, base, replayed, placed = [], sort, isMadeByEdits }): Seen => ({
       sort,
       isMadeByEdits,
       head: new Set(head.flatMap(runsInRequest)),
       base: base.length > 0 ? new Set(base.flatMap(runsInRequest)) : undefined,
       replayed: new Set(replayed.flatMap(runsInText)),
+      placed: new Set(placed.flatMap(runsInText)),
     }),
   );
   // Thousands of cases may send the same.
-  const kinds = uniqueBy(seen, ({ head, base, replayed, sort }) =>
-    [sort, ...[head, base, replayed].map((runs) => runs && [...runs])].join("\n"),
+  const kinds = uniqueBy(seen, ({ head, base, replayed, placed, sort }) =>
+    [sort, ...[head, base, replayed, placed].map((runs) => runs && [...runs])].join("\n"),
   );
   return rewordings.filter((rewording) => isSent(kinds, rewording));
 }

@@ -130,6 +130,23 @@ test("an edit of which only a part has a place is not placed whole", () => {
   expect(placedIn({ system: RULES }, [made], "every")).toEqual([]);
 });
 
+test("of two parts of an edit that would take one place, only the one that is made counts as placed", () => {
+  const numbered = (...lines) => lines.map((line, at) => `${at + 1}. ${line}`).join("\n");
+  const [KIND, CALM, PLAIN, SHORT] = ["Be kind to all.", "Stay calm.", "Write in plain words.", "Never go on."];
+  const made = edit(numbered(KIND, CALM, PLAIN, SHORT), numbered(KIND, CALM, "Ask first.", PLAIN, SHORT));
+  const system = numbered(KIND, SHORT, CALM, PLAIN);
+  expect(inPrompt(system, made)).not.toContain("Ask first.");
+  expect(placedIn({ system }, [made], "every")).toEqual([]);
+});
+
+test("a parameter's description is edited from its docstring, beside a shorter one that lacks it", () => {
+  const docstring = (own) => `Acts on an order.\n\nArgs:\n  order_id: The id of the order.\n  ${own}`;
+  const made = edit(docstring("amount: The sum in dollars."), docstring("amount: The sum in cents."), {
+    rivals: ["Args:\n  order_id: The id of the order."],
+  });
+  expect(withTexts({ description: "The sum in dollars." }, [made])).toEqual({ description: "The sum in cents." });
+});
+
 const TODAY = "You run a shop.\nAlways ask before you cancel an order.\nBe brief with everyone.\n";
 
 test.each([HASTY, RULES, TODAY])("each older version of a text becomes today's (%#)", (system) => {

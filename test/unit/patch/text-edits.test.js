@@ -23,6 +23,17 @@ test.each([
   expect(sentAfter([file, sourceWith(ASK), sourceWith("Cancel at once.")])).toBe(promptWith("Cancel at once."));
 });
 
+test.each([
+  ["a.j2", (words) => `{# ${words} #}`],
+  ["a.hbs", (words) => `{{! ${words} }}`],
+  ["a.hbs", (words) => `{{!-- {{name}} ${words} --}}`],
+  ["a.tmpl", (words) => `{{- /* ${words} */ -}}`],
+])("a template's comment is sent to no model (%#)", (file, comment) => {
+  const usual = promptWith(ASK);
+  expect(sentAfter([file, usual, promptWith(`${comment("Hurry.")}\n${ASK}`)])).toBe(usual);
+  expect(sentAfter([file, usual, promptWith(comment(ASK))])).toBe(promptWith(""));
+});
+
 const inCode = (text) => `PROMPT = """${text}"""\nsend(PROMPT)\n`;
 const SPLIT = (rule) => `RULE = "${rule}"\nsend(f"""${promptWith("{RULE}")}""")\n`;
 
@@ -87,7 +98,12 @@ const inSettings = (router, worker) => `ROUTER = "${router}"\nWORKER = "${worker
 const TRADE = [{ file: "a.py", before: inSettings("m1", "m2"), after: inSettings("m2", "m1") }];
 const ONE_MORE = [{ file: "a.json", before: '{ "models": ["m1"] }', after: '{ "models": ["m2", "m1"] }' }];
 
+const inFrontMatter = (model) => `---\nmodel: ${model}\n---\nYou are m1, which books flights.\n`;
+const OF_PROMPT = [{ file: "a.md", before: inFrontMatter("m1"), after: inFrontMatter("m2") }];
+
 test.each([
+  ["that in a prompt's front matter", "m1", [], OF_PROMPT, "m2"],
+  ["none in a prompt's words", "m1", [], [{ file: "a.md", before: "You are m1.", after: "You are m2." }], undefined],
   ["one of two that change places", "m1", [], TRADE, "m2"],
   ["the other of those", "m2", [], TRADE, "m1"],
   ["none in a list that only grows", "m1", [], ONE_MORE, undefined],
