@@ -77,14 +77,7 @@ function spaceBefore({ before, after }: TextChange, rest: string): string {
   return leadingSpace(rest).split("\n", leadingSpace(before).split("\n").length).join("\n");
 }
 
-/** Words that are no longer sent may still stand next to the gap that they leave, as in a comment. */
-export function locationOf({ source, offset, change }: Site): Location {
-  const location = locationIn(source.file, source.text, offset);
-  const gone = change.after ? "" : change.before.trim();
-  const lines = gone.length >= AS_WRITTEN.leastRun ? source.text.split("\n") : [];
-  const line = [location.line - 1, location.line + 1].find((near) => lines[near - 1]?.includes(gone));
-  return line ? { ...location, line, column: 1 } : location;
-}
+export const locationOf = ({ source, offset }: Site): Location => locationIn(source.file, source.text, offset);
 
 /** Undefined if no place holds the change, or if two hold it equally well. */
 export function findLiteral(
