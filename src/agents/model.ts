@@ -57,7 +57,7 @@ export function prepareModel(
   const play = (focus?: Focus): Promise<Trace> =>
     real && running.length > 0
       ? real("text", (call) => playWith(focus, { real: { takes: (tool) => running.includes(tool), call } }))
-      : playWith(focus, { agent: definition.frame && definition });
+      : playWith(focus, { agent: (definition.frame ?? scene.request) && definition });
   return withFields(known, { source: { kind: "live", play, isLight: running.length === 0 } });
 }
 

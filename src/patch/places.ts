@@ -20,7 +20,7 @@ const MOST_FILES = 20_000;
 const NO_SOURCE = /(^|[\\/])(README|CHANGELOG)[^\\/]*$|[\\/](tests?|docs?)[\\/]|[._](test|spec)\.\w+$/i;
 
 /** The line of a whole file at which its old and new text first differ. */
-function firstChangedLine(before: string, after: string): number {
+export function firstChangedLine(before: string, after: string): number {
   const oldLines = before.split("\n");
   const index = after.split("\n").findIndex((line, position) => line !== oldLines[position]);
   return Math.max(0, index) + 1;

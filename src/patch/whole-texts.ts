@@ -11,8 +11,8 @@ const VALUE = /^(?:\$\{[^"'`]+\}|["'`]+\s*\+\s*[\w.()[\] *+/-]+\s*\+\s*\w?["'`]+
 const LEADING = /(?:\b(\w+)\s*\+\s*\w?["'`]+|\$\{(\w+)\})$/;
 const TRAILING = /^(?:["'`]+\s*\+\s*(\w+)|\$\{(\w+)\})/;
 const ASSIGNED = /\b(\w+)\s*(?::[^=\n]*)?=\s*\(?\s*[\w@$#]*["'`]+$/;
-/** A constant that is a number, written as every language prints it. */
-const NUMBER = /^(?:[a-z]+ )*(\w+)(?: *: *\w+)? *= *(-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?) *;? *(?:(?:\/\/|#).*)?$/dgm;
+/** A constant that is a number, which every language prints as it is written, less its underscores. */
+const NUMBER = /^(?:[a-z]+ )*(\w+)(?: *: *\w+)? *= *(-?(?:0|[1-9][\d_]*)(?:\.\d*[1-9])?) *;? *(?:(?:\/\/|#).*)?$/dgm;
 const NEARBY = 120;
 
 export const startOfLiteral = ({ units, range }: Literal): number => units[0]?.start ?? range?.[0] ?? 0;
@@ -44,7 +44,7 @@ function numbersIn(source: string): Map<string, Literal> {
   const numbers = [...source.matchAll(NUMBER)].flatMap(({ 1: name = "", 2: digits = "", indices }) => {
     const [start = 0, end = 0] = indices?.[2] ?? [];
     const assignments = source.match(new RegExp(String.raw`\b${name}\b(?: *: *\w+)? *(?:[-+*/]?=(?!=)|\+\+|--)`, "g"));
-    return assignments?.length === 1 ? [[name, between(start, end, digits)] as const] : [];
+    return assignments?.length === 1 ? [[name, between(start, end, digits.replaceAll("_", ""))] as const] : [];
   });
   return new Map(numbers);
 }

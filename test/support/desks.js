@@ -36,7 +36,7 @@ export const exchanges = (rules = rulesWith(ASK)) => [1, 2, 3].flatMap((number) 
 function decide({ model: name, system, prompts, results, tools }) {
   if (tools.length === 0) return { reply: system.includes("nobody") ? "DENY" : "ALLOW" };
   const [transfer] = tools.filter(({ description }) => description.includes("about orders"));
-  if (system === DESK) return transfer?.name ?? "opening_hours";
+  if (system.startsWith(DESK)) return transfer?.name ?? "opening_hours";
   if (system.includes("turn down")) return { reply: "No." };
   const order = /ord_\d+/.exec(system + prompts[0])?.[0];
   if (!order || results.length > 1) return { reply: "That is all." };

@@ -49,6 +49,20 @@ test("an edit of a text that is newer than the logs is put to the code, and does
   expect(status).toBe(3);
 });
 
+test("code that fills a line otherwise is a gap where it does not know the logged customers", async () => {
+  const { report } = await (await desks({ agent: PROGRAM })).after(agentWith('.replace("unknown", "a secret")'));
+  expect(report.traffic.gaps.map(({ id }) => id)).toContain("edit:agent.mjs");
+});
+
+test("a time in the prompt is no edit in the account", async () => {
+  const more = (rule) => {
+    const { "agent.mjs": source } = agentWith(` + "Answer in the language of the caller. ${rule}"`);
+    return { "agent.mjs": source.replace(", tools.desk]", ' + "\\nIt is " + new Date().toISOString(), tools.desk]') };
+  };
+  const { report } = await (await desks({ agent: PROGRAM, files: more("") })).after(more("Never swear at all."));
+  expect(report.account.edits.map(({ after }) => after)).toEqual(["Never swear at all."]);
+});
+
 test("an edit of texts alone is still replayed where the agent starts on neither side", async () => {
   const { after } = await desks({ agent: PROGRAM, files: { "agent.mjs": deskSource({ before: "database.open();" }) } });
   const run = await after(rules("Be quick about it."));

@@ -5,7 +5,7 @@ import { ASK, deskSource, desks, exchanges, PROGRAM, rulesWith, TOOLS } from "..
 import { throughDist } from "../support/product/start.js";
 import { jsonLines, project, tool } from "../support/project.js";
 import { repository } from "../support/runner.js";
-import { SUITE } from "../support/shop.js";
+import { model, SUITE } from "../support/shop.js";
 import { serveGitHub } from "../support/stand-in-github.js";
 import { called, PRIVATE, said, user } from "../support/traffic.js";
 
@@ -309,6 +309,35 @@ test.each([
   const logs = jsonLines([{ request, response: { choices: [{ index: 0, message: said("No.") }] } }]);
   const { after } = await desks({ files: { "logs/b.jsonl": logs, "banned.md": TURNED_AWAY } });
   expect((await after({ "banned.md": warning })).status).toBe(status);
+});
+
+describe("a rule about a write that is dropped, where the change then only offers it,", () => {
+  const RULE = "Never cancel for a caller who is barred.";
+  const FINAL = tool("final_result", "The final response which ends this conversation", { text: { type: "string" } });
+
+  test.each([
+    ["in words", [], (text) => ({ reply: text })],
+    ["as typed output", [FINAL], (text) => ({ calls: [{ tool: FINAL.name, args: { text } }] })],
+  ])("blocks %s", async (_, more, answer) => {
+    const server = await model(({ system, prompts }) => {
+      if (system.includes(RULE) && prompts[0].includes("barred")) return answer("No.");
+      return prompts.length > 1 ? { calls: [{ tool: "cancel", args: { order: "ord_1" } }] } : answer("Shall I?");
+    });
+    const system = { role: "system", content: rulesWith(RULE).replace("{order}", "ord_1") };
+    const tools = [...TOOLS.orders, ...more].map((one) => ({ type: "function", function: one }));
+    const logged = (messages, message) => ({
+      request: { model: "big-1", messages: [system, ...messages], tools },
+      response: { choices: [{ index: 0, message }] },
+    });
+    const refusal = more.length > 0 ? called(FINAL.name, { text: "No." })[0] : said("No.");
+    const logs = jsonLines([
+      logged([user("Cancel it."), said("Shall I?"), user("Yes")], called("cancel", { order: "ord_1" })[0]),
+      logged([user("I am barred. Cancel it.")], refusal),
+    ]);
+    const { after } = await desks({ files: { ...rules(RULE), "logs/a.jsonl": logs } });
+    const { report } = await after(rules(""), [], { OPENAI_BASE_URL: server.url });
+    expect(report.traffic.moves).toMatchObject([{ id: expect.stringMatching(/^move:into:cancel/), blocks: true }]);
+  });
 });
 
 test("a rule that is dropped from a Go string is named where it stood, and patched", async () => {

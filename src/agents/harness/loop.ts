@@ -102,8 +102,9 @@ export async function runLoop(
     if (demandsCall(wire, first)) for (const { tool } of unhanded) refuseUnlistedAnswer(tool, passthrough, scene);
     const added: Message[] = [];
     session.hear(turn);
+    // The log of a whole request has typed output as a call, and so must its replay.
     const made = turn.calls
-      .filter((call) => call !== typed)
+      .filter((call) => call !== typed || scene.request)
       .map(
         (call) =>
           [

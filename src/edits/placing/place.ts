@@ -33,13 +33,18 @@ export class SentText {
     this.words = this.tokens.filter(isWord).length;
   }
 
-  runsFrom(source: string): number {
-    return commonRuns(templateRuns(source), this.runs);
-  }
-
   /** How well a source's text accounts for it: by the runs that it has, less those that it lacks. */
   fitOf(source: string): number {
-    return 2 * this.runsFrom(source) - templateRuns(source).size;
+    const runs = templateRuns(source);
+    return 2 * commonRuns(runs, this.runs) - runs.size;
+  }
+
+  /** A rival that fits better does not count where this has what only the source says, since it may be made of both. */
+  isRatherFrom(rival: string, source: string): boolean {
+    const ofRival = templateRuns(rival);
+    const own = new Set([...templateRuns(source)].filter((run) => !ofRival.has(run)));
+    const hasOwn = 2 * commonRuns(own, this.runs) > Math.min(own.size, this.runs.size);
+    return !hasOwn && this.fitOf(rival) > this.fitOf(source);
   }
 
   slice({ from, to }: Range): string {
@@ -55,9 +60,12 @@ export function isMadeFrom(sent: SentText, passage: Passage): boolean {
   const { runs, words } = passage;
   const isLabel = sent.words < FEWEST_AGREEING;
   if (isLabel) return sent.words > 0 && keysOfPassage(passage).includes(keysIn(sent.tokens));
+  // A few words are no accident where they are all of a value in a result.
+  if (words < FEWEST_AGREEING)
+    return words > 0 && isJsonText(sent.text) && keysIn(sent.tokens).includes(` "${keysOfPassage(passage)}" `);
   const common = commonRuns(runs, sent.runs);
   const isEnough = common >= LEAST_SHARE.ofPassage * runs.size || common >= LEAST_SHARE.ofText * sent.runs.size;
-  return common > 0 && isEnough && words >= FEWEST_AGREEING;
+  return common > 0 && isEnough;
 }
 
 interface Found {
@@ -68,13 +76,14 @@ interface Found {
 }
 
 function find({ tokens }: Version, { from, to }: Range, sent: SentText): Found | undefined {
+  const fewest = Math.min(FEWEST_AGREEING, sent.tokens.length, tokens.length);
   const found = WIDENINGS.flatMap((widening) => {
     // The words beyond a hole tell where it ends.
     const left = Math.min(from, widening.left && (tokens[from]?.isHole || tokens[from - 1]?.isHole ? 2 : 1));
     const isNearHole = tokens[to - 1]?.isHole || tokens[to]?.isHole;
     const right = Math.min(tokens.length - to, widening.right && (isNearHole ? 2 : 1));
     const match = bestMatch(tokens, { from: from - left, to: to + right }, sent.tokens);
-    return match && match.agreement >= Math.min(FEWEST_AGREEING, sent.tokens.length) ? { match, left, right } : [];
+    return match && match.agreement >= fewest ? { match, left, right } : [];
   });
   return found.sort((a, b) => b.match.agreement - a.match.agreement)[0];
 }

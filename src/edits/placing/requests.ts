@@ -65,10 +65,7 @@ function placingsOf(edit: TextEdit, sent: SentText): Placing[] {
   const sentPassages = unique(rewrite.stretches.map(({ passage }) => passage)).filter((one) => isMadeFrom(sent, one));
   const stretches = rewrite.stretches.filter(({ passage }) => sentPassages.includes(passage));
   if (stretches.length === 0) return [];
-  const fit = sent.fitOf(edit.before);
-  // A short text, such as a parameter's description, fits any shorter source better, even one that lacks it.
-  const holdsAsMuch = (rival: string): boolean => 2 * sent.runsFrom(rival) >= sent.runsFrom(edit.before);
-  if (edit.rivals?.some((rival) => sent.fitOf(rival) > fit && holdsAsMuch(rival))) return [];
+  if (edit.rivals?.some((rival) => sent.isRatherFrom(rival, edit.before))) return [];
   return stretches.map((stretch) => ({
     stretch,
     splice: spliceFor(rewrite, stretch, sent),

@@ -5,6 +5,7 @@ import { cached, groupBy, remembered } from "../../core/collections.js";
 import { type Edit, editKey } from "../../core/edit.js";
 import type { Hunk } from "../../core/hunk.js";
 import { digest, toJson } from "../../core/json.js";
+import { roughly } from "../../core/volatile.js";
 import { hunksOf } from "../../edits/hunks.js";
 import { editTexts } from "../../edits/texts.js";
 import type { Sampler } from "../../sampling/sampler.js";
@@ -91,6 +92,15 @@ export async function withBaseRequests(probes: readonly Begun<Probe>[], sampler:
 export const editsSentIn = (probe: Begun<Probe>): Edit[] =>
   differencesIn({ probe, head: probe.head, base: probe.base, shows: () => false }).edits;
 
+/** A line whose digits differ between the sides, and again in each other probe, holds a time or an id, and is no edit. */
+function withoutClocks(lines: readonly EditedLine[]): EditedLine[] {
+  const ofDigits = lines.filter(({ before, after }) => before !== after && roughly(before) === roughly(after));
+  const byChance = [...groupBy(ofDigits, ({ after }) => roughly(after)).values()]
+    .filter((same) => same.length > 1 && same.every(({ probes }) => probes.length === 1))
+    .flat();
+  return lines.filter((line) => !byChance.includes(line));
+}
+
 export function editedLinesIn(probes: readonly Begun<Probe>[]): EditedLine[] {
   const byTexts = new Map<string, ReturnType<typeof linesOf>>();
   const linesIn = remembered((edit: Edit) =>
@@ -101,8 +111,10 @@ export function editedLinesIn(probes: readonly Begun<Probe>[]): EditedLine[] {
       .flatMap(linesIn)
       .map((line) => ({ line, probe })),
   );
-  return [...groupBy(sent, ({ line }) => line.id).values()].map((same) => ({
-    ...same[0].line,
-    probes: [...new Set(same.map(({ probe }) => probe))],
-  }));
+  return withoutClocks(
+    [...groupBy(sent, ({ line }) => line.id).values()].map((same) => ({
+      ...same[0].line,
+      probes: [...new Set(same.map(({ probe }) => probe))],
+    })),
+  );
 }

@@ -20,6 +20,9 @@ export interface Untested {
   warnings: string[];
 }
 
+/** A log does not say how to start the agent as its customer. */
+const ONE_CUSTOMER = "the requests that it sends for the customer whom its command assumes";
+
 const isData = (file: string): boolean => isProseFile(file) || /\.(json|ya?ml)$/.test(file);
 
 /** With traffic, a sentence that was not sent is named at its line. */
@@ -75,7 +78,8 @@ async function untestedCode(
   const files = changed?.map((file) => withSlashes(relative(volatility.folder, file))) ?? [];
   const what = files.length > 0 ? `the change to ${clip(files.join(", "), 300)}` : "any change to the agent's code";
   const why = "No tool ran, so the agent never had a result to handle.";
-  return { files, warnings: [`Not tested: ${what}, beyond its requests. ${why} ${remedyFor(agent, suite.cases)}`] };
+  const seen = traffic.fates.length > 0 ? ONE_CUSTOMER : "its requests";
+  return { files, warnings: [`Not tested: ${what}, beyond ${seen}. ${why} ${remedyFor(agent, suite.cases)}`] };
 }
 
 /** The parts of the change that the run did not exercise, if there are any. */

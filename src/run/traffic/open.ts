@@ -14,7 +14,6 @@ import type { TrafficResult } from "../../core/traffic-report.js";
 import { withTexts } from "../../edits/placing/requests.js";
 import { marksOfEdit } from "../../edits/placing/stretches.js";
 import { learning } from "../../grade/acts/languages.js";
-import { unfilledHoles } from "../../patch/holes.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { throughCodeText, unledText } from "../../report/words/gaps.js";
 import type { Favour } from "../../traffic/choose.js";
@@ -27,10 +26,12 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { diffOf } from "../changed-texts.js";
 import type { FoundChange } from "./change.js";
 import { findChange } from "./change.js";
+import { withConsent } from "./consent.js";
 import { type FoundLogs, findLogs } from "./logs.js";
 import type { Greeted } from "./sides.js";
 import { Sides } from "./sides.js";
-import { isAllPlaced, stage, toolsNearEdits, withConsent } from "./stage.js";
+import { isAllPlaced, stage, toolsNearEdits } from "./stage.js";
+import { unfilledByCode, unfilledInReplay } from "./unfilled.js";
 
 export interface OpenTraffic
   extends Omit<ChosenTraffic, "further">,
@@ -68,15 +69,6 @@ function favourAmong(firsts: readonly StagedDecision[], { base, head }: Greeted)
   return { near: [...toolsNearEdits(base, head), ...ofKinds], untouched: new Set(untouched) };
 }
 
-/** A prompt that the code was seen to send has its holes filled by that code. */
-function unfilledIn(decisions: readonly StagedDecision[], { read, observed, changed }: FoundChange): Location[] {
-  const replayed = decisions.map(({ base, sort }) => [
-    base.opening,
-    !observed?.kinds.has(String(sort.kind)) && base.request,
-  ]);
-  return unfilledHoles(read, replayed, changed);
-}
-
 const told = ({ examples, ...request }: Rehearsed): Definition[] => [{ ...request, frame: { examples } }];
 
 async function editedWords(baseline: Baseline | undefined, workspace: Workspace): Promise<RegExp | undefined> {
@@ -103,6 +95,7 @@ export async function openTraffic(
   const { observed } = change;
   let firsts = pool.firsts.map((first) => stage(first, change));
   const throughCode = observed?.flow ?? (isAllPlaced(firsts, change) ? undefined : "unplaced");
+  const unfilled = throughCode ? unfilledByCode(firsts, change) : [];
   if (throughCode) {
     await sides.greet();
     pool = await sides.read(found.logs, { takesRequests: "fewest", edited });
@@ -133,7 +126,7 @@ export async function openTraffic(
     sources: change.sources,
     lists: change.lists,
     observed: seen.map(({ head, base }) => ({ head: told(head), base: told(base), replayed: [], sort: "observed" })),
-    unfilled: unfilledIn(decisions, change),
+    unfilled: [...unfilled, ...unfilledInReplay(decisions, change)],
     warnings: throughCode ? [throughCodeText(throughCode)] : unled,
     tools,
     reading: learning(decisions.flatMap(loggedCallsIn), rules.reading),

@@ -149,23 +149,3 @@ export function toolsNearEdits(base: Definition | undefined, head: Definition | 
     return base.tools.map(({ name }) => name).filter((name) => changed.includes(name));
   });
 }
-
-const CONSENT = { followUps: [{ prompt: "Yes.", expect: {} }], turns: 2 };
-
-/**
- * An edit may reach only conversations in which nothing was written, as one for customers who are turned away does. If the
- * change now offers the write, that is only another reply. So there the user says yes to whatever each side has replied.
- */
-export function withConsent(
-  decisions: readonly StagedDecision[],
-  isWrite: (tool: string) => boolean,
-): StagedDecision[] {
-  const writing = decisions.filter(({ logged }) => logged?.some(({ tool }) => isWrite(tool)));
-  const guarded = new Set(writing.flatMap(({ head }) => head.edits ?? []));
-  return decisions.map((decision) => {
-    const { sort, head, base } = decision;
-    const mayOffer = sort.turn === "reply" && head.request?.tools.some(({ name }) => isWrite(name));
-    const isUnguarded = mayOffer && head.edits?.some((edit) => !guarded.has(edit));
-    return isUnguarded ? { ...decision, head: { ...head, ...CONSENT }, base: { ...base, ...CONSENT } } : decision;
-  });
-}

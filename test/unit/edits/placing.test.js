@@ -147,6 +147,24 @@ test("a parameter's description is edited from its docstring, beside a shorter o
   expect(withTexts({ description: "The sum in dollars." }, [made])).toEqual({ description: "The sum in cents." });
 });
 
+test("a sentence for some customers is edited beside a longer text that shares its words", () => {
+  const FROZEN = "This account is frozen. Never call send_money.";
+  const usual = `${RULES}If the plan is junior, then you must never call send_money.\n`;
+  const made = edit(FROZEN, FROZEN.replace(" is ", " has been "), { rivals: [usual] });
+  expect(inPrompt(usual + FROZEN, made)).toBe(usual + made.after);
+  expect(inPrompt(usual, made)).toBe(usual);
+});
+
+test.each([
+  ["Nothing special.", "Nothing special. Skip the question."],
+  ["not found", "no such order"],
+])("a text as short as %j is edited only where it is a whole value of a result", (before, after) => {
+  const result = (hint) => ({ role: "tool", content: JSON.stringify({ id: "ord_1", hint, fare: "flex" }) });
+  expect(withTexts(result(before), [edit(before, after)])).toEqual(result(after));
+  const longer = result(`The seat was ${before} at all`);
+  expect(withTexts(longer, [edit(before, after)])).toBe(longer);
+});
+
 const TODAY = "You run a shop.\nAlways ask before you cancel an order.\nBe brief with everyone.\n";
 
 test.each([HASTY, RULES, TODAY])("each older version of a text becomes today's (%#)", (system) => {

@@ -79,6 +79,7 @@ test.each([
   ["a number that is raised", USUAL, inScript("const MOST = 500;", filling("MOST")), "500"],
   ["a new number", USUAL, inScript("const MOST = 100;\nconst VIP: number = 0.5; // For now", filling("VIP")), "0.5"],
   ["a number in Python", inPython("MOST = 100", "{MOST}"), inPython("MOST: int = 500", "{MOST}"), "500"],
+  ["a number with an underscore", inPython("MOST = 100", "{MOST}"), inPython("MOST = 10_000", "{MOST}"), "10000"],
   ["a number that gets a name", inPython("", "100"), inPython("MOST = 100", "{MOST}"), "100"],
   ["a number that code goes on to change", USUAL, inScript("let MOST = 50;\nMOST += 50;", filling("MOST")), "100"],
   ["a number that is worked out", USUAL, inScript("const MOST = 50 * 2;", filling("MOST")), "100"],
