@@ -17,6 +17,7 @@ import type { Source } from "./find-literal.js";
 
 const LARGEST_FILE = 2 << 20;
 const MOST_FILES = 20_000;
+const MOST_LINES_OF_PLACE = 50;
 const NO_SOURCE = /(^|[\\/])(README|CHANGELOG)[^\\/]*$|[\\/](tests?|docs?)[\\/]|[._](test|spec)\.\w+$/i;
 
 /** The line of a whole file at which its old and new text first differ. */
@@ -47,7 +48,8 @@ export function sourceAt<T extends { rank: number }>(file: string, known: T): So
 export interface SourceFile extends Source {
   /** It is in a repository that does not hold it, as a built file is. */
   isUntracked: boolean;
-  /** As the baseline has it, if the change edits it. */
+  isChanged: boolean;
+  /** As the baseline has it, if the change edits it and it is no file of the suite's. */
   before?: string;
 }
 
@@ -79,15 +81,21 @@ export async function sourcesOf(
     .slice(0, MOST_FILES)
     .map((file) => {
       const isUntracked = tracked.size > 0 && !tracked.has(file);
-      return sourceAt(file, { rank: rankOf(file), isUntracked, before: befores.get(file) });
+      return sourceAt(file, {
+        rank: rankOf(file),
+        isUntracked,
+        isChanged: changed.has(file),
+        before: befores.get(file),
+      });
     });
 }
 
 /** A change that edits its agent in just one place has made all its differences there. */
 function onlyEditedPlace(sources: readonly SourceFile[]): Location | undefined {
-  const [only, ...others] = sources.filter(({ before }) => before !== undefined);
+  const [only, ...others] = sources.filter(({ isChanged, rank }) => isChanged && rank > 0);
   if (!only?.before || !only.text || others.length > 0) return undefined;
-  const [hunk, ...further] = structuredPatch("", "", only.before, only.text, "", "", { context: 0 }).hunks;
+  const options = { context: 0, maxEditLength: MOST_LINES_OF_PLACE };
+  const [hunk, ...further] = structuredPatch("", "", only.before, only.text, "", "", options)?.hunks ?? [];
   return hunk && further.length === 0 ? { file: displayPath(only.file), line: hunk.newStart, column: 1 } : undefined;
 }
 

@@ -43,12 +43,12 @@ export interface Played {
 /** A trial or a capture: it has the prompt for a start, and sees what the agent does with it. */
 type Witness = Listener & Pick<Capture, "surrounding" | "over" | "wasHeard" | "showedTools" | "unfit">;
 
-/** Starts the user's code, for a trial or only to see its request, and takes note of what each start shows. */
 interface Rehearsal {
   tape: Tape;
   sent: InterceptedRequests;
 }
 
+/** Starts the user's code, for a trial or only to see its request, and takes note of what each start shows. */
 export class Code {
   readonly firstRequests: Repeats;
   readonly #setting: Setting;

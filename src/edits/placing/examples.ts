@@ -1,4 +1,4 @@
-// Example turns, which an agent puts ahead of a conversation. As one text, they are compared, shown and undone as a prompt is.
+// The example turns that an agent puts ahead of a conversation. As one text, they are compared and undone like a prompt.
 
 import type { TextEdit } from "../../core/edit.js";
 import type { Message } from "../../core/trace.js";
