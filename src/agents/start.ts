@@ -6,9 +6,11 @@ import type { Tool } from "../core/tool.js";
 import type { Ungraded } from "../core/trace.js";
 import { errorPatternOf } from "../suite/agent-parts.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { codeAgent } from "./code/agent.js";
 import { withDirectCases } from "./direct.js";
 import { modelAgent } from "./model.js";
 import { realToolsOf, type WithRealTools } from "./real-tools.js";
+import { recordedAgent } from "./recorded/agent.js";
 import type { Agent, Prepared } from "./types.js";
 
 async function agentOf(
@@ -20,18 +22,12 @@ async function agentOf(
   const { agent, files } = suite;
   const errorPattern = errorPatternOf(agent, base);
   if (agent.kind === "traces") {
-    const { recordedAgent } = await import("./recorded/agent.js");
     const tools = agent.tools ?? base?.tools;
     return recordedAgent({ ...suite, agent: { ...agent, tools } }, files.traces, errorPattern);
   }
   if (agent.kind === "model") return modelAgent(agent, files.access, workspace.providers, real);
   if (agent.kind === "tools" || !files.program) return undefined;
-  return (await import("./code/agent.js")).codeAgent(
-    agent,
-    { ...files, program: files.program },
-    workspace,
-    errorPattern,
-  );
+  return codeAgent(agent, { ...files, program: files.program }, workspace, errorPattern);
 }
 
 /**

@@ -1,13 +1,24 @@
-// Every command. Each is loaded only when it is run, so that none pays for the others at start-up.
+import { addCommand } from "./add.js";
+import { calibrateCommand } from "./calibrate.js";
+import { captureCommand } from "./capture.js";
+import { compareCommand } from "./compare.js";
 import type { FlagName, Flags } from "./flags.js";
 import type { Host } from "./host.js";
+import { initCommand } from "./init.js";
+import { lintCommand } from "./lint.js";
+import { mergeCommand } from "./merge.js";
+import { mutateCommand } from "./mutate.js";
+import { recordCommand } from "./record.js";
+import { runCommand } from "./run.js";
+import { simulateCommand } from "./simulate.js";
+import { updateCommand } from "./update.js";
 
 interface Command {
   usage: string;
   summary: string;
   flags: FlagName[];
   example: string;
-  load(): Promise<(flags: Flags, host: Host) => Promise<number>>;
+  perform(flags: Flags, host: Host): Promise<number>;
 }
 
 const SPENDING: FlagName[] = ["concurrency", "timeout", "maxCost"];
@@ -34,7 +45,7 @@ export const COMMANDS: Command[] = [
       ...OUTPUTS,
     ],
     example: "run --baseline main --json report.json",
-    load: async () => (await import("./run.js")).runCommand,
+    perform: runCommand,
   },
   {
     usage: "init [tools]",
@@ -56,28 +67,28 @@ export const COMMANDS: Command[] = [
       "empty",
     ],
     example: 'init --command "node agent.js" --traffic "logs/*.jsonl"',
-    load: async () => (await import("./init.js")).initCommand,
+    perform: initCommand,
   },
   {
     usage: "capture <command...>",
     summary: "run a command as usual, with its real tools, and save its model calls as traffic",
     flags: ["out"],
     example: "capture -- npm test",
-    load: async () => (await import("./capture.js")).captureCommand,
+    perform: captureCommand,
   },
   {
     usage: "simulate [suite]",
     summary: "have the model play customers against the agent, and save that as traffic",
     flags: ["conversations", "to", ...SPENDING],
     example: "simulate --conversations 30 --max-cost 2",
-    load: async () => (await import("./simulate.js")).simulateCommand,
+    perform: simulateCommand,
   },
   {
     usage: "record [prompts] [suite]",
     summary: "write cases from what the agent steadily does with the prompts in a text file or a CSV",
     flags: ["model", "trials", "mocks", ...SPENDING, "suite", "to"],
     example: "record prompts.txt",
-    load: async () => (await import("./record.js")).recordCommand,
+    perform: recordCommand,
   },
   {
     usage: "add [files...]",
@@ -98,48 +109,48 @@ export const COMMANDS: Command[] = [
       ...SPENDING,
     ],
     example: "add logs/*.jsonl --all",
-    load: async () => (await import("./add.js")).addCommand,
+    perform: addCommand,
   },
   {
     usage: "update [report] [suite]",
     summary: "carry an intended change into the cases and mocks",
     flags: ["only", "all", "suite"],
     example: "update report.json",
-    load: async () => (await import("./update.js")).updateCommand,
+    perform: updateCommand,
   },
   {
     usage: "mutate [suite]",
     summary: "damage the agent, and see whether the suite notices",
     flags: ["only", "model", ...SPENDING, "minScore", "dryRun", "json"],
     example: "mutate --min-score 80%",
-    load: async () => (await import("./mutate.js")).mutateCommand,
+    perform: mutateCommand,
   },
   {
     usage: "lint [suite|tools|skills]",
     summary: "find mistakes in tools and cases, with no model call",
     flags: ["all", "provider", "json"],
     example: "lint tools.json --provider openai",
-    load: async () => (await import("./lint.js")).lintCommand,
+    perform: lintCommand,
   },
   {
     usage: "compare [suite]",
     summary: "run a suite on several models, side by side",
     flags: ["model", "only", "trials", ...SPENDING, "json", "markdown"],
     example: "compare --model gpt-5.4 --model gpt-5.4-mini",
-    load: async () => (await import("./compare.js")).compareCommand,
+    perform: compareCommand,
   },
   {
     usage: "calibrate [suite]",
     summary: "measure the judge against your labels",
     flags: SPENDING,
     example: "calibrate cases/suite.yaml",
-    load: async () => (await import("./calibrate.js")).calibrateCommand,
+    perform: calibrateCommand,
   },
   {
     usage: "merge [reports...]",
     summary: "join the reports of shards",
     flags: ["failOn", "accept", ...OUTPUTS],
     example: "merge shards/*.json --markdown comment.md",
-    load: async () => (await import("./merge.js")).mergeCommand,
+    perform: mergeCommand,
   },
 ];

@@ -36,11 +36,11 @@ export async function main(args: string[], host: Host): Promise<number> {
       writeErr: (text) => host.stderr.write(text),
       outputError: (text) => reportFailure(new InputError(capitalised(text.replace(/^error: /, "").trim())), host),
     });
-  for (const { usage, summary, flags, example, load } of COMMANDS) {
+  for (const { usage, summary, flags, example, perform } of COMMANDS) {
     const command = program.command(usage).description(summary);
     for (const name of flags) command.addOption(optionFor(name));
     command.addHelpText("after", `\nExample:\n  routecheck ${example}`).action(async () => {
-      status = await (await load())({ ...command.opts(), positionals: command.args }, host);
+      status = await perform({ ...command.opts(), positionals: command.args }, host);
     });
   }
   try {

@@ -1,4 +1,5 @@
 import type { Report } from "../core/report.js";
+import { toJunit } from "../report/junit.js";
 import { toMarkdown } from "../report/markdown.js";
 import { toTerminal } from "../report/terminal.js";
 import type { Means } from "../report/words/advice.js";
@@ -12,7 +13,7 @@ import { outputFiles } from "./output-files.js";
 
 const WRITERS: Record<string, (file: string, report: Report, means: Omit<Means, "code">) => Promise<void>> = {
   json: writeReport,
-  junit: async (file, report) => writeWhole(file, (await import("../report/junit.js")).toJunit(report)),
+  junit: (file, report) => writeWhole(file, toJunit(report)),
   html: async (file, report, means) => writeWhole(file, (await import("../report/page/page.js")).toHtml(report, means)),
   // Empty where there is no fix, so that an earlier run's is never left to be applied.
   patch: (file, report) => writeWhole(file, report.fix?.patch ?? ""),

@@ -1,6 +1,7 @@
 import { isCI } from "ci-info";
 import type { RunOptions } from "../core/options.js";
 import { previewLines } from "../report/words/preview.js";
+import { previewRun } from "../run/preview.js";
 import { runSuite } from "../run/run.js";
 import { progressOn } from "../system/progress.js";
 import { type Flags, optionsOfFlags } from "./flags.js";
@@ -27,7 +28,7 @@ export function runOptions(flags: Flags, { cwd, env, signal }: Host): RunOptions
 export async function runCommand(flags: Flags, host: Host): Promise<number> {
   const options = runOptions(flags, host);
   if (flags.dryRun) {
-    print(host, previewLines(await (await import("../run/preview.js")).previewRun(options)));
+    print(host, previewLines(await previewRun(options)));
     return 0;
   }
   const progress = progressOn(host);

@@ -26,6 +26,7 @@ import { HeldFiles } from "../workspace/held.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { checkSchemas } from "./reporting/schemas.js";
 import { isOfSuite, type Past, pastIn, readEarlier } from "./resume.js";
+import { openTraffic } from "./traffic/open.js";
 import type { TrafficFacts } from "./traffic/report.js";
 
 /** What only the action or the command line passes. */
@@ -82,7 +83,6 @@ async function trafficFor(
 ): Promise<TrafficFacts | undefined> {
   const isChosen = (only.length === 0 || only.includes(TRAFFIC)) && (shard?.index ?? 1) === 1 && !skipsTraffic;
   if (!isChosen || !(workspace.suite.traffic ?? baseline?.suite.traffic)) return undefined;
-  const { openTraffic } = await import("./traffic/open.js");
   const isPointless = plan.cases.length === 0 && !named && !findBaseline;
   const further = baseline && !model ? modelsForTraffic(workspace.suite, baseline.suite) : [];
   return { ...(await openTraffic(agent, baseline, plan, workspace)), further, isPointless };

@@ -16,6 +16,7 @@ import type { InterceptedRequests } from "../intercept/requests.js";
 import type { Listener } from "../intercept/router.js";
 import { type Answers, Recorder, TapePlayer } from "../intercept/tape.js";
 import { InterceptedTrial, type TrialOptions } from "../intercept/trial.js";
+import { Understudy } from "../intercept/understudy.js";
 import type { Setting } from "../intercept/upstream.js";
 import { ServerPool } from "../server/pool.js";
 import { setupOf } from "./case-setup.js";
@@ -139,7 +140,6 @@ export class Code {
 
   /** The path that the case expects, if made-up answers get the agent along it. No model is called. */
   async rehearse(part: SceneWithTools): Promise<Rehearsal | undefined> {
-    const { Understudy } = await import("../intercept/understudy.js");
     let withoutTools: Rehearsal | undefined;
     for (const yes of [true, false]) {
       const newSource = (): { answers: Answers; recorder: Recorder; understudy: { isDone: boolean } } => {

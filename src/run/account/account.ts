@@ -11,6 +11,7 @@ import type { Location } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
 import { partOf } from "../../edits/hunks.js";
 import { editLocator, sourcesOf } from "../../patch/places.js";
+import { placeHunks } from "../../patch/sites.js";
 import { decideRun } from "../../verdict/decide.js";
 import type { Begun, Evidence, Probe } from "../../verdict/probes/probe.js";
 import { hasBegun, ofDecisions, ownerOf } from "../../verdict/probes/probe.js";
@@ -53,8 +54,6 @@ function locatorIn(
   const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline));
   const roughly = editLocator(suite, sources);
   return async ({ edit, hunks }) => {
-    // The readers of source files are loaded only for a run that has an edit.
-    const { placeHunks } = await import("../../patch/sites.js");
     const [placed] = hunks.length > 0 ? placeHunks(hunks.slice(0, 1), suite, await sources()) : [];
     return placed?.location ?? roughly(hunks.length > 0 ? partOf(edit, hunks) : edit);
   };

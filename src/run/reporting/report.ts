@@ -8,6 +8,7 @@ import { count } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
 import { requestsToKeep } from "../../edits/requests.js";
 import { EditNames, editsOfRun } from "../../patch/edits.js";
+import { withFix } from "../../patch/fix.js";
 import { editLocator, sourcesOf } from "../../patch/places.js";
 import { baseName } from "../../report/view.js";
 import { CALL_AS_TEXT } from "../../report/words/diagnosis.js";
@@ -77,14 +78,10 @@ export async function reportOf(run: FinishedRun, setup: Setup, workspace: Worksp
   const names = new EditNames();
   const sources = once(() => sourcesOf(suite, watch.filesRead.read, baseline));
   const edits = await editsOfRun(concluded.all, names, editLocator(suite, sources));
-  // Only a run that has guilty hunks pays for loading the readers of source files.
-  const patching = concluded.hunks.length > 0 ? await import("../../patch/fix.js") : undefined;
-  const fixed = await patching?.withFix(
-    edits.edits,
-    concluded,
-    { names, sources: await sources(), baseline },
-    workspace,
-  );
+  const fixed =
+    concluded.hunks.length > 0
+      ? await withFix(edits.edits, concluded, { names, sources: await sources(), baseline }, workspace)
+      : undefined;
   const mayHoldCustomers = holdsCustomers(opened, suite);
   // A server's output holds what it printed for earlier requests too.
   const mayEcho = mayHoldCustomers && suite.files.server !== undefined;
