@@ -40,6 +40,7 @@ await build({
   entryPoints: { watch: "src/system/watch/preload/node.ts", redirect: "src/system/watch/preload/redirect.ts" },
   outdir,
   outExtension: { ".js": ".cjs" },
+  bundle: true,
   format: "cjs",
   platform: "node",
   minify: true,

@@ -115,9 +115,7 @@ function movedWorkspace(workspace: Workspace, checkout: Checkout, relocation: Re
   const twins = twinsOf(checkout, foldersOf(workspace.suite));
   // `uv run` would otherwise point the user's own environment at the checkout.
   const marks = { ROUTECHECK_CHANGE: repository, ROUTECHECK_CHECKOUT: root, UV_NO_SYNC: "1" };
-  const watch = new Watch(workspace.watch.machineFiles, (env) =>
-    withOwnPython({ ...relocation.env(env), ...marks }, twins),
-  );
+  const watch = new Watch(workspace.watch.machineFiles, marks, (env) => withOwnPython(relocation.env(env), twins));
   workspace.onClose(() => watch.close());
   return {
     ...workspace,

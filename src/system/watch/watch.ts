@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Definition, Watcher } from "../../core/agent.js";
 import { unique } from "../../core/collections.js";
 import { asList, mapLeaves, tryParseJson } from "../../core/json.js";
@@ -10,6 +10,7 @@ import { isFile, isInside } from "../files/names.js";
 import { repositoryRoot, tryGit } from "../git.js";
 import { bundledFile } from "../process/bundle.js";
 import { isCode } from "./code.js";
+import { watched } from "./variables.js";
 
 const NOT_THE_USERS = /[\\/](node_modules|site-packages|\.?venv|\.git|[^\\/]+\.(egg|dist)-info)([\\/]|$)/;
 const BUNDLE = dirname(bundledFile("watch.cjs"));
@@ -44,9 +45,10 @@ export class Watch implements Watcher {
   #log?: string;
   #known = { size: 0, use: { read: [], listed: [] } as FilesRead };
 
-  /** `adjust` is applied to each environment first. */
+  /** `marks` are further variables for every process, and `adjust` is applied to each environment first. */
   constructor(
     readonly machineFiles: ReadonlySet<string>,
+    private readonly marks: Env = {},
     private readonly adjust: (env: Env) => Env = (env) => env,
   ) {}
 
@@ -55,13 +57,13 @@ export class Watch implements Watcher {
       this.#log = join(mkdtempSync(join(tmpdir(), "routecheck-")), "files");
       writeFileSync(this.#log, "");
     }
-    const env = this.adjust(given);
-    return {
-      ...env,
+    const own = {
+      ...this.marks,
       ROUTECHECK_FILE_LOG: this.#log,
-      NODE_OPTIONS: `--require ${JSON.stringify(bundledFile("watch.cjs"))} ${env.NODE_OPTIONS ?? ""}`.trim(),
-      PYTHONPATH: [bundledFile("python"), env.PYTHONPATH].filter(Boolean).join(delimiter),
+      NODE_OPTIONS: `--require ${JSON.stringify(bundledFile("watch.cjs"))}`,
+      PYTHONPATH: bundledFile("python"),
     };
+    return watched(this.adjust(given), JSON.stringify(own));
   }
 
   noteSetup({ read, listed }: FilesRead): void {

@@ -5,10 +5,11 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { watched } from "../variables.js";
 
 type Action = "read" | "list" | "write";
 
-const log = process.env.ROUTECHECK_FILE_LOG ?? "";
+const { ROUTECHECK_FILE_LOG: log = "", ROUTECHECK_WATCH: variables = "{}" } = process.env;
 const { appendFileSync, existsSync } = fs;
 const seen = new Set<string>();
 let isLogging = false;
@@ -31,18 +32,23 @@ function note(use: Action, target: unknown): void {
   }
 }
 
-function watch(owner: object, names: string[], onCall: (...args: unknown[]) => void): void {
+/** `prepare` gives the arguments for each call. */
+function wrap(owner: object, names: string[], prepare: (args: unknown[]) => unknown[]): void {
   const functions = owner as Record<string, ((...args: unknown[]) => unknown) | undefined>;
   for (const name of names) {
     const original = functions[name];
     if (!original) continue;
     functions[name] = new Proxy(original, {
-      apply(target, self, args) {
-        onCall(...args);
-        return Reflect.apply(target, self, args);
-      },
+      apply: (target, self, args) => Reflect.apply(target, self, prepare(args)),
     });
   }
+}
+
+function watch(owner: object, names: string[], onCall: (...args: unknown[]) => void): void {
+  wrap(owner, names, (args) => {
+    onCall(...args);
+    return args;
+  });
 }
 
 const withSync = (...names: string[]): string[] => names.flatMap((name) => [name, `${name}Sync`]);
@@ -62,6 +68,17 @@ function noteArguments(...given: unknown[]): void {
   const words = given.flat().flatMap((word) => (typeof word === "string" ? [word, ...word.split(/[\s"'=<]+/)] : []));
   for (const word of words) if (word && existsSync(word)) note("read", word);
 }
-watch(childProcess, ["spawnSync", "execSync", "execFileSync"], noteArguments);
+const BLOCKING = ["spawnSync", "execSync", "execFileSync"];
+watch(childProcess, BLOCKING, noteArguments);
 watch(childProcess.ChildProcess.prototype, ["spawn"], (options) => noteArguments((options as { args?: unknown }).args));
+
+/** MCP's clients start a server with few variables. Node passes those of a child that is not waited for as `envPairs`. */
+function keptWatched(argument: unknown): unknown {
+  const options = argument as { env?: NodeJS.ProcessEnv; envPairs?: string[] } | undefined;
+  if (!options?.envPairs) return options?.env ? { ...options, env: watched(options.env, variables) } : argument;
+  const env = Object.fromEntries(options.envPairs.map((pair) => pair.split(/=(.*)/s, 2)));
+  return { ...options, envPairs: Object.entries(watched(env, variables)).map((entry) => entry.join("=")) };
+}
+wrap(childProcess, BLOCKING, (args) => args.map(keptWatched));
+wrap(childProcess.ChildProcess.prototype, ["spawn"], (args) => args.map(keptWatched));
 syncBuiltinESMExports();
