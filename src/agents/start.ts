@@ -47,6 +47,10 @@ export async function greet(agent: Agent, scene = GREETING): Promise<Definition 
   return prepared.definition ?? prepared.firstRequest?.();
 }
 
+/** An agent may ask a model something else before it offers any tool, as a router does. */
+export const rehearsedWithTools = async ({ rehearsedRequests }: Prepared): Promise<Definition | undefined> =>
+  (await rehearsedRequests?.())?.find(({ tools }) => tools.length > 0);
+
 /** The tools that the suite lists, or else those that the agent offers when it is given this scene, or why it offers none. */
 export async function toolsOfAgent(
   workspace: Workspace,
@@ -58,9 +62,9 @@ export async function toolsOfAgent(
   const look = (): Promise<Prepared> => agent.prepare({ ...scene, without: [] });
   const first = await look();
   // An agent that crashes is given up on, with its reason, at the second start.
-  const { offered, definition, source, rehearsedRequests } = first.offered ? first : await look();
-  // It may ask a model something else before it offers any.
-  const later = offered ? undefined : (await rehearsedRequests?.())?.find(({ tools }) => tools.length > 0);
+  const prepared = first.offered ? first : await look();
+  const { offered, definition, source } = prepared;
+  const later = offered ? undefined : await rehearsedWithTools(prepared);
   return {
     tools: offered ?? later?.tools,
     provider: (definition ?? later)?.provider,

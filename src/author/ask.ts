@@ -1,8 +1,9 @@
 // A model as a writer's helper: one question in words, and its answer.
-import { greet } from "../agents/start.js";
+import { greet, rehearsedWithTools } from "../agents/start.js";
 import type { Agent } from "../agents/types.js";
 import type { Access } from "../core/agent.js";
 import type { ModelChoice } from "../core/edit.js";
+import { GREETING } from "../core/scene.js";
 import { NoGrade } from "../core/trace.js";
 import { refuseUnfinished, withoutThinking } from "../wire/common.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -23,7 +24,8 @@ export function asking(choice: ModelChoice, { providers, suite }: Workspace, acc
 
 /** The model that the agent itself uses. Its code, if it has any, is started to see which that is. */
 export async function askingAgentsModel(agent: Agent, workspace: Workspace): Promise<Ask> {
-  const sent = await greet(agent);
+  const first = await greet(agent);
+  const sent = first ?? (await rehearsedWithTools(await agent.prepare(GREETING)));
   if (!sent) return () => Promise.reject(new NoGrade("unreached", "The agent sent no request that shows its model."));
-  return asking(sent, workspace, sent.frame && workspace.providers.remembered(sent));
+  return asking(sent, workspace, first && !first.frame ? undefined : workspace.providers.remembered(sent));
 }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { agentSource, PRELUDE } from "../support/command.js";
 import { throughDist } from "../support/product/start.js";
 import { jsonLines, KEYS, project } from "../support/project.js";
 import { model, SUITE, toolsWith } from "../support/shop.js";
-import { called, said, user } from "../support/traffic.js";
+import { called, LOGS, said, TOOLS, user } from "../support/traffic.js";
 
 const WORKFLOW = ".github/workflows/routing.yml";
 
@@ -61,4 +62,16 @@ test.each([
   const { stdout } = await folder.cli(["init", "tools.json", "--traffic", "logs", "--base-url", server.url]);
   expect(stdout).toMatch(words);
   expect(stdout).toContain("git does not track the logs");
+});
+
+test("the model of an agent behind a router is asked which tools write", async () => {
+  const server = await model(() => ({ reply: '["cancel"]' }));
+  const before = `const format = { type: "json_schema", json_schema: { name: "route", schema: { type: "object", properties: { next: { enum: ["orders"] } } } } };
+const routed = await (await post("/v1/chat/completions", { model: "m", messages: [{ role: "user", content: prompt }], response_format: format })).json();
+if (JSON.parse(routed.choices[0].message.content).next !== "orders") process.exit(1);`;
+  const source = agentSource({ tools: JSON.stringify(TOOLS), prelude: PRELUDE + before });
+  const folder = project({ "agent.mjs": source, "logs/a.jsonl": LOGS });
+  const env = { ...KEYS, OPENAI_BASE_URL: server.url };
+  const { stdout } = await folder.cli(["init", "--command", "node agent.mjs", "--traffic", "logs"], { env });
+  expect(stdout).toContain("for you to review: cancel.");
 });

@@ -16,7 +16,7 @@ import type { InterceptedRequests } from "../intercept/requests.js";
 import type { Listener } from "../intercept/router.js";
 import { type Answers, Recorder, TapePlayer } from "../intercept/tape.js";
 import { InterceptedTrial, type TrialOptions } from "../intercept/trial.js";
-import { Understudy } from "../intercept/understudy.js";
+import { MOST_REHEARSED_REQUESTS, Understudy } from "../intercept/understudy.js";
 import type { Setting } from "../intercept/upstream.js";
 import { ServerPool } from "../server/pool.js";
 import { setupOf } from "./case-setup.js";
@@ -147,7 +147,7 @@ export class Code {
         const recorder = new Recorder(this.#setting, understudy.answers);
         return { answers: recorder.answers, recorder, understudy };
       };
-      const played = await this.#attempt(part, newSource).catch(asUngraded);
+      const played = await this.#attempt(part, newSource, { mostRequests: MOST_REHEARSED_REQUESTS }).catch(asUngraded);
       if (isUngraded(played)) continue;
       const { recorder, understudy } = played.source;
       const rehearsal = { tape: recorder.tapeOf(played.trace), sent: played.sent };

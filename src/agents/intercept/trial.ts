@@ -36,6 +36,8 @@ export interface TrialOptions {
   undone?: readonly Edit[];
   focus?: Focus;
   folder?: Folder;
+  /** The trial stops once the agent has made this many. */
+  mostRequests?: number;
 }
 
 /** One trial of the user's own agent, as seen from the interceptor. */
@@ -64,14 +66,16 @@ export class InterceptedTrial<Source extends { answers: Answers } = { answers: A
   #returns: Returns;
   #batch?: string;
   #scripted?: Model;
+  #mostRequests: number;
 
   constructor(
     private readonly setting: Setting,
     private readonly scene: Scene,
     private readonly known: Tool[] | undefined,
     readonly source: Source,
-    { undone, focus, folder }: TrialOptions,
+    { undone, focus, folder, mostRequests = Number.POSITIVE_INFINITY }: TrialOptions,
   ) {
+    this.#mostRequests = mostRequests;
     this.guide = new Guide(focus, true);
     this.sent = new InterceptedRequests(setting, scene, undone);
     this.session = new Session(scene, folder?.read);
@@ -175,6 +179,7 @@ export class InterceptedTrial<Source extends { answers: Answers } = { answers: A
 
   /** Requests take turns, so that sub-agents' calls join the trial in time order. */
   #takeTurn(request: ModelRequest): Promise<JsonObject> {
+    if (this.requests >= this.#mostRequests) this.#stop("stopped");
     if (!offersTools(request) && !this.#isScripted(request)) {
       const answer = this.#answerToolless(request);
       this.#asides.push(answer);

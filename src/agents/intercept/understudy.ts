@@ -15,6 +15,9 @@ import type { Answers } from "./tape.js";
 
 const LEAST_LIKENESS = 0.5;
 
+/** Made-up answers never vary, so an agent that asks until it is told to finish, as a supervisor does, would never end. */
+export const MOST_REHEARSED_REQUESTS = 40;
+
 export class Understudy {
   /** The calls that are still to be made, for each user turn. */
   #turns: Slot[][];
