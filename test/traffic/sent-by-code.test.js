@@ -1,5 +1,6 @@
 // A diff says what is written. Where the suite names the agent, what its code sends has the last word.
 
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { PRELUDE } from "../support/command.js";
 import { ASK, deskSource, desks, exchanges, PROGRAM, rulesWith } from "../support/desks.js";
@@ -68,6 +69,55 @@ test("an edit of texts alone is still replayed where the agent starts on neither
   const run = await after(rules("Be quick about it."));
   expect(run.status).toBe(1);
   expect(run.report.warnings).toEqual([]);
+});
+
+test("an agent that asks a supervisor until it is told to finish is still led to its specialist", async () => {
+  const routing = "You supervise a shop. Name the next worker.";
+  const before = `while ((await ask("${routing}")).content !== "finish")
+  await ask(fs.readFileSync("../rules.md", "utf8").replace("{order}", "unknown"), tools.orders);
+process.exit();`;
+  const isOfDesk = (message) => JSON.stringify(message).match(/"t\d"/);
+  const logs = exchanges()
+    .filter(({ response }) => !isOfDesk(response))
+    .map(({ request, response }) => ({
+      request: { ...request, messages: request.messages.filter((message) => !isOfDesk(message)) },
+      response,
+    }));
+  const files = { "agent.mjs": deskSource({ before }), "logs/a.jsonl": jsonLines(logs) };
+  const { after } = await desks({ agent: PROGRAM, files });
+  const run = await after({
+    "agent.mjs": files["agent.mjs"].replace('"unknown")', '"unknown").replace("Ask", "Tell")'),
+  });
+  expect([run.status, run.report.warnings]).toEqual([1, []]);
+});
+
+describe("a program that the agent starts with few variables, as MCP's clients do", () => {
+  const SERVERS = { node: "import('./store.mjs')", python3: "import store" };
+  const FEW = '{ cwd: "../server", env: { PATH: process.env.PATH } }';
+  const starting = (program, how) => `const child = await import("node:child_process");
+const started = child.${how}("${program}", ["${program === "node" ? "-e" : "-Bc"}", "${SERVERS[program]}"], ${FEW});
+if (started.on) await new Promise((done) => started.on("exit", done));`;
+  const THROUGH_PYTHON = `import os, subprocess
+subprocess.run(["node", "-e", "${SERVERS.node}"], cwd="../server", env={"PATH": os.environ["PATH"]})`;
+
+  test.for([
+    ["Node", starting("node", "spawn"), "server/store.mjs"],
+    ["Node, and waits for", starting("node", "spawnSync"), "server/store.mjs"],
+    ["Python", starting("python3", "spawn"), "server/store.py"],
+    [
+      "Node, by way of Python",
+      `(await import("node:child_process")).spawnSync("python3", ["-c", ${JSON.stringify(THROUGH_PYTHON)}]);`,
+      "server/store.mjs",
+    ],
+  ])("has its edit named, in %s", async ([, before, file], { skip }) => {
+    skip(before.includes("python3") && spawnSync("python3", ["-V"]).status !== 0, "there is no Python");
+    const files = { "agent.mjs": deskSource({ before }), "server/store.mjs": "1", "server/store.py": "1" };
+    const { report } = await (await desks({ agent: PROGRAM, files })).after({
+      "server/store.mjs": "2",
+      "server/store.py": "2",
+    });
+    expect(report.untested).toEqual([file]);
+  });
 });
 
 describe("a template's condition", () => {
