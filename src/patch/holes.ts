@@ -36,7 +36,7 @@ function holesOf(edit: TextEdit, stretch: Stretch): Holes {
 }
 
 /** `%s` and `{}` have none, and a format such as `:.2f` is no name. */
-const namesIn = (hole: string): string[] =>
+export const namesInHole = (hole: string): string[] =>
   hole.replace(/^%\w$|(?<=^%.*\))\w$|[:!].*/g, "").match(/\b[a-z_]\w*/gi) ?? [];
 
 /** How much more often the change writes a name than the baseline, leaving out the holes of its edited texts. */
@@ -53,8 +53,8 @@ const growthIn = remembered((files: readonly EditedFile[]) => (name: string): nu
 
 /** One name may only be put more or less exactly than the other. Or what fills the hole is renamed along with it. */
 function isSameHole(old: string, now: string, files: readonly EditedFile[]): boolean {
-  const lost = namesIn(old).filter((name) => !namesIn(now).includes(name));
-  const gained = namesIn(now).filter((name) => !namesIn(old).includes(name));
+  const lost = namesInHole(old).filter((name) => !namesInHole(now).includes(name));
+  const gained = namesInHole(now).filter((name) => !namesInHole(old).includes(name));
   if (lost.length === 0 || gained.length === 0) return true;
   const growth = growthIn(files);
   return lost.some((name) => growth(name) < 0) && gained.some((name) => growth(name) > 0);

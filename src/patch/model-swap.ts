@@ -77,22 +77,26 @@ function namingsIn(source: FileVersions, logged: string): Naming[] {
     });
 }
 
-/**
- * Several agents may name one model, so a request goes by the naming that is nearest to its `marks`, which are words
- * that its source is likely to have, the surest first. Where its own files name none, any swap counts.
- */
-export function successorOf(
-  logged: string,
+/** `marks` are words that the source of a request is likely to have, the surest first. */
+export function nearestTo<T extends Omit<Naming, "successor">>(
   marks: readonly string[],
-  files: readonly FileVersions[],
-): string | undefined {
-  const namings = files.flatMap((source) => namingsIn(source, logged));
+  namings: readonly T[],
+): T | undefined {
   const distances = namings.flatMap((naming) => {
     const at = marks.map((mark) => naming.source.before.lastIndexOf(mark)).find((offset) => offset >= 0);
     if (at === undefined) return [];
     const between = naming.source.before.slice(Math.min(at, naming.offset), Math.max(at, naming.offset));
     return { naming, distance: between.split("\n").length };
   });
-  const [nearest] = distances.sort((a, b) => a.distance - b.distance);
-  return (nearest?.naming ?? namings.find(({ successor }) => successor))?.successor;
+  return distances.sort((a, b) => a.distance - b.distance)[0]?.naming;
+}
+
+/** Several agents may name one model, so a request goes by the nearest naming. Where its own files have none, any swap counts. */
+export function successorOf(
+  logged: string,
+  marks: readonly string[],
+  files: readonly FileVersions[],
+): string | undefined {
+  const namings = files.flatMap((source) => namingsIn(source, logged));
+  return (nearestTo(marks, namings) ?? namings.find(({ successor }) => successor))?.successor;
 }

@@ -65,7 +65,10 @@ function sentencesOf({ text, units, range }: Literal, place: number): Sentence[]
 }
 
 /** The stretches in which two lists differ, by their positions in each. */
-function differences(old: readonly string[], now: readonly string[]): { old: number[]; now: number[]; at: number }[] {
+export function differences(
+  old: readonly string[],
+  now: readonly string[],
+): { old: number[]; now: number[]; at: number }[] {
   const parts = diffArrays([...old], [...now], { maxEditLength: MOST_DIFFERENCES });
   if (!parts) return [{ old: [...old.keys()], now: [...now.keys()], at: 0 }];
   const stretches: ReturnType<typeof differences> = [];

@@ -6,9 +6,12 @@ import type { Decision } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import { editsHoles } from "../../patch/holes.js";
+import type { FileVersions } from "../../patch/model-swap.js";
+import { savedText } from "../../patch/places.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { editedListsIn } from "../../patch/tool-lists.js";
+import { editsOfValues, editsValues } from "../../patch/values.js";
 import { isProseFile } from "../../system/watch/code.js";
 import type { Pool } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
@@ -55,12 +58,18 @@ export async function findChange(
   const marks = requests.flatMap(marksOfRequest);
   const wereSources = changed.filter(({ before }) => marks.some((mark) => before.includes(mark)));
   const sources = unique([...inTree, ...wereSources.map(({ file }) => file)]);
-  const { edits: read, moved } = textEditsIn(changed);
+  const { edits: ofTexts, moved } = textEditsIn(changed);
+  const unchanged = (file: string, text: string): FileVersions => ({ file, before: text, after: text });
+  const templates = sources.map((file) => changed.find((one) => one.file === file) ?? unchanged(file, savedText(file)));
+  const read = [...ofTexts, ...editsOfValues(changed, templates)];
   const edited = changed.flatMap(({ file, before, rewordings }) => (before && rewordings.length > 0 ? file : []));
   const agents = { head: suite.agent, base: baseline?.suite.agent ?? suite.agent };
   // In a shallow clone history takes a fetch, which a change that can send nothing new is spared.
   const maySend =
-    edited.length > 0 || (suite.abilities.runsOwnCode && !isSameProgram) || digest(agents.head) !== digest(agents.base);
+    edited.length > 0 ||
+    editsValues(changed) ||
+    (suite.abilities.runsOwnCode && !isSameProgram) ||
+    digest(agents.head) !== digest(agents.base);
   const mayBeOld = maySend && firsts.some(({ request, sort }) => request || sort.isEdited);
   const logged = {
     files: unique([...sources, ...edited]),
@@ -75,7 +84,7 @@ export async function findChange(
     sources,
     changed,
     history,
-    files: [...changed, ...unedited.map(({ file, text }) => ({ file, before: text, after: text }))],
+    files: [...changed, ...unedited.map(({ file, text }) => unchanged(file, text))],
     wrapper: wrapperIn(sides.greeted.base ?? sides.greeted.head),
     agents,
     oldNames,

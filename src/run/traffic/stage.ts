@@ -17,6 +17,7 @@ import type { FileVersions } from "../../patch/model-swap.js";
 import { successorOf } from "../../patch/model-swap.js";
 import type { EditedList } from "../../patch/tool-lists.js";
 import { editsOfLists } from "../../patch/tool-lists.js";
+import { editedParams } from "../../patch/values.js";
 import { settingsFor } from "../../traffic/address.js";
 import { openingOf } from "../../traffic/decisions.js";
 import type { Wrapper } from "../../traffic/wrapper.js";
@@ -80,10 +81,12 @@ function stageRequest(decision: Decision, logged: LoggedRequest, change: Change)
   const request = withTodaysNames(history.update(logged), change.renamedEarlier);
   const { system, model = "" } = request;
   const sent = change.observed?.kinds.get(String(decision.sort.kind));
-  const successor = successorOf(model, marksOfRequest(request), change.files) ?? model;
+  const marks = marksOfRequest(request);
+  const successor = successorOf(model, marks, change.files) ?? model;
+  const edited = { ...request, params: editedParams(request, marks, change.files) };
   const settings = {
     base: sent ? settingsOf(sent.base) : settingsFor(request, model, agents.base, env),
-    head: sent ? settingsOf(sent.head) : settingsFor(request, successor, agents.head, env),
+    head: sent ? settingsOf(sent.head) : settingsFor(edited, successor, agents.head, env),
   };
   // In another format than the logged one, both sides are given the conversation alike.
   const isAsLogged = Object.values(settings).every(({ provider }) => provider === request.provider);
