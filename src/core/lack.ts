@@ -15,7 +15,7 @@ export type Lack =
       known: "logged" | "cases-only" | "sent" | "unlogged" | "tool";
     }
   | { kind: "write-left-out"; tool: string; leftOut: LeftOut }
-  | { kind: "write-refused"; tool: string }
+  | { kind: "write-refused" | "write-withdrawn"; tool: string }
   | { kind: "write-unreached"; tool: string; trials: number; instead: string[] }
   | { kind: "refused"; refused: number; chosen: number; whole: Sort[] }
   | { kind: "unreadable" | "outdated"; leftOut: LeftOut; writes: string[] }

@@ -23,6 +23,15 @@ export interface Tool {
 export const findTool = (tools: readonly Tool[] | undefined, name: string): Tool | undefined =>
   tools?.find((tool) => tool.name === name);
 
+/** What the tool takes for the arguments that a call leaves out, as far as its schema says. */
+export const defaultsOf = (tool: Tool | undefined): JsonObject =>
+  Object.fromEntries(
+    Object.entries(asObject(tool?.parameters?.properties)).flatMap(([name, schema]) => {
+      const value = asObject(schema).default;
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
+
 /** Thousands of cases may share one long list, so it is written out only once. */
 export const measureTools = remembered((tools: readonly Tool[]): { digest: string; characters: number } => {
   const text = toJson(tools);

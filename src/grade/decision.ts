@@ -6,6 +6,7 @@ import { digest } from "../core/json.js";
 import type { Move } from "../core/move.js";
 import type { Reading } from "../core/reading.js";
 import type { Names } from "../core/rename.js";
+import type { Tool } from "../core/tool.js";
 import type { ModelCall, Trace } from "../core/trace.js";
 import { callsOf } from "../core/trace.js";
 import type { ReadAct } from "./acts/acts.js";
@@ -30,8 +31,8 @@ export function actsAt({ ignored, request }: Decision, calls: readonly ModelCall
   ];
 }
 
-export const moveOf = (decision: Decision, calls: readonly ModelCall[], reading: Reading): Move =>
-  sealed(actsAt(decision, calls, reading), reading, sealContextOf(decision));
+export const moveOf = (decision: Decision, calls: readonly ModelCall[], reading: Reading, tools?: Tool[]): Move =>
+  sealed(actsAt(decision, calls, reading), reading, sealContextOf(decision), tools);
 
 /** A trial's calls under the change's names, with what it answered where it had no tools. */
 export function callsAt({ request }: Decision, trace: Trace, newNames: Names): ModelCall[] {
@@ -41,8 +42,8 @@ export function callsAt({ request }: Decision, trace: Trace, newNames: Names): M
 }
 
 /** A decision has no expectation, so its trial gets a move in place of a grade. Of a private one, only that is stored. */
-export function withMove(trace: Trace, decision: Decision, reading: Reading, newNames: Names): Marked {
+export function withMove(trace: Trace, decision: Decision, reading: Reading, newNames: Names, tools?: Tool[]): Marked {
   const stored = trace.exchanges.length === 0 ? trace.move : undefined;
-  const move = stored ?? moveOf(decision, callsAt(decision, trace, newNames), reading);
+  const move = stored ?? moveOf(decision, callsAt(decision, trace, newNames), reading, tools);
   return { kind: "graded", trace: { ...trace, move } };
 }

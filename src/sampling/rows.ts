@@ -2,11 +2,12 @@
 
 import type { Prepared } from "../agents/types.js";
 import { asksModel } from "../core/case.js";
-import { remembered } from "../core/collections.js";
+import { remembered, uniqueBy } from "../core/collections.js";
 import type { Edit } from "../core/edit.js";
 import { stopsOf } from "../core/identity.js";
 import { asList, digest, toJson } from "../core/json.js";
 import type { Reading } from "../core/reading.js";
+import { defaultsOf } from "../core/tool.js";
 import { roughDefinition, undated } from "../core/volatile.js";
 import { placesInLanguage } from "../grade/acts/languages.js";
 import type { Row } from "../ledger/ledger.js";
@@ -20,7 +21,8 @@ export const STORED = "stored";
 export const keyFor = ({ key }: Probe, ...parts: string[]): string => toJson([...key, ...parts]);
 
 const readingKey = remembered((reading: Reading): unknown[] => {
-  const parts = [...placesInLanguage(reading), ...(reading.never ?? [])];
+  const defaults = uniqueBy(reading.tools, ({ name }) => name).flatMap((tool) => Object.entries(defaultsOf(tool)));
+  const parts = [...placesInLanguage(reading), ...(reading.never ?? []), ...defaults];
   return parts.length > 0 ? [digest(parts)] : [];
 });
 

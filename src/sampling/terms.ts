@@ -67,7 +67,7 @@ export interface Graders {
 export function markerFor(probe: Probe, side: Side, tools: Tool[] | undefined, { checks, judges }: Graders): Marker {
   if (probe.kind === "decision") {
     const newNames = inverse(probe.onBaseline?.oldNames ?? new Map());
-    return async (trace) => withMove(trace, probe.decision, probe.reading, newNames);
+    return async (trace) => withMove(trace, probe.decision, probe.reading, newNames, tools);
   }
   const { paraphrase, writtenOn, onBaseline } = probe;
   const { testCase } = side === "base" && onBaseline ? onBaseline : probe;

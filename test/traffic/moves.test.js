@@ -40,6 +40,14 @@ test("free text is no move, and a pass says what it compared", async () => {
   expect(stdout).toContain("Not compared: the wording of replies; the wording of cancel.note.");
 });
 
+test("a write that is taken away, and that the model calls all the same, is a gap", async () => {
+  const { after, suite, agent } = await onMain(undefined, (request) => followsRules({ ...request, tools: TOOLS }));
+  const { status, report } = await after(
+    suite({ agent: { ...agent, tools: TOOLS.filter(({ name }) => name !== "cancel") } }),
+  );
+  expect([status, report.traffic.gaps.map(({ id }) => id)]).toEqual([3, ["write:cancel"]]);
+});
+
 test("another argument of a write blocks, until it is accepted", async () => {
   const { after } = await onMain();
   const run = await after(rules(`${RULES}No refunds.`));

@@ -3,14 +3,14 @@
 import { remembered } from "../../core/collections.js";
 import type { Decision } from "../../core/decision.js";
 import type { Json, JsonObject } from "../../core/json.js";
-import { asList, digest, isObject, toJson } from "../../core/json.js";
+import { asList, digest, isObject, own, toJson } from "../../core/json.js";
 import { isVolatileKey } from "../../core/keys.js";
 import type { Move } from "../../core/move.js";
 import { textMark, UNCOMPARED } from "../../core/move.js";
 import { wordingOf } from "../../core/prose.js";
 import type { Reading } from "../../core/reading.js";
 import type { Tool } from "../../core/tool.js";
-import { findTool } from "../../core/tool.js";
+import { defaultsOf, findTool } from "../../core/tool.js";
 import type { ReadAct } from "./acts.js";
 import { copiesFrom, unescaped } from "./copies.js";
 
@@ -59,8 +59,25 @@ function sealedArguments(
   return { ...entriesOf(args, String), ...ofText };
 }
 
-export const sealed = (acts: readonly ReadAct[], { tools }: Reading, setting: SealContext): Move =>
+/**
+ * The arguments as the tool gets them. So a default that is spelt out is no move, and another default is one. Only those
+ * count that the baseline has a default for, since nothing tells what it did in place of a new one.
+ */
+function withDefaults(act: ReadAct, onBaseline: Tool | undefined, onOwnSide: Tool | undefined): ReadAct {
+  if (act.inner !== undefined || act.breaks) return act;
+  const ours = defaultsOf(onOwnSide);
+  const filled = Object.entries(defaultsOf(onBaseline)).map(([name, usual]) => [
+    name,
+    own(act.args, name) ?? (Object.hasOwn(ours, name) ? ours[name] : usual),
+  ]);
+  return { ...act, args: { ...act.args, ...Object.fromEntries(filled) } };
+}
+
+/** `ownTools` are those of the side that made the calls. */
+export const sealed = (acts: readonly ReadAct[], { tools }: Reading, setting: SealContext, ownTools?: Tool[]): Move =>
   acts.map((act) => {
     const { args: _, text: __, offered, ...named } = act;
-    return { ...named, args: sealedArguments(act, offered ?? findTool(tools, act.tool), setting) };
+    const tool = findTool(tools, act.tool);
+    const whole = withDefaults(act, tool, offered ?? findTool(ownTools, act.tool));
+    return { ...named, args: sealedArguments(whole, offered ?? tool, setting) };
   });

@@ -30,7 +30,7 @@ const quoted = (words: string, { text }: Wording, length = LONGEST_QUOTE): strin
 
 const firstLineOf = (text: string): string => text.split("\n")[0]?.replace(/^\S+: /, "") ?? "";
 
-function subjectOf({ part, tool = "", before, after, location }: AccountedEdit, wording: Wording): string {
+function subjectOf({ part, tool = "", keys = [], before, after, location }: AccountedEdit, wording: Wording): string {
   const { name, text } = wording;
   const isShort = before.length + after.length < 600 && Boolean(before || after);
   const words = !before
@@ -39,17 +39,18 @@ function subjectOf({ part, tool = "", before, after, location }: AccountedEdit, 
       ? `drops ${quoted(before, wording)}`
       : `now says ${quoted(after, wording)}`;
   const ofText = (what: string): string => (isShort ? `${what} ${words}` : `${what} is edited`);
+  const where = keys.length > 0 ? ` for ${listed(keys, name)}` : "";
   const isRenamed = firstLineOf(before) !== firstLineOf(after);
   const subjects: Record<AccountedEdit["part"], string> = {
     model: isRenamed ? `The model ${name(firstLineOf(before))} → ${name(firstLineOf(after))}` : "The model changes",
-    params: "The model's parameters change",
+    params: `The model's parameters change${where}`,
     system: ofText("The prompt"),
     text: ofText("The text"),
     toolOrder: "The tools are in another order",
     added: `The new tool ${name(tool)}`,
     removed: `The tool ${name(tool)} is removed`,
     description: ofText(`The description of ${name(tool)}`),
-    schema: ofText(`The schema of ${name(tool)}`),
+    schema: ofText(`The schema of ${name(tool)}`) + where,
     result: `The result of ${name(tool)} changes`,
   };
   return subjects[part] + (location ? ` (${text(clip(locationText(location), 150))})` : "");

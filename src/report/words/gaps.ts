@@ -66,6 +66,8 @@ export function lackText(
       return `The logs call ${lack.tool}, and no such decision is left: ${leftOutText(lack.leftOut, mayQuote)}. ${LEFT_OUT_REMEDIES[lack.leftOut.why]}`;
     case "write-refused":
       return `The logs call ${lack.tool}, and every such decision was refused. ${refusal}`;
+    case "write-withdrawn":
+      return `The change no longer offers ${lack.tool}, and the model calls it all the same. Offer it again, or take it out of the prompt too.`;
     case "write-unreached": {
       const did = lack.instead.length > 0 ? `It called ${firstFew(lack.instead, MOST_NAMED)}` : "It only replied";
       const remedy =

@@ -24,7 +24,7 @@ import type { EditEffect } from "./effects.js";
 import { traceEffects } from "./effects.js";
 import { figuresOf } from "./figures.js";
 import { findGains } from "./gains.js";
-import { type EditedLine, editedLinesIn, withBaseRequests } from "./lines.js";
+import { type EditedLine, editedLinesIn, keysOf, withBaseRequests } from "./lines.js";
 import { tryOutAll } from "./tryouts.js";
 import { saysSomethingNew } from "./write-tryouts.js";
 
@@ -113,6 +113,7 @@ export async function accountOf(
     id: line.id,
     part: line.edit.part,
     tool: "tool" in line.edit ? line.edit.tool : undefined,
+    keys: keysOf(line),
     location: await locate(line),
     before: clip(workspace.secrets.mask(shown(line, "before")), LONGEST_TEXT),
     after: clip(workspace.secrets.mask(shown(line, "after")), LONGEST_TEXT),

@@ -4,7 +4,8 @@ import type { Definition } from "../../core/agent.js";
 import { cached, groupBy, remembered } from "../../core/collections.js";
 import { type Edit, editKey } from "../../core/edit.js";
 import type { Hunk } from "../../core/hunk.js";
-import { digest, toJson } from "../../core/json.js";
+import { digest, isSameJson, toJson } from "../../core/json.js";
+import { pathText } from "../../core/text.js";
 import { roughly } from "../../core/volatile.js";
 import { hunksOf } from "../../edits/hunks.js";
 import { editTexts } from "../../edits/texts.js";
@@ -63,6 +64,16 @@ function linesOf(edit: Edit): Omit<EditedLine, "probes">[] {
     // It stays the same while other lines of its text are edited.
     return { id: idOf([edit.part, "tool" in edit && edit.tool, hunks[0]?.path, texts]), edit, hunks, ...texts };
   });
+}
+
+/** The names of the values that a line edits, which the values alone do not tell. */
+export function keysOf({ edit, hunks }: EditedLine): string[] | undefined {
+  if (edit.part === "params")
+    return Object.keys({ ...edit.before, ...edit.after }).filter(
+      (key) => !isSameJson(edit.before[key], edit.after[key]),
+    );
+  const [first] = hunks;
+  return first?.kind === "value" ? [pathText(first.path.filter((key) => key !== "properties"))] : undefined;
 }
 
 const knowsRequests = ({ base }: Probe): boolean => Boolean(base?.definition || base?.requests?.length);

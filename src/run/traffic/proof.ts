@@ -11,7 +11,7 @@ import { findTool } from "../../core/tool.js";
 import { editLocator, sourcesOf } from "../../patch/places.js";
 import { withSlashes } from "../../system/files/names.js";
 import { repositoryRoot } from "../../system/git.js";
-import { lackOfAnswers, lackOfRecords, lackOfWrites } from "../../verdict/results/lacks.js";
+import { lackOfAnswers, lackOfOffers, lackOfRecords, lackOfWrites } from "../../verdict/results/lacks.js";
 import { type Sending, sendingOf } from "../../verdict/results/sent.js";
 import type { TrafficConclusion } from "../../verdict/results/traffic.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -107,6 +107,7 @@ export async function proofOf(
   const ofReplay = [
     ...lackOfAnswers(concluded),
     ...lackOfWrites(concluded, { ...stakes, toReach }, survey),
+    ...lackOfOffers(concluded, stakes),
     ...lackOfRecords(marked, survey),
   ];
   return {

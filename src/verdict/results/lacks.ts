@@ -5,6 +5,8 @@ import { groupBy, sum, unique } from "../../core/collections.js";
 import { type Stakes, type Survey, sortKey } from "../../core/decision.js";
 import type { Lack } from "../../core/lack.js";
 import { toolsIn } from "../../core/move.js";
+import { findTool } from "../../core/tool.js";
+import type { DecisionProbe } from "../probes/probe.js";
 import { movesOf } from "../rules/difference/compared.js";
 import { comparedIn } from "../rules/difference/screen.js";
 import type { TrafficConclusion } from "./traffic.js";
@@ -40,6 +42,18 @@ function lackOfWrite(tool: string, { fates, seen }: TrafficConclusion, { lost }:
 /** A write counts as tested only if a trial of the baseline made it, and never because the log did. */
 export const lackOfWrites = (concluded: TrafficConclusion, { toReach }: Stakes, survey: Survey): Lack[] =>
   toReach.flatMap((tool) => lackOfWrite(tool, concluded, survey));
+
+/** A model may go on calling a write that it is no longer offered. Its move is then the same, and nothing is written. */
+export function lackOfOffers({ fates }: TrafficConclusion, { writes }: Stakes): Lack[] {
+  const offers = (side: DecisionProbe["head"], tool: string): boolean =>
+    findTool(side?.tools ?? side?.offered, tool) !== undefined;
+  const withdrawn = comparedIn(fates).flatMap(({ head, base }) =>
+    movesOf(head)
+      .flatMap(toolsIn)
+      .filter((tool) => isAmong(writes, tool) && offers(base, tool) && !offers(head, tool)),
+  );
+  return unique(withdrawn).map((tool) => ({ kind: "write-withdrawn", tool }));
+}
 
 /**
  * What is left out may be just what holds a write: a record that cannot be read, or a call under a name that the tool
