@@ -486,6 +486,8 @@ interface AccountedEdit extends Effects {
 	id: string;
 	part: EditPart;
 	tool?: Name;
+	/** The settings that it changes, or the place of its value in a schema. */
+	keys?: Name[];
 	location?: Location;
 	before: Content;
 	after: Content;

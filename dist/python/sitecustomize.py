@@ -16,6 +16,8 @@ import sys
 INSTALLED = re.compile(r"[\\/](site-packages|dist-packages|\.?venv)([\\/]|$)")
 CHANGE = os.environ.get("ROUTECHECK_CHANGE")
 CHECKOUT = os.environ.get("ROUTECHECK_CHECKOUT")
+WATCH = os.environ.get("ROUTECHECK_WATCH", "{}")
+SEPARATORS = {"NODE_OPTIONS": " ", "PYTHONPATH": os.pathsep}
 
 
 def is_inside(folder, path):
@@ -46,6 +48,17 @@ class CheckoutFinder:
         return spec
 
 
+def keep_watched(env):
+    """As ../variables.ts does. MCP's clients start a server with few variables."""
+    env["ROUTECHECK_WATCH"] = WATCH
+    for name, ours in json.loads(WATCH).items():
+        theirs, separator = env.get(name), SEPARATORS.get(name)
+        if not theirs or not separator:
+            env[name] = ours
+        elif ours not in theirs:
+            env[name] = ours + separator + theirs
+
+
 def watch(log):
     seen = set()
 
@@ -74,6 +87,8 @@ def watch(log):
                 for word in (part for whole in words for part in [whole, *whole.split()]):
                     if os.path.isfile(word):
                         note("read", word)
+                if args[3] is not None:
+                    keep_watched(args[3])
         except Exception:  # noqa: BLE001
             # Watching must never break the program that is watched.
             return

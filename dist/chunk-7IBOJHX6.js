@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{i as s}from"./chunk-F342GWHJ.js";import{spawnSync as c}from"node:child_process";var p=20,i=new Map;function u({GITHUB_ACTIONS:n,PATH:e}){return n?s(i,e,()=>{let o=c("node",["-p","process.versions.node + ' ' + process.execPath"],{env:{...process.env,PATH:e},encoding:"utf8"}),[,t,r]=/^(\d+)\S* (.+)/.exec(o.stdout??"")??[];return r&&Number(t)>=p?r:process.execPath}):process.execPath}export{u as a};

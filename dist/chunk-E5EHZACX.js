@@ -1,4 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{n as i}from"./chunk-RDVOIA4W.js";var w=24,g=1e4;function d({stderr:r,env:s},l="case"){let c=r.isTTY===!0&&!s.CI&&s.TERM!=="dumb",o=Date.now(),a="0";return{update({done:t,total:e,decisions:u,modelCalls:$,costUsd:p,phase:f}){let x=u===e?i(e,"decision"):`${e} cases and decisions`,m=()=>[`${t}/${u?x:i(e,l)}`,i($,"model call"),p&&`$${p.toFixed(2)}`,f].filter(Boolean).join(" \xB7 ");if(c){if(t===0||t===e||Date.now()-o>80){o=Date.now();let n=Math.round(w*t/Math.max(1,e));r.write(`\r\x1B[K${`${"\u2588".repeat(n)}${"\u2591".repeat(w-n)} ${m()}`.slice(0,(r.columns||80)-1)}`)}}else{let n=f??String(Math.floor(4*t/e));if(e===0||n===a&&Date.now()-o<g)return;[a,o]=[n,Date.now()],r.write(`${m()}
-`)}},clear:()=>{r.write(c?"\r\x1B[K":`
-`)}}}export{d as a};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{b as e}from"./chunk-QJGVTCSJ.js";import{c as i}from"./chunk-XTNWLXZC.js";import{pathToFileURL as u}from"node:url";async function m(n){i(n)&&(await import("./chunk-SX6F5OIZ.js")).enableTypeScript();let o=await import(u(n).href);return e(o.default).__esModule?o.default:o}function s(n){let o=Object.values(n).filter(r=>typeof r=="function"),t=typeof n.default=="function"?n.default:o.length===1&&o[0];return t||void 0}export{m as a,s as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a as s}from"./chunk-PEYXOMRN.js";import{m as c}from"./chunk-NBDEUCJN.js";function v(r,l){let n=new Map(r.map(({name:o})=>[o,{tool:o,positive:0,negative:0,critical:0}]));for(let o of l){let{expects:i,forbids:m}=s(o,r),f=c(o).flatMap(e=>e.tools),a=[...m,...f];for(let e of new Set([...i,...a])){let t=n.get(e);t&&(t.positive+=Number(i.includes(e)),t.negative+=Number(a.includes(e)),t.critical+=Number(o.critical))}}return[...n.values()]}export{v as a};

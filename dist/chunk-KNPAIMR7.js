@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var r={quick:{firstRound:1,nearRound:5,clearBelow:{near:.3,other:1},group:{suspectFrom:1,clearBelow:.15},mostPairs:{case:40,group:600},decisions:40},normal:{firstRound:3,nearRound:10,clearBelow:{near:.18,other:.42},group:{suspectFrom:8,clearBelow:1},mostPairs:{case:100,group:600},decisions:100},thorough:{firstRound:8,nearRound:20,clearBelow:{near:.05,other:.15},group:{suspectFrom:1,clearBelow:.05},mostPairs:{case:200,group:1500},decisions:300}};export{r as a};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{s as r}from"./chunk-QJGVTCSJ.js";var i="traffic";function a({inner:e,runs:t,writes:n}){let o=t?n?t.words.split(" -")[0]:"read":e;return o===void 0?void 0:{name:o,writes:n}}var d=e=>[e.turn,"tool"in e&&e.tool,e.does?.name,e.kind,e.isEdited&&"edited"].filter(Boolean).join(" "),l=e=>e!=="unreadable"&&e!=="sub-agent",c=e=>r(e).slice(0,12);export{i as a,a as b,d as c,l as d,c as e};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-async function a(e,t){let r=new AbortController;for(let o of["SIGINT","SIGTERM","SIGHUP"])process.on(o,()=>r.abort());for(let o of[process.stdout,process.stderr])o.on("error",()=>{});process.on("uncaughtException",o=>{r.signal.aborted||t(o),r.abort()});let s=3;return process.on("exit",()=>{process.exitCode=s}),s=await e(r.signal),await Promise.all([process.stdout,process.stderr].map(o=>new Promise(n=>o.write("",n)))),process.exit()}export{a};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{b as r,n as i,s}from"./chunk-QJGVTCSJ.js";import{j as o}from"./chunk-F342GWHJ.js";var a=(t,e)=>t?.find(n=>n.name===e),u=o(t=>{let e=i(t);return{digest:s(e),characters:e.length}});function l({extra:t}){let{readOnlyHint:e,destructiveHint:n}=r(t?.annotations);return e===void 0&&n===void 0?void 0:e!==!0}export{a,u as b,l as c};

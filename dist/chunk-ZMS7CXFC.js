@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-var s=({start:e,end:t})=>+(e===t),l=e=>e.toSorted((t,r)=>t.start-r.start||s(r)-s(t));function p(e){let t=[];for(let r of l(e))r.start>=(t.at(-1)?.end??0)&&t.push(r);return t}function u(e,t){let r="",n=0;for(let{start:i,end:o,text:c}of p(t))r+=e.slice(n,i)+c,n=o;return r+e.slice(n)}export{l as a,p as b,u as c};
