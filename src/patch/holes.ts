@@ -7,8 +7,8 @@ import { stretchesSeenIn } from "../edits/placing/requests.js";
 import type { Stretch } from "../edits/placing/stretches.js";
 import { rewriteOf, TEMPLATE_TAG } from "../edits/placing/stretches.js";
 import { templateTokens } from "../edits/placing/tokens.js";
-import type { FileVersions } from "./model-swap.js";
 import type { ChangedFile } from "./rewordings.js";
+import type { FileVersions } from "./versions.js";
 
 type EditedFile = ChangedFile & FileVersions;
 

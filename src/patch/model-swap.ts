@@ -3,22 +3,16 @@
 import { diffArrays } from "diff";
 import { frontMatterOf } from "../system/files/locate.js";
 import { type FileKind, kindOfFile } from "./literals/index.js";
+import { placesOfSender, type Sender } from "./senders.js";
+import type { FileVersions, PlaceInFile } from "./versions.js";
 
 const NAME = /[\w@][\w.:/@-]*\w/g;
 const VENDOR = /^[\w-]+[/:](?=[a-z])/i;
 const MOST_DIFFERENCES = 2000;
 const LONGEST_LEAD = 80;
 
-export interface FileVersions {
-  file: string;
-  before: string;
-  after: string;
-}
-
 /** A place where the old version names the model. */
-interface Naming {
-  source: FileVersions;
-  offset: number;
+interface Naming extends PlaceInFile {
   /** What stands there now, if that is another name. */
   successor?: string;
 }
@@ -77,26 +71,9 @@ function namingsIn(source: FileVersions, logged: string): Naming[] {
     });
 }
 
-/** `marks` are words that the source of a request is likely to have, the surest first. */
-export function nearestTo<T extends Omit<Naming, "successor">>(
-  marks: readonly string[],
-  namings: readonly T[],
-): T | undefined {
-  const distances = namings.flatMap((naming) => {
-    const at = marks.map((mark) => naming.source.before.lastIndexOf(mark)).find((offset) => offset >= 0);
-    if (at === undefined) return [];
-    const between = naming.source.before.slice(Math.min(at, naming.offset), Math.max(at, naming.offset));
-    return { naming, distance: between.split("\n").length };
-  });
-  return distances.sort((a, b) => a.distance - b.distance)[0]?.naming;
-}
-
-/** Several agents may name one model, so a request goes by the nearest naming. Where its own files have none, any swap counts. */
-export function successorOf(
-  logged: string,
-  marks: readonly string[],
-  files: readonly FileVersions[],
-): string | undefined {
+/** Where it cannot be told which naming is the sender's, any swap counts. */
+export function successorOf(logged: string, sender: Sender, files: readonly FileVersions[]): string | undefined {
   const namings = files.flatMap((source) => namingsIn(source, logged));
-  return (nearestTo(marks, namings) ?? namings.find(({ successor }) => successor))?.successor;
+  if (!namings.some(({ successor }) => successor)) return undefined;
+  return placesOfSender(sender, namings, files).find(({ successor }) => successor)?.successor;
 }

@@ -9,7 +9,7 @@ import { toolEditsBetween } from "../edits/between.js";
 import { withTexts } from "../edits/placing/requests.js";
 import { readData } from "../system/files/data.js";
 import { readTool } from "../wire/tools.js";
-import type { FileVersions } from "./model-swap.js";
+import type { FileVersions } from "./versions.js";
 
 export interface EditedList {
   file: string;

@@ -1,16 +1,20 @@
 // The short values that a change edits under a name, as in `limit: 100`. They fill templates' holes and requests' settings.
 
+import { parse } from "node:path";
 import { groupBy, remembered, unique } from "../core/collections.js";
 import type { LoggedRequest } from "../core/decision.js";
 import type { TextEdit } from "../core/edit.js";
 import { digest, type JsonObject, tryParseJson } from "../core/json.js";
+import { wordsOf } from "../core/similarity.js";
 import { spliced } from "../core/splice.js";
 import { type Token, templateTokens } from "../edits/placing/tokens.js";
 import { locationIn } from "../system/files/locate.js";
 import { namesInHole } from "./holes.js";
 import { kindOfFile } from "./literals/index.js";
-import { type FileVersions, namesModelIn, nearestTo } from "./model-swap.js";
-import { compareTexts, differences } from "./rewordings.js";
+import { namesModelIn } from "./model-swap.js";
+import { differences } from "./rewordings.js";
+import { bestNamed, placesOfSender, type Sender } from "./senders.js";
+import { type FileVersions, oldTextsIn } from "./versions.js";
 
 const NAME = String.raw`\b(?<name>[a-z_]\w*)["']?(?: *: *\w+(?= *=))? *(?::=|[:=]) *`;
 const QUOTED = String.raw`(?<quote>["'])(?<text>[^"'\\\n{}$]+)\k<quote>`;
@@ -37,7 +41,7 @@ interface Naming extends Written {
   successor?: Written;
 }
 
-const plainName = (name: string): string => name.replaceAll("_", "").toLowerCase();
+export const plainName = (name: string): string => name.replaceAll("_", "").toLowerCase();
 
 /** For each line, its values. */
 function valuesIn(file: string, text: string): Written[][] {
@@ -77,29 +81,32 @@ const namingsIn = remembered((source: FileVersions): Map<string, Naming[]> => {
 const namingsOf = (name: string, files: readonly FileVersions[]): Naming[] =>
   files.flatMap((source) => namingsIn(source).get(plainName(name)) ?? []);
 
-export const editsValues = (files: readonly FileVersions[]): boolean =>
-  files.some((source) => [...namingsIn(source).values()].flat().some(({ successor }) => successor));
+export const editedValuesIn = (files: readonly FileVersions[]): Naming[] =>
+  files.flatMap((source) => [...namingsIn(source).values()].flat().filter(({ successor }) => successor));
 
 /** Two places may have one name and value for different things, so an edit of just one of them tells nothing. */
 function agreedAmong(namings: readonly Naming[]): Naming | undefined {
   return unique(namings.map(({ successor }) => successor?.value)).length === 1 ? namings[0] : undefined;
 }
 
-/** `name` is that of some of the template's holes. */
-function editsOfHoles(
-  template: string,
-  holes: readonly Token[],
-  name: string,
-  files: readonly FileVersions[],
-): TextEdit[] {
+type Template = ReturnType<typeof oldTextsIn>[number];
+
+/** In code, a hole that the language fills is read as `{name}`, so a sign before it is a part of the text. */
+const signBefore = ({ key }: Token, { source }: Template): number =>
+  Number(kindOfFile(source.file) === "code" && /^[$#]\{/.test(key));
+
+function editsOfHoles(template: Template, name: string, holes: Token[], files: readonly FileVersions[]): TextEdit[] {
   const filledWith = (text: string): string =>
     spliced(
-      template,
-      holes.map(({ start, end }) => ({ start, end, text })),
+      template.text,
+      holes.map((hole) => ({ start: hole.start + signBefore(hole, template), end: hole.end, text })),
     );
-  return [...groupBy(namingsOf(name, files), ({ value }) => value)].flatMap(([value, namings]) => {
-    const { source, successor } = agreedAmong(namings) ?? {};
-    if (!source || !successor || value.split(" ").length > MOST_WORDS) return [];
+  const words = wordsOf([parse(template.source.file).name, ...holes.map(({ key }) => key)].join(" "));
+  const byValue = [...groupBy(namingsOf(name, files), ({ value }) => value)];
+  return byValue.flatMap(([value, namings]) => {
+    if (value.split(" ").length > MOST_WORDS || !namings.some(({ successor }) => successor)) return [];
+    const { source, successor } = agreedAmong(bestNamed(words, namings)) ?? {};
+    if (!source || !successor) return [];
     const before = filledWith(value);
     const after = filledWith(successor.value);
     const location = locationIn(source.file, source.after, successor.offset);
@@ -112,16 +119,12 @@ function editsOfHoles(
  * place only in a request that holds the old value there, which shows that the hole is filled with it.
  */
 export function editsOfValues(files: readonly FileVersions[], sources: readonly FileVersions[]): TextEdit[] {
-  if (!editsValues(files)) return [];
-  const templates = sources.flatMap(({ file, before, after }) => {
-    const { kept, changed } = compareTexts(file, before, after).texts;
-    return [...kept, ...changed.flatMap(({ old }) => old)];
-  });
-  return templates.flatMap((template) => {
-    const holes = templateTokens(template).filter(({ isHole }) => isHole);
+  if (editedValuesIn(files).length === 0) return [];
+  return sources.flatMap(oldTextsIn).flatMap((template) => {
+    const holes = templateTokens(template.text).filter(({ isHole }) => isHole);
     return unique(holes.flatMap(({ key }) => namesInHole(key))).flatMap((name) => {
       const named = holes.filter(({ key }) => namesInHole(key).includes(name));
-      return editsOfHoles(template, named, name, files);
+      return editsOfHoles(template, name, named, files);
     });
   });
 }
@@ -130,20 +133,20 @@ export function editsOfValues(files: readonly FileVersions[], sources: readonly 
 const settingOf = (value: string): unknown =>
   tryParseJson(value.replace(/^(True|False)$/, (word) => word.toLowerCase())) ?? value;
 
-/**
- * A request's settings, such as its temperature, as the change has them. Only a file counts that has the request's
- * `marks` or names its model, and there the value that is nearest to those marks.
- */
+/** A request's settings, such as its temperature, as the change has them. Only a file with its prompt or its model counts. */
 export function editedParams(
   { params, model = "" }: LoggedRequest,
-  marks: readonly string[],
+  sender: Sender,
   files: readonly FileVersions[],
 ): JsonObject {
-  const isOwn = ({ source: { before } }: Naming): boolean =>
-    marks.some((mark) => before.includes(mark)) || namesModelIn(before, model);
+  const mayBeOwn = ({ source: { before } }: Naming): boolean =>
+    sender.marks.some((mark) => before.includes(mark)) || namesModelIn(before, model);
   const entries = Object.entries(params).map(([key, logged]) => {
     const namings = namingsOf(key, files).filter(({ value }) => settingOf(value) === logged);
-    const { successor } = nearestTo(marks, namings) ?? agreedAmong(namings.filter(isOwn)) ?? {};
+    const own = namings.some(({ successor }) => successor)
+      ? placesOfSender(sender, namings.filter(mayBeOwn), files)
+      : [];
+    const successor = agreedAmong(own)?.successor;
     const now = successor && settingOf(successor.value);
     return [key, typeof now === typeof logged ? now : logged];
   });

@@ -1,15 +1,16 @@
 // The texts that a change edits in the repository, and which of them the run's trials sent.
 
-import { basename, dirname, parse, relative, resolve } from "node:path";
+import { basename, dirname, join, parse, relative, resolve } from "node:path";
+import { suiteFilesOf } from "../baseline/changes.js";
 import type { Baseline } from "../baseline/types.js";
 import { cached, remembered } from "../core/collections.js";
 import { type FileKind, kindOfFile } from "../patch/literals/index.js";
-import type { FileVersions } from "../patch/model-swap.js";
 import { savedText } from "../patch/places.js";
 import { type ChangedFile, compareFile, withoutMovedText } from "../patch/rewordings.js";
+import type { FileVersions } from "../patch/versions.js";
 import { isInside, withSlashes } from "../system/files/names.js";
-import { repositoryRoot } from "../system/git.js";
-import { isCode, isManifest, withLocalImports } from "../system/watch/code.js";
+import { gitList, repositoryRoot } from "../system/git.js";
+import { isCode, isLockfile, isManifest, withLocalImports } from "../system/watch/code.js";
 import { FEWEST_TELLING_WORDS, type Sending, sentAmong } from "../verdict/results/sent.js";
 import type { Workspace } from "../workspace/workspace.js";
 
@@ -65,6 +66,21 @@ export function mayHoldTexts(file: string, { suite }: Workspace): boolean {
   return !isManifest(file) && !isOfCases && !isAbout;
 }
 
+/** The tracked files, other than the suite's own, in which `git grep` with these flags finds one of the patterns. */
+export async function filesMatching(
+  patterns: readonly string[],
+  flags: string[],
+  { suite }: Workspace,
+): Promise<string[]> {
+  const root = repositoryRoot(dirname(suite.file));
+  if (!root || patterns.length === 0) return [];
+  const own = suiteFilesOf(suite);
+  const input = patterns.join("\n");
+  // git fails if nothing matches.
+  const paths = await gitList(root, ["grep", "-I", "-l", "-z", ...flags, "-f", "-"], { input }).catch(() => []);
+  return paths.map((path) => join(root, path)).filter((file) => !own.has(file));
+}
+
 const comparisons = remembered((_: Baseline) => new Map<string, ChangedFile & FileVersions>());
 
 export interface Diff {
@@ -82,7 +98,7 @@ export async function diffOf(
   if (!baseline.editedFiles) return { files: [], others: [] };
   const read = new Set([...filesOfAgent(baseline, workspace), ...logged]);
   const edited = await baseline.editedFiles(
-    (file) => mayHoldTexts(file, workspace) || (read.has(file) && !isManifest(file)),
+    (file) => !isLockfile(file) && !isManifest(file) && (read.has(file) || mayHoldTexts(file, workspace)),
   );
   const files = edited?.wanted.map(({ file, text }) =>
     cached(comparisons(baseline), file, () => {

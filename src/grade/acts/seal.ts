@@ -3,7 +3,7 @@
 import { remembered } from "../../core/collections.js";
 import type { Decision } from "../../core/decision.js";
 import type { Json, JsonObject } from "../../core/json.js";
-import { asList, digest, isObject, own, toJson } from "../../core/json.js";
+import { asList, asObject, digest, isObject, own, toJson } from "../../core/json.js";
 import { isVolatileKey } from "../../core/keys.js";
 import type { Move } from "../../core/move.js";
 import { textMark, UNCOMPARED } from "../../core/move.js";
@@ -59,17 +59,21 @@ function sealedArguments(
   return { ...entriesOf(args, String), ...ofText };
 }
 
+const takes = (tool: Tool | undefined, argument: string): boolean =>
+  Object.hasOwn(asObject(tool?.parameters?.properties), argument);
+
 /**
  * The arguments as the tool gets them. So a default that is spelt out is no move, and another default is one. Only those
  * count that the baseline has a default for, since nothing tells what it did in place of a new one.
  */
 function withDefaults(act: ReadAct, onBaseline: Tool | undefined, onOwnSide: Tool | undefined): ReadAct {
   if (act.inner !== undefined || act.breaks) return act;
+  const hasNewArgument = Object.keys(act.args).some((name) => !takes(onBaseline, name));
+  const mayBeRenamed = (name: string): boolean => hasNewArgument && onOwnSide !== undefined && !takes(onOwnSide, name);
   const ours = defaultsOf(onOwnSide);
-  const filled = Object.entries(defaultsOf(onBaseline)).map(([name, usual]) => [
-    name,
-    own(act.args, name) ?? (Object.hasOwn(ours, name) ? ours[name] : usual),
-  ]);
+  const filled = Object.entries(defaultsOf(onBaseline))
+    .filter(([name, usual]) => usual !== null && !mayBeRenamed(name))
+    .map(([name, usual]) => [name, own(act.args, name) ?? (Object.hasOwn(ours, name) ? ours[name] : usual)]);
   return { ...act, args: { ...act.args, ...Object.fromEntries(filled) } };
 }
 

@@ -1,24 +1,25 @@
 // Finds a change's edits: those that can be read from its diff, and those that only its code can show.
 
 import type { AgentSpec } from "../../core/agent.js";
-import { sum, unique } from "../../core/collections.js";
+import { sum, unique, uniqueBy } from "../../core/collections.js";
 import type { Decision } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import { editsHoles } from "../../patch/holes.js";
-import type { FileVersions } from "../../patch/model-swap.js";
 import { savedText } from "../../patch/places.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { editedListsIn } from "../../patch/tool-lists.js";
-import { editsOfValues, editsValues } from "../../patch/values.js";
-import { isProseFile } from "../../system/watch/code.js";
+import { editedValuesIn, editsOfValues } from "../../patch/values.js";
+import type { FileVersions } from "../../patch/versions.js";
+import { isLockfile, isProseFile } from "../../system/watch/code.js";
 import type { Pool } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Diff } from "../changed-texts.js";
 import { diffOf } from "../changed-texts.js";
 import { historyOfSources, marksOfRequest, sourcesOfRequests } from "./history.js";
+import { namesakesOf } from "./namesakes.js";
 import { observe } from "./observe.js";
 import type { Sides } from "./sides.js";
 import type { Change } from "./stage.js";
@@ -29,6 +30,8 @@ export interface FoundChange extends Change, Pick<ReadEdits, "moved"> {
   sources: string[];
   /** The edited files that may hold them. */
   changed: Diff["files"];
+  /** Those that the change edits. */
+  lockfiles: string[];
 }
 
 /** Whether all that differs is texts, and each has its place in a logged request. */
@@ -36,8 +39,14 @@ function isAllRead({ files, others }: Diff, change: Change, firsts: readonly Dec
   const placed = new Set(firsts.flatMap((decision) => stage(decision, change).head.edits ?? []));
   const stretches = files.flatMap(({ texts }) => texts.changed);
   const texts = sum(stretches.map(({ old, now }) => Math.max(old.length, now.length)));
-  const isOnlyTexts = others.every(isProseFile) && !files.some(({ changesCode }) => changesCode);
+  const isOnlyTexts =
+    others.every((file) => isProseFile(file) && !isLockfile(file)) && !files.some(({ changesCode }) => changesCode);
   return isOnlyTexts && placed.size === texts && !change.read.some(editsHoles);
+}
+
+function leftAlone(file: string): FileVersions {
+  const text = savedText(file);
+  return { file, before: text, after: text };
 }
 
 const howStarted = (agent: AgentSpec): string => digest({ ...agent, code: undefined });
@@ -59,15 +68,16 @@ export async function findChange(
   const wereSources = changed.filter(({ before }) => marks.some((mark) => before.includes(mark)));
   const sources = unique([...inTree, ...wereSources.map(({ file }) => file)]);
   const { edits: ofTexts, moved } = textEditsIn(changed);
-  const unchanged = (file: string, text: string): FileVersions => ({ file, before: text, after: text });
-  const templates = sources.map((file) => changed.find((one) => one.file === file) ?? unchanged(file, savedText(file)));
-  const read = [...ofTexts, ...editsOfValues(changed, templates)];
+  const templates = sources.map((file) => changed.find((one) => one.file === file) ?? leftAlone(file));
+  const namesakes = await namesakesOf(changed, templates, requests, workspace);
+  const files = uniqueBy([...changed, ...templates, ...namesakes.map(leftAlone)], ({ file }) => file);
+  const read = [...ofTexts, ...editsOfValues(files, templates)];
   const edited = changed.flatMap(({ file, before, rewordings }) => (before && rewordings.length > 0 ? file : []));
   const agents = { head: suite.agent, base: baseline?.suite.agent ?? suite.agent };
   // In a shallow clone history takes a fetch, which a change that can send nothing new is spared.
   const maySend =
     edited.length > 0 ||
-    editsValues(changed) ||
+    editedValuesIn(changed).length > 0 ||
     (suite.abilities.runsOwnCode && !isSameProgram) ||
     digest(agents.head) !== digest(agents.base);
   const mayBeOld = maySend && firsts.some(({ request, sort }) => request || sort.isEdited);
@@ -76,7 +86,6 @@ export async function findChange(
     models: unique(requests.flatMap(({ model }) => model ?? [])),
   };
   const history = await historyOfSources(mayBeOld ? logged : { files: [], models: [] }, baseline, workspace);
-  const unedited = history.files.filter(({ file }) => !changed.some((other) => other.file === file));
   const change: FoundChange = {
     read,
     lists: editedListsIn(requests.length > 0 ? changed : [], read),
@@ -84,7 +93,8 @@ export async function findChange(
     sources,
     changed,
     history,
-    files: [...changed, ...unedited.map(({ file, text }) => unchanged(file, text))],
+    files,
+    lockfiles: diff?.others.filter(isLockfile) ?? [],
     wrapper: wrapperIn(sides.greeted.base ?? sides.greeted.head),
     agents,
     oldNames,

@@ -1,7 +1,5 @@
 // Logs are older than the baseline. This finds the files that their requests were made from, and what has become of those.
 
-import { dirname, join } from "node:path";
-import { suiteFilesOf } from "../../baseline/changes.js";
 import type { Baseline } from "../../baseline/types.js";
 import { cached, remembered, unique, uniqueBy } from "../../core/collections.js";
 import type { LoggedRequest } from "../../core/decision.js";
@@ -10,16 +8,15 @@ import { toJson } from "../../core/json.js";
 import type { Message } from "../../core/trace.js";
 import { broughtUpToDate } from "../../edits/placing/requests.js";
 import { kindOfFile } from "../../patch/literals/index.js";
-import type { FileVersions } from "../../patch/model-swap.js";
 import { bareModelName, namesModelIn, successorOf } from "../../patch/model-swap.js";
 import { savedText } from "../../patch/places.js";
 import type { ChangedTexts } from "../../patch/rewordings.js";
 import { compareTexts } from "../../patch/rewordings.js";
 import { textEditsIn } from "../../patch/text-edits.js";
-import { gitList, repositoryRoot } from "../../system/git.js";
+import type { FileVersions } from "../../patch/versions.js";
 import { isProseFile } from "../../system/watch/code.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { mayHoldTexts } from "../changed-texts.js";
+import { filesMatching, mayHoldTexts } from "../changed-texts.js";
 
 const MOST_SOURCES = 30;
 const FEWEST_OWN_MARKS = 2;
@@ -38,14 +35,8 @@ export const marksOfRequest = remembered(({ agent, system = "", tools = [] }: Lo
 
 /** The files of the change's tree that hold some text of these requests. */
 export async function sourcesOfRequests(requests: readonly LoggedRequest[], workspace: Workspace): Promise<string[]> {
-  const root = repositoryRoot(dirname(workspace.suite.file));
   const marks = unique(requests.flatMap(marksOfRequest));
-  const input = marks.join("\n");
-  if (!root || input === "") return [];
-  const logs = suiteFilesOf(workspace.suite);
-  // git fails if nothing matches.
-  const paths = await gitList(root, ["grep", "-I", "-l", "-z", "-F", "-f", "-"], { input }).catch(() => []);
-  const files = paths.map((path) => join(root, path)).filter((file) => !logs.has(file));
+  const files = await filesMatching(marks, ["-F"], workspace);
   const sources = files.filter((file) => mayHoldTexts(file, workspace)).slice(0, MOST_SOURCES);
   // A manual or a notebook may quote a prompt, but where nothing else has the words, it is the prompt.
   const texts = sources.map(savedText);
@@ -64,8 +55,6 @@ export async function sourcesOfRequests(requests: readonly LoggedRequest[], work
 }
 
 export interface History {
-  /** Each file as the baseline has it. */
-  files: { file: string; text: string }[];
   /** The request as the baseline would send it, as far as its texts and its model can tell. */
   update(request: LoggedRequest): LoggedRequest;
   /** The same for a conversation. */
@@ -74,7 +63,7 @@ export interface History {
 
 /** Some files as the baseline has them, and the step to that from each earlier version, the newest first. */
 interface Versions {
-  today: History["files"];
+  today: { file: string; text: string }[];
   steps: FileVersions[][];
 }
 
@@ -130,11 +119,10 @@ export async function historyOfSources(
     const marks = marksOfRequest(request);
     return cached(successors, toJson([logged, marks.slice(0, 2)]), () => {
       const steps = namesModelToday(sources, logged) ? [] : [...sources.steps, ...(elsewhere.get(logged)?.steps ?? [])];
-      return steps.map((step) => successorOf(logged, marks, step)).find(Boolean) ?? logged;
+      return steps.map((step) => successorOf(logged, { ...request, marks }, step)).find(Boolean) ?? logged;
     });
   }
   return {
-    files: sources.today,
     update: (request) => ({
       ...broughtUpToDate(request, edits),
       model: request.model && modelOf(request, request.model),

@@ -37,7 +37,7 @@ export interface OpenTraffic
   extends Omit<ChosenTraffic, "further">,
     FoundLogs,
     Pick<Pool, "giving">,
-    Pick<FoundChange, "moved" | "sources" | "lists">,
+    Pick<FoundChange, "moved" | "sources" | "lists" | "lockfiles">,
     Pick<TrafficResult, "blocksOn"> {
   decisions: StagedDecision[];
   survey: Survey;
@@ -125,6 +125,7 @@ export async function openTraffic(
     moved: change.moved,
     sources: change.sources,
     lists: change.lists,
+    lockfiles: change.lockfiles,
     observed: seen.map(({ head, base }) => ({ head: told(head), base: told(base), replayed: [], sort: "observed" })),
     unfilled: [...unfilled, ...unfilledInReplay(decisions, change)],
     warnings: throughCode ? [throughCodeText(throughCode)] : unled,

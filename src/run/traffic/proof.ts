@@ -91,7 +91,7 @@ export async function proofOf(
     ...concluded.fates.flatMap(({ kind, probe }) => (kind === "refused" ? sendingOf(probe) : [])),
   ];
   const ofTexts = await unsentTexts(texts, greeted.base ? others : [], traffic);
-  const ofCode = suite.agent.kind === "tools" ? unreadCode(texts, traffic) : undefined;
+  const ofCode = suite.agent.kind === "tools" ? await unreadCode(texts, traffic, workspace) : undefined;
   const ofEdits = [
     ...ofTexts.lacks,
     ...(ofCode?.lacks ?? []),

@@ -13,11 +13,11 @@ import { findTool } from "../../core/tool.js";
 import { editsBetween, underNewNames } from "../../edits/between.js";
 import { withExamples, withTodaysExamples } from "../../edits/placing/examples.js";
 import { placedIn, stretchesSeenIn } from "../../edits/placing/requests.js";
-import type { FileVersions } from "../../patch/model-swap.js";
 import { successorOf } from "../../patch/model-swap.js";
 import type { EditedList } from "../../patch/tool-lists.js";
 import { editsOfLists } from "../../patch/tool-lists.js";
 import { editedParams } from "../../patch/values.js";
+import type { FileVersions } from "../../patch/versions.js";
 import { settingsFor } from "../../traffic/address.js";
 import { openingOf } from "../../traffic/decisions.js";
 import type { Wrapper } from "../../traffic/wrapper.js";
@@ -34,7 +34,7 @@ export interface Change {
   /** From the diff. */
   read: TextEdit[];
   lists: EditedList[];
-  /** The files that may name a model, in both versions. */
+  /** The edited files, those with texts of logged requests, and those that still have an edited model or value. */
   files: FileVersions[];
   history: History;
   observed?: Observed;
@@ -81,9 +81,9 @@ function stageRequest(decision: Decision, logged: LoggedRequest, change: Change)
   const request = withTodaysNames(history.update(logged), change.renamedEarlier);
   const { system, model = "" } = request;
   const sent = change.observed?.kinds.get(String(decision.sort.kind));
-  const marks = marksOfRequest(request);
-  const successor = successorOf(model, marks, change.files) ?? model;
-  const edited = { ...request, params: editedParams(request, marks, change.files) };
+  const sender = { agent: request.agent ?? decision.agent, system, marks: marksOfRequest(request) };
+  const successor = successorOf(model, sender, change.files) ?? model;
+  const edited = { ...request, params: editedParams(request, sender, change.files) };
   const settings = {
     base: sent ? settingsOf(sent.base) : settingsFor(request, model, agents.base, env),
     head: sent ? settingsOf(sent.head) : settingsFor(edited, successor, agents.head, env),

@@ -1,6 +1,6 @@
 // With no agent to start, only a change's texts are tested. This names the rest of it.
 
-import { dirname } from "node:path";
+import { dirname, parse, relative } from "node:path";
 import type { Lack } from "../../core/lack.js";
 import { escapeRegExp } from "../../core/text.js";
 import { findTool } from "../../core/tool.js";
@@ -8,9 +8,12 @@ import { isSentence } from "../../edits/phrases.js";
 import { kindOfFile } from "../../patch/literals/index.js";
 import { savedText } from "../../patch/places.js";
 import type { EditedList } from "../../patch/tool-lists.js";
-import { isInside } from "../../system/files/names.js";
-import { foldersUp } from "../../system/watch/code.js";
-import type { ChangedText } from "../changed-texts.js";
+import { editedValuesIn } from "../../patch/values.js";
+import { isInside, withSlashes } from "../../system/files/names.js";
+import { repositoryRoot } from "../../system/git.js";
+import { foldersUp, withLocalImports } from "../../system/watch/code.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { type ChangedText, filesMatching } from "../changed-texts.js";
 import type { OpenTraffic } from "./open.js";
 
 /** The folder that holds all of them. */
@@ -37,14 +40,34 @@ function lacksOfTools(texts: readonly ChangedText[], { tools = [], sources, list
     .map(({ path, rewordings }) => ({ kind: "edit", name: path, location: rewordings[0]?.location, known: "tool" }));
 }
 
-export function unreadCode(texts: readonly ChangedText[], traffic: OpenTraffic): { lacks: Lack[]; untested: string[] } {
-  const code = traffic.sources.filter((file) => kindOfFile(file) === "code");
-  const isNear = ({ file }: ChangedText): boolean => code.length === 0 || isInside(homeOf(traffic.sources), file);
-  const untested = texts.filter(
-    (text) => text.changesCode || text.unsent.some((one) => text.use !== "read" || !isSentence(one)),
-  );
-  const paths = untested.filter(
-    (text) => text.kind !== "unknown" && isNear(text) && !traffic.lists.some(({ file }) => file === text.file),
-  );
-  return { lacks: lacksOfTools(texts, traffic), untested: paths.map(({ path }) => path) };
+/** With no `home`, the agent's code may be anywhere. */
+async function mayBeAgents(text: ChangedText, home: string | undefined, workspace: Workspace): Promise<boolean> {
+  const { file, kind } = text;
+  const isAtHome = (path: string): boolean => !home || isInside(home, path);
+  if (kind !== "unknown" && isAtHome(file)) return true;
+  // Settings often lie above the code that loads them, and may have any ending.
+  const holdsSettings = kind === "data" || (kind === "unknown" && editedValuesIn([text]).length > 0);
+  const naming = holdsSettings ? await filesMatching([parse(file).name], ["-F", "-w"], workspace) : [];
+  return naming.some((path) => kindOfFile(path) === "code" && isAtHome(path));
+}
+
+export async function unreadCode(
+  texts: readonly ChangedText[],
+  traffic: OpenTraffic,
+  workspace: Workspace,
+): Promise<{ lacks: Lack[]; untested: string[] }> {
+  const { sources, lists, lockfiles } = traffic;
+  const home = sources.some((file) => kindOfFile(file) === "code") ? homeOf(sources) : undefined;
+  const imported = withLocalImports(sources);
+  const files: string[] = [];
+  for (const text of texts) {
+    const { file, changesCode, unsent, use } = text;
+    const isUnread = changesCode || unsent.some((one) => use !== "read" || !isSentence(one));
+    if (!isUnread || lists.some((list) => list.file === file)) continue;
+    if (imported.includes(file) || (await mayBeAgents(text, home, workspace))) files.push(file);
+  }
+  const locks = lockfiles.filter((file) => !home || isInside(dirname(file), home) || isInside(home, file));
+  const root = repositoryRoot(dirname(workspace.suite.file)) ?? workspace.cwd;
+  const untested = [...files, ...locks].map((file) => withSlashes(relative(root, file)));
+  return { lacks: lacksOfTools(texts, traffic), untested };
 }

@@ -115,5 +115,5 @@ test.each([
   ["a name behind a gateway's prefix", "m1", [], [{ file: ".env", before: "M=openai/m1", after: "M=openai/m2" }], "m2"],
   ["nothing if it is in a comment", "m1", [], [{ file: "a.go", before: "// was m1", after: "// was m2" }], undefined],
 ])("a swap of the model holds for %s", (_, logged, marks, files, successor) => {
-  expect(successorOf(logged, marks, files)).toBe(successor);
+  expect(successorOf(logged, { marks }, files)).toBe(successor);
 });

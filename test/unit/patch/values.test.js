@@ -31,6 +31,19 @@ describe("a value that fills a hole in another file", () => {
     expect(edits.map(({ location }) => [location.file, location.line])).toEqual([["a.yaml", 2]]);
   });
 
+  test.each([
+    ["its own", "[policy]\nrefund_limit = 500\n[report]\nrefund_limit = 100\n", 500],
+    ["another", "[policy]\nrefund_limit = 100\n[report]\nrefund_limit = 500\n", 100],
+  ])("goes by the table that its hole names, where %s is edited", (_, after, limit) => {
+    expect(sentAfter(versions("a.toml", after.replace("500", "100"), after))).toBe(promptWith(limit));
+  });
+
+  test("keeps a dollar sign that code writes before the hole", () => {
+    const source = versions("a.py", `P = f"""${promptWith("$" + "{limit}")}"""`);
+    const [{ after }] = editsOfValues([versions("a.yaml", "limit: 1", "limit: 2")], [source]);
+    expect(after).toBe(promptWith("$2"));
+  });
+
   test("may be a word or two, or a number with underscores", () => {
     const words = versions("a.yaml", "refund_limit: fifty\n", "refund_limit: two hundred\n");
     expect(sentAfter(words, { logged: "fifty" })).toBe(promptWith("two hundred"));
@@ -63,7 +76,7 @@ describe("a value that fills a hole in another file", () => {
 describe("a request's settings", () => {
   const REQUEST = { model: "big-1", params: { temperature: 0, parallel_tool_calls: false, reasoning_effort: "low" } };
   const MARKS = ["You run a shop"];
-  const paramsAfter = (...files) => editedParams(REQUEST, MARKS, files);
+  const paramsAfter = (...files) => editedParams(REQUEST, { marks: MARKS }, files);
   const agentWith = (prompt, temperature) => `Agent(\n  "${prompt}",\n  temperature=${temperature},\n)\n\n\n`;
 
   test("follow a file that names its model", () => {
@@ -79,6 +92,24 @@ describe("a request's settings", () => {
   ])("go by the value nearest to its prompt, where %s is edited", (_, [own, other], temperature) => {
     const both = (first, second) => agentWith("You run a shop", first) + agentWith("You sum up", second);
     expect(paramsAfter(versions("agents.py", both(0, 0), both(own, other))).temperature).toBe(temperature);
+  });
+
+  describe.each([
+    ["its name in the log", { agent: "Billing Agent" }, []],
+    ["its prompt's file", {}, [versions("billing.md", "You look after the bills of {shop} and its guests.")]],
+    ["its prompt's constant", {}, [versions("p.py", 'BILLING = """\nYou look after the bills of {shop}.\n"""')]],
+  ])("in a file that has several agents go by %s", (_, known, sources) => {
+    const sender = { ...known, system: "You look after the bills of Lampworks and its guests.", marks: [] };
+    const block = (name, temperature) => `  ${name}:\n    model: big-1\n    temperature: ${temperature}\n`;
+    const settings = (own, other) => `agents:\n${block("billing", own)}${block("summary", other)}`;
+
+    test.each([
+      [1, 0],
+      [0, 1],
+    ])("where its own becomes %i and the other's %i", (own, other) => {
+      const files = [versions("a.yaml", settings(0, 0), settings(own, other)), ...sources];
+      expect(editedParams(REQUEST, sender, files).temperature).toBe(own);
+    });
   });
 
   test.each([
