@@ -1,6 +1,7 @@
 // Several agents may have one model or one value, each written in a place of its own. This tells whose a place is.
 
 import { parse } from "node:path";
+import { remembered } from "../core/collections.js";
 import { wordsOf } from "../core/similarity.js";
 import { SentText } from "../edits/placing/place.js";
 import { type FileVersions, oldTextsIn, type PlaceInFile } from "./versions.js";
@@ -44,16 +45,20 @@ export function bestNamed<T extends PlaceInFile>(words: readonly string[], place
 }
 
 /** Its name in the log, and those under which its prompt is written. */
-function namesOf({ agent = "", system = "" }: Sender, files: readonly FileVersions[]): string[] {
+function namesOf({ agent = "", system = "", marks }: Sender, files: readonly FileVersions[]): string[] {
   const sent = new SentText(system);
-  const fits = files.flatMap(oldTextsIn).map((written) => ({ ...written, fit: sent.fitOf(written.text) }));
+  const sources = files.filter(({ before }) => marks.some((mark) => before.includes(mark)));
+  const fits = sources.flatMap(oldTextsIn).map((written) => ({ ...written, fit: sent.fitOf(written.text) }));
   const [prompt] = fits.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
   return [...wordsOf(agent), ...(prompt ? wordsAround(prompt) : [])];
 }
 
 function nearestTo<T extends PlaceInFile>({ marks }: Sender, places: readonly T[]): T | undefined {
+  const promptIn = remembered(({ before }: FileVersions) =>
+    marks.map((mark) => before.lastIndexOf(mark)).find((offset) => offset >= 0),
+  );
   const distances = places.flatMap((place) => {
-    const at = marks.map((mark) => place.source.before.lastIndexOf(mark)).find((offset) => offset >= 0);
+    const at = promptIn(place.source);
     if (at === undefined) return [];
     const between = place.source.before.slice(Math.min(at, place.offset), Math.max(at, place.offset));
     return { place, distance: between.split("\n").length };

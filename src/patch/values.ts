@@ -27,6 +27,7 @@ const LINE = /.+/g;
 
 /** A longer value is a text, which is found by its own words. */
 const MOST_WORDS = 2;
+const LONGEST_FILE = 100_000;
 
 interface Written {
   /** The same in each language's way of writing names. */
@@ -43,6 +44,9 @@ interface Naming extends Written {
 
 export const plainName = (name: string): string => name.replaceAll("_", "").toLowerCase();
 
+/** A longer file is a table of data. */
+export const mayHoldSettings = (text: string): boolean => text.length <= LONGEST_FILE;
+
 /** For each line, its values. */
 function valuesIn(file: string, text: string): Written[][] {
   const pattern = kindOfFile(file) === "code" ? IN_CODE : IN_DATA;
@@ -58,6 +62,7 @@ function valuesIn(file: string, text: string): Written[][] {
 /** By name. */
 const namingsIn = remembered((source: FileVersions): Map<string, Naming[]> => {
   const { file, before, after } = source;
+  if (![before, after].every(mayHoldSettings)) return new Map();
   const old = valuesIn(file, before);
   const now = valuesIn(file, after);
   const byName = (values: Written[][], lines: number[]): Map<string, Written[]> =>
@@ -139,12 +144,17 @@ export function editedParams(
   sender: Sender,
   files: readonly FileVersions[],
 ): JsonObject {
-  const mayBeOwn = ({ source: { before } }: Naming): boolean =>
-    sender.marks.some((mark) => before.includes(mark)) || namesModelIn(before, model);
+  const mayBeOwn = remembered(
+    ({ before }: FileVersions) => sender.marks.some((mark) => before.includes(mark)) || namesModelIn(before, model),
+  );
   const entries = Object.entries(params).map(([key, logged]) => {
     const namings = namingsOf(key, files).filter(({ value }) => settingOf(value) === logged);
     const own = namings.some(({ successor }) => successor)
-      ? placesOfSender(sender, namings.filter(mayBeOwn), files)
+      ? placesOfSender(
+          sender,
+          namings.filter(({ source }) => mayBeOwn(source)),
+          files,
+        )
       : [];
     const successor = agreedAmong(own)?.successor;
     const now = successor && settingOf(successor.value);

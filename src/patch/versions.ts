@@ -2,12 +2,18 @@
 
 import { remembered } from "../core/collections.js";
 import { readerOf } from "./literals/index.js";
+import { savedText } from "./places.js";
 import { startOfLiteral, textsIn } from "./whole-texts.js";
 
 export interface FileVersions {
   file: string;
   before: string;
   after: string;
+}
+
+export function leftAlone(file: string): FileVersions {
+  const text = savedText(file);
+  return { file, before: text, after: text };
 }
 
 /** In the old version of a file. */

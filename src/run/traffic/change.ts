@@ -6,12 +6,11 @@ import type { Decision } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import { editsHoles } from "../../patch/holes.js";
-import { savedText } from "../../patch/places.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { editedListsIn } from "../../patch/tool-lists.js";
 import { editedValuesIn, editsOfValues } from "../../patch/values.js";
-import type { FileVersions } from "../../patch/versions.js";
+import { leftAlone } from "../../patch/versions.js";
 import { isLockfile, isProseFile } from "../../system/watch/code.js";
 import type { Pool } from "../../traffic/decisions.js";
 import { wrapperIn } from "../../traffic/wrapper.js";
@@ -44,11 +43,6 @@ function isAllRead({ files, others }: Diff, change: Change, firsts: readonly Dec
   return isOnlyTexts && placed.size === texts && !change.read.some(editsHoles);
 }
 
-function leftAlone(file: string): FileVersions {
-  const text = savedText(file);
-  return { file, before: text, after: text };
-}
-
 const howStarted = (agent: AgentSpec): string => digest({ ...agent, code: undefined });
 
 export async function findChange(
@@ -70,7 +64,7 @@ export async function findChange(
   const { edits: ofTexts, moved } = textEditsIn(changed);
   const templates = sources.map((file) => changed.find((one) => one.file === file) ?? leftAlone(file));
   const namesakes = await namesakesOf(changed, templates, requests, workspace);
-  const files = uniqueBy([...changed, ...templates, ...namesakes.map(leftAlone)], ({ file }) => file);
+  const files = uniqueBy([...changed, ...templates, ...namesakes], ({ file }) => file);
   const read = [...ofTexts, ...editsOfValues(files, templates)];
   const edited = changed.flatMap(({ file, before, rewordings }) => (before && rewordings.length > 0 ? file : []));
   const agents = { head: suite.agent, base: baseline?.suite.agent ?? suite.agent };

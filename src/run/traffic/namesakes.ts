@@ -4,8 +4,8 @@ import { unique } from "../../core/collections.js";
 import type { LoggedRequest } from "../../core/decision.js";
 import { escapeRegExp } from "../../core/text.js";
 import { bareModelName, namesModelIn } from "../../patch/model-swap.js";
-import { editedValuesIn, plainName } from "../../patch/values.js";
-import type { FileVersions } from "../../patch/versions.js";
+import { editedValuesIn, mayHoldSettings, plainName } from "../../patch/values.js";
+import { type FileVersions, leftAlone } from "../../patch/versions.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { filesMatching, mayHoldTexts } from "../changed-texts.js";
 
@@ -18,7 +18,7 @@ export async function namesakesOf(
   sources: readonly FileVersions[],
   requests: readonly LoggedRequest[],
   workspace: Workspace,
-): Promise<string[]> {
+): Promise<FileVersions[]> {
   const settings = requests.flatMap(({ params }) => Object.keys(params));
   const used = plainName([...sources.map(({ before }) => before), ...settings].join());
   const values = editedValuesIn(changed).filter(({ name }) => used.includes(name));
@@ -30,5 +30,6 @@ export async function namesakesOf(
     ...values.map(({ name, value }) => `${[...name].join("_?")}.{1,24}${escapeRegExp(value)}`),
   ]);
   const files = await filesMatching(patterns.slice(0, MOST_PATTERNS), ["-i", "-E"], workspace);
-  return files.filter((file) => mayHoldTexts(file, workspace)).slice(0, MOST_FILES);
+  const own = files.filter((file) => mayHoldTexts(file, workspace)).slice(0, MOST_FILES);
+  return own.map(leftAlone).filter(({ before }) => mayHoldSettings(before));
 }

@@ -1,10 +1,11 @@
 // What each side is given for a decision: the log as the baseline would have it, and the same with the change's edits.
 
 import type { AgentSpec, Definition, ModelSettings } from "../../core/agent.js";
+import { cached, remembered } from "../../core/collections.js";
 import type { Decision, LoggedRequest, StagedDecision } from "../../core/decision.js";
 import type { Edit, TextEdit } from "../../core/edit.js";
 import { applyEdit } from "../../core/edit.js";
-import { omit } from "../../core/json.js";
+import { omit, toJson } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import { inverse, renameInMessages } from "../../core/rename.js";
 import type { Env } from "../../core/secrets.js";
@@ -76,17 +77,31 @@ function withTodaysNames(request: LoggedRequest, names: Names): LoggedRequest {
   };
 }
 
+type Settings = Pick<Definition, "model" | "params">;
+
+const knownSettings = remembered((_: FileVersions[]) => new Map<string, Settings>());
+
+/** The model and its parameters as the files now give them. */
+function editedSettings({ sort, agent }: Decision, request: LoggedRequest, files: FileVersions[]): Settings {
+  const { model = "", params, system } = request;
+  const sender = { agent: request.agent ?? agent, system, marks: marksOfRequest(request) };
+  return cached(knownSettings(files), toJson([sort.kind, sender.marks, model, params]), () => ({
+    model: successorOf(model, sender, files) ?? model,
+    params: editedParams(request, sender, files),
+  }));
+}
+
 function stageRequest(decision: Decision, logged: LoggedRequest, change: Change): Staged {
   const { read, history, agents, oldNames, env } = change;
   const request = withTodaysNames(history.update(logged), change.renamedEarlier);
   const { system, model = "" } = request;
   const sent = change.observed?.kinds.get(String(decision.sort.kind));
-  const sender = { agent: request.agent ?? decision.agent, system, marks: marksOfRequest(request) };
-  const successor = successorOf(model, sender, change.files) ?? model;
-  const edited = { ...request, params: editedParams(request, sender, change.files) };
+  const edited = editedSettings(decision, request, change.files);
   const settings = {
     base: sent ? settingsOf(sent.base) : settingsFor(request, model, agents.base, env),
-    head: sent ? settingsOf(sent.head) : settingsFor(edited, successor, agents.head, env),
+    head: sent
+      ? settingsOf(sent.head)
+      : settingsFor({ ...request, params: edited.params }, edited.model, agents.head, env),
   };
   // In another format than the logged one, both sides are given the conversation alike.
   const isAsLogged = Object.values(settings).every(({ provider }) => provider === request.provider);

@@ -99,7 +99,11 @@ describe("a request's settings", () => {
     ["its prompt's file", {}, [versions("billing.md", "You look after the bills of {shop} and its guests.")]],
     ["its prompt's constant", {}, [versions("p.py", 'BILLING = """\nYou look after the bills of {shop}.\n"""')]],
   ])("in a file that has several agents go by %s", (_, known, sources) => {
-    const sender = { ...known, system: "You look after the bills of Lampworks and its guests.", marks: [] };
+    const sender = {
+      ...known,
+      system: "You look after the bills of Lampworks and its guests.",
+      marks: ["look after the bills"],
+    };
     const block = (name, temperature) => `  ${name}:\n    model: big-1\n    temperature: ${temperature}\n`;
     const settings = (own, other) => `agents:\n${block("billing", own)}${block("summary", other)}`;
 
