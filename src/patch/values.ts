@@ -149,14 +149,9 @@ export function editedParams(
   );
   const entries = Object.entries(params).map(([key, logged]) => {
     const namings = namingsOf(key, files).filter(({ value }) => settingOf(value) === logged);
-    const own = namings.some(({ successor }) => successor)
-      ? placesOfSender(
-          sender,
-          namings.filter(({ source }) => mayBeOwn(source)),
-          files,
-        )
-      : [];
-    const successor = agreedAmong(own)?.successor;
+    if (!namings.some(({ successor }) => successor)) return [key, logged];
+    const own = namings.filter(({ source }) => mayBeOwn(source));
+    const successor = agreedAmong(placesOfSender(sender, own, files))?.successor;
     const now = successor && settingOf(successor.value);
     return [key, typeof now === typeof logged ? now : logged];
   });
