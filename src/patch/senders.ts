@@ -14,6 +14,9 @@ export interface Sender {
   marks: readonly string[];
 }
 
+export const holdsMark = ({ before }: FileVersions, marks: Sender["marks"]): boolean =>
+  marks.some((mark) => before.includes(mark));
+
 /** These stand around the settings and the prompt of any agent. */
 const COMMON_WORDS = new Set(
   wordsOf(`agent assistant prompt system instruction template text model llm config setting default main index app
@@ -47,7 +50,7 @@ export function bestNamed<T extends PlaceInFile>(words: readonly string[], place
 /** Its name in the log, and those under which its prompt is written. */
 function namesOf({ agent = "", system = "", marks }: Sender, files: readonly FileVersions[]): string[] {
   const sent = new SentText(system);
-  const sources = files.filter(({ before }) => marks.some((mark) => before.includes(mark)));
+  const sources = files.filter((source) => holdsMark(source, marks));
   const fits = sources.flatMap(oldTextsIn).map((written) => ({ ...written, fit: sent.fitOf(written.text) }));
   const [prompt] = fits.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
   return [...wordsOf(agent), ...(prompt ? wordsAround(prompt) : [])];

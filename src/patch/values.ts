@@ -13,7 +13,7 @@ import { namesInHole } from "./holes.js";
 import { kindOfFile } from "./literals/index.js";
 import { namesModelIn } from "./model-swap.js";
 import { differences } from "./rewordings.js";
-import { bestNamed, placesOfSender, type Sender } from "./senders.js";
+import { bestNamed, holdsMark, placesOfSender, type Sender } from "./senders.js";
 import { type FileVersions, oldTextsIn } from "./versions.js";
 
 const NAME = String.raw`\b(?<name>[a-z_]\w*)["']?(?: *: *\w+(?= *=))? *(?::=|[:=]) *`;
@@ -87,7 +87,9 @@ const namingsOf = (name: string, files: readonly FileVersions[]): Naming[] =>
   files.flatMap((source) => namingsIn(source).get(plainName(name)) ?? []);
 
 export const editedValuesIn = (files: readonly FileVersions[]): Naming[] =>
-  files.flatMap((source) => [...namingsIn(source).values()].flat().filter(({ successor }) => successor));
+  files
+    .filter(({ before, after }) => before !== after)
+    .flatMap((source) => [...namingsIn(source).values()].flat().filter(({ successor }) => successor));
 
 /** Two places may have one name and value for different things, so an edit of just one of them tells nothing. */
 function agreedAmong(namings: readonly Naming[]): Naming | undefined {
@@ -145,7 +147,7 @@ export function editedParams(
   files: readonly FileVersions[],
 ): JsonObject {
   const mayBeOwn = remembered(
-    ({ before }: FileVersions) => sender.marks.some((mark) => before.includes(mark)) || namesModelIn(before, model),
+    (source: FileVersions) => holdsMark(source, sender.marks) || namesModelIn(source.before, model),
   );
   const entries = Object.entries(params).map(([key, logged]) => {
     const namings = namingsOf(key, files).filter(({ value }) => settingOf(value) === logged);

@@ -6,6 +6,7 @@ import type { Decision } from "../../core/decision.js";
 import { digest } from "../../core/json.js";
 import type { Names } from "../../core/rename.js";
 import { editsHoles } from "../../patch/holes.js";
+import { holdsMark } from "../../patch/senders.js";
 import type { ReadEdits } from "../../patch/text-edits.js";
 import { textEditsIn } from "../../patch/text-edits.js";
 import { editedListsIn } from "../../patch/tool-lists.js";
@@ -59,7 +60,7 @@ export async function findChange(
   const diff = baseline && (await diffOf(baseline, workspace, inTree));
   const changed = diff?.files ?? [];
   const marks = requests.flatMap(marksOfRequest);
-  const wereSources = changed.filter(({ before }) => marks.some((mark) => before.includes(mark)));
+  const wereSources = changed.filter((source) => holdsMark(source, marks));
   const sources = unique([...inTree, ...wereSources.map(({ file }) => file)]);
   const { edits: ofTexts, moved } = textEditsIn(changed);
   const templates = sources.map((file) => changed.find((one) => one.file === file) ?? leftAlone(file));

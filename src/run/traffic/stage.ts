@@ -81,28 +81,32 @@ type Settings = Pick<Definition, "model" | "params">;
 
 const knownSettings = remembered((_: FileVersions[]) => new Map<string, Settings>());
 
-/** The model and its parameters as the files now give them. */
-function editedSettings({ sort, agent }: Decision, request: LoggedRequest, files: FileVersions[]): Settings {
+/** The logged model and parameters for the baseline, and for the change those that its files now give. */
+function settingsByDiff(
+  { sort, agent }: Decision,
+  request: LoggedRequest,
+  { files, agents, env }: Change,
+): Record<Side, ModelSettings> {
   const { model = "", params, system } = request;
   const sender = { agent: request.agent ?? agent, system, marks: marksOfRequest(request) };
-  return cached(knownSettings(files), toJson([sort.kind, sender.marks, model, params]), () => ({
+  const edited = cached(knownSettings(files), toJson([sort.kind, sender.marks, model, params]), () => ({
     model: successorOf(model, sender, files) ?? model,
     params: editedParams(request, sender, files),
   }));
+  return {
+    base: settingsFor(request, model, agents.base, env),
+    head: settingsFor({ ...request, params: edited.params }, edited.model, agents.head, env),
+  };
 }
 
 function stageRequest(decision: Decision, logged: LoggedRequest, change: Change): Staged {
-  const { read, history, agents, oldNames, env } = change;
+  const { read, history, oldNames } = change;
   const request = withTodaysNames(history.update(logged), change.renamedEarlier);
-  const { system, model = "" } = request;
+  const { system } = request;
   const sent = change.observed?.kinds.get(String(decision.sort.kind));
-  const edited = editedSettings(decision, request, change.files);
-  const settings = {
-    base: sent ? settingsOf(sent.base) : settingsFor(request, model, agents.base, env),
-    head: sent
-      ? settingsOf(sent.head)
-      : settingsFor({ ...request, params: edited.params }, edited.model, agents.head, env),
-  };
+  const settings = sent
+    ? { base: settingsOf(sent.base), head: settingsOf(sent.head) }
+    : settingsByDiff(decision, request, change);
   // In another format than the logged one, both sides are given the conversation alike.
   const isAsLogged = Object.values(settings).every(({ provider }) => provider === request.provider);
   const renamed = underNewNames(request.tools ?? [], oldNames);

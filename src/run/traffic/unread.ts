@@ -1,6 +1,7 @@
 // With no agent to start, only a change's texts are tested. This names the rest of it.
 
 import { dirname, parse, relative } from "node:path";
+import { once } from "../../core/collections.js";
 import type { Lack } from "../../core/lack.js";
 import { escapeRegExp } from "../../core/text.js";
 import { findTool } from "../../core/tool.js";
@@ -58,13 +59,13 @@ export async function unreadCode(
 ): Promise<{ lacks: Lack[]; untested: string[] }> {
   const { sources, lists, lockfiles } = traffic;
   const home = sources.some((file) => kindOfFile(file) === "code") ? homeOf(sources) : undefined;
-  const imported = withLocalImports(sources);
+  const imported = once(() => withLocalImports(sources));
   const files: string[] = [];
   for (const text of texts) {
     const { file, changesCode, unsent, use } = text;
     const isUnread = changesCode || unsent.some((one) => use !== "read" || !isSentence(one));
     if (!isUnread || lists.some((list) => list.file === file)) continue;
-    if (imported.includes(file) || (await mayBeAgents(text, home, workspace))) files.push(file);
+    if (imported().includes(file) || (await mayBeAgents(text, home, workspace))) files.push(file);
   }
   const locks = lockfiles.filter((file) => !home || isInside(dirname(file), home) || isInside(home, file));
   const root = repositoryRoot(dirname(workspace.suite.file)) ?? workspace.cwd;
